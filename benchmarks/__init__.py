@@ -1,0 +1,1 @@
+"""Measurements of speed and accuracy. See docs/performance.md and docs/evidence.md."""

@@ -1,0 +1,1 @@
+"""Questions about a `Graph`. The explorer and the command line both ask these."""

@@ -1,0 +1,1 @@
+"""The `incmap` and `incmap-tui` commands."""

@@ -1,0 +1,1 @@
+"""Joining what the readers found into one graph, cheap sources first."""

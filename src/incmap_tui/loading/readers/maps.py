@@ -1,0 +1,161 @@
+"""Image maps, in every dialect, wherever they stand in a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+from incmap_tui.loading.readers.arrows import Outline, join_outlines
+from incmap_tui.loading.readers.markup import MAX_BOXES, check_box_count, parse_html
+from incmap_tui.model.drawing import Box, Drawing, Rect, group_by_centre
+from incmap_tui.model.text import clean, clean_prose, count_of
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_MAP_START = re.compile(r"<map\s+[\w:-]+\s*=|<map\s*>(?=[^<`]{0,40}<area\s)", re.I)
+_MAP_END = re.compile(r"</map\s*>", re.I)
+_AREA = re.compile(r"<area\s+[\w:-]+\s*=", re.I)
+_RECT_SHAPE = re.compile(r"shape\s*=\s*[\"']?rect", re.I)
+_QUOTED_TAG = re.compile(r"^>[> ]{0,20}<(?:map|area)\s", re.I | re.M)
+_QUOTE_MARKS = re.compile(r"^>[> ]*", re.M)
+_IMAP_START = re.compile(r"\bbase referer\b")
+_IMAP_RECT = re.compile(r"\brect (\S{1,4096}) (\S{1,40}) (\S{1,40})")
+_NODE_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
+_EDGE_ID = re.compile(r"edge\d+_Node(\d{1,9})_Node(\d{1,9})", re.A)
+_CUT_SHORT = "ends in the middle of the map"
+
+
+def read_maps(text: str) -> list[Drawing]:
+    """Every map in the text; none is not an error here."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _QUOTED_TAG.search(text):
+        text = _QUOTE_MARKS.sub("", text)
+    if "<!--" in text:
+        text = _COMMENT.sub("", text)
+    drawings = [_read_markup(markup, closed) for markup, closed in _map_segments(text)]
+    if not drawings:
+        drawings = [_read_imap(part) for part in _IMAP_START.split(text)[1:]]
+    for number, drawing in enumerate(drawings):
+        drawing.part = str(number)
+    return drawings
+
+
+def _map_segments(text: str) -> Iterator[tuple[str, bool]]:
+    starts = [match.start() for match in _MAP_START.finditer(text)]
+    if not starts:
+        if first := _AREA.search(text):  # Doxygen 1.5 wrote areas with no <map> round them
+            yield text[first.start() :], text.rfind(">") > text.rfind("<")
+        return
+    for start, limit in pairwise([*starts, len(text)]):
+        end = _MAP_END.search(text, start, limit)
+        yield text[start : end.start() if end else limit], end is not None
+
+
+def _numbers(text: str) -> list[int]:
+    try:
+        return list(map(int, text.split(",")))
+    except ValueError:
+        try:
+            return [round(float(part)) for part in text.replace(",", " ").split()]
+        except (ValueError, OverflowError):
+            return []
+
+
+def _rect(numbers: list[int]) -> Rect | None:
+    if len(numbers) != 4 or max(numbers) > 1 << 30 or min(numbers) < -(1 << 30):
+        return None
+    x1, y1, x2, y2 = numbers
+    return min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)
+
+
+def _read_markup(markup: str, closed: bool) -> Drawing:
+    if len(markup) > 10 * MAX_BOXES:
+        check_box_count(sum(1 for _ in _RECT_SHAPE.finditer(markup)))
+    root = parse_html(markup if closed else markup[: markup.rfind(">") + 1])
+    drawing = Drawing("", [], problems=[] if closed else [_CUT_SHORT])
+    if root is not None:
+        for element in root.iter("map"):
+            title = element.get("id") or element.get("name") or ""
+            drawing.title = "" if title == "G" else clean(title)
+        _read_areas(root, drawing)
+    else:
+        _settle_root(drawing)
+    return drawing
+
+
+def _read_areas(root: _Element, drawing: Drawing) -> None:
+    outlines: list[Outline] = []
+    numbers_seen: set[int] = set()
+    skipped = 0
+    for area in root.iter("area"):
+        coordinates = _numbers(area.get("coords") or "")
+        area_id = area.get("id") or ""
+        if (area.get("shape") or "").lower().startswith("poly"):
+            ends = _EDGE_ID.fullmatch(area_id)
+            if ends or len(coordinates) >= 8:
+                outlines.append(Outline((int(ends[1]), int(ends[2])) if ends else None, coordinates))
+            else:
+                skipped += 1
+            continue
+        node_id = _NODE_ID.fullmatch(area_id)
+        number = int(node_id[2]) if node_id else None
+        rect = _rect(coordinates)
+        if rect is None or number in numbers_seen:
+            skipped += 1
+            continue
+        if node_id:
+            numbers_seen.add(int(node_id[2]))
+            drawing.numbered_before_cut = node_id[1] == "Node"
+        drawing.boxes.append(
+            Box(
+                number,
+                clean((area.get("href") or "").strip()) or None,
+                rect,
+                brief=clean_prose(area.get("title") or ""),
+                foreign=area.get("target") == "_parent" or area.get("doxygen") is not None,
+            )
+        )
+    check_box_count(len(drawing.boxes))
+    if skipped:
+        drawing.problems.append(f"{count_of(skipped, 'bad area')} skipped")
+    _settle_root(drawing)
+    if outlines:
+        join_outlines(drawing, outlines)
+
+
+def _read_imap(text: str) -> Drawing:
+    drawing = Drawing("", [])
+    for match in _IMAP_RECT.finditer(text):
+        if rect := _rect(_numbers(f"{match[2]},{match[3]}")):
+            drawing.boxes.append(Box(None, clean(match[1]), rect))
+            check_box_count(len(drawing.boxes))
+    if skipped := text.count("rect ") - len(drawing.boxes):
+        drawing.problems.append(f"{count_of(skipped, 'bad area')} skipped")
+    _settle_root(drawing)
+    return drawing
+
+
+def _settle_root(drawing: Drawing) -> None:
+    """Put the root first. Up to Doxygen 1.8.14 it has no area, and neither do externals."""
+    boxes = drawing.boxes
+    numbered = bool(boxes) and all(box.number is not None for box in boxes)
+    root = next((i for i, box in enumerate(boxes) if box.number == 1 and not box.href), None)
+    if root is None and boxes and not numbered and not boxes[0].href:
+        root = 0
+    if root is not None:
+        boxes.insert(0, boxes.pop(root))
+        return
+    drawing.root_drawn = False
+    if not numbered:
+        rects = {i: box.rect for i, box in enumerate(boxes) if box.rect}
+        columns = group_by_centre({i: rect[0] + rect[2] for i, rect in rects.items()})
+        rows = group_by_centre({i: rect[1] + rect[3] for i, rect in rects.items()})
+        # In a top-down graph the root has the top edge to itself.
+        at_top = any(rect[1] < 25 for rect in rects.values())
+        drawing.sideways = at_top and len(columns) <= len(rows)
+    lowest = min((box.number or 0 for box in boxes), default=0)
+    boxes.insert(0, Box(min(1, lowest - 1) if numbered else None))

@@ -1,0 +1,1 @@
+"""Inferring the arrows and names that old maps leave out."""

@@ -1,0 +1,128 @@
+"""Arrows from many bare maps at once, each a witness against the others' candidates.
+
+A file's own map holds all of its direct neighbours even when it is cut off, and they come
+first. So an include is possible only if it can be in the opening run of the includer's include
+map, and of the included file's included-by map.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from incmap_tui.loading.recovery import writers
+from incmap_tui.model.graph import Direction
+from incmap_tui.model.progress import Progress, reporting
+
+Pair = tuple[str, str]
+"""An include, by the stems of the includer and the included."""
+_ROUNDS = 3
+
+
+@dataclass(slots=True)
+class BareMap:
+    layout: writers.Layout
+    stems: list[str | None]  # None for an unlinked box
+    direction: Direction
+    intact: bool  # nothing is missing from it, so absence counts as evidence
+    draws_externals: bool
+
+    def pair(self, parent: int, child: int) -> Pair | None:
+        above, below = self.stems[parent], self.stems[child]
+        if above is None or below is None:
+            return None
+        return (below, above) if self.direction else (above, below)
+
+
+class Recovered(NamedTuple):
+    deduced: dict[Pair, None]  # ordered sets, so that results repeat
+    likely: dict[Pair, None]
+    settled: dict[str, bool]  # files whose linked includes are all deduced: do they have others?
+
+
+class _Witnesses:
+    def __init__(self, stated: Callable[[Pair], bool | None]) -> None:
+        self.stated = stated
+        self.deduced: dict[Pair, None] = {}
+        self.direct: tuple[dict[str, set[str | None]], ...] = ({}, {})  # by direction
+
+    def possible(self, pair: Pair) -> bool:
+        verdict = self.stated(pair)
+        if verdict is not None:
+            return verdict
+        includer, included = pair
+        includes = self.direct[Direction.INCLUDES].get(includer)
+        includers = self.direct[Direction.INCLUDED_BY].get(included)
+        return (includes is None or included in includes) and (
+            includers is None or includer in includers
+        )
+
+    def certain(self, pair: Pair | None) -> bool:
+        return pair is not None and (pair in self.deduced or self.stated(pair) is True)
+
+    def options(self, bare: BareMap) -> list[list[int]]:
+        """Candidate writers, less those that the other sources rule out."""
+        # The root writes every box that it includes, so all before such a box are its own too.
+        opening = max((c for c in range(1, len(bare.stems)) if self.certain(bare.pair(0, c))), default=0)
+
+        def allowed(parent: int, child: int) -> bool:
+            if child <= opening:
+                return parent == 0
+            pair = bare.pair(parent, child)
+            if pair is not None:
+                return self.possible(pair)
+            includes = self.direct[bare.direction].get(bare.stems[parent] or "")
+            return includes is None or None in includes
+
+        return writers.candidates(bare.layout, allowed)
+
+    def hear(self, bare: BareMap, options: list[list[int]]) -> None:
+        root = bare.stems[0]
+        if root is not None and bare.intact:
+            self.direct[bare.direction][root] = {
+                stem
+                for stem, parents in zip(bare.stems, options, strict=True)
+                if parents[:1] == [0] or not bare.layout.sound
+            }
+
+
+def _pairs(bare: BareMap, arrows: Iterator[tuple[int, int]]) -> Iterator[Pair]:
+    return (pair for parent, child in arrows if (pair := bare.pair(parent, child)))
+
+
+def recover(
+    maps: list[BareMap], stated: Callable[[Pair], bool | None], progress: Progress
+) -> Recovered:
+    """`stated` says whether written sources confirm an include, deny it, or are silent (None)."""
+    witnesses = _Witnesses(stated)
+    for bare in reporting(maps, "Comparing maps", progress):
+        witnesses.hear(bare, writers.candidates(bare.layout))
+    for _ in range(_ROUNDS - 1):
+        for bare in reporting(maps, "Deducing includes", progress):
+            options = witnesses.options(bare)
+            witnesses.hear(bare, options)
+            for pair in _pairs(bare, writers.deduced_arrows(bare.layout, options)):
+                if witnesses.possible(pair):
+                    witnesses.deduced[pair] = None
+    result = Recovered(witnesses.deduced, {}, {})
+    for bare in reporting(maps, "Weighing includes", progress):
+        _conclude(bare, witnesses, result)
+    return result
+
+
+def _conclude(bare: BareMap, witnesses: _Witnesses, result: Recovered) -> None:
+    options = witnesses.options(bare)
+    for arrow in writers.arrows(bare.layout, options):
+        pair = bare.pair(arrow.parent, arrow.child)
+        if pair is None or not witnesses.possible(pair):
+            continue
+        if arrow.deduced:
+            result.deduced[pair] = None
+        elif not any(witnesses.certain(bare.pair(p, arrow.child)) for p in options[arrow.child]):
+            result.likely[pair] = None
+        elif arrow.parent == 0 and not bare.direction:
+            result.likely[pair] = None
+    root = bare.stems[0]
+    if root and bare.intact and bare.layout.sound and bare.direction == Direction.INCLUDES:
+        opening = [child for child, parents in enumerate(options) if parents[:1] == [0]]
+        if all(options[child] == [0] for child in opening if bare.stems[child]):
+            result.settled[root] = not bare.draws_externals or any(bare.stems[child] is None for child in opening)

@@ -1,0 +1,64 @@
+"""Names for unlinked boxes: draw the graph again as Doxygen would, and see whether it fits."""
+
+from collections.abc import Callable, Sequence
+
+from incmap_tui.model.drawing import Drawing
+from incmap_tui.model.graph import Graph, Known
+
+
+def _preorder(graph: Graph, root: int, visible: Callable[[int], bool]) -> dict[int, int]:
+    numbers: dict[int, int] = {}
+    stack = [root]
+    while stack:
+        node = stack.pop()
+        if node not in numbers:
+            numbers[node] = len(numbers) + 1
+            stack.extend(n for n in reversed(graph.includes[node]) if visible(n))
+    return numbers
+
+
+def _admitted(graph: Graph, root: int, limit: int) -> set[int]:
+    queue, seen = [root], {root}
+    for node in queue:
+        for child in graph.includes[node]:
+            if child not in seen and len(queue) < limit:
+                seen.add(child)
+                queue.append(child)
+    return seen
+
+
+def replay(graph: Graph, drawing: Drawing, nodes: Sequence[int | None]) -> list[int] | None:
+    """The node of every box of an include map, or None unless all that is known agrees.
+
+    `nodes` holds the root's and the linked boxes' nodes.
+    """
+    root = nodes[0]
+    if root is None or drawing.problems or not drawing.root_drawn:
+        return None
+    admitted = _admitted(graph, root, len(nodes))
+    # Doxygen draws nothing rather than leave out a direct include.
+    if len(admitted) != len(nodes) or not admitted.issuperset(graph.includes[root]):
+        return None
+    # If the boxes are exactly what the root reaches, the count shows that nothing is missing.
+    closed = all(admitted.issuperset(graph.includes[node]) for node in admitted)
+    if any(graph.known[node] < (Known.FILES if closed else Known.ALL) for node in admitted):
+        return None
+    visible = _preorder(graph, root, admitted.__contains__)
+    written = {root: None}
+    for parent in visible:
+        children = (child for child in graph.includes[parent] if child in admitted)
+        written.update(dict.fromkeys(sorted(children, key=visible.__getitem__)))
+    numbers = visible
+    if drawing.numbered_before_cut and drawing.proves_cut_off:
+        numbers = _preorder(graph, root, lambda node: True)
+    order = list(written)
+    for box, known, replayed in zip(drawing.boxes, nodes, order, strict=True):
+        if box.number not in (None, numbers[replayed]):
+            return None
+        if known != replayed and (known is not None or not graph.is_external(replayed)):
+            return None
+    if drawing.arrows is not None and not all(
+        graph.has_edge((order[parent], order[child])) for parent, child in drawing.arrows
+    ):
+        return None
+    return order

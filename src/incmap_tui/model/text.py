@@ -1,0 +1,42 @@
+"""Making other people's text safe to show, and small helpers for paths and counts."""
+
+import re
+from collections.abc import Iterable
+
+# Controls, bidirectional overrides, line separators, lone surrogates and XML's non-characters.
+_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def clean(text: str) -> str:
+    """Replace whatever a terminal would act on instead of showing."""
+    return text if text.isprintable() else _UNSAFE.sub("\ufffd", text)
+
+
+def clean_prose(text: str) -> str:
+    return clean(" ".join(text.split()))
+
+
+def base_name(path: str) -> str:
+    return path.rpartition("/")[2]
+
+
+def folder_of(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def ends_with_path(path: str, suffix: str) -> bool:
+    return path == suffix or path.endswith("/" + suffix)
+
+
+def common_folder(paths: Iterable[str]) -> str:
+    """The leading folders that all paths share, with the final slash; "" if none."""
+    listed = list(paths)
+    if not listed:
+        return ""
+    first, last = min(listed), max(listed)
+    shared = next((i for i, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), None)
+    return first[: first.rfind("/", 0, shared) + 1]
+
+
+def count_of(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

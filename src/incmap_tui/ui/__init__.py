@@ -1,0 +1,1 @@
+"""The Textual app: it paints frames and passes input to `views`."""

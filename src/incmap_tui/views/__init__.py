@@ -1,0 +1,1 @@
+"""The explorer without a terminal: state, keys, and the lines that each screen shows."""

@@ -1,0 +1,1 @@
+"""The full-width screens, one module each."""
