@@ -80,7 +80,7 @@ def open_picture(site: Site, index: int) -> Picture | None:
     nodes = [ref.root if ref.root >= 0 else None]
     nodes += [_node_of(site, ref, box) for box in drawing.boxes[1:]]
     if None in nodes and direction == Direction.INCLUDES:
-        nodes = list(replay(site.graph, drawing, nodes) or nodes)
+        nodes = list(replay(site.graph, drawing, nodes, site.folders[ref.folder].version) or nodes)
     names = [_name_of(site, box, node) for box, node in zip(drawing.boxes, nodes, strict=True)]
     if nodes[0] is None:
         names[0] = base_name(drawing.title) or None

@@ -99,12 +99,12 @@ class Sources:
         score, line = max(fits, key=lambda entry: entry[0], default=(0, None))
         return Spot(text[0], line if score else None)
 
-    def line_counts(self, progress: Progress) -> list[int | None]:
+    def line_counts(self, progress: Progress, *, listings_only: bool = False) -> list[int | None]:
         """For every node; None where neither the file nor a listing is at hand."""
         counts: list[int | None] = []
         for node in reporting(range(len(self._site.graph)), "Counting lines", progress, every=16):
             count = None
-            if file := self.file_of(node):
+            if not listings_only and (file := self.file_of(node)):
                 with suppress(InputError):
                     count = len(read_file(file).splitlines())
             if count is None and (lines := self._listing(node)):

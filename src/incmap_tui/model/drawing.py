@@ -95,3 +95,10 @@ class Picture:
     nodes: Sequence[int | None]
     names: Sequence[str | None]
     edges: dict[Edge, Origin]  # includer and included, as box indexes
+
+    def neighbours(self, direction: Direction) -> list[list[int]]:
+        found: list[list[int]] = [[] for _ in self.nodes]
+        for edge in self.edges:
+            parent, child = direction.edge(*edge)
+            found[parent].append(child)
+        return found

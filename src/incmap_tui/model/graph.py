@@ -12,7 +12,8 @@ from typing import Literal
 Edge = tuple[int, int]
 """An include: the includer, then the included."""
 Evidence = Literal["stated", "deduced", "likely"]
-Adjacency = Sequence[tuple[int, ...]]
+Adjacency = Sequence[Sequence[int]]
+EXPORT_VERSION = 1  # of the JSON that `incmap export` writes and loading reads back
 
 
 class Direction(IntEnum):

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from incmap_tui.model.graph import Direction, Graph
+from incmap_tui.model.text import clean
 
 
 class DrawingRef(NamedTuple):
@@ -38,6 +39,9 @@ class Note(NamedTuple):
     level: Literal["error", "warning", "skipped"]
     path: str
     cause: str
+
+    def __str__(self) -> str:
+        return clean(f"{self.path}: {self.cause}")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,7 @@
 """Making other people's text safe to show, and small helpers for paths and counts."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 # Controls, bidirectional overrides, line separators, lone surrogates and XML's non-characters.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -40,3 +40,13 @@ def common_folder(paths: Iterable[str]) -> str:
 
 def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def first_few(names: Sequence[str], shown: int = 2) -> str:
+    rest = len(names) - shown
+    return ", ".join(names[:shown]) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def change_in(before: int, after: int) -> str:
+    percent = f", {(after - before) / before:+.1%}" if before else ""
+    return f"{before:,} → {after:,} ({after - before:+,}{percent})"

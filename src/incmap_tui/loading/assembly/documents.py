@@ -12,9 +12,11 @@ from incmap_tui.model import stems
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.graph import Known, Origin
 from incmap_tui.model.progress import Progress, reporting
+from incmap_tui.model.site import Note
 from incmap_tui.model.text import base_name, clean
 
 _CUT_SHORT = "ends early, so its include list may be incomplete"
+_LEFT_OVER = "left over from a run of Doxygen {}; the file list does not have it"
 
 
 def sort_by_content(facts: Facts, progress: Progress) -> None:
@@ -55,7 +57,9 @@ def _take_export(facts: Facts, data: bytes) -> None:
 def read_index(facts: Facts) -> dict[str, str]:
     if facts.stock.file_index:
         with facts.guard(facts.stock.file_index):
-            return read_file_index(facts.content(facts.stock.file_index))
+            data = facts.content(facts.stock.file_index)
+            facts.version = pages.doxygen_version(data)
+            return read_file_index(data)
     return {}
 
 
@@ -63,14 +67,17 @@ def read_pages(facts: Facts, listed_names: dict[str, str], progress: Progress) -
     found: list[tuple[File, pages.Page]] = []
     for stem, path in reporting(sorted(facts.stock.pages.items()), "Reading pages", progress):
         named = path in facts.stock.named
-        if listed_names and stems.is_short(stem) and stem not in listed_names and not named:
-            continue
         with facts.guard(path, expected="_8" in stem):
             data = facts.content(path)
             if not (b'class="contents"' in data or pages.is_as_written(data) or sniff.kind_of(data) == "page"):
                 _sort_one(facts, path, data)
             elif page := pages.read_page(data, stem, listed_names.get(stem, "")):
-                facts.version = facts.version or pages.doxygen_version(data)
+                version = pages.doxygen_version(data)
+                from_other_run = version and facts.version and version != facts.version
+                if from_other_run and listed_names and stem not in listed_names:
+                    facts.notes.append(Note("skipped", facts.full_path(path), _LEFT_OVER.format(version)))
+                    continue
+                facts.version = facts.version or version
                 found.append((_take_page(facts, _true_stem(stem, page), path, page), page))
             elif named:
                 raise FormatError("a Doxygen page, but not the page of a file")

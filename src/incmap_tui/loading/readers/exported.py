@@ -4,10 +4,9 @@ import json
 from dataclasses import dataclass, field
 
 from incmap_tui.model.errors import FormatError
-from incmap_tui.model.graph import Known, Origin
+from incmap_tui.model.graph import EXPORT_VERSION, Known, Origin
 from incmap_tui.model.text import base_name, clean
 
-FORMAT_VERSION = 1
 _ORIGINS = {
     "stated": Origin.EXPORT,
     "deduced": Origin.EXPORT_DEDUCED,
@@ -46,7 +45,7 @@ def read_exported(text: str) -> ExportedGraph:
         raise FormatError("a JavaScript source map, not a Doxygen map")
     try:
         about = data.get("graph") or {}
-        if about.get("version", FORMAT_VERSION) > FORMAT_VERSION:
+        if about.get("version", EXPORT_VERSION) > EXPORT_VERSION:
             raise FormatError("exported by a later incmap: upgrade to read it")
         files, externals = {}, set()
         for node in data["nodes"]:

@@ -1,5 +1,6 @@
 """Names for unlinked boxes: draw the graph again as Doxygen would, and see whether it fits."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from incmap_tui.model.drawing import Drawing
@@ -27,7 +28,13 @@ def _admitted(graph: Graph, root: int, limit: int) -> set[int]:
     return seen
 
 
-def replay(graph: Graph, drawing: Drawing, nodes: Sequence[int | None]) -> list[int] | None:
+def _draws_unlisted_includes(version: str) -> bool:
+    """Up to 1.8.18, a graph credits a file with includes that its page does not list."""
+    parts = [int(part) for part in re.findall(r"[0-9]{1,4}", version)[:3]]
+    return bool(parts) and parts < [1, 8, 19]
+
+
+def replay(graph: Graph, drawing: Drawing, nodes: Sequence[int | None], version: str) -> list[int] | None:
     """The node of every box of an include map, or None unless all that is known agrees.
 
     `nodes` holds the root's and the linked boxes' nodes.
@@ -42,6 +49,8 @@ def replay(graph: Graph, drawing: Drawing, nodes: Sequence[int | None]) -> list[
     # If the boxes are exactly what the root reaches, the count shows that nothing is missing.
     closed = all(admitted.issuperset(graph.includes[node]) for node in admitted)
     if any(graph.known[node] < (Known.FILES if closed else Known.ALL) for node in admitted):
+        return None
+    if not closed and _draws_unlisted_includes(version):
         return None
     visible = _preorder(graph, root, admitted.__contains__)
     written = {root: None}

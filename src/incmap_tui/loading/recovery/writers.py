@@ -8,13 +8,17 @@ docs/evidence.md has the method in full.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from math import exp
 from typing import NamedTuple
 
 from incmap_tui.model.drawing import Drawing
 
 # Keeps the work linear. A map with more rows than this gets likely edges only.
 _MAX_CANDIDATES = 48
+
+# Odds that rank the candidates, fitted to the dot files of armnn, cbmc and spdlog.
+_NUMBERED_JUST_BEFORE = 11.0
+_SAME_RUN = 3.3
+_ROOT = 0.4
 
 Allowed = Callable[[int, int], bool]
 """Whether other sources leave room for an arrow from this parent box to this child box."""
@@ -124,8 +128,10 @@ def _weight(layout: Layout, parent: int, child: int) -> float:
     """Parents tend to stand one row up, near in x, and to be numbered just before."""
     rows_apart = max(layout.row[child] - layout.row[parent], 1)
     distance = abs(layout.x[child] - layout.x[parent]) if layout.x[parent] >= 0 else 200
-    weight = exp(-min(distance / (400 * rows_apart), 30)) / rows_apart**2
-    return weight * 4 if layout.numbered and layout.rank[child] == layout.rank[parent] + 1 else weight
+    weight: float = rows_apart**-2 * (1 + distance / 100) ** -1.2
+    if layout.numbered and layout.rank[child] == layout.rank[parent] + 1:
+        weight *= _NUMBERED_JUST_BEFORE
+    return weight if parent else weight * _ROOT
 
 
 def _best_writers(layout: Layout, options: list[list[int]]) -> list[int]:
@@ -143,7 +149,11 @@ def _best_writers(layout: Layout, options: list[list[int]]) -> list[int]:
             return [1.0] * len(own)
         strict = rank[max(child, child + step)] < rank[min(child, child + step)]
         sums = [
-            sum(s for q, s in zip(other, scores, strict=False) if (rank[q] - rank[p]) * step >= strict)
+            sum(
+                score * _SAME_RUN if q == p else score
+                for q, score in zip(other, scores, strict=False)
+                if (rank[q] - rank[p]) * step >= strict
+            )
             for p in own
         ]
         top = max(sums)

@@ -1,0 +1,120 @@
+"""What changed between two builds of the documentation."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from incmap_tui.analysis.costs import Basis, measure
+from incmap_tui.analysis.cycles import Cycle, find_cycles
+from incmap_tui.analysis.reach import Trust, trust_in_whole
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.progress import Progress, silent
+from incmap_tui.model.text import ends_with_path
+
+
+def _differing_starts(old: str, new: str) -> tuple[str, str]:
+    old_parts, new_parts = old.split("/"), new.split("/")
+    while old_parts and new_parts and old_parts[-1] == new_parts[-1]:
+        old_parts.pop()
+        new_parts.pop()
+    return "".join(part + "/" for part in old_parts), "".join(part + "/" for part in new_parts)
+
+
+def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
+    """Old nodes to new ones, whatever the build folder and however much of a path is shown."""
+    namesakes: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for side, graph in enumerate((old, new)):
+        for node in graph.files():
+            namesakes[graph.names[node]][side].append(node)
+    # A build folder moves most files the same way; a file that moved alone is removed and added.
+    moves = Counter(
+        _differing_starts(old.location(before[0]), new.location(after[0]))
+        for before, after in namesakes.values()
+        if len(before) == len(after) == 1
+    )
+    old_start, new_start = moves.most_common(1)[0][0] if moves else ("", "")
+    matched = {n: new.by_id[old.ids[n]] for n in old.nodes() if old.is_external(n) and old.ids[n] in new.by_id}
+    for before, after in namesakes.values():
+        free = {new.location(node): node for node in after}
+        for rewrite in (True, False):
+            for node in before:
+                path = old.location(node)
+                if rewrite and path.startswith(old_start):
+                    path = new_start + path[len(old_start) :]
+                if node not in matched and path in free:
+                    matched[node] = free.pop(path)
+        for node in before:
+            path = old.location(node)
+            fits = [p for p in free if ends_with_path(p, path) or ends_with_path(path, p)]
+            if node not in matched and len(fits) == 1:
+                matched[node] = free.pop(fits[0])
+    return matched
+
+
+class Growth(NamedTuple):
+    node: int
+    before: int
+    after: int
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Removed things are nodes of `old`; the rest are nodes of `new`."""
+
+    old: Graph
+    new: Graph
+    matched: dict[int, int]
+    added_files: list[int]
+    removed_files: list[int]
+    added_includes: list[Edge]
+    removed_includes: list[Edge]
+    new_cycles: list[Cycle]
+    grown: list[Growth]  # roots, most growth first
+    total_before: int
+    total_after: int
+    trust: Trust
+
+
+def _new_cycles(old: Graph, new: Graph, matched: dict[int, int], progress: Progress) -> list[Cycle]:
+    """A knot is new unless all its files were already in one knot."""
+    knots = [{matched.get(node) for node in cycle.files} for cycle in find_cycles(old, progress)]
+    self_including = {matched.get(source) for source, target in old.edges() if source == target}
+    knot_of = {node: knot for knot in knots if len(knot) > 1 for node in knot}
+    return [
+        cycle
+        for cycle in find_cycles(new, progress)
+        if not (knot_of.get(cycle.files[0], set()) if len(cycle.files) > 1 else self_including).issuperset(cycle.files)
+    ]
+
+
+def compare(old: Graph, old_basis: Basis, new: Graph, new_basis: Basis, progress: Progress = silent) -> Changes:
+    matched = match_nodes(old, new)
+    earlier = {after: before for before, after in matched.items()}
+    old_edges, new_edges = set(old.edges()), set(new.edges())
+    before, after = measure(old, old_basis, progress), measure(new, new_basis, progress)
+    growth = (Growth(n, before.cost[earlier[n]], after.cost[n]) for n in new_basis.roots if n in earlier)
+    trusts = trust_in_whole(old), trust_in_whole(new)
+    return Changes(
+        old,
+        new,
+        matched,
+        added_files=[node for node in new.files() if node not in earlier],
+        removed_files=[node for node in old.files() if node not in matched],
+        added_includes=sorted(e for e in new_edges if (earlier.get(e[0]), earlier.get(e[1])) not in old_edges),
+        removed_includes=sorted(e for e in old_edges if (matched.get(e[0]), matched.get(e[1])) not in new_edges),
+        new_cycles=_new_cycles(old, new, matched, progress),
+        grown=sorted((g for g in growth if g.after > g.before), key=lambda g: g.before - g.after),
+        total_before=before.total,
+        total_after=after.total,
+        trust=Trust(all(t.complete for t in trusts), any(t.likely for t in trusts)),
+    )
+
+
+class Overlap(NamedTuple):
+    shared: list[str]
+    only_first: list[str]
+    only_second: list[str]
+
+
+def overlap(first: set[str], second: set[str]) -> Overlap:
+    return Overlap(sorted(first & second), sorted(first - second), sorted(second - first))

@@ -1,0 +1,70 @@
+"""Rules for CI."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from incmap_tui.analysis.changes import Changes
+from incmap_tui.analysis.cycles import Cycle
+from incmap_tui.analysis.reach import depths
+from incmap_tui.analysis.selection import matching
+from incmap_tui.analysis.why import chain_to_any, shortest_chain
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.text import count_of
+
+
+class Failure(NamedTuple):
+    rule: str
+    message: str
+    chain: list[int]
+
+
+class Allowance(NamedTuple):
+    amount: float
+    percent: bool
+
+    def __str__(self) -> str:
+        return f"{self.amount:g}{'%' if self.percent else ''}"
+
+
+def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[Failure]:
+    for cycle in cycles:
+        if new or not cycle.deliberate:
+            message = f"{'new ' if new else ''}cycle of {count_of(len(cycle.files), 'file')}"
+            yield Failure("new-cycle" if new else "cycle", message, cycle.chain)
+
+
+def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterator[Failure]:
+    before, after = changes.total_before, changes.total_after
+    if (after - before) * (100 if allowance.percent else 1) > allowance.amount * (before if allowance.percent else 1):
+        message = f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
+        yield Failure("growth", message, _chain_behind_growth(changes))
+
+
+def _chain_behind_growth(changes: Changes) -> list[int]:
+    """From the root that grew most to the new include under it that brings in most."""
+    graph = changes.new
+    for root in [growth.node for growth in changes.grown[:1]] or changes.added_files:
+        below = depths(graph.includes, [root])
+        added = [edge for edge in changes.added_includes if edge[0] in below][:200]
+        if added:
+            source, target = max(added, key=lambda edge: len(depths(graph.includes, [edge[1]])))
+            return [*(shortest_chain(graph, root, source) or []), target]
+    return []
+
+
+def forbidden_failures(graph: Graph, from_glob: str, to_glob: str, *, direct: bool) -> Iterator[Failure]:
+    """One failure for each include by which the first set of files starts towards the second."""
+    banned = set(matching(graph, [to_glob]))
+    sources = [node for node in matching(graph, [from_glob]) if node not in banned]
+    # A chain that passes through another guarded file is reported at that file.
+    guarded = set(sources)
+    onward = [() if node in guarded else targets for node, targets in enumerate(graph.includes)]
+    leads_there = depths([[n for n in ns if n not in guarded] for ns in graph.included_by], banned)
+    message = f"{from_glob} must not include {to_glob}"
+    for source in sources:
+        for target in graph.includes[source]:
+            if target in banned:
+                yield Failure("forbidden", message, [source, target])
+            elif not direct and target in leads_there:
+                rest = chain_to_any(onward, target, banned.__contains__) or []
+                yield Failure("forbidden", message, [source, *rest])

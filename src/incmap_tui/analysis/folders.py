@@ -1,0 +1,79 @@
+"""Which folder includes which."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from incmap_tui.analysis.components import strong_components
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.progress import Progress, reporting, silent
+from incmap_tui.model.text import common_folder
+
+_ENOUGH_FOLDERS = 3
+
+
+@dataclass(frozen=True)
+class FolderGraph:
+    prefix: str  # shared by all files, and left out of the folders' names
+    depth: int
+    deepest: int
+    folders: list[str]  # from the leaves up
+    file_counts: list[int]
+    links: list[dict[int, list[Edge]]]  # for each folder, its includes by the folder they go to
+
+    @staticmethod
+    def against_grain(source: int, target: int) -> bool:
+        return target > source
+
+
+def _leaves_first(counts: list[dict[int, int]]) -> list[int]:
+    """Inside a knot of folders, the one that is most included and includes least goes first."""
+    order = []
+    for component in strong_components([list(targets) for targets in counts]):
+        balance = dict.fromkeys(sorted(component), 0)
+        for folder in component:
+            for target, count in counts[folder].items():
+                if target in balance:
+                    balance[folder] += count
+                    balance[target] -= count
+        outgoing = {f: sum(c for t, c in counts[f].items() if t in balance) for f in component}
+        while balance:
+            leaf = min(balance, key=lambda f: outgoing[f] / (2 * outgoing[f] - balance[f] + 1))
+            del balance[leaf]
+            order.append(leaf)
+            for folder in balance:
+                balance[folder] += counts[leaf].get(folder, 0) - counts[folder].get(leaf, 0)
+                outgoing[folder] -= counts[folder].get(leaf, 0)
+    return order
+
+
+def folder_graph(graph: Graph, depth: int | None = None, progress: Progress = silent) -> FolderGraph:
+    """With no depth, the shallowest that shows a few folders."""
+    files = [node for node in graph.files() if graph.includes[node] or graph.included_by[node]]
+    prefix = common_folder(map(graph.location, files))
+    parts = {node: graph.location(node)[len(prefix) :].split("/")[:-1] for node in files}
+    distinct = set(map(tuple, parts.values()))
+    deepest = max(1, max(map(len, distinct), default=1))
+    if depth is None:
+        enough = (d for d in range(1, deepest) if len({p[:d] for p in distinct}) >= _ENOUGH_FOLDERS)
+        depth = next(enough, deepest)
+    name_of = {node: "/".join(parts[node][:depth]) or "." for node in files}
+    names = sorted(set(name_of.values()))
+    index_of = {name: index for index, name in enumerate(names)}
+    links: list[dict[int, list[Edge]]] = [defaultdict(list) for _ in names]
+    file_counts = [0] * len(names)
+    for node in reporting(files, "Grouping by folder", progress, every=256):
+        source = index_of[name_of[node]]
+        file_counts[source] += 1
+        for target in graph.includes[node]:
+            if target in name_of and name_of[target] != name_of[node]:
+                links[source][index_of[name_of[target]]].append((node, target))
+    order = _leaves_first([{target: len(edges) for target, edges in row.items()} for row in links])
+    place = {folder: index for index, folder in enumerate(order)}
+    return FolderGraph(
+        prefix,
+        depth,
+        deepest,
+        [names[folder] for folder in order],
+        [file_counts[folder] for folder in order],
+        [dict(sorted((place[t], edges) for t, edges in links[folder].items())) for folder in order],
+    )

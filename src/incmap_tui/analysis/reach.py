@@ -1,0 +1,147 @@
+"""What a file pulls in, what pulls it in, and how far the answer can be trusted."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from incmap_tui.model.graph import Adjacency, Direction, Graph, Known
+from incmap_tui.model.progress import Progress, silent
+
+_NODES_A_REPORT = 256
+
+
+def depths(
+    neighbours: Adjacency, starts: Iterable[int], limit: int | None = None, progress: Progress = silent
+) -> dict[int, int]:
+    """The fewest steps to each node, in breadth-first order. The starts are at 0."""
+    depth_of = dict.fromkeys(starts, 0)
+    queue = list(depth_of)
+    for done, node in enumerate(queue, 1):
+        depth = depth_of[node] + 1
+        if limit is not None and depth > limit:
+            break
+        if done % _NODES_A_REPORT == 0:
+            progress("Following includes", done, 0)
+        for other in neighbours[node]:
+            if other not in depth_of:
+                depth_of[other] = depth
+                queue.append(other)
+    return depth_of
+
+
+class Trust(NamedTuple):
+    complete: bool
+    likely: bool  # the answer would differ without the likely edges
+
+    @property
+    def caveats(self) -> list[str]:
+        return [
+            *([] if self.complete else ["The graph is incomplete: there may be includes that it lacks."]),
+            *(["This rests on likely edges (~), inferred rather than stated."] if self.likely else []),
+        ]
+
+
+def trust_in_whole(graph: Graph) -> Trust:
+    return Trust(graph.least_known == Known.ALL, bool(graph.likely_edges))
+
+
+def knows_all_includers(graph: Graph, node: int) -> bool:
+    return graph.least_known >= (Known.ALL if graph.is_external(node) else Known.FILES)
+
+
+def knows_all_neighbours(graph: Graph, node: int, direction: Direction) -> bool:
+    return knows_all_includers(graph, node) if direction else graph.known[node] == Known.ALL
+
+
+@dataclass(frozen=True)
+class Reach:
+    depth_of: dict[int, int]
+    others: int  # how many nodes besides the starts
+    trust: Trust
+
+    def nodes(self) -> list[int]:
+        return sorted(node for node, depth in self.depth_of.items() if depth)
+
+
+def reach(
+    graph: Graph,
+    starts: list[int],
+    direction: Direction,
+    limit: int | None = None,
+    progress: Progress = silent,
+) -> Reach:
+    depth_of = depths(graph.neighbours(direction), starts, limit, progress)
+    if direction == Direction.INCLUDED_BY:
+        complete = all(knows_all_includers(graph, start) for start in starts)
+    else:
+        complete = all(graph.known[n] == Known.ALL or d == limit for n, d in depth_of.items())
+    likely = bool(graph.likely_edges) and len(depth_of) != len(
+        depths(graph.certain.neighbours(direction), starts, limit, progress)
+    )
+    return Reach(depth_of, len(depth_of) - len(set(starts)), Trust(complete, likely))
+
+
+def layer_rows(neighbours: Adjacency, root: int, progress: Progress = silent) -> list[list[int]]:
+    """Rows as Doxygen would draw them: each file below all that lead to it, cycles aside."""
+    finished: list[int] = []
+    seen = {root}
+    stack = [(root, iter(neighbours[root]))]
+    while stack:
+        node, remaining = stack[-1]
+        for other in remaining:
+            if other not in seen:
+                seen.add(other)
+                stack.append((other, iter(neighbours[other])))
+                break
+        else:
+            stack.pop()
+            finished.append(node)
+            if len(finished) % _NODES_A_REPORT == 0:
+                progress("Laying out rows", len(finished), 0)
+    row_of = dict.fromkeys(finished, 0)
+    rows: list[list[int]] = []
+    for node in reversed(finished):
+        row = row_of.pop(node)
+        if row == len(rows):
+            rows.append([])
+        rows[row].append(node)
+        if len(row_of) % _NODES_A_REPORT == _NODES_A_REPORT - 1:
+            progress("Laying out rows", len(finished), 0)
+        for other in neighbours[node]:
+            if row_of.get(other, row + 1) <= row:
+                row_of[other] = row + 1
+    return rows
+
+
+class TreeLine(NamedTuple):
+    node: int
+    parent: int | None
+    depth: int
+    last: bool  # among its siblings
+    mark: Literal["", "repeat", "cycle"]
+
+
+def spanning_tree(neighbours: Adjacency, root: int, limit: int | None = None) -> Iterator[TreeLine]:
+    """Every edge once. A file's own includes are listed at one of its shallowest places."""
+    depth_of = depths(neighbours, [root], limit)
+    expanded: set[int] = set()
+    path: dict[int, None] = {}
+    stack = [TreeLine(root, None, 0, True, "")]
+    while stack:
+        line = stack.pop()
+        while len(path) > line.depth:
+            path.popitem()
+        node, children = line.node, neighbours[line.node]
+        if node in path:
+            yield line._replace(mark="cycle")
+        elif node in expanded or line.depth > depth_of[node]:
+            yield line._replace(mark="repeat" if children else "")
+        else:
+            yield line
+            expanded.add(node)
+            path[node] = None
+            if line.depth != limit:
+                stack.extend(
+                    TreeLine(child, node, line.depth + 1, place == 0, "")
+                    for place, child in enumerate(reversed(children))
+                )

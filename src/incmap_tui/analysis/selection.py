@@ -1,0 +1,70 @@
+"""Picking files: by glob, and by the FILE argument of a command."""
+
+import fnmatch
+import re
+from collections.abc import Sequence
+
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.text import base_name, clean, ends_with_path
+
+_CANDIDATES_SHOWN = 20
+
+
+def matching(graph: Graph, globs: Sequence[str]) -> list[int]:
+    """A glob fits a whole path or any ending of it that starts at a folder; `*` crosses folders."""
+    if not globs:
+        return []
+    globs = [glob.removeprefix("./") + ("*" if glob.endswith("/") else "") for glob in globs]
+    forms = {lead + form for g in globs for form in (g, g.replace("**/", "")) for lead in ("", "*/")}
+    fits = re.compile("|".join(map(fnmatch.translate, sorted(forms)))).match
+    return [
+        node
+        for node in graph.nodes()
+        if fits(graph.ids[node]) or fits(graph.paths[node] or graph.names[node])
+    ]
+
+
+def without_globs(graph: Graph, globs: Sequence[str]) -> Graph:
+    return graph.excluding(matching(graph, globs))
+
+
+def find_file(graph: Graph, text: str) -> int:
+    """The one node that an id, a path suffix, a base name or `<external>` names."""
+    if text in graph.by_id:
+        return graph.by_id[text]
+    wanted = text.removeprefix("./")
+    files = graph.files()
+    found = [n for n in files if ends_with_path(graph.ids[n], wanted) or ends_with_path(graph.paths[n], wanted)]
+    if not found:  # a longer path than the docs show, as git or a compiler prints it
+        found = [node for node in files if ends_with_path(wanted, graph.ids[node])]
+        longest = max((len(graph.ids[node]) for node in found), default=0)
+        found = [node for node in found if len(graph.ids[node]) == longest]
+    if not found and f"<{text}>" in graph.by_id:
+        found = [graph.by_id[f"<{text}>"]]
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise UserError(_with_candidates(graph, f"{text}: ambiguous; it could be", found))
+    if any(ends_with_path(graph.ids[node], wanted) for node in graph.excluded):
+        raise UserError(clean(f"{text}: left out by --exclude"))
+    if near := _near(graph, text):
+        raise UserError(_with_candidates(graph, f"{text}: no such file in the docs; the closest are", near))
+    raise UserError(clean(f"{text}: no such file in the docs, and none with a name like it"))
+
+
+def _near(graph: Graph, text: str) -> list[int]:
+    from difflib import get_close_matches
+
+    wanted = base_name(text).strip("<>").lower()
+    names = {node: graph.names[node].lower() for node in graph.nodes()}
+    close = get_close_matches(wanted, set(names.values()), n=5, cutoff=0.5)
+    found = [node for node, name in names.items() if name in close or (wanted and wanted in name)]
+    return sorted(found, key=lambda node: close.index(names[node]) if names[node] in close else 5)
+
+
+def _with_candidates(graph: Graph, message: str, nodes: list[int]) -> str:
+    lines = [clean(message) + ":", *(f"  {graph.ids[node]}" for node in nodes[:_CANDIDATES_SHOWN])]
+    if len(nodes) > _CANDIDATES_SHOWN:
+        lines.append(f"  and {len(nodes) - _CANDIDATES_SHOWN:,} more")
+    return "\n".join(lines)

@@ -1,0 +1,94 @@
+"""Why one file reaches another, and what it would take to stop that."""
+
+from collections.abc import Callable, Collection
+from itertools import pairwise
+
+from incmap_tui.analysis.reach import Trust, depths
+from incmap_tui.model.graph import Adjacency, Edge, Graph, Known
+from incmap_tui.model.progress import Progress, reporting, silent
+
+
+def chain_to_any(
+    neighbours: Adjacency, start: int, is_goal: Callable[[int], bool], progress: Progress = silent
+) -> list[int] | None:
+    """A shortest chain of at least one step. It may end at `start`, round a loop."""
+    came_from = {start: start}
+    queue = [start]
+    for done, node in enumerate(queue, 1):
+        if done % 256 == 0:
+            progress("Following includes", done, 0)
+        for other in neighbours[node]:
+            if is_goal(other):
+                chain = [other, node]
+                while chain[-1] != start:
+                    chain.append(came_from[chain[-1]])
+                return chain[::-1]
+            if other not in came_from:
+                came_from[other] = node
+                queue.append(other)
+    return None
+
+
+def shortest_chain(graph: Graph, source: int, target: int, progress: Progress = silent) -> list[int] | None:
+    """Among chains of the least length, one without likely edges if there is one."""
+    if source == target:
+        return [source]
+    chain = chain_to_any(graph.includes, source, target.__eq__, progress)
+    if chain and any(map(graph.is_likely, pairwise(chain))):
+        certain = chain_to_any(graph.certain.includes, source, target.__eq__, progress)
+        if certain and len(certain) == len(chain):
+            return certain
+    return chain
+
+
+def leading_to(graph: Graph, source: int, target: int, progress: Progress = silent) -> dict[int, int]:
+    """The files on some way from source to target, each with its include depth."""
+    onward = list(graph.includes)
+    onward[target] = ()
+    below = depths(onward, [source], progress=progress)
+    if target not in below:
+        return {}
+    above, queue = {target}, [target]
+    for node in queue:
+        fresh = [n for n in graph.included_by[node] if n in below and n not in above] if node != source else []
+        above.update(fresh)
+        queue += fresh
+    return {node: depth for node, depth in below.items() if node in above}
+
+
+def smallest_cut(
+    graph: Graph, source: int, target: int, keep: Collection[Edge] = (), progress: Progress = silent
+) -> list[Edge] | None:
+    """The fewest includes whose removal frees source of target; None if `keep` forbids all."""
+    between = leading_to(graph, source, target, progress)
+    if source == target or not between:
+        return []
+    import networkx as nx
+    from networkx.algorithms.flow import edmonds_karp
+
+    network: nx.DiGraph[int] = nx.DiGraph()
+    for node in reporting(between, "Finding the smallest cut", progress):
+        for other in graph.includes[node]:
+            if other in between and node not in (other, target):
+                # An edge with no capacity cannot be cut.
+                network.add_edge(node, other, **({} if (node, other) in keep else {"capacity": 1}))
+    try:
+        _, (near, far) = nx.minimum_cut(network, source, target, flow_func=edmonds_karp)
+    except nx.NetworkXUnbounded:
+        return None
+    return sorted((node, other) for node, other in network.edges if node in near and other in far)
+
+
+def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = silent) -> Trust:
+    needed = Known.ALL if graph.is_external(target) else Known.FILES
+    below = depths(graph.includes, [source], progress=progress)
+    between = leading_to(graph, source, target, progress) if graph.likely_edges else {}
+    return Trust(
+        all(graph.known[node] >= needed for node in below if node != target),
+        any(a in between and b in between for a, b in graph.likely_edges),
+    )
+
+
+def also_reached_through(graph: Graph, edge: Edge) -> list[int]:
+    """The target's other includers. We cannot know whether code compiles without an include."""
+    return [node for node in graph.included_by[edge[1]] if node not in edge]

@@ -1,0 +1,36 @@
+"""The public Python API. Import it from `incmap_tui`; everything else is internal."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from typing import TYPE_CHECKING
+
+from incmap_tui.model.errors import UserError
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class LoadError(Exception):
+    """None of the paths holds anything readable. The message names each file and the cause."""
+
+
+def load_graph(*paths: str | os.PathLike[str], cache: bool = True) -> nx.DiGraph[str]:
+    """The include graph of some Doxygen output, as `incmap export --format json` gives it.
+
+    An edge runs from the includer to the included. With no paths, the output is looked for from
+    the current folder. A file that cannot be read, among others that can, gives a `UserWarning`.
+    """
+    from incmap_tui.export.graphs import node_link, to_networkx
+    from incmap_tui.loading.discovery import find_docs
+    from incmap_tui.loading.load import load_site
+
+    try:
+        site = load_site(list(map(os.fspath, paths)) or find_docs(), use_cache=cache)
+    except UserError as error:
+        raise LoadError(str(error)) from error
+    for note in site.notes:
+        if note.level != "skipped":
+            warnings.warn(str(note), stacklevel=2)
+    return to_networkx(node_link(site.graph))

@@ -1,0 +1,40 @@
+"""A plan as a Markdown checklist."""
+
+import re
+from collections.abc import Sequence
+
+from incmap_tui.model.plan import Entry, Outcome
+from incmap_tui.model.text import change_in, first_few
+
+
+def _code(text: str) -> str:
+    """A code span, inside which Markdown and HTML mean nothing."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    padding = " " if "`" in text else ""
+    return f"{fence}{padding}{text}{padding}{fence}"
+
+
+def _include(entry: Entry) -> str:
+    return f"{_code(entry[0])} includes {_code(entry[1])}"
+
+
+def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
+    basis = re.sub(r"([*_`<\[\\])", r"\\\1", outcome.basis)  # it may quote a --roots glob
+    lines = [
+        "# Includes to cut",
+        "",
+        f"Total: {change_in(outcome.total_before, outcome.total_after)} {outcome.unit}. {basis}",
+        "Each saving assumes the cuts above it. Only a build shows whether a file needs an include.",
+        *caveats,
+        "",
+    ]
+    for cut in outcome.cuts:
+        source, target = map(_code, cut.entry)
+        line = f"- [ ] In {source}, remove the include of {target}: saves {cut.saves:,} {outcome.unit}"
+        if cut.also_through:
+            line += f"; also reached through {first_few([_code(name) for name in cut.also_through], 3)}"
+        lines.append(line + (" (a likely include, not a stated one)" if cut.likely else ""))
+    for heading, entries in (("Must keep", outcome.keeps), ("Not in this site", outcome.unmatched)):
+        if entries:
+            lines += ["", f"## {heading}", "", *(f"- {_include(entry)}" for entry in entries)]
+    return "\n".join(lines) + "\n"

@@ -1,0 +1,123 @@
+"""A graph as JSON, dot, Mermaid, GraphML or CSV."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from incmap_tui.model.graph import EXPORT_VERSION, Graph, Known
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+NodeLink = dict[str, Any]
+
+
+def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
+    """The whole graph or a part of it, in networkx's node-link form."""
+    chosen = graph.nodes() if nodes is None else sorted(nodes)
+    inside = set(chosen)
+    edges = sorted(e for e in graph.edges_with_origins() if e[0] in inside and e[1] in inside)
+    return {
+        "directed": True,
+        "multigraph": False,
+        "graph": {"format": "incmap-graph", "version": EXPORT_VERSION, "whole": graph.whole and nodes is None},
+        "nodes": [
+            {
+                "id": graph.ids[node],
+                "kind": "external" if graph.is_external(node) else "file",
+                "name": graph.names[node],
+                "path": graph.paths[node] or None,
+                "stem": graph.stems[node] or None,
+                "includes_known": Known(graph.known[node] if inside.issuperset(graph.includes[node]) else 0).name.lower(),
+            }
+            for node in chosen
+        ],
+        "edges": [
+            {"source": graph.ids[source], "target": graph.ids[target], "evidence": origin.evidence}
+            for source, target, origin in edges
+        ],
+    }
+
+
+def to_networkx(data: NodeLink) -> nx.DiGraph[str]:
+    import networkx as nx
+
+    graph: nx.DiGraph[str] = nx.node_link_graph(data, edges="edges")
+    return graph
+
+
+def _json(data: NodeLink) -> str:
+    """A record a line, so that a baseline in version control changes by lines."""
+    fields = []
+    for name, value in data.items():
+        if isinstance(value, list):
+            fields.append(f'"{name}": [' + ",".join("\n  " + json.dumps(record) for record in value) + "\n]")
+        else:
+            fields.append(f'"{name}": {json.dumps(value)}')
+    return "{\n" + ",\n".join(fields) + "\n}\n"
+
+
+def _dot(data: NodeLink) -> str:
+    def quoted(text: str) -> str:
+        return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+    lines = ["digraph includes {", "  node [shape=box];"]
+    for node in data["nodes"]:
+        style = ", color=gray" if node["kind"] == "external" else ""
+        label = quoted(node["id"].replace("&", "&amp;"))  # Graphviz expands entities in labels
+        lines.append(f"  {quoted(node['id'])} [label={label}{style}];")
+    for edge in data["edges"]:
+        style = ", style=dashed" if edge["evidence"] == "likely" else ""
+        lines.append(f"  {quoted(edge['source'])} -> {quoted(edge['target'])} [evidence={edge['evidence']}{style}];")
+    return "\n".join([*lines, "}\n"])
+
+
+def _mermaid(data: NodeLink) -> str:
+    def label(text: str) -> str:
+        return "".join(c if c.isalnum() or c in " ./-+" or _is_inner_underscore(text, i) else f"#{ord(c)};" for i, c in enumerate(text))
+
+    handles = {node["id"]: f"n{index}" for index, node in enumerate(data["nodes"])}
+    lines = ["flowchart TD", *(f'  {handle}["{label(node_id)}"]' for node_id, handle in handles.items())]
+    for edge in data["edges"]:
+        arrow = "-.->" if edge["evidence"] == "likely" else "-->"
+        lines.append(f"  {handles[edge['source']]} {arrow} {handles[edge['target']]}")
+    return "\n".join(lines) + "\n"
+
+
+def _is_inner_underscore(text: str, index: int) -> bool:
+    """One between letters is plain text to the Markdown that Mermaid applies to labels."""
+    return text[index] == "_" and text[index - 1 : index].isalnum() and text[index + 1 : index + 2].isalnum()
+
+
+def _graphml(data: NodeLink) -> str:
+    import networkx as nx
+
+    nodes = [{key: value for key, value in node.items() if value is not None} for node in data["nodes"]]
+    lines = nx.generate_graphml(to_networkx({**data, "nodes": nodes}))
+    return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(lines) + "\n"
+
+
+def _csv(data: NodeLink) -> str:
+    import csv
+    import io
+
+    def inert(cell: str) -> str:
+        return "'" + cell if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
+
+    output = io.StringIO()
+    # All quoted, so that a spreadsheet set to split at semicolons cannot start a new cell.
+    writer = csv.writer(output, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    output.write("source,target,evidence\n")
+    writer.writerows((inert(e["source"]), inert(e["target"]), e["evidence"]) for e in data["edges"])
+    return output.getvalue()
+
+
+FORMATS: dict[str, Callable[[NodeLink], str]] = {
+    "json": _json,
+    "dot": _dot,
+    "mermaid": _mermaid,
+    "graphml": _graphml,
+    "csv": _csv,
+}

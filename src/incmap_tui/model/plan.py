@@ -1,0 +1,72 @@
+"""A what-if plan: includes to cut, and includes that must stay. Files are named by id."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from incmap_tui.model.graph import Edge, Graph
+
+Entry = tuple[str, str]
+
+
+def _toggled(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
+    return _without(entries, entry) if entry in entries else (*entries, entry)
+
+
+def _without(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
+    return tuple(other for other in entries if other != entry)
+
+
+def entry_of(graph: Graph, edge: Edge) -> Entry:
+    return graph.ids[edge[0]], graph.ids[edge[1]]
+
+
+def edge_of(graph: Graph, entry: Entry) -> Edge | None:
+    source, target = map(graph.by_id.get, entry)
+    if source is None or target is None or not graph.has_edge((source, target)):
+        return None
+    return source, target
+
+
+def matching_edges(graph: Graph, entries: Iterable[Entry]) -> list[Edge]:
+    return [edge for entry in entries if (edge := edge_of(graph, entry))]
+
+
+@dataclass(frozen=True)
+class Plan:
+    cuts: tuple[Entry, ...] = ()  # in the order they were made
+    keeps: tuple[Entry, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.cuts or self.keeps)
+
+    def toggle_cut(self, entry: Entry) -> Plan:
+        return replace(self, cuts=_toggled(self.cuts, entry), keeps=_without(self.keeps, entry))
+
+    def toggle_keep(self, entry: Entry) -> Plan:
+        return replace(self, keeps=_toggled(self.keeps, entry), cuts=_without(self.cuts, entry))
+
+    def unmatched(self, graph: Graph) -> list[Entry]:
+        """Entries that the site no longer has. They stay in the plan."""
+        return [entry for entry in (*self.cuts, *self.keeps) if edge_of(graph, entry) is None]
+
+
+class PlannedCut(NamedTuple):
+    entry: Entry
+    saves: int  # after the cuts before it
+    also_through: list[str]
+    likely: bool
+
+
+class Outcome(NamedTuple):
+    """What a plan would do to a site."""
+
+    basis: str
+    unit: str
+    total_before: int
+    total_after: int
+    cuts: list[PlannedCut]
+    keeps: list[Entry]
+    unmatched: list[Entry]
