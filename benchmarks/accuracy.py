@@ -77,7 +77,9 @@ def main() -> None:
         work = Path(folder)
         for name in WITH_KEYS:
             site = unpack(name, work)
-            print(f"{name}, no dots: {score(graph_from(site, work / f'1{name}', *ALL_BUT_DOT), site)}")
+            print(
+                f"{name}, no dots: {score(graph_from(site, work / f'1{name}', *ALL_BUT_DOT), site)}"
+            )
         for name in ("armnn", "cbmc"):
             site = work / name
             graph = graph_from(site, work / f"2{name}", ".map")

@@ -23,7 +23,9 @@ class Settings:
     def from_arguments(cls, args: Namespace) -> "Settings":
         if args.source and not os.path.isdir(args.source):
             raise InputError(args.source, "no such folder (--source)")
-        return cls(tuple(args.roots), tuple(args.exclude), args.weight, args.source, not args.no_cache)
+        return cls(
+            tuple(args.roots), tuple(args.exclude), args.weight, args.source, not args.no_cache
+        )
 
 
 def basis_of(

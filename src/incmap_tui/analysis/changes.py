@@ -33,7 +33,11 @@ def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
         if len(before) == len(after) == 1
     )
     old_start, new_start = moves.most_common(1)[0][0] if moves else ("", "")
-    matched = {n: new.by_id[old.ids[n]] for n in old.nodes() if old.is_external(n) and old.ids[n] in new.by_id}
+    matched = {
+        n: new.by_id[old.ids[n]]
+        for n in old.nodes()
+        if old.is_external(n) and old.ids[n] in new.by_id
+    }
     for before, after in namesakes.values():
         free = {new.location(node): node for node in after}
         for rewrite in (True, False):
@@ -83,16 +87,22 @@ def _new_cycles(old: Graph, new: Graph, matched: dict[int, int], progress: Progr
     return [
         cycle
         for cycle in find_cycles(new, progress)
-        if not (knot_of.get(cycle.files[0], set()) if len(cycle.files) > 1 else self_including).issuperset(cycle.files)
+        if not (
+            knot_of.get(cycle.files[0], set()) if len(cycle.files) > 1 else self_including
+        ).issuperset(cycle.files)
     ]
 
 
-def compare(old: Graph, old_basis: Basis, new: Graph, new_basis: Basis, progress: Progress = silent) -> Changes:
+def compare(
+    old: Graph, old_basis: Basis, new: Graph, new_basis: Basis, progress: Progress = silent
+) -> Changes:
     matched = match_nodes(old, new)
     earlier = {after: before for before, after in matched.items()}
     old_edges, new_edges = set(old.edges()), set(new.edges())
     before, after = measure(old, old_basis, progress), measure(new, new_basis, progress)
-    growth = (Growth(n, before.cost[earlier[n]], after.cost[n]) for n in new_basis.roots if n in earlier)
+    growth = (
+        Growth(n, before.cost[earlier[n]], after.cost[n]) for n in new_basis.roots if n in earlier
+    )
     trusts = trust_in_whole(old), trust_in_whole(new)
     return Changes(
         old,
@@ -100,8 +110,12 @@ def compare(old: Graph, old_basis: Basis, new: Graph, new_basis: Basis, progress
         matched,
         added_files=[node for node in new.files() if node not in earlier],
         removed_files=[node for node in old.files() if node not in matched],
-        added_includes=sorted(e for e in new_edges if (earlier.get(e[0]), earlier.get(e[1])) not in old_edges),
-        removed_includes=sorted(e for e in old_edges if (matched.get(e[0]), matched.get(e[1])) not in new_edges),
+        added_includes=sorted(
+            e for e in new_edges if (earlier.get(e[0]), earlier.get(e[1])) not in old_edges
+        ),
+        removed_includes=sorted(
+            e for e in old_edges if (matched.get(e[0]), matched.get(e[1])) not in new_edges
+        ),
         new_cycles=_new_cycles(old, new, matched, progress),
         grown=sorted((g for g in growth if g.after > g.before), key=lambda g: g.before - g.after),
         total_before=before.total,

@@ -35,8 +35,12 @@ def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[Failure]:
 
 def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterator[Failure]:
     before, after = changes.total_before, changes.total_after
-    if (after - before) * (100 if allowance.percent else 1) > allowance.amount * (before if allowance.percent else 1):
-        message = f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
+    if (after - before) * (100 if allowance.percent else 1) > allowance.amount * (
+        before if allowance.percent else 1
+    ):
+        message = (
+            f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
+        )
         yield Failure("growth", message, _chain_behind_growth(changes))
 
 
@@ -52,7 +56,9 @@ def _chain_behind_growth(changes: Changes) -> list[int]:
     return []
 
 
-def forbidden_failures(graph: Graph, from_glob: str, to_glob: str, *, direct: bool) -> Iterator[Failure]:
+def forbidden_failures(
+    graph: Graph, from_glob: str, to_glob: str, *, direct: bool
+) -> Iterator[Failure]:
     """One failure for each include by which the first set of files starts towards the second."""
     banned = set(matching(graph, [to_glob]))
     sources = [node for node in matching(graph, [from_glob]) if node not in banned]

@@ -29,7 +29,9 @@ class Basis:
 
     @property
     def description(self) -> str:
-        text = f"Unit: {self.unit}, not compile time. Roots: {len(self.roots):,} ({self.root_rule})."
+        text = (
+            f"Unit: {self.unit}, not compile time. Roots: {len(self.roots):,} ({self.root_rule})."
+        )
         if self.unit == "lines":
             text += f" No line count for {count_of(self.unweighed, 'file')}, externals included."
         return text

@@ -27,7 +27,9 @@ def _is_inline_pair(first: str, second: str) -> bool:
 
 def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[int]:
     place = {node: index for index, node in enumerate(files)}
-    inside = [[place[n] for n in graph.includes[node] if n in place and n != node] for node in files]
+    inside = [
+        [place[n] for n in graph.includes[node] if n in place and n != node] for node in files
+    ]
     includers: list[set[int]] = [set() for _ in files]
     for node, targets in enumerate(inside):
         for target in targets:
@@ -60,5 +62,7 @@ def find_cycles(graph: Graph, progress: Progress = silent) -> list[Cycle]:
             files = sorted(component)
             deliberate = len(files) == 2 and _is_inline_pair(*(graph.names[node] for node in files))
             cycles.append(Cycle(files, _shortest_loop(graph, files, progress), deliberate))
-    cycles += [Cycle([n], [n, n], False) for n, targets in enumerate(graph.includes) if n in targets]
+    cycles += [
+        Cycle([n], [n, n], False) for n, targets in enumerate(graph.includes) if n in targets
+    ]
     return sorted(cycles, key=lambda cycle: (cycle.deliberate, -len(cycle.files), cycle.files))

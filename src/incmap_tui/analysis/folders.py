@@ -46,7 +46,9 @@ def _leaves_first(counts: list[dict[int, int]]) -> list[int]:
     return order
 
 
-def folder_graph(graph: Graph, depth: int | None = None, progress: Progress = silent) -> FolderGraph:
+def folder_graph(
+    graph: Graph, depth: int | None = None, progress: Progress = silent
+) -> FolderGraph:
     """With no depth, the shallowest that shows a few folders."""
     files = [node for node in graph.files() if graph.includes[node] or graph.included_by[node]]
     prefix = common_folder(map(graph.location, files))

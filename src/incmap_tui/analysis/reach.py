@@ -11,7 +11,10 @@ _NODES_A_REPORT = 256
 
 
 def depths(
-    neighbours: Adjacency, starts: Iterable[int], limit: int | None = None, progress: Progress = silent
+    neighbours: Adjacency,
+    starts: Iterable[int],
+    limit: int | None = None,
+    progress: Progress = silent,
 ) -> dict[int, int]:
     """The fewest steps to each node, in breadth-first order. The starts are at 0."""
     depth_of = dict.fromkeys(starts, 0)
@@ -36,8 +39,16 @@ class Trust(NamedTuple):
     @property
     def caveats(self) -> list[str]:
         return [
-            *([] if self.complete else ["The graph is incomplete: there may be includes that it lacks."]),
-            *(["This rests on likely edges (~), inferred rather than stated."] if self.likely else []),
+            *(
+                []
+                if self.complete
+                else ["The graph is incomplete: there may be includes that it lacks."]
+            ),
+            *(
+                ["This rests on likely edges (~), inferred rather than stated."]
+                if self.likely
+                else []
+            ),
         ]
 
 

@@ -89,7 +89,12 @@ def _add_root(
 
 
 def _add_roots(
-    graph: Graph, basis: Basis, roots: Collection[int], sign: int, saves: Counter[Edge], progress: Progress
+    graph: Graph,
+    basis: Basis,
+    roots: Collection[int],
+    sign: int,
+    saves: Counter[Edge],
+    progress: Progress,
 ) -> int:
     """Add, or with a negative sign take away, these roots' savings. Returns their total."""
     includes, weights = graph.includes, basis.weights
@@ -105,7 +110,9 @@ def _add_roots(
         if not pending[child] and len(includes[child]) == 1:
             folded.append(child)
     cost = {}
-    for root in reporting(sorted(times.keys() - set(folded)), "Weighing includes", progress, every=1):
+    for root in reporting(
+        sorted(times.keys() - set(folded)), "Weighing includes", progress, every=1
+    ):
         cost[root] = _add_root(includes, weights, root, sign * times[root], saves)
     for node in reversed(folded):
         (child,) = includes[node]

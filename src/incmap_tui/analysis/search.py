@@ -30,7 +30,9 @@ class _Haystack:
 class FileSearch:
     def __init__(self, paths: Sequence[str]) -> None:
         # Short paths first, so that the first matches of each kind are also the best.
-        self._order = sorted(range(len(paths)), key=lambda i: (len(base_name(paths[i])), len(paths[i])))
+        self._order = sorted(
+            range(len(paths)), key=lambda i: (len(base_name(paths[i])), len(paths[i]))
+        )
         ordered = [paths[index] for index in self._order]
         names = [base_name(path).strip("<>") for path in ordered]
         self._exact_case = _Haystack(names), _Haystack(ordered)

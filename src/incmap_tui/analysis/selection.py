@@ -16,7 +16,9 @@ def matching(graph: Graph, globs: Sequence[str]) -> list[int]:
     if not globs:
         return []
     globs = [glob.removeprefix("./") + ("*" if glob.endswith("/") else "") for glob in globs]
-    forms = {lead + form for g in globs for form in (g, g.replace("**/", "")) for lead in ("", "*/")}
+    forms = {
+        lead + form for g in globs for form in (g, g.replace("**/", "")) for lead in ("", "*/")
+    }
     fits = re.compile("|".join(map(fnmatch.translate, sorted(forms)))).match
     return [
         node
@@ -35,7 +37,11 @@ def find_file(graph: Graph, text: str) -> int:
         return graph.by_id[text]
     wanted = text.removeprefix("./")
     files = graph.files()
-    found = [n for n in files if ends_with_path(graph.ids[n], wanted) or ends_with_path(graph.paths[n], wanted)]
+    found = [
+        n
+        for n in files
+        if ends_with_path(graph.ids[n], wanted) or ends_with_path(graph.paths[n], wanted)
+    ]
     if not found:  # a longer path than the docs show, as git or a compiler prints it
         found = [node for node in files if ends_with_path(wanted, graph.ids[node])]
         longest = max((len(graph.ids[node]) for node in found), default=0)
@@ -49,7 +55,9 @@ def find_file(graph: Graph, text: str) -> int:
     if any(ends_with_path(graph.ids[node], wanted) for node in graph.excluded):
         raise UserError(clean(f"{text}: left out by --exclude"))
     if near := _near(graph, text):
-        raise UserError(_with_candidates(graph, f"{text}: no such file in the docs; the closest are", near))
+        raise UserError(
+            _with_candidates(graph, f"{text}: no such file in the docs; the closest are", near)
+        )
     raise UserError(clean(f"{text}: no such file in the docs, and none with a name like it"))
 
 

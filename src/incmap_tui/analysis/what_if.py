@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from incmap_tui.analysis.savings import Savings
 from incmap_tui.analysis.why import also_reached_through
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.plan import Plan, PlannedCut, Outcome, entry_of, matching_edges
+from incmap_tui.model.plan import Outcome, Plan, PlannedCut, entry_of, matching_edges
 from incmap_tui.model.progress import Progress, silent
 
 

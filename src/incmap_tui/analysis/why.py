@@ -29,7 +29,9 @@ def chain_to_any(
     return None
 
 
-def shortest_chain(graph: Graph, source: int, target: int, progress: Progress = silent) -> list[int] | None:
+def shortest_chain(
+    graph: Graph, source: int, target: int, progress: Progress = silent
+) -> list[int] | None:
     """Among chains of the least length, one without likely edges if there is one."""
     if source == target:
         return [source]
@@ -41,7 +43,9 @@ def shortest_chain(graph: Graph, source: int, target: int, progress: Progress = 
     return chain
 
 
-def leading_to(graph: Graph, source: int, target: int, progress: Progress = silent) -> dict[int, int]:
+def leading_to(
+    graph: Graph, source: int, target: int, progress: Progress = silent
+) -> dict[int, int]:
     """The files on some way from source to target, each with its include depth."""
     onward = list(graph.includes)
     onward[target] = ()
@@ -50,7 +54,11 @@ def leading_to(graph: Graph, source: int, target: int, progress: Progress = sile
         return {}
     above, queue = {target}, [target]
     for node in queue:
-        fresh = [n for n in graph.included_by[node] if n in below and n not in above] if node != source else []
+        fresh = (
+            [n for n in graph.included_by[node] if n in below and n not in above]
+            if node != source
+            else []
+        )
         above.update(fresh)
         queue += fresh
     return {node: depth for node, depth in below.items() if node in above}

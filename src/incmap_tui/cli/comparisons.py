@@ -30,11 +30,17 @@ def _headers_in_lone_map(site: Site, graph: Graph) -> set[str] | None:
     picture = open_picture(site, 0) if len(site.drawings) == 1 and not site.has_lists else None
     if picture is None:
         return None
-    return {graph.ids[node] for node in picture.nodes[1:] if node is not None and node not in graph.excluded}
+    return {
+        graph.ids[node]
+        for node in picture.nodes[1:]
+        if node is not None and node not in graph.excluded
+    }
 
 
 def _section(heading: str, entries: list[str]) -> list[str]:
-    return [f"\n{heading} ({len(entries):,})", *(f"  {entry}" for entry in entries)] if entries else []
+    return (
+        [f"\n{heading} ({len(entries):,})", *(f"  {entry}" for entry in entries)] if entries else []
+    )
 
 
 def _change_lines(changes: Changes, basis: Basis) -> Iterator[str]:
@@ -43,14 +49,19 @@ def _change_lines(changes: Changes, basis: Basis) -> Iterator[str]:
     yield f"Includes: {len(changes.added_includes):,} added, {len(changes.removed_includes):,} removed."
     yield f"New cycles: {len(changes.new_cycles):,}."
     yield f"Total: {change_in(changes.total_before, changes.total_after)}. {basis.description}"
-    grown = [f"{g.after - g.before:+7,}  {new.ids[g.node]} ({g.before:,} → {g.after:,})" for g in changes.grown]
+    grown = [
+        f"{g.after - g.before:+7,}  {new.ids[g.node]} ({g.before:,} → {g.after:,})"
+        for g in changes.grown
+    ]
     yield from _section("Cost grew most", grown[:_GROWN_SHOWN])
     for cycle in changes.new_cycles:
         yield from cycle_lines(new, cycle)
     yield from _section("Added files", ids_of(new, changes.added_files))
     yield from _section("Removed files", ids_of(old, changes.removed_files))
     yield from _section("Added includes", [edge_text(new, edge) for edge in changes.added_includes])
-    yield from _section("Removed includes", [edge_text(old, edge) for edge in changes.removed_includes])
+    yield from _section(
+        "Removed includes", [edge_text(old, edge) for edge in changes.removed_includes]
+    )
 
 
 def diff(context: Context) -> int:
@@ -69,16 +80,26 @@ def diff(context: Context) -> int:
             "unit": basis.unit,
             "total_before": changes.total_before,
             "total_after": changes.total_after,
-            "grown": [{"id": new.ids[g.node], "before": g.before, "after": g.after} for g in changes.grown],
+            "grown": [
+                {"id": new.ids[g.node], "before": g.before, "after": g.after} for g in changes.grown
+            ],
         }
         if both:
-            fields |= {"shared": both.shared, "only_old": both.only_first, "only_new": both.only_second}
+            fields |= {
+                "shared": both.shared,
+                "only_old": both.only_first,
+                "only_new": both.only_second,
+            }
         context.say_json(fields, changes.trust)
     elif both:
         a, b = old_site.drawing_title(0), new_site.drawing_title(0)
         if a == b:
             a, b = context.args.old, context.args.new
-        context.say([f"The maps share {count_of(len(both.shared), 'header')}. Unnamed boxes cannot be compared."])
+        context.say(
+            [
+                f"The maps share {count_of(len(both.shared), 'header')}. Unnamed boxes cannot be compared."
+            ]
+        )
         context.say(_section("In both", both.shared) + _section(f"Only in {a}", both.only_first))
         context.say(_section(f"Only in {b}", both.only_second))
     else:
@@ -108,10 +129,15 @@ def check(context: Context) -> int:
                 context.warn(f"--forbid: {glob} matches no file")
         failures += checks.forbidden_failures(graph, from_glob, to_glob, direct=args.direct)
     if args.json:
-        records = [{"rule": f.rule, "message": f.message, "chain": ids_of(graph, f.chain)} for f in failures]
+        records = [
+            {"rule": f.rule, "message": f.message, "chain": ids_of(graph, f.chain)}
+            for f in failures
+        ]
         context.say_json({"ok": not failures, "failures": records}, trust)
     else:
         for failure in failures:
             context.say([f"FAIL: {failure.message}", *chain_lines(graph, failure.chain)])
-        context.say([f"{count_of(len(failures), 'failure')}." if failures else "All checks passed."], trust)
+        context.say(
+            [f"{count_of(len(failures), 'failure')}." if failures else "All checks passed."], trust
+        )
     return 1 if failures else 0

@@ -48,14 +48,18 @@ class Context:
 
     @cached_property
     def site(self) -> Site:
-        return self.load([*self.args.docs, *([demo_folder()] if self.args.demo else [])] or find_docs())
+        return self.load(
+            [*self.args.docs, *([demo_folder()] if self.args.demo else [])] or find_docs()
+        )
 
     @cached_property
     def graph(self) -> Graph:
         return without_globs(self.site.graph, self.args.exclude)
 
     def basis_for(self, site: Site, graph: Graph, *, is_baseline: bool = False) -> Basis:
-        return basis_of(Settings.from_arguments(self.args), site, graph, self.progress, is_baseline=is_baseline)
+        return basis_of(
+            Settings.from_arguments(self.args), site, graph, self.progress, is_baseline=is_baseline
+        )
 
     def warn(self, message: str) -> None:
         self.progress.clear()

@@ -35,7 +35,7 @@ def run(context: Context) -> int:
             return _run_on_file(context, target)
     elif names_a_source and _docs_at_hand():
         return _run_on_file(context, target)
-    return _show_all(context, context.load([target]), target)
+    return show_all(context, context.load([target]), target)
 
 
 def _docs_at_hand() -> bool:
@@ -50,7 +50,10 @@ def _drawings_in(site: Site, path: str) -> list[int]:
     return [
         index
         for index, ref in enumerate(site.drawings)
-        if any(os.path.join(site.folders[ref.folder].path, file) == wanted for file in (ref.file, ref.twin))
+        if any(
+            os.path.join(site.folders[ref.folder].path, file) == wanted
+            for file in (ref.file, ref.twin)
+        )
     ]
 
 
@@ -67,15 +70,17 @@ def _run_on_stdin(context: Context) -> int:
             raise InputError("standard input", error.cause) from error
         site.notes[:] = [note._replace(path="standard input") for note in site.notes]
         context.report_notes(site)
-        return _show_all(context, site, "standard input")
+        return show_all(context, site, "standard input")
 
 
-def _show_all(context: Context, site: Site, source: str) -> int:
+def show_all(context: Context, site: Site, source: str) -> int:
     """Every map in one file; for a page or an XML file with none, rows of our own."""
     graph = site.graph
     pictures = _open(site, list(range(len(site.drawings))))
     if not pictures:
-        roots = [node for node in graph.files() if graph.includes[node] and not graph.included_by[node]]
+        roots = [
+            node for node in graph.files() if graph.includes[node] and not graph.included_by[node]
+        ]
         described = [node for node in graph.files() if graph.paths[node] and graph.includes[node]]
         if len(roots or described) != 1:
             raise InputError(source, "holds no map: name a FILE in it, and give it as --docs")
@@ -112,7 +117,9 @@ def _print(context: Context, site: Site, pictures: list[tuple[Picture, int | Non
     graph = without_globs(site.graph, context.args.exclude)
     maps = [_Layers(site, graph, picture, index) for picture, index in pictures]
     if not context.args.json:
-        context.say(line for number, layers in enumerate(maps) for line in layers.lines(first=not number))
+        context.say(
+            line for number, layers in enumerate(maps) for line in layers.lines(first=not number)
+        )
     elif len(maps) == 1:
         context.say_json(maps[0].fields())
     else:
@@ -185,4 +192,8 @@ class _Layers:
             yield f"\nRow {number} ({len(row)})"
             for box in row:
                 node = picture.nodes[box]
-                yield "  " + (self.graph.labels[node] if node is not None else picture.names[box] or "(unnamed)")
+                yield "  " + (
+                    self.graph.labels[node]
+                    if node is not None
+                    else picture.names[box] or "(unnamed)"
+                )

@@ -40,7 +40,9 @@ def _allowance(text: str) -> "Allowance":
     from incmap_tui.analysis.checks import Allowance
 
     if not re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?%?", text):
-        raise argparse.ArgumentTypeError(f"expected a number or a percentage such as 5%, not {text!r}")
+        raise argparse.ArgumentTypeError(
+            f"expected a number or a percentage such as 5%, not {text!r}"
+        )
     return Allowance(float(text.removesuffix("%")), text.endswith("%"))
 
 
@@ -48,9 +50,13 @@ class _Commands:
     def __init__(self, parser: Parser) -> None:
         self._group = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def add(self, name: str, handler: str, summary: str, *, epilog: str = "", docs: bool = True) -> Parser:
+    def add(
+        self, name: str, handler: str, summary: str, *, epilog: str = "", docs: bool = True
+    ) -> Parser:
         """`handler` is imported only when its command runs, which keeps start-up short."""
-        parser = self._group.add_parser(name, help=summary, description=summary, epilog=epilog or None)
+        parser = self._group.add_parser(
+            name, help=summary, description=summary, epilog=epilog or None
+        )
         parser.set_defaults(handler=handler)
         if docs:
             parser.add_path(
@@ -72,7 +78,9 @@ def _add_depth(parser: Parser, meaning: str = "follow at most N includes") -> No
 
 
 def _add_limit(parser: Parser) -> None:
-    parser.add_argument("--limit", type=count, default=20, metavar="N", help="rows to show (default: 20; 0: all)")
+    parser.add_argument(
+        "--limit", type=count, default=20, metavar="N", help="rows to show (default: 20; 0: all)"
+    )
 
 
 def _add_pairs(parser: Parser, name: str, metavar: tuple[str, str], meaning: str) -> None:
@@ -81,69 +89,122 @@ def _add_pairs(parser: Parser, name: str, metavar: tuple[str, str], meaning: str
 
 def _add_file_commands(commands: _Commands) -> None:
     layers = commands.add("layers", "layers.run", "list one map row by row")
-    layers.add_path("target", metavar="MAP", help="a map file, - for standard input, or a FILE with --docs")
-    layers.add_argument("--included-by", action="store_true", help="for a FILE, its included-by graph")
-    layers.add_argument("--full", action="store_true", help="for a FILE, the full graph in rows of our own")
+    layers.add_path(
+        "target", metavar="MAP", help="a map file, - for standard input, or a FILE with --docs"
+    )
+    layers.add_argument(
+        "--included-by", action="store_true", help="for a FILE, its included-by graph"
+    )
+    layers.add_argument(
+        "--full", action="store_true", help="for a FILE, the full graph in rows of our own"
+    )
 
     deps = commands.add("deps", "walks.deps", "what a file pulls in")
     deps.add_path("file", metavar="FILE")
     _add_depth(deps)
 
-    rdeps = commands.add("rdeps", "walks.rdeps", "what includes a file, and so is rebuilt when it changes")
+    rdeps = commands.add(
+        "rdeps", "walks.rdeps", "what includes a file, and so is rebuilt when it changes"
+    )
     rdeps.add_path("files", metavar="FILE", nargs="+")
     _add_depth(rdeps)
     rdeps.add_argument("--roots-only", action="store_true", help="print just the roots, one a line")
-    rdeps.add_argument("--roots", metavar="GLOB", action="append", default=[], help="the roots (default: the source files)")
+    rdeps.add_argument(
+        "--roots",
+        metavar="GLOB",
+        action="append",
+        default=[],
+        help="the roots (default: the source files)",
+    )
 
-    why = commands.add("why", "walks.why", "the shortest chain from A to B, and the fewest includes that hold it")
+    why = commands.add(
+        "why", "walks.why", "the shortest chain from A to B, and the fewest includes that hold it"
+    )
     why.add_path("a", metavar="A")
     why.add_path("b", metavar="B")
 
 
 def _add_site_commands(commands: _Commands) -> None:
     top = commands.add("top", "surveys.top", "the heaviest files", epilog=_COLUMNS)
-    top.add_argument("--sort", choices=("share", "pulls-in", "included-by"), default="share", help="the column to sort by")
+    top.add_argument(
+        "--sort",
+        choices=("share", "pulls-in", "included-by"),
+        default="share",
+        help="the column to sort by",
+    )
     _add_limit(top)
     options.add_cost_options(top)
 
-    cuts = commands.add("cuts", "surveys.cuts", "includes ranked by what removing them saves", epilog=_SAVES)
+    cuts = commands.add(
+        "cuts", "surveys.cuts", "includes ranked by what removing them saves", epilog=_SAVES
+    )
     _add_limit(cuts)
-    cuts.add_path("--plan", metavar="FILE", help="apply this plan; --cut and --keep are added to it")
+    cuts.add_path(
+        "--plan", metavar="FILE", help="apply this plan; --cut and --keep are added to it"
+    )
     _add_pairs(cuts, "--cut", ("A", "B"), "suppose that A no longer includes B (repeatable)")
     _add_pairs(cuts, "--keep", ("A", "B"), "mark A's include of B as must keep (repeatable)")
-    cuts.add_argument("--markdown", action="store_true", help="print the plan as a Markdown checklist")
+    cuts.add_argument(
+        "--markdown", action="store_true", help="print the plan as a Markdown checklist"
+    )
     options.add_cost_options(cuts)
 
     cycles = commands.add("cycles", "surveys.cycles", "knots of files that include one another")
-    cycles.add_argument("--all", action="store_true", help="unfold deliberate pairs such as x.h and x-inl.h")
+    cycles.add_argument(
+        "--all", action="store_true", help="unfold deliberate pairs such as x.h and x-inl.h"
+    )
 
     dirs = commands.add("dirs", "surveys.dirs", "which folder includes which")
     _add_depth(dirs, "folder levels below the common prefix (default: enough for three folders)")
     dirs.add_argument("--includes", action="store_true", help="list the includes behind each count")
 
-    diff = commands.add("diff", "comparisons.diff", "what changed between two sites, exports or maps", docs=False)
+    diff = commands.add(
+        "diff", "comparisons.diff", "what changed between two sites, exports or maps", docs=False
+    )
     diff.add_path("old", metavar="OLD")
     diff.add_path("new", metavar="NEW")
     options.add_cost_options(diff)
 
-    check = commands.add("check", "comparisons.check", "fail CI on new cycles, growth or forbidden includes")
-    check.add_path("--baseline", metavar="OLD", help="a site or exported JSON; fail on cycles that it lacks")
-    check.add_argument("--max-growth", type=_allowance, metavar="N[%]", help="fail if the total grew by more")
-    check.add_argument("--no-cycles", action="store_true", help="fail on any cycle but a deliberate pair")
-    _add_pairs(check, "--forbid", ("FROM", "TO"), "fail if a file matching the glob FROM reaches one matching TO")
+    check = commands.add(
+        "check", "comparisons.check", "fail CI on new cycles, growth or forbidden includes"
+    )
+    check.add_path(
+        "--baseline", metavar="OLD", help="a site or exported JSON; fail on cycles that it lacks"
+    )
+    check.add_argument(
+        "--max-growth", type=_allowance, metavar="N[%]", help="fail if the total grew by more"
+    )
+    check.add_argument(
+        "--no-cycles", action="store_true", help="fail on any cycle but a deliberate pair"
+    )
+    _add_pairs(
+        check,
+        "--forbid",
+        ("FROM", "TO"),
+        "fail if a file matching the glob FROM reaches one matching TO",
+    )
     check.add_argument("--direct", action="store_true", help="--forbid counts direct includes only")
     options.add_cost_options(check)
 
     export = commands.add("export", "walks.export", "write the graph for other tools")
     export.add_path("file", metavar="FILE", nargs="?", help="only this file and what it reaches")
-    export.add_argument("--format", choices=("json", "dot", "mermaid", "graphml", "csv"), default="json", help="(default: json)")
-    export.add_argument("--included-by", action="store_true", help="for a FILE, what reaches it instead")
+    export.add_argument(
+        "--format",
+        choices=("json", "dot", "mermaid", "graphml", "csv"),
+        default="json",
+        help="(default: json)",
+    )
+    export.add_argument(
+        "--included-by", action="store_true", help="for a FILE, what reaches it instead"
+    )
     _add_depth(export)
 
 
 def build_parser() -> Parser:
     parser = Parser(
-        prog="incmap", description="Answers about the include graphs in Doxygen documentation.", epilog=_EXAMPLES
+        prog="incmap",
+        description="Answers about the include graphs in Doxygen documentation.",
+        epilog=_EXAMPLES,
     )
     options.add_program_options(parser)
     commands = _Commands(parser)

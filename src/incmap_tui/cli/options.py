@@ -13,7 +13,9 @@ SHELLS = ("bash", "zsh", "fish", "tcsh")
 class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         # An abbreviation that works today would break when a later option shares its start.
-        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+        super().__init__(
+            formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings
+        )
 
     def error(self, message: str) -> NoReturn:
         super().error(clean(message))
@@ -51,15 +53,24 @@ class _PrintCompletion(argparse.Action):
 def add_program_options(parser: Parser) -> None:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     parser.add_argument(
-        "--completion", action=_PrintCompletion, choices=SHELLS, help="print a shell completion script"
+        "--completion",
+        action=_PrintCompletion,
+        choices=SHELLS,
+        help="print a shell completion script",
     )
 
 
 def add_loading_options(parser: Parser) -> None:
     parser.add_argument(
-        "--exclude", metavar="GLOB", action="append", default=[], help="leave these files out (repeatable)"
+        "--exclude",
+        metavar="GLOB",
+        action="append",
+        default=[],
+        help="leave these files out (repeatable)",
     )
-    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the index cache")
+    parser.add_argument(
+        "--no-cache", action="store_true", help="neither read nor write the index cache"
+    )
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
 
 
@@ -72,9 +83,14 @@ def add_cost_options(parser: Parser) -> None:
         help="the files whose costs add up to the total (default: the source files)",
     )
     parser.add_argument(
-        "--weight", choices=("files", "lines"), default="files", help="the unit of cost (default: files)"
+        "--weight",
+        choices=("files", "lines"),
+        default="files",
+        help="the unit of cost (default: files)",
     )
-    parser.add_path("--source", metavar="DIR", help="the source tree, if the docs' paths do not lead to it")
+    parser.add_path(
+        "--source", metavar="DIR", help="the source tree, if the docs' paths do not lead to it"
+    )
 
 
 def positive(text: str) -> int:

@@ -36,7 +36,12 @@ def top(context: Context) -> int:
             }
             for node in nodes
         ]
-        fields = {"unit": basis.unit, "roots": len(basis.roots), "total": costs.total, "files": files}
+        fields = {
+            "unit": basis.unit,
+            "roots": len(basis.roots),
+            "total": costs.total,
+            "files": files,
+        }
         context.say_json(fields | {"unweighed": basis.unweighed}, trust_in_whole(graph))
         return 0
     largest = max(map(costs.share, nodes), default=0)
@@ -45,7 +50,10 @@ def top(context: Context) -> int:
         for n in nodes
     )
     heading = f"{'share':>6} {'':10} {'pulls in':>9} {'included by':>12}  file"
-    context.say([f"Total: {costs.total:,} {basis.unit}. {basis.description}\n", heading, *rows], trust_in_whole(graph))
+    context.say(
+        [f"Total: {costs.total:,} {basis.unit}. {basis.description}\n", heading, *rows],
+        trust_in_whole(graph),
+    )
     return 0
 
 
@@ -58,7 +66,9 @@ def _plan(context: Context) -> Plan:
             edge = find_file(graph, a), find_file(graph, b)
             entry = entry_of(graph, edge)
             if not graph.has_edge(edge):
-                raise UserError(f"{entry[0]} does not include {entry[1]} directly; try `incmap why`")
+                raise UserError(
+                    f"{entry[0]} does not include {entry[1]} directly; try `incmap why`"
+                )
             if entry not in (plan.cuts if is_cut else plan.keeps):
                 plan = plan.toggle_cut(entry) if is_cut else plan.toggle_keep(entry)
     if args.plan and plan != on_file:
@@ -87,7 +97,11 @@ def cuts(context: Context) -> int:
     if context.args.markdown:
         context.write_document(checklist(outcome, trust.caveats))
     elif context.args.json:
-        fields: dict[str, object] = {"unit": basis.unit, "roots": len(basis.roots), "total": now.total}
+        fields: dict[str, object] = {
+            "unit": basis.unit,
+            "roots": len(basis.roots),
+            "total": now.total,
+        }
         fields["cuts"] = [
             {
                 "source": graph.ids[edge[0]],
@@ -98,21 +112,38 @@ def cuts(context: Context) -> int:
             for edge in ranked
         ]
         fields["total_before"], fields["unweighed"] = outcome.total_before, basis.unweighed
-        fields["planned"] = [{"source": c.entry[0], "target": c.entry[1], "saves": c.saves} for c in outcome.cuts]
+        fields["planned"] = [
+            {"source": c.entry[0], "target": c.entry[1], "saves": c.saves} for c in outcome.cuts
+        ]
         context.say_json(fields | {"keep": outcome.keeps, "unmatched": outcome.unmatched}, trust)
     else:
-        lines = [f"Total: {outcome.total_before:,} {basis.unit}. {basis.description}", *_plan_lines(outcome)]
+        lines = [
+            f"Total: {outcome.total_before:,} {basis.unit}. {basis.description}",
+            *_plan_lines(outcome),
+        ]
         lines.append(f"\n{'saves':>8}  include")
         for edge in ranked:
             lines.append(f"{now.saves[edge]:8,}  {edge_text(graph, edge)}")
             if others := also_reached_through(now.graph, edge):
-                lines.append(f"{'':12}also reached through {first_few([graph.labels[n] for n in others])}")
-        context.say([*lines, "\nSavings do not add up; only a build shows whether a file needs an include."], trust)
+                lines.append(
+                    f"{'':12}also reached through {first_few([graph.labels[n] for n in others])}"
+                )
+        context.say(
+            [
+                *lines,
+                "\nSavings do not add up; only a build shows whether a file needs an include.",
+            ],
+            trust,
+        )
     return 0
 
 
 def cycle_fields(graph: Graph, cycle: Cycle) -> dict[str, object]:
-    return {"files": ids_of(graph, cycle.files), "chain": ids_of(graph, cycle.chain), "deliberate": cycle.deliberate}
+    return {
+        "files": ids_of(graph, cycle.files),
+        "chain": ids_of(graph, cycle.chain),
+        "deliberate": cycle.deliberate,
+    }
 
 
 def cycle_lines(graph: Graph, cycle: Cycle) -> Iterator[str]:
@@ -129,12 +160,19 @@ def cycles(context: Context) -> int:
     graph = context.graph
     found = find_cycles(graph, context.progress)
     if context.args.json:
-        context.say_json({"cycles": [cycle_fields(graph, cycle) for cycle in found]}, trust_in_whole(graph))
+        context.say_json(
+            {"cycles": [cycle_fields(graph, cycle) for cycle in found]}, trust_in_whole(graph)
+        )
         return 0
     shown = [cycle for cycle in found if context.args.all or not cycle.deliberate]
-    lines = [f"{count_of(len(found), 'cycle')}.", *(line for cycle in shown for line in cycle_lines(graph, cycle))]
+    lines = [
+        f"{count_of(len(found), 'cycle')}.",
+        *(line for cycle in shown for line in cycle_lines(graph, cycle)),
+    ]
     if folded := len(found) - len(shown):
-        lines.append(f"\n{count_of(folded, 'deliberate pair')} like x.h and x-inl.h folded; --all lists them.")
+        lines.append(
+            f"\n{count_of(folded, 'deliberate pair')} like x.h and x-inl.h folded; --all lists them."
+        )
     context.say(lines, trust_in_whole(graph))
     return 0
 
@@ -155,7 +193,10 @@ def dirs(context: Context) -> int:
     graph = context.graph
     folders = folder_graph(graph, context.args.depth, context.progress)
     if not context.args.json:
-        context.say(_folder_lines(graph, folders, every_include=context.args.includes), trust_in_whole(graph))
+        context.say(
+            _folder_lines(graph, folders, every_include=context.args.includes),
+            trust_in_whole(graph),
+        )
         return 0
     links = [
         {
@@ -168,6 +209,11 @@ def dirs(context: Context) -> int:
         for source, targets in enumerate(folders.links)
         for target, edges in targets.items()
     ]
-    fields = {"prefix": folders.prefix, "depth": folders.depth, "folders": folders.folders, "edges": links}
+    fields = {
+        "prefix": folders.prefix,
+        "depth": folders.depth,
+        "folders": folders.folders,
+        "edges": links,
+    }
     context.say_json(fields, trust_in_whole(graph))
     return 0

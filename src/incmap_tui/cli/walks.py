@@ -36,12 +36,20 @@ def _direct(graph: Graph, starts: list[int], direction: Direction) -> list[int]:
     return sorted({node for start in starts for node in graph.neighbours(direction)[start]})
 
 
-def _fields(graph: Graph, starts: list[int], direction: Direction, found: Reach) -> dict[str, object]:
+def _fields(
+    graph: Graph, starts: list[int], direction: Direction, found: Reach
+) -> dict[str, object]:
     direct = _direct(graph, starts, direction)
-    return {"file": graph.ids[starts[0]], "direct": ids_of(graph, direct), "all": ids_of(graph, found.nodes())}
+    return {
+        "file": graph.ids[starts[0]],
+        "direct": ids_of(graph, direct),
+        "all": ids_of(graph, found.nodes()),
+    }
 
 
-def _counts(graph: Graph, starts: list[int], direction: Direction, found: Reach, limit: int | None) -> str:
+def _counts(
+    graph: Graph, starts: list[int], direction: Direction, found: Reach, limit: int | None
+) -> str:
     at_least = "" if found.trust.complete else "at least "
     extent = f"within {count_of(limit, 'step')}" if limit else "in all"
     direct = count_of(len(_direct(graph, starts, direction)), "file")
@@ -68,7 +76,9 @@ def rdeps(context: Context) -> int:
     roots = [root for root in all_roots if root in found.depth_of]
     if context.args.json:
         fields = _fields(graph, starts, Direction.INCLUDED_BY, found)
-        context.say_json(fields | {"files": ids_of(graph, starts), "roots": ids_of(graph, roots)}, found.trust)
+        context.say_json(
+            fields | {"files": ids_of(graph, starts), "roots": ids_of(graph, roots)}, found.trust
+        )
     elif context.args.roots_only:
         context.write_document("".join(graph.ids[root] + "\n" for root in roots))
         for caveat in found.trust.caveats:
@@ -78,7 +88,9 @@ def rdeps(context: Context) -> int:
             context.say(_tree_lines(graph, start, Direction.INCLUDED_BY, limit))
         at_least = "" if found.trust.complete and not limit else "at least "
         rebuilds = f"A change rebuilds {at_least}{len(roots):,} of {count_of(len(all_roots), 'root')} ({rule})."
-        context.say([_counts(graph, starts, Direction.INCLUDED_BY, found, limit), rebuilds], found.trust)
+        context.say(
+            [_counts(graph, starts, Direction.INCLUDED_BY, found, limit), rebuilds], found.trust
+        )
     return 0
 
 
@@ -90,14 +102,24 @@ def why(context: Context) -> int:
     trust = trust_in_why(graph, source, target)
     a, b = graph.ids[source], graph.ids[target]
     if context.args.json:
-        context.say_json({"chain": ids_of(graph, chain), "cut": [ids_of(graph, edge) for edge in cut]}, trust)
+        context.say_json(
+            {"chain": ids_of(graph, chain), "cut": [ids_of(graph, edge) for edge in cut]}, trust
+        )
     elif not chain:
-        context.say([f"{a} does not reach {b}" + ("." if trust.complete else " by any known include.")], trust)
+        context.say(
+            [f"{a} does not reach {b}" + ("." if trust.complete else " by any known include.")],
+            trust,
+        )
     elif source == target:
         context.say([f"{a} is that file itself."])
     else:
         known = "" if trust.complete else " known"
-        context.say([f"Shortest{known} chain, {count_of(len(chain) - 1, 'step')}:", *chain_lines(graph, chain)])
+        context.say(
+            [
+                f"Shortest{known} chain, {count_of(len(chain) - 1, 'step')}:",
+                *chain_lines(graph, chain),
+            ]
+        )
         at_least = "" if trust.complete else "at least "
         heading = f"\nTo free {a} of {b}, {at_least}{count_of(len(cut), 'include')} must go:"
         context.say([heading, *(f"  {edge_text(graph, edge)}" for edge in cut)], trust)

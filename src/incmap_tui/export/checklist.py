@@ -30,9 +30,13 @@ def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
     ]
     for cut in outcome.cuts:
         source, target = map(_code, cut.entry)
-        line = f"- [ ] In {source}, remove the include of {target}: saves {cut.saves:,} {outcome.unit}"
+        line = (
+            f"- [ ] In {source}, remove the include of {target}: saves {cut.saves:,} {outcome.unit}"
+        )
         if cut.also_through:
-            line += f"; also reached through {first_few([_code(name) for name in cut.also_through], 3)}"
+            line += (
+                f"; also reached through {first_few([_code(name) for name in cut.also_through], 3)}"
+            )
         lines.append(line + (" (a likely include, not a stated one)" if cut.likely else ""))
     for heading, entries in (("Must keep", outcome.keeps), ("Not in this site", outcome.unmatched)):
         if entries:

@@ -22,7 +22,11 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
     return {
         "directed": True,
         "multigraph": False,
-        "graph": {"format": "incmap-graph", "version": EXPORT_VERSION, "whole": graph.whole and nodes is None},
+        "graph": {
+            "format": "incmap-graph",
+            "version": EXPORT_VERSION,
+            "whole": graph.whole and nodes is None,
+        },
         "nodes": [
             {
                 "id": graph.ids[node],
@@ -30,7 +34,9 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
                 "name": graph.names[node],
                 "path": graph.paths[node] or None,
                 "stem": graph.stems[node] or None,
-                "includes_known": Known(graph.known[node] if inside.issuperset(graph.includes[node]) else 0).name.lower(),
+                "includes_known": Known(
+                    graph.known[node] if inside.issuperset(graph.includes[node]) else 0
+                ).name.lower(),
             }
             for node in chosen
         ],
@@ -53,7 +59,9 @@ def _json(data: NodeLink) -> str:
     fields = []
     for name, value in data.items():
         if isinstance(value, list):
-            fields.append(f'"{name}": [' + ",".join("\n  " + json.dumps(record) for record in value) + "\n]")
+            fields.append(
+                f'"{name}": [' + ",".join("\n  " + json.dumps(record) for record in value) + "\n]"
+            )
         else:
             fields.append(f'"{name}": {json.dumps(value)}')
     return "{\n" + ",\n".join(fields) + "\n}\n"
@@ -70,16 +78,24 @@ def _dot(data: NodeLink) -> str:
         lines.append(f"  {quoted(node['id'])} [label={label}{style}];")
     for edge in data["edges"]:
         style = ", style=dashed" if edge["evidence"] == "likely" else ""
-        lines.append(f"  {quoted(edge['source'])} -> {quoted(edge['target'])} [evidence={edge['evidence']}{style}];")
+        lines.append(
+            f"  {quoted(edge['source'])} -> {quoted(edge['target'])} [evidence={edge['evidence']}{style}];"
+        )
     return "\n".join([*lines, "}\n"])
 
 
 def _mermaid(data: NodeLink) -> str:
     def label(text: str) -> str:
-        return "".join(c if c.isalnum() or c in " ./-+" or _is_inner_underscore(text, i) else f"#{ord(c)};" for i, c in enumerate(text))
+        return "".join(
+            c if c.isalnum() or c in " ./-+" or _is_inner_underscore(text, i) else f"#{ord(c)};"
+            for i, c in enumerate(text)
+        )
 
     handles = {node["id"]: f"n{index}" for index, node in enumerate(data["nodes"])}
-    lines = ["flowchart TD", *(f'  {handle}["{label(node_id)}"]' for node_id, handle in handles.items())]
+    lines = [
+        "flowchart TD",
+        *(f'  {handle}["{label(node_id)}"]' for node_id, handle in handles.items()),
+    ]
     for edge in data["edges"]:
         arrow = "-.->" if edge["evidence"] == "likely" else "-->"
         lines.append(f"  {handles[edge['source']]} {arrow} {handles[edge['target']]}")
@@ -88,13 +104,19 @@ def _mermaid(data: NodeLink) -> str:
 
 def _is_inner_underscore(text: str, index: int) -> bool:
     """One between letters is plain text to the Markdown that Mermaid applies to labels."""
-    return text[index] == "_" and text[index - 1 : index].isalnum() and text[index + 1 : index + 2].isalnum()
+    return (
+        text[index] == "_"
+        and text[index - 1 : index].isalnum()
+        and text[index + 1 : index + 2].isalnum()
+    )
 
 
 def _graphml(data: NodeLink) -> str:
     import networkx as nx
 
-    nodes = [{key: value for key, value in node.items() if value is not None} for node in data["nodes"]]
+    nodes = [
+        {key: value for key, value in node.items() if value is not None} for node in data["nodes"]
+    ]
     lines = nx.generate_graphml(to_networkx({**data, "nodes": nodes}))
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(lines) + "\n"
 

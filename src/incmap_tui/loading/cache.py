@@ -19,7 +19,9 @@ MAX_ENTRIES = 64
 
 def cache_folder() -> str:
     home = os.environ.get("XDG_CACHE_HOME", "")
-    return os.path.join(home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "incmap-tui")
+    return os.path.join(
+        home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "incmap-tui"
+    )
 
 
 def _state(path: str) -> str:
@@ -51,11 +53,15 @@ class Entry:
     """The one cache file for a list of paths, valid for their files as they are now."""
 
     def __init__(self, paths: Sequence[str], inventory: Inventory, progress: Progress) -> None:
-        self._path = os.path.join(cache_folder(), _digest(list(map(os.path.abspath, paths)))[:32] + ".index")
+        self._path = os.path.join(
+            cache_folder(), _digest(list(map(os.path.abspath, paths)))[:32] + ".index"
+        )
         parts = [__version__, *_code_state(), repr(inventory.notes)]
         for stock in inventory.stocks:
             parts.append(f"{stock.path} {stock.other_graphs} {stock.named}")
-            files = reporting(sorted(stock.files_in_use()), "Checking for changes", progress, every=4096)
+            files = reporting(
+                sorted(stock.files_in_use()), "Checking for changes", progress, every=4096
+            )
             parts += [f"{file} {_state(stock.path + '/' + file)}" for file in files]
         self._fingerprint = _digest(parts).encode()
 

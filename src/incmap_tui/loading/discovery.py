@@ -53,7 +53,9 @@ def doxyfile_outputs(path: str) -> list[str]:
     settings = {"OUTPUT_DIRECTORY": "", "HTML_OUTPUT": "html", "XML_OUTPUT": "xml"}
     for name, value in _SETTING.findall(to_text(read_file(path)).replace("\r", "\n")):
         expanded = _VARIABLE.sub(lambda match: os.environ.get(match[1], ""), value)
-        settings[name] = expanded.partition(" #")[0].strip().strip('"').replace("\0", "") or settings[name]
+        settings[name] = (
+            expanded.partition(" #")[0].strip().strip('"').replace("\0", "") or settings[name]
+        )
     home = os.path.dirname(os.path.abspath(path))
     # Its paths start from wherever Doxygen was run, which is usually one of these.
     for start in (home, os.path.dirname(home)):

@@ -95,7 +95,10 @@ class Stock:
     def finish(self) -> None:
         for stem, file in self.other_pages.items():
             # A header with no extension, such as `concepts`, can be named like another kind of page.
-            if stem in self.listings or {stem + "__incl", stem + "__dep__incl"} & self.graphs.keys():
+            if (
+                stem in self.listings
+                or {stem + "__incl", stem + "__dep__incl"} & self.graphs.keys()
+            ):
                 self.pages[stem] = file
         if not self.is_doxygen_output:
             self.unknown += [*self.furniture, *self.other_pages.values()]
@@ -145,12 +148,16 @@ class _Collector:
         name = os.path.basename(path)
         if os.path.isdir(path):
             self._add_tree(path)
-        elif name.partition(".")[0] in ("index", "files") and discovery.holds_output(os.path.dirname(path)):
+        elif name.partition(".")[0] in ("index", "files") and discovery.holds_output(
+            os.path.dirname(path)
+        ):
             self._add_tree(os.path.dirname(path))
         elif discovery.is_doxyfile(path):
             outputs = discovery.doxyfile_outputs(path)
             if not outputs:
-                raise InputError(given, "a Doxyfile whose output folder is missing: run doxygen first")
+                raise InputError(
+                    given, "a Doxyfile whose output folder is missing: run doxygen first"
+                )
             for output in outputs:
                 self._add_tree(output)
         else:
@@ -218,7 +225,9 @@ def _add_named(stock: Stock) -> None:
         if extension in GRAPH_EXTENSIONS and (graph_role(base) or stems.decode(base) is None):
             for twin in GRAPH_EXTENSIONS:
                 twin_file = f"{file.rpartition('.')[0]}.{twin}"
-                if twin == extension or (twin != "map" and os.path.isfile(os.path.join(stock.path, twin_file))):
+                if twin == extension or (
+                    twin != "map" and os.path.isfile(os.path.join(stock.path, twin_file))
+                ):
                     stock.add(twin_file, f"{base}.{twin}")
         else:
             stock.unknown.append(file)
@@ -226,11 +235,15 @@ def _add_named(stock: Stock) -> None:
 
 def _join_companions(stocks: list[Stock]) -> list[Stock]:
     """`xml/` and `latex/` beside one HTML folder describe the same files as it does."""
-    with_html = [s for s in stocks if (s.pages or s.listings or s.graphs) and not s.path.endswith("/latex")]
+    with_html = [
+        s for s in stocks if (s.pages or s.listings or s.graphs) and not s.path.endswith("/latex")
+    ]
     kept = []
     for stock in stocks:
         parent = os.path.dirname(stock.path)
-        is_companion = stock.path.endswith("/latex") or (stock.xml and not (stock.pages or stock.graphs))
+        is_companion = stock.path.endswith("/latex") or (
+            stock.xml and not (stock.pages or stock.graphs)
+        )
         hosts = [s for s in with_html if os.path.dirname(s.path) == parent] if is_companion else []
         if len(hosts) != 1 or not hosts[0].is_doxygen_output:
             kept.append(stock)
@@ -250,5 +263,7 @@ def take_inventory(paths: Sequence[str], progress: Progress) -> Inventory:
     for stock in collector.stocks.values():
         stock.finish()
         _add_named(stock)
-    stocks = [stock for stock in collector.stocks.values() if any(True for _ in stock.files_in_use())]
+    stocks = [
+        stock for stock in collector.stocks.values() if any(True for _ in stock.files_in_use())
+    ]
     return Inventory(_join_companions(stocks), collector.notes)

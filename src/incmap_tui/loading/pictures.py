@@ -34,7 +34,9 @@ def _with_twin(site: Site, ref: DrawingRef, drawing: Drawing) -> Drawing:
     if not drawing.root_drawn and twin.rows and site.folders[ref.folder].browsed:
         return twin  # it also has the boxes that such an old map leaves out
     by_number = {box.number: index for index, box in enumerate(drawing.boxes)}
-    partner = {i: by_number[box.number] for i, box in enumerate(twin.boxes) if box.number in by_number}
+    partner = {
+        i: by_number[box.number] for i, box in enumerate(twin.boxes) if box.number in by_number
+    }
     if len(partner) != len(drawing.boxes) or any(
         twin.boxes[theirs].stem != drawing.boxes[ours].stem for theirs, ours in partner.items()
     ):
@@ -42,7 +44,9 @@ def _with_twin(site: Site, ref: DrawingRef, drawing: Drawing) -> Drawing:
     for theirs, ours in partner.items():
         drawing.boxes[ours].label = twin.boxes[theirs].label
         drawing.boxes[ours].cut_off = twin.boxes[theirs].cut_off
-    drawing.arrows = [(partner[a], partner[b]) for a, b in twin.arrows if a in partner and b in partner]
+    drawing.arrows = [
+        (partner[a], partner[b]) for a, b in twin.arrows if a in partner and b in partner
+    ]
     drawing.origin = twin.origin
     return drawing
 
@@ -87,7 +91,9 @@ def open_picture(site: Site, index: int) -> Picture | None:
     return Picture(drawing, direction, nodes, names, _edges(site, ref, drawing, nodes))
 
 
-def _edges(site: Site, ref: DrawingRef, drawing: Drawing, nodes: list[int | None]) -> dict[Edge, Origin]:
+def _edges(
+    site: Site, ref: DrawingRef, drawing: Drawing, nodes: list[int | None]
+) -> dict[Edge, Origin]:
     graph, direction = site.graph, Direction(ref.direction)
     if drawing.arrows is not None:
         origin = Origin.DIRECTION_GUESS if ref.direction_guessed else drawing.origin

@@ -25,11 +25,17 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
         if document["format"] != FORMAT:
             raise KeyError("format")
         if document["version"] != VERSION:
-            cause = f"a plan of version {document['version']!r}; this incmap reads version {VERSION}"
+            cause = (
+                f"a plan of version {document['version']!r}; this incmap reads version {VERSION}"
+            )
             raise InputError(path, cause)
-        cuts, keeps = (dict.fromkeys(map(_entry, document.get(name, []))) for name in ("cuts", "keep"))
+        cuts, keeps = (
+            dict.fromkeys(map(_entry, document.get(name, []))) for name in ("cuts", "keep")
+        )
     except (ValueError, RecursionError) as error:
-        raise InputError(path, f"not a plan: invalid JSON ({error}); it is left as it is") from error
+        raise InputError(
+            path, f"not a plan: invalid JSON ({error}); it is left as it is"
+        ) from error
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(path, "not an incmap plan; it is left as it is") from error
     return document, Plan(tuple(cuts), tuple(keeps))

@@ -18,11 +18,16 @@ def preview(inventory: Inventory) -> Site:
     drawings = []
     for node, (_, folder, stem) in enumerate(rows):
         graphs = inventory.stocks[folder].graphs
-        for direction, suffix in ((Direction.INCLUDES, "__incl"), (Direction.INCLUDED_BY, "__dep__incl")):
+        for direction, suffix in (
+            (Direction.INCLUDES, "__incl"),
+            (Direction.INCLUDED_BY, "__dep__incl"),
+        ):
             if files := graphs.get(stem + suffix):
                 file, *twins = [files[kind] for kind in GRAPH_EXTENSIONS if kind in files]
                 twin = twins[0] if twins else ""
-                drawings.append(DrawingRef(folder, file, "", twin, node, "", direction, 0, False, False))
+                drawings.append(
+                    DrawingRef(folder, file, "", twin, node, "", direction, 0, False, False)
+                )
     ids, blanks = [name for name, _, _ in rows], [""] * len(rows)
     graph = Graph(
         keys=[file_key(folder, stem) for _, folder, stem in rows],

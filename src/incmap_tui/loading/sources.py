@@ -68,7 +68,9 @@ class Sources:
         if file := self.file_of(node):
             with suppress(InputError):
                 lines = read_file(file).splitlines()
-                return file, [Line(n, clean(to_text(line).expandtabs(4))) for n, line in enumerate(lines, 1)]
+                return file, [
+                    Line(n, clean(to_text(line).expandtabs(4))) for n, line in enumerate(lines, 1)
+                ]
         return (None, lines_listed) if (lines_listed := self._listing(node)) else None
 
     def _listing(self, node: int) -> list[Line]:
@@ -88,14 +90,18 @@ class Sources:
         name, location = graph.names[target], graph.location(target)
 
         def fit(spelling: str, stem: str | None) -> int:
-            if (stem and stem == graph.stems[target]) or (graph.is_external(target) and spelling == name):
+            if (stem and stem == graph.stems[target]) or (
+                graph.is_external(target) and spelling == name
+            ):
                 return 1000
             if graph.is_external(target) or base_name(spelling) != name:
                 return 0
             tail = spelling.lstrip("./")
             return 1 + len(tail) if ends_with_path(location, tail) else 1
 
-        fits = [(fit(d.include.spelling, d.include.stem), d.line) for d in include_directives(text[1])]
+        fits = [
+            (fit(d.include.spelling, d.include.stem), d.line) for d in include_directives(text[1])
+        ]
         score, line = max(fits, key=lambda entry: entry[0], default=(0, None))
         return Spot(text[0], line if score else None)
 

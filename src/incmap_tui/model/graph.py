@@ -90,6 +90,9 @@ class Known(IntEnum):
     ALL = 2
 
 
+_SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known")
+
+
 @dataclass(frozen=True, eq=False)
 class Graph:
     keys: list[str]  # stay the same while a site is indexed or reloaded, unlike ids
@@ -197,7 +200,16 @@ class Graph:
             kept = [i for i, target in enumerate(includes[source]) if target not in targets]
             includes[source] = tuple(includes[source][i] for i in kept)
             origins[source] = bytes(origins[source][i] for i in kept)
-        return replace(self, includes=includes, origins=origins)
+        graph = replace(self, includes=includes, origins=origins)
+        # Carry the look-up tables over, so that a what-if cut costs little on a large site.
+        included_by = list(self.included_by)
+        for target in set().union(*dropped.values()):
+            included_by[target] = [
+                n for n in included_by[target] if target not in dropped.get(n, ())
+            ]
+        kept_tables = {name: vars(self)[name] for name in _SAME_WITHOUT_EDGES if name in vars(self)}
+        vars(graph).update(kept_tables, included_by=included_by)
+        return graph
 
     def excluding(self, nodes: Collection[int]) -> Graph:
         """Leave nodes out, and the externals that only they include. Indexes do not change."""

@@ -78,6 +78,11 @@ class Site:
         own = set(self.own_drawings.values())
         return [index for index in range(len(self.drawings)) if index not in own]
 
+    def warm_up(self) -> None:
+        """Build the look-up tables now, so that no key press has to."""
+        _ = self.spare_drawings, self.graph.by_key, self.graph.by_id, self.graph.least_known
+        _ = self.graph.certain.included_by
+
     def drawing_title(self, index: int) -> str:
         ref = self.drawings[index]
         return ref.title if ref.root < 0 else self.graph.labels[ref.root]

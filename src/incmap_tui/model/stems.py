@@ -11,7 +11,9 @@ _CHARACTER_OF = {
     **dict(zip("123456789", ":/<>*&|.!", strict=True)),
     **{
         "0" + code: character
-        for code, character in zip("0123456789abcdefghijkl", ", {}?^%()+=$\\@][#\"~';`", strict=True)
+        for code, character in zip(
+            "0123456789abcdefghijkl", ", {}?^%()+=$\\@][#\"~';`", strict=True
+        )
     },
 }
 _ESCAPE_OF = {character: "_" + code for code, character in _CHARACTER_OF.items()}

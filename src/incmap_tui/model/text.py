@@ -1,7 +1,10 @@
 """Making other people's text safe to show, and small helpers for paths and counts."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # Controls, bidirectional overrides, line separators, lone surrogates and XML's non-characters.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
@@ -42,9 +45,9 @@ def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def first_few(names: Sequence[str], shown: int = 2) -> str:
-    rest = len(names) - shown
-    return ", ".join(names[:shown]) + (f" and {rest:,} more" if rest > 0 else "")
+def first_few(things: Sequence[T], shown: int = 2, name: Callable[[T], str] = str) -> str:
+    rest = len(things) - shown
+    return ", ".join(map(name, things[:shown])) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def change_in(before: int, after: int) -> str:

@@ -9,7 +9,9 @@ from incmap_tui.model.site import DrawingRef
 _DEFAULT_LIMIT = 50
 
 
-def cut_off_note(graph: Graph, picture: Picture, ref: DrawingRef, progress: Progress = silent) -> str:
+def cut_off_note(
+    graph: Graph, picture: Picture, ref: DrawingRef, progress: Progress = silent
+) -> str:
     """Such as "50 of 67 shown"; "" if nothing shows that the drawing was cut off."""
     drawing, root = picture.drawing, picture.nodes[0]
     shown = sum(node not in graph.excluded for node in picture.nodes)

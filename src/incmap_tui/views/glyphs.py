@@ -2,7 +2,7 @@
 
 # One character for one, so that columns stay aligned.
 _ASCII = str.maketrans(
-    dict(zip("─│╭╮╰╯├└━┃┏┓┗┛▸▾›→←…·◆●○▲▼▪█░✗↺", "-|++++|`=#++++>v>><~.@*o^v-#.x@", strict=True))
+    dict(zip("─│╭╮╰╯├┤└▸▾›→…·◆●○▲▼▪█░✗↺", "-|++++++`>v>>~.@*o^v-#.x@", strict=True))
 )
 
 

@@ -46,7 +46,9 @@ def _take_export(facts: Facts, data: bytes) -> None:
     keys = {file_id: "=" + file_id for file_id in exported.files}
     for entry in exported.files.values():
         key = keys[entry.id]
-        file = File(key, entry.stem, entry.name, entry.id, entry.path, entry.brief, True, entry.known, True)
+        file = File(
+            key, entry.stem, entry.name, entry.id, entry.path, entry.brief, True, entry.known, True
+        )
         for target, origin in entry.includes.items():
             file.add(keys.get(target) or f"<{target.strip('<>')}>", origin)
         facts.files[key] = file
@@ -69,13 +71,19 @@ def read_pages(facts: Facts, listed_names: dict[str, str], progress: Progress) -
         named = path in facts.stock.named
         with facts.guard(path, expected="_8" in stem):
             data = facts.content(path)
-            if not (b'class="contents"' in data or pages.is_as_written(data) or sniff.kind_of(data) == "page"):
+            if not (
+                b'class="contents"' in data
+                or pages.is_as_written(data)
+                or sniff.kind_of(data) == "page"
+            ):
                 _sort_one(facts, path, data)
             elif page := pages.read_page(data, stem, listed_names.get(stem, "")):
                 version = pages.doxygen_version(data)
                 from_other_run = version and facts.version and version != facts.version
                 if from_other_run and listed_names and stem not in listed_names:
-                    facts.notes.append(Note("skipped", facts.full_path(path), _LEFT_OVER.format(version)))
+                    facts.notes.append(
+                        Note("skipped", facts.full_path(path), _LEFT_OVER.format(version))
+                    )
                     continue
                 facts.version = facts.version or version
                 found.append((_take_page(facts, _true_stem(stem, page), path, page), page))

@@ -35,7 +35,11 @@ class File:
 
     def learn_path(self, path: str) -> None:
         """Take a path that some source shows, unless a better one is known."""
-        if path and not self.path and not (self.name and ends_with_path(self.shown, path) and self.shown != path):
+        if (
+            path
+            and not self.path
+            and not (self.name and ends_with_path(self.shown, path) and self.shown != path)
+        ):
             self.name, self.shown, self.path = base_name(path), path, path
 
 
@@ -83,7 +87,9 @@ class Facts:
         return read_file(self.full_path(file), head)
 
     def warn(self, file: str, cause: str) -> None:
-        self.notes.append(Note("warning", self.stock.named.get(file) or self.full_path(file), cause))
+        self.notes.append(
+            Note("warning", self.stock.named.get(file) or self.full_path(file), cause)
+        )
 
     @contextmanager
     def guard(self, file: str, *, expected: bool = True) -> Iterator[None]:

@@ -26,7 +26,9 @@ def gather(stock: Stock, progress: Progress) -> Facts:
         documents.name_from_neighbours(facts)
     spellings.resolve_unlinked(facts)
     graphs.recover_edges(facts, bare_maps, progress)
-    facts.whole = facts.whole or (stock.browsed and facts.has_lists and not facts.read["exported graphs"])
+    facts.whole = facts.whole or (
+        stock.browsed and facts.has_lists and not facts.read["exported graphs"]
+    )
     if stock.other_graphs:
         facts.read["class, call and directory graphs (left out)"] = stock.other_graphs
     return facts

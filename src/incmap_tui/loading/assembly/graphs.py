@@ -15,7 +15,12 @@ from incmap_tui.model.progress import Progress, reporting
 from incmap_tui.model.text import base_name
 
 _HREF = re.compile(r'(?:href=|URL=|rect )"?([^"\s]+)')
-_KINDS = {Origin.EDGE_AREA: "maps", Origin.SVG: "SVG graphs", Origin.DOT: "dot files", Origin.XML: "XML graphs"}
+_KINDS = {
+    Origin.EDGE_AREA: "maps",
+    Origin.SVG: "SVG graphs",
+    Origin.DOT: "dot files",
+    Origin.XML: "XML graphs",
+}
 
 
 def linked_stems(facts: Facts, sheet: Sheet) -> set[str] | None:
@@ -25,17 +30,27 @@ def linked_stems(facts: Facts, sheet: Sheet) -> set[str] | None:
     except InputError:
         return None
     links = map(stems.parse_href, _HREF.findall(to_text(text)))
-    return {link.stem for link in links if link.stem and not (link.foreign or link.anchored)} if text else None
+    return (
+        {link.stem for link in links if link.stem and not (link.foreign or link.anchored)}
+        if text
+        else None
+    )
 
 
 def own_sheets(facts: Facts) -> dict[str, Sheet]:
-    return {s.root: s for s in facts.sheets if s.root and not s.stale and s.direction == Direction.INCLUDES}
+    return {
+        s.root: s
+        for s in facts.sheets
+        if s.root and not s.stale and s.direction == Direction.INCLUDES
+    }
 
 
 def probe_for_pageless(facts: Facts) -> None:
     """A list does not link to an undocumented file, but the map does: try one map a spelling."""
     own = own_sheets(facts)
-    probes = {include.spelling: own[file.key] for file, include in facts.unlinked if file.key in own}
+    probes = {
+        include.spelling: own[file.key] for file, include in facts.unlinked if file.key in own
+    }
     for spelling, sheet in probes.items():
         for stem in linked_stems(facts, sheet) or ():
             if base_name(stems.decode(stem) or "") == base_name(spelling):
@@ -49,7 +64,11 @@ def read_graphs(facts: Facts, progress: Progress) -> list[joint.BareMap]:
             facts.file(sheet.root)
     unsettled = {key for key, file in facts.files.items() if not file.listed}
     bare_maps: list[joint.BareMap] = []
-    sheets = [s for s in facts.sheets if not s.stale and (unsettled or s.drawing or s.file in facts.stock.named)]
+    sheets = [
+        s
+        for s in facts.sheets
+        if not s.stale and (unsettled or s.drawing or s.file in facts.stock.named)
+    ]
     sheets.sort(key=lambda sheet: sheet.direction)
     for sheet in reporting(sheets, "Reading graphs", progress, every=16):
         wanted = sheet.drawing or sheet.root in unsettled or sheet.file in facts.stock.named
@@ -62,7 +81,9 @@ def read_graphs(facts: Facts, progress: Progress) -> list[joint.BareMap]:
         if drawing.arrows is None and len(files) > 1:
             keys = [file.key if file else None for file in files]
             intact = not drawing.problems and not sheet.direction_guessed
-            bare = joint.BareMap(writers.Layout.of(drawing), keys, sheet.direction, intact, drawing.root_drawn)
+            bare = joint.BareMap(
+                writers.Layout.of(drawing), keys, sheet.direction, intact, drawing.root_drawn
+            )
             if sheet.direction_guessed:
                 _take_guesses(facts, bare)
             else:
@@ -80,13 +101,17 @@ def _read(facts: Facts, sheet: Sheet) -> Drawing | None:
     if drawing is None and (not sheet.twin or sheet.file in facts.stock.named):
         drawing = _read_file(facts, sheet, sheet.file)
     if sheet.twin:
-        drawing = _read_file(facts, sheet, sheet.twin) or drawing or _read_file(facts, sheet, sheet.file)
+        drawing = (
+            _read_file(facts, sheet, sheet.twin) or drawing or _read_file(facts, sheet, sheet.file)
+        )
     if drawing is None:
         sheet.boxes = -1
         return None
     for problem in drawing.problems:
         facts.warn(sheet.twin if drawing.labelled and sheet.twin else sheet.file, problem)
-    facts.read["maps inlined in pages" if sheet.part.startswith("#") else _KINDS[drawing.origin]] += 1
+    facts.read[
+        "maps inlined in pages" if sheet.part.startswith("#") else _KINDS[drawing.origin]
+    ] += 1
     sheet.boxes = len(drawing.boxes)
     sheet.title = drawing.title
     if sheet.direction_guessed and drawing.direction is not None:
@@ -133,13 +158,17 @@ def _take_arrows(sheet: Sheet, drawing: Drawing, files: list[File | None]) -> No
         includer, included = sheet.direction.edge(*arrow)
         stated[includer].append(included)
     origin = Origin.DIRECTION_GUESS if sheet.direction_guessed else drawing.origin
-    trusted = sheet.direction == Direction.INCLUDES and not (drawing.problems or sheet.direction_guessed)
+    trusted = sheet.direction == Direction.INCLUDES and not (
+        drawing.problems or sheet.direction_guessed
+    )
     for index, file in enumerate(files):
         if file is None or file.listed:
             continue
         found = [targets[included] for included in stated.get(index, ())]
         # The root's neighbours are all drawn; another box's, if the drawing has colours and it is not red.
-        all_drawn = trusted and (index == 0 or (drawing.labelled and not drawing.boxes[index].cut_off))
+        all_drawn = trusted and (
+            index == 0 or (drawing.labelled and not drawing.boxes[index].cut_off)
+        )
         if all_drawn and drawing.root_drawn:
             if None not in found:
                 file.includes.clear()
@@ -165,7 +194,10 @@ def recover_edges(facts: Facts, bare_maps: list[joint.BareMap], progress: Progre
         return True if origin.evidence != "likely" else None
 
     recovered = joint.recover(bare_maps, stated, progress)
-    for pairs, origin in ((recovered.deduced, Origin.LAYOUT), (recovered.likely, Origin.LAYOUT_GUESS)):
+    for pairs, origin in (
+        (recovered.deduced, Origin.LAYOUT),
+        (recovered.likely, Origin.LAYOUT_GUESS),
+    ):
         for includer, included in pairs:
             facts.files[includer].add(included, origin)
     for key, has_unnamed in recovered.settled.items():

@@ -40,7 +40,9 @@ def _unique_ids(files: list[tuple[int, File]], site_labels: list[str]) -> list[s
 
 def _site_labels(sites: list[Facts]) -> list[str]:
     paths = [clean(facts.stock.path).removesuffix("/html") for facts in sites]
-    return distinct_suffixes(paths if len(set(paths)) == len(paths) else [clean(f.stock.path) for f in sites])
+    return distinct_suffixes(
+        paths if len(set(paths)) == len(paths) else [clean(f.stock.path) for f in sites]
+    )
 
 
 def merge(gathered: list[Facts], notes: list[Note], *, indexed: bool = True) -> Site:
@@ -60,7 +62,9 @@ def merge(gathered: list[Facts], notes: list[Note], *, indexed: bool = True) -> 
     includes, origins, known = [], [], bytearray()
     for folder, file in files:
         node_of = nodes[folder]
-        kept = {node_of[target]: origin for target, origin in file.includes.items() if target in node_of}
+        kept = {
+            node_of[target]: origin for target, origin in file.includes.items() if target in node_of
+        }
         includes.append(tuple(kept))
         origins.append(bytes(kept.values()))
         known.append(file.known if len(kept) == len(file.includes) else Known.SOME)
@@ -82,7 +86,10 @@ def merge(gathered: list[Facts], notes: list[Note], *, indexed: bool = True) -> 
     )
     return Site(
         graph,
-        [Folder(f.stock.path, label, f.stock.browsed, f.version) for f, label in zip(sites, labels, strict=True)],
+        [
+            Folder(f.stock.path, label, f.stock.browsed, f.version)
+            for f, label in zip(sites, labels, strict=True)
+        ],
         [ref for folder, facts in enumerate(sites) for ref in _refs(folder, facts, nodes[folder])],
         [sites[folder].stock.listings.get(file.key, "") for folder, file in files],
         dict(sum((facts.read for facts in gathered), Counter())),
@@ -101,8 +108,16 @@ def _refs(folder: int, facts: Facts, node_of: dict[str, int]) -> list[DrawingRef
         title = "" if root >= 0 else base_name(sheet.title) or clean(base_name(sheet.file))
         refs.append(
             DrawingRef(
-                folder, sheet.file, sheet.part, sheet.twin, root, title,
-                int(sheet.direction), sheet.boxes, sheet.stale, sheet.direction_guessed,
+                folder,
+                sheet.file,
+                sheet.part,
+                sheet.twin,
+                root,
+                title,
+                int(sheet.direction),
+                sheet.boxes,
+                sheet.stale,
+                sheet.direction_guessed,
             )
         )
     return refs

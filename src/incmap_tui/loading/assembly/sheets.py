@@ -35,7 +35,9 @@ def list_sheets(facts: Facts, progress: Progress) -> None:
             twins[file] = twin
             with facts.guard(file, expected=False):
                 _read_unknown_graph(facts, name, file)
-    unmatched = [sheet for file, drawing in facts.loose if (sheet := _loose_sheet(facts, file, drawing))]
+    unmatched = [
+        sheet for file, drawing in facts.loose if (sheet := _loose_sheet(facts, file, drawing))
+    ]
     for sheet in unmatched:
         sheet.twin = twins.get(sheet.file, "")
     facts.loose = []
@@ -48,7 +50,11 @@ def _read_unknown_graph(facts: Facts, name: str, file: str) -> None:
     if stems.is_short(name) and file not in facts.stock.named:
         # Most of these are class and call graphs, and the first line says so.
         title = _MAP_TITLE.match(facts.content(file, head=1024))
-        if title and title[1] != b"G" and not (b"/" in title[1] or sniff.looks_like_file(to_text(title[1]))):
+        if (
+            title
+            and title[1] != b"G"
+            and not (b"/" in title[1] or sniff.looks_like_file(to_text(title[1])))
+        ):
             facts.stock.other_graphs += 1
             return
     facts.loose += [(file, drawing) for drawing in sniff.read_drawings(facts.content(file))]
@@ -67,7 +73,11 @@ def _loose_sheet(facts: Facts, file: str, drawing: Drawing) -> Sheet | None:
         else:
             with facts.guard(file, expected=False):
                 empty = len(drawing.boxes) == 1 and not drawing.root_drawn
-                raise FormatError("a map with no usable area" if empty else "a class, call or directory graph, not an include graph")
+                raise FormatError(
+                    "a map with no usable area"
+                    if empty
+                    else "a class, call or directory graph, not an include graph"
+                )
         return None
     root, direction = role or _role_from_odd_name(name, drawing)
     if direction is None:
@@ -86,7 +96,9 @@ def _loose_sheet(facts: Facts, file: str, drawing: Drawing) -> Sheet | None:
 def _role_from_odd_name(name: str, drawing: Drawing) -> tuple[str | None, Direction | None]:
     if stems.is_short(name):
         # Each file takes three numbers in a row: its page, then its two graphs.
-        pages_linked = [int(s[1:]) for box in drawing.boxes if (s := box.stem) and stems.is_short(s)]
+        pages_linked = [
+            int(s[1:]) for box in drawing.boxes if (s := box.stem) and stems.is_short(s)
+        ]
         step = (int(name[1:]) - pages_linked[0]) % 3 if pages_linked else 1
         if step:
             return f"a{int(name[1:]) - step:05}", Direction(step - 1)
@@ -105,7 +117,11 @@ def _match_roots(facts: Facts, sheets: list[Sheet]) -> None:
     if not sheets:
         return
     linked = {box.stem for sheet in sheets if sheet.drawing for box in sheet.drawing.boxes}
-    known = {*facts.files, *(stem for stem in linked if stem), *(s.root for s in facts.sheets if s.root)}
+    known = {
+        *facts.files,
+        *(stem for stem in linked if stem),
+        *(s.root for s in facts.sheets if s.root),
+    }
     by_name: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for stem in sorted(known):
         file = facts.files.get(stem)
@@ -145,7 +161,9 @@ def _mark_stale(facts: Facts) -> None:
     mostly_pages = facts.stock.browsed and pages_read > len(orphans)
     for sheet in facts.sheets:
         name = _graph_name(sheet.file)
-        if sheet.part.startswith("#") or (sheet.root and shown.get((sheet.root, sheet.direction)) == name):
+        if sheet.part.startswith("#") or (
+            sheet.root and shown.get((sheet.root, sheet.direction)) == name
+        ):
             continue
         if sheet.drawing and sheet.drawing.origin == Origin.XML:
             continue

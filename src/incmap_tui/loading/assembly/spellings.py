@@ -48,4 +48,6 @@ def resolve_unlinked(facts: Facts) -> None:
             origin = max(origin, Origin.NAME_GUESS if by_name_alone else Origin.NAME_MATCH)
         entries, includer.includes = includer.includes, {}
         for target, old_origin in entries.items():
-            includer.add(*((fitting[0].key, origin) if target == placeholder else (target, old_origin)))
+            includer.add(
+                *((fitting[0].key, origin) if target == placeholder else (target, old_origin))
+            )

@@ -27,7 +27,10 @@ class Outline(NamedTuple):
         middle = len(values) // 4 * 2
         return (
             ((values[0] + values[-2]) / 2, (values[1] + values[-1]) / 2),
-            ((values[middle - 2] + values[middle]) / 2, (values[middle - 1] + values[middle + 1]) / 2),
+            (
+                (values[middle - 2] + values[middle]) / 2,
+                (values[middle - 1] + values[middle + 1]) / 2,
+            ),
         )
 
 

@@ -97,7 +97,9 @@ def _read_areas(root: _Element, drawing: Drawing) -> None:
         if (area.get("shape") or "").lower().startswith("poly"):
             ends = _EDGE_ID.fullmatch(area_id)
             if ends or len(coordinates) >= 8:
-                outlines.append(Outline((int(ends[1]), int(ends[2])) if ends else None, coordinates))
+                outlines.append(
+                    Outline((int(ends[1]), int(ends[2])) if ends else None, coordinates)
+                )
             else:
                 skipped += 1
             continue

@@ -58,7 +58,11 @@ def parse_xml(data: bytes, root_tag: bytes) -> tuple[_Element, bool]:
     end = data.rfind(b"</" + root_tag)
     body = data[max(data.find(b"<" + root_tag), 0) :]
     parser = etree.XMLParser(
-        encoding="utf-8", resolve_entities=False, no_network=True, recover=True, remove_comments=True
+        encoding="utf-8",
+        resolve_entities=False,
+        no_network=True,
+        recover=True,
+        remove_comments=True,
     )
     try:
         root = etree.fromstring(to_text(body).encode(), parser)

@@ -26,7 +26,9 @@ _LINKER_MARKS = (
     b"Preferred load address",
     b"# Object files:",
 )
-_NOT_A_FILE_PAGE = re.compile(r"class|struct|union|interface|namespace|concept|protocol|dir_|group_")
+_NOT_A_FILE_PAGE = re.compile(
+    r"class|struct|union|interface|namespace|concept|protocol|dir_|group_"
+)
 _FILE_TITLE = re.compile(r"[^():<>]\.[A-Za-z][\w+]{0,5}$")
 _DIRECTORY_STEM = re.compile(r"dir_[0-9a-f_]{6,}$")
 

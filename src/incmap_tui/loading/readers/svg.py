@@ -72,8 +72,12 @@ def _read_box(group: _Element) -> Box | None:
         return None
     group_id = _GROUP_ID.fullmatch(group.get("id") or "")
     box = Box(int(group_id[2]) if group_id else None, rect=rect)
-    box.label = clean("".join(text_of(text).strip("\r\n") for text in group.iter("{*}text")).strip())
-    box.cut_off = shape.get("stroke") in ("red", "#ff0000") or "stroke:red" in shape.get("style", "")
+    box.label = clean(
+        "".join(text_of(text).strip("\r\n") for text in group.iter("{*}text")).strip()
+    )
+    box.cut_off = shape.get("stroke") in ("red", "#ff0000") or "stroke:red" in shape.get(
+        "style", ""
+    )
     anchor = group.find(".//{*}a")
     if anchor is not None:
         box.href = clean(anchor.get(_XLINK + "href") or anchor.get("href") or "") or None

@@ -62,7 +62,9 @@ class _Witnesses:
     def options(self, bare: BareMap) -> list[list[int]]:
         """Candidate writers, less those that the other sources rule out."""
         # The root writes every box that it includes, so all before such a box are its own too.
-        opening = max((c for c in range(1, len(bare.stems)) if self.certain(bare.pair(0, c))), default=0)
+        opening = max(
+            (c for c in range(1, len(bare.stems)) if self.certain(bare.pair(0, c))), default=0
+        )
 
         def allowed(parent: int, child: int) -> bool:
             if child <= opening:
@@ -117,12 +119,12 @@ def _conclude(bare: BareMap, witnesses: _Witnesses, result: Recovered) -> None:
             continue
         if arrow.deduced:
             result.deduced[pair] = None
-        elif not any(witnesses.certain(bare.pair(p, arrow.child)) for p in options[arrow.child]):
-            result.likely[pair] = None
-        elif arrow.parent == 0 and not bare.direction:
+        elif not any(witnesses.certain(bare.pair(p, arrow.child)) for p in options[arrow.child]) or (arrow.parent == 0 and not bare.direction):
             result.likely[pair] = None
     root = bare.stems[0]
     if root and bare.intact and bare.layout.sound and bare.direction == Direction.INCLUDES:
         opening = [child for child, parents in enumerate(options) if parents[:1] == [0]]
         if all(options[child] == [0] for child in opening if bare.stems[child]):
-            result.settled[root] = not bare.draws_externals or any(bare.stems[child] is None for child in opening)
+            result.settled[root] = not bare.draws_externals or any(
+                bare.stems[child] is None for child in opening
+            )

@@ -34,7 +34,9 @@ def _draws_unlisted_includes(version: str) -> bool:
     return bool(parts) and parts < [1, 8, 19]
 
 
-def replay(graph: Graph, drawing: Drawing, nodes: Sequence[int | None], version: str) -> list[int] | None:
+def replay(
+    graph: Graph, drawing: Drawing, nodes: Sequence[int | None], version: str
+) -> list[int] | None:
     """The node of every box of an include map, or None unless all that is known agrees.
 
     `nodes` holds the root's and the linked boxes' nodes.

@@ -1,0 +1,106 @@
+"""The `incmap-tui` command."""
+
+import gc
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+
+from incmap_tui.cli import options, terminal
+from incmap_tui.loading.discovery import demo_folder, find_docs
+from incmap_tui.loading.indexer import Indexer
+from incmap_tui.model.errors import InputError
+
+PROGRAM = "incmap-tui"
+_FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
+_SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
+
+_EXAMPLES = """examples:
+  incmap-tui --demo                    try it on the demo site
+  incmap-tui                           find Doxygen's output from this folder
+  incmap-tui build/html                a whole site; also its parent, index.html or Doxyfile
+  incmap-tui a__incl.map saved.txt     loose maps, whatever they are called
+  incmap-tui html --against old.json   what changed since a baseline
+
+Press ? inside for the keys. `incmap` gives the same answers for scripts and CI."""
+
+
+def build_parser() -> options.Parser:
+    parser = options.Parser(
+        prog=PROGRAM,
+        description="Explore the include graphs in Doxygen documentation.",
+        epilog=_EXAMPLES,
+    )
+    parser.add_path("paths", metavar="PATH", nargs="*", help="map files and Doxygen folders")
+    parser.add_argument("--demo", action="store_true", help="open the demo site")
+    parser.add_path(
+        "--against", metavar="OLD", help="show the changes since this site or exported graph"
+    )
+    parser.add_path("--plan", metavar="FILE", help="keep the what-if plan in this file")
+    options.add_cost_options(parser)
+    options.add_loading_options(parser)
+    parser.add_argument(
+        "--no-mouse", action="store_true", help="leave text selection to the terminal"
+    )
+    options.add_program_options(parser)
+    return parser
+
+
+def _has_terminal() -> bool:
+    streams_are_terminals = all(os.isatty(descriptor) for descriptor in (0, 1, 2))
+    return streams_are_terminals and os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
+
+
+def _explore(args: Namespace, paths: list[str], indexer: Indexer) -> int:
+    gc.disable()  # importing Textual makes many objects and no garbage
+    from incmap_tui.settings import Settings
+    from incmap_tui.ui.app import ExplorerApp
+    from incmap_tui.ui.palette import Palette
+    from incmap_tui.views.explorer import Explorer
+    from incmap_tui.views.loader import Loader
+    from incmap_tui.views.planning import Planner
+
+    explorer = Explorer(Settings.from_arguments(args), Planner(args.plan), args.against)
+    loader = Loader(explorer, paths, indexer)
+    try:
+        indexer.wait_for_first_result(_FIRST_RESULT_WAIT)
+        loader.catch_up()
+        # The Linux console's font lacks most of the drawing characters.
+        ascii_lines = args.ascii or os.environ.get("TERM", "").startswith(("linux", "vt"))
+        app = ExplorerApp(
+            explorer,
+            loader,
+            Palette(ascii_lines=ascii_lines, ascii_names=not terminal.locale_is_utf8()),
+        )
+        gc.freeze()
+        gc.enable()
+        sys.setswitchinterval(_SWITCH_INTERVAL)
+        app.run(mouse=not args.no_mouse)
+    finally:
+        loader.stop()
+    if app.failure:
+        raise app.failure
+    errors = [note for note in explorer.session.site.notes if note.level == "error"]
+    for note in errors:
+        terminal.complain(PROGRAM, str(note))
+    return app.return_code or (2 if errors else 0)
+
+
+def _launch(arguments: Sequence[str] | None) -> int:
+    args = build_parser().parse_intermixed_args(arguments)
+    paths = [*args.paths, *([demo_folder()] if args.demo else [])] or find_docs()
+    if args.against and not os.path.exists(args.against):
+        raise InputError(args.against, "no such file or directory")
+    if not _has_terminal():
+        from incmap_tui.cli.plain import print_plain
+
+        return print_plain(args, paths, PROGRAM)
+    indexer = Indexer(paths, use_cache=not args.no_cache)  # first, to run while Textual is imported
+    try:
+        return _explore(args, paths, indexer)
+    finally:
+        indexer.stop()
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    return terminal.run(PROGRAM, lambda: _launch(arguments))

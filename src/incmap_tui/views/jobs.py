@@ -1,0 +1,134 @@
+"""Figures worked out off the screen's thread.
+
+A frame asks for what it needs. Quick work is waited for, so it never flickers; slow work shows
+as pending, gives way to key presses, and is cancelled once no frame asks for it.
+"""
+
+import threading
+import time
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+from incmap_tui.model.progress import Progress
+
+T = TypeVar("T")
+
+_QUICK = 0.003  # seconds that one frame waits for ordinary work
+_YIELD_TO_KEY = 0.03
+_PROGRESS_INTERVAL = 0.25
+_RESULTS_KEPT = 96
+
+
+class Pending(Exception):
+    """The figure is not known yet."""
+
+
+class _Cancelled(Exception):
+    pass
+
+
+class _Job:
+    def __init__(self) -> None:
+        self.done = threading.Event()
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.in_background = False
+        self.cancelled = False
+        self.progress = ("", 0, 0)
+
+
+class Jobs:
+    def __init__(self, *, blocking: bool = False) -> None:
+        """`blocking` waits for everything, for screenshots and plain text."""
+        self.on_change: Callable[[], None] = lambda: None
+        self.pending_asks = 0
+        self._blocking = blocking
+        self._recent: dict[Hashable, _Job] = {}
+        self._lasting: dict[Hashable, _Job] = {}
+        self._running: dict[Hashable, _Job] = {}
+        self._asked: set[Hashable] = set()
+        self._patience = _QUICK
+        self._quiet_until = self._next_report = 0.0
+
+    def need(
+        self,
+        key: Hashable,
+        work: Callable[[Progress], T],
+        *,
+        wait: float = 0,
+        lasting: bool = False,
+    ) -> T:
+        """The result, or `Pending`. An error in the work is raised here."""
+        store = self._lasting if lasting else self._recent
+        job = store.pop(key, None) or self._running.get(key) or self._start(key, work, wait)
+        if not job.done.is_set():
+            self._asked.add(key)
+            self.pending_asks += 1
+            raise Pending
+        self._running.pop(key, None)
+        store[key] = job
+        if len(self._recent) > _RESULTS_KEPT:
+            del self._recent[next(iter(self._recent))]
+        if job.error:
+            raise job.error
+        result: T = job.result
+        return result
+
+    def _start(self, key: Hashable, work: Callable[[Progress], object], wait: float) -> _Job:
+        job = self._running[key] = _Job()
+        started = time.monotonic()
+        threading.Thread(target=self._run, args=(job, work), daemon=True).start()
+        job.done.wait(None if self._blocking else max(wait, self._patience))
+        job.in_background = True
+        if not wait:
+            self._patience = max(self._patience - (time.monotonic() - started), 0)
+        return job
+
+    def _run(self, job: _Job, work: Callable[[Progress], object]) -> None:
+        def progress(step: str, done: int, total: int) -> None:
+            job.progress = step, done, total
+            while job.in_background and not job.cancelled and time.monotonic() < self._quiet_until:
+                time.sleep(_YIELD_TO_KEY / 3)
+            if job.cancelled:
+                raise _Cancelled
+            if job.in_background and time.monotonic() > max(
+                self._next_report, started + _PROGRESS_INTERVAL
+            ):
+                self._next_report = time.monotonic() + _PROGRESS_INTERVAL
+                self.on_change()
+
+        started = time.monotonic()
+        try:
+            job.result = work(progress)
+        except _Cancelled:
+            return
+        except Exception as error:  # raised again in the frame that asks
+            job.error = error
+        job.done.set()
+        if job.in_background:
+            self.on_change()
+
+    def key_pressed(self) -> None:
+        self._quiet_until = time.monotonic() + _YIELD_TO_KEY
+        self._patience = _QUICK
+
+    def end_frame(self) -> None:
+        for key in self._running.keys() - self._asked:
+            self._running.pop(key).cancelled = True
+        self._asked.clear()
+        self._patience = _QUICK
+
+    def clear(self) -> None:
+        self._asked.clear()
+        self.end_frame()
+        self._recent.clear()
+        self._lasting.clear()
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._running)
+
+    @property
+    def progress(self) -> tuple[str, int, int] | None:
+        """Of the oldest work that knows how far it has to go."""
+        return next((job.progress for job in self._running.values() if job.progress[2]), None)

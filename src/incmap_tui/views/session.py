@@ -1,0 +1,155 @@
+"""The loaded site, the what-if plan, and the figures that follow from them."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from incmap_tui.analysis.changes import Changes, compare
+from incmap_tui.analysis.costs import Basis, Costs, choose_roots, heaviest, measure
+from incmap_tui.analysis.cycles import Cycle, find_cycles
+from incmap_tui.analysis.reach import Trust, reach
+from incmap_tui.analysis.savings import Savings
+from incmap_tui.analysis.search import FileSearch
+from incmap_tui.analysis.selection import without_globs
+from incmap_tui.analysis.what_if import WhatIf
+from incmap_tui.loading.pictures import drawings_holding
+from incmap_tui.model.graph import Direction, Edge, Graph
+from incmap_tui.model.plan import Plan, matching_edges
+from incmap_tui.model.progress import Progress
+from incmap_tui.model.site import Site
+from incmap_tui.settings import Settings, basis_of
+from incmap_tui.views.jobs import Jobs, Pending
+
+T = TypeVar("T")
+
+_DRAWINGS_READ_UNASKED = 200
+
+
+def if_ready(figure: Callable[[], T]) -> T | None:
+    try:
+        return figure()
+    except Pending:
+        return None
+
+
+class Tally(NamedTuple):
+    others: int
+    roots: int
+    trust: Trust
+
+
+class Session:
+    """Every figure here may raise `Pending`."""
+
+    def __init__(self, site: Site, settings: Settings, plan: Plan, jobs: Jobs) -> None:
+        self.site = site
+        self.settings = settings
+        self.jobs = jobs
+        self.base = without_globs(site.graph, settings.exclude)  # before the plan's cuts
+        self.graph = self.base
+        self.cuts: tuple[Edge, ...] = ()
+        self._latest_what_if: WhatIf | None = None
+        self._holders_wanted = len(site.drawings) <= _DRAWINGS_READ_UNASKED
+        self.set_plan(plan)
+
+    def set_plan(self, plan: Plan) -> None:
+        self.plan = plan
+        self.keeps = frozenset(matching_edges(self.base, plan.keeps) if plan else ())
+        cuts = tuple(matching_edges(self.base, plan.cuts) if plan else ())
+        if cuts != self.cuts:
+            self.cuts, self.graph = cuts, self.base.without(cuts)
+
+    def node(self, key: str) -> int | None:
+        node = self.base.by_key.get(key)
+        return None if node in self.base.excluded else node
+
+    def site_wide(self, name: object, work: Callable[[Progress], T], *, lasting: bool = True) -> T:
+        if not self.site.indexed:
+            self.jobs.pending_asks += 1
+            raise Pending
+        return self.jobs.need(name, work, lasting=lasting)
+
+    def basis(self) -> Basis:
+        return self.site_wide("basis", lambda p: basis_of(self.settings, self.site, self.base, p))
+
+    def roots(self) -> frozenset[int]:
+        return self.site_wide(
+            "roots", lambda _: frozenset(choose_roots(self.base, self.settings.roots)[0])
+        )
+
+    def costs(self, graph: Graph) -> Costs:
+        basis = self.basis()
+        return self.site_wide(
+            ("costs", graph), lambda p: measure(graph, basis, p), lasting=graph is self.base
+        )
+
+    def heaviest(self, order: str) -> list[int]:
+        graph, costs = self.graph, self.costs(self.graph)
+        return self.site_wide(
+            ("heaviest", graph, order), lambda _: heaviest(graph, costs, order), lasting=False
+        )
+
+    def what_if(self) -> WhatIf:
+        basis, cuts = self.basis(), self.cuts
+        uncut = self.site_wide("savings", lambda p: WhatIf.start(Savings.of(self.base, basis, p)))
+        latest = self._latest_what_if or uncut
+        if latest.cuts != cuts:
+            latest = self.site_wide(
+                ("what if", cuts), lambda p: latest.with_cuts(cuts, p), lasting=False
+            )
+        self._latest_what_if = latest
+        return latest
+
+    def ranked_cuts(self) -> list[Edge]:
+        savings, keeps = self.what_if().steps[-1], self.keeps
+        return self.site_wide(
+            ("ranked", savings, keeps), lambda _: savings.ranked(keeps), lasting=False
+        )
+
+    def cycles(self) -> list[Cycle]:
+        graph = self.graph
+        return self.site_wide(
+            ("cycles", graph), lambda p: find_cycles(graph, p), lasting=graph is self.base
+        )
+
+    def tally(self, graph: Graph, node: int, direction: Direction) -> Tally:
+        roots = self.roots() if direction else frozenset()
+
+        def count(progress: Progress) -> Tally:
+            found = reach(graph, [node], direction, progress=progress)
+            return Tally(found.others, len(roots.intersection(found.depth_of)), found.trust)
+
+        return self.site_wide(("tally", graph, node, direction), count, lasting=False)
+
+    def holders(self, node: int, *, insist: bool = False) -> list[int] | None:
+        """None on a large site until the user has asked once, as it reads every map."""
+        if not (insist or self._holders_wanted):
+            return None
+        holders = self.site_wide("holders", lambda progress: drawings_holding(self.site, progress))
+        self._holders_wanted = True
+        return holders.get(node, [])
+
+    def search(self) -> tuple[FileSearch, list[int]]:
+        def build(_: Progress) -> tuple[FileSearch, list[int]]:
+            nodes = self.base.nodes()
+            return FileSearch(list(map(self.base.location, nodes))), nodes
+
+        return self.jobs.need("search", build, wait=2, lasting=True)
+
+    def changes(self, old_path: str) -> Changes:
+        def load(progress: Progress) -> tuple[Graph, Basis]:
+            from incmap_tui.loading.load import load_site
+
+            old = load_site([old_path], use_cache=self.settings.use_cache, progress=progress)
+            graph = without_globs(old.graph, self.settings.exclude)
+            return graph, basis_of(self.settings, old, graph, progress, is_baseline=True)
+
+        basis = self.basis()
+        old, old_basis = self.site_wide(("old site", old_path), load)
+        return self.site_wide(
+            ("changes", old_path), lambda p: compare(old, old_basis, self.base, basis, p)
+        )
+
+
+def empty_site() -> Site:
+    graph = Graph([], [], [], [], [], [], [], 0, b"", [], [], whole=False)
+    return Site(graph, [], [], [], indexed=False)
