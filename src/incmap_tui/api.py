@@ -27,7 +27,7 @@ def load_graph(*paths: str | os.PathLike[str], cache: bool = True) -> nx.DiGraph
     from incmap_tui.loading.load import load_site
 
     try:
-        site = load_site(list(map(os.fspath, paths)) or find_docs(), use_cache=cache)
+        site = load_site([os.fspath(path) for path in paths] or find_docs(), use_cache=cache)
     except UserError as error:
         raise LoadError(str(error)) from error
     for note in site.notes:

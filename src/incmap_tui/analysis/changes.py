@@ -9,7 +9,7 @@ from incmap_tui.analysis.cycles import Cycle, find_cycles
 from incmap_tui.analysis.reach import Trust, trust_in_whole
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, silent
-from incmap_tui.model.text import ends_with_path
+from incmap_tui.model.text import change_in, ends_with_path
 
 
 def _differing_starts(old: str, new: str) -> tuple[str, str]:
@@ -77,6 +77,17 @@ class Changes:
     total_before: int
     total_after: int
     trust: Trust
+
+    def headlines(self, basis: Basis) -> list[str]:
+        total = change_in(self.total_before, self.total_after, basis.unit)
+        added, removed = len(self.added_includes), len(self.removed_includes)
+        return [
+            f"Files: {len(self.added_files):,} added, {len(self.removed_files):,} removed.",
+            f"Includes: {added:,} added, {removed:,} removed.",
+            f"New cycles: {len(self.new_cycles):,}.",
+            f"Total: {total}.",
+            basis.description,
+        ]
 
 
 def _new_cycles(old: Graph, new: Graph, matched: dict[int, int], progress: Progress) -> list[Cycle]:

@@ -14,7 +14,7 @@ from incmap_tui.loading.pictures import open_picture
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.site import Site
-from incmap_tui.model.text import change_in, count_of
+from incmap_tui.model.text import count_of
 
 _GROWN_SHOWN = 10
 
@@ -45,10 +45,7 @@ def _section(heading: str, entries: list[str]) -> list[str]:
 
 def _change_lines(changes: Changes, basis: Basis) -> Iterator[str]:
     old, new = changes.old, changes.new
-    yield f"Files: {len(changes.added_files):,} added, {len(changes.removed_files):,} removed."
-    yield f"Includes: {len(changes.added_includes):,} added, {len(changes.removed_includes):,} removed."
-    yield f"New cycles: {len(changes.new_cycles):,}."
-    yield f"Total: {change_in(changes.total_before, changes.total_after)}. {basis.description}"
+    yield from changes.headlines(basis)
     grown = [
         f"{g.after - g.before:+7,}  {new.ids[g.node]} ({g.before:,} → {g.after:,})"
         for g in changes.grown
@@ -97,7 +94,8 @@ def diff(context: Context) -> int:
             a, b = context.args.old, context.args.new
         context.say(
             [
-                f"The maps share {count_of(len(both.shared), 'header')}. Unnamed boxes cannot be compared."
+                f"The maps share {count_of(len(both.shared), 'header')}. "
+                "Unnamed boxes cannot be compared."
             ]
         )
         context.say(_section("In both", both.shared) + _section(f"Only in {a}", both.only_first))

@@ -15,10 +15,12 @@ from incmap_tui.loading.discovery import demo_folder, find_docs
 from incmap_tui.loading.load import load_site
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.site import Site
+from incmap_tui.model.text import common_folder
 from incmap_tui.settings import Settings, basis_of
 from incmap_tui.views.glyphs import to_ascii
 
 _WARNINGS_SHOWN = 10
+_LONG_PREFIX = 24
 
 
 class Context:
@@ -27,6 +29,7 @@ class Context:
         self.program = program
         self.progress = ProgressLine()
         self.had_unreadable_input = False
+        self._prefix: str | None = None
         self._ascii = args.ascii or not locale_is_utf8()
 
     def load(self, paths: Sequence[str]) -> Site:
@@ -56,6 +59,14 @@ class Context:
     def graph(self) -> Graph:
         return without_globs(self.site.graph, self.args.exclude)
 
+    def _fold_prefix(self) -> None:
+        """Text leaves out the build machine's folder; what remains is still a valid FILE."""
+        graph = vars(self).get("graph")
+        prefix = common_folder(graph.ids[: graph.file_count]) if graph else ""
+        self._prefix = prefix if len(prefix) > _LONG_PREFIX else ""
+        if self._prefix:
+            print(f"Paths are under {prefix}")
+
     def basis_for(self, site: Site, graph: Graph, *, is_baseline: bool = False) -> Basis:
         return basis_of(
             Settings.from_arguments(self.args), site, graph, self.progress, is_baseline=is_baseline
@@ -67,7 +78,10 @@ class Context:
 
     def say(self, lines: Iterable[str], trust: Trust | None = None) -> None:
         self.progress.clear()
+        if self._prefix is None:
+            self._fold_prefix()
         for line in (*lines, *(trust.caveats if trust else ())):
+            line = line.replace(self._prefix, "") if self._prefix else line
             print(to_ascii(line.replace("→", "->")) if self._ascii else line)
 
     def say_json(self, fields: dict[str, object], trust: Trust | None = None) -> None:

@@ -181,7 +181,10 @@ class _Layers:
         if not first:
             yield ""
         count = f"{len(self.shown):,} {'box' if len(self.shown) == 1 else 'boxes'}"
-        yield f"{self.root or '(unnamed root)'} {picture.direction.words}: {count} in {count_of(len(self.rows), 'row')}"
+        yield (
+            f"{self.root or '(unnamed root)'} {picture.direction.words}: "
+            f"{count} in {count_of(len(self.rows), 'row')}"
+        )
         if self.ref and self.ref.direction_guessed:
             yield "The map does not show its direction; it is taken as an include graph."
         if not picture.drawing.rows:

@@ -35,7 +35,8 @@ def print_plain(args: Namespace, paths: list[str], program: str) -> int:
         context.say(listing[index].text for index in range(len(listing)))
     context.say(
         [
-            "\nThere is no terminal to explore in, so this is plain text. `incmap --help` lists more answers."
+            "\nThere is no terminal to explore in, so this is plain text. "
+            "`incmap --help` lists more answers."
         ]
     )
     return 2 if context.had_unreadable_input else 0

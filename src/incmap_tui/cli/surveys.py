@@ -16,7 +16,7 @@ from incmap_tui.loading.plans import read_plan, write_plan
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.plan import Outcome, Plan, entry_of, matching_edges
-from incmap_tui.model.text import change_in, count_of, first_few
+from incmap_tui.model.text import count_of, first_few
 from incmap_tui.views.glyphs import bar
 
 
@@ -46,7 +46,8 @@ def top(context: Context) -> int:
         return 0
     largest = max(map(costs.share, nodes), default=0)
     rows = (
-        f"{costs.share(n):6.1%} {bar(costs.share(n), largest)} {costs.pulls_in[n]:9,} {costs.included_by[n]:12,}  {graph.ids[n]}"
+        f"{costs.share(n):6.1%} {bar(costs.share(n), largest)} {costs.pulls_in[n]:9,} "
+        f"{costs.included_by[n]:12,}  {graph.ids[n]}"
         for n in nodes
     )
     heading = f"{'share':>6} {'':10} {'pulls in':>9} {'included by':>12}  file"
@@ -80,7 +81,7 @@ def _plan(context: Context) -> Plan:
 
 def _plan_lines(outcome: Outcome) -> Iterator[str]:
     if outcome.cuts:
-        yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {change_in(outcome.total_before, outcome.total_after)}"
+        yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {outcome.total_change}"
     for cut in outcome.cuts:
         yield f"{cut.saves:8,}  cut: {cut.entry[0]} → {cut.entry[1]}"
     for source, target in outcome.keeps:
@@ -150,7 +151,10 @@ def cycle_lines(graph: Graph, cycle: Cycle) -> Iterator[str]:
     if len(cycle.files) == 1:
         yield f"\n{graph.ids[cycle.files[0]]} includes itself."
         return
-    yield f"\n{'Deliberate pair' if cycle.deliberate else 'Knot'} of {len(cycle.files):,} files; a shortest loop:"
+    yield (
+        f"\n{'Deliberate pair' if cycle.deliberate else 'Knot'} of {len(cycle.files):,} files; "
+        "a shortest loop:"
+    )
     yield from chain_lines(graph, cycle.chain)
     if rest := sorted(set(cycle.files).difference(cycle.chain)):
         yield f"  also in the knot: {first_few(ids_of(graph, rest), 20)}"
@@ -171,15 +175,19 @@ def cycles(context: Context) -> int:
     ]
     if folded := len(found) - len(shown):
         lines.append(
-            f"\n{count_of(folded, 'deliberate pair')} like x.h and x-inl.h folded; --all lists them."
+            f"\n{count_of(folded, 'deliberate pair')} like x.h and x-inl.h folded; "
+            "--all lists them."
         )
     context.say(lines, trust_in_whole(graph))
     return 0
 
 
 def _folder_lines(graph: Graph, folders: FolderGraph, *, every_include: bool) -> Iterator[str]:
-    under = f" under {folders.prefix}" if folders.prefix else ""
-    yield f"Folders{under} at depth {folders.depth}, from the leaves up. ! marks includes against the grain."
+    under = f" of {folders.prefix.rstrip('/')}" if folders.prefix else ""
+    yield (
+        f"Folders{under} at depth {folders.depth}, from the leaves up. "
+        "! marks includes against the grain."
+    )
     for source, name in enumerate(folders.folders):
         yield f"\n{name} ({count_of(folders.file_counts[source], 'file')})"
         for target, edges in folders.links[source].items():

@@ -53,7 +53,10 @@ def _counts(
     at_least = "" if found.trust.complete else "at least "
     extent = f"within {count_of(limit, 'step')}" if limit else "in all"
     direct = count_of(len(_direct(graph, starts, direction)), "file")
-    return f"\n{direction.words.capitalize()} {at_least}{direct} directly, {at_least}{found.others:,} {extent}."
+    return (
+        f"\n{direction.words.capitalize()} {at_least}{direct} directly, "
+        f"{at_least}{found.others:,} {extent}."
+    )
 
 
 def deps(context: Context) -> int:
@@ -87,7 +90,10 @@ def rdeps(context: Context) -> int:
         for start in starts:
             context.say(_tree_lines(graph, start, Direction.INCLUDED_BY, limit))
         at_least = "" if found.trust.complete and not limit else "at least "
-        rebuilds = f"A change rebuilds {at_least}{len(roots):,} of {count_of(len(all_roots), 'root')} ({rule})."
+        rebuilds = (
+            f"A change rebuilds {at_least}{len(roots):,} of "
+            f"{count_of(len(all_roots), 'root')} ({rule})."
+        )
         context.say(
             [_counts(graph, starts, Direction.INCLUDED_BY, found, limit), rebuilds], found.trust
         )

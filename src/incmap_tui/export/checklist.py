@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from incmap_tui.model.plan import Entry, Outcome
-from incmap_tui.model.text import change_in, first_few
+from incmap_tui.model.text import first_few
 
 
 def _code(text: str) -> str:
@@ -23,8 +23,8 @@ def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
     lines = [
         "# Includes to cut",
         "",
-        f"Total: {change_in(outcome.total_before, outcome.total_after)} {outcome.unit}. {basis}",
-        "Each saving assumes the cuts above it. Only a build shows whether a file needs an include.",
+        f"Total: {outcome.total_change}. {basis}",
+        "Each saving assumes the cuts above it. Only a build shows whether an include is needed.",
         *caveats,
         "",
     ]

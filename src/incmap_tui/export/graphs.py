@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from incmap_tui.model.graph import EXPORT_VERSION, Graph, Known
 
@@ -50,8 +50,7 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
 def to_networkx(data: NodeLink) -> nx.DiGraph[str]:
     import networkx as nx
 
-    graph: nx.DiGraph[str] = nx.node_link_graph(data, edges="edges")
-    return graph
+    return cast("nx.DiGraph[str]", nx.node_link_graph(data, edges="edges"))
 
 
 def _json(data: NodeLink) -> str:
@@ -79,7 +78,8 @@ def _dot(data: NodeLink) -> str:
     for edge in data["edges"]:
         style = ", style=dashed" if edge["evidence"] == "likely" else ""
         lines.append(
-            f"  {quoted(edge['source'])} -> {quoted(edge['target'])} [evidence={edge['evidence']}{style}];"
+            f"  {quoted(edge['source'])} -> {quoted(edge['target'])} "
+            f"[evidence={edge['evidence']}{style}];"
         )
     return "\n".join([*lines, "}\n"])
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.text import change_in
 
 Entry = tuple[str, str]
 
@@ -70,3 +71,7 @@ class Outcome(NamedTuple):
     cuts: list[PlannedCut]
     keeps: list[Entry]
     unmatched: list[Entry]
+
+    @property
+    def total_change(self) -> str:
+        return change_in(self.total_before, self.total_after, self.unit)

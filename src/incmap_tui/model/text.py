@@ -50,6 +50,6 @@ def first_few(things: Sequence[T], shown: int = 2, name: Callable[[T], str] = st
     return ", ".join(map(name, things[:shown])) + (f" and {rest:,} more" if rest > 0 else "")
 
 
-def change_in(before: int, after: int) -> str:
+def change_in(before: int, after: int, unit: str) -> str:
     percent = f", {(after - before) / before:+.1%}" if before else ""
-    return f"{before:,} → {after:,} ({after - before:+,}{percent})"
+    return f"{before:,} → {after:,} {unit} ({after - before:+,}{percent})"

@@ -341,7 +341,8 @@ def edit(explorer: Explorer) -> Effect | None:
         return Edit(file, spot.line.number if spot and spot.line else 1)
     if spot and spot.line:
         explorer.say(
-            f"{graph.labels[node]}:{spot.line.number}: {spot.line.text.strip()}  (listing; --source DIR to edit)"
+            f"{graph.labels[node]}:{spot.line.number}: {spot.line.text.strip()}  (listing; "
+            "--source DIR to edit)"
         )
     else:
         where = (

@@ -53,7 +53,7 @@ def _plan_status(explorer: Explorer) -> Line:
         )
     except UserError:
         totals = None
-    text = f"total {change_in(*totals)} {session.settings.weight}" if totals else "total pending…"
+    text = f"total {change_in(*totals, session.settings.weight)}" if totals else "total pending…"
     saved = " · not saved" if explorer.planner.unsaved else ""
     return [(f" What if: {count_of(len(session.cuts), 'cut')} · {text}", "good"), (saved, "dim")]
 
@@ -93,7 +93,7 @@ def status(explorer: Explorer, width: int) -> Line:
         and explorer.session.base.has_edge(row.edge)
     ):
         line = [(f" This include is {explorer.session.base.origin(row.edge).explanation}.", "dim")]
-    elif explorer.session.cuts:
+    elif explorer.session.cuts and explorer.place.screen not in ("top", "cuts"):
         line = _plan_status(explorer)
     else:
         line = _tabs(explorer)

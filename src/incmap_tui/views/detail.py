@@ -67,7 +67,10 @@ def _counts(graph: Graph, node: int, direction: Direction, in_all: str, complete
 
 def _impact(session: Session, before: Tally, after: Tally) -> str:
     files = f"{count_of(after.others, 'file')}, " if after.others else ""
-    roots = f"{_before_and_after(before.roots, after.roots)} of {count_of(len(session.roots()), 'root')}"
+    roots = (
+        f"{_before_and_after(before.roots, after.roots)} of "
+        f"{count_of(len(session.roots()), 'root')}"
+    )
     return f"A change rebuilds {'' if after.trust.complete else 'at least '}{files}{roots}"
 
 
@@ -83,7 +86,9 @@ def _totals(session: Session, node: int, width: int) -> Iterator[Row]:
             yield from [note("A change rebuilds: pending…")] if direction else []
         else:
             in_all = _before_and_after(before.others, after.others)
-            yield from wrap(_counts(graph, node, direction, in_all, after.trust.complete), width, "")
+            yield from wrap(
+                _counts(graph, node, direction, in_all, after.trust.complete), width, ""
+            )
             yield from wrap(_impact(session, before, after), width, "") if direction else []
             rests_on_likely |= after.trust.likely
     if rests_on_likely:

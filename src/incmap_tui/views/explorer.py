@@ -94,12 +94,18 @@ class Explorer:
         if troubles := [note for note in site.notes if note.level != "skipped"]:
             more = f" (+{len(troubles) - 1:,} more)" if len(troubles) > 1 else ""
             self.say(
-                f"{key_for('sources')} for details{more}: {troubles[0].path.rpartition('/')[2]}: {troubles[0].cause}",
+                (
+                    f"{key_for('sources')} for details{more}: "
+                    f"{troubles[0].path.rpartition('/')[2]}: {troubles[0].cause}"
+                ),
                 "warning",
             )
         elif site.indexed and (unmatched := self.planner.plan.unmatched(self.session.base)):
             self.say(
-                f"{count_of(len(unmatched), 'include')} of the plan not in this site; {key_for('cuts')} lists them.",
+                (
+                    f"{count_of(len(unmatched), 'include')} of the plan not in this site; "
+                    f"{key_for('cuts')} lists them."
+                ),
                 "likely",
             )
 
@@ -212,7 +218,7 @@ class Explorer:
 
     def move_cursor(self, rows: int, pane: Pane | None = None) -> None:
         pane = pane or self.place.focus
-        index = self.cursor(pane).index
+        index = self.cursor(pane).at
         self.put_cursor(pane, (self.place.spot(pane).row if index is None else index) + rows, rows)
 
     def set_filter(self, pane: Pane, query: str) -> None:

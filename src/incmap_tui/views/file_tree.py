@@ -196,7 +196,7 @@ class FileTree:
             if site.has_lists
             else "count: boxes"
         )
-        return Listing(parts or [note("Nothing matches.")], f"Files {self.prefix}".strip(), legend)
+        return Listing(parts or [note("Nothing matches.")], self.prefix, legend)
 
     def _spare_maps(self, folds: dict[str, bool], query: str) -> list[Part]:
         site = self._session.site

@@ -78,6 +78,24 @@ def _settle(explorer: Explorer, pane: Pane, cursor: Cursor, height: int) -> int:
     return scroll
 
 
+def _top_rule(explorer: Explorer, pane: Pane, title: str, width: int) -> Line:
+    focused, query = explorer.place.focus == pane, explorer.place.spot(pane).filter
+    if pane == "tree":  # its title is the folded prefix, whose end says most
+        title = f"Files {tail(title, width - 13)}".rstrip()
+    left: Line = [(title, "heading" if focused else "")]
+    right: Line = [(f"/{query}" if query else "", "likely")]
+    return _rule("╭╮", left, right, width, "focus" if focused else "border")
+
+
+def _row_line(cursor: Cursor, index: int, width: int, *, focused: bool, marked: bool) -> Line:
+    if index >= len(cursor.listing):
+        return [(" " * (width + 2), "")]
+    spans = fit_row(cursor.listing[index], width)
+    if index == cursor.at and focused:
+        return [("›" + "".join(text for text, _ in spans) + " ", "cursor")]
+    return [("›", "key") if index == cursor.at and marked else (" ", ""), *spans, (" ", "")]
+
+
 def _pane(explorer: Explorer, pane: Pane, area: Area, plan: _Overview | None) -> Region:
     cursor = explorer.cursor(pane)
     listing, focused = cursor.listing, explorer.place.focus == pane
@@ -85,39 +103,17 @@ def _pane(explorer: Explorer, pane: Pane, area: Area, plan: _Overview | None) ->
     scroll = _settle(explorer, pane, cursor, height)
     border: Style = "focus" if focused else "border"
     side: Span = ("│", border)
-    query = explorer.place.spot(pane).filter
-    title = listing.title if pane != "tree" else "Files " + tail(listing.title[6:], area.width - 13)
-    lines = [
-        _rule(
-            "╭╮",
-            [(title.rstrip(), "heading" if focused else "")],
-            [(f"/{query}" if query else "", "likely")],
-            area.width,
-            border,
-        )
-    ]
+    lines = [_top_rule(explorer, pane, listing.title, area.width)]
     for index in range(scroll, scroll + height):
-        spans = (
-            fit_row(listing[index], area.text_width)
-            if index < len(listing)
-            else [(" " * area.text_width, "")]
-        )
-        if index == cursor.index and focused:
-            spans = [("›" + "".join(text for text, _ in spans) + " ", "cursor")]
-        else:
-            spans = [
-                ("›", "key") if index == cursor.index and pane != "detail" else (" ", ""),
-                *spans,
-                (" ", ""),
-            ]
-        lines.append([side, *spans, side])
+        line = _row_line(cursor, index, area.text_width, focused=focused, marked=pane != "detail")
+        lines.append([side, *line, side])
     if plan:
         lines.append(_rule("├┤", plan.legend, (), area.width, border))
         lines += [[side, (" ", ""), *line, (" ", ""), side] for line in plan.lines]
-    more = "▼ more" if scroll + height < len(listing) and height > 1 else ""
-    more = "" if len(listing.footnote) + len(more) + 7 > area.width else more
-    note_style: Style = "likely" if " shown" in listing.footnote else "dim"
-    lines.append(_rule("╰╯", [(listing.footnote, note_style)], [(more, "dim")], area.width, border))
+    has_more = scroll + height < len(listing) and height > 1
+    more = "▼ more" if has_more and len(listing.footnote) + 13 <= area.width else ""
+    footnote: Span = listing.footnote, "likely" if " shown" in listing.footnote else "dim"
+    lines.append(_rule("╰╯", [footnote], [(more, "dim")], area.width, border))
     return Region(area, lines)
 
 

@@ -21,11 +21,11 @@ _LISTINGS_KEPT = 24
 
 class Cursor(NamedTuple):
     listing: Listing
-    index: int | None  # None where no row can hold it
+    at: int | None  # None where no row can hold it
 
     @property
     def row(self) -> Row | None:
-        return None if self.index is None else self.listing[self.index]
+        return None if self.at is None else self.listing[self.at]
 
 
 def locate(listing: Listing, spot: Spot) -> Cursor:
@@ -83,7 +83,7 @@ class Panes:
         query = place.tree.filter
         key = "tree", frozenset(self.folds.items()), query, place.direction
         listing = self._cached(
-            key, "Files", 20, lambda: self.tree.listing(self.folds, query, place.direction)
+            key, "", 20, lambda: self.tree.listing(self.folds, query, place.direction)
         )
         return locate(listing, place.tree)
 

@@ -174,9 +174,8 @@ class Subject:
                 picture = open_picture(session.site, index)
             except InputError as error:
                 return error
-            return picture and _drawn_scene(
-                session.base, picture, session.site.drawings[index], progress
-            )
+            ref = session.site.drawings[index]
+            return _drawn_scene(session.base, picture, ref, progress) if picture else None
 
         return session.jobs.need(("drawn", index), build, wait=_PICTURE_WAIT)
 

@@ -46,7 +46,7 @@ def canonical_html(data: bytes) -> bytes:
     for element in root.iter("a", "div", "img", "map"):
         attributes = sorted(element.attrib.items())
         element.attrib.clear()
-        element.attrib.update(attributes)  # type: ignore[arg-type]
+        element.attrib.update(attributes)
     return etree.tostring(root, method="xml", encoding="utf-8")
 
 

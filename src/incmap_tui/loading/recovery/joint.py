@@ -119,7 +119,9 @@ def _conclude(bare: BareMap, witnesses: _Witnesses, result: Recovered) -> None:
             continue
         if arrow.deduced:
             result.deduced[pair] = None
-        elif not any(witnesses.certain(bare.pair(p, arrow.child)) for p in options[arrow.child]) or (arrow.parent == 0 and not bare.direction):
+        elif not any(
+            witnesses.certain(bare.pair(p, arrow.child)) for p in options[arrow.child]
+        ) or (arrow.parent == 0 and not bare.direction):
             result.likely[pair] = None
     root = bare.stems[0]
     if root and bare.intact and bare.layout.sound and bare.direction == Direction.INCLUDES:

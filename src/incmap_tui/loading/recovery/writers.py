@@ -74,7 +74,7 @@ def candidates(layout: Layout, allowed: Allowed | None = None) -> list[list[int]
         return _candidates_without_ids(layout, allowed)
     options: list[list[int]] = [[]]
     for child in range(1, len(layout.rank)):
-        chain = []
+        chain: list[int] = []
         parent = layout.nearest[child]
         while parent and len(chain) < _MAX_CANDIDATES:
             chain.append(parent)

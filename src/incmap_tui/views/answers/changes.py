@@ -2,7 +2,6 @@
 
 from incmap_tui.analysis.changes import Changes, overlap
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.text import change_in
 from incmap_tui.views.answers.common import capped, caveat_rows
 from incmap_tui.views.answers.cycles import cycle_rows
 from incmap_tui.views.cells import wrap
@@ -26,7 +25,7 @@ def _removed_row(changes: Changes, edge: Edge) -> Row:
     old = changes.old
     left = [("  ", ""), name_span(old, edge[0]), (" → ", "dim"), name_span(old, edge[1])]
     still_here = changes.matched.get(edge[0], changes.matched.get(edge[1]))
-    return Row(left, key=("removed", edge), node=still_here)  # type: ignore[arg-type]
+    return Row(left, key=("removed", edge), node=still_here)
 
 
 def _removed_file_row(changes: Changes, node: int) -> Row:
@@ -42,16 +41,8 @@ def _removed_file_row(changes: Changes, node: int) -> Row:
 
 def _against_site(session: Session, path: str, width: int) -> Listing:
     changes, basis, graph = session.changes(path), session.basis(), session.base
-    files = f"Files: {len(changes.added_files):,} added, {len(changes.removed_files):,} removed."
-    includes = f"Includes: {len(changes.added_includes):,} added, {len(changes.removed_includes):,} removed."
-    parts: list[Part] = [
-        *wrap(f"{files} {includes} New cycles: {len(changes.new_cycles):,}.", width, "bold"),
-        *wrap(
-            f"Total {change_in(changes.total_before, changes.total_after)}. {basis.description}",
-            width,
-        ),
-        *caveat_rows(changes.trust, width),
-    ]
+    parts: list[Part] = [row for line in changes.headlines(basis) for row in wrap(line, width, "")]
+    parts += caveat_rows(changes.trust, width)
     grown: list[Part] = [
         Row(
             [(f"{g.after - g.before:+8,}  ", "warning"), name_span(graph, g.node)],
@@ -112,7 +103,10 @@ def _against_map(session: Session, place: Place, index: int, width: int) -> List
 
 
 def _offer(session: Session, place: Place, width: int) -> Listing:
-    text = "Compare with an older Doxygen folder, or a graph saved by `incmap export`. `--against OLD` does so from the start."
+    text = (
+        "Compare with an older Doxygen folder, or a graph saved by `incmap export`. "
+        "`--against OLD` does so from the start."
+    )
     parts: list[Part] = [
         *wrap(text, width),
         BLANK,

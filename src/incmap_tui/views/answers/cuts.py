@@ -16,6 +16,9 @@ _SHOWN = 300
 
 
 def _also(session: Session, edge: Edge) -> str:
+    source, target = (session.graph.names[node].rpartition(".")[0] for node in edge)
+    if source and source == target:
+        return "its own header"
     others = also_reached_through(session.graph, edge)
     return (
         f"also reached through {first_few(others, 1, session.graph.labels.__getitem__)}"

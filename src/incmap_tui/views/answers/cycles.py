@@ -37,7 +37,10 @@ def build(session: Session, place: Place, width: int) -> Listing:
     ]
     if pairs := [cycle for cycle in cycles if cycle.deliberate]:
         is_open = _PAIRS in place.toggled
-        text = f"{'▾' if is_open else '▸'} {count_of(len(pairs), 'deliberate pair')} like x.h and x-inl.h"
+        text = (
+            f"{'▾' if is_open else '▸'} {count_of(len(pairs), 'deliberate pair')} "
+            "like x.h and x-inl.h"
+        )
         parts.append(Row([(text, "bold")], key=_PAIRS, fold=_PAIRS, folded=not is_open))
         parts += [part for cycle in pairs if is_open for part in cycle_rows(session, cycle)]
     if not cycles:

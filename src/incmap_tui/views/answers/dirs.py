@@ -55,7 +55,10 @@ def build(session: Session, place: Place, width: int) -> Listing:
         parts.append(heading(name, count_of(folders.file_counts[source], "file")))
         for target, edges in folders.links[source].items():
             pair, against = (name, folders.folders[target]), folders.against_grain(source, target)
-            line = f"{'!' if against else ' '} {len(edges):5,} → {pair[1]}{'  against the grain' if against else ''}"
+            line = (
+                f"{'!' if against else ' '} {len(edges):5,} → "
+                f"{pair[1]}{'  against the grain' if against else ''}"
+            )
             link = replace(place, args=pair, main=Spot(), detail=Spot())
             parts.append(Row([(line, "warning" if against else "")], key=pair, link=link))
             start = start or (pair if against else None)

@@ -11,7 +11,10 @@ GLOSSARY = {
         ("roots", "The source files, or every project file if there are none; --roots overrides."),
         (
             "total",
-            "The sum over the roots of each one and all it reaches, each once. It is not compile time.",
+            (
+                "The sum over the roots of each one and all it reaches, each once. "
+                "It is not compile time."
+            ),
         ),
         ("pulls in", "The weight of all that a file reaches, each once."),
         ("included by", "How many files reach it, directly or not."),

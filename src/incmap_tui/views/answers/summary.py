@@ -74,9 +74,7 @@ def build(session: Session, place: Place, width: int, *, with_keys: bool = True)
     ]
     costs, basis = if_ready(lambda: session.costs(graph)), if_ready(session.basis)
     if costs and basis:
-        short = (
-            f"Its {count_of(len(basis.roots), 'root')} read {costs.total:,} {basis.unit} in total."
-        )
+        short = f"{count_of(len(basis.roots), 'root')} read {costs.total:,} {basis.unit} in total"
         parts += wrap(f"Total {costs.total:,}. {basis.description}" if roomy else short, width)
     parts += [*caveat_rows(trust_in_whole(session.base), width), BLANK]
     parts += [

@@ -20,9 +20,11 @@ def total_rows(session: Session, width: int) -> list[Row]:
         session.costs(session.base),
         session.costs(session.graph),
     )
-    total = change_in(before.total, after.total) if session.cuts else f"{after.total:,}"
+    total = f"{after.total:,} {basis.unit}"
+    if session.cuts:
+        total = change_in(before.total, after.total, basis.unit)
     return [
-        *wrap(f"Total {total} {basis.unit}", width, "bold"),
+        *wrap(f"Total {total}", width, "bold"),
         *wrap(basis.description, width),
         *caveat_rows(trust_in_whole(session.base), width),
     ]

@@ -1,0 +1,301 @@
+"""Every speed target beside its baseline, in one run: `python -m benchmarks.speed`.
+
+It needs Linux, `../shared` for the rows on real sites, and 1.5 GB of disk for generated ones.
+"""
+
+import argparse
+import os
+import platform
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from statistics import mean, median, quantiles
+from typing import NamedTuple
+
+from benchmarks import synthetic
+from benchmarks.accuracy import ALL_BUT_DOT
+from benchmarks.pty_run import Terminal
+from benchmarks.reference import SHARED, subset, unpack
+from incmap_tui.analysis.costs import make_basis
+from incmap_tui.analysis.savings import Savings
+from incmap_tui.analysis.search import FileSearch
+from incmap_tui.loading.load import load_site
+
+BIN = Path(sys.executable).parent
+TUI, CLI = str(BIN / "incmap-tui"), str(BIN / "incmap")
+EMPTY_APP = [
+    sys.executable,
+    "-c",
+    "from textual.app import App\nclass Empty(App):\n def render(self): return 'painted'\n"
+    " def on_mount(self): self.screen.render = self.render\nEmpty().run()",
+]
+RUNS = 7
+KEY_ROUNDS = 40
+
+
+class Result(NamedTuple):
+    what: str
+    ours: float
+    baseline: float | None  # None where the target is not a ratio
+    unit: str
+    target: float
+
+    def __str__(self) -> str:
+        figure = self.ours if self.baseline is None else self.ours / self.baseline
+        baseline = "" if self.baseline is None else f"{self.baseline:,.1f} {self.unit}"
+        ratio = "" if self.baseline is None else f"{figure:.2f}"
+        verdict = "yes" if figure <= self.target else "**no**"
+        return (
+            f"| {self.what} | {self.ours:,.1f} {self.unit} | {baseline} | "
+            f"{ratio} | {self.target:,g} | {verdict} |"
+        )
+
+
+class Bench:
+    def __init__(self, work: Path) -> None:
+        self.work = work
+        os.environ["XDG_CACHE_HOME"] = str(work / "cache")
+
+    def clear_cache(self) -> None:
+        shutil.rmtree(self.work / "cache", ignore_errors=True)
+
+    def generated(self, size: int) -> str:
+        folder = self.work / f"generated-{size}"
+        if not folder.exists():
+            print(f"Generating {size:,} files", file=sys.stderr)
+            synthetic.write_site(synthetic.project(size), self.work / "draft").rename(folder)
+        return str(folder)
+
+    def cbmc(self) -> str:
+        folder = self.work / "cbmc-no-dot"
+        return str(
+            folder if folder.exists() else subset(unpack("cbmc", self.work), folder, *ALL_BUT_DOT)
+        )
+
+
+def side_by_side(*measures: Callable[[], float], runs: int = RUNS) -> list[float]:
+    """Medians in ms. The measures take turns, so that all of them meet the same load."""
+    rounds = [[measure() for measure in measures] for _ in range(runs)]
+    return [1000 * median(column) for column in zip(*rounds, strict=True)]
+
+
+def timed(work: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def run_quietly(*command: str) -> float:
+    return timed(lambda: subprocess.run(command, check=True, stdout=subprocess.DEVNULL))
+
+
+def launch(bench: Bench) -> Iterator[Result]:
+    def until(command: Sequence[str], *patterns: bytes) -> Callable[[], float]:
+        def measure() -> float:
+            bench.clear_cache()
+            with Terminal(command) as terminal:
+                return terminal.wait_for_bytes(*patterns)
+
+        return measure
+
+    cases = {"50,000 files": (until([TUI, bench.generated(50_000)], rb"Row 2", rb"unit\d"), 2.0)}
+    if SHARED.exists():
+        cases["cbmc"] = until([TUI, bench.cbmc()], rb"Row 2", rb"\.cpp"), 2.0
+        cases["the samples"] = until([TUI, str(SHARED / "samples")], rb"IRuntime\.hpp"), 1.3
+    for name, (measure, target) in reversed(cases.items()):
+        ours, empty = side_by_side(measure, until(EMPTY_APP, b"painted"))
+        yield Result(f"Launch to tree and first map, {name}", ours, empty, "ms", target)
+
+
+def rdeps(bench: Bench) -> Iterator[Result]:
+    command = CLI, "rdeps", "util/irep.h", "--docs", bench.cbmc()
+    script = (
+        sys.executable,
+        str(Path(__file__).with_name("plain_script.py")),
+        bench.cbmc(),
+        "irep_8h",
+    )
+    first, again, plain = side_by_side(
+        lambda: bench.clear_cache() or run_quietly(*command),
+        lambda: run_quietly(*command),
+        lambda: run_quietly(*script),
+    )
+    yield Result("`incmap rdeps` on cbmc, first run", first, plain, "ms", 0.35)
+    yield Result("The same, run again", again, plain, "ms", 0.15)
+
+
+def cuts(bench: Bench) -> Iterator[Result]:
+    import networkx as nx
+
+    graph = load_site([bench.cbmc()]).graph
+    basis, oracle = make_basis(graph), nx.DiGraph(graph.edges())
+    ours, baseline = side_by_side(
+        lambda: timed(lambda: Savings.of(graph, basis).ranked()),
+        lambda: timed(
+            lambda: [nx.immediate_dominators(oracle, r) for r in basis.roots if r in oracle]
+        ),
+        runs=3,
+    )
+    yield Result("Cuts on cbmc, graph loaded", ours, baseline, "ms", 0.333)
+
+
+def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[float]]:
+    """From each key to the first byte of its repaint."""
+    times: dict[str, list[float]] = {"Cursor key": [], "Follow": [], "Flip": [], "Why": []}
+
+    def press(key: str) -> float:
+        terminal.drain(0.07, limit=0.3)
+        started = time.perf_counter()
+        terminal.send(key)
+        # A progress update is shorter than any key's repaint, and must not be taken for one.
+        while len(terminal.read(2)) < 300 and time.perf_counter() < started + 2:
+            pass
+        return time.perf_counter() - started
+
+    press("\r")
+    for round_number in range(KEY_ROUNDS):
+        if not go_on():
+            break
+        times["Cursor key"].append(press("j"))
+        times["Why"].append(press("w"))
+        press("H")
+        times["Follow"].append(press("\r"))
+        times["Flip"].append(press("i"))
+        press("H")
+        if round_number % 20 == 19:
+            press("g")
+    return times
+
+
+def _open_file(terminal: Terminal, name: str) -> None:
+    terminal.send(f"f{name}\r")
+    terminal.drain(0.3, limit=1)
+    terminal.send("\x1b[Z")  # Shift-Tab, to the tree
+
+
+def keys(bench: Bench) -> Iterator[Result]:
+    def percentile(times: list[float]) -> float:
+        return 1000 * quantiles(times, n=20, method="inclusive")[-1]
+
+    site = bench.generated(50_000)
+    with Terminal([TUI, "--demo"]) as terminal:
+        terminal.wait_for_bytes(rb"deliberate")
+        demo = _key_times(terminal, lambda: True)
+    indexing: dict[str, list[float]] = {name: [] for name in demo}
+    while len(indexing["Why"]) < KEY_ROUNDS:
+        with Terminal([TUI, "--no-cache", site]) as terminal:
+            terminal.wait_for_bytes(rb"Row 2")
+            _open_file(terminal, "unit24321.cpp")
+            for name, times in _key_times(
+                terminal, lambda: b"count: includes" not in terminal.output
+            ).items():
+                indexing[name] += times
+    with Terminal([TUI, site]) as terminal:
+        terminal.wait_for_bytes(rb"count: includes")
+        _open_file(terminal, "unit24321.cpp")
+        indexed = _key_times(terminal, lambda: True)
+    for name in demo:
+        for when, times in (("", indexed), (", while indexing", indexing)):
+            what = f"{name} at 50,000 files{when}, 95th percentile"
+            yield Result(what, percentile(times[name]), percentile(demo[name]), "ms", 1.5)
+
+
+def jump(bench: Bench) -> Iterator[Result]:
+    from textual.fuzzy import Matcher
+
+    paths = list(synthetic.project(50_000))
+    search = FileSearch(paths)
+    ratios = []
+    for word in ("unit243h", "a7p15u9", "zq"):
+        for query in (word[:length] for length in range(1, len(word) + 1)):
+            ours, theirs = side_by_side(
+                lambda query=query: timed(lambda: search.find(query)),
+                lambda query=query: timed(lambda: list(map(Matcher(query).match, paths))),
+                runs=1,
+            )
+            ratios.append((ours / theirs, ours, theirs))
+    yield Result("Fuzzy jump at 50,000 files, worst keystroke", *max(ratios)[1:], "ms", 0.1)
+
+
+def _cpu_ticks(pid: int) -> int:
+    return sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]))
+
+
+def link(bench: Bench) -> Iterator[Result]:
+    real = {"the samples": str(SHARED / "samples"), "cbmc": bench.cbmc()} if SHARED.exists() else {}
+    for name, path in ({"the demo": "--demo"} | real).items():
+        with Terminal([TUI, path]) as terminal:
+            terminal.wait_for_bytes(rb"count: ")
+            terminal.send("\r" if name != "cbmc" else "fgoto_model.h\r")
+            terminal.drain(1)
+            sizes = [terminal.send("j") or terminal.drain(0.12) for _ in range(48)]
+            yield Result(f"Mean bytes a cursor key, {name}", mean(sizes), None, "B", 2500)
+    with Terminal([TUI, "--demo"]) as terminal:
+        terminal.wait_for_bytes(rb"deliberate")
+        terminal.send("/co")
+        terminal.drain(1)
+        ticks = _cpu_ticks(terminal.process.pid)
+        sent, ticks = terminal.drain(10), _cpu_ticks(terminal.process.pid) - ticks
+    with Terminal(EMPTY_APP) as terminal:
+        terminal.wait_for_bytes(b"painted")
+        terminal.drain(1)
+        before = _cpu_ticks(terminal.process.pid)
+        terminal.drain(10)
+        floor = _cpu_ticks(terminal.process.pid) - before
+    tick = 1000 / os.sysconf("SC_CLK_TCK")
+    yield Result("Bytes in 10 s at rest, filter open", sent, None, "B", 0)
+    yield Result(
+        "CPU in those 10 s, above an empty app's", max(ticks - floor, 0) * tick, None, "ms", tick
+    )
+
+
+def _peak_megabytes(pid: int) -> float:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
+
+
+def scale(bench: Bench) -> Iterator[Result]:
+    peaks = {}
+
+    def load(size: int) -> float:
+        command = [CLI, "deps", "unit0.h", "--no-cache", "--docs", bench.generated(size)]
+        started = time.perf_counter()
+        _, _, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
+        peaks[size] = usage.ru_maxrss / 1024
+        return time.perf_counter() - started
+
+    large, small = side_by_side(lambda: load(50_000), lambda: load(5_000), runs=3)
+    yield Result("Load time, 50,000 files against 5,000", large, small, "ms", 12)
+    yield Result("Peak memory, likewise", peaks[50_000], peaks[5_000], "MB", 12)
+    with Terminal([TUI, "--no-cache", bench.generated(50_000)]) as terminal:
+        terminal.wait_for_bytes(rb"\d% ", timeout=300)  # the summary's heaviest headers
+        both = _peak_megabytes(terminal.process.pid) + peaks[50_000]
+    yield Result("Peak memory of explorer plus indexer, 50,000 files", both, None, "MB", 1024)
+
+
+GROUPS = {group.__name__: group for group in (scale, launch, rdeps, cuts, keys, jump, link)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)} (default: all)")
+    parser.add_argument("--work", type=Path, help="keep the generated sites here, for the next run")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(args.work or Path(scratch))
+        print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")
+        print("| What | Measured | Baseline | Ratio | At most | Met |\n" + "| --- " * 6 + "|")
+        for name in args.groups or GROUPS:
+            if name in ("rdeps", "cuts") and not SHARED.exists():
+                print(f"{name}: skipped, as it needs ../shared", file=sys.stderr)
+                continue
+            for result in GROUPS[name](bench):
+                print(result, flush=True)
+
+
+if __name__ == "__main__":
+    main()
