@@ -4,6 +4,7 @@ It needs Linux, `../shared` for the rows on real sites, and 1.5 GB of disk for g
 """
 
 import argparse
+import compileall
 import os
 import platform
 import shutil
@@ -16,6 +17,7 @@ from pathlib import Path
 from statistics import mean, median, quantiles
 from typing import NamedTuple
 
+import incmap_tui
 from benchmarks import synthetic
 from benchmarks.accuracy import ALL_BUT_DOT
 from benchmarks.pty_run import Terminal
@@ -157,6 +159,7 @@ def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[
         return time.perf_counter() - started
 
     press("\r")
+    press(".")  # keeps the cursor on files, which can be followed
     for round_number in range(KEY_ROUNDS):
         if not go_on():
             break
@@ -188,7 +191,7 @@ def keys(bench: Bench) -> Iterator[Result]:
     indexing: dict[str, list[float]] = {name: [] for name in demo}
     while len(indexing["Why"]) < KEY_ROUNDS:
         with Terminal([TUI, "--no-cache", site]) as terminal:
-            terminal.wait_for_bytes(rb"Row 2")
+            terminal.wait_for_bytes(rb"Reading pages")
             _open_file(terminal, "unit24321.cpp")
             for name, times in _key_times(
                 terminal, lambda: b"count: includes" not in terminal.output
@@ -285,6 +288,8 @@ def main() -> None:
     parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)} (default: all)")
     parser.add_argument("--work", type=Path, help="keep the generated sites here, for the next run")
     args = parser.parse_args()
+    # An installed wheel has byte code, as the baselines' libraries do; a checkout may not.
+    compileall.compile_dir(Path(incmap_tui.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         bench = Bench(args.work or Path(scratch))
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores, {platform.machine()}\n")

@@ -97,9 +97,8 @@ def map_text(
         href = f' href="${stems[node]}.html"' if node != root and node in stems else ""
         x, y = 5 + number[node] * 40, 5 + row[node] * 75
         coords = f"{x},{y},{x + 36},{y + 27}"
-        areas.append(
-            f'<area shape="rect" id="node{number[node]}"{href} title=" " alt="" coords="{coords}"/>\n'
-        )
+        identity = f'id="node{number[node]}"{href}'
+        areas.append(f'<area shape="rect" {identity} title=" " alt="" coords="{coords}"/>\n')
     return f'<map id="{escape(root)}" name="{escape(root)}">\n{"".join(areas)}</map>\n'
 
 
@@ -130,7 +129,8 @@ def write_site(includes: Includes, folder: Path, *, maps: bool = True) -> Path:
                 name = stems[path] + suffix
                 (folder / f"{name}.map").write_text(text)
                 inline = text.replace('href="$', 'href="')
-                graphs += f'<div class="center"><img src="{name}.png" usemap="#a{name}" alt=""/></div>\n{inline}'
+                picture = f'<img src="{name}.png" usemap="#a{name}" alt=""/>'
+                graphs += f'<div class="center">{picture}</div>\n{inline}'
         page = _PAGE.format(
             path=escape(path),
             name=escape(path.rpartition("/")[2]),

@@ -80,9 +80,9 @@ class Context:
         self.progress.clear()
         if self._prefix is None:
             self._fold_prefix()
-        for line in (*lines, *(trust.caveats if trust else ())):
-            line = line.replace(self._prefix, "") if self._prefix else line
-            print(to_ascii(line.replace("→", "->")) if self._ascii else line)
+        text = "".join(line + "\n" for line in (*lines, *(trust.caveats if trust else ())))
+        text = text.replace(self._prefix, "") if self._prefix else text
+        sys.stdout.write(to_ascii(text.replace("→", "->")) if self._ascii else text)
 
     def say_json(self, fields: dict[str, object], trust: Trust | None = None) -> None:
         self.progress.clear()

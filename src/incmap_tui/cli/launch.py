@@ -13,6 +13,7 @@ from incmap_tui.model.errors import InputError
 
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
+_OBJECTS_A_COLLECTION = 10_000  # full collections would otherwise land on key presses
 _SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
 
 _EXAMPLES = """examples:
@@ -73,6 +74,7 @@ def _explore(args: Namespace, paths: list[str], indexer: Indexer) -> int:
             Palette(ascii_lines=ascii_lines, ascii_names=not terminal.locale_is_utf8()),
         )
         gc.freeze()
+        gc.set_threshold(_OBJECTS_A_COLLECTION, 20, 50)
         gc.enable()
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.run(mouse=not args.no_mouse)

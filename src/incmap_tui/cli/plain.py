@@ -7,7 +7,7 @@ from incmap_tui.cli.context import Context
 from incmap_tui.settings import Settings
 from incmap_tui.views.answers import changes, summary
 from incmap_tui.views.jobs import Jobs
-from incmap_tui.views.navigation import Place
+from incmap_tui.views.navigation import SITE, Place
 from incmap_tui.views.planning import Planner
 from incmap_tui.views.session import Session
 
@@ -27,9 +27,7 @@ def print_plain(args: Namespace, paths: list[str], program: str) -> int:
             site, Settings.from_arguments(args), Planner(args.plan).plan, Jobs(blocking=True)
         )
         if args.against:
-            listing = changes.build(
-                session, Place("changes", args=(changes.SITE, args.against)), _WIDTH
-            )
+            listing = changes.build(session, Place("changes", args=(SITE, args.against)), _WIDTH)
         else:
             listing = summary.build(session, Place(), _WIDTH, with_keys=False)
         context.say(listing[index].text for index in range(len(listing)))

@@ -67,6 +67,14 @@ def doxyfile_outputs(path: str) -> list[str]:
     return [folder for folder in (os.path.join(home, "html"),) if holds_output(folder)]
 
 
+def map_beside(root: str, stem: str, *, included_by: bool) -> str | None:
+    """A file's own map, if it lies in the same site folder as one that is loaded."""
+    name = stem + ("__dep__incl.map" if included_by else "__incl.map")
+    if os.path.isfile(path := os.path.join(root, name)):
+        return path
+    return next(glob.iglob(os.path.join(glob.escape(root), "d?/d??", glob.escape(name))), None)
+
+
 def find_docs() -> list[str]:
     """Doxygen's output as seen from the current folder."""
     for pattern in _DOXYFILES:

@@ -1,11 +1,14 @@
 """Indexing in another process, so that it neither slows keys nor outlives the explorer."""
 
+import gc
 import json
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
 from typing import IO, TYPE_CHECKING
+
+from incmap_tui.model.memory import collector_paused
 
 if TYPE_CHECKING:
     from incmap_tui.model.site import Site
@@ -45,8 +48,10 @@ class Indexer:
             while not self.done and len(header := pipe.read(9)) == 9:
                 payload = pipe.read(size := int.from_bytes(header[1:]))
                 if len(payload) == size:
-                    self._take(header[:1], payload)
-                    self.on_change()
+                    with collector_paused():
+                        self._take(header[:1], payload)
+                        self.on_change()
+                        gc.freeze()  # or some key press would pay for a full collection
         self._process.wait()
         if self._process.stdin:
             self._process.stdin.close()

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from incmap_tui.loading import discovery
@@ -19,6 +19,7 @@ _PAGE_EXTENSIONS = frozenset({"html", "xhtml", "htm", "php", "asp", "shtml"})
 _SITE_FURNITURE = frozenset(
     {"md5", "png", "gif", "jpg", "js", "css", "xsd", "xslt", "tag", "pdf", "tex", "sty", "eps"}
 )
+_FIRST_GLANCE = 2000  # folder entries
 _SUBDIRS = re.compile(r"/d[0-9a-f]/d[0-9a-f]{2}$")
 _OTHER_GRAPH = re.compile(
     r"(?:__coll__graph|__inherit__graph|_i?cgraph|_org)$|^dir_\w+_dep$|^inherit_+graph|^graph_legend|^group_"
@@ -94,7 +95,7 @@ class Stock:
 
     def finish(self) -> None:
         for stem, file in self.other_pages.items():
-            # A header with no extension, such as `concepts`, can be named like another kind of page.
+            # A header such as `concepts` can be named like another kind of page.
             if (
                 stem in self.listings
                 or {stem + "__incl", stem + "__dep__incl"} & self.graphs.keys()
@@ -119,24 +120,19 @@ def site_root(folder: str) -> str:
     return _SUBDIRS.sub("", folder) or "/"
 
 
-def map_beside(root: str, stem: str, direction: Direction) -> str | None:
-    """A file's own map, if it lies in the same site folder as one that is loaded."""
-    import glob
-
-    name = stem + ("__dep__incl.map" if direction else "__incl.map")
-    if os.path.isfile(path := os.path.join(root, name)):
-        return path
-    return next(glob.iglob(os.path.join(glob.escape(root), "d?/d??", glob.escape(name))), None)
-
-
 @dataclass
 class Inventory:
     stocks: list[Stock]
     notes: list[Note]
 
 
+OnListed = Callable[[Inventory], None]
+"""Called with the first names of a large folder, and again when all are listed."""
+
+
 class _Collector:
-    def __init__(self, progress: Progress) -> None:
+    def __init__(self, progress: Progress, on_listed: OnListed | None) -> None:
+        self._on_listed = on_listed
         self.stocks: dict[str, Stock] = {}
         self.notes: list[Note] = []
         self._visited: set[tuple[int, int]] = set()
@@ -197,6 +193,8 @@ class _Collector:
         with os.scandir(folder) as entries:
             for entry in entries:
                 self._count += 1
+                if self._count == _FIRST_GLANCE and self._on_listed:
+                    self._on_listed(Inventory(list(self.stocks.values()), []))
                 if self._count % 8192 == 0:
                     self._progress("Listing files", self._count, 0)
                 if not _is_folder(entry):
@@ -253,8 +251,10 @@ def _join_companions(stocks: list[Stock]) -> list[Stock]:
     return kept
 
 
-def take_inventory(paths: Sequence[str], progress: Progress) -> Inventory:
-    collector = _Collector(progress)
+def take_inventory(
+    paths: Sequence[str], progress: Progress, on_listed: OnListed | None = None
+) -> Inventory:
+    collector = _Collector(progress, on_listed)
     for path in paths:
         try:
             collector.add_path(path)
@@ -266,4 +266,7 @@ def take_inventory(paths: Sequence[str], progress: Progress) -> Inventory:
     stocks = [
         stock for stock in collector.stocks.values() if any(True for _ in stock.files_in_use())
     ]
-    return Inventory(_join_companions(stocks), collector.notes)
+    inventory = Inventory(_join_companions(stocks), collector.notes)
+    if on_listed:
+        on_listed(inventory)
+    return inventory

@@ -1,27 +1,14 @@
 """The one way in: paths to a `Site`, through the cache."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from incmap_tui.loading import cache
-from incmap_tui.loading.inventory import Inventory, take_inventory
+from incmap_tui.loading.inventory import OnListed, take_inventory
 from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.memory import collector_paused
 from incmap_tui.model.progress import Progress, silent
 from incmap_tui.model.site import Site
 from incmap_tui.model.text import clean
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes no cycles, and scanning millions of new objects for them doubles its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def load_site(
@@ -29,13 +16,11 @@ def load_site(
     *,
     use_cache: bool = True,
     progress: Progress = silent,
-    on_listed: Callable[[Inventory], None] | None = None,
+    on_listed: OnListed | None = None,
 ) -> Site:
     """Raises `UserError` if nothing can be read. Lesser trouble is in the site's notes."""
-    with _collector_paused():
-        inventory = take_inventory(paths, progress)
-        if on_listed:
-            on_listed(inventory)
+    with collector_paused():
+        inventory = take_inventory(paths, progress, on_listed)
         # Single files load at once, and may draw on neighbours that the cache does not watch.
         cacheable = use_cache and inventory.stocks and all(s.browsed for s in inventory.stocks)
         entry = cache.Entry(paths, inventory, progress) if cacheable else None

@@ -10,14 +10,15 @@ from incmap_tui.model.text import base_name, clean
 def preview(inventory: Inventory) -> Site:
     """Files with their decoded names and their maps; no paths and no edges."""
     rows = []
-    for folder, stock in enumerate(inventory.stocks):
+    stocks = [stock for stock in inventory.stocks if stock.is_doxygen_output]
+    for folder, stock in enumerate(stocks):
         found = {stem for stem in (*stock.pages, *stock.xml) if "_8" in stem}
         found.update(role[0] for role in map(graph_role, stock.graphs) if role)
         rows += [(name, folder, stem) for stem in found if (name := stems.decode(stem))]
     rows.sort()
     drawings = []
     for node, (_, folder, stem) in enumerate(rows):
-        graphs = inventory.stocks[folder].graphs
+        graphs = stocks[folder].graphs
         for direction, suffix in (
             (Direction.INCLUDES, "__incl"),
             (Direction.INCLUDED_BY, "__dep__incl"),
@@ -43,5 +44,5 @@ def preview(inventory: Inventory) -> Site:
         origins=[b""] * len(rows),
         whole=False,
     )
-    folders = [Folder(s.path, clean(base_name(s.path)), s.browsed, "") for s in inventory.stocks]
+    folders = [Folder(s.path, clean(base_name(s.path)), s.browsed, "") for s in stocks]
     return Site(graph, folders, drawings, blanks, indexed=False)

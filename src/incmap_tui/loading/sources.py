@@ -50,7 +50,7 @@ class Sources:
         return next(filter(os.path.isfile, places), None)
 
     def _search(self, folder: str, path: str) -> str | None:
-        """The file under `folder` whose path and the docs' path end alike, if only one does best."""
+        """The one file under `folder` whose path ends as the docs' path does."""
         parts = [part for part in path.split("/") if part not in ("", ".", "..")]
         if os.path.isfile(exact := os.path.join(folder, *parts)):
             return exact

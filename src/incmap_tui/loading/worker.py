@@ -26,7 +26,7 @@ def _send(kind: bytes, payload: bytes) -> None:
 def _send_preview(inventory: Inventory) -> None:
     if sum(len(s.pages) + len(s.graphs) + len(s.xml) for s in inventory.stocks) >= _PREVIEW_FROM:
         _send(b"S", codec.encode(preview(inventory)))
-    os.nice(5)  # from here on the user is browsing, and keys come first
+        os.nice(2)  # from here on the user is browsing, and keys come first
 
 
 class _Reporter:

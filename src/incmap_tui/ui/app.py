@@ -47,6 +47,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self._editor: subprocess.Popen[bytes] | None = None
 
     def compose(self) -> ComposeResult:
+        self.explorer.size = self.size
+        self._paint()  # before mounting, so that the first layout is the final one
         yield from self._views.values()
 
     def on_mount(self) -> None:
@@ -61,7 +63,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
             loop = asyncio.get_running_loop()
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 signal.signal(number, lambda number, _: self._on_signal(loop, number))
-        self.explorer.size = self.size
         self.on_explorer_app_changed()
         self.call_after_refresh(gc.freeze)
 

@@ -1,5 +1,6 @@
 """The one widget: it shows a region of the frame, and repaints only the lines that changed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from textual import events
@@ -33,7 +34,7 @@ class RegionView(Widget):
         self.auto_links = False
         self._palette = palette
         self._area: Area | None = None
-        self._lines: list[Line] = []
+        self._lines: Sequence[Line] = []
         self._strips: dict[int, Strip] = {}
 
     def show(self, region: Region | None) -> None:

@@ -5,16 +5,15 @@ from dataclasses import replace
 from functools import partial
 
 from incmap_tui.analysis.why import chain_to_any
-from incmap_tui.loading.inventory import map_beside
+from incmap_tui.loading.discovery import map_beside
 from incmap_tui.model.graph import Direction
 from incmap_tui.views import plan_actions
-from incmap_tui.views.answers.changes import ASK_FOR_PATH, SITE
 from incmap_tui.views.effects import Copy, Edit, Effect, Reload, StopIndexing
 from incmap_tui.views.explorer import Explorer, Prompt
 from incmap_tui.views.keys import ANSWER_TABS
 from incmap_tui.views.layout import pane_order
 from incmap_tui.views.links import SCENE, place_of_edge, place_of_node
-from incmap_tui.views.navigation import GROUPINGS, Place, Screen, Spot
+from incmap_tui.views.navigation import ASK_FOR_PATH, GROUPINGS, SITE, Place, Screen, Spot
 from incmap_tui.views.rows import Row
 from incmap_tui.views.scene import Subject
 from incmap_tui.views.session import if_ready
@@ -83,7 +82,7 @@ def _load_map_beside(explorer: Explorer) -> Effect | None:
     folder = site.folders[site.folder_index(node)]
     if folder.browsed or site.own_drawing(node, place.direction) is not None:
         return None
-    beside = map_beside(folder.path, site.graph.stems[node], place.direction)
+    beside = map_beside(folder.path, site.graph.stems[node], included_by=bool(place.direction))
     return Reload(beside) if beside else None
 
 
@@ -224,6 +223,9 @@ def why(explorer: Explorer) -> None:
     if row and node is None and row.item is not None and (scene := if_ready(subject.scene)):
         parent = scene.parent(row.item)
         node = None if parent is None else scene.node(parent)
+        if parent == scene.root:
+            explorer.say(f"{scene.label(scene.root)} includes this unnamed box directly.")
+            return
         explorer.say("That box has no name, so this is the chain to the file that includes it.")
     if node is None:
         _node_under_cursor(explorer)

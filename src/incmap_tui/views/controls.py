@@ -23,6 +23,7 @@ _WHEEL_ROWS = 3
 def press(explorer: Explorer, key: str) -> Effect | None:
     """`key` is a printable character, or a name such as "enter" or "ctrl+d"."""
     explorer.jobs.key_pressed()
+    explorer.touched = True
     explorer.message = None
     try:
         if explorer.prompt:
@@ -69,7 +70,7 @@ def click(explorer: Explorer, pane: Pane, y: int, *, double: bool) -> Effect | N
 
     if pane not in explorer.areas() or (explorer.prompt and pane != explorer.place.focus):
         return None
-    explorer.message = None
+    explorer.message, explorer.touched = None, True
     listing, index = explorer.cursor(pane).listing, explorer.place.spot(pane).scroll + y - 1
     rows = explorer.rows_shown.get(pane, 0)
     explorer.amend(focus=pane)

@@ -40,7 +40,7 @@ def _position(subject: Subject, scene: Scene, item: int, width: int) -> Iterator
     if reach and node is not None and not (scene.ref and scene.ref.stale):
         depth = reach.depth_of.get(node, None if subject.session.cuts else depth)
         exact = reach.trust.complete and not subject.session.graph.likely_edges
-    text = f"Row {scene.positions[item][0] + 1}"
+    text = f"Row {scene.row_of[item] + 1}"
     if depth is not None:
         text += f" · include depth {'' if exact or depth < 2 else 'at most '}{depth}"
     yield from wrap(text, width, "")
@@ -163,7 +163,7 @@ def detail(session: Session, place: Place, row: Row | None, width: int) -> Listi
     on_map = place.screen == "map"
     scene = if_ready(subject.scene) if on_map else None
     node = row.node if row else subject.node if on_map else None
-    item = row.item if row and scene and row.item in scene.positions else None
+    item = row.item if row and scene and row.item in scene.row_of else None
     if node is None:
         parts = _nameless(scene, item, subject, width) if scene and item is not None else []
         return Listing(

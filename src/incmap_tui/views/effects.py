@@ -1,32 +1,27 @@
 """What the explorer asks of the terminal and the system."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
 class Quit:
     pass
 
 
-@dataclass(frozen=True)
-class Copy:
-    text: str
-
-
-@dataclass(frozen=True)
-class Edit:
-    file: str
-    line: int
-
-
-@dataclass(frozen=True)
-class Reload:
-    also: str | None = None  # a map to load from now on as well
-
-
-@dataclass(frozen=True)
 class StopIndexing:
     pass
 
 
-Effect = Quit | Copy | Edit | Reload | StopIndexing
+class Copy(NamedTuple):
+    text: str
+
+
+class Edit(NamedTuple):
+    file: str
+    line: int
+
+
+class Reload(NamedTuple):
+    also: str | None = None  # a map to load from now on as well
+
+
+Effect = Quit | StopIndexing | Copy | Edit | Reload

@@ -8,14 +8,13 @@ from incmap_tui.model.site import Site
 from incmap_tui.model.stems import SOURCE_SUFFIXES
 from incmap_tui.model.text import count_of
 from incmap_tui.settings import Settings
-from incmap_tui.views.answers.changes import SITE
 from incmap_tui.views.effects import Effect
 from incmap_tui.views.file_tree import TREE
 from incmap_tui.views.jobs import Jobs
 from incmap_tui.views.keys import key_for
 from incmap_tui.views.layout import Area, arrange
 from incmap_tui.views.links import place_of_drawing
-from incmap_tui.views.navigation import History, Pane, Place, Spot
+from incmap_tui.views.navigation import SITE, History, Pane, Place, Spot
 from incmap_tui.views.panes import Cursor, Panes
 from incmap_tui.views.planning import Planner
 from incmap_tui.views.rows import Row, Span, Style
@@ -55,6 +54,7 @@ class Explorer:
         self.size = (80, 24)
         self.hide_outsiders = False
         self.greeting = False
+        self.touched = False  # until then, a fuller index may choose a better first file
         self.prompt: Prompt | None = None
         self.message: Span | None = None
         self.indexing: tuple[str, int, int] | None = None
@@ -85,7 +85,8 @@ class Explorer:
         was_indexed, self.panes = self.session.site.indexed, panes
         self.session.set_plan(self.planner.plan)
         site = self.session.site
-        if not any(place.subject for place in (*self.history.behind, self.place)):
+        has_place = any(place.subject for place in (*self.history.behind, self.place))
+        if not has_place or not (was_indexed or self.touched):
             self._start()
         elif (node := self.session.node(self.history.last_map().subject)) is not None:
             self.panes.reveal(node)
@@ -131,7 +132,9 @@ class Explorer:
         )
         # Help may have been opened while the first files were listed.
         self.history = (
-            History(place) if self.place.screen == "map" else History(self.place, (place,))
+            History(self.place, (place,))
+            if self.place.screen != "map" and self.touched
+            else History(place)
         )
         if self.against:
             self.history = self.history.visit(

@@ -1,5 +1,6 @@
 """One whole screen, as lines of styled text."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from incmap_tui.views import bars
@@ -20,7 +21,7 @@ _MIN_HEIGHT_FOR_OVERVIEW = 14
 
 class Region(NamedTuple):
     area: Area
-    lines: list[Line]
+    lines: Sequence[Line]
 
 
 class _Overview(NamedTuple):
@@ -35,7 +36,7 @@ def _overview(explorer: Explorer, area: Area) -> _Overview | None:
     if explorer.greeting and place.screen == "map":
         return None
     scene = if_ready(Subject(session, place).scene)
-    if scene is None or len(scene.positions) < 2:
+    if scene is None or len(scene.row_of) < 2:
         return None
     row = explorer.cursor("main").row
     current = row.item if row else None
@@ -45,7 +46,7 @@ def _overview(explorer: Explorer, area: Area) -> _Overview | None:
     chain = [item for node in nodes if (item := scene.item(node)) is not None]
     height = min(12, (area.height - 2) * 3 // 10)
     lines = overview(
-        scene, current if current in scene.positions else None, chain, area.text_width, height
+        scene, current if current in scene.row_of else None, chain, area.text_width, height
     )
     return _Overview(CHAIN_LEGEND if chain else LEGEND, lines)
 
@@ -90,7 +91,10 @@ def _top_rule(explorer: Explorer, pane: Pane, title: str, width: int) -> Line:
 def _row_line(cursor: Cursor, index: int, width: int, *, focused: bool, marked: bool) -> Line:
     if index >= len(cursor.listing):
         return [(" " * (width + 2), "")]
-    spans = fit_row(cursor.listing[index], width)
+    fitted = cursor.listing.fitted
+    spans = fitted.get((index, width)) or fitted.setdefault(
+        (index, width), fit_row(cursor.listing[index], width)
+    )
     if index == cursor.at and focused:
         return [("›" + "".join(text for text, _ in spans) + " ", "cursor")]
     return [("›", "key") if index == cursor.at and marked else (" ", ""), *spans, (" ", "")]

@@ -13,7 +13,7 @@ from incmap_tui.model.progress import Progress
 
 T = TypeVar("T")
 
-_QUICK = 0.003  # seconds that one frame waits for ordinary work
+_QUICK = 0.002  # seconds that one frame waits for ordinary work
 _YIELD_TO_KEY = 0.03
 _PROGRESS_INTERVAL = 0.25
 _RESULTS_KEPT = 96
@@ -76,6 +76,7 @@ class Jobs:
 
     def _start(self, key: Hashable, work: Callable[[Progress], object], wait: float) -> _Job:
         job = self._running[key] = _Job()
+        job.in_background = not (wait or self._patience or self._blocking)
         started = time.monotonic()
         threading.Thread(target=self._run, args=(job, work), daemon=True).start()
         job.done.wait(None if self._blocking else max(wait, self._patience))
@@ -99,6 +100,7 @@ class Jobs:
 
         started = time.monotonic()
         try:
+            progress("", 0, 0)
             job.result = work(progress)
         except _Cancelled:
             return

@@ -1,6 +1,5 @@
 """Passing what the indexing process finds to the explorer."""
 
-import gc
 import threading
 from collections.abc import Callable, Sequence
 
@@ -59,7 +58,6 @@ class Loader:
         prepared, self._prepared = self._prepared, None
         if prepared:
             explorer.adopt(prepared)
-            gc.freeze()  # or each full collection would walk the whole site during some key press
         explorer.indexing = None if done else indexer.progress
         if done:
             self._indexer = None

@@ -14,6 +14,8 @@ Screen = Literal[
     "help", "find",
 ]  # fmt: skip
 GROUPINGS = ("rows", "depth", "tree")
+SITE, MAP = "site", "map"  # what the changes screen compares with: the first of its args
+ASK_FOR_PATH = "ask for the old site"  # the key of its row that opens a prompt
 _MAX_HISTORY = 500
 
 

@@ -95,7 +95,7 @@ def _by_depth(scene: Scene, exact: bool) -> Iterator[tuple[str, list[int]]]:
     for depth, items in groupby(scene.depth_of, scene.depth_of.__getitem__):
         yield f"Depth {depth}" if exact or depth < 2 else f"Depth at most {depth}", list(items)
     if (
-        strays := [item for item in scene.positions if item not in scene.depth_of]
+        strays := [item for item in scene.row_of if item not in scene.depth_of]
         if scene.picture
         else []
     ):
@@ -165,7 +165,7 @@ def _footnote(subject: Subject, scene: Scene, reach: Reach | None, hide: bool) -
     elif cut_off := subject.cut_off(scene):
         text = f"{cut_off} · {key_for('full')} shows all" if cut_off[0].isdigit() else cut_off
     else:
-        text = f"{len(scene.positions):,} boxes as drawn"
+        text = f"{len(scene.row_of):,} boxes as drawn"
     return f"{text} · externals hidden".removeprefix(" · ") if hide else text
 
 
@@ -201,7 +201,7 @@ def node_list(session: Session, place: Place, width: int, hide: bool) -> Listing
         row for text, style in _remarks(subject, scene) for row in wrap(text, width, style)
     ]
     node = subject.node
-    if node is not None and len(scene.positions) == 1:
+    if node is not None and len(scene.row_of) == 1:
         known = knows_all_neighbours(session.base, node, place.direction)
         nothing = "Nothing includes it." if place.direction else "It includes nothing."
         body += [
@@ -216,7 +216,7 @@ def node_list(session: Session, place: Place, width: int, hide: bool) -> Listing
     if node is not None and not scene.picture and not session.site.has_lists:
         known_text = f"{place.direction.words.capitalize()}, from those maps"
         parts += [*_other_ways(session, node, place.direction), heading(known_text), *body]
-    elif node is not None and len(scene.positions) == 1:
+    elif node is not None and len(scene.row_of) == 1:
         parts += [*body, *_other_ways(session, node, place.direction)]
     else:
         parts += body

@@ -8,7 +8,7 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.views.rows import Line, Span
 from incmap_tui.views.scene import Scene
 
-_MAX_MARKS = 300
+_MAX_MARKS = 60
 _CURRENT: Span = ("◆", "root")
 _INCLUDER: Span = ("▲", "likely")
 _INCLUDED: Span = ("▼", "good")
@@ -41,18 +41,19 @@ class _Plan:
         self.cells = [[_EMPTY] * width for _ in range(self.height)]
         # More boxes than cells cannot be told apart, so a sample draws the same plan.
         for row in scene.rows[:: len(scene.rows) // (4 * self.height) + 1]:
-            for item in row if drawing else row[:: len(row) // width + 1]:
-                y, x = self.cell_of(item)
+            for place in range(0, len(row), 1 if drawing else len(row) // width + 1):
+                item = row[place]
+                y, x = self.cell_of(item, place)
                 if self.cells[y][x] != _FILE:
                     self.cells[y][x] = _OUTSIDER if scene.is_outsider(item) else _FILE
 
-    def cell_of(self, item: int) -> tuple[int, int]:
+    def cell_of(self, item: int, place: int | None = None) -> tuple[int, int]:
         rows = self._scene.rows
-        row, place = self._scene.positions[item]
+        row = self._scene.row_of[item]
         if item in self._centres and self._span:
             across = (self._centres[item] - self._left) / self._span
         else:
-            across = (place + 0.5) / len(rows[row])
+            across = ((rows[row].index(item) if place is None else place) + 0.5) / len(rows[row])
         return row * self.height // len(rows), round(across * (self._width - 1))
 
 
@@ -76,7 +77,7 @@ def overview(
             marks += [(item, mark) for item in islice(neighbours[current], _MAX_MARKS)]
         marks.append((current, _CURRENT))
     for item, mark in marks:
-        if item in scene.positions:
+        if item in scene.row_of:
             y, x = plan.cell_of(item)
             cells[y][x] = mark
     return [

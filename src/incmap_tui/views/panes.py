@@ -4,7 +4,6 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from incmap_tui.model.errors import UserError
-from incmap_tui.views.answers import summary
 from incmap_tui.views.cells import wrap
 from incmap_tui.views.detail import detail
 from incmap_tui.views.file_tree import FileTree
@@ -111,7 +110,7 @@ class Panes:
 
         def build() -> Listing:
             return (
-                summary.build(session, place, width)
+                ANSWERS["summary"].build(session, place, width)
                 if greeting
                 else detail(session, place, row, width)
             )

@@ -74,6 +74,9 @@ class Listing:
     footnote: str = ""
     start: Hashable = None  # the key of the row where the cursor begins
     _starts: list[int] = field(init=False)
+    fitted: dict[tuple[int, int], Line] = field(
+        init=False, default_factory=dict
+    )  # by row and width
 
     def __post_init__(self) -> None:
         sizes = (len(part.items) if isinstance(part, Run) else 1 for part in self.parts)

@@ -35,14 +35,14 @@ class Scene:
     depth_of: dict[int, int]
     picture: Picture | None = None
     ref: DrawingRef | None = None
-    positions: dict[int, tuple[int, int]] = field(default_factory=dict)  # row, and place in it
+    row_of: dict[int, int] = field(default_factory=dict)  # every item that is shown
 
     def node(self, item: int) -> int | None:
         return self.picture.nodes[item] if self.picture else item
 
     def item(self, node: int) -> int | None:
         item = self._box_of.get(node) if self.picture else node
-        return item if item in self.positions else None
+        return item if item in self.row_of else None
 
     @cached_property
     def _box_of(self) -> dict[int | None, int]:
@@ -56,7 +56,7 @@ class Scene:
         if not (isinstance(key, tuple) and len(key) >= 2 and key[0] == SCENE):
             return None
         if isinstance(key[1], int):
-            return key[1] if self.picture and key[1] in self.positions else None
+            return key[1] if self.picture and key[1] in self.row_of else None
         node = self.graph.by_key.get(key[1])
         return None if node is None else self.item(node)
 
@@ -103,15 +103,14 @@ class Scene:
         if item == self.root or not (self.picture or self.graph.likely_edges):
             return False
         origins = [
-            self.origin(other, item) for other in self.above[item][:64] if other in self.positions
+            self.origin(other, item) for other in self.above[item][:64] if other in self.row_of
         ]
         return bool(origins) and min(origins).evidence == "likely"
 
 
 def _placed(scene: Scene, progress: Progress) -> Scene:
-    for number, row in enumerate(scene.rows):
-        for place, item in enumerate(reporting(row, "Laying out rows", progress, every=1024)):
-            scene.positions[item] = number, place
+    for number, row in enumerate(reporting(scene.rows, "Laying out rows", progress, every=1)):
+        scene.row_of.update(dict.fromkeys(row, number))
     return scene
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from incmap_tui.analysis.changes import Changes, compare
 from incmap_tui.analysis.costs import Basis, Costs, choose_roots, heaviest, measure
 from incmap_tui.analysis.cycles import Cycle, find_cycles
 from incmap_tui.analysis.reach import Trust, reach
@@ -134,20 +133,6 @@ class Session:
             return FileSearch(list(map(self.base.location, nodes))), nodes
 
         return self.jobs.need("search", build, wait=2, lasting=True)
-
-    def changes(self, old_path: str) -> Changes:
-        def load(progress: Progress) -> tuple[Graph, Basis]:
-            from incmap_tui.loading.load import load_site
-
-            old = load_site([old_path], use_cache=self.settings.use_cache, progress=progress)
-            graph = without_globs(old.graph, self.settings.exclude)
-            return graph, basis_of(self.settings, old, graph, progress, is_baseline=True)
-
-        basis = self.basis()
-        old, old_basis = self.site_wide(("old site", old_path), load)
-        return self.site_wide(
-            ("changes", old_path), lambda p: compare(old, old_basis, self.base, basis, p)
-        )
 
 
 def empty_site() -> Site:

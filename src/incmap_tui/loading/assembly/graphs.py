@@ -165,7 +165,7 @@ def _take_arrows(sheet: Sheet, drawing: Drawing, files: list[File | None]) -> No
         if file is None or file.listed:
             continue
         found = [targets[included] for included in stated.get(index, ())]
-        # The root's neighbours are all drawn; another box's, if the drawing has colours and it is not red.
+        # All the root's neighbours are drawn, and so are those of a box known not to be red.
         all_drawn = trusted and (
             index == 0 or (drawing.labelled and not drawing.boxes[index].cut_off)
         )

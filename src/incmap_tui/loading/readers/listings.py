@@ -33,10 +33,6 @@ class Directive(NamedTuple):
     conditional: bool  # inside an #if other than the include guard
 
 
-def is_listing(data: bytes) -> bool:
-    return b'name="l00001"' in data or (b'name="l0' in data and b"Go to the documentation" in data)
-
-
 def listing_path(data: bytes, stem: str) -> str:
     title, heading = titles(data)
     name = base_name(stems.decode(stem) or "")

@@ -1,18 +1,21 @@
 """What changed against an older site; or, among loose maps, what two maps share."""
 
-from incmap_tui.analysis.changes import Changes, overlap
-from incmap_tui.model.graph import Edge
+from incmap_tui.analysis.changes import Changes, compare, overlap
+from incmap_tui.analysis.costs import Basis
+from incmap_tui.analysis.selection import without_globs
+from incmap_tui.loading.load import load_site
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.progress import Progress
+from incmap_tui.settings import basis_of
 from incmap_tui.views.answers.common import capped, caveat_rows
 from incmap_tui.views.answers.cycles import cycle_rows
 from incmap_tui.views.cells import wrap
 from incmap_tui.views.links import edge_row, name_span, place_of_drawing, plain_nodes
-from incmap_tui.views.navigation import Place
+from incmap_tui.views.navigation import ASK_FOR_PATH, MAP, SITE, Place
 from incmap_tui.views.rows import BLANK, Listing, Part, Row, Run, heading
 from incmap_tui.views.scene import Scene, Subject
 from incmap_tui.views.session import Session
 
-ASK_FOR_PATH = "ask for the old site"
-SITE, MAP = "site", "map"  # the first of a place's args
 _GROWN_SHOWN = 10
 _MAPS_OFFERED = 200
 
@@ -39,8 +42,23 @@ def _removed_file_row(changes: Changes, node: int) -> Row:
     )
 
 
+def _compare(session: Session, old_path: str) -> Changes:
+    settings = session.settings
+
+    def load(progress: Progress) -> tuple[Graph, Basis]:
+        old = load_site([old_path], use_cache=settings.use_cache, progress=progress)
+        graph = without_globs(old.graph, settings.exclude)
+        return graph, basis_of(settings, old, graph, progress, is_baseline=True)
+
+    basis = session.basis()
+    old, old_basis = session.site_wide(("old site", old_path), load)
+    return session.site_wide(
+        ("changes", old_path), lambda p: compare(old, old_basis, session.base, basis, p)
+    )
+
+
 def _against_site(session: Session, path: str, width: int) -> Listing:
-    changes, basis, graph = session.changes(path), session.basis(), session.base
+    changes, basis, graph = _compare(session, path), session.basis(), session.base
     parts: list[Part] = [row for line in changes.headlines(basis) for row in wrap(line, width, "")]
     parts += caveat_rows(changes.trust, width)
     grown: list[Part] = [
@@ -88,9 +106,7 @@ def _against_map(session: Session, place: Place, index: int, width: int) -> List
     for subject in subjects:
         scene = subject.drawn()
         nodes = (
-            [scene.node(item) for item in scene.positions if item]
-            if isinstance(scene, Scene)
-            else []
+            [scene.node(item) for item in scene.row_of if item] if isinstance(scene, Scene) else []
         )
         headers.append({graph.ids[node] for node in nodes if node is not None})
     parts: list[Part] = [*wrap("Unnamed boxes cannot be compared.", width)]

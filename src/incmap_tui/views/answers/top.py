@@ -46,7 +46,8 @@ def build(session: Session, place: Place, width: int) -> Listing:
             [
                 (bar(figure(node), largest), "key"),
                 (
-                    f"{costs.share(node):8.1%}{costs.pulls_in[node]:10,}{costs.included_by[node]:13,}  ",
+                    f"{costs.share(node):8.1%}{costs.pulls_in[node]:10,}"
+                    f"{costs.included_by[node]:13,}  ",
                     "",
                 ),
                 name_span(graph, node),
