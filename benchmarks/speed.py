@@ -35,8 +35,8 @@ EMPTY_APP = [
     "from textual.app import App\nclass Empty(App):\n def render(self): return 'painted'\n"
     " def on_mount(self): self.screen.render = self.render\nEmpty().run()",
 ]
-RUNS = 7
-KEY_ROUNDS = 40
+RUNS = 11
+KEY_ROUNDS = 60
 
 
 class Result(NamedTuple):
@@ -271,7 +271,7 @@ def scale(bench: Bench) -> Iterator[Result]:
         peaks[size] = usage.ru_maxrss / 1024
         return time.perf_counter() - started
 
-    large, small = side_by_side(lambda: load(50_000), lambda: load(5_000), runs=3)
+    large, small = side_by_side(lambda: load(50_000), lambda: load(5_000), runs=5)
     yield Result("Load time, 50,000 files against 5,000", large, small, "ms", 12)
     yield Result("Peak memory, likewise", peaks[50_000], peaks[5_000], "MB", 12)
     with Terminal([TUI, "--no-cache", bench.generated(50_000)]) as terminal:

@@ -48,23 +48,27 @@ class ExplorerApp(App[None], inherit_bindings=False):
 
     def compose(self) -> ComposeResult:
         self.explorer.size = self.size
+        self.explorer.jobs.give_way()
         self._paint()  # before mounting, so that the first layout is the final one
         yield from self._views.values()
 
     def on_mount(self) -> None:
-        def wake() -> None:
-            with suppress(RuntimeError):  # the loop has closed
-                self.post_message(self.Changed())
-
-        self.explorer.jobs.on_change = wake
-        if self._loader:
-            self._loader.listen(wake)
         if not self.is_headless:
             loop = asyncio.get_running_loop()
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 signal.signal(number, lambda number, _: self._on_signal(loop, number))
-        self.on_explorer_app_changed()
-        self.call_after_refresh(gc.freeze)
+        self.call_after_refresh(self._after_first_paint)
+
+    def _after_first_paint(self) -> None:
+        gc.freeze()
+        self.explorer.jobs.on_change = self._wake
+        if self._loader:
+            self._loader.listen(self._wake)
+        self._wake()
+
+    def _wake(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self.post_message(self.Changed())
 
     def _on_signal(self, loop: asyncio.AbstractEventLoop, number: int) -> None:
         if self._editor:
@@ -83,8 +87,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self._paint()
 
     def on_resize(self, event: events.Resize) -> None:
-        self.explorer.size = event.size
-        self._paint()
+        if event.size != self.explorer.size:
+            self.explorer.size = event.size
+            self._paint()
 
     def on_key(self, event: events.Key) -> None:
         event.stop()

@@ -22,7 +22,7 @@ _WHEEL_ROWS = 3
 
 def press(explorer: Explorer, key: str) -> Effect | None:
     """`key` is a printable character, or a name such as "enter" or "ctrl+d"."""
-    explorer.jobs.key_pressed()
+    explorer.jobs.give_way()
     explorer.touched = True
     explorer.message = None
     try:

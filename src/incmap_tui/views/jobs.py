@@ -110,7 +110,8 @@ class Jobs:
         if job.in_background:
             self.on_change()
 
-    def key_pressed(self) -> None:
+    def give_way(self) -> None:
+        """Background work pauses for a moment, so that the screen answers first."""
         self._quiet_until = time.monotonic() + _YIELD_TO_KEY
         self._patience = _QUICK
 

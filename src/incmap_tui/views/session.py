@@ -1,15 +1,14 @@
 """The loaded site, the what-if plan, and the figures that follow from them."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from incmap_tui.analysis.costs import Basis, Costs, choose_roots, heaviest, measure
-from incmap_tui.analysis.cycles import Cycle, find_cycles
 from incmap_tui.analysis.reach import Trust, reach
-from incmap_tui.analysis.savings import Savings
 from incmap_tui.analysis.search import FileSearch
 from incmap_tui.analysis.selection import without_globs
-from incmap_tui.analysis.what_if import WhatIf
 from incmap_tui.loading.pictures import drawings_holding
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.plan import Plan, matching_edges
@@ -17,6 +16,10 @@ from incmap_tui.model.progress import Progress
 from incmap_tui.model.site import Site
 from incmap_tui.settings import Settings, basis_of
 from incmap_tui.views.jobs import Jobs, Pending
+
+if TYPE_CHECKING:  # imported where they are used, to keep them out of the launch
+    from incmap_tui.analysis.cycles import Cycle
+    from incmap_tui.analysis.what_if import WhatIf
 
 T = TypeVar("T")
 
@@ -88,6 +91,9 @@ class Session:
         )
 
     def what_if(self) -> WhatIf:
+        from incmap_tui.analysis.savings import Savings
+        from incmap_tui.analysis.what_if import WhatIf
+
         basis, cuts = self.basis(), self.cuts
         uncut = self.site_wide("savings", lambda p: WhatIf.start(Savings.of(self.base, basis, p)))
         latest = self._latest_what_if or uncut
@@ -105,6 +111,8 @@ class Session:
         )
 
     def cycles(self) -> list[Cycle]:
+        from incmap_tui.analysis.cycles import find_cycles
+
         graph = self.graph
         return self.site_wide(
             ("cycles", graph), lambda p: find_cycles(graph, p), lasting=graph is self.base

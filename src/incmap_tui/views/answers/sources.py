@@ -1,6 +1,8 @@
 """What was read, what was skipped and why."""
 
+import os
 from collections import Counter
+from contextlib import suppress
 
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.model.graph import Known, Origin
@@ -19,6 +21,12 @@ def _line(text: str, style: Style = "") -> Row:
     return Row([("  " + text, style)], key=text)
 
 
+def _short(path: str) -> str:
+    with suppress(OSError):  # the current folder may be gone
+        path = path.removeprefix(os.getcwd() + "/")
+    return clean(path)
+
+
 def _counted(count: int, what: str) -> Row:
     return _line(f"{count:7,}  {what}")
 
@@ -29,7 +37,7 @@ def build(session: Session, place: Place, width: int) -> Listing:
     parts: list[Part] = [heading("Folders")]
     for folder in site.folders:
         parts.append(
-            _line(clean(folder.path) + (f"  (Doxygen {folder.version})" if folder.version else ""))
+            _line(_short(folder.path) + (f"  (Doxygen {folder.version})" if folder.version else ""))
         )
     parts += [BLANK, heading("Read"), *(_counted(n, kind) for kind, n in site.read.items() if n)]
     if unread := sum(not ref.boxes for ref in site.drawings):

@@ -1,0 +1,26 @@
+"""Rewrite the tables in docs/keys.md from the bindings: `python scripts/key_table.py`."""
+
+from pathlib import Path
+
+from incmap_tui.views.answers.help import GLOSSARY
+from incmap_tui.views.keys import SECTIONS, key_name
+
+PAGE = Path(__file__).resolve().parents[1] / "docs" / "keys.md"
+MARK = "<!-- scripts/key_table.py writes all below this line. -->\n"
+
+
+def tables() -> str:
+    lines = []
+    for title, bindings in SECTIONS.items():
+        lines += ["", f"## {title}", "", "| Key | Does |", "| --- | --- |"]
+        for binding in bindings:
+            keys = " ".join(f"`{key_name(key)}`" for key in binding.keys)
+            lines.append(f"| {keys} | {binding.meaning} |")
+    for title, entries in GLOSSARY.items():
+        lines += ["", f"## {title}", "", "| Term | Means |", "| --- | --- |"]
+        lines += [f"| {term} | {meaning} |" for term, meaning in entries]
+    return "\n".join(lines) + "\n"
+
+
+if __name__ == "__main__":
+    PAGE.write_text(PAGE.read_text().partition(MARK)[0] + MARK + tables())
