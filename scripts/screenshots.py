@@ -87,6 +87,7 @@ async def capture(shot: Shot) -> str:
     svg = re.sub(r"@font-face \{.*?\}", "", svg, flags=re.S).replace(
         "Fira Code", "DejaVu Sans Mono"
     )
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     return re.sub("|".join(COLOURS), lambda match: COLOURS[match[0]], svg)
 
 

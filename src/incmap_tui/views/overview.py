@@ -9,7 +9,7 @@ from incmap_tui.views.rows import Line, Span
 from incmap_tui.views.scene import Scene
 
 _MAX_MARKS = 60
-_CURRENT: Span = ("◆", "root")
+_CURRENT: Span = ("◆", "cursor")
 _INCLUDER: Span = ("▲", "likely")
 _INCLUDED: Span = ("▼", "good")
 _ON_CHAIN: Span = ("●", "likely")

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+from hypothesis import settings
+
+from benchmarks.reference import unpack
+from incmap_tui.cli.main import main
+from support import Run
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def own_environment(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    for name in ("NO_COLOR", "VISUAL", "EDITOR"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(scope="session")
+def reference(tmp_path_factory):
+    """Unpacks a site or a matrix configuration of ../shared by name."""
+    folder = tmp_path_factory.mktemp("reference")
+    return lambda name: unpack(name, folder)
+
+
+@pytest.fixture
+def incmap(capsys):
+    def run(*arguments):
+        try:
+            code = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            code = stop.code
+        return Run(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def answer(incmap):
+    """The JSON of a command that succeeds."""
+
+    def run(*arguments):
+        result = incmap(*arguments, "--json")
+        assert result.code == 0, result.err
+        return json.loads(result.out)
+
+    return run

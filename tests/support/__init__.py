@@ -1,1 +1,0 @@
-"""Helpers that the tests and the benchmarks share."""

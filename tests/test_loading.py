@@ -1,0 +1,113 @@
+"""Joining sources, on the demo and on small sites made here."""
+
+import re
+
+import pytest
+
+from benchmarks.synthetic import project, write_site
+from incmap_tui.loading.readers.listings import Line, include_directives
+from incmap_tui.loading.readers.pages import read_page
+from support import DEMO, ROOT, copy_of_demo, id_edges, load
+
+
+def source_edges():
+    source = ROOT / "demo"
+    return {
+        (file.relative_to(source).as_posix(), target.strip('"'))
+        for file in (*source.rglob("*.h"), *source.rglob("*.cpp"))
+        for target in re.findall(r"^#include (\S+)", file.read_text(), re.M)
+    }
+
+
+def test_the_demo_is_true_to_its_source():
+    assert id_edges(load(DEMO).graph) == source_edges()
+
+
+def test_listings_alone_give_the_graph(tmp_path):
+    assert id_edges(load(copy_of_demo(tmp_path, "*_source.html")).graph) == source_edges()
+
+
+def test_maps_alone_give_the_includes_between_files(tmp_path, answer):
+    graph = load(copy_of_demo(tmp_path, "*.map")).graph
+    assert id_edges(graph.certain) == {edge for edge in source_edges() if edge[1][0] != "<"}
+    assert answer("rdeps", "clock.h", "--docs", tmp_path)["complete"] is False
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_false_is_deduced_on_generated_sites(tmp_path, seed):
+    includes = project(300, seed)
+    for page in write_site(includes, tmp_path).glob("*.html"):
+        page.unlink()
+    found = id_edges(load(tmp_path).graph.certain)
+    truth = {(a, b) for a, targets in includes.items() for b in targets if b in includes}
+    assert found <= truth
+    assert len(found) > 0.9 * len(truth)
+
+
+def test_two_sites_keep_their_files_apart(tmp_path):
+    write_site({"a.h": ["b.h", "map"], "b.h": []}, tmp_path / "v1" / "html")
+    write_site({"a.h": ["map"], "b.h": ["a.h"]}, tmp_path / "v2" / "html")
+    expected = {
+        ("v1:a.h", "v1:b.h"),
+        ("v2:b.h", "v2:a.h"),
+        ("v1:a.h", "<map>"),
+        ("v2:a.h", "<map>"),
+    }
+    assert (
+        id_edges(load(tmp_path).graph)
+        == id_edges(load(tmp_path / "v1", tmp_path / "v2").graph)
+        == expected
+    )
+
+
+def test_a_stale_map_does_not_override_pages(tmp_path):
+    write_site({"a.h": ["b.h"], "b.h": [], "gone.h": ["a.h"]}, tmp_path)
+    (tmp_path / "gone_8h.html").unlink()
+    site = load(write_site({"a.h": [], "b.h": ["map"]}, tmp_path))
+    assert id_edges(site.graph) == {("b.h", "<map>")}
+    assert {ref.file for ref in site.drawings if not ref.stale} == {"b_8h__incl.map"}
+    assert len(site.drawings) == 5
+
+
+def test_a_missing_page_is_made_up_for_by_maps_and_says_so(tmp_path, answer):
+    write_site({"a.cpp": ["b.h"], "b.h": ["c.h", "map"], "c.h": []}, tmp_path)
+    (tmp_path / "b_8h.html").unlink()
+    result = answer("deps", "a.cpp", "--docs", tmp_path)
+    assert (result["all"], result["complete"]) == (["b.h", "c.h"], False)
+
+
+def test_a_map_of_unknown_direction_claims_only_likely_edges(tmp_path, answer):
+    write_site({"a.h": ["b.h"], "b.h": []}, tmp_path)
+    result = answer("layers", (tmp_path / "a_8h__incl.map").rename(tmp_path / "saved.txt"))
+    assert (result["direction_assumed"], result["edges"][0]["evidence"]) == (True, "likely")
+
+
+@pytest.mark.parametrize("stem", ["a00012", "b_8h"])
+@pytest.mark.parametrize(
+    "form", ["{} File Reference", "Référence du fichier {}", "{}-Dateireferenz", "{} 文件参考"]
+)
+def test_translated_titles(stem, form):
+    title, heading = form.format("src/a/b.h"), form.format("b.h")
+    page = f'<title>My: App: {title}</title><div class="title">{heading}</div></html>'
+    assert read_page(page.encode(), stem).path == "src/a/b.h"
+
+
+def test_a_listing_tells_live_includes_from_doubtful_and_dead_ones():
+    text = """#ifndef GUARD
+    #define GUARD
+    #include "live.h" // "not.h"
+    /* #include <commented>
+    #include <still_commented> */
+    #if 0
+    #include <dead>
+    #else
+    #  include <maybe>
+    #endif
+    #endif"""
+    found = include_directives(
+        Line(number, line) for number, line in enumerate(text.split("\n"), 1)
+    )
+    assert [(d.line.number, d.include.spelling, d.conditional) for d in found] == [
+        (3, "live.h", False),
+        (9, "maybe", True),
+    ]

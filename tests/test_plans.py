@@ -1,0 +1,95 @@
+import json
+import shutil
+
+import pytest
+
+from incmap_tui.views.effects import Quit
+from support import DEMO, ROOT, User
+
+
+@pytest.fixture
+def stored(tmp_path):
+    return shutil.copy(ROOT / "tests/stored/plan-v1.json", tmp_path / "plan.json")
+
+
+def test_a_version_1_plan_applies_and_loses_nothing(incmap, stored):
+    before = json.loads(stored.read_text())
+    code, out, err = incmap(
+        "cuts", "--demo", "--plan", stored, "--cut", "main.cpp", "<csignal>", "--json"
+    )
+    result = json.loads(out)
+    assert (code, result["total_before"], result["total"]) == (0, 555, 378)
+    assert result["unmatched"] == [["gone.h", "<map>"]]
+    assert "gone.h" in err
+    assert "util/ring_buffer.h" not in [
+        c["target"] for c in result["cuts"] if c["source"] == "core/context.h"
+    ]
+    before["cuts"].append({"source": "app/main.cpp", "target": "<csignal>"})
+    assert json.loads(stored.read_text()) == before
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "{",
+        "[]",
+        "",
+        '{"format": "incmap-plan", "version": 2}',
+        '{"format": "incmap-plan", "version": 1, "cuts": [1]}',
+    ],
+)
+def test_an_unreadable_plan_is_never_overwritten(incmap, tmp_path, text):
+    (tmp_path / "plan").write_text(text)
+    code, _, err = incmap(
+        "cuts", "--demo", "--plan", tmp_path / "plan", "--cut", "main.cpp", "<csignal>"
+    )
+    assert (code, "plan: " in err) == (2, True)
+    user = User(DEMO).press("c x P ctrl+u").type(str(tmp_path / "plan")).press("enter")
+    assert user.explorer.planner.unsaved
+    assert (tmp_path / "plan").read_text() == text
+
+
+def test_cuts_stack_undo_and_reach_the_file_at_once(tmp_path):
+    plan = tmp_path / "plan.json"
+    user = User(DEMO, plan=plan).press("c x")
+    assert "555 → 379" in user.screen
+    assert "555 → 338" in user.press("x").screen
+    assert len(json.loads(plan.read_text())["cuts"]) == 2
+    assert "555 → 379" in user.press("u K").screen
+    assert [len(json.loads(plan.read_text())[name]) for name in ("cuts", "keep")] == [1, 1]
+    assert "40 → 14 in all" in user.jump("context.h").pane("detail")
+    assert "no longer reached" in user.pane("main")
+    assert isinstance(user.press("q").effect, Quit)
+    assert [file.name for file in tmp_path.iterdir()] == ["plan.json"]
+
+
+def test_a_plan_changed_by_another_instance_is_not_overwritten(stored):
+    first, second = User(DEMO, plan=stored), User(DEMO, plan=stored)
+    first.press("c x")
+    written = stored.read_text()
+    assert "Not saved" in second.press("c K").screen
+    assert stored.read_text() == written
+
+
+def test_quitting_with_an_unsaved_plan_asks_first(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    user = User(DEMO).press("c x q")
+    assert (user.effect, "not saved" in user.screen) == (None, True)
+    assert user.press("n").effect is None
+    assert isinstance(user.press("q y").effect, Quit)
+    assert isinstance(user.press("q s enter").effect, Quit)
+    assert (
+        json.loads((tmp_path / "incmap-plan.json").read_text())["cuts"][0]["source"]
+        == "core/context.h"
+    )
+
+
+def test_the_checklist(tmp_path, monkeypatch, stored):
+    monkeypatch.chdir(tmp_path)
+    User(DEMO, plan=stored).press("M enter")
+    text = (tmp_path / "incmap-plan.md").read_text()
+    assert (
+        "- [ ] In `core/context.h`, remove the include of `report/dashboard.h`: "
+        "saves 176 files; also reached through" in text
+    )
+    assert "## Not in this site\n\n- `gone.h` includes `<map>`" in text
