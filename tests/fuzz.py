@@ -1,4 +1,4 @@
-"""A mutation fuzzer for the readers: `python tests/fuzz.py SECONDS`. The tests run a seeded slice."""
+"""A mutation fuzzer for the readers: `python tests/fuzz.py SECONDS`. CI runs a seeded slice."""
 
 import json
 import random
@@ -57,13 +57,15 @@ _WRITTEN = {
     "o_8h__incl.map": "base referer\nrect $b_8h.html 200,6 260,30\nrect $c_8h.html 300,56 360,80\n",
     "a_8h__incl.dot": """digraph "a.h"\n{\n Node1 [label="a.h"];\n Node1 -> Node2 [color="blue"];
  Node2 [label="b\\l.h",color="red",URL="$b_8h.html"];\n}\n""",
-    "a_8h__incl.svg": """<svg xmlns:xlink="http://www.w3.org/1999/xlink"><g class="graph"><title>a.h</title>
+    "a_8h__incl.svg": """<svg xmlns:xlink="http://www.w3.org/1999/xlink">
+<g class="graph"><title>a.h</title>
 <g id="node1" class="node"><title>Node1</title><polygon points="0,-50 40,-70"/><text>a.h</text></g>
 <g id="node2" class="node"><title>Node2</title><a xlink:href="b_8h.html">
 <polygon points="0,0 40,-20"/><text>b.h</text></a></g>
 <g class="edge"><title>Node1-&gt;Node2</title><polygon points="18,-30 22,-20"/></g></g></svg>""",
     "a_8h.xml": """<doxygen><compounddef id="a_8h" kind="file"><compoundname>a.h</compoundname>
-<includes refid="b_8h">b.h</includes><incdepgraph><node id="1"><label>a.h</label><link refid="a_8h"/>
+<includes refid="b_8h">b.h</includes>
+<incdepgraph><node id="1"><label>a.h</label><link refid="a_8h"/>
 <childnode refid="2"/></node><node id="2"><label>map</label></node></incdepgraph>
 <location file="src/a.h"/></compounddef></doxygen>""",
 }

@@ -14,7 +14,7 @@ from incmap_tui.analysis.folders import folder_graph
 from incmap_tui.analysis.reach import layer_rows, reach, spanning_tree
 from incmap_tui.analysis.savings import Savings
 from incmap_tui.analysis.search import MAX_MATCHES, FileSearch
-from incmap_tui.analysis.why import leading_to, shortest_chain, smallest_cut
+from incmap_tui.analysis.why import leading_to, other_way, shortest_chain, smallest_cut
 from incmap_tui.model.graph import Direction
 from support import graph_of
 
@@ -200,3 +200,20 @@ def test_search_ranks_names_first():
         "long.h",
         "l/o/g.h",
     ]
+
+
+def test_another_way_is_claimed_only_where_there_is_one(case):
+    oracle, graph, basis = case
+    for source, target in (edge for edge in oracle.edges if edge[0] != edge[1]):
+        rest, way = (
+            without(oracle, [(source, target)]),
+            other_way(graph, (source, target), basis.root_set),
+        )
+        affected = [
+            root for root in basis.roots if nx.has_path(oracle, root, source) and root != target
+        ]
+        assert bool(way and way.for_all) == nx.has_path(rest, source, target)
+        if way and not way.for_all:
+            assert any(nx.has_path(rest, root, graph.by_id[way.id]) for root in affected)
+        if not way:
+            assert not any(nx.has_path(rest, root, target) for root in affected)

@@ -17,7 +17,7 @@ BAD_FILES = {
     "a JavaScript source map": b'{"version":3,"sources":["a.js"],"mappings":"AAAA"}',
     "a binary file": b"\x7fELF\x02\x01\x00\x00" * 9,
     "an empty file": b"",
-    "a class, call or directory graph": b'<map id="A"><area id="node2" href="$classB.html" coords="1,2,3,4"/></map>',
+    "a class, call or directory graph": b'<area href="$classB.html" coords="1,2,3,4">',
 }
 
 
@@ -119,7 +119,13 @@ def test_limits_are_refused_under_caps_on_memory_and_time(tmp_path):
         file.truncate(8 << 30)
     (tmp_path / "many.map").write_text(flat_map(100_001))
     (tmp_path / "tags.map").write_text('<map id="a.h">' + "<b>" * 20_000_000)
-    for name, limit in (("huge", "64 MB"), ("many", "100,000 boxes"), ("tags", "2,000,000 tags")):
+    (tmp_path / "maps.map").write_text('<map id="a.h"></map>' * 3_000_000)
+    for name, limit in (
+        ("maps", "10,000 maps"),
+        ("huge", "64 MB"),
+        ("many", "100,000 boxes"),
+        ("tags", "2,000,000 tags"),
+    ):
         result = run_capped("layers", tmp_path / f"{name}.map")
         assert (result.returncode, result.stderr.count("\n")) == (2, 1)
         assert limit in result.stderr
@@ -145,6 +151,18 @@ def test_a_chain_ten_thousand_deep(tmp_path):
     stems = {name: name.replace(".", "_8") for name in chain}
     (tmp_path / "h0_8h__incl.map").write_text(map_text("h0.h", chain, stems, limit=20_000))
     assert len(result("layers", tmp_path / "h0_8h__incl.map")["edges"]) == 10_000
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("a_8h.xml", b">b.h<", b">b&#xD800;.h<"),
+        ("chart_8h.html", b'<div class="title">', b"<div class='title' id='\x1b'>"),
+    ],
+)
+def test_what_the_fuzzer_found(tmp_path, name, old, new):
+    assert old in seed_files()[name]
+    assert check_file(tmp_path / name, seed_files()[name].replace(old, new)) == "loaded"
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -199,7 +199,8 @@ def test_a_closed_pipe_ends_quietly():
 def test_bash_completes(program, start, expected):
     script = f"""eval "$({BIN / program} --completion bash)"
     COMP_WORDS=({program} {start}); COMP_CWORD=1; COMP_LINE="{program} {start}"
-    $(complete -p {program} | sed 's/.*-F \\([^ ]*\\).*/\\1/') 2>/dev/null; echo "${{COMPREPLY[@]}}" """
+    $(complete -p {program} | sed 's/.*-F \\([^ ]*\\).*/\\1/') 2>/dev/null
+    echo "${{COMPREPLY[@]}}" """
     assert subprocess.run(
         ["bash", "-c", script], capture_output=True, text=True, check=True
     ).stdout.split() == [expected]

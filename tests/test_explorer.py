@@ -74,7 +74,7 @@ def test_the_detail_pane_gives_depth_evidence_and_impact_and_can_be_followed():
         "core/context.h",
         "Row 5 · include depth 2",
         "stated in the page",
-        "17 files, 9 of 17 roots",
+        "it and 17 files: 9 of 17 roots",
         "in 40 of 93 maps",
     ):
         assert fact in user.pane("detail")
@@ -84,7 +84,7 @@ def test_the_detail_pane_gives_depth_evidence_and_impact_and_can_be_followed():
 
 
 def test_the_overview_marks_the_node_and_its_neighbours():
-    overview = User(DEMO).jump("clock.h").pane("detail").partition("┤")[2]
+    overview = User(DEMO).jump("clock.h").pane("detail").partition("┤")[2].partition("╰")[0]
     assert (overview.count("◆"), overview.count("▼")) == (1, 1)
 
 
@@ -227,3 +227,17 @@ def test_thousands_of_random_keys(tmp_path, monkeypatch, site, blocking):
             assert len(lines) <= area.height
             assert all(sum(cell_len(text) for text, _ in line) == area.width for line in lines)
     assert seen >= {"map", *ANSWERS} - (set() if site in paths else {"why", "holders"})
+
+
+def test_why_on_the_root_itself_starts_from_the_file_that_the_user_came_from():
+    assert "Why main.cpp includes chart.h" in User(DEMO).jump("chart.h").press("w").pane("main")
+
+
+def test_cancelling_a_tree_filter_goes_back_to_the_same_map():
+    assert "main.cpp includes" in User(DEMO).press("/ c t x escape").pane("main")
+
+
+def test_a_mistyped_path_can_be_mended():
+    user = User(DEMO).press("D enter").type(f"{DEMO}x").press("enter")
+    assert "htmlx: no such file" in user.explorer.message[0]
+    assert "Includes: 0 added" in user.press("backspace enter").pane("main")

@@ -111,3 +111,37 @@ def test_a_listing_tells_live_includes_from_doubtful_and_dead_ones():
         (3, "live.h", False),
         (9, "maybe", True),
     ]
+
+
+def write_listing(folder, stem, path, *lines):
+    body = "".join(
+        f'<div class="line"><a name="l{n:05}"></a><span class="lineno">{n}</span>{line}</div>\n'
+        for n, line in enumerate(lines or [""], 1)
+    )
+    name = path.rpartition("/")[2]
+    head = f'<title>P: {path} Source File</title><div class="title">{name}</div>'
+    (folder / f"{stem}_source.html").write_text(f"{head}{body}</html>")
+
+
+def test_a_listings_links_count_only_where_the_spelling_agrees(tmp_path, answer):
+    write_listing(tmp_path, "a_2util_8h", "a/util.h")
+    write_listing(tmp_path, "b_2util_8h", "b/util.h", "#include &quot;../a/util.h&quot;")
+    write_listing(
+        tmp_path,
+        "x_8h",
+        "a/x.h",
+        '#include &quot;<a class="code" href="b_2util_8h.html">util.h</a>&quot;',
+        '#include &lt;string&gt; struct <a class="code" href="structS.html">S</a>;',
+    )
+    expected = {("a/x.h", "a/util.h"), ("a/x.h", "<string>"), ("b/util.h", "a/util.h")}
+    assert id_edges(load(tmp_path).graph) == expected
+    assert (
+        answer("rdeps", "a/util.h", "--docs", tmp_path)["complete"] is False
+    )  # no source file is here
+
+
+def test_pages_with_a_double_extension(tmp_path):
+    for page in write_site({"a.cpp": ["class_b.h"], "class_b.h": ["map"]}, tmp_path).glob("*.html"):
+        page.with_suffix(".en.html").write_text(page.read_text().replace(".html", ".en.html"))
+        page.unlink()
+    assert id_edges(load(tmp_path).graph) == {("a.cpp", "class_b.h"), ("class_b.h", "<map>")}

@@ -57,7 +57,7 @@ def test_cuts_stack_undo_and_reach_the_file_at_once(tmp_path):
     assert len(json.loads(plan.read_text())["cuts"]) == 2
     assert "555 → 379" in user.press("u K").screen
     assert [len(json.loads(plan.read_text())[name]) for name in ("cuts", "keep")] == [1, 1]
-    assert "40 → 14 in all" in user.jump("context.h").pane("detail")
+    assert "14 in all (was 40)" in user.jump("context.h").pane("detail")
     assert "no longer reached" in user.pane("main")
     assert isinstance(user.press("q").effect, Quit)
     assert [file.name for file in tmp_path.iterdir()] == ["plan.json"]

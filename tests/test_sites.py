@@ -10,6 +10,7 @@ from benchmarks.reference import subset
 from incmap_tui.loading.pictures import open_picture
 from incmap_tui.loading.readers import pages
 from incmap_tui.loading.readers.markup import canonical_html
+from incmap_tui.loading.readers.sniff import read_part
 from support import User, id_edges, load, needs_shared
 
 pytestmark = needs_shared
@@ -35,7 +36,8 @@ def test_opens_with_real_names(reference, name):
     user = User(reference(name))
     site = user.explorer.session.site
     assert site.graph.file_count == FILE_COUNTS[name]
-    assert [note for note in site.notes if note.level != "skipped"] == []
+    warnings = [note.cause for note in site.notes if note.level != "skipped"]
+    assert len(warnings) == (name in ("fairport", "ubixos-old"))  # these have left-over pages
     sampled = range(0, len(site.drawings), len(site.drawings) // 150 + 1)
     names = [
         *site.graph.ids,
@@ -124,3 +126,25 @@ def test_spdlog_answers(reference, answer):
     user = User(old).jump("spdlog/common.h").press("i")
     assert "50 of 67 shown" in user.pane("main")
     assert "full graph, 67 nodes" in user.press("a").pane("main")
+
+
+def test_inline_arrows_join_the_same_boxes_as_those_with_ids(reference):
+    found = lost = 0
+    for file in reference("rhythmgame").glob("*_8*.html"):
+        data = file.read_bytes()
+        for direction, graph in pages.read_page(data, file.stem).graphs.items():
+            inline = read_part(data, "#" + graph)
+            with_ids = read_part(file.with_name(graph + ".map").read_bytes(), "")
+            assert set(inline.arrows) <= set(with_ids.arrows)
+            assert inline.arrows_missing or inline.arrows == with_ids.arrows
+            assert inline.direction == with_ids.direction == direction
+            found, lost = (
+                found + len(inline.arrows),
+                lost + len(with_ids.arrows) - len(inline.arrows),
+            )
+    assert lost < found / 100
+
+
+def test_a_left_over_page_does_not_take_the_live_files_id(reference, answer):
+    result = answer("rdeps", "src/sys/include/ubixos/types.h", "--docs", reference("ubixos-old"))
+    assert len(result["roots"]) == 94

@@ -19,7 +19,7 @@ def test_decoding_undoes_encoding(name, keep_case):
         ("foo__8bit_8h", "foo_8bit.h"),
         ("core_2config_8h", "core/config.h"),
         ("c_09_09compat_8h", "c++compat.h"),
-        ("a_0Ab_0a_0l", "a+b+`"),
+        ("a_0Ab_09_0l", "a+b+`"),
         ("gr_xC3_xB6_xC3_x9Fe_8h", "größe.h"),
         ("_x86_8h", "X86.h"),
         ("a00057", None),

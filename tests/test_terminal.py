@@ -74,8 +74,9 @@ def parent_of(stat):
 
 def test_a_crash_restores_the_terminal():
     code = (
-        "import sys; from incmap_tui.views import actions; from incmap_tui.cli.launch import main\n"
-        "actions.ACTIONS['down'] = lambda explorer: 1 / 0; sys.exit(main(['--demo']))"
+        "import sys; from incmap_tui.views import controls; "
+        "from incmap_tui.cli.launch import main\n"
+        "controls.ACTIONS['down'] = lambda explorer: 1 / 0; sys.exit(main(['--demo']))"
     )
     with Terminal([sys.executable, "-c", code]) as terminal:
         terminal.wait_for_text(GREETED)
@@ -93,7 +94,7 @@ def test_the_editor_opens_at_the_line_and_the_screen_returns(tmp_path):
     ) as terminal:
         terminal.wait_for_text(GREETED)
         terminal.send("c")
-        terminal.wait_for_text("also reached")
+        terminal.wait_for_text("saves  include")
         terminal.send("e")
         terminal.wait_for_bytes(rb"(?s)\x1b\[\?1049l.*\x1b\[\?1049h.*What to cut")
     assert re.fullmatch(

@@ -34,6 +34,8 @@ class Basis:
         )
         if self.unit == "lines":
             text += f" No line count for {count_of(self.unweighed, 'file')}, externals included."
+            if not any(self.weights):
+                text += " Give the source tree with --source DIR."
         return text
 
 

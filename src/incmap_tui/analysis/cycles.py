@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.why import chain_to_any
-from incmap_tui.model.graph import Graph
+from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, silent
+from incmap_tui.model.stems import SOURCE_SUFFIXES
 
 _INLINE_HALF = re.compile(r"(?:[-_.](?:inl|impl|inline)\.\w+|\.(?:inl|ipp|tcc|tpp|txx))$")
 
@@ -23,6 +24,19 @@ def _is_inline_pair(first: str, second: str) -> bool:
         if replaced and base in (header, header.rpartition(".")[0]):
             return True
     return False
+
+
+def structural_role(graph: Graph, edge: Edge) -> str:
+    """Names the includes that hold the halves of one module together: nobody cuts those."""
+    source, target = (graph.names[node] for node in edge)
+    if graph.is_external(edge[1]):
+        return ""
+    if (
+        source.lower().endswith(SOURCE_SUFFIXES)
+        and source.rpartition(".")[0] == target.rpartition(".")[0]
+    ):
+        return "own header"
+    return "inline half" if _is_inline_pair(source, target) else ""
 
 
 def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[int]:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, reporting, silent
-from incmap_tui.model.text import common_folder
+from incmap_tui.model.text import base_name, common_folder
 
+UNKNOWN = "(path not known)"
 _ENOUGH_FOLDERS = 3
 
 
@@ -19,6 +20,16 @@ class FolderGraph:
     folders: list[str]  # from the leaves up
     file_counts: list[int]
     links: list[dict[int, list[Edge]]]  # for each folder, its includes by the folder they go to
+
+    def title(self, folder: int) -> str:
+        name = self.folders[folder]
+        return (
+            name
+            if name != "."
+            else f"{base_name(self.prefix[:-1])}/ itself"
+            if self.prefix
+            else "(top level)"
+        )
 
     @staticmethod
     def against_grain(source: int, target: int) -> bool:
@@ -51,14 +62,17 @@ def folder_graph(
 ) -> FolderGraph:
     """With no depth, the shallowest that shows a few folders."""
     files = [node for node in graph.files() if graph.includes[node] or graph.included_by[node]]
-    prefix = common_folder(map(graph.location, files))
-    parts = {node: graph.location(node)[len(prefix) :].split("/")[:-1] for node in files}
+    prefix = common_folder(graph.paths[node] for node in files if graph.paths[node])
+    parts = {node: graph.paths[node][len(prefix) :].split("/")[:-1] for node in files}
     distinct = set(map(tuple, parts.values()))
     deepest = max(1, max(map(len, distinct), default=1))
     if depth is None:
         enough = (d for d in range(1, deepest) if len({p[:d] for p in distinct}) >= _ENOUGH_FOLDERS)
         depth = next(enough, deepest)
-    name_of = {node: "/".join(parts[node][:depth]) or "." for node in files}
+    name_of = {
+        node: "/".join(parts[node][:depth]) or ("." if graph.paths[node] else UNKNOWN)
+        for node in files
+    }
     names = sorted(set(name_of.values()))
     index_of = {name: index for index, name in enumerate(names)}
     links: list[dict[int, list[Edge]]] = [defaultdict(list) for _ in names]

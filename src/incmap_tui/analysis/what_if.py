@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from incmap_tui.analysis.savings import Savings
-from incmap_tui.analysis.why import also_reached_through
+from incmap_tui.analysis.why import other_way
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import Outcome, Plan, PlannedCut, entry_of, matching_edges
 from incmap_tui.model.progress import Progress, silent
@@ -33,20 +33,20 @@ class WhatIf:
     def outcome(self, plan: Plan) -> Outcome:
         before, after = self.steps[0], self.steps[-1]
         graph = before.graph
+        planned = []
+        for edge, step in zip(self.cuts, self.steps, strict=False):
+            way = other_way(after.graph, edge, before.basis.root_set)
+            planned.append(
+                PlannedCut(entry_of(graph, edge), step.saves[edge], way, graph.is_likely(edge))
+            )
+        keeps = [entry_of(graph, edge) for edge in matching_edges(graph, plan.keeps)]
+        basis = before.basis
         return Outcome(
-            before.basis.description,
-            before.basis.unit,
+            basis.description,
+            basis.unit,
             before.total,
             after.total,
-            [
-                PlannedCut(
-                    entry_of(graph, edge),
-                    step.saves[edge],
-                    [graph.ids[node] for node in also_reached_through(after.graph, edge)],
-                    graph.is_likely(edge),
-                )
-                for edge, step in zip(self.cuts, self.steps, strict=False)
-            ],
-            [entry_of(graph, edge) for edge in matching_edges(graph, plan.keeps)],
+            planned,
+            keeps,
             plan.unmatched(graph),
         )

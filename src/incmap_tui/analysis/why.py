@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from incmap_tui.analysis.reach import Trust, depths
 from incmap_tui.model.graph import Adjacency, Edge, Graph, Known
+from incmap_tui.model.plan import OtherWay
 from incmap_tui.model.progress import Progress, reporting, silent
 
 
@@ -97,6 +98,21 @@ def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = si
     )
 
 
-def also_reached_through(graph: Graph, edge: Edge) -> list[int]:
-    """The target's other includers. We cannot know whether code compiles without an include."""
-    return [node for node in graph.included_by[edge[1]] if node not in edge]
+def other_way(
+    graph: Graph, edge: Edge, roots: Collection[int], progress: Progress = silent
+) -> OtherWay | None:
+    """How the target still arrives without this include, for the files that had it this way."""
+    source, target = edge
+    rest = graph.without([edge]) if graph.has_edge(edge) else graph
+    if chain := chain_to_any(rest.includes, source, target.__eq__, progress):
+        return OtherWay(graph.ids[chain[1]], graph.labels[chain[1]], for_all=True)
+    affected = [
+        node for node in depths(rest.included_by, [source], progress=progress) if node in roots
+    ]
+    onward = list(rest.includes)
+    onward[target] = ()
+    reached = depths(onward, affected, progress=progress)
+    through = (node for node in rest.included_by[target] if node in reached and node != target)
+    return next(
+        (OtherWay(graph.ids[node], graph.labels[node], for_all=False) for node in through), None
+    )

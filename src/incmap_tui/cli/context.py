@@ -15,7 +15,7 @@ from incmap_tui.loading.discovery import demo_folder, find_docs
 from incmap_tui.loading.load import load_site
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.site import Site
-from incmap_tui.model.text import common_folder
+from incmap_tui.model.text import usual_folder
 from incmap_tui.settings import Settings, basis_of
 from incmap_tui.views.glyphs import to_ascii
 
@@ -62,7 +62,7 @@ class Context:
     def _fold_prefix(self) -> None:
         """Text leaves out the build machine's folder; what remains is still a valid FILE."""
         graph = vars(self).get("graph")
-        prefix = common_folder(graph.ids[: graph.file_count]) if graph else ""
+        prefix = usual_folder(graph.ids[: graph.file_count]) if graph else ""
         self._prefix = prefix if len(prefix) > _LONG_PREFIX else ""
         if self._prefix:
             print(f"Paths are under {prefix}")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from incmap_tui.analysis.costs import heaviest, measure
-from incmap_tui.analysis.cycles import Cycle, find_cycles
+from incmap_tui.analysis.cycles import Cycle, find_cycles, structural_role
 from incmap_tui.analysis.folders import FolderGraph, folder_graph
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.savings import Savings
 from incmap_tui.analysis.selection import find_file
 from incmap_tui.analysis.what_if import WhatIf
-from incmap_tui.analysis.why import also_reached_through
+from incmap_tui.analysis.why import other_way
 from incmap_tui.cli.context import Context, chain_lines, edge_text, ids_of
 from incmap_tui.export.checklist import checklist
 from incmap_tui.loading.plans import read_plan, write_plan
@@ -18,6 +18,8 @@ from incmap_tui.model.graph import Graph
 from incmap_tui.model.plan import Outcome, Plan, entry_of, matching_edges
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.views.glyphs import bar
+
+_CUTS_EXPLAINED = 20  # each takes a walk of the graph
 
 
 def top(context: Context) -> int:
@@ -84,6 +86,8 @@ def _plan_lines(outcome: Outcome) -> Iterator[str]:
         yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {outcome.total_change}"
     for cut in outcome.cuts:
         yield f"{cut.saves:8,}  cut: {cut.entry[0]} → {cut.entry[1]}"
+        if cut.other_way:
+            yield f"{'':12}{cut.other_way.words()}"
     for source, target in outcome.keeps:
         yield f"{'':8}  must keep: {source} → {target}"
 
@@ -123,12 +127,15 @@ def cuts(context: Context) -> int:
             *_plan_lines(outcome),
         ]
         lines.append(f"\n{'saves':>8}  include")
-        for edge in ranked:
-            lines.append(f"{now.saves[edge]:8,}  {edge_text(graph, edge)}")
-            if others := also_reached_through(now.graph, edge):
-                lines.append(
-                    f"{'':12}also reached through {first_few([graph.labels[n] for n in others])}"
-                )
+        for place, edge in enumerate(ranked):
+            role = structural_role(graph, edge)
+            lines.append(f"{now.saves[edge]:8,}  {edge_text(graph, edge)}{role and f'  ({role})'}")
+            if (
+                place < _CUTS_EXPLAINED
+                and not role
+                and (way := other_way(now.graph, edge, basis.root_set))
+            ):
+                lines.append(f"{'':12}{way.words()}")
         context.say(
             [
                 *lines,
@@ -188,11 +195,11 @@ def _folder_lines(graph: Graph, folders: FolderGraph, *, every_include: bool) ->
         f"Folders{under} at depth {folders.depth}, from the leaves up. "
         "! marks includes against the grain."
     )
-    for source, name in enumerate(folders.folders):
-        yield f"\n{name} ({count_of(folders.file_counts[source], 'file')})"
+    for source in range(len(folders.folders)):
+        yield f"\n{folders.title(source)} ({count_of(folders.file_counts[source], 'file')})"
         for target, edges in folders.links[source].items():
             against = folders.against_grain(source, target)
-            yield f"{'!' if against else ' '} {len(edges):6,} → {folders.folders[target]}"
+            yield f"{'!' if against else ' '} {len(edges):6,} → {folders.title(target)}"
             if every_include:
                 yield from (f"{'':13}{edge_text(graph, edge)}" for edge in edges)
 

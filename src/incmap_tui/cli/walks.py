@@ -51,12 +51,10 @@ def _counts(
     graph: Graph, starts: list[int], direction: Direction, found: Reach, limit: int | None
 ) -> str:
     at_least = "" if found.trust.complete else "at least "
-    extent = f"within {count_of(limit, 'step')}" if limit else "in all"
     direct = count_of(len(_direct(graph, starts, direction)), "file")
-    return (
-        f"\n{direction.words.capitalize()} {at_least}{direct} directly, "
-        f"{at_least}{found.others:,} {extent}."
-    )
+    text = f"\n{direction.words.capitalize()} {at_least}{direct} directly"
+    extent = f"within {limit} steps" if limit else "in all"
+    return f"{text}." if limit == 1 else f"{text}, {at_least}{found.others:,} {extent}."
 
 
 def deps(context: Context) -> int:

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from incmap_tui.model.plan import Entry, Outcome
-from incmap_tui.model.text import first_few
+
+TITLE = "# Includes to cut"
 
 
 def _code(text: str) -> str:
@@ -21,7 +22,7 @@ def _include(entry: Entry) -> str:
 def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
     basis = re.sub(r"([*_`<\[\\])", r"\\\1", outcome.basis)  # it may quote a --roots glob
     lines = [
-        "# Includes to cut",
+        TITLE,
         "",
         f"Total: {outcome.total_change}. {basis}",
         "Each saving assumes the cuts above it. Only a build shows whether an include is needed.",
@@ -33,10 +34,8 @@ def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
         line = (
             f"- [ ] In {source}, remove the include of {target}: saves {cut.saves:,} {outcome.unit}"
         )
-        if cut.also_through:
-            line += (
-                f"; also reached through {first_few([_code(name) for name in cut.also_through], 3)}"
-            )
+        if cut.other_way:
+            line += "; " + cut.other_way.words(_code(cut.other_way.id))
         lines.append(line + (" (a likely include, not a stated one)" if cut.likely else ""))
     for heading, entries in (("Must keep", outcome.keeps), ("Not in this site", outcome.unmatched)):
         if entries:

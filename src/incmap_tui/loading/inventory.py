@@ -77,7 +77,7 @@ class Stock:
             else:
                 self.other_graphs += extension == "map"
         elif extension in _PAGE_EXTENSIONS or extension == "xml":
-            self._add_page(file, clean(base).lstrip("<"), extension)
+            self._add_page(file, clean(base).partition(".")[0].lstrip("<"), extension)
         else:
             self.unknown.append(file)
 

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import lru_cache
 
 from incmap_tui.loading.files import read_file
 from incmap_tui.loading.readers import sniff
@@ -16,9 +17,17 @@ from incmap_tui.model.site import DrawingRef, Site
 from incmap_tui.model.text import base_name
 
 
+@lru_cache(maxsize=1)
+def _all_drawings(site: Site, path: str) -> list[Drawing]:
+    """A file of many maps is parsed once for a site, not once for each map."""
+    return sniff.read_drawings(read_file(path))
+
+
 def _read(site: Site, ref: DrawingRef, file: str, part: str) -> Drawing | None:
     path = os.path.join(site.folders[ref.folder].path, file)
     try:
+        if part.isdigit() and int(part) and int(part) < len(drawings := _all_drawings(site, path)):
+            return drawings[int(part)]
         return sniff.read_part(read_file(path), part)
     except FormatError as error:
         raise InputError(path, str(error)) from error
@@ -75,7 +84,13 @@ def _name_of(site: Site, box: Box, node: int | None) -> str | None:
 def open_picture(site: Site, index: int) -> Picture | None:
     """None where a page shows a picture with no map. Raises `InputError` for a bad file."""
     ref = site.drawings[index]
-    drawing = _read(site, ref, ref.file, ref.part)
+    try:
+        drawing = _read(site, ref, ref.file, ref.part)
+    except InputError:
+        if not ref.twin:
+            raise
+        ref = ref._replace(file=ref.twin, twin="")
+        drawing = _read(site, ref, ref.file, "")
     if drawing is None:
         return None
     if ref.twin:

@@ -90,14 +90,14 @@ class Sources:
         name, location = graph.names[target], graph.location(target)
 
         def fit(spelling: str, stem: str | None) -> int:
-            if (stem and stem == graph.stems[target]) or (
-                graph.is_external(target) and spelling == name
-            ):
+            if graph.is_external(target) and spelling == name:
                 return 1000
             if graph.is_external(target) or base_name(spelling) != name:
                 return 0
             tail = spelling.lstrip("./")
-            return 1 + len(tail) if ends_with_path(location, tail) else 1
+            if "/" in tail and ends_with_path(location, tail):
+                return 2 + len(tail)
+            return 1 + (stem == graph.stems[target])
 
         fits = [
             (fit(d.include.spelling, d.include.stem), d.line) for d in include_directives(text[1])

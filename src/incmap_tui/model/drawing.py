@@ -40,6 +40,7 @@ class Drawing:
     boxes: list[Box]  # in file order; the first is always the root, made up if it has no area
     arrows: list[tuple[int, int]] | None = None  # parent and child, as indexes into `boxes`
     origin: Origin = Origin.EDGE_AREA
+    arrows_missing: bool = False  # some edge areas could not be tied to their boxes
     direction: Direction | None = None  # where the content shows it
     root_drawn: bool = True
     numbered_before_cut: bool = False  # Doxygen 1.9.7 on: gaps prove hidden boxes

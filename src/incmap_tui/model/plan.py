@@ -54,10 +54,23 @@ class Plan:
         return [entry for entry in (*self.cuts, *self.keeps) if edge_of(graph, entry) is None]
 
 
+class OtherWay(NamedTuple):
+    """A file through which a cut include's target still arrives."""
+
+    id: str
+    label: str
+    for_all: bool  # the includer itself still reaches it; otherwise only some of its roots do
+
+    def words(self, name: str | None = None) -> str:
+        return (
+            f"also reached through {name or self.label}{'' if self.for_all else ' for some roots'}"
+        )
+
+
 class PlannedCut(NamedTuple):
     entry: Entry
     saves: int  # after the cuts before it
-    also_through: list[str]
+    other_way: OtherWay | None
     likely: bool
 
 

@@ -41,6 +41,12 @@ def common_folder(paths: Iterable[str]) -> str:
     return first[: first.rfind("/", 0, shared) + 1]
 
 
+def usual_folder(paths: Sequence[str]) -> str:
+    """Like `common_folder`, but a stray bare name, such as a main page's, does not count."""
+    placed = [path for path in paths if "/" in path]
+    return common_folder(placed if len(placed) > 0.98 * len(paths) else paths)
+
+
 def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
@@ -51,5 +57,5 @@ def first_few(things: Sequence[T], shown: int = 2, name: Callable[[T], str] = st
 
 
 def change_in(before: int, after: int, unit: str) -> str:
-    percent = f", {(after - before) / before:+.1%}" if before else ""
+    percent = f", {(after - before) / before:+.1%}" if before and before != after else ""
     return f"{before:,} → {after:,} {unit} ({after - before:+,}{percent})"

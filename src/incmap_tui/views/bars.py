@@ -1,10 +1,13 @@
 """The lines above and below the panes: breadcrumb, status and footer."""
 
+from contextlib import suppress
+
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.text import change_in, count_of
+from incmap_tui.model.text import count_of
 from incmap_tui.views.cells import fit, tail, width_of
 from incmap_tui.views.explorer import Explorer
 from incmap_tui.views.glyphs import bar
+from incmap_tui.views.jobs import Pending
 from incmap_tui.views.keys import ANSWER_TABS, BINDINGS, footer_entries, key_for
 from incmap_tui.views.layout import pane_order
 from incmap_tui.views.navigation import Place
@@ -12,17 +15,27 @@ from incmap_tui.views.panes import PANE_NAMES
 from incmap_tui.views.rows import Line, Span
 from incmap_tui.views.scene import Subject
 from incmap_tui.views.screens import ANSWERS
-from incmap_tui.views.session import Session, if_ready
+from incmap_tui.views.session import Session
 
 _CRUMBS = 12
 
 
 def _crumb(session: Session, place: Place) -> str:
+    if place.screen == "dirs" and place.args:
+        return " → ".join(place.args)
     return (
         (Subject(session, place).title or "…")
         if place.screen == "map"
         else ANSWERS[place.screen].title
     )
+
+
+def _what_if(explorer: Explorer) -> str:
+    session, totals = explorer.session, None
+    with suppress(Pending, UserError):
+        totals = session.costs(session.base).total, session.costs(session.graph).total
+    change = f"{totals[0]:,} → {totals[1]:,} {session.settings.weight}" if totals else "pending…"
+    return f"{count_of(len(session.cuts), 'cut')}: {change} "
 
 
 def breadcrumb(explorer: Explorer, width: int) -> Line:
@@ -34,6 +47,8 @@ def breadcrumb(explorer: Explorer, width: int) -> Line:
             (f"[{names[p]}]", "bold") if p == explorer.place.focus else (f" {names[p]} ", "dim")
             for p in order
         ]
+    if session.cuts and explorer.place.screen not in ("top", "cuts"):  # which show it themselves
+        right = [(_what_if(explorer), "good")]
     current = _crumb(session, history.current)
     trail = "".join(f"{_crumb(session, place)} › " for place in history.behind[-_CRUMBS:])
     room = width - width_of(right) - width_of([(current, "")]) - 11
@@ -45,19 +60,6 @@ def _progress(step: str, done: int, total: int) -> Line:
     return [(" " + bar(done, total), "key"), (f" {step}{counts}", ""), ("  Esc cancels", "dim")]
 
 
-def _plan_status(explorer: Explorer) -> Line:
-    session = explorer.session
-    try:
-        totals = if_ready(
-            lambda: (session.costs(session.base).total, session.costs(session.graph).total)
-        )
-    except UserError:
-        totals = None
-    text = f"total {change_in(*totals, session.settings.weight)}" if totals else "total pending…"
-    saved = " · not saved" if explorer.planner.unsaved else ""
-    return [(f" What if: {count_of(len(session.cuts), 'cut')} · {text}", "good"), (saved, "dim")]
-
-
 def _tabs(explorer: Explorer) -> Line:
     spans: list[Span] = []
     for screen in ANSWER_TABS:
@@ -65,7 +67,7 @@ def _tabs(explorer: Explorer) -> Line:
         is_open = screen == explorer.place.screen
         spans += [
             (f" {key_for(screen)} ", "key"),
-            (f"[{label}]", "bold") if is_open else (f"{label} ", "dim"),
+            (f"[{label}] ", "bold") if is_open else (f"{label} ", "dim"),
         ]
     return spans
 
@@ -93,8 +95,6 @@ def status(explorer: Explorer, width: int) -> Line:
         and explorer.session.base.has_edge(row.edge)
     ):
         line = [(f" This include is {explorer.session.base.origin(row.edge).explanation}.", "dim")]
-    elif explorer.session.cuts and explorer.place.screen not in ("top", "cuts"):
-        line = _plan_status(explorer)
     else:
         line = _tabs(explorer)
     return fit(line, (), width)
@@ -102,7 +102,7 @@ def status(explorer: Explorer, width: int) -> Line:
 
 def footer(explorer: Explorer, width: int) -> Line:
     if explorer.prompt:
-        return fit([(" " + explorer.prompt.hint, "dim")], (), width)
+        return fit([(" ", ""), explorer.message or (explorer.prompt.hint, "dim")], (), width)
     entries = footer_entries(explorer.place.screen)
     while len(entries) > 2 and sum(len(key) + len(label) + 3 for key, label in entries) > width + 1:
         del entries[-3]  # help and quit always stay

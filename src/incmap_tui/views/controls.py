@@ -2,12 +2,13 @@
 
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import clean_prose
-from incmap_tui.views.actions import ACTIONS
+from incmap_tui.views.actions import ask, move, outside, plan
 from incmap_tui.views.effects import Effect, Quit
 from incmap_tui.views.explorer import Explorer, Prompt
 from incmap_tui.views.keys import ACTION_OF
 from incmap_tui.views.navigation import Pane
 
+ACTIONS = move.ACTIONS | ask.ACTIONS | plan.ACTIONS | outside.ACTIONS
 _MOVES_IN_PROMPT = {
     "up": "up",
     "down": "down",
@@ -48,7 +49,11 @@ def _press_in_prompt(explorer: Explorer, prompt: Prompt, key: str) -> Effect | N
         prompt.on_cancel()
     elif key == "enter" or prompt.one_key:
         explorer.prompt = None
-        return prompt.on_accept(key.lower() if prompt.one_key else prompt.text)
+        try:
+            return prompt.on_accept(key.lower() if prompt.one_key else prompt.text)
+        except UserError:
+            explorer.prompt = prompt  # so that the path can be mended
+            raise
     elif key in _MOVES_IN_PROMPT:
         ACTIONS[_MOVES_IN_PROMPT[key]](explorer)
     elif key == "backspace":

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 from incmap_tui.analysis.reach import knows_all_neighbours
-from incmap_tui.analysis.why import also_reached_through
 from incmap_tui.model.graph import Direction, Edge, Graph
-from incmap_tui.model.text import count_of, first_few
-from incmap_tui.views.cells import wrap
+from incmap_tui.model.text import count_of
+from incmap_tui.views.cells import tail, wrap
 from incmap_tui.views.keys import key_for
 from incmap_tui.views.links import holder_kind, in_maps, neighbour_kind, place_of_node
 from incmap_tui.views.navigation import Place
@@ -24,7 +23,7 @@ def _identity(session: Session, node: int, width: int) -> Iterator[Row]:
     if graph.is_external(node):
         yield note("external: not a file of these docs")
     elif graph.paths[node]:
-        yield from wrap(graph.paths[node], width, "", "/")
+        yield from wrap(tail(graph.paths[node], 2 * width - 12), width, "", "/")
     else:
         yield note("path not known" if session.site.indexed else "path pending…")
     if graph.briefs[node]:
@@ -34,7 +33,7 @@ def _identity(session: Session, node: int, width: int) -> Iterator[Row]:
 def _position(subject: Subject, scene: Scene, item: int, width: int) -> Iterator[Row]:
     box = scene.picture.drawing.boxes[item] if scene.picture else None
     if box and box.href:
-        yield note(f"href {box.href}")
+        yield note(f"href {box.href.removeprefix('$')}")
     node, reach = scene.node(item), subject.reach()
     depth, exact = scene.depth_of.get(item), False
     if reach and node is not None and not (scene.ref and scene.ref.stale):
@@ -51,8 +50,8 @@ def _position(subject: Subject, scene: Scene, item: int, width: int) -> Iterator
         yield from wrap(f"Via {scene.label(parent)}: {origin.explanation}", width, style)  # type: ignore[arg-type]
 
 
-def _before_and_after(before: int, after: int) -> str:
-    return f"{after:,}" if before == after else f"{before:,} → {after:,}"
+def _was(before: int, after: int) -> str:
+    return "" if before == after else f" (was {before:,})"
 
 
 def _counts(graph: Graph, node: int, direction: Direction, in_all: str, complete: bool) -> str:
@@ -66,10 +65,10 @@ def _counts(graph: Graph, node: int, direction: Direction, in_all: str, complete
 
 
 def _impact(session: Session, before: Tally, after: Tally) -> str:
-    files = f"{count_of(after.others, 'file')}, " if after.others else ""
+    files = f"it and {count_of(after.others, 'file')}: " if after.others else ""
     roots = (
-        f"{_before_and_after(before.roots, after.roots)} of "
-        f"{count_of(len(session.roots()), 'root')}"
+        f"{after.roots:,} of "
+        f"{count_of(len(session.roots()), 'root')}{_was(before.roots, after.roots)}"
     )
     return f"A change rebuilds {'' if after.trust.complete else 'at least '}{files}{roots}"
 
@@ -85,9 +84,9 @@ def _totals(session: Session, node: int, width: int) -> Iterator[Row]:
             yield from wrap(_counts(graph, node, direction, "pending…", True), width, "")
             yield from [note("A change rebuilds: pending…")] if direction else []
         else:
-            in_all = _before_and_after(before.others, after.others)
+            in_all, was = f"{after.others:,}", _was(before.others, after.others)
             yield from wrap(
-                _counts(graph, node, direction, in_all, after.trust.complete), width, ""
+                _counts(graph, node, direction, in_all, after.trust.complete) + was, width, ""
             )
             yield from wrap(_impact(session, before, after), width, "") if direction else []
             rests_on_likely |= after.trust.likely
@@ -125,10 +124,8 @@ def _about_edge(session: Session, edge: Edge, width: int) -> Iterator[Row]:
         yield from wrap(
             f"Included by {graph.labels[edge[0]]}: {graph.origin(edge).explanation}", width
         )
-        others = also_reached_through(session.graph, edge)
-        if others:
-            names = first_few(others, 2, graph.labels.__getitem__)
-            yield from wrap(f"Also reached through {names}", width)
+        if words := if_ready(lambda: session.other_way(edge)):
+            yield from wrap(words[0].upper() + words[1:], width)
 
 
 def _nameless(scene: Scene, item: int, subject: Subject, width: int) -> list[Part]:

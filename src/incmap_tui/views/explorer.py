@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 from incmap_tui.model.graph import Direction, Edge
 from incmap_tui.model.site import Site
-from incmap_tui.model.stems import SOURCE_SUFFIXES
 from incmap_tui.model.text import count_of
 from incmap_tui.settings import Settings
 from incmap_tui.views.effects import Effect
@@ -22,7 +21,6 @@ from incmap_tui.views.scene import Subject
 from incmap_tui.views.session import Session, empty_site, if_ready
 
 _GREET_FROM = 20  # maps, on a site with no pages
-_MAIN_FILES = frozenset("main" + suffix for suffix in SOURCE_SUFFIXES)
 
 
 @dataclass
@@ -36,6 +34,9 @@ class Prompt:
     on_accept: Callable[[str], Effect | None] = lambda text: None
     on_cancel: Callable[[], None] = lambda: None
     one_key: bool = False  # a question that any letter answers
+
+
+Action = Callable[["Explorer"], Effect | None]
 
 
 class Explorer:
@@ -112,12 +113,7 @@ class Explorer:
 
     def _start(self) -> None:
         site, graph, tree = self.session.site, self.session.base, self.panes.tree
-        mains = (
-            node
-            for node in graph.files()
-            if graph.names[node] in _MAIN_FILES and not tree.is_seen_only(node)
-        )
-        node = next(mains, tree.first_file)
+        node = tree.first_file
         node = next(iter(graph.files()), None) if node is None and not site.drawings else node
         if node is not None:
             place = tree.place_for(node, Direction.INCLUDES)

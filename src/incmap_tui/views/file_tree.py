@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from incmap_tui.model.graph import Direction
-from incmap_tui.model.text import common_folder
+from incmap_tui.model.text import usual_folder
 from incmap_tui.views.links import drawing_key, node_kind, place_of_drawing
 from incmap_tui.views.navigation import Place
 from incmap_tui.views.rows import Listing, Part, Row, Run, matching_items, note
@@ -65,21 +65,25 @@ class FileTree:
         widths = sorted(len(graph.names[n]) + len(self.folds_above(n)) for n in sample)
         self.wanted_width = (widths[len(widths) * 9 // 10] if widths else 0) + 7
         self._open_at_first = len(placed) <= _ALL_OPEN_UP_TO
-        self.first_file = next(
-            (n for f in self._walk(self._top) for n in f.files if self._has_view(n)), None
-        )
+        self.first_file = self._best_start(placed)
         if len(placed) < len(files):
             self._place(self._top.child(_SEEN_ONLY), [n for n in files if n not in self._folder_of])
 
     def _has_map(self, node: int) -> bool:
         return any(self._session.site.own_drawing(node, way) is not None for way in Direction)
 
-    def _has_view(self, node: int) -> bool:
-        return bool(self._session.base.includes[node]) or self._has_map(node)
+    def _best_start(self, nodes: list[int]) -> int | None:
+        """A site's main program, or else its file that includes most; or the first map."""
+        graph = self._session.base
+        if self._session.site.has_lists:
+            mains = [n for n in nodes if graph.names[n].startswith("main.") and graph.includes[n]]
+            return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
+        in_order = (node for folder in self._walk(self._top) for node in folder.files)
+        return next(filter(self._has_map, in_order), None)
 
     def _add(self, top: _Folder, nodes: list[int]) -> None:
         paths = list(map(self._session.base.location, nodes))
-        prefix = common_folder(paths)
+        prefix = usual_folder(paths)
         self.prefix = prefix if top is self._top else ""
         by_folder: dict[str, list[int]] = {}
         for node, path in zip(nodes, paths, strict=True):

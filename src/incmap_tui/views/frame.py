@@ -16,7 +16,7 @@ from incmap_tui.views.scene import Subject
 from incmap_tui.views.session import if_ready
 
 REGIONS = ("header", "tree", "main", "detail", "footer")
-_MIN_HEIGHT_FOR_OVERVIEW = 14
+_MIN_HEIGHT_FOR_OVERVIEW, _ROOMY_HEIGHT = 14, 26
 
 
 class Region(NamedTuple):
@@ -32,6 +32,8 @@ class _Overview(NamedTuple):
 def _overview(explorer: Explorer, area: Area) -> _Overview | None:
     place, session = explorer.place, explorer.session
     if place.screen not in ("map", "why") or area.height < _MIN_HEIGHT_FOR_OVERVIEW:
+        return None
+    if place.focus == "detail" and area.height < _ROOMY_HEIGHT:  # its lists need the room
         return None
     if explorer.greeting and place.screen == "map":
         return None
@@ -100,6 +102,11 @@ def _row_line(cursor: Cursor, index: int, width: int, *, focused: bool, marked: 
     return [("›", "key") if index == cursor.at and marked else (" ", ""), *spans, (" ", "")]
 
 
+def _about_cut(explorer: Explorer, cursor: Cursor) -> str:
+    edge = cursor.row.edge if cursor.row and explorer.place.screen == "cuts" else None
+    return (if_ready(lambda: explorer.session.other_way(edge)) or "") if edge else ""
+
+
 def _pane(explorer: Explorer, pane: Pane, area: Area, plan: _Overview | None) -> Region:
     cursor = explorer.cursor(pane)
     listing, focused = cursor.listing, explorer.place.focus == pane
@@ -115,8 +122,10 @@ def _pane(explorer: Explorer, pane: Pane, area: Area, plan: _Overview | None) ->
         lines.append(_rule("├┤", plan.legend, (), area.width, border))
         lines += [[side, (" ", ""), *line, (" ", ""), side] for line in plan.lines]
     has_more = scroll + height < len(listing) and height > 1
-    more = "▼ more" if has_more and len(listing.footnote) + 13 <= area.width else ""
-    footnote: Span = listing.footnote, "likely" if " shown" in listing.footnote else "dim"
+    text = _about_cut(explorer, cursor) if pane == "main" else ""
+    text = text or listing.footnote
+    more = "▼ more" if has_more and len(text) + 13 <= area.width else ""
+    footnote: Span = text, "likely" if " shown" in text else "dim"
     lines.append(_rule("╰╯", [footnote], [(more, "dim")], area.width, border))
     return Region(area, lines)
 

@@ -54,7 +54,9 @@ class _Plan:
             across = (self._centres[item] - self._left) / self._span
         else:
             across = ((rows[row].index(item) if place is None else place) + 0.5) / len(rows[row])
-        return row * self.height // len(rows), round(across * (self._width - 1))
+        # Rows may share a line, but never with the root.
+        line = row and 1 + (row - 1) * (self.height - 1) // (len(rows) - 1)
+        return line, round(across * (self._width - 1))
 
 
 _plan_of = lru_cache(maxsize=4)(_Plan)

@@ -3,8 +3,8 @@
 import os
 
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.export.checklist import checklist
-from incmap_tui.loading.files import write_atomically
+from incmap_tui.export.checklist import TITLE, checklist
+from incmap_tui.loading.files import read_file, write_atomically
 from incmap_tui.loading.plans import read_plan, write_plan
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.plan import Plan
@@ -51,5 +51,7 @@ def write_checklist(session: Session, path: str) -> None:
     """May raise `Pending`."""
     text = checklist(session.what_if().outcome(session.plan), trust_in_whole(session.base).caveats)
     if os.path.lexists(path):
-        raise InputError(path, "exists already; choose a new name")
+        earlier = read_file(path)
+        if not earlier.startswith(TITLE.encode()) or b"- [x]" in earlier.lower():
+            raise InputError(path, "exists, and is not an unticked checklist; choose a new name")
     write_atomically(path, text.encode())

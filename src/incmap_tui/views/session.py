@@ -9,6 +9,7 @@ from incmap_tui.analysis.costs import Basis, Costs, choose_roots, heaviest, meas
 from incmap_tui.analysis.reach import Trust, reach
 from incmap_tui.analysis.search import FileSearch
 from incmap_tui.analysis.selection import without_globs
+from incmap_tui.analysis.why import other_way
 from incmap_tui.loading.pictures import drawings_holding
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.plan import Plan, matching_edges
@@ -104,11 +105,17 @@ class Session:
         self._latest_what_if = latest
         return latest
 
-    def ranked_cuts(self) -> list[Edge]:
+    def ranked_cuts(self, *, structural: bool = True) -> list[Edge]:
+        from incmap_tui.analysis.cycles import structural_role
+
         savings, keeps = self.what_if().steps[-1], self.keeps
-        return self.site_wide(
-            ("ranked", savings, keeps), lambda _: savings.ranked(keeps), lasting=False
-        )
+
+        def rank(_: Progress) -> list[Edge]:
+            return [
+                e for e in savings.ranked(keeps) if structural or not structural_role(self.base, e)
+            ]
+
+        return self.site_wide(("ranked", savings, keeps, structural), rank, lasting=False)
 
     def cycles(self) -> list[Cycle]:
         from incmap_tui.analysis.cycles import find_cycles
@@ -126,6 +133,14 @@ class Session:
             return Tally(found.others, len(roots.intersection(found.depth_of)), found.trust)
 
         return self.site_wide(("tally", graph, node, direction), count, lasting=False)
+
+    def other_way(self, edge: Edge) -> str:
+        """In words; "" if there is none."""
+        graph, roots = self.graph, self.roots()
+        way = self.site_wide(
+            ("other way", graph, edge), lambda p: other_way(graph, edge, roots, p), lasting=False
+        )
+        return way.words() if way else ""
 
     def holders(self, node: int, *, insist: bool = False) -> list[int] | None:
         """None on a large site until the user has asked once, as it reads every map."""

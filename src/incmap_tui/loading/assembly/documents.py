@@ -7,7 +7,6 @@ from incmap_tui.loading.files import to_text
 from incmap_tui.loading.readers import listings, pages, sniff
 from incmap_tui.loading.readers.compounds import Compound, read_compounds
 from incmap_tui.loading.readers.exported import read_exported
-from incmap_tui.loading.readers.file_index import read_file_index
 from incmap_tui.model import stems
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.graph import Known, Origin
@@ -23,10 +22,10 @@ def sort_by_content(facts: Facts, progress: Progress) -> None:
     """Put each file whose name says nothing where its content belongs."""
     for file in reporting(facts.stock.unknown, "Looking at files", progress):
         with facts.guard(file, expected=False):
-            _sort_one(facts, file, facts.content(file))
+            sort_one(facts, file, facts.content(file))
 
 
-def _sort_one(facts: Facts, file: str, data: bytes) -> None:
+def sort_one(facts: Facts, file: str, data: bytes) -> None:
     stock, kind = facts.stock, sniff.kind_of(data)
     stem = stems.parse_href(base_name(file).replace("$", "").replace("#", "")).stem or "page"
     if kind == "json":
@@ -56,15 +55,6 @@ def _take_export(facts: Facts, data: bytes) -> None:
     facts.has_lists, facts.whole = True, exported.whole
 
 
-def read_index(facts: Facts) -> dict[str, str]:
-    if facts.stock.file_index:
-        with facts.guard(facts.stock.file_index):
-            data = facts.content(facts.stock.file_index)
-            facts.version = pages.doxygen_version(data)
-            return read_file_index(data)
-    return {}
-
-
 def read_pages(facts: Facts, listed_names: dict[str, str], progress: Progress) -> None:
     found: list[tuple[File, pages.Page]] = []
     for stem, path in reporting(sorted(facts.stock.pages.items()), "Reading pages", progress):
@@ -76,7 +66,7 @@ def read_pages(facts: Facts, listed_names: dict[str, str], progress: Progress) -
                 or pages.is_as_written(data)
                 or sniff.kind_of(data) == "page"
             ):
-                _sort_one(facts, path, data)
+                sort_one(facts, path, data)
             elif page := pages.read_page(data, stem, listed_names.get(stem, "")):
                 version = pages.doxygen_version(data)
                 from_other_run = version and facts.version and version != facts.version
@@ -104,7 +94,7 @@ def read_pages(facts: Facts, listed_names: dict[str, str], progress: Progress) -
 def _true_stem(stem: str, page: pages.Page) -> str:
     """The stem by which other pages link to this one, even if it was saved under another name."""
     decoded = stems.decode(stem)
-    if decoded is None or "_8" in stem or base_name(decoded) == page.name:
+    if decoded is None or "_8" in stem or not stem.isascii() or base_name(decoded) == page.name:
         return stem
     for direction, graph in page.graphs.items():
         if graph.endswith(pages.GRAPH_SUFFIXES[direction]):
@@ -143,7 +133,7 @@ def read_xml(facts: Facts, progress: Progress) -> None:
         with facts.guard(path, expected="_8" in stem):
             head = facts.content(path, head=4096)
             if sniff.kind_of(head) != "xml":
-                _sort_one(facts, path, facts.content(path))
+                sort_one(facts, path, facts.content(path))
                 continue
             named = path in facts.stock.named
             is_file = named or b'kind="file"' in head or b"kind='file'" in head
@@ -194,7 +184,7 @@ def _take_listing(facts: Facts, file: File, directives: list[listings.Directive]
         return
     for entry in directives:
         origin = Origin.CONDITIONAL if entry.conditional else Origin.LISTING
-        facts.take_list(file, [entry.include], origin)
+        facts.take_listed_line(file, entry.include, origin)
     file.known = Known.ALL
     file.listed = not any(entry.conditional for entry in directives)
 

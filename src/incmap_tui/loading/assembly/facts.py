@@ -105,13 +105,23 @@ class Facts:
             else:
                 self.notes.append(Note("skipped", self.full_path(file), cause))
 
+    def take_listed_line(self, file: File, include: Include, origin: Origin) -> None:
+        """A listing's links can name the wrong namesake, so its lines are matched later."""
+        if include.stem is not None:
+            self._linked(include)
+        file.add(external(include.spelling), origin)
+        self.unlinked.append((file, include))
+
+    def _linked(self, include: Include) -> File:
+        target = self.file(include.stem or "")
+        if not target.name or target.name.endswith("…"):
+            target.name = target.shown = base_name(include.spelling)
+        return target
+
     def take_list(self, file: File, includes: list[Include], origin: Origin) -> None:
         for include in includes:
             if include.stem is not None:
-                target = self.file(include.stem)
-                if not target.name or target.name.endswith("…"):
-                    target.name = target.shown = base_name(include.spelling)
-                file.add(target.key, origin)
+                file.add(self._linked(include).key, origin)
             else:
                 file.add(external(include.spelling), origin)
                 if not include.foreign:

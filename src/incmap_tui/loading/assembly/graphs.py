@@ -59,10 +59,10 @@ def probe_for_pageless(facts: Facts) -> None:
 
 def read_graphs(facts: Facts, progress: Progress) -> list[joint.BareMap]:
     """Take what the graphs state. Returns those that state no edges."""
-    for sheet in facts.sheets:
-        if sheet.root and not sheet.stale:
-            facts.file(sheet.root)
     unsettled = {key for key, file in facts.files.items() if not file.listed}
+    unsettled.update(
+        s.root for s in facts.sheets if s.root and not s.stale and s.root not in facts.files
+    )
     bare_maps: list[joint.BareMap] = []
     sheets = [
         s
@@ -159,7 +159,7 @@ def _take_arrows(sheet: Sheet, drawing: Drawing, files: list[File | None]) -> No
         stated[includer].append(included)
     origin = Origin.DIRECTION_GUESS if sheet.direction_guessed else drawing.origin
     trusted = sheet.direction == Direction.INCLUDES and not (
-        drawing.problems or sheet.direction_guessed
+        drawing.problems or drawing.arrows_missing or sheet.direction_guessed
     )
     for index, file in enumerate(files):
         if file is None or file.listed:

@@ -1,5 +1,6 @@
 """Which graphs a site has, whose they are, and which way they point."""
 
+import os
 import re
 from collections import defaultdict
 
@@ -14,6 +15,7 @@ from incmap_tui.model.graph import Direction, Origin
 from incmap_tui.model.progress import Progress, reporting
 from incmap_tui.model.text import base_name, clean, ends_with_path
 
+Role = tuple[str | None, Direction | None]  # the root's stem and the direction, where known
 _MAP_TITLE = re.compile(rb'<map id="([^"]*)"')
 
 
@@ -35,12 +37,16 @@ def list_sheets(facts: Facts, progress: Progress) -> None:
             twins[file] = twin
             with facts.guard(file, expected=False):
                 _read_unknown_graph(facts, name, file)
+    pages_known = _short_named_pages(facts)
     unmatched = [
-        sheet for file, drawing in facts.loose if (sheet := _loose_sheet(facts, file, drawing))
+        sheet
+        for file, drawing in facts.loose
+        if (sheet := _loose_sheet(facts, file, drawing, pages_known))
     ]
     for sheet in unmatched:
         sheet.twin = twins.get(sheet.file, "")
     facts.loose = []
+    _warn_of_mixed_runs(facts, unmatched)
     _match_roots(facts, unmatched)
     facts.sheets += unmatched
     _mark_stale(facts)
@@ -64,7 +70,7 @@ def _graph_name(file: str) -> str:
     return clean(base_name(file).partition(".")[0])
 
 
-def _loose_sheet(facts: Facts, file: str, drawing: Drawing) -> Sheet | None:
+def _loose_sheet(facts: Facts, file: str, drawing: Drawing, pages_known: set[int]) -> Sheet | None:
     name = _graph_name(file)
     role = graph_role(name) if drawing.part in ("", "0") else None
     if not (role or drawing.origin == Origin.XML or sniff.is_include_graph(drawing)):
@@ -79,7 +85,14 @@ def _loose_sheet(facts: Facts, file: str, drawing: Drawing) -> Sheet | None:
                     else "a class, call or directory graph, not an include graph"
                 )
         return None
-    root, direction = role or _role_from_odd_name(name, drawing)
+    root: str | None
+    direction: Direction | None
+    if role is None and stems.is_short(name):
+        root, direction = _role_from_number(facts, int(name[1:]), drawing, pages_known)
+    else:
+        root, direction = role or (
+            _role_from_hash(name, drawing) if stems.is_hashed(name) else (None, None)
+        )
     if direction is None:
         direction = sniff.direction_of(drawing)
     return Sheet(
@@ -93,22 +106,47 @@ def _loose_sheet(facts: Facts, file: str, drawing: Drawing) -> Sheet | None:
     )
 
 
-def _role_from_odd_name(name: str, drawing: Drawing) -> tuple[str | None, Direction | None]:
-    if stems.is_short(name):
-        # Each file takes three numbers in a row: its page, then its two graphs.
-        pages_linked = [
-            int(s[1:]) for box in drawing.boxes if (s := box.stem) and stems.is_short(s)
-        ]
-        step = (int(name[1:]) - pages_linked[0]) % 3 if pages_linked else 1
-        if step:
-            return f"a{int(name[1:]) - step:05}", Direction(step - 1)
-    elif stems.is_hashed(name):
-        for keep_case in (True, False):
-            for direction, suffix in pages.GRAPH_SUFFIXES.items():
-                title = base_name(drawing.title)
-                if stems.encode(title, keep_case=keep_case, suffix=suffix) == name:
-                    return stems.encode(title, keep_case=keep_case), direction
+def _short_named_pages(facts: Facts) -> set[int]:
+    boxes = (box for _, drawing in facts.loose for box in drawing.boxes)
+    known = {*facts.files, *(box.stem or "" for box in boxes)}
+    return {int(stem[1:]) for stem in known if stems.is_short(stem)}
+
+
+def _role_from_number(facts: Facts, number: int, drawing: Drawing, pages_known: set[int]) -> Role:
+    """With SHORT_NAMES a file takes three numbers in a row: its page, then its two graphs."""
+
+    def page(direction: Direction) -> str:
+        return f"a{number - 1 - direction:05}"
+
+    for direction in Direction:
+        on_disk = (facts.full_path(page(direction) + end) for end in (".html", ".xhtml"))
+        if number - 1 - direction in pages_known or any(map(os.path.isfile, on_disk)):
+            return page(direction), direction
+    shown = sniff.direction_of(drawing)
+    return None if shown is None else page(shown), shown
+
+
+def _role_from_hash(name: str, drawing: Drawing) -> Role:
+    title = base_name(drawing.title)
+    for keep_case in (True, False):
+        for direction, suffix in pages.GRAPH_SUFFIXES.items():
+            if stems.encode(title, keep_case=keep_case, suffix=suffix) == name:
+                return stems.encode(title, keep_case=keep_case), direction
     return None, None
+
+
+def _warn_of_mixed_runs(facts: Facts, sheets: list[Sheet]) -> None:
+    """Serial numbers are dealt anew in each run, and only pages say which maps are current."""
+    seen: set[tuple[str, Direction]] = set()
+    for sheet in sheets if not facts.has_lists else ():
+        if stems.is_short(_graph_name(sheet.file)) and (sheet.title, sheet.direction) in seen:
+            cause = (
+                f"a second graph of {sheet.title}: if runs of Doxygen are mixed here, "
+                "names may be wrong"
+            )
+            facts.warn(sheet.file, cause)
+            return
+        seen.add((sheet.title, sheet.direction))
 
 
 def _match_roots(facts: Facts, sheets: list[Sheet]) -> None:

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from math import dist
 from typing import NamedTuple
 
 from incmap_tui.model.drawing import Drawing, Rect
 from incmap_tui.model.graph import Direction
 
 Point = tuple[float, float]
-_REACH = 24  # pixels: an outline stops about 13 short of the box that has the arrowhead
+_ARROWHEAD, _TOUCHING, _CLEAR, _REACH = 14, 6, 4, 24  # pixels
 _CELL = 128
 _MAX_CELLS_A_SIDE = 16
 _MAX_BOXES_A_CELL = 64
@@ -20,18 +21,21 @@ class Outline(NamedTuple):
     numbers: tuple[int, int] | None  # from its id, which maps inlined in pages lack
     coordinates: list[int]
 
-    def ends(self) -> tuple[Point, Point] | None:
+    def centre_line(self) -> list[Point]:
         values = self.coordinates
         if len(values) < 8 or len(values) % 2 or max(map(abs, values)) > 1 << 30:
-            return None
-        middle = len(values) // 4 * 2
-        return (
-            ((values[0] + values[-2]) / 2, (values[1] + values[-1]) / 2),
-            (
-                (values[middle - 2] + values[middle]) / 2,
-                (values[middle - 1] + values[middle + 1]) / 2,
-            ),
-        )
+            return []
+        points = list(zip(values[::2], values[1::2], strict=True))
+        pairs = zip(points[: len(points) // 2], reversed(points), strict=False)
+        return [((out[0] + back[0]) / 2, (out[1] + back[1]) / 2) for out, back in pairs]
+
+
+def _arrow_tip(line: list[Point]) -> Point:
+    """Where an arrowhead at the line's first point would end."""
+    end = line[0]
+    behind = next((point for point in line if dist(point, end) >= 4), line[-1])
+    stretch = _ARROWHEAD / (dist(behind, end) or 1)
+    return end[0] + (end[0] - behind[0]) * stretch, end[1] + (end[1] - behind[1]) * stretch
 
 
 def gap(point: Point, rect: Rect | None) -> float:
@@ -58,31 +62,49 @@ class _Grid:
     def _span(low: int, high: int) -> Iterable[int]:
         return range((low - _REACH) // _CELL, (high + _REACH) // _CELL + 1)[:_MAX_CELLS_A_SIDE]
 
-    def box_at(self, point: Point) -> int | None:
+    def box_at(self, point: Point) -> tuple[float, int | None]:
+        """The gap to the nearest box, and that box unless another is about as near."""
         near = self._cells.get((int(point[0] // _CELL), int(point[1] // _CELL)), [])
-        gaps = [(gap(point, self._rects[index]), index) for index in near[:_MAX_BOXES_A_CELL]]
-        return min(gaps)[1] if gaps and min(gaps)[0] <= _REACH else None
+        gaps = sorted((gap(point, self._rects[i]), i) for i in near[:_MAX_BOXES_A_CELL])
+        if not gaps or gaps[0][0] > _TOUCHING:
+            return _REACH, None
+        return gaps[0][0], None if gaps[1:] and gaps[1][0] - gaps[0][0] < _CLEAR else gaps[0][1]
+
+
+def _by_geometry(drawing: Drawing, lines: list[list[Point]]) -> list[tuple[int | None, int | None]]:
+    """One end of each line touches its box, and the other stops an arrowhead short of it."""
+    grid = _Grid(drawing)
+    readings = [
+        [(grid.box_at(line[0]), grid.box_at(_arrow_tip(line[::-1]))) for line in lines],
+        [(grid.box_at(_arrow_tip(line)), grid.box_at(line[-1])) for line in lines],
+    ]
+    best = min(readings, key=lambda reading: sum(start[0] + end[0] for start, end in reading))
+    return [(start[1], end[1]) for start, end in best]
 
 
 def join_outlines(drawing: Drawing, outlines: list[Outline]) -> None:
     """Set the drawing's arrows and, from the gap that each arrowhead leaves, its direction."""
     by_number = {box.number: index for index, box in enumerate(drawing.boxes)}
-    grid = _Grid(drawing) if any(outline.numbers is None for outline in outlines) else None
+    joined = [
+        (
+            outline.centre_line(),
+            (by_number.get(outline.numbers[0]), by_number.get(outline.numbers[1])),
+        )
+        for outline in outlines
+        if outline.numbers
+    ]
+    if lines := [line for o in outlines if not o.numbers and (line := o.centre_line())]:
+        joined += zip(lines, _by_geometry(drawing, lines), strict=True)
     arrows: dict[tuple[int, int], None] = {}
     lean = 0.0
-    for outline in outlines:
-        ends = outline.ends()
-        parent = child = None
-        if outline.numbers:
-            parent, child = map(by_number.get, outline.numbers)
-        elif grid and ends:
-            parent, child = map(grid.box_at, ends)
+    for line, (parent, child) in joined:
         if parent is None or child is None:
+            drawing.arrows_missing = True
             continue
         arrows[parent, child] = None
-        if ends:
-            at_child = gap(ends[1], drawing.boxes[child].rect)
-            at_parent = gap(ends[0], drawing.boxes[parent].rect)
+        if line:
+            at_child = gap(line[-1], drawing.boxes[child].rect)
+            at_parent = gap(line[0], drawing.boxes[parent].rect)
             if max(at_child, at_parent) <= _REACH:
                 lean += at_child - at_parent
     drawing.arrows = list(arrows)

@@ -70,4 +70,4 @@ def _read_graph(graph: _Element, root_stem: str, direction: Direction) -> Drawin
         if child.get("refid") in index_of
     ]
     boxes = boxes or [Box()]
-    return Drawing(boxes[0].label, boxes, arrows, Origin.XML, direction, part="xml")
+    return Drawing(boxes[0].label, boxes, arrows, Origin.XML, direction=direction, part="xml")

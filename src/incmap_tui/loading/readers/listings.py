@@ -14,7 +14,7 @@ _LINE_ANCHOR = re.compile(r'<a (?:id="l\d+" )?name="l(\d{1,9})"(?: id="l\d+")?\s
 _LINE_NUMBER = re.compile(r"\A\s*\d+[ \xa0]?")
 _NUMBER_SPAN = re.compile(r'<span class="lineno">.{0,400}?</span>(?:&#160;)?')
 _TAG = re.compile(r"<[^<>]*>")
-_HREF = re.compile(r'href="([^"]*)"')
+_LINKED_TARGET = re.compile(r'(?:&quot;|"|&lt;)<a [^<>]*?href="([^"]*)"[^<>]*>([^<]*)</a>')
 _DIRECTIVE = re.compile(r"\s*#\s*(\w+)\s*(.*)")
 _TARGET = re.compile(r'"([^"]+)"|<([^>]+)>')
 _GUARD_TEST = re.compile(r"!\s*defined\W*(\w+)\W*$")
@@ -48,9 +48,12 @@ def listing_lines(data: bytes) -> list[Line]:
     for number, markup in zip(parts[1::2], parts[2::2], strict=True):
         markup, spans = _NUMBER_SPAN.subn("", markup.partition("\n")[0].partition("</div>")[0], 1)
         text = unescape(_TAG.sub("", markup)).replace("\xa0", " ").rstrip()
-        href = _HREF.search(markup) if "#" in text else None
+        link = _LINKED_TARGET.search(markup) if "#" in text else None
+        # Doxygen may run the next line into this one, links and all.
+        target = _TARGET.search(text) if link else None
+        href = link[1] if link and target and unescape(link[2]) in target.groups() else ""
         text = text if spans else _LINE_NUMBER.sub("", text)
-        lines.append(Line(int(number), clean(text.expandtabs(4)), href[1] if href else ""))
+        lines.append(Line(int(number), clean(text.expandtabs(4)), href))
     return lines
 
 

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING
 
 from incmap_tui.loading.readers.arrows import Outline, join_outlines
 from incmap_tui.loading.readers.markup import MAX_BOXES, check_box_count, parse_html
 from incmap_tui.model.drawing import Box, Drawing, Rect, group_by_centre
+from incmap_tui.model.errors import FormatError
 from incmap_tui.model.text import clean, clean_prose, count_of
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
+MAX_MAPS = 10_000
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _MAP_START = re.compile(r"<map\s+[\w:-]+\s*=|<map\s*>(?=[^<`]{0,40}<area\s)", re.I)
 _MAP_END = re.compile(r"</map\s*>", re.I)
@@ -26,6 +28,7 @@ _IMAP_START = re.compile(r"\bbase referer\b")
 _IMAP_RECT = re.compile(r"\brect (\S{1,4096}) (\S{1,40}) (\S{1,40})")
 _NODE_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
 _EDGE_ID = re.compile(r"edge\d+_Node(\d{1,9})_Node(\d{1,9})", re.A)
+_LAYER_GAP = 30  # pixels; Graphviz leaves about 48 between layers and 24 inside one
 _CUT_SHORT = "ends in the middle of the map"
 
 
@@ -38,14 +41,22 @@ def read_maps(text: str) -> list[Drawing]:
         text = _COMMENT.sub("", text)
     drawings = [_read_markup(markup, closed) for markup, closed in _map_segments(text)]
     if not drawings:
-        drawings = [_read_imap(part) for part in _IMAP_START.split(text)[1:]]
+        parts = _IMAP_START.split(text, MAX_MAPS + 1)[1:]
+        _check_map_count(len(parts))
+        drawings = list(map(_read_imap, parts))
     for number, drawing in enumerate(drawings):
         drawing.part = str(number)
     return drawings
 
 
+def _check_map_count(count: int) -> None:
+    if count > MAX_MAPS:
+        raise FormatError(f"more than the limit of {MAX_MAPS:,} maps a file")
+
+
 def _map_segments(text: str) -> Iterator[tuple[str, bool]]:
-    starts = [match.start() for match in _MAP_START.finditer(text)]
+    starts = [match.start() for match in islice(_MAP_START.finditer(text), MAX_MAPS + 1)]
+    _check_map_count(len(starts))
     if not starts:
         if first := _AREA.search(text):  # Doxygen 1.5 wrote areas with no <map> round them
             yield text[first.start() :], text.rfind(">") > text.rfind("<")
@@ -137,11 +148,30 @@ def _read_imap(text: str) -> Drawing:
             check_box_count(len(drawing.boxes))
     if skipped := text.count("rect ") - len(drawing.boxes):
         drawing.problems.append(f"{count_of(skipped, 'bad area')} skipped")
-    _settle_root(drawing)
+    _settle_root(drawing, usually_sideways=True)
     return drawing
 
 
-def _settle_root(drawing: Drawing) -> None:
+def _is_sideways(boxes: list[Box], *, usually: bool) -> bool:
+    """Whether the boxes fit only a left-to-right layout; `usually` settles a tie."""
+    rects = [box.rect for box in boxes if box.rect]
+
+    def fits(axis: int) -> bool:
+        layers = group_by_centre({i: rect[axis] + rect[axis + 2] for i, rect in enumerate(rects)})
+        spans = [
+            (min(rects[i][axis] for i in layer), max(rects[i][axis + 2] for i in layer))
+            for layer in layers
+        ]
+        # The first layer is the root's, which has no area here.
+        return all(
+            start - end >= _LAYER_GAP for (_, end), (start, _) in pairwise([(0, 20), *spans])
+        )
+
+    across, down = fits(0), fits(1)
+    return usually if across == down else across
+
+
+def _settle_root(drawing: Drawing, *, usually_sideways: bool = False) -> None:
     """Put the root first. Up to Doxygen 1.8.14 it has no area, and neither do externals."""
     boxes = drawing.boxes
     numbered = bool(boxes) and all(box.number is not None for box in boxes)
@@ -152,12 +182,6 @@ def _settle_root(drawing: Drawing) -> None:
         boxes.insert(0, boxes.pop(root))
         return
     drawing.root_drawn = False
-    if not numbered:
-        rects = {i: box.rect for i, box in enumerate(boxes) if box.rect}
-        columns = group_by_centre({i: rect[0] + rect[2] for i, rect in rects.items()})
-        rows = group_by_centre({i: rect[1] + rect[3] for i, rect in rects.items()})
-        # In a top-down graph the root has the top edge to itself.
-        at_top = any(rect[1] < 25 for rect in rects.values())
-        drawing.sideways = at_top and len(columns) <= len(rows)
+    drawing.sideways = not numbered and _is_sideways(boxes, usually=usually_sideways)
     lowest = min((box.number or 0 for box in boxes), default=0)
     boxes.insert(0, Box(min(1, lowest - 1) if numbered else None))

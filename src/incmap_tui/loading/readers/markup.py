@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from incmap_tui.loading.files import to_text
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
 
 MAX_BOXES = 100_000
 MAX_TAGS = 2_000_000  # bounds the memory of a parsed tree
+_WIDE_REFERENCE = re.compile(r"&#(?:x0*+([0-9a-fA-F]{4,99})|0*+([0-9]{5,99}));")
 
 
 def check_box_count(count: int) -> None:
@@ -41,13 +43,13 @@ def canonical_html(data: bytes) -> bytes:
     from lxml import etree
 
     root = parse_html(to_text(data))
-    if root is None:
-        return b""
-    for element in root.iter("a", "div", "img", "map"):
-        attributes = sorted(element.attrib.items())
-        element.attrib.clear()
-        element.attrib.update(attributes)
-    return etree.tostring(root, method="xml", encoding="utf-8")
+    return b"" if root is None else etree.tostring(root, method="xml", encoding="utf-8")
+
+
+def _checked(reference: re.Match[str]) -> str:
+    """A recovering parser lets `&#xD800;` through, and lxml then fails on reading the text."""
+    code = int(reference[1], 16) if reference[1] else int(reference[2])
+    return "\ufffd" if 0xD800 <= code <= 0xDFFF or code > 0x10FFFF else reference[0]
 
 
 def parse_xml(data: bytes, root_tag: bytes) -> tuple[_Element, bool]:
@@ -65,7 +67,7 @@ def parse_xml(data: bytes, root_tag: bytes) -> tuple[_Element, bool]:
         remove_comments=True,
     )
     try:
-        root = etree.fromstring(to_text(body).encode(), parser)
+        root = etree.fromstring(_WIDE_REFERENCE.sub(_checked, to_text(body)).encode(), parser)
     except etree.LxmlError as error:
         raise FormatError(f"not well-formed XML: {error}") from error
     if root is None:

@@ -59,6 +59,8 @@ def read_drawings(data: bytes) -> list[Drawing]:
         raise FormatError("an empty file")
     if b"\0" in data[:8192]:
         raise FormatError("a binary file, not a Doxygen map")
+    if b'"mappings"' in data:
+        raise FormatError("a JavaScript source map, not a Doxygen map")
     if any(mark in data for mark in _LINKER_MARKS):
         raise FormatError("a linker map, not a Doxygen map")
     raise FormatError("no Doxygen map, page or graph in it")

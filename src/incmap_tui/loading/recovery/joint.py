@@ -115,9 +115,12 @@ def _conclude(bare: BareMap, witnesses: _Witnesses, result: Recovered) -> None:
     options = witnesses.options(bare)
     for arrow in writers.arrows(bare.layout, options):
         pair = bare.pair(arrow.parent, arrow.child)
-        if pair is None or not witnesses.possible(pair):
+        if pair is None or witnesses.stated(pair) is False:
             continue
-        if arrow.deduced:
+        if not witnesses.possible(pair):
+            if arrow.deduced and arrow.parent == 0:  # two maps disagree, so one is out of date
+                result.likely[pair] = None
+        elif arrow.deduced:
             result.deduced[pair] = None
         elif not any(
             witnesses.certain(bare.pair(p, arrow.child)) for p in options[arrow.child]
@@ -126,7 +129,7 @@ def _conclude(bare: BareMap, witnesses: _Witnesses, result: Recovered) -> None:
     root = bare.stems[0]
     if root and bare.intact and bare.layout.sound and bare.direction == Direction.INCLUDES:
         opening = [child for child, parents in enumerate(options) if parents[:1] == [0]]
-        if all(options[child] == [0] for child in opening if bare.stems[child]):
+        if all(witnesses.certain(bare.pair(0, child)) for child in opening if bare.stems[child]):
             result.settled[root] = not bare.draws_externals or any(
                 bare.stems[child] is None for child in opening
             )

@@ -137,6 +137,8 @@ def _offer(session: Session, place: Place, width: int) -> Listing:
                 parts.append(
                     Row([("  " + site.drawing_title(index), "")], key=(MAP, index), link=link)
                 )
+    elif not site.has_lists and len(site.drawings) > 1:
+        parts += [BLANK, *wrap("To compare two maps, open one of them first.", width)]
     return Listing(parts, "Changes")
 
 

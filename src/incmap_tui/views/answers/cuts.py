@@ -1,8 +1,9 @@
 """Includes ranked by what they save, under the plan so far."""
 
-from incmap_tui.analysis.why import also_reached_through
+from dataclasses import replace
+
+from incmap_tui.analysis.cycles import structural_role
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.text import first_few
 from incmap_tui.views.answers.common import capped
 from incmap_tui.views.answers.top import total_rows
 from incmap_tui.views.cells import wrap
@@ -15,16 +16,9 @@ from incmap_tui.views.session import Session
 _SHOWN = 300
 
 
-def _also(session: Session, edge: Edge) -> str:
-    source, target = (session.graph.names[node].rpartition(".")[0] for node in edge)
-    if source and source == target:
-        return "its own header"
-    others = also_reached_through(session.graph, edge)
-    return (
-        f"also reached through {first_few(others, 1, session.graph.labels.__getitem__)}"
-        if others
-        else ""
-    )
+def _ranked_row(session: Session, edge: Edge, lead: Line) -> Row:
+    row, role = edge_row(session, edge, "ranked", lead), structural_role(session.base, edge)
+    return replace(row, right=[(role, "dim"), *row.right])
 
 
 def _plan_rows(session: Session, width: int) -> list[Part]:
@@ -51,15 +45,22 @@ def _plan_rows(session: Session, width: int) -> list[Part]:
 
 def build(session: Session, place: Place, width: int) -> Listing:
     parts: list[Part] = [*total_rows(session, width), *_plan_rows(session, width), BLANK]
-    ranked, saves = session.ranked_cuts(), session.what_if().steps[-1].saves
+    hides_structural = bool(place.variant % 2)
+    ranked = session.ranked_cuts(structural=not hides_structural)
+    saves = session.what_if().steps[-1].saves
 
     def lead(edge: Edge) -> Line:
         return [(bar(saves[edge], saves[ranked[0]]), "key"), (f"{saves[edge]:9,}  ", "")]
 
-    rows = (edge_row(session, edge, "ranked", lead(edge), _also(session, edge)) for edge in ranked)
+    rows = (_ranked_row(session, edge, lead(edge)) for edge in ranked)
     parts.append(Row([(f"{'saves':>19}  include", "heading")], is_heading=True))
     parts += capped(rows, ranked, "cuts --limit 0", _SHOWN) or [
         note("No single include saves anything.")
     ]
     start = edge_row(session, ranked[0], "ranked").key if ranked else None
-    return Listing(parts, "What to cut", "only a build shows whether an include is needed", start)
+    return Listing(
+        parts,
+        "What to cut" + (" · own headers and inline halves hidden" if hides_structural else ""),
+        "only a build shows whether an include is needed",
+        start,
+    )

@@ -52,12 +52,12 @@ def build(session: Session, place: Place, width: int) -> Listing:
     ]
     start = None
     for source, name in enumerate(folders.folders):
-        parts.append(heading(name, count_of(folders.file_counts[source], "file")))
+        parts.append(heading(folders.title(source), count_of(folders.file_counts[source], "file")))
         for target, edges in folders.links[source].items():
             pair, against = (name, folders.folders[target]), folders.against_grain(source, target)
             line = (
                 f"{'!' if against else ' '} {len(edges):5,} → "
-                f"{pair[1]}{'  against the grain' if against else ''}"
+                f"{folders.title(target)}{'  against the grain' if against else ''}"
             )
             link = replace(place, args=pair, main=Spot(), detail=Spot())
             parts.append(Row([(line, "warning" if against else "")], key=pair, link=link))

@@ -33,7 +33,7 @@ def _best_cuts(session: Session, count: int) -> list[Row]:
     saves = session.what_if().steps[-1].saves
     rows = [
         edge_row(session, e, "cut", [(f"{saves[e]:6,} ", "dim")])
-        for e in session.ranked_cuts()[:count]
+        for e in session.ranked_cuts(structural=False)[:count]
     ]
     return rows or [note("  none")]
 

@@ -52,7 +52,7 @@ def build(session: Session, place: Place, width: int) -> Listing:
                 ),
                 name_span(graph, node),
             ],
-            [(f"pulled in {was:,}" if was != costs.pulls_in[node] else "", "good")],
+            [(f"pulls in was {was:,}" if was != costs.pulls_in[node] else "", "good")],
             key,
             node=node,
         )

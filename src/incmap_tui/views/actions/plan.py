@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
+from itertools import count
 
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.plan import Entry, Plan, entry_of
 from incmap_tui.views.effects import Effect, Quit
-from incmap_tui.views.explorer import Explorer, Prompt
+from incmap_tui.views.explorer import Action, Explorer, Prompt
 from incmap_tui.views.jobs import Pending
 from incmap_tui.views.keys import key_for
 from incmap_tui.views.navigation import Place
@@ -15,6 +16,11 @@ from incmap_tui.views.planning import write_checklist
 
 def expand(path: str) -> str:
     return os.path.expanduser(path.strip())
+
+
+def _unused_name() -> str:
+    names = (f"incmap-plan{f'-{number}' if number > 1 else ''}.json" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 def _apply(explorer: Explorer) -> None:
@@ -26,7 +32,7 @@ def _apply(explorer: Explorer) -> None:
 
 
 def _change(explorer: Explorer, change: Callable[[Plan, Entry], Plan]) -> None:
-    edge = explorer.edge_under_cursor()
+    edge, cursor = explorer.edge_under_cursor(), explorer.cursor("main")
     if edge is None:
         explorer.say("Put the cursor on an include between two named files first.", "dim")
     elif change is Plan.toggle_cut and edge in explorer.session.keeps:
@@ -35,8 +41,15 @@ def _change(explorer: Explorer, change: Callable[[Plan, Entry], Plan]) -> None:
         explorer.planner.change(
             change(explorer.planner.plan, entry_of(explorer.session.base, edge))
         )
-        if explorer.place.screen == "cuts":
-            explorer.amend(main=explorer.place.main._replace(key=None))  # on to the best cut left
+        if explorer.place.screen == "cuts" and explorer.place.focus == "main":
+            # After a cut, on to the best one left; after "must keep", on to the next row.
+            listing, index = cursor
+            after = (
+                listing[index + 1].key if index is not None and index + 1 < len(listing) else None
+            )
+            explorer.amend(
+                main=explorer.place.main._replace(key=after if change is Plan.toggle_keep else None)
+            )
         _apply(explorer)
 
 
@@ -49,16 +62,12 @@ def undo(explorer: Explorer) -> None:
 
 def _ask_where_to_save(explorer: Explorer, then: Effect | None = None) -> None:
     def save(path: str) -> Effect | None:
-        try:
-            explorer.planner.save_as(expand(path))
-        except UserError as error:
-            explorer.say(str(error), "warning")
-            return None
+        explorer.planner.save_as(expand(path))
         explorer.say(f"Saved, and kept up to date from now on. Resume with --plan {path}", "good")
         return then
 
     explorer.prompt = Prompt(
-        "Save the plan as", explorer.planner.path or "incmap-plan.json", on_accept=save
+        "Save the plan as", explorer.planner.path or _unused_name(), on_accept=save
     )
 
 
@@ -71,8 +80,6 @@ def checklist(explorer: Explorer) -> None:
             explorer.say(
                 "The savings are still being worked out; try again when they show.", "likely"
             )
-        except UserError as error:
-            explorer.say(str(error), "warning")
 
     if not explorer.planner.plan:
         explorer.say(
@@ -99,7 +106,7 @@ def quit_explorer(explorer: Explorer) -> Effect | None:
     return None
 
 
-ACTIONS: dict[str, Callable[[Explorer], Effect | None]] = {
+ACTIONS: dict[str, Action] = {
     "cut": lambda explorer: _change(explorer, Plan.toggle_cut),
     "keep": lambda explorer: _change(explorer, Plan.toggle_keep),
     "undo": undo,
