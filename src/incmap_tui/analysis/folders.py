@@ -1,6 +1,6 @@
 """Which folder includes which."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from incmap_tui.analysis.components import strong_components
@@ -57,17 +57,24 @@ def _leaves_first(counts: list[dict[int, int]]) -> list[int]:
     return order
 
 
+def _spreads_files(sizes: Counter[tuple[str, ...]]) -> bool:
+    return len(sizes) >= _ENOUGH_FOLDERS and max(sizes.values()) <= sizes.total() * 2 / 3
+
+
 def folder_graph(
     graph: Graph, depth: int | None = None, progress: Progress = silent
 ) -> FolderGraph:
-    """With no depth, the shallowest that shows a few folders."""
+    """With no depth, the shallowest that spreads the files over a few folders."""
     files = [node for node in graph.files() if graph.includes[node] or graph.included_by[node]]
     prefix = common_folder(graph.paths[node] for node in files if graph.paths[node])
     parts = {node: graph.paths[node][len(prefix) :].split("/")[:-1] for node in files}
-    distinct = set(map(tuple, parts.values()))
-    deepest = max(1, max(map(len, distinct), default=1))
+    deepest = max(1, max(map(len, parts.values()), default=1))
     if depth is None:
-        enough = (d for d in range(1, deepest) if len({p[:d] for p in distinct}) >= _ENOUGH_FOLDERS)
+        enough = (
+            d
+            for d in range(1, deepest)
+            if _spreads_files(Counter(tuple(p[:d]) for p in parts.values()))
+        )
         depth = next(enough, deepest)
     name_of = {
         node: "/".join(parts[node][:depth]) or ("." if graph.paths[node] else UNKNOWN)

@@ -155,7 +155,9 @@ def _add_site_commands(commands: _Commands) -> None:
     )
 
     dirs = commands.add("dirs", "surveys.dirs", "which folder includes which")
-    _add_depth(dirs, "folder levels below the common prefix (default: enough for three folders)")
+    _add_depth(
+        dirs, "folder levels below the common prefix (default: the first to spread the files)"
+    )
     dirs.add_argument("--includes", action="store_true", help="list the includes behind each count")
 
     diff = commands.add(

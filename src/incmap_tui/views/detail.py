@@ -65,12 +65,10 @@ def _counts(graph: Graph, node: int, direction: Direction, in_all: str, complete
 
 
 def _impact(session: Session, before: Tally, after: Tally) -> str:
-    files = f"it and {count_of(after.others, 'file')}: " if after.others else ""
-    roots = (
-        f"{after.roots:,} of "
-        f"{count_of(len(session.roots()), 'root')}{_was(before.roots, after.roots)}"
-    )
-    return f"A change rebuilds {'' if after.trust.complete else 'at least '}{files}{roots}"
+    at_least = "" if after.trust.complete else "at least "
+    files = f"it and {at_least}{count_of(after.others, 'file')}: " if after.others else at_least
+    roots = f"{after.roots:,} of {count_of(len(session.roots()), 'root')}"
+    return f"A change rebuilds {files}{roots}{_was(before.roots, after.roots)}"
 
 
 def _totals(session: Session, node: int, width: int) -> Iterator[Row]:

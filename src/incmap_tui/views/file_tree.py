@@ -76,6 +76,8 @@ class FileTree:
         """A site's main program, or else its file that includes most; or the first map."""
         graph = self._session.base
         if self._session.site.has_lists:
+            drawn = self._session.site.own_drawing
+            nodes = [n for n in nodes if drawn(n, Direction.INCLUDES) is not None] or nodes
             mains = [n for n in nodes if graph.names[n].startswith("main.") and graph.includes[n]]
             return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
         in_order = (node for folder in self._walk(self._top) for node in folder.files)

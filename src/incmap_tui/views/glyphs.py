@@ -2,7 +2,7 @@
 
 # One character for one, so that columns stay aligned.
 _ASCII = str.maketrans(
-    dict(zip("─│╭╮╰╯├┤└▸▾›→…·◆●○▲▼▪█░✗↺", "-|++++++`>v>>~.@*o^v-#.x@", strict=True))
+    dict(zip("─│╭╮╰╯├┤└▸▾›→…·◆●○▲▼▪■✗↺", "-|++++++`>v>>~.@*o^v-#x@", strict=True))
 )
 
 
@@ -13,4 +13,4 @@ def to_ascii(text: str) -> str:
 
 def bar(value: float, largest: float, width: int = 10) -> str:
     filled = min(width, round(width * value / largest)) if largest else 0
-    return "█" * filled + "░" * (width - filled)
+    return "■" * filled + "·" * (width - filled)

@@ -48,7 +48,7 @@ class Panes:
         self, key: Hashable, title: str, width: int, build: Callable[[], Listing]
     ) -> Listing:
         """A listing with a pending figure in it is built again for each frame until it has none."""
-        key = key, self.session.plan
+        key = key, self.session.plan, self.session.has_savings
         listing = self._built.pop(key, None)
         if listing is None:
             asks = self.session.jobs.pending_asks

@@ -91,6 +91,10 @@ class Session:
             ("heaviest", graph, order), lambda _: heaviest(graph, costs, order), lasting=False
         )
 
+    @property
+    def has_savings(self) -> bool:
+        return self._latest_what_if is not None
+
     def what_if(self) -> WhatIf:
         from incmap_tui.analysis.savings import Savings
         from incmap_tui.analysis.what_if import WhatIf

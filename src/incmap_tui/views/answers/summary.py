@@ -11,6 +11,7 @@ from incmap_tui.views.rows import BLANK, Listing, Part, Row, note
 from incmap_tui.views.session import Session, if_ready
 
 _PENDING = [note("  pending…")]
+_STEPS_UNASKED = 2_000_000  # files reached, summed over the roots: a few seconds of work
 _ROOMY = 60
 
 
@@ -82,8 +83,16 @@ def build(session: Session, place: Place, width: int, *, with_keys: bool = True)
         *(if_ready(lambda: _heaviest(session, count)) or _PENDING),
         *gap,
     ]
-    # One long job at a time: the cheaper figures are not kept waiting by the dearest.
-    cuts = if_ready(lambda: _best_cuts(session, count)) if costs else None
+    cuts = None
+    if (
+        costs
+        and sum(costs.roots_reaching) > _STEPS_UNASKED
+        and with_keys
+        and not session.has_savings
+    ):
+        cuts = [note(f"  a long job here; {key_for('cuts')} starts it")]
+    elif costs:  # one job at a time, so that the cheaper figures come first
+        cuts = if_ready(lambda: _best_cuts(session, count))
     parts += [
         way_to("cuts", f"Best cuts, by {basis.unit if basis else 'what is'} saved"),
         *(cuts or _PENDING),
