@@ -72,6 +72,14 @@ def explorer_on(*paths, plan=None, against=None, blocking=True, **settings):
     return explorer
 
 
+def as_text(regions):
+    lines = {}
+    for area, content in sorted(regions.values(), key=lambda region: region.area):
+        for y, line in enumerate(content, area.y):
+            lines[y] = lines.get(y, "") + "".join(text for text, _ in line)
+    return [lines[y].rstrip() for y in sorted(lines)]
+
+
 class User:
     """The explorer without an App: keys in, text out."""
 
@@ -98,7 +106,7 @@ class User:
 
     @property
     def screen(self):
-        return "\n".join(frame.as_text(frame.draw(self.explorer)))
+        return "\n".join(as_text(frame.draw(self.explorer)))
 
     def pane(self, name):
         """Its text as one line, so that wrapping does not matter."""

@@ -8,7 +8,7 @@ from incmap_tui.ui.app import ExplorerApp
 from incmap_tui.views import frame
 from incmap_tui.views.keys import ACTION_OF
 from incmap_tui.views.loader import Loader
-from support import DEMO, explorer_on
+from support import DEMO, as_text, explorer_on
 
 
 def text_of(app):
@@ -112,6 +112,6 @@ def test_random_keys_and_resizes_paint_what_the_frame_holds():
             await pilot.press(*generator.choices(keys, k=4))
             await pilot.pause()
             painted = "\n".join(line.rstrip() for line in text_of(pilot.app).split("\n")).rstrip()
-            assert painted == "\n".join(frame.as_text(frame.draw(pilot.app.explorer))).rstrip()
+            assert painted == "\n".join(as_text(frame.draw(pilot.app.explorer))).rstrip()
 
     journey(steps, explorer_on(DEMO))

@@ -174,3 +174,10 @@ def test_mutated_files_load_or_are_refused(tmp_path, seed):
         for name, content in seed_files().items()
     ]
     assert {"loaded", "refused"} == set(outcomes)
+
+
+def test_a_page_cut_inside_a_name_invents_nothing(tmp_path, answer):
+    text = (DEMO / "main_8cpp.html").read_text()
+    (tmp_path / "main_8cpp.html").write_text(text[: text.index("cstdlib") + 5])
+    result = answer("deps", "main.cpp", "--docs", tmp_path)
+    assert (result["direct"], result["complete"]) == (["<csignal>"], False)

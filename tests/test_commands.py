@@ -219,3 +219,28 @@ def test_with_no_docs_it_says_what_to_do(tmp_path, monkeypatch, capsys):
     assert launch.main([]) == 2
     message = capsys.readouterr().err
     assert all(hint in message for hint in ("docs/html", "doxygen", "--demo"))
+
+
+def test_a_site_weighed_in_lines_equals_its_own_export(incmap, answer, tmp_path):
+    (tmp_path / "base.json").write_text(incmap("export", "--demo").out)
+    result = answer("diff", tmp_path / "base.json", DEMO, "--weight", "lines")
+    assert result["total_before"] == result["total_after"] > 555
+
+
+def test_an_export_with_exclusions_does_not_claim_to_be_complete(incmap, answer, tmp_path):
+    (tmp_path / "part.json").write_text(incmap("export", "--demo", "--exclude", "log.h").out)
+    assert answer("deps", "context.h", "--docs", tmp_path / "part.json")["complete"] is False
+
+
+def test_a_path_is_not_taken_for_a_namesake_at_the_top(incmap, tmp_path):
+    write_site({"util.h": ["map"], "src/a.h": []}, tmp_path)
+    assert incmap("deps", "tests/util.h", "--docs", tmp_path).code == 2
+
+
+def test_rdeps_of_several_files_counts_one_that_includes_another(answer, tmp_path):
+    write_site({"a.h": ["b.h"], "b.h": ["c.h"], "c.h": []}, tmp_path)
+    assert answer("rdeps", "b.h", "c.h", "--docs", tmp_path)["all"] == ["a.h", "b.h"]
+
+
+def test_a_rule_that_guards_no_file_is_an_error(incmap):
+    assert incmap("check", "--demo", "--forbid", "kore/*", "net/*").code == 2

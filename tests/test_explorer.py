@@ -1,5 +1,6 @@
 """Navigation and screens, without an App."""
 
+import json
 import os
 import random
 import threading
@@ -145,9 +146,9 @@ def test_work_that_no_frame_asks_for_is_cancelled():
             stopped.set()
 
     with pytest.raises(Pending):
-        jobs.need("endless", endless, wait=0.05)
+        jobs.need("endless", endless, wait=0.5)
     jobs.end_frame()
-    assert jobs.busy
+    assert jobs.progress == ("step", 1, 2)
     jobs.end_frame()
     assert stopped.wait(30)
 
@@ -241,3 +242,34 @@ def test_a_mistyped_path_can_be_mended():
     user = User(DEMO).press("D enter").type(f"{DEMO}x").press("enter")
     assert "htmlx: no such file" in user.explorer.message[0]
     assert "Includes: 0 added" in user.press("backspace enter").pane("main")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "screen"), [("f", "c o n", "find"), ("/", "escape", "map")]
+)
+def test_the_site_may_arrive_while_a_prompt_is_open(before, after, screen):
+    user = User(against=DEMO).press(before)
+    user.explorer.adopt(user.explorer.prepare(load(DEMO)))
+    assert "context" in user.press(after).screen
+    assert user.explorer.place.screen == screen
+
+
+def test_help_and_search_keep_the_way_forward():
+    assert "› clock.h" in User(DEMO).jump("clock.h").press("H ? escape f escape L").pane("header")
+
+
+def test_the_editor_goes_to_the_right_namesake(tmp_path):
+    (tmp_path / "a").mkdir()
+    (tmp_path / "a/x.cpp").write_text('#include "b/config.h"\n#include "config.h"\n')
+    nodes = [{"id": name} for name in ("a/x.cpp", "a/config.h", "b/config.h")]
+    edges = [{"source": "a/x.cpp", "target": node["id"]} for node in nodes[1:]]
+    (tmp_path / "g.json").write_text(json.dumps({"nodes": nodes, "edges": edges}))
+    user = User(tmp_path / "g.json", source=str(tmp_path)).jump("x.cpp")
+    assert [user.select(name).press("e").effect.line for name in ("a/config", "b/config")] == [2, 1]
+
+
+def test_the_greeting_leaves_a_long_job_until_it_is_asked_for(monkeypatch):
+    monkeypatch.setattr("incmap_tui.views.answers.summary._STEPS_UNASKED", 100)
+    user = User(DEMO)
+    assert "c starts it" in user.pane("detail")
+    assert "176 context.h" in user.press("c H").pane("detail")

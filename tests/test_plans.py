@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from incmap_tui.views.effects import Quit
-from support import DEMO, ROOT, User
+from support import DEMO, ROOT, User, load
 
 
 @pytest.fixture
@@ -93,3 +93,33 @@ def test_the_checklist(tmp_path, monkeypatch, stored):
         "saves 176 files; also reached through" in text
     )
     assert "## Not in this site\n\n- `gone.h` includes `<map>`" in text
+
+
+def test_notes_in_a_plan_survive_an_undo(stored):
+    before = json.loads(stored.read_text())
+    User(DEMO, plan=stored).press("c g x u")
+    assert json.loads(stored.read_text()) == before
+
+
+def test_an_edited_checklist_is_not_overwritten(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file, user = tmp_path / "incmap-plan.md", User(DEMO).press("c x M enter x M enter")
+    assert file.read_text().count("- [ ]") == 2
+    file.write_text(edited := file.read_text() + "my note\n")
+    assert "would be lost" in user.press("x M enter").screen
+    assert file.read_text() == edited
+
+
+def test_a_must_keep_include_cannot_be_cut(incmap, stored):
+    assert (
+        incmap("cuts", "--demo", "--plan", stored, "--cut", "context.h", "ring_buffer.h").code == 2
+    )
+    assert "must keep" in User(DEMO).jump("context.h").press("j K x").pane("main")
+
+
+def test_a_cut_holds_when_a_loose_files_path_becomes_known():
+    maps = DEMO / "main_8cpp__incl.map", DEMO / "archive_8h__incl.map"
+    user = User(maps[0]).select("archive").press("x")
+    user.explorer.adopt(user.explorer.prepare(load(*maps)))
+    assert len(user.explorer.session.cuts) == 1
+    assert not user.press("x").explorer.planner.plan

@@ -56,7 +56,8 @@ def test_saved_form(incmap, tmp_path, clean, form):
 
 
 @pytest.mark.parametrize(
-    "name", ["x.png", "x.html", "x.xml", "x.svg", "x.json", "a b [1]*.h", "files.html"]
+    "name",
+    ["x.png", "x.html", "x.xml", "x.svg", "x.json", "a b [1]*.h", "files.html", "group_a.map"],
 )
 def test_any_name_in_any_folder(answer, tmp_path, clean, name):
     folder = tmp_path / "карты [old] (2)"

@@ -134,3 +134,16 @@ def test_a_bad_file_ends_with_one_line(tmp_path):
     with Terminal([TUI, str(tmp_path / "x.map")]) as terminal:
         assert terminal.wait_for_exit() == 2
         assert terminal.output.endswith(b"x.map: an empty file\r\n")
+
+
+def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
+    code = (
+        "import sys, time; from incmap_tui.analysis import savings; "
+        "from incmap_tui.cli.main import main\n"
+        "savings._add_root = lambda *_: time.sleep(0.5) or 1; sys.exit(main(['cuts', '--demo']))"
+    )
+    with Terminal([sys.executable, "-c", code]) as terminal:
+        terminal.wait_for_bytes(rb"Weighing includes \d+ of \d+")
+        terminal.process.send_signal(signal.SIGINT)
+        assert terminal.wait_for_exit() == 130
+        assert terminal.text().strip() == ""

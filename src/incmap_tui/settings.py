@@ -5,7 +5,7 @@ from argparse import Namespace
 from dataclasses import dataclass
 
 from incmap_tui.analysis.costs import Basis, make_basis
-from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.site import Site
@@ -37,6 +37,4 @@ def basis_of(
 
     # The source tree is today's, so it cannot say how long a baseline's files were.
     counts = Sources(site, settings.source).line_counts(progress, listings_only=is_baseline)
-    if is_baseline and not any(counts):
-        raise UserError("--weight lines: the old side has no source listings to count lines in")
     return make_basis(graph, settings.roots, counts)

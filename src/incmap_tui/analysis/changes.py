@@ -1,7 +1,7 @@
 """What changed between two builds of the documentation."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import Basis, measure
@@ -110,6 +110,12 @@ def compare(
     matched = match_nodes(old, new)
     earlier = {after: before for before, after in matched.items()}
     old_edges, new_edges = set(old.edges()), set(new.edges())
+    # Where the old side has no line count, both sides use today's, so that only includes differ.
+    old_weights = [
+        w or (new_basis.weights[matched[n]] if n in matched else 0)
+        for n, w in enumerate(old_basis.weights)
+    ]
+    old_basis = replace(old_basis, weights=old_weights)
     before, after = measure(old, old_basis, progress), measure(new, new_basis, progress)
     growth = (
         Growth(n, before.cost[earlier[n]], after.cost[n]) for n in new_basis.roots if n in earlier

@@ -127,13 +127,12 @@ class Savings:
     basis: Basis
     saves: Counter[Edge]
     total: int
-    roots_redone: int
 
     @classmethod
     def of(cls, graph: Graph, basis: Basis, progress: Progress = silent) -> Savings:
         saves: Counter[Edge] = Counter()
         total = _add_roots(graph, basis, basis.roots, 1, saves, progress)
-        return cls(graph, basis, saves, total, len(basis.roots))
+        return cls(graph, basis, saves, total)
 
     def after_cut(self, edge: Edge, progress: Progress = silent) -> Savings:
         """Savings do not add up, so the roots that reach the includer are worked out again."""
@@ -142,7 +141,7 @@ class Savings:
         graph, saves = self.graph.without([edge]), self.saves.copy()
         total = self.total + _add_roots(self.graph, self.basis, affected, -1, saves, progress)
         total += _add_roots(graph, self.basis, affected, 1, saves, progress)
-        return Savings(graph, self.basis, saves, total, len(affected))
+        return Savings(graph, self.basis, saves, total)
 
     def ranked(self, keep: Collection[Edge] = ()) -> list[Edge]:
         edges = sorted(edge for edge, saved in self.saves.items() if saved and edge not in keep)

@@ -42,8 +42,15 @@ def find_file(graph: Graph, text: str) -> int:
         for n in files
         if ends_with_path(graph.ids[n], wanted) or ends_with_path(graph.paths[n], wanted)
     ]
+    if not found and any(ends_with_path(graph.ids[node], wanted) for node in graph.excluded):
+        raise UserError(clean(f"{text}: left out by --exclude"))
     if not found:  # a longer path than the docs show, as git or a compiler prints it
-        found = [node for node in files if ends_with_path(wanted, graph.ids[node])]
+        has_folders = any("/" in graph.ids[node] for node in files)
+        found = [
+            n
+            for n in files
+            if ends_with_path(wanted, graph.ids[n]) and ("/" in graph.ids[n] or not has_folders)
+        ]
         longest = max((len(graph.ids[node]) for node in found), default=0)
         found = [node for node in found if len(graph.ids[node]) == longest]
     if not found and f"<{text}>" in graph.by_id:
@@ -52,8 +59,6 @@ def find_file(graph: Graph, text: str) -> int:
         return found[0]
     if found:
         raise UserError(_with_candidates(graph, f"{text}: ambiguous; it could be", found))
-    if any(ends_with_path(graph.ids[node], wanted) for node in graph.excluded):
-        raise UserError(clean(f"{text}: left out by --exclude"))
     if near := _near(graph, text):
         raise UserError(
             _with_candidates(graph, f"{text}: no such file in the docs; the closest are", near)

@@ -122,9 +122,10 @@ def check(context: Context) -> int:
     if args.no_cycles:
         failures += checks.cycle_failures(find_cycles(graph, context.progress), new=False)
     for from_glob, to_glob in args.forbid:
-        for glob in (from_glob, to_glob):
-            if not matching(graph, [glob]):
-                context.warn(f"--forbid: {glob} matches no file")
+        if not matching(graph, [from_glob]):  # such a rule could never fail
+            raise UserError(f"--forbid: {from_glob} matches no file")
+        if not matching(graph, [to_glob]):
+            context.warn(f"--forbid: {to_glob} matches no file")
         failures += checks.forbidden_failures(graph, from_glob, to_glob, direct=args.direct)
     if args.json:
         records = [

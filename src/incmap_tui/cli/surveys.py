@@ -1,5 +1,6 @@
 """`incmap top`, `cuts`, `cycles` and `dirs`: commands about the whole site."""
 
+import os
 from collections.abc import Iterator
 
 from incmap_tui.analysis.costs import heaviest, measure
@@ -15,7 +16,7 @@ from incmap_tui.export.checklist import checklist
 from incmap_tui.loading.plans import read_plan, write_plan
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Graph
-from incmap_tui.model.plan import Outcome, Plan, entry_of, matching_edges
+from incmap_tui.model.plan import Outcome, Plan, matching_edges
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.views.glyphs import bar
 
@@ -67,17 +68,21 @@ def _plan(context: Context) -> Plan:
     for pairs, is_cut in ((args.cut, True), (args.keep, False)):
         for a, b in pairs:
             edge = find_file(graph, a), find_file(graph, b)
-            entry = entry_of(graph, edge)
+            entry = plan.entry_for(graph, edge)
             if not graph.has_edge(edge):
                 raise UserError(
                     f"{entry[0]} does not include {entry[1]} directly; try `incmap why`"
                 )
+            if is_cut and entry in plan.keeps:
+                raise UserError(f"{entry[0]} → {entry[1]} is marked must keep")
             if entry not in (plan.cuts if is_cut else plan.keeps):
                 plan = plan.toggle_cut(entry) if is_cut else plan.toggle_keep(entry)
     if args.plan and plan != on_file:
         write_plan(args.plan, plan)
+    elif args.plan and not os.path.exists(args.plan):
+        context.warn(f"{args.plan}: no such file yet, so the plan is empty")
     for source, target in plan.unmatched(graph):
-        context.warn(f"{args.plan}: {source} no longer includes {target}; the entry is kept")
+        context.warn(f"{args.plan}: {source} → {target} is not in this graph; the entry is kept")
     return plan
 
 

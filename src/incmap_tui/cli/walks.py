@@ -1,6 +1,6 @@
 """`incmap deps`, `rdeps`, `why` and `export`: commands that follow includes from a file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from incmap_tui.analysis.costs import choose_roots
 from incmap_tui.analysis.reach import Reach, depths, reach, spanning_tree
@@ -69,10 +69,20 @@ def deps(context: Context) -> int:
     return 0
 
 
+def _with_starts_that_are_reached(graph: Graph, starts: list[int], found: Reach) -> Reach:
+    """Among several changed files, one that includes another is an includer like any other."""
+    reached = {
+        s: 1 for s in starts if any(n != s and n in found.depth_of for n in graph.includes[s])
+    }
+    return Reach(found.depth_of | reached, found.others + len(reached), found.trust)
+
+
 def rdeps(context: Context) -> int:
     graph, limit = context.graph, context.args.depth
     starts = list(dict.fromkeys(find_file(graph, text) for text in context.args.files))
     found = reach(graph, starts, Direction.INCLUDED_BY, limit)
+    if len(starts) > 1:
+        found = _with_starts_that_are_reached(graph, starts, found)
     all_roots, rule = choose_roots(graph, context.args.roots)
     roots = [root for root in all_roots if root in found.depth_of]
     if context.args.json:
@@ -133,9 +143,11 @@ def why(context: Context) -> int:
 def export(context: Context) -> int:
     from incmap_tui.export.graphs import FORMATS, node_link
 
-    graph, nodes = context.graph, None
+    graph = context.graph
+    nodes: Iterable[int] | None = graph.nodes() if graph.excluded else None
     if context.args.file:
         neighbours = graph.neighbours(Direction(context.args.included_by))
         nodes = depths(neighbours, [find_file(graph, context.args.file)], context.args.depth)
-    context.write_document(FORMATS[context.args.format](node_link(graph, nodes)))
+    # As a part of the whole graph, so that the export records which lists it has shortened.
+    context.write_document(FORMATS[context.args.format](node_link(context.site.graph, nodes)))
     return 0

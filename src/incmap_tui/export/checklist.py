@@ -5,8 +5,6 @@ from collections.abc import Sequence
 
 from incmap_tui.model.plan import Entry, Outcome
 
-TITLE = "# Includes to cut"
-
 
 def _code(text: str) -> str:
     """A code span, inside which Markdown and HTML mean nothing."""
@@ -22,7 +20,7 @@ def _include(entry: Entry) -> str:
 def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
     basis = re.sub(r"([*_`<\[\\])", r"\\\1", outcome.basis)  # it may quote a --roots glob
     lines = [
-        TITLE,
+        "# Includes to cut",
         "",
         f"Total: {outcome.total_change}. {basis}",
         "Each saving assumes the cuts above it. Only a build shows whether an include is needed.",

@@ -76,6 +76,7 @@ class Stock:
                 self.graphs.setdefault(clean(base), {}).setdefault(extension, file)
             else:
                 self.other_graphs += extension == "map"
+                self.furniture.append(file)
         elif extension in _PAGE_EXTENSIONS or extension == "xml":
             self._add_page(file, clean(base).partition(".")[0].lstrip("<"), extension)
         else:
@@ -102,6 +103,7 @@ class Stock:
             ):
                 self.pages[stem] = file
         if not self.is_doxygen_output:
+            self.other_graphs = 0
             self.unknown += [*self.furniture, *self.other_pages.values()]
         self.furniture, self.other_pages = [], {}
         self.unknown.sort()

@@ -38,7 +38,8 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
         ) from error
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(path, "not an incmap plan; it is left as it is") from error
-    return document, Plan(tuple(cuts), tuple(keeps))
+    records = {_entry(r): r for name in ("cuts", "keep") for r in document.get(name, [])}
+    return document, Plan(tuple(cuts), tuple(keeps), records)
 
 
 def read_plan(path: str) -> Plan:
@@ -48,8 +49,8 @@ def read_plan(path: str) -> Plan:
 
 def write_plan(path: str, plan: Plan) -> None:
     """Refuses to replace anything but a plan, and keeps fields that were added by hand."""
-    document, _ = _read_document(path)
-    records = {_entry(r): r for name in ("cuts", "keep") for r in document.get(name, [])}
+    document, on_file = _read_document(path)
+    records = {**plan.records, **on_file.records}
     document |= {"format": FORMAT, "version": VERSION}
     for name, entries in (("cuts", plan.cuts), ("keep", plan.keeps)):
         document[name] = [records.get(e) or {"source": e[0], "target": e[1]} for e in entries]

@@ -95,9 +95,9 @@ class Sources:
             if graph.is_external(target) or base_name(spelling) != name:
                 return 0
             tail = spelling.lstrip("./")
-            if "/" in tail and ends_with_path(location, tail):
-                return 2 + len(tail)
-            return 1 + (stem == graph.stems[target])
+            if "/" in tail:
+                return 4 + len(tail) if ends_with_path(location, tail) else 1
+            return 2 + (stem == graph.stems[target])
 
         fits = [
             (fit(d.include.spelling, d.include.stem), d.line) for d in include_directives(text[1])

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge, Graph
@@ -24,21 +24,35 @@ def entry_of(graph: Graph, edge: Edge) -> Entry:
     return graph.ids[edge[0]], graph.ids[edge[1]]
 
 
+def _node_of(graph: Graph, file_id: str) -> int | None:
+    """An id gains folders when a loose file's path becomes known; its entry must still apply."""
+    if file_id in graph.by_id:
+        return graph.by_id[file_id]
+    fits = [node for node in graph.files() if graph.ids[node].endswith("/" + file_id)]
+    return fits[0] if len(fits) == 1 else None
+
+
 def edge_of(graph: Graph, entry: Entry) -> Edge | None:
-    source, target = map(graph.by_id.get, entry)
+    source, target = (_node_of(graph, file_id) for file_id in entry)
     if source is None or target is None or not graph.has_edge((source, target)):
         return None
     return source, target
 
 
 def matching_edges(graph: Graph, entries: Iterable[Entry]) -> list[Edge]:
-    return [edge for entry in entries if (edge := edge_of(graph, entry))]
+    return list(dict.fromkeys(edge for entry in entries if (edge := edge_of(graph, entry))))
 
 
 @dataclass(frozen=True)
 class Plan:
     cuts: tuple[Entry, ...] = ()  # in the order they were made
     keeps: tuple[Entry, ...] = ()
+    # The entries as a plan file had them, so that notes in them survive an undo.
+    records: Mapping[Entry, object] = field(default_factory=dict, compare=False)
+
+    def entry_for(self, graph: Graph, edge: Edge) -> Entry:
+        planned = (entry for entry in (*self.cuts, *self.keeps) if edge_of(graph, entry) == edge)
+        return next(planned, entry_of(graph, edge))
 
     def __bool__(self) -> bool:
         return bool(self.cuts or self.keeps)

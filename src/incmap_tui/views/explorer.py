@@ -132,7 +132,9 @@ class Explorer:
             if self.place.screen != "map" and self.touched
             else History(place)
         )
-        if self.against:
+        if self.place.screen == "map":
+            self.prompt = None  # it was opened on the empty screen
+        if self.against and not self.prompt:
             self.history = self.history.visit(
                 Place("changes", place.subject, args=(SITE, self.against))
             )
@@ -152,7 +154,8 @@ class Explorer:
         if place.screen == "map":
             self.greeting = False
             place = self.with_tree_on_subject(place)
-        self.history = self.history.visit(place)
+        is_overlay = place.screen in ("help", "find")
+        self.history = self.history.overlay(place) if is_overlay else self.history.visit(place)
 
     def areas(self) -> dict[Pane, Area]:
         return arrange(self.place, *self.size, self.panes.tree.wanted_width)

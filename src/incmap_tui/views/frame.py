@@ -125,7 +125,7 @@ def _pane(explorer: Explorer, pane: Pane, area: Area, plan: _Overview | None) ->
     text = _about_cut(explorer, cursor) if pane == "main" else ""
     text = text or listing.footnote
     more = "▼ more" if has_more and len(text) + 13 <= area.width else ""
-    footnote: Span = text, "likely" if " shown" in text else "dim"
+    footnote: Span = text, listing.footnote_style
     lines.append(_rule("╰╯", [footnote], [(more, "dim")], area.width, border))
     return Region(area, lines)
 
@@ -157,11 +157,3 @@ def draw(explorer: Explorer) -> dict[str, Region]:
     )
     explorer.jobs.end_frame()
     return regions
-
-
-def as_text(regions: dict[str, Region]) -> list[str]:
-    lines: dict[int, str] = {}
-    for area, content in sorted(regions.values(), key=lambda region: region.area):
-        for y, line in enumerate(content, area.y):
-            lines[y] = lines.get(y, "") + "".join(text for text, _ in line)
-    return [lines[y].rstrip() for y in sorted(lines)]

@@ -41,7 +41,9 @@ class Jobs:
     def __init__(self, *, blocking: bool = False) -> None:
         """`blocking` waits for everything, for screenshots and plain text."""
         self.on_change: Callable[[], None] = lambda: None
-        self.pending_asks = 0
+        self.pending_asks = (
+            0  # rises whenever a figure is missing, so callers can tell what to cache
+        )
         self._blocking = blocking
         self._recent: dict[Hashable, _Job] = {}
         self._lasting: dict[Hashable, _Job] = {}
@@ -63,8 +65,7 @@ class Jobs:
         job = store.pop(key, None) or self._running.get(key) or self._start(key, work, wait)
         if not job.done.is_set():
             self._asked.add(key)
-            self.pending_asks += 1
-            raise Pending
+            raise self.pending()
         self._running.pop(key, None)
         store[key] = job
         if len(self._recent) > _RESULTS_KEPT:
@@ -73,6 +74,10 @@ class Jobs:
             raise job.error
         result: T = job.result
         return result
+
+    def pending(self) -> Pending:
+        self.pending_asks += 1
+        return Pending()
 
     def _start(self, key: Hashable, work: Callable[[Progress], object], wait: float) -> _Job:
         job = self._running[key] = _Job()
@@ -126,10 +131,6 @@ class Jobs:
         self.end_frame()
         self._recent.clear()
         self._lasting.clear()
-
-    @property
-    def busy(self) -> bool:
-        return bool(self._running)
 
     @property
     def progress(self) -> tuple[str, int, int] | None:

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 
+from incmap_tui.analysis.costs import choose_roots
 from incmap_tui.loading.indexer import Indexer
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.site import Site
@@ -48,7 +49,7 @@ class Loader:
                 self._prepared, self._prepared_from = self._explorer.prepare(site), site
 
     def catch_up(self) -> None:
-        """Raises `UserError` if the first load found nothing."""
+        """Raises `UserError` if the first load found nothing, or none of the `--roots`."""
         explorer, indexer = self._explorer, self._indexer
         if indexer is None:
             return
@@ -57,6 +58,14 @@ class Loader:
             self._prepare()
         prepared, self._prepared = self._prepared, None
         if prepared:
+            if (
+                prepared.session.site.indexed
+                and explorer.settings.roots
+                and not explorer.session.site.indexed
+            ):
+                choose_roots(
+                    prepared.session.base, explorer.settings.roots
+                )  # a glob that fits nothing
             explorer.adopt(prepared)
         explorer.indexing = None if done else indexer.progress
         if done:

@@ -49,9 +49,6 @@ class Place:
         spot: Spot = getattr(self, pane)
         return spot
 
-    def with_spot(self, pane: Pane, spot: Spot) -> Place:
-        return replace(self, **{pane: spot})  # type: ignore[arg-type]
-
     @property
     def content(self) -> Hashable:
         """All that decides the main pane's rows."""
@@ -88,9 +85,13 @@ class History:
             return self
         return History(self.ahead[0], (*self.behind, self.current), self.ahead[1:])
 
+    def overlay(self, place: Place) -> History:
+        """For help and search, which leave the way forward as it is."""
+        return replace(self.visit(place), ahead=self.ahead)
+
     def close(self) -> History:
-        """Back, and forget the place that was left: for help and search."""
-        return replace(self.back(), ahead=())
+        """Back, and forget the place that was left."""
+        return replace(self.back(), ahead=self.ahead)
 
     def last_map(self) -> Place:
         return next(

@@ -38,9 +38,9 @@ class _Painter:
         marks = [LIKELY] if scene.is_likely(item) else []
         if session.cuts and self._reach and node is not None and node not in self._reach.depth_of:
             marker, style, marks = "✗", "cut", [("no longer reached", "warning")]
-        if session.cuts and (parent := scene.parent(item)) is not None:
+        if session.plan and (parent := scene.parent(item)) is not None:
             edge = scene.edge(parent, item)
-            marks = edge_marks(session, edge) if edge in session.cuts and edge else marks
+            marks = (edge and edge_marks(session, edge)) or marks
         aside = "" if node is None else scene.graph.briefs[node]
         if marker == "·" and (parent := scene.parent(item)) is not None:
             aside = f"from {scene.label(parent)}"
@@ -224,4 +224,9 @@ def node_list(session: Session, place: Place, width: int, hide: bool) -> Listing
     else:
         parts += body
     title += {"rows": "", "depth": " · by depth", "tree": " · tree"}[grouping]
-    return Listing(parts, title, _footnote(subject, scene, reach, hide))
+    return Listing(
+        parts,
+        title,
+        _footnote(subject, scene, reach, hide),
+        footnote_style="likely" if subject.cut_off(scene) else "dim",
+    )

@@ -3,7 +3,7 @@
 import os
 
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.export.checklist import TITLE, checklist
+from incmap_tui.export.checklist import checklist
 from incmap_tui.loading.files import read_file, write_atomically
 from incmap_tui.loading.plans import read_plan, write_plan
 from incmap_tui.model.errors import InputError
@@ -17,6 +17,8 @@ class Planner:
     def __init__(self, path: str | None = None) -> None:
         self.path = path
         self.plan = self._saved = read_plan(path) if path else Plan()
+        self.checklist_path: str | None = None
+        self._checklist_text: bytes | None = None
         self._earlier: list[Plan] = []
 
     @property
@@ -46,12 +48,11 @@ class Planner:
         write_plan(path, self.plan)
         self.path, self._saved = path, self.plan
 
-
-def write_checklist(session: Session, path: str) -> None:
-    """May raise `Pending`."""
-    text = checklist(session.what_if().outcome(session.plan), trust_in_whole(session.base).caveats)
-    if os.path.lexists(path):
-        earlier = read_file(path)
-        if not earlier.startswith(TITLE.encode()) or b"- [x]" in earlier.lower():
-            raise InputError(path, "exists, and is not an unticked checklist; choose a new name")
-    write_atomically(path, text.encode())
+    def write_checklist(self, session: Session, path: str) -> None:
+        """Replaces only what it wrote itself, untouched since. May raise `Pending`."""
+        outcome = session.what_if().outcome(session.plan)
+        text = checklist(outcome, trust_in_whole(session.base).caveats).encode()
+        if os.path.lexists(path) and read_file(path) not in (self._checklist_text, text):
+            raise InputError(path, "exists, with text that would be lost; choose a new name")
+        write_atomically(path, text)
+        self.checklist_path, self._checklist_text = path, text

@@ -72,6 +72,7 @@ class Listing:
     parts: list[Part]
     title: str = ""
     footnote: str = ""
+    footnote_style: Style = field(default="dim", kw_only=True)
     start: Hashable = None  # the key of the row where the cursor begins
     _starts: list[int] = field(init=False)
     fitted: dict[tuple[int, int], Line] = field(

@@ -67,8 +67,7 @@ class Session:
 
     def site_wide(self, name: object, work: Callable[[Progress], T], *, lasting: bool = True) -> T:
         if not self.site.indexed:
-            self.jobs.pending_asks += 1
-            raise Pending
+            raise self.jobs.pending()
         return self.jobs.need(name, work, lasting=lasting)
 
     def basis(self) -> Basis:

@@ -45,7 +45,7 @@ def _site_labels(sites: list[Facts]) -> list[str]:
     )
 
 
-def merge(gathered: list[Facts], notes: list[Note], *, indexed: bool = True) -> Site:
+def merge(gathered: list[Facts], notes: list[Note]) -> Site:
     sites = [facts for facts in gathered if facts.files or facts.sheets]
     labels = _site_labels(sites)
     files = [(i, facts.files[key]) for i, facts in enumerate(sites) for key in sorted(facts.files)]
@@ -95,7 +95,6 @@ def merge(gathered: list[Facts], notes: list[Note], *, indexed: bool = True) -> 
         dict(sum((facts.read for facts in gathered), Counter())),
         list(dict.fromkeys([*notes, *(note for facts in gathered for note in facts.notes)])),
         any(facts.has_lists for facts in sites),
-        indexed,
     )
 
 

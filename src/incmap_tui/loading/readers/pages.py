@@ -86,6 +86,8 @@ def read_page(data: bytes, stem: str, listed_name: str = "") -> Page | None:
     `listed_name` is the file's name in the site's file index, where that has it.
     """
     closed = b"</html" in data[-4096:].lower() or data.rfind(b"</div>") > data.rfind(b"<code>") > 0
+    if not closed and data.rfind(b"<code>") > data.rfind(b"</code>"):
+        data = data[: data.rfind(b"<code>")]  # half a name is no name
     if not is_as_written(data):
         data = canonical_html(data)
     title, heading = titles(data)
@@ -156,7 +158,7 @@ def path_in_titles(name: str, *texts: str) -> str:
 def _list_span(data: bytes) -> tuple[int, int] | None:
     if match := _LIST_START.search(data):
         end = data.find(b"</div>", match.end())
-        return match.start(), end if end >= 0 else data.rfind(b"</code>")
+        return match.start(), end if end >= 0 else len(data)
     if b'class="textblock"' in data:
         return None
     # Before Doxygen 1.7.3 the list has no wrapper; it ends where the first section starts.

@@ -5,21 +5,21 @@ from collections.abc import Callable
 from itertools import count
 
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.plan import Entry, Plan, entry_of
+from incmap_tui.model.graph import Edge
+from incmap_tui.model.plan import Entry, Plan
 from incmap_tui.views.effects import Effect, Quit
 from incmap_tui.views.explorer import Action, Explorer, Prompt
 from incmap_tui.views.jobs import Pending
 from incmap_tui.views.keys import key_for
 from incmap_tui.views.navigation import Place
-from incmap_tui.views.planning import write_checklist
 
 
 def expand(path: str) -> str:
     return os.path.expanduser(path.strip())
 
 
-def _unused_name() -> str:
-    names = (f"incmap-plan{f'-{number}' if number > 1 else ''}.json" for number in count(1))
+def _unused_name(extension: str) -> str:
+    names = (f"incmap-plan{f'-{number}' if number > 1 else ''}.{extension}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
 
@@ -39,7 +39,9 @@ def _change(explorer: Explorer, change: Callable[[Plan, Entry], Plan]) -> None:
         explorer.say(f"That include is marked must keep; {key_for('keep')} unmarks it.", "likely")
     else:
         explorer.planner.change(
-            change(explorer.planner.plan, entry_of(explorer.session.base, edge))
+            change(
+                explorer.planner.plan, explorer.planner.plan.entry_for(explorer.session.base, edge)
+            )
         )
         if explorer.place.screen == "cuts" and explorer.place.focus == "main":
             # After a cut, on to the best one left; after "must keep", on to the next row.
@@ -50,7 +52,16 @@ def _change(explorer: Explorer, change: Callable[[Plan, Entry], Plan]) -> None:
             explorer.amend(
                 main=explorer.place.main._replace(key=after if change is Plan.toggle_keep else None)
             )
+        _say_what_changed(explorer, edge)
         _apply(explorer)
+
+
+def _say_what_changed(explorer: Explorer, edge: Edge) -> None:
+    graph, plan = explorer.session.base, explorer.planner.plan
+    entry = plan.entry_for(graph, edge)
+    state = "cut" if entry in plan.cuts else "must keep" if entry in plan.keeps else "as it was"
+    include = " → ".join(graph.labels[node] for node in edge)
+    explorer.say(f"{include}: {state}. {key_for('undo')} undoes.", "good")
 
 
 def undo(explorer: Explorer) -> None:
@@ -67,14 +78,14 @@ def _ask_where_to_save(explorer: Explorer, then: Effect | None = None) -> None:
         return then
 
     explorer.prompt = Prompt(
-        "Save the plan as", explorer.planner.path or _unused_name(), on_accept=save
+        "Save the plan as", explorer.planner.path or _unused_name("json"), on_accept=save
     )
 
 
 def checklist(explorer: Explorer) -> None:
     def write(path: str) -> None:
         try:
-            write_checklist(explorer.session, expand(path))
+            explorer.planner.write_checklist(explorer.session, expand(path))
             explorer.say(f"Wrote {path}", "good")
         except Pending:
             explorer.say(
@@ -88,7 +99,11 @@ def checklist(explorer: Explorer) -> None:
         return
     if explorer.place.screen != "cuts":
         explorer.visit(Place("cuts", explorer.history.last_map().subject))
-    explorer.prompt = Prompt("Write the checklist to", "incmap-plan.md", on_accept=write)
+    explorer.prompt = Prompt(
+        "Write the checklist to",
+        explorer.planner.checklist_path or _unused_name("md"),
+        on_accept=write,
+    )
 
 
 def quit_explorer(explorer: Explorer) -> Effect | None:

@@ -4,8 +4,11 @@ from incmap_tui.analysis.changes import Changes, compare, overlap
 from incmap_tui.analysis.costs import Basis
 from incmap_tui.analysis.selection import without_globs
 from incmap_tui.loading.load import load_site
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress
+from incmap_tui.model.site import Note
+from incmap_tui.model.text import first_few
 from incmap_tui.settings import basis_of
 from incmap_tui.views.answers.common import capped, caveat_rows
 from incmap_tui.views.answers.cycles import cycle_rows
@@ -16,6 +19,7 @@ from incmap_tui.views.rows import BLANK, Listing, Part, Row, Run, heading
 from incmap_tui.views.scene import Scene, Subject
 from incmap_tui.views.session import Session
 
+_ASK = Row([("  Type the path of an older site…", "bold")], key=ASK_FOR_PATH)
 _GROWN_SHOWN = 10
 _MAPS_OFFERED = 200
 
@@ -42,24 +46,31 @@ def _removed_file_row(changes: Changes, node: int) -> Row:
     )
 
 
-def _compare(session: Session, old_path: str) -> Changes:
+def _compare(session: Session, old_path: str) -> tuple[Changes, list[Note]]:
     settings = session.settings
 
-    def load(progress: Progress) -> tuple[Graph, Basis]:
+    def load(progress: Progress) -> tuple[Graph, Basis, list[Note]]:
         old = load_site([old_path], use_cache=settings.use_cache, progress=progress)
         graph = without_globs(old.graph, settings.exclude)
-        return graph, basis_of(settings, old, graph, progress, is_baseline=True)
+        troubles = [note for note in old.notes if note.level != "skipped"]
+        return graph, basis_of(settings, old, graph, progress, is_baseline=True), troubles
 
     basis = session.basis()
-    old, old_basis = session.site_wide(("old site", old_path), load)
-    return session.site_wide(
+    old, old_basis, troubles = session.site_wide(("old site", old_path), load)
+    changes = session.site_wide(
         ("changes", old_path), lambda p: compare(old, old_basis, session.base, basis, p)
     )
+    return changes, troubles
 
 
 def _against_site(session: Session, path: str, width: int) -> Listing:
-    changes, basis, graph = _compare(session, path), session.basis(), session.base
+    try:
+        changes, troubles = _compare(session, path)
+    except UserError as error:
+        return Listing([*wrap(str(error), width, "warning"), BLANK, _ASK], "Changes")
+    basis, graph = session.basis(), session.base
     parts: list[Part] = [row for line in changes.headlines(basis) for row in wrap(line, width, "")]
+    parts += wrap(f"The old side: {first_few(troubles, 1)}", width, "warning") if troubles else []
     parts += caveat_rows(changes.trust, width)
     grown: list[Part] = [
         Row(
@@ -97,7 +108,7 @@ def _against_site(session: Session, path: str, width: int) -> Listing:
         len(changes.new_cycles),
         [p for c in changes.new_cycles for p in cycle_rows(session, c)],
     )
-    return Listing(parts, f"Changes since {path}")
+    return Listing([*parts, BLANK, _ASK], f"Changes since {path}")
 
 
 def _against_map(session: Session, place: Place, index: int, width: int) -> Listing:
@@ -126,7 +137,7 @@ def _offer(session: Session, place: Place, width: int) -> Listing:
     parts: list[Part] = [
         *wrap(text, width),
         BLANK,
-        Row([("  Type the path of the older site…", "bold")], key=ASK_FOR_PATH),
+        _ASK,
     ]
     site, subject = session.site, Subject(session, place)
     if subject.drawing is not None and not site.has_lists and len(site.drawings) > 1:

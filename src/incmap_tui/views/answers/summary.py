@@ -1,6 +1,7 @@
 """The greeting: a site's size, and the first lines of each answer."""
 
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.model.stems import SOURCE_SUFFIXES
 from incmap_tui.model.text import count_of
 from incmap_tui.views.answers.common import caveat_rows
 from incmap_tui.views.cells import wrap
@@ -16,9 +17,9 @@ _ROOMY = 60
 
 
 def _heaviest(session: Session, count: int) -> list[Row]:
-    graph, costs, roots = session.graph, session.costs(session.graph), session.basis().root_set
+    graph, costs = session.graph, session.costs(session.graph)
     headers = (
-        n for n in session.heaviest("share") if n not in roots or len(roots) == graph.file_count
+        n for n in session.heaviest("share") if not graph.names[n].lower().endswith(SOURCE_SUFFIXES)
     )
     return [
         Row(
@@ -27,7 +28,7 @@ def _heaviest(session: Session, count: int) -> list[Row]:
             node=node,
         )
         for _, node in zip(range(count), headers, strict=False)
-    ]
+    ] or [note("  no headers")]
 
 
 def _best_cuts(session: Session, count: int) -> list[Row]:
