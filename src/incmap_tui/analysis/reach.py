@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from incmap_tui.model.graph import Adjacency, Direction, Graph, Known
 from incmap_tui.model.progress import Progress, silent
 
-_NODES_A_REPORT = 128
+_NODES_A_REPORT = 64
 
 
 def depths(

@@ -9,7 +9,10 @@ _MIN_ASIDE = 12
 
 
 def width_of(line: Line) -> int:
-    return sum(cell_len(text) for text, _ in line)
+    width = 0
+    for text, _ in line:
+        width += len(text) if text.isascii() else cell_len(text)
+    return width
 
 
 def tail(text: str, width: int) -> str:
@@ -24,7 +27,7 @@ def tail(text: str, width: int) -> str:
 
 def crop(line: Line, width: int) -> list[Span]:
     """At most `width` cells. Whatever reaches the screen passes through here and is cleaned."""
-    spans: list[Span] = [(clean(text[: 4 * max(width, 1)]), style) for text, style in line if text]
+    spans: list[Span] = [(clean(text), style) for text, style in line if text]
     if width_of(spans) <= width:
         return spans
     kept: list[Span] = []
@@ -39,17 +42,15 @@ def crop(line: Line, width: int) -> list[Span]:
 
 def fit(left: Line, right: Line, width: int, filler: Span = (" ", "")) -> list[Span]:
     """Exactly `width` cells, with `right` against the right edge."""
-    right = crop(right, width // 2)
+    right = crop(right, width // 2) if right else ()
     right_width = width_of(right)
     left = crop(left, width - right_width - bool(right_width))
     return [*left, (filler[0] * (width - width_of(left) - right_width), filler[1]), *right]
 
 
 def fit_row(row: Row, width: int) -> list[Span]:
-    room = width - width_of(row.left) - width_of(row.right) - 3
-    aside: Line = (
-        crop([("  " + row.aside, "dim")], room + 2) if row.aside and room >= _MIN_ASIDE else ()
-    )
+    room = width - width_of(row.left) - width_of(row.right) - 3 if row.aside else 0
+    aside: Line = crop([("  " + row.aside, "dim")], room + 2) if room >= _MIN_ASIDE else ()
     return fit([*row.left, *aside], row.right, width)
 
 

@@ -7,13 +7,14 @@ as pending, gives way to key presses, and is cancelled once no frame asks for it
 import threading
 import time
 from collections.abc import Callable, Hashable
+from math import inf
 from typing import Any, TypeVar
 
 from incmap_tui.model.progress import Progress
 
 T = TypeVar("T")
 
-_QUICK = 0.002  # seconds that one frame waits for ordinary work
+_QUICK = 0.0015  # seconds that one frame waits for ordinary work
 _YIELD_TO_KEY = 0.03
 _PROGRESS_INTERVAL = 0.25
 _RESULTS_KEPT = 96
@@ -28,11 +29,12 @@ class _Cancelled(Exception):
 
 
 class _Job:
-    def __init__(self) -> None:
-        self.done = threading.Event()
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline  # until then the frame waits for it
+        self.let_go = threading.Event()
+        self.done = False
         self.result: Any = None
         self.error: Exception | None = None
-        self.in_background = False
         self.cancelled = False
         self.progress = ("", 0, 0)
 
@@ -63,7 +65,7 @@ class Jobs:
         """The result, or `Pending`. An error in the work is raised here."""
         store = self._lasting if lasting else self._recent
         job = store.pop(key, None) or self._running.get(key) or self._start(key, work, wait)
-        if not job.done.is_set():
+        if not job.done:
             self._asked.add(key)
             raise self.pending()
         self._running.pop(key, None)
@@ -80,12 +82,13 @@ class Jobs:
         return Pending()
 
     def _start(self, key: Hashable, work: Callable[[Progress], object], wait: float) -> _Job:
-        job = self._running[key] = _Job()
-        job.in_background = not (wait or self._patience or self._blocking)
         started = time.monotonic()
+        budget = inf if self._blocking else max(wait, self._patience)
+        job = self._running[key] = _Job(started + budget)
         threading.Thread(target=self._run, args=(job, work), daemon=True).start()
-        job.done.wait(None if self._blocking else max(wait, self._patience))
-        job.in_background = True
+        if budget:
+            job.let_go.wait(None if self._blocking else budget + _QUICK)
+        job.let_go.set()
         if not wait:
             self._patience = max(self._patience - (time.monotonic() - started), 0)
         return job
@@ -93,17 +96,18 @@ class Jobs:
     def _run(self, job: _Job, work: Callable[[Progress], object]) -> None:
         def progress(step: str, done: int, total: int) -> None:
             job.progress = step, done, total
-            while job.in_background and not job.cancelled and time.monotonic() < self._quiet_until:
+            if time.monotonic() < job.deadline:
+                return
+            # Stepping aside here is quicker than having the frame time out and take the GIL.
+            job.let_go.set()
+            while not job.cancelled and time.monotonic() < self._quiet_until:
                 time.sleep(_YIELD_TO_KEY / 3)
             if job.cancelled:
                 raise _Cancelled
-            if job.in_background and time.monotonic() > max(
-                self._next_report, started + _PROGRESS_INTERVAL
-            ):
+            if time.monotonic() > max(self._next_report, job.deadline + _PROGRESS_INTERVAL):
                 self._next_report = time.monotonic() + _PROGRESS_INTERVAL
                 self.on_change()
 
-        started = time.monotonic()
         try:
             progress("", 0, 0)
             job.result = work(progress)
@@ -111,8 +115,10 @@ class Jobs:
             return
         except Exception as error:  # raised again in the frame that asks
             job.error = error
-        job.done.set()
-        if job.in_background:
+        job.done = True
+        was_waited_for = not job.let_go.is_set()
+        job.let_go.set()
+        if not was_waited_for:
             self.on_change()
 
     def give_way(self) -> None:

@@ -48,6 +48,12 @@ class Scene:
     def _box_of(self) -> dict[int | None, int]:
         return {node: box for box, node in enumerate(self.picture.nodes if self.picture else ())}
 
+    @cached_property
+    def _has_likely_edges(self) -> bool:
+        if self.picture:
+            return max(self.picture.edges.values(), default=Origin.PAGE).evidence == "likely"
+        return bool(self.graph.likely_edges)
+
     def key(self, item: int) -> Hashable:
         node = self.node(item)
         return SCENE, item if node is None else self.graph.keys[node]
@@ -100,7 +106,7 @@ class Scene:
 
     def is_likely(self, item: int) -> bool:
         """Whether only likely edges tie it to the rest."""
-        if item == self.root or not (self.picture or self.graph.likely_edges):
+        if item == self.root or not self._has_likely_edges:
             return False
         origins = [
             self.origin(other, item) for other in self.above[item][:64] if other in self.row_of
