@@ -35,7 +35,7 @@ EMPTY_APP = [
     "from textual.app import App\nclass Empty(App):\n def render(self): return 'painted'\n"
     " def on_mount(self): self.screen.render = self.render\nEmpty().run()",
 ]
-RUNS = 11
+RUNS = 21
 KEY_ROUNDS = 60
 
 
@@ -146,7 +146,7 @@ def cuts(bench: Bench) -> Iterator[Result]:
 
 
 def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[float]]:
-    """From each key to the first byte of its repaint."""
+    """From each key to the first 300 bytes of its repaint."""
     times: dict[str, list[float]] = {"Cursor key": [], "Follow": [], "Flip": [], "Why": []}
 
     def press(key: str) -> float:
@@ -154,8 +154,9 @@ def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[
         started = time.perf_counter()
         terminal.send(key)
         # A progress update is shorter than any key's repaint, and must not be taken for one.
-        while len(terminal.read(2)) < 300 and time.perf_counter() < started + 2:
-            pass
+        received = 0
+        while received < 300 and time.perf_counter() < started + 2:
+            received += len(terminal.read(2))
         return time.perf_counter() - started
 
     press("\r")

@@ -46,10 +46,11 @@ class Palette:
             text = "".join(c if c.isascii() else "?" * cell_len(c) for c in text)
         return text
 
-    def strip(self, line: Line) -> Strip:
+    def strip(self, line: Line, width: int) -> Strip:
         """Text goes in as segments, never as markup, so `a[/b].h` shows as it is."""
         runs = groupby((span for span in line if span[0]), lambda span: span[1])
-        return Strip(
+        segments = (
             Segment(self._text("".join(text for text, _ in run)), _style(name))
             for name, run in runs
         )
+        return Strip(segments, width)

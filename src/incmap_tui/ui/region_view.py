@@ -10,6 +10,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from incmap_tui.ui.palette import Palette
+from incmap_tui.views.cells import width_of
 from incmap_tui.views.frame import Region
 from incmap_tui.views.layout import Area
 from incmap_tui.views.rows import Line
@@ -55,15 +56,18 @@ class RegionView(Widget):
 
     def render_line(self, y: int) -> Strip:
         if y not in self._strips:
-            self._strips[y] = self._palette.strip(self._lines[y] if y < len(self._lines) else ())
-        return self._strips[y].adjust_cell_length(self.size.width)
+            line = self._lines[y] if y < len(self._lines) else ()
+            self._strips[y] = self._palette.strip(line, width_of(line))
+        return self._strips[y]
 
     def render_lines(self, crop: ScreenRegion) -> list[Strip]:
         """Skips Textual's borders, padding and colour blending, which these lines do not use."""
         lines = [self.render_line(y) for y in crop.line_range]
+        lines = [line.adjust_cell_length(crop.right).crop(crop.x, crop.right) for line in lines]
         for line_filter in self.get_line_filters():
-            lines = [line.apply_filter(line_filter, self.styles.background) for line in lines]
-        return [line.crop(crop.x, crop.right) for line in lines]
+            if line_filter.enabled:
+                lines = [line.apply_filter(line_filter, self.styles.background) for line in lines]
+        return lines
 
     def on_click(self, event: events.Click) -> None:
         self.post_message(self.Clicked(self.id or "", event.y, event.chain == 2))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from incmap_tui.model.graph import Direction
@@ -33,6 +33,8 @@ _START = Spot()
 
 @dataclass(frozen=True)
 class Place:
+    """One screen as the user left it: what it shows, and each pane's cursor."""
+
     screen: Screen = "map"
     subject: str = ""  # a node's key, or that of a drawing
     direction: Direction = Direction.INCLUDES
@@ -63,14 +65,13 @@ class Place:
         )
 
 
-@dataclass(frozen=True)
-class History:
+class History(NamedTuple):
     current: Place
     behind: tuple[Place, ...] = ()
     ahead: tuple[Place, ...] = ()
 
     def amend(self, place: Place) -> History:
-        return replace(self, current=place)
+        return self._replace(current=place)
 
     def visit(self, place: Place) -> History:
         return History(place, (*self.behind[-_MAX_HISTORY:], self.current))
@@ -87,11 +88,11 @@ class History:
 
     def overlay(self, place: Place) -> History:
         """For help and search, which leave the way forward as it is."""
-        return replace(self.visit(place), ahead=self.ahead)
+        return self.visit(place)._replace(ahead=self.ahead)
 
     def close(self) -> History:
         """Back, and forget the place that was left."""
-        return replace(self.back(), ahead=self.ahead)
+        return self.back()._replace(ahead=self.ahead)
 
     def last_map(self) -> Place:
         return next(

@@ -3,7 +3,6 @@
 import os
 
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.export.checklist import checklist
 from incmap_tui.loading.files import read_file, write_atomically
 from incmap_tui.loading.plans import read_plan, write_plan
 from incmap_tui.model.errors import InputError
@@ -50,6 +49,8 @@ class Planner:
 
     def write_checklist(self, session: Session, path: str) -> None:
         """Replaces only what it wrote itself, untouched since. May raise `Pending`."""
+        from incmap_tui.export.checklist import checklist
+
         outcome = session.what_if().outcome(session.plan)
         text = checklist(outcome, trust_in_whole(session.base).caveats).encode()
         if os.path.lexists(path) and read_file(path) not in (self._checklist_text, text):

@@ -20,8 +20,10 @@ Span = tuple[str, Style]
 Line = Sequence[Span]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Row:
+    """One line of a pane, and what the keys do with the cursor on it."""
+
     left: Line
     right: Line = ()
     key: Hashable = None  # rows without one cannot hold the cursor
@@ -67,8 +69,10 @@ class Run(NamedTuple):
 Part = Row | Run
 
 
-@dataclass
+@dataclass(eq=False)
 class Listing:
+    """A pane's rows. It is indexed like a list, and draws a row when asked for it."""
+
     parts: list[Part]
     title: str = ""
     footnote: str = ""

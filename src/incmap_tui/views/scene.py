@@ -141,12 +141,11 @@ def _own_scene(graph: Graph, root: int, direction: Direction, progress: Progress
     return _placed(Scene(graph, direction, root, below, above, rows, depth_of), progress)
 
 
-@dataclass(frozen=True)
 class Subject:
     """What a place on the map screen is about."""
 
-    session: Session
-    place: Place
+    def __init__(self, session: Session, place: Place) -> None:
+        self.session, self.place = session, place
 
     @cached_property
     def drawing(self) -> int | None:
