@@ -37,11 +37,15 @@ def journey(steps, explorer, paths=None, size=(120, 40)):
 def test_from_the_greeting_to_a_cut():
     async def steps(pilot):
         await until(pilot, "context.h → dashboard.h")
-        await pilot.press(*"fjournal.c", "enter", *"/server", "enter", "w")
+        await pilot.press(*"fjournal.c", "enter")
+        await until(pilot, "◆ journal.cpp")
+        await pilot.press(*"/server", "enter", "w")
         await until(pilot, "To free it, these must go (1)")
         await pilot.press("k", "x")
         await until(pilot, "does not reach server.h after the cuts")
-        await pilot.press("u", "c", "x")
+        await pilot.press("u", "c")
+        await until(pilot, "saves  include")
+        await pilot.press("x")
         await until(pilot, "555 → 379")
         await pilot.resize_terminal(80, 24)
         await pilot.press("escape", "y")
@@ -54,7 +58,7 @@ def test_from_the_greeting_to_a_cut():
 
 def test_reload_keeps_the_place(tmp_path):
     async def steps(pilot):
-        await until(pilot, "2 files")
+        await until(pilot, "● b.h")
         await pilot.press("enter", "j")
         write_site({"a.cpp": ["new.h", "b.h"], "b.h": [], "new.h": []}, tmp_path)
         await pilot.press("R")

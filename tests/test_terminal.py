@@ -28,8 +28,9 @@ def is_restored(terminal):
 def test_start_keys_and_a_clean_exit():
     with Terminal([TUI, "--demo"], (80, 24)) as terminal:
         terminal.wait_for_text(GREETED)
-        terminal.send("fclock\ry")
-        terminal.wait_for_text("clock.h includes")
+        terminal.send("fclock\r")
+        terminal.wait_for_text("◆ clock.h")
+        terminal.send("y")
         terminal.wait_for_bytes(re.escape(b"\x1b]52;c;" + base64.b64encode(b"core/clock.h")))
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
@@ -117,7 +118,9 @@ def test_the_editor_opens_at_the_line_and_the_screen_returns(tmp_path):
 def test_modest_terminals(arguments, env, absent):
     with Terminal([TUI, "--demo", *arguments], (80, 24), env) as terminal:
         terminal.wait_for_text(GREETED)
-        terminal.send("\rjjjjjwtcx")
+        terminal.send("\rjjjjjwtc")
+        terminal.wait_for_text("saves  include")
+        terminal.send("x")
         terminal.wait_for_text("379")
         assert re.search(rb"\x1b\[(?:\d+;)*7[;m]", terminal.output)  # the cursor is reverse video
         assert not re.search(absent, terminal.output)

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import IO, TYPE_CHECKING
 
 from incmap_tui.model.memory import collector_paused
+from incmap_tui.model.progress import Progress, silent
 
 if TYPE_CHECKING:
     from incmap_tui.model.site import Site
@@ -23,6 +24,7 @@ class Indexer:
         self.error = ""
         self.done = False
         self.on_change: Callable[[], None] = lambda: None
+        self.between_steps: Progress = silent  # called often while a site is unpacked
         self._has_result = threading.Event()
         # -P keeps the current folder, which may be someone else's docs, off the import path.
         command = [sys.executable, "-P", "-m", "incmap_tui.loading.worker"]
@@ -67,8 +69,8 @@ class Indexer:
         if kind == b"S":
             from incmap_tui.loading import codec
 
-            site = codec.decode(payload)
-            site.warm_up()
+            site = codec.decode(payload, self.between_steps)
+            site.warm_up(self.between_steps)
             self.site, self.done = site, site.indexed
         else:
             self.error, self.done = json.loads(payload), True

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from incmap_tui.model.graph import Direction, Graph
+from incmap_tui.model.progress import Progress, reporting, silent
 from incmap_tui.model.text import clean
 
 
@@ -78,10 +80,17 @@ class Site:
         own = set(self.own_drawings.values())
         return [index for index in range(len(self.drawings)) if index not in own]
 
-    def warm_up(self) -> None:
+    def warm_up(self, progress: Progress = silent) -> None:
         """Build the look-up tables now, so that no key press has to."""
-        _ = self.spare_drawings, self.graph.by_key, self.graph.by_id, self.graph.least_known
-        _ = self.graph.certain.included_by
+        tables = (
+            "own_drawings",
+            "spare_drawings",
+            "graph.by_key",
+            "graph.by_id",
+            "graph.least_known",
+        )
+        for name in reporting((*tables, "graph.certain"), "Preparing", progress, every=1):
+            attrgetter(name)(self)
 
     def drawing_title(self, index: int) -> str:
         ref = self.drawings[index]

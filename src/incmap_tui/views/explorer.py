@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from incmap_tui.model.graph import Direction, Edge
+from incmap_tui.model.progress import Progress, silent
 from incmap_tui.model.site import Site
 from incmap_tui.model.text import count_of
 from incmap_tui.settings import Settings
@@ -76,9 +77,11 @@ class Explorer:
     def say(self, text: str, style: Style = "") -> None:
         self.message = text, style
 
-    def prepare(self, site: Site) -> Panes:
+    def prepare(self, site: Site, progress: Progress = silent) -> Panes:
         """The slow half of taking a new site. It changes nothing, so any thread may run it."""
-        return Panes(Session(site, self.settings, self.planner.plan, self.jobs), self.panes.folds)
+        return Panes(
+            Session(site, self.settings, self.planner.plan, self.jobs), self.panes.folds, progress
+        )
 
     def adopt(self, panes: Panes) -> None:
         """Places name files by key, so the user's place and history carry over."""

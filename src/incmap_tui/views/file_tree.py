@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 
 from incmap_tui.model.graph import Direction
+from incmap_tui.model.progress import Progress, reporting
 from incmap_tui.model.text import usual_folder
 from incmap_tui.views.links import drawing_key, node_kind, place_of_drawing
 from incmap_tui.views.navigation import Place
@@ -14,6 +15,7 @@ from incmap_tui.views.session import Session
 
 TREE = "tree"
 _ALL_OPEN_UP_TO = 120  # files
+_STEP = "Building the tree"
 _SEEN_ONLY = "(seen in maps)"
 _SPARE = "(other maps)"
 
@@ -40,7 +42,8 @@ class _Folder:
 
 
 class FileTree:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, progress: Progress) -> None:
+        self._progress = progress
         self._session = session
         self._top = _Folder("", "")
         self._folder_of: dict[int, _Folder] = {}
@@ -69,6 +72,9 @@ class FileTree:
         if len(placed) < len(files):
             self._place(self._top.child(_SEEN_ONLY), [n for n in files if n not in self._folder_of])
 
+    def _paced(self, nodes: list[int]) -> Iterator[int]:
+        return reporting(nodes, _STEP, self._progress, every=1024)
+
     def _has_map(self, node: int) -> bool:
         return any(self._session.site.own_drawing(node, way) is not None for way in Direction)
 
@@ -77,8 +83,14 @@ class FileTree:
         graph = self._session.base
         if self._session.site.has_lists:
             drawn = self._session.site.own_drawing
-            nodes = [n for n in nodes if drawn(n, Direction.INCLUDES) is not None] or nodes
-            mains = [n for n in nodes if graph.names[n].startswith("main.") and graph.includes[n]]
+            nodes = [
+                n for n in self._paced(nodes) if drawn(n, Direction.INCLUDES) is not None
+            ] or nodes
+            mains = [
+                n
+                for n in self._paced(nodes)
+                if graph.names[n].startswith("main.") and graph.includes[n]
+            ]
             return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
         in_order = (node for folder in self._walk(self._top) for node in folder.files)
         return next(filter(self._has_map, in_order), None)
@@ -88,9 +100,14 @@ class FileTree:
         prefix = usual_folder(paths)
         self.prefix = prefix if top is self._top else ""
         by_folder: dict[str, list[int]] = {}
-        for node, path in zip(nodes, paths, strict=True):
+        for node, path in zip(self._paced(nodes), paths, strict=True):
             by_folder.setdefault(path[len(prefix) : path.rfind("/") + 1], []).append(node)
-        for path in sorted(by_folder, key=lambda path: path.lower().split("/")):
+        for path in reporting(
+            sorted(by_folder, key=lambda path: path.lower().split("/")),
+            _STEP,
+            self._progress,
+            every=16,
+        ):
             folder = top
             for name in filter(None, path.split("/")):
                 folder = folder.child(name)

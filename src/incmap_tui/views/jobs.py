@@ -126,6 +126,11 @@ class Jobs:
         self._quiet_until = time.monotonic() + _YIELD_TO_KEY
         self._patience = _QUICK
 
+    def let_keys_pass(self, step: str, done: int, total: int) -> None:
+        """A `Progress` for other threads' work."""
+        while time.monotonic() < self._quiet_until:
+            time.sleep(_YIELD_TO_KEY / 3)
+
     def end_frame(self) -> None:
         for key in self._running.keys() - self._asked:
             self._running.pop(key).cancelled = True

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from incmap_tui.analysis.costs import choose_roots
 from incmap_tui.loading.indexer import Indexer
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.progress import Progress, silent
 from incmap_tui.model.site import Site
 from incmap_tui.views.explorer import Explorer
 from incmap_tui.views.panes import Panes
@@ -32,12 +33,13 @@ class Loader:
         self._wake = wake
         if self._indexer:
             self._indexer.on_change = self._on_change
+            self._indexer.between_steps = self._explorer.jobs.let_keys_pass
 
     def _on_change(self) -> None:
-        self._prepare()  # here, so that the screen's thread does not build a 50,000-file tree
+        self._prepare(self._explorer.jobs.let_keys_pass)  # off the screen's thread
         self._wake()
 
-    def _prepare(self) -> None:
+    def _prepare(self, progress: Progress = silent) -> None:
         with self._preparing:
             site = self._indexer.site if self._indexer else None
             # A reload keeps showing the old site, which says more than a preview.
@@ -46,15 +48,16 @@ class Loader:
                 and site is not self._prepared_from
                 and (site.indexed or not self._explorer.session.site.indexed)
             ):
-                self._prepared, self._prepared_from = self._explorer.prepare(site), site
+                self._prepared, self._prepared_from = self._explorer.prepare(site, progress), site
 
     def catch_up(self) -> None:
         """Raises `UserError` if the first load found nothing, or none of the `--roots`."""
         explorer, indexer = self._explorer, self._indexer
         if indexer is None:
             return
-        done = indexer.done
-        if done or not explorer.session.site.folders:
+        # While the other thread prepares a site, this one carries on: it will be woken again.
+        done = indexer.done and not self._preparing.locked()
+        if done or not (explorer.session.site.folders or self._preparing.locked()):
             self._prepare()
         prepared, self._prepared = self._prepared, None
         if prepared:

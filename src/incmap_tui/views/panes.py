@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.progress import Progress, silent
 from incmap_tui.views.cells import wrap
 from incmap_tui.views.detail import detail
 from incmap_tui.views.file_tree import FileTree
@@ -38,9 +39,11 @@ def locate(listing: Listing, spot: Spot) -> Cursor:
 
 
 class Panes:
-    def __init__(self, session: Session, folds: dict[str, bool]) -> None:
+    def __init__(
+        self, session: Session, folds: dict[str, bool], progress: Progress = silent
+    ) -> None:
         self.session = session
-        self.tree = FileTree(session)
+        self.tree = FileTree(session, progress)
         self.folds = folds  # of the file tree; not part of the history
         self._built: dict[Hashable, Listing] = {}
 
