@@ -30,7 +30,6 @@ def load_graph(*paths: str | os.PathLike[str], cache: bool = True) -> nx.DiGraph
         site = load_site([os.fspath(path) for path in paths] or find_docs(), use_cache=cache)
     except UserError as error:
         raise LoadError(str(error)) from error
-    for note in site.notes:
-        if note.level != "skipped":
-            warnings.warn(str(note), stacklevel=2)
+    for note in site.troubles:
+        warnings.warn(str(note), stacklevel=2)
     return to_networkx(node_link(site.graph))

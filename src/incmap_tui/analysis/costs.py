@@ -9,7 +9,7 @@ from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Adjacency, Graph
 from incmap_tui.model.progress import Progress, reporting, silent
-from incmap_tui.model.stems import SOURCE_SUFFIXES
+from incmap_tui.model.stems import is_source
 from incmap_tui.model.text import count_of
 
 _BITS_A_PASS = 16384  # bounds the memory of the closure: one bit set of this width a node
@@ -46,7 +46,7 @@ def choose_roots(graph: Graph, globs: Sequence[str] = ()) -> tuple[list[int], st
             raise UserError(f"--roots {' '.join(globs)}: matches no file")
         return roots, "matching " + " ".join(globs)
     files = graph.files()
-    if sources := [node for node in files if graph.names[node].lower().endswith(SOURCE_SUFFIXES)]:
+    if sources := [node for node in files if is_source(graph.names[node])]:
         return sources, "the source files"
     return files, "every project file, as there are no source files"
 

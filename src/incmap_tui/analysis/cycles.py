@@ -7,7 +7,7 @@ from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.why import chain_to_any
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, silent
-from incmap_tui.model.stems import SOURCE_SUFFIXES
+from incmap_tui.model.stems import is_source
 
 _INLINE_HALF = re.compile(r"(?:[-_.](?:inl|impl|inline)\.\w+|\.(?:inl|ipp|tcc|tpp|txx))$")
 
@@ -31,10 +31,7 @@ def structural_role(graph: Graph, edge: Edge) -> str:
     source, target = (graph.names[node] for node in edge)
     if graph.is_external(edge[1]):
         return ""
-    if (
-        source.lower().endswith(SOURCE_SUFFIXES)
-        and source.rpartition(".")[0] == target.rpartition(".")[0]
-    ):
+    if is_source(source) and source.rpartition(".")[0] == target.rpartition(".")[0]:
         return "own header"
     return "inline half" if _is_inline_pair(source, target) else ""
 

@@ -9,7 +9,7 @@ from incmap_tui.loading import discovery
 from incmap_tui.loading.files import cause_of, to_text
 from incmap_tui.model import stems
 from incmap_tui.model.errors import InputError
-from incmap_tui.model.graph import Direction
+from incmap_tui.model.graph import GRAPH_SUFFIXES, Direction
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.site import Note
 from incmap_tui.model.text import clean
@@ -97,9 +97,8 @@ class Stock:
     def finish(self) -> None:
         for stem, file in self.other_pages.items():
             # A header such as `concepts` can be named like another kind of page.
-            if (
-                stem in self.listings
-                or {stem + "__incl", stem + "__dep__incl"} & self.graphs.keys()
+            if stem in self.listings or any(
+                stem + suffix in self.graphs for suffix in GRAPH_SUFFIXES.values()
             ):
                 self.pages[stem] = file
         if not self.is_doxygen_output:
@@ -116,6 +115,12 @@ def graph_role(name: str) -> tuple[str, Direction] | None:
     if name.endswith("__incl"):
         return name.removesuffix("__incl"), Direction.INCLUDES
     return None
+
+
+def file_and_twin(files: dict[str, str]) -> tuple[str, str]:
+    """Of one graph's files, the one to show, and another that states more or ""."""
+    file, *others = (files[extension] for extension in GRAPH_EXTENSIONS if extension in files)
+    return file, others[0] if others else ""
 
 
 def site_root(folder: str) -> str:

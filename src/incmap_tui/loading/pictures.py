@@ -62,8 +62,7 @@ def _with_twin(site: Site, ref: DrawingRef, drawing: Drawing) -> Drawing:
 
 def _node_of(site: Site, ref: DrawingRef, box: Box) -> int | None:
     if box.stem is None:
-        link = box.link
-        name = box.label or (stems.decode(link.stem) if link else None)
+        name = box.external_name
         return site.graph.by_key.get(f"<{name}>") if name else None
     node = site.node_of(ref.folder, box.stem)
     if node is not None and ref.stale and stems.is_short(box.stem):

@@ -1,8 +1,8 @@
 """A site made from file names alone, to browse while the real one is indexed."""
 
-from incmap_tui.loading.inventory import GRAPH_EXTENSIONS, Inventory, graph_role
+from incmap_tui.loading.inventory import Inventory, file_and_twin, graph_role
 from incmap_tui.model import stems
-from incmap_tui.model.graph import Direction, Graph
+from incmap_tui.model.graph import GRAPH_SUFFIXES, Graph
 from incmap_tui.model.site import DrawingRef, Folder, Site, file_key
 from incmap_tui.model.text import base_name, clean
 
@@ -19,13 +19,9 @@ def preview(inventory: Inventory) -> Site:
     drawings = []
     for node, (_, folder, stem) in enumerate(rows):
         graphs = stocks[folder].graphs
-        for direction, suffix in (
-            (Direction.INCLUDES, "__incl"),
-            (Direction.INCLUDED_BY, "__dep__incl"),
-        ):
+        for direction, suffix in GRAPH_SUFFIXES.items():
             if files := graphs.get(stem + suffix):
-                file, *twins = [files[kind] for kind in GRAPH_EXTENSIONS if kind in files]
-                twin = twins[0] if twins else ""
+                file, twin = file_and_twin(files)
                 drawings.append(
                     DrawingRef(folder, file, "", twin, node, "", direction, 0, False, False)
                 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from incmap_tui.model.graph import Direction, Edge, Origin
-from incmap_tui.model.stems import Link, parse_href
+from incmap_tui.model.stems import Link, decode, parse_href
 
 Rect = tuple[int, int, int, int]
 ROW_TOLERANCE = 6  # pixels between the centres of boxes in one row
@@ -32,6 +32,12 @@ class Box:
         """The stem of a file of this site."""
         link = self.link
         return link.stem if link and link.stem and not (link.foreign or self.foreign) else None
+
+    @property
+    def external_name(self) -> str | None:
+        """For a box with no `stem`: its label, or the name in its link to another site."""
+        link = self.link
+        return self.label or (decode(link.stem) if link else None)
 
 
 @dataclass

@@ -33,6 +33,9 @@ class Direction(IntEnum):
         return (child, parent) if self else (parent, child)
 
 
+GRAPH_SUFFIXES = {Direction.INCLUDES: "__incl", Direction.INCLUDED_BY: "__dep__incl"}
+
+
 class Origin(IntEnum):
     """Where an edge came from. Where sources agree, the lowest is kept."""
 

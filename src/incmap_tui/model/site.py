@@ -57,6 +57,11 @@ class Site:
     has_lists: bool = False  # pages or XML name the files, so it is more than a pile of maps
     indexed: bool = True  # False for the preview made from file names alone
 
+    @property
+    def troubles(self) -> list[Note]:
+        """The errors and warnings, without what was only skipped."""
+        return [note for note in self.notes if note.level != "skipped"]
+
     def folder_index(self, node: int) -> int:
         return int(self.graph.keys[node].partition(":")[0])
 

@@ -43,6 +43,10 @@ def _unescape(match: re.Match[str]) -> str:
     return _CHARACTER_OF.get(code) or code.upper()
 
 
+def is_source(name: str) -> bool:
+    return name.lower().endswith(SOURCE_SUFFIXES)
+
+
 def is_short(stem: str) -> bool:
     """Whether SHORT_NAMES replaced the name with a serial number."""
     return _SHORT.fullmatch(stem) is not None

@@ -96,7 +96,7 @@ class Explorer:
             self.panes.reveal(node)
         if was_indexed:
             self.say("Reloaded.", "good")
-        if troubles := [note for note in site.notes if note.level != "skipped"]:
+        if troubles := site.troubles:
             more = f" (+{len(troubles) - 1:,} more)" if len(troubles) > 1 else ""
             self.say(
                 (

@@ -43,9 +43,8 @@ class Jobs:
     def __init__(self, *, blocking: bool = False) -> None:
         """`blocking` waits for everything, for screenshots and plain text."""
         self.on_change: Callable[[], None] = lambda: None
-        self.pending_asks = (
-            0  # rises whenever a figure is missing, so callers can tell what to cache
-        )
+        # Rises whenever a figure is missing, so callers can tell what to cache.
+        self.pending_asks = 0
         self._blocking = blocking
         self._recent: dict[Hashable, _Job] = {}
         self._lasting: dict[Hashable, _Job] = {}

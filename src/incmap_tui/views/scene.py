@@ -191,9 +191,7 @@ class Subject:
             return None
         direction = self.place.direction
         key = "own rows", graph, node, direction
-        return self.session.site_wide(
-            key, lambda p: _own_scene(graph, node, direction, p), lasting=False
-        )
+        return self.session.site_wide(key, lambda p: _own_scene(graph, node, direction, p))
 
     def _prefers(self, drawn: Scene, node: int) -> bool:
         if self.place.full:
@@ -212,7 +210,7 @@ class Subject:
         key = "reach", graph, node, direction
         return if_ready(
             lambda: self.session.site_wide(
-                key, lambda p: reach(graph, [node], direction, progress=p), lasting=False
+                key, lambda p: reach(graph, [node], direction, progress=p)
             )
         )
 
@@ -222,8 +220,6 @@ class Subject:
             return ""
         key = "cut off", self.drawing
         note = if_ready(
-            lambda: self.session.site_wide(
-                key, lambda p: cut_off_note(base, picture, ref, p), lasting=False
-            )
+            lambda: self.session.site_wide(key, lambda p: cut_off_note(base, picture, ref, p))
         )
         return note or ""

@@ -65,17 +65,21 @@ class Session:
         node = self.base.by_key.get(key)
         return None if node in self.base.excluded else node
 
-    def site_wide(self, name: object, work: Callable[[Progress], T], *, lasting: bool = True) -> T:
+    def site_wide(self, name: object, work: Callable[[Progress], T], *, lasting: bool = False) -> T:
         if not self.site.indexed:
             raise self.jobs.pending()
         return self.jobs.need(name, work, lasting=lasting)
 
     def basis(self) -> Basis:
-        return self.site_wide("basis", lambda p: basis_of(self.settings, self.site, self.base, p))
+        return self.site_wide(
+            "basis", lambda p: basis_of(self.settings, self.site, self.base, p), lasting=True
+        )
 
     def roots(self) -> frozenset[int]:
         return self.site_wide(
-            "roots", lambda _: frozenset(choose_roots(self.base, self.settings.roots)[0])
+            "roots",
+            lambda _: frozenset(choose_roots(self.base, self.settings.roots)[0]),
+            lasting=True,
         )
 
     def costs(self, graph: Graph) -> Costs:
@@ -86,9 +90,7 @@ class Session:
 
     def heaviest(self, order: str) -> list[int]:
         graph, costs = self.graph, self.costs(self.graph)
-        return self.site_wide(
-            ("heaviest", graph, order), lambda _: heaviest(graph, costs, order), lasting=False
-        )
+        return self.site_wide(("heaviest", graph, order), lambda _: heaviest(graph, costs, order))
 
     @property
     def has_savings(self) -> bool:
@@ -99,12 +101,12 @@ class Session:
         from incmap_tui.analysis.what_if import WhatIf
 
         basis, cuts = self.basis(), self.cuts
-        uncut = self.site_wide("savings", lambda p: WhatIf.start(Savings.of(self.base, basis, p)))
+        uncut = self.site_wide(
+            "savings", lambda p: WhatIf.start(Savings.of(self.base, basis, p)), lasting=True
+        )
         latest = self._latest_what_if or uncut
         if latest.cuts != cuts:
-            latest = self.site_wide(
-                ("what if", cuts), lambda p: latest.with_cuts(cuts, p), lasting=False
-            )
+            latest = self.site_wide(("what if", cuts), lambda p: latest.with_cuts(cuts, p))
         self._latest_what_if = latest
         return latest
 
@@ -118,7 +120,7 @@ class Session:
                 e for e in savings.ranked(keeps) if structural or not structural_role(self.base, e)
             ]
 
-        return self.site_wide(("ranked", savings, keeps, structural), rank, lasting=False)
+        return self.site_wide(("ranked", savings, keeps, structural), rank)
 
     def cycles(self) -> list[Cycle]:
         from incmap_tui.analysis.cycles import find_cycles
@@ -135,21 +137,21 @@ class Session:
             found = reach(graph, [node], direction, progress=progress)
             return Tally(found.others, len(roots.intersection(found.depth_of)), found.trust)
 
-        return self.site_wide(("tally", graph, node, direction), count, lasting=False)
+        return self.site_wide(("tally", graph, node, direction), count)
 
     def other_way(self, edge: Edge) -> str:
         """In words; "" if there is none."""
         graph, roots = self.graph, self.roots()
-        way = self.site_wide(
-            ("other way", graph, edge), lambda p: other_way(graph, edge, roots, p), lasting=False
-        )
+        way = self.site_wide(("other way", graph, edge), lambda p: other_way(graph, edge, roots, p))
         return way.words() if way else ""
 
     def holders(self, node: int, *, insist: bool = False) -> list[int] | None:
         """None on a large site until the user has asked once, as it reads every map."""
         if not (insist or self._holders_wanted):
             return None
-        holders = self.site_wide("holders", lambda progress: drawings_holding(self.site, progress))
+        holders = self.site_wide(
+            "holders", lambda progress: drawings_holding(self.site, progress), lasting=True
+        )
         self._holders_wanted = True
         return holders.get(node, [])
 

@@ -9,7 +9,7 @@ from incmap_tui.loading.readers.compounds import Compound, read_compounds
 from incmap_tui.loading.readers.exported import read_exported
 from incmap_tui.model import stems
 from incmap_tui.model.errors import FormatError
-from incmap_tui.model.graph import Known, Origin
+from incmap_tui.model.graph import GRAPH_SUFFIXES, Known, Origin
 from incmap_tui.model.progress import Progress, reporting
 from incmap_tui.model.site import Note
 from incmap_tui.model.text import base_name, clean
@@ -97,8 +97,8 @@ def _true_stem(stem: str, page: pages.Page) -> str:
     if decoded is None or "_8" in stem or not stem.isascii() or base_name(decoded) == page.name:
         return stem
     for direction, graph in page.graphs.items():
-        if graph.endswith(pages.GRAPH_SUFFIXES[direction]):
-            return graph.removesuffix(pages.GRAPH_SUFFIXES[direction])
+        if graph.endswith(GRAPH_SUFFIXES[direction]):
+            return graph.removesuffix(GRAPH_SUFFIXES[direction])
     return stems.encode(page.name, keep_case=True)
 
 

@@ -8,7 +8,7 @@ from incmap_tui.loading.files import to_text
 from incmap_tui.loading.readers import sniff
 from incmap_tui.loading.recovery import joint, writers
 from incmap_tui.model import stems
-from incmap_tui.model.drawing import Box, Drawing
+from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction, Known, Origin
 from incmap_tui.model.progress import Progress, reporting
@@ -143,14 +143,9 @@ def _take_boxes(facts: Facts, sheet: Sheet, drawing: Drawing) -> list[File | Non
     return files
 
 
-def external_name(box: Box) -> str | None:
-    link = box.link
-    return box.label or (stems.decode(link.stem) if link else None)
-
-
 def _take_arrows(sheet: Sheet, drawing: Drawing, files: list[File | None]) -> None:
     targets = [
-        file.key if file else external(name) if (name := external_name(box)) else None
+        file.key if file else external(name) if (name := box.external_name) else None
         for file, box in zip(files, drawing.boxes, strict=True)
     ]
     stated: dict[int, list[int]] = defaultdict(list)

@@ -6,12 +6,12 @@ from collections import defaultdict
 
 from incmap_tui.loading.assembly.facts import Facts, File, Sheet
 from incmap_tui.loading.files import to_text
-from incmap_tui.loading.inventory import GRAPH_EXTENSIONS, graph_role
-from incmap_tui.loading.readers import pages, sniff
+from incmap_tui.loading.inventory import file_and_twin, graph_role
+from incmap_tui.loading.readers import sniff
 from incmap_tui.model import stems
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import FormatError
-from incmap_tui.model.graph import Direction, Origin
+from incmap_tui.model.graph import GRAPH_SUFFIXES, Direction, Origin
 from incmap_tui.model.progress import Progress, reporting
 from incmap_tui.model.text import base_name, clean, ends_with_path
 
@@ -26,8 +26,7 @@ def list_sheets(facts: Facts, progress: Progress) -> None:
             facts.sheets.append(Sheet(page, direction, stem, part="#" + name))
     twins: dict[str, str] = {}
     for name, files in reporting(sorted(graphs.items()), "Listing maps", progress, every=512):
-        file, *others = (files[extension] for extension in GRAPH_EXTENSIONS if extension in files)
-        twin = others[0] if others else ""
+        file, twin = file_and_twin(files)
         if name in facts.shown_graphs:
             stem, direction, _ = facts.shown_graphs[name]
             facts.sheets.append(Sheet(file, direction, stem, twin))
@@ -129,7 +128,7 @@ def _role_from_number(facts: Facts, number: int, drawing: Drawing, pages_known: 
 def _role_from_hash(name: str, drawing: Drawing) -> Role:
     title = base_name(drawing.title)
     for keep_case in (True, False):
-        for direction, suffix in pages.GRAPH_SUFFIXES.items():
+        for direction, suffix in GRAPH_SUFFIXES.items():
             if stems.encode(title, keep_case=keep_case, suffix=suffix) == name:
                 return stems.encode(title, keep_case=keep_case), direction
     return None, None
@@ -166,7 +165,7 @@ def _match_roots(facts: Facts, sheets: list[Sheet]) -> None:
         shown = (file.shown if file else stems.decode(stem)) or ""
         by_name[base_name(shown)].append((shown, stem))
     keep_case = not any(map(stems.escapes_capitals, known))
-    owner: dict[str, str] = {}
+    taken: set[str] = set()
     key_of: dict[str, str] = {}
     for sheet in sheets:
         assert sheet.drawing is not None
@@ -178,13 +177,14 @@ def _match_roots(facts: Facts, sheets: list[Sheet]) -> None:
             fits = [
                 (len(shown), stem)
                 for shown, stem in by_name[base_name(title)]
-                if ends_with_path(title, shown) and stem not in own_boxes and stem not in owner
+                if ends_with_path(title, shown) and stem not in own_boxes and stem not in taken
             ]
             stem = max(fits)[1] if fits else stems.encode(base_name(title), keep_case=keep_case)
-            if not fits and (stem in owner or stem in own_boxes or stem in facts.files):
+            if not fits and (stem in taken or stem in own_boxes or stem in facts.files):
                 stem = "=" + title
                 facts.files[stem] = File(stem, "")
-            owner[stem], key_of[title] = title, stem
+            taken.add(stem)
+            key_of[title] = stem
         sheet.root = key_of[title]
 
 

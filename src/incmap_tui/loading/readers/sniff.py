@@ -116,9 +116,9 @@ def direction_of(drawing: Drawing) -> Direction | None:
     others = drawing.boxes[1:]
     if any(box.stem is None for box in others):  # an includer is always a file of the site
         return Direction.INCLUDES
-    if drawing.title.lower().endswith(stems.SOURCE_SUFFIXES):
+    if stems.is_source(drawing.title):
         return Direction.INCLUDES
     names = (stems.decode(box.stem or "") or "" for box in others)
-    if any(name.lower().endswith(stems.SOURCE_SUFFIXES) for name in names):
+    if any(stems.is_source(name) for name in names):
         return Direction.INCLUDED_BY
     return None

@@ -52,13 +52,14 @@ def _compare(session: Session, old_path: str) -> tuple[Changes, list[Note]]:
     def load(progress: Progress) -> tuple[Graph, Basis, list[Note]]:
         old = load_site([old_path], use_cache=settings.use_cache, progress=progress)
         graph = without_globs(old.graph, settings.exclude)
-        troubles = [note for note in old.notes if note.level != "skipped"]
-        return graph, basis_of(settings, old, graph, progress, is_baseline=True), troubles
+        return graph, basis_of(settings, old, graph, progress, is_baseline=True), old.troubles
 
     basis = session.basis()
-    old, old_basis, troubles = session.site_wide(("old site", old_path), load)
+    old, old_basis, troubles = session.site_wide(("old site", old_path), load, lasting=True)
     changes = session.site_wide(
-        ("changes", old_path), lambda p: compare(old, old_basis, session.base, basis, p)
+        ("changes", old_path),
+        lambda p: compare(old, old_basis, session.base, basis, p),
+        lasting=True,
     )
     return changes, troubles
 

@@ -17,9 +17,7 @@ def _folders(session: Session, steps: int) -> FolderGraph:
     graph = session.graph
 
     def at(depth: int | None) -> FolderGraph:
-        return session.site_wide(
-            ("folders", graph, depth), lambda p: folder_graph(graph, depth, p), lasting=False
-        )
+        return session.site_wide(("folders", graph, depth), lambda p: folder_graph(graph, depth, p))
 
     usual = at(None)
     return at((usual.depth - 1 + steps) % usual.deepest + 1) if steps % usual.deepest else usual

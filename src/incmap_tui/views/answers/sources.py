@@ -33,7 +33,7 @@ def _counted(count: int, what: str) -> Row:
 
 def build(session: Session, place: Place, width: int) -> Listing:
     site, graph = session.site, session.base
-    origins = session.site_wide("origins", lambda _: Counter(b"".join(graph.origins)))
+    origins = session.site_wide("origins", lambda _: Counter(b"".join(graph.origins)), lasting=True)
     parts: list[Part] = [heading("Folders")]
     for folder in site.folders:
         parts.append(

@@ -1,7 +1,7 @@
 """The greeting: a site's size, and the first lines of each answer."""
 
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.model.stems import SOURCE_SUFFIXES
+from incmap_tui.model.stems import is_source
 from incmap_tui.model.text import count_of
 from incmap_tui.views.answers.common import caveat_rows
 from incmap_tui.views.cells import wrap
@@ -18,9 +18,7 @@ _ROOMY = 60
 
 def _heaviest(session: Session, count: int) -> list[Row]:
     graph, costs = session.graph, session.costs(session.graph)
-    headers = (
-        n for n in session.heaviest("share") if not graph.names[n].lower().endswith(SOURCE_SUFFIXES)
-    )
+    headers = (n for n in session.heaviest("share") if not is_source(graph.names[n]))
     return [
         Row(
             [(f"{costs.share(node):6.0%} ", "dim"), name_span(graph, node)],
@@ -66,7 +64,7 @@ def build(session: Session, place: Place, width: int, *, with_keys: bool = True)
             "Summary",
         )
     files, includes = session.site_wide(
-        ("size", graph), lambda _: (len(graph.files()), graph.edge_count()), lasting=False
+        ("size", graph), lambda _: (len(graph.files()), graph.edge_count())
     )
     at_least = "" if trust_in_whole(session.base).complete else "at least "
     parts: list[Part] = [

@@ -20,10 +20,7 @@ def chain(session: Session, place: Place) -> list[int]:
     if pair is None:
         return []
     return (
-        session.site_wide(
-            ("chain", graph, pair), lambda p: shortest_chain(graph, *pair, p), lasting=False
-        )
-        or []
+        session.site_wide(("chain", graph, pair), lambda p: shortest_chain(graph, *pair, p)) or []
     )
 
 
@@ -31,9 +28,7 @@ def _cut_rows(session: Session, pair: tuple[int, int], complete: bool, width: in
     graph, keeps = session.graph, session.keeps
     key = "smallest cut", graph, pair, keeps
     found = if_ready(
-        lambda: (
-            session.site_wide(key, lambda p: smallest_cut(graph, *pair, keeps, p), lasting=False),
-        )
+        lambda: (session.site_wide(key, lambda p: smallest_cut(graph, *pair, keeps, p)),)
     )
     if found is None:
         return [heading("To free it, these must go"), note("  pending…")]
@@ -55,7 +50,7 @@ def build(session: Session, place: Place, width: int) -> Listing:
     steps = chain(session, place)
     trust = if_ready(
         lambda: session.site_wide(
-            ("why trust", graph, pair), lambda p: trust_in_why(graph, *pair, p), lasting=False
+            ("why trust", graph, pair), lambda p: trust_in_why(graph, *pair, p)
         )
     )
     complete = bool(trust and trust.complete)
@@ -74,7 +69,7 @@ def build(session: Session, place: Place, width: int) -> Listing:
     ]
     between = if_ready(
         lambda: session.site_wide(
-            ("between", graph, pair), lambda p: list(leading_to(graph, *pair, p)), lasting=False
+            ("between", graph, pair), lambda p: list(leading_to(graph, *pair, p))
         )
     )
     if between:
