@@ -31,8 +31,9 @@ class ProgressLine:
     def __call__(self, step: str, done: int, total: int) -> None:
         if self._enabled and time.monotonic() >= self._due:
             counts = f" {done:,} of {total:,}" if total else f" {done:,}" if done else ""
-            print(f"\r{step}{counts}\x1b[K", end="", file=sys.stderr, flush=True)
+            # Noted first, so that a Ctrl-C just after the print still clears the line.
             self._due, self._shown = time.monotonic() + _PROGRESS_INTERVAL, True
+            print(f"\r{step}{counts}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         if self._shown:

@@ -25,6 +25,8 @@ if TYPE_CHECKING:  # imported where they are used, to keep them out of the launc
 T = TypeVar("T")
 
 _DRAWINGS_READ_UNASKED = 200
+_SMALL_SITE = 3000  # nodes
+_TALLY_WAIT = 0.1  # seconds
 
 
 def if_ready(figure: Callable[[], T]) -> T | None:
@@ -65,10 +67,12 @@ class Session:
         node = self.base.by_key.get(key)
         return None if node in self.base.excluded else node
 
-    def site_wide(self, name: object, work: Callable[[Progress], T], *, lasting: bool = False) -> T:
+    def site_wide(
+        self, name: object, work: Callable[[Progress], T], *, wait: float = 0, lasting: bool = False
+    ) -> T:
         if not self.site.indexed:
             raise self.jobs.pending()
-        return self.jobs.need(name, work, lasting=lasting)
+        return self.jobs.need(name, work, wait=wait, lasting=lasting)
 
     def basis(self) -> Basis:
         return self.site_wide(
@@ -137,7 +141,9 @@ class Session:
             found = reach(graph, [node], direction, progress=progress)
             return Tally(found.others, len(roots.intersection(found.depth_of)), found.trust)
 
-        return self.site_wide(("tally", graph, node, direction), count)
+        # On a small site this is always quick. Waiting spares a busy machine a second repaint.
+        wait = _TALLY_WAIT if len(graph) <= _SMALL_SITE else 0
+        return self.site_wide(("tally", graph, node, direction), count, wait=wait)
 
     def other_way(self, edge: Edge) -> str:
         """In words; "" if there is none."""
