@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.reference import documented_edges, read_key, subset, unpack
-from incmap_tui.loading.load import load_site
-from incmap_tui.loading.pictures import open_picture
 from incmap_tui.model.graph import Graph
+from incmap_tui.sources.load import load_project
+from incmap_tui.sources.registry import open_drawing
 
 WITH_KEYS = ("cbmc", "rhythmgame", "armnn", "spdlog-1.10", "spdlog-1.17")
 ALL_BUT_DOT = (".html", ".map", ".svg", ".md5")
@@ -27,12 +27,16 @@ class Score(NamedTuple):
 
 def score(graph: Graph, site: Path) -> Score:
     truth = documented_edges(site)
-    found = {(graph.stems[a], graph.stems[b]) for a, b in graph.edges() if not graph.is_external(b)}
+    found = {
+        (graph.source_ids[a], graph.source_ids[b])
+        for a, b in graph.edges()
+        if not graph.is_external(b)
+    }
     return Score(len(found & truth) / len(found), len(found & truth) / len(truth))
 
 
 def graph_from(site: Path, scratch: Path, *endings: str) -> Graph:
-    return load_site([str(subset(site, scratch, *endings))], use_cache=False).graph
+    return load_project([str(subset(site, scratch, *endings))], use_cache=False).graph
 
 
 def lone_maps(site: Path, scratch: Path, *, included_by: bool = False) -> Counter[str]:
@@ -41,14 +45,14 @@ def lone_maps(site: Path, scratch: Path, *, included_by: bool = False) -> Counte
     for file in sorted(subset(site, scratch, "__incl.map").iterdir()):
         if file.name.endswith("__dep__incl.map") != included_by:
             continue
-        picture = open_picture(load_site([str(file)]), 0)
+        drawing = open_drawing(load_project([str(file)]), 0)
         truth = read_key(site / file.with_suffix(".dot").name).edges
-        numbers = [box.number for box in picture.drawing.boxes]
+        numbers = [box.number for box in drawing.boxes]
         explained = set()
-        for edge, origin in picture.edges.items():
+        for edge, origin in drawing.edges.items():
             true = (numbers[edge[0]], numbers[edge[1]]) in truth
-            counts[origin.evidence] += 1
-            counts[f"true {origin.evidence}"] += true
+            counts[origin.evidence.word] += 1
+            counts[f"true {origin.evidence.word}"] += true
             if true:
                 explained.add(edge[not included_by])
         counts["boxes"] += len(numbers) - 1
@@ -57,18 +61,18 @@ def lone_maps(site: Path, scratch: Path, *, included_by: bool = False) -> Counte
 
 
 def unlinked_names(site: Path, scratch: Path) -> Counter[str]:
-    loaded = load_site([str(subset(site, scratch, ".html", ".map"))], use_cache=False)
+    loaded = load_project([str(subset(site, scratch, ".html", ".map"))], use_cache=False)
     counts: Counter[str] = Counter()
     for index, ref in enumerate(loaded.drawings):
         if ref.direction:
             continue
-        picture = open_picture(loaded, index)
+        drawing = open_drawing(loaded, index)
         labels = read_key((site / ref.file).with_suffix(".dot")).labels
-        for box, name in zip(picture.drawing.boxes[1:], picture.names[1:], strict=True):
+        for box in drawing.boxes[1:]:
             if box.href is None:
                 counts["unlinked"] += 1
-                counts["named"] += name is not None
-                counts["wrong"] += name not in (None, labels[box.number])
+                counts["named"] += box.name is not None
+                counts["wrong"] += box.name not in (None, labels[box.number])
     return counts
 
 

@@ -17,6 +17,14 @@ import pyte
 _UNKNOWN_TO_PYTE = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")
 
 
+class _Screen(pyte.Screen):
+    def select_graphic_rendition(self, *attributes: int, **options: bool) -> None:
+        """The emulator has no dim text, so that is kept as italics, which the app never uses."""
+        if not {38, 48} & set(attributes):
+            attributes = tuple(3 if attribute == 2 else attribute for attribute in attributes)
+        super().select_graphic_rendition(*attributes, **options)
+
+
 class Terminal:
     def __init__(
         self,
@@ -25,7 +33,8 @@ class Terminal:
         env: Mapping[str, str] | None = None,
     ) -> None:
         self.output = b""
-        self._size = size
+        self._screen = _Screen(*size)
+        self._stream, self._fed = pyte.ByteStream(self._screen), 0
         self._master, self.slave = pty.openpty()
         fcntl.ioctl(self.slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         self.modes_before = termios.tcgetattr(self.slave)
@@ -65,8 +74,8 @@ class Terminal:
             pass
         return len(self.output) - before
 
-    def send(self, keys: str) -> None:
-        os.write(self._master, keys.encode())
+    def send(self, keys: str | bytes) -> None:
+        os.write(self._master, keys.encode() if isinstance(keys, str) else keys)
 
     def wait_for_bytes(self, *patterns: bytes, timeout: float = 120) -> float:
         """Seconds from launch until all the patterns have been written."""
@@ -90,7 +99,10 @@ class Terminal:
         self.drain(0.05)
         return self.process.wait(0)
 
+    def screen(self) -> pyte.Screen:
+        self._stream.feed(_UNKNOWN_TO_PYTE.sub(b"", self.output[self._fed :]))
+        self._fed = len(self.output)
+        return self._screen
+
     def text(self) -> str:
-        screen = pyte.Screen(*self._size)
-        pyte.ByteStream(screen).feed(_UNKNOWN_TO_PYTE.sub(b"", self.output))
-        return "\n".join(screen.display)
+        return "\n".join(self.screen().display)

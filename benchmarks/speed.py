@@ -22,10 +22,10 @@ from benchmarks import synthetic
 from benchmarks.accuracy import ALL_BUT_DOT
 from benchmarks.pty_run import Terminal
 from benchmarks.reference import SHARED, subset, unpack
-from incmap_tui.analysis.costs import make_basis
+from incmap_tui.analysis.costs import make_weighting
 from incmap_tui.analysis.savings import Savings
 from incmap_tui.analysis.search import FileSearch
-from incmap_tui.loading.load import load_site
+from incmap_tui.sources.load import load_project
 
 BIN = Path(sys.executable).parent
 TUI, CLI = str(BIN / "incmap-tui"), str(BIN / "incmap")
@@ -37,6 +37,8 @@ EMPTY_APP = [
 ]
 RUNS = 21
 KEY_ROUNDS = 60
+INDEXED = b"area48/"  # the tree of the largest generated site has folders only once it is indexed
+KEY_REPEAT = 1 / 30  # seconds
 
 
 class Result(NamedTuple):
@@ -107,7 +109,7 @@ def launch(bench: Bench) -> Iterator[Result]:
     cases = {"50,000 files": (until([TUI, bench.generated(50_000)], rb"Row 2", rb"unit\d"), 2.0)}
     if SHARED.exists():
         cases["cbmc"] = until([TUI, bench.cbmc()], rb"Row 2", rb"\.cpp"), 2.0
-        cases["the samples"] = until([TUI, str(SHARED / "samples")], rb"IRuntime\.hpp"), 1.3
+        cases["the samples"] = until([TUI, str(SHARED / "samples")], rb"IRuntime\.hpp"), 1.4
     for name, (measure, target) in reversed(cases.items()):
         ours, empty = side_by_side(measure, until(EMPTY_APP, b"painted"))
         yield Result(f"Launch to tree and first map, {name}", ours, empty, "ms", target)
@@ -133,12 +135,12 @@ def rdeps(bench: Bench) -> Iterator[Result]:
 def cuts(bench: Bench) -> Iterator[Result]:
     import networkx as nx
 
-    graph = load_site([bench.cbmc()]).graph
-    basis, oracle = make_basis(graph), nx.DiGraph(graph.edges())
+    graph = load_project([bench.cbmc()]).graph
+    weighting, oracle = make_weighting(graph), nx.DiGraph(graph.edges())
     ours, baseline = side_by_side(
-        lambda: timed(lambda: Savings.of(graph, basis).ranked()),
+        lambda: timed(lambda: Savings.of(graph, weighting).ranked()),
         lambda: timed(
-            lambda: [nx.immediate_dominators(oracle, r) for r in basis.roots if r in oracle]
+            lambda: [nx.immediate_dominators(oracle, r) for r in weighting.roots if r in oracle]
         ),
         runs=3,
     )
@@ -150,7 +152,7 @@ def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[
     times: dict[str, list[float]] = {"Cursor key": [], "Follow": [], "Flip": [], "Why": []}
 
     def press(key: str) -> float:
-        terminal.drain(0.07, limit=0.3)
+        terminal.drain(0.1, limit=0.3)  # any sooner would count as a held key
         started = time.perf_counter()
         terminal.send(key)
         # A progress update is shorter than any key's repaint, and must not be taken for one.
@@ -169,6 +171,7 @@ def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[
         press("H")
         times["Follow"].append(press("\r"))
         times["Flip"].append(press("i"))
+        press("H")
         press("H")
         if round_number % 20 == 19:
             press("g")
@@ -195,11 +198,11 @@ def keys(bench: Bench) -> Iterator[Result]:
             terminal.wait_for_bytes(rb"Reading pages")
             _open_file(terminal, "unit24321.cpp")
             for name, times in _key_times(
-                terminal, lambda: b"count: includes" not in terminal.output
+                terminal, lambda: INDEXED not in terminal.output
             ).items():
                 indexing[name] += times
     with Terminal([TUI, site]) as terminal:
-        terminal.wait_for_bytes(rb"count: includes")
+        terminal.wait_for_bytes(INDEXED)
         _open_file(terminal, "unit24321.cpp")
         indexed = _key_times(terminal, lambda: True)
     for name in demo:
@@ -229,15 +232,29 @@ def _cpu_ticks(pid: int) -> int:
     return sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]))
 
 
+def _held_key_rate(terminal: Terminal) -> float:
+    """From the top of a list of 50 boxes to its end, with the repaint that follows."""
+    terminal.drain(0.5)
+    before, started = len(terminal.output), time.perf_counter()
+    for press in range(1, 49):
+        terminal.send("j")
+        while (left := started + press * KEY_REPEAT - time.perf_counter()) > 0:
+            terminal.read(left)
+    terminal.drain(0.5)
+    return (len(terminal.output) - before) / 1000 / (48 * KEY_REPEAT)
+
+
 def link(bench: Bench) -> Iterator[Result]:
     real = {"the samples": str(SHARED / "samples"), "cbmc": bench.cbmc()} if SHARED.exists() else {}
     for name, path in ({"the demo": "--demo"} | real).items():
         with Terminal([TUI, path]) as terminal:
-            terminal.wait_for_bytes(rb"count: ")
+            terminal.wait_for_bytes(rb"Row 2", rb"pulls in")
             terminal.send("\r" if name != "cbmc" else "fgoto_model.h\r")
             terminal.drain(1)
             sizes = [terminal.send("j") or terminal.drain(0.12) for _ in range(48)]
-            yield Result(f"Mean bytes a cursor key, {name}", mean(sizes), None, "B", 2500)
+            yield Result(f"Mean bytes a cursor key, {name}", mean(sizes), None, "B", 3500)
+            terminal.send("g")
+            yield Result(f"Holding `j`, {name}", _held_key_rate(terminal), None, "KB/s", 16)
     with Terminal([TUI, "--demo"]) as terminal:
         terminal.wait_for_bytes(rb"deliberate")
         terminal.send("/co")

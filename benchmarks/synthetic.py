@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from pathlib import Path
 
-from incmap_tui.model.stems import encode
+from incmap_tui.sources.doxygen.stems import encode
 
 Includes = Mapping[str, Sequence[str]]
 """Each file's path, and what it includes in order. What is not a key is an external."""

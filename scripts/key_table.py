@@ -2,8 +2,9 @@
 
 from pathlib import Path
 
-from incmap_tui.views.answers.help import GLOSSARY
-from incmap_tui.views.keys import SECTIONS, key_name
+from incmap_tui.explorer.commands import SECTIONS
+from incmap_tui.explorer.help_text import GLOSSARY
+from incmap_tui.explorer.keys import spell
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "keys.md"
 MARK = "<!-- scripts/key_table.py writes all below this line. -->\n"
@@ -14,11 +15,11 @@ def tables() -> str:
     for title, bindings in SECTIONS.items():
         lines += ["", f"## {title}", "", "| Key | Does |", "| --- | --- |"]
         for binding in bindings:
-            keys = " ".join(f"`{key_name(key)}`" for key in binding.keys)
+            keys = " ".join(f"`{spell(key)}`" for key in binding.presses.split())
             lines.append(f"| {keys} | {binding.meaning} |")
     for title, entries in GLOSSARY.items():
         lines += ["", f"## {title}", "", "| Term | Means |", "| --- | --- |"]
-        lines += [f"| {term} | {meaning} |" for term, meaning in entries]
+        lines += [f"| {term} | {meaning} |" for term, meaning in entries.items()]
     return "\n".join(lines) + "\n"
 
 

@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incmap_tui.export.graphs import node_link
-from incmap_tui.loading.discovery import demo_folder
-from incmap_tui.loading.load import load_site
-from incmap_tui.settings import Settings
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.sources.load import load_project
 from incmap_tui.ui.app import ExplorerApp
 from incmap_tui.views.explorer import Explorer
 from incmap_tui.views.jobs import Jobs
@@ -70,7 +70,7 @@ def prepare_inputs() -> None:
     os.mkdir("maps")
     for stem in ("main_8cpp", "journal_8cpp", "server_8cpp", "dashboard_8h"):
         shutil.copy(f"html/{stem}__incl.map", "maps")
-    graph = load_site(["html"], use_cache=False).graph
+    graph = load_project(["html"], use_cache=False).graph
     includes = (("core/context.h", "report/dashboard.h"), ("net/request.h", "net/connection.h"))
     earlier = graph.without((graph.by_id[a], graph.by_id[b]) for a, b in includes)
     Path("baseline.json").write_text(json.dumps(node_link(earlier)))
@@ -78,7 +78,7 @@ def prepare_inputs() -> None:
 
 async def capture(shot: Shot) -> str:
     explorer = Explorer(Settings(use_cache=False), against=shot.against, jobs=Jobs(blocking=True))
-    explorer.adopt(explorer.prepare(load_site(shot.paths, use_cache=False)))
+    explorer.adopt(explorer.prepare(load_project(shot.paths, use_cache=False)))
     app = ExplorerApp(explorer)
     async with app.run_test(size=shot.size) as pilot:
         await pilot.press(*shot.keys.split())

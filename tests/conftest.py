@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from benchmarks.reference import unpack
+from driving import OPEN_USERS
 from incmap_tui.cli.main import main
 from support import Run
 
@@ -14,9 +15,17 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def own_environment(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     for name in ("NO_COLOR", "VISUAL", "EDITOR"):
         monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture(autouse=True)
+def close_users(own_environment):
+    yield
+    while OPEN_USERS:
+        OPEN_USERS.pop().close()
 
 
 @pytest.fixture(scope="session")

@@ -10,12 +10,12 @@ from functools import cache
 from pathlib import Path
 
 from incmap_tui.export.graphs import FORMATS, node_link
-from incmap_tui.loading import codec
-from incmap_tui.loading.discovery import demo_folder
-from incmap_tui.loading.load import load_site
-from incmap_tui.loading.pictures import open_picture
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import clean
+from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.sources.load import load_project
+from incmap_tui.sources.registry import open_drawing
+from incmap_tui.storage import codec
 
 _AWKWARD = [
     *(
@@ -82,7 +82,7 @@ def seed_files():
     )
     files = {name: (demo / name).read_bytes() for name in names}
     files["saved.txt"] = files[names[0]]
-    files["base.json"] = json.dumps(node_link(load_site([str(demo / names[2])]).graph)).encode()
+    files["base.json"] = json.dumps(node_link(load_project([str(demo / names[2])]).graph)).encode()
     return files | {name: text.encode() for name, text in _WRITTEN.items()}
 
 
@@ -102,12 +102,12 @@ def check_file(path, content):
     """Raises for anything but a usable site or a plain refusal."""
     path.write_bytes(content)
     try:
-        site = load_site([str(path)], use_cache=False)
+        site = load_project([str(path)], use_cache=False)
     except UserError:
         return "refused"
     graph = codec.decode(codec.encode(site)).graph
-    pictures = [open_picture(site, index) for index in range(len(site.drawings))]
-    names = [name for picture in pictures if picture for name in picture.names if name]
+    drawings = [open_drawing(site, index) for index in range(len(site.drawings))]
+    names = [box.name for drawing in drawings if drawing for box in drawing.boxes if box.name]
     assert all(text == clean(text) for text in (*graph.ids, *graph.paths, *graph.briefs, *names))
     assert len(set(graph.ids)) == len(set(graph.keys)) == len(graph)
     for write in FORMATS.values():

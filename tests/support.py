@@ -8,14 +8,10 @@ import networkx as nx
 import pytest
 
 from benchmarks.reference import SHARED
-from incmap_tui.loading.discovery import demo_folder
-from incmap_tui.loading.load import load_site
+from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.graph import Graph, Known
-from incmap_tui.settings import Settings
-from incmap_tui.views import controls, frame
-from incmap_tui.views.explorer import Explorer
-from incmap_tui.views.jobs import Jobs
-from incmap_tui.views.planning import Planner
+from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.sources.load import load_project
 
 ROOT = Path(__file__).resolve().parents[1]
 DEMO = Path(demo_folder())
@@ -34,7 +30,7 @@ class Run(NamedTuple):
 
 
 def load(*paths):
-    return load_site([str(path) for path in paths], use_cache=False)
+    return load_project([str(path) for path in paths], use_cache=False)
 
 
 def id_edges(graph):
@@ -58,62 +54,17 @@ def graph_of(oracle: nx.DiGraph, names=None):
     blanks, known = [""] * count, bytes([Known.ALL]) * count
     origins = [bytes(len(targets)) for targets in includes]
     return Graph(
-        ids, ids, base_names, ids, ids, blanks, blanks, count, known, includes, origins, True
+        keys=ids,
+        ids=ids,
+        names=base_names,
+        labels=ids,
+        paths=ids,
+        source_ids=blanks,
+        briefs=blanks,
+        kinds=bytes(count),
+        known=known,
+        includes=includes,
+        origins=origins,
+        origin_table=[Origin(Evidence.STATED, 0, "in a test")],
+        whole=True,
     )
-
-
-def explorer_on(*paths, plan=None, against=None, blocking=True, **settings):
-    planner = Planner(plan and str(plan))
-    explorer = Explorer(
-        Settings(**settings), planner, against and str(against), Jobs(blocking=blocking)
-    )
-    if paths:
-        explorer.adopt(explorer.prepare(load(*paths)))
-    return explorer
-
-
-def as_text(regions):
-    lines = {}
-    for area, content in sorted(regions.values(), key=lambda region: region.area):
-        for y, line in enumerate(content, area.y):
-            lines[y] = lines.get(y, "") + "".join(text for text, _ in line)
-    return [lines[y].rstrip() for y in sorted(lines)]
-
-
-class User:
-    """The explorer without an App: keys in, text out."""
-
-    def __init__(self, *paths, size=(120, 40), **options):
-        self.explorer = explorer_on(*paths, **options)
-        self.explorer.size = size
-        self.effect = None
-        frame.draw(self.explorer)
-
-    def press(self, keys):
-        for key in keys.split():
-            self.effect = controls.press(self.explorer, key)
-            frame.draw(self.explorer)
-        return self
-
-    def type(self, text):
-        return self.press(" ".join(text))
-
-    def jump(self, name):
-        return self.press("f").type(name).press("enter")
-
-    def select(self, text):
-        return self.press("/").type(text).press("enter escape")
-
-    @property
-    def screen(self):
-        return "\n".join(as_text(frame.draw(self.explorer)))
-
-    def pane(self, name):
-        """Its text as one line, so that wrapping does not matter."""
-        lines = frame.draw(self.explorer)[name].lines
-        text = " ".join("".join(text for text, _ in line).strip("│") for line in lines)
-        return " ".join(text.split())
-
-    @property
-    def cursor(self):
-        return self.explorer.row.text.strip()

@@ -23,13 +23,13 @@ def load_graph(*paths: str | os.PathLike[str], cache: bool = True) -> nx.DiGraph
     the current folder. A file that cannot be read, among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
-    from incmap_tui.loading.discovery import find_docs
-    from incmap_tui.loading.load import load_site
+    from incmap_tui.sources.doxygen.discovery import find_docs
+    from incmap_tui.sources.load import load_project
 
     try:
-        site = load_site([os.fspath(path) for path in paths] or find_docs(), use_cache=cache)
+        project = load_project([os.fspath(path) for path in paths] or find_docs(), use_cache=cache)
     except UserError as error:
         raise LoadError(str(error)) from error
-    for note in site.troubles:
+    for note in project.problems:
         warnings.warn(str(note), stacklevel=2)
-    return to_networkx(node_link(site.graph))
+    return to_networkx(node_link(project.graph))

@@ -4,12 +4,13 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from incmap_tui.analysis.costs import Basis, measure
+from incmap_tui.analysis.costs import Weighting, measure_costs
 from incmap_tui.analysis.cycles import Cycle, find_cycles
-from incmap_tui.analysis.reach import Trust, trust_in_whole
+from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.progress import Progress, silent
-from incmap_tui.model.text import change_in, ends_with_path
+from incmap_tui.model.progress import Progress, no_progress
+from incmap_tui.model.text import ends_with_path
 
 
 def _differing_starts(old: str, new: str) -> tuple[str, str]:
@@ -78,53 +79,62 @@ class Changes:
     total_after: int
     trust: Trust
 
-    def headlines(self, basis: Basis) -> list[str]:
-        total = change_in(self.total_before, self.total_after, basis.unit)
+    def headlines(self, weighting: Weighting) -> list[str]:
+        total = weighting.change(self.total_before, self.total_after)
         added, removed = len(self.added_includes), len(self.removed_includes)
         return [
             f"Files: {len(self.added_files):,} added, {len(self.removed_files):,} removed.",
             f"Includes: {added:,} added, {removed:,} removed.",
             f"New cycles: {len(self.new_cycles):,}.",
             f"Total: {total}.",
-            basis.description,
+            weighting.description,
         ]
 
 
 def _new_cycles(old: Graph, new: Graph, matched: dict[int, int], progress: Progress) -> list[Cycle]:
-    """A knot is new unless all its files were already in one knot."""
-    knots = [{matched.get(node) for node in cycle.files} for cycle in find_cycles(old, progress)]
+    """A cycle is new unless all its files were already in one cycle."""
+    groups = [{matched.get(node) for node in cycle.files} for cycle in find_cycles(old, progress)]
     self_including = {matched.get(source) for source, target in old.edges() if source == target}
-    knot_of = {node: knot for knot in knots if len(knot) > 1 for node in knot}
-    return [
-        cycle
-        for cycle in find_cycles(new, progress)
-        if not (
-            knot_of.get(cycle.files[0], set()) if len(cycle.files) > 1 else self_including
-        ).issuperset(cycle.files)
-    ]
+    group_of = {node: group for group in groups if len(group) > 1 for node in group}
+
+    def was_there(cycle: Cycle) -> bool:
+        if len(cycle.files) == 1:
+            return cycle.files[0] in self_including
+        return group_of.get(cycle.files[0], set()).issuperset(cycle.files)
+
+    return [cycle for cycle in find_cycles(new, progress) if not was_there(cycle)]
 
 
 def compare(
-    old: Graph, old_basis: Basis, new: Graph, new_basis: Basis, progress: Progress = silent
+    old: Graph,
+    old_weighting: Weighting,
+    new: Graph,
+    new_weighting: Weighting,
+    progress: Progress = no_progress,
 ) -> Changes:
     matched = match_nodes(old, new)
     earlier = {after: before for before, after in matched.items()}
     old_edges, new_edges = set(old.edges()), set(new.edges())
     # Where the old side has no line count, both sides use today's, so that only includes differ.
     old_weights = [
-        w or (new_basis.weights[matched[n]] if n in matched else 0)
-        for n, w in enumerate(old_basis.weights)
+        w or (new_weighting.weights[matched[n]] if n in matched else 0)
+        for n, w in enumerate(old_weighting.weights)
     ]
-    old_basis = replace(old_basis, weights=old_weights)
-    before, after = measure(old, old_basis, progress), measure(new, new_basis, progress)
+    old_weighting = replace(old_weighting, weights=old_weights)
+    before, after = (
+        measure_costs(old, old_weighting, progress),
+        measure_costs(new, new_weighting, progress),
+    )
     growth = (
-        Growth(n, before.cost[earlier[n]], after.cost[n]) for n in new_basis.roots if n in earlier
+        Growth(n, before.cost[earlier[n]], after.cost[n])
+        for n in new_weighting.roots
+        if n in earlier
     )
     trusts = trust_in_whole(old), trust_in_whole(new)
     return Changes(
-        old,
-        new,
-        matched,
+        old=old,
+        new=new,
+        matched=matched,
         added_files=[node for node in new.files() if node not in earlier],
         removed_files=[node for node in old.files() if node not in matched],
         added_includes=sorted(
@@ -139,13 +149,3 @@ def compare(
         total_after=after.total,
         trust=Trust(all(t.complete for t in trusts), any(t.likely for t in trusts)),
     )
-
-
-class Overlap(NamedTuple):
-    shared: list[str]
-    only_first: list[str]
-    only_second: list[str]
-
-
-def overlap(first: set[str], second: set[str]) -> Overlap:
-    return Overlap(sorted(first & second), sorted(first - second), sorted(second - first))

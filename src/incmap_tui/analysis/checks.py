@@ -35,9 +35,8 @@ def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[Failure]:
 
 def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterator[Failure]:
     before, after = changes.total_before, changes.total_after
-    if (after - before) * (100 if allowance.percent else 1) > allowance.amount * (
-        before if allowance.percent else 1
-    ):
+    allowed = allowance.amount * before / 100 if allowance.percent else allowance.amount
+    if after - before > allowed:
         message = (
             f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
         )

@@ -5,10 +5,10 @@ than the answer does. The tests hold this to networkx's result.
 """
 
 from incmap_tui.model.graph import Adjacency
-from incmap_tui.model.progress import Progress, silent
+from incmap_tui.model.progress import Progress, no_progress
 
 
-def strong_components(neighbours: Adjacency, progress: Progress = silent) -> list[list[int]]:
+def strong_components(neighbours: Adjacency, progress: Progress = no_progress) -> list[list[int]]:
     """Leaves first: a component comes after every one that it leads to. (Tarjan, iterative.)"""
     count = len(neighbours)
     placed = count + 1  # above every visiting order, so finished nodes never lower a `low`

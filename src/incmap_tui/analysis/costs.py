@@ -1,22 +1,23 @@
 """Cost, defined once: a root costs the weight of itself and all that it reaches, each once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Adjacency, Graph
-from incmap_tui.model.progress import Progress, reporting, silent
-from incmap_tui.model.stems import is_source
-from incmap_tui.model.text import count_of
+from incmap_tui.model.progress import Progress, no_progress, with_progress
+from incmap_tui.model.text import change_in, count_of
 
+SOURCE_FILES = "the source files"  # the usual rule for the roots
 _BITS_A_PASS = 16384  # bounds the memory of the closure: one bit set of this width a node
 
 
 @dataclass(frozen=True, eq=False)
-class Basis:
+class Weighting:
     roots: list[int]
     root_rule: str
     weights: list[int]
@@ -28,15 +29,37 @@ class Basis:
         return frozenset(self.roots)
 
     @property
+    def unit_words(self) -> str:
+        """A file counts once for each root that reads it, so the total is no count of files."""
+        return "file reads" if self.unit == "files" else self.unit
+
+    @property
+    def counted_roots(self) -> str:
+        return count_roots(len(self.roots), self.root_rule)
+
+    def figure(self, weight: int) -> str:
+        return f"{weight:,}"
+
+    def amount(self, weight: int) -> str:
+        return f"{self.figure(weight)} {self.unit_words}"
+
+    def change(self, before: int, after: int) -> str:
+        return change_in(before, after, self.unit_words)
+
+    @property
     def description(self) -> str:
-        text = (
-            f"Unit: {self.unit}, not compile time. Roots: {len(self.roots):,} ({self.root_rule})."
-        )
+        text = f"Summed over {self.counted_roots}"
+        text += "" if self.root_rule == SOURCE_FILES else f" ({self.root_rule})"
+        text += "; not compile time."
         if self.unit == "lines":
             text += f" No line count for {count_of(self.unweighed, 'file')}, externals included."
             if not any(self.weights):
                 text += " Give the source tree with --source DIR."
         return text
+
+
+def count_roots(count: int, rule: str) -> str:
+    return count_of(count, "source file" if rule == SOURCE_FILES else "root")
 
 
 def choose_roots(graph: Graph, globs: Sequence[str] = ()) -> tuple[list[int], str]:
@@ -47,43 +70,52 @@ def choose_roots(graph: Graph, globs: Sequence[str] = ()) -> tuple[list[int], st
         return roots, "matching " + " ".join(globs)
     files = graph.files()
     if sources := [node for node in files if is_source(graph.names[node])]:
-        return sources, "the source files"
+        return sources, SOURCE_FILES
     return files, "every project file, as there are no source files"
 
 
-def make_basis(
-    graph: Graph, root_globs: Sequence[str] = (), line_counts: Sequence[int | None] | None = None
-) -> Basis:
+def make_weighting(
+    graph: Graph,
+    root_globs: Sequence[str] = (),
+    unit: str = "files",
+    weights: Sequence[int | None] | None = None,
+) -> Weighting:
+    """With no weights, each node weighs 1."""
     roots, rule = choose_roots(graph, root_globs)
-    if line_counts is None:
-        return Basis(roots, rule, [1] * len(graph))
-    unweighed = sum(line_counts[node] is None for node in graph.nodes())
-    return Basis(roots, rule, [count or 0 for count in line_counts], "lines", unweighed)
+    if weights is None:
+        return Weighting(roots=roots, root_rule=rule, weights=[1] * len(graph))
+    return Weighting(
+        roots=roots,
+        root_rule=rule,
+        weights=[weight or 0 for weight in weights],
+        unit=unit,
+        unweighed=sum(weights[node] is None for node in graph.nodes()),
+    )
 
 
 def _closure_sums(
     neighbours: Adjacency,
     components: list[list[int]],
-    weightings: list[Sequence[int]],
+    weight_sets: list[Sequence[int]],
     progress: Progress,
 ) -> list[list[int]]:
-    """For each weighting, the weight of all that each node reaches, itself included.
+    """For each set of weights, the weight of all that each node reaches, itself included.
 
     `components` come leaves first. Reach is kept as bit sets, with weights split into bit planes.
     """
     order = [node for component in components for node in component]
-    sums = [[0] * len(order) for _ in weightings]
+    sums = [[0] * len(order) for _ in weight_sets]
     for first in range(0, len(order), _BITS_A_PASS):
         block = order[first : first + _BITS_A_PASS]
         planes = [
             (totals, shift, int("".join("01"[weights[n] >> shift & 1] for n in reversed(block)), 2))
-            for totals, weights in zip(sums, weightings, strict=True)
+            for totals, weights in zip(sums, weight_sets, strict=True)
             for shift in range(max(weights[node] for node in block).bit_length())
         ]
         reached = [0] * len(order)
         for bit, node in enumerate(block):
             reached[node] = 1 << bit
-        for component in reporting(components, "Adding up costs", progress, every=128):
+        for component in with_progress(components, "Adding up costs", progress, every=128):
             bits = 0
             for node in component:
                 bits |= reached[node]
@@ -112,27 +144,30 @@ class Costs:
         """The part of the total that comes in with this file. Shares overlap."""
         return self.roots_reaching[node] * self.cost[node] / self.total if self.total else 0.0
 
+    def figure(self, order: str) -> Callable[[int], float]:
+        """The column behind one of `SORT_ORDERS`."""
+        if order == "share":
+            return self.share
+        return (self.pulls_in if order == "pulls-in" else self.included_by).__getitem__
 
-def measure(graph: Graph, basis: Basis, progress: Progress = silent) -> Costs:
+
+def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Costs:
     components = strong_components(graph.includes, progress)
-    (cost,) = _closure_sums(graph.includes, components, [basis.weights], progress)
-    is_root = [int(node in basis.root_set) for node in range(len(graph))]
-    weightings: list[Sequence[int]] = [[1] * len(graph), is_root]
-    reaching, roots = _closure_sums(graph.included_by, components[::-1], weightings, progress)
+    (cost,) = _closure_sums(graph.includes, components, [weighting.weights], progress)
+    is_root = [int(node in weighting.root_set) for node in range(len(graph))]
+    weight_sets: list[Sequence[int]] = [[1] * len(graph), is_root]
+    reaching, roots = _closure_sums(graph.included_by, components[::-1], weight_sets, progress)
     return Costs(
-        cost,
-        [whole - own for whole, own in zip(cost, basis.weights, strict=True)],
-        [count - 1 for count in reaching],
-        roots,
-        sum(cost[root] for root in basis.roots),
+        cost=cost,
+        pulls_in=[whole - own for whole, own in zip(cost, weighting.weights, strict=True)],
+        included_by=[count - 1 for count in reaching],
+        roots_reaching=roots,
+        total=sum(cost[root] for root in weighting.roots),
     )
 
 
 SORT_ORDERS = ("share", "pulls-in", "included-by")
 
 
-def heaviest(graph: Graph, costs: Costs, order: str = "share") -> list[int]:
-    figures = {"pulls-in": costs.pulls_in, "included-by": costs.included_by}.get(order) or [
-        roots * cost for roots, cost in zip(costs.roots_reaching, costs.cost, strict=True)
-    ]
-    return sorted(graph.nodes(), key=figures.__getitem__, reverse=True)
+def sort_by_weight(graph: Graph, costs: Costs, order: str = "share") -> list[int]:
+    return sorted(graph.nodes(), key=costs.figure(order), reverse=True)

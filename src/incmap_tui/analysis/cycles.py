@@ -1,15 +1,12 @@
-"""Knots of files that include one another."""
+"""Groups of files that include one another."""
 
-import re
 from typing import NamedTuple
 
 from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.roles import is_inline_pair
 from incmap_tui.analysis.why import chain_to_any
-from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.progress import Progress, silent
-from incmap_tui.model.stems import is_source
-
-_INLINE_HALF = re.compile(r"(?:[-_.](?:inl|impl|inline)\.\w+|\.(?:inl|ipp|tcc|tpp|txx))$")
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.progress import Progress, no_progress
 
 
 class Cycle(NamedTuple):
@@ -17,23 +14,8 @@ class Cycle(NamedTuple):
     chain: list[int]  # one shortest loop; it ends with the file that it starts with
     deliberate: bool  # a header and its inline half, such as x.h and x-inl.h
 
-
-def _is_inline_pair(first: str, second: str) -> bool:
-    for header, half in ((first, second), (second, first)):
-        base, replaced = _INLINE_HALF.subn("", half)
-        if replaced and base in (header, header.rpartition(".")[0]):
-            return True
-    return False
-
-
-def structural_role(graph: Graph, edge: Edge) -> str:
-    """Names the includes that hold the halves of one module together: nobody cuts those."""
-    source, target = (graph.names[node] for node in edge)
-    if graph.is_external(edge[1]):
-        return ""
-    if is_source(source) and source.rpartition(".")[0] == target.rpartition(".")[0]:
-        return "own header"
-    return "inline half" if _is_inline_pair(source, target) else ""
+    def files_off_chain(self) -> list[int]:
+        return sorted(set(self.files).difference(self.chain))
 
 
 def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[int]:
@@ -65,13 +47,13 @@ def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[i
     return [files[index] for index in best]
 
 
-def find_cycles(graph: Graph, progress: Progress = silent) -> list[Cycle]:
+def find_cycles(graph: Graph, progress: Progress = no_progress) -> list[Cycle]:
     """Largest first, with the deliberate pairs last. A self-include is a cycle of its own."""
     cycles = []
     for component in strong_components(graph.includes, progress):
         if len(component) > 1:
             files = sorted(component)
-            deliberate = len(files) == 2 and _is_inline_pair(*(graph.names[node] for node in files))
+            deliberate = len(files) == 2 and is_inline_pair(*(graph.names[node] for node in files))
             cycles.append(Cycle(files, _shortest_loop(graph, files, progress), deliberate))
     cycles += [
         Cycle([n], [n, n], False) for n, targets in enumerate(graph.includes) if n in targets

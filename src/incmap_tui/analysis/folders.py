@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.progress import Progress, reporting, silent
+from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import base_name, common_folder
 
 UNKNOWN = "(path not known)"
@@ -23,21 +23,26 @@ class FolderGraph:
 
     def title(self, folder: int) -> str:
         name = self.folders[folder]
-        return (
-            name
-            if name != "."
-            else f"{base_name(self.prefix[:-1])}/ itself"
-            if self.prefix
-            else "(top level)"
-        )
+        if name != ".":
+            return name
+        return f"{base_name(self.prefix[:-1])}/ itself" if self.prefix else "(top level)"
+
+    def with_paths(self) -> list[int]:
+        """The real folders, without the one for files whose path is not known."""
+        return [folder for folder, name in enumerate(self.folders) if name != UNKNOWN]
+
+    def includes_between(self, source: str, target: str) -> list[Edge]:
+        if source not in self.folders or target not in self.folders:
+            return []
+        return self.links[self.folders.index(source)].get(self.folders.index(target), [])
 
     @staticmethod
-    def against_grain(source: int, target: int) -> bool:
+    def is_upward(source: int, target: int) -> bool:
         return target > source
 
 
 def _leaves_first(counts: list[dict[int, int]]) -> list[int]:
-    """Inside a knot of folders, the one that is most included and includes least goes first."""
+    """Inside a cycle of folders, the one that is most included and includes least goes first."""
     order = []
     for component in strong_components([list(targets) for targets in counts]):
         balance = dict.fromkeys(sorted(component), 0)
@@ -62,7 +67,7 @@ def _spreads_files(sizes: Counter[tuple[str, ...]]) -> bool:
 
 
 def folder_graph(
-    graph: Graph, depth: int | None = None, progress: Progress = silent
+    graph: Graph, depth: int | None = None, progress: Progress = no_progress
 ) -> FolderGraph:
     """With no depth, the shallowest that spreads the files over a few folders."""
     files = [node for node in graph.files() if graph.includes[node] or graph.included_by[node]]
@@ -84,7 +89,7 @@ def folder_graph(
     index_of = {name: index for index, name in enumerate(names)}
     links: list[dict[int, list[Edge]]] = [defaultdict(list) for _ in names]
     file_counts = [0] * len(names)
-    for node in reporting(files, "Grouping by folder", progress, every=256):
+    for node in with_progress(files, "Grouping by folder", progress, every=256):
         source = index_of[name_of[node]]
         file_counts[source] += 1
         for target in graph.includes[node]:
@@ -93,10 +98,10 @@ def folder_graph(
     order = _leaves_first([{target: len(edges) for target, edges in row.items()} for row in links])
     place = {folder: index for index, folder in enumerate(order)}
     return FolderGraph(
-        prefix,
-        depth,
-        deepest,
-        [names[folder] for folder in order],
-        [file_counts[folder] for folder in order],
-        [dict(sorted((place[t], edges) for t, edges in links[folder].items())) for folder in order],
+        prefix=prefix,
+        depth=depth,
+        deepest=deepest,
+        folders=[names[folder] for folder in order],
+        file_counts=[file_counts[folder] for folder in order],
+        links=[dict(sorted((place[t], edges) for t, edges in links[f].items())) for f in order],
     )

@@ -1,20 +1,25 @@
 """What a file pulls in, what pulls it in, and how far the answer can be trusted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Protocol
 
+from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Adjacency, Direction, Graph, Known
-from incmap_tui.model.progress import Progress, silent
+from incmap_tui.model.progress import Progress, no_progress
 
 _NODES_A_REPORT = 64
 
 
+class Neighbours(Protocol):
+    def __getitem__(self, node: int, /) -> Sequence[int]: ...
+
+
 def depths(
-    neighbours: Adjacency,
+    neighbours: Neighbours,
     starts: Iterable[int],
     limit: int | None = None,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> dict[int, int]:
     """The fewest steps to each node, in breadth-first order. The starts are at 0."""
     depth_of = dict.fromkeys(starts, 0)
@@ -30,26 +35,6 @@ def depths(
                 depth_of[other] = depth
                 queue.append(other)
     return depth_of
-
-
-class Trust(NamedTuple):
-    complete: bool
-    likely: bool  # the answer would differ without the likely edges
-
-    @property
-    def caveats(self) -> list[str]:
-        return [
-            *(
-                []
-                if self.complete
-                else ["The graph is incomplete: there may be includes that it lacks."]
-            ),
-            *(
-                ["This rests on likely edges (~), inferred rather than stated."]
-                if self.likely
-                else []
-            ),
-        ]
 
 
 def trust_in_whole(graph: Graph) -> Trust:
@@ -79,7 +64,7 @@ def reach(
     starts: list[int],
     direction: Direction,
     limit: int | None = None,
-    progress: Progress = silent,
+    progress: Progress = no_progress,
 ) -> Reach:
     depth_of = depths(graph.neighbours(direction), starts, limit, progress)
     if direction == Direction.INCLUDED_BY:
@@ -92,7 +77,9 @@ def reach(
     return Reach(depth_of, len(depth_of) - len(set(starts)), Trust(complete, likely))
 
 
-def layer_rows(neighbours: Adjacency, root: int, progress: Progress = silent) -> list[list[int]]:
+def layer_rows(
+    neighbours: Adjacency, root: int, progress: Progress = no_progress
+) -> list[list[int]]:
     """Rows as Doxygen would draw them: each file below all that lead to it, cycles aside."""
     finished: list[int] = []
     seen = {root}
@@ -130,9 +117,12 @@ class TreeLine(NamedTuple):
     depth: int
     last: bool  # among its siblings
     mark: Literal["", "repeat", "cycle"]
+    first: bool = False  # the one place where the node's own includes follow
 
 
-def spanning_tree(neighbours: Adjacency, root: int, limit: int | None = None) -> Iterator[TreeLine]:
+def spanning_tree(
+    neighbours: Neighbours, root: int, limit: int | None = None
+) -> Iterator[TreeLine]:
     """Every edge once. A file's own includes are listed at one of its shallowest places."""
     depth_of = depths(neighbours, [root], limit)
     expanded: set[int] = set()
@@ -148,7 +138,7 @@ def spanning_tree(neighbours: Adjacency, root: int, limit: int | None = None) ->
         elif node in expanded or line.depth > depth_of[node]:
             yield line._replace(mark="repeat" if children else "")
         else:
-            yield line
+            yield line._replace(first=True)
             expanded.add(node)
             path[node] = None
             if line.depth != limit:

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from incmap_tui.analysis.costs import Basis
+from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import depths
 from incmap_tui.model.graph import Adjacency, Edge, Graph
-from incmap_tui.model.progress import Progress, reporting, silent
+from incmap_tui.model.progress import Progress, no_progress, with_progress
 
 
 def _search(includes: Adjacency, root: int) -> tuple[list[int], list[int], dict[int, list[int]]]:
@@ -90,14 +90,14 @@ def _add_root(
 
 def _add_roots(
     graph: Graph,
-    basis: Basis,
+    weighting: Weighting,
     roots: Collection[int],
     sign: int,
     saves: Counter[Edge],
     progress: Progress,
 ) -> int:
     """Add, or with a negative sign take away, these roots' savings. Returns their total."""
-    includes, weights = graph.includes, basis.weights
+    includes, weights = graph.includes, weighting.weights
     times = Counter(roots)
     # A root with one include, which cannot lead back to it, costs what that include does and
     # saves the same. So it is folded into it, which keeps a long chain of headers linear.
@@ -110,7 +110,7 @@ def _add_roots(
         if not pending[child] and len(includes[child]) == 1:
             folded.append(child)
     cost = {}
-    for root in reporting(
+    for root in with_progress(
         sorted(times.keys() - set(folded)), "Weighing includes", progress, every=1
     ):
         cost[root] = _add_root(includes, weights, root, sign * times[root], saves)
@@ -124,24 +124,24 @@ def _add_roots(
 @dataclass(frozen=True, eq=False)
 class Savings:
     graph: Graph
-    basis: Basis
+    weighting: Weighting
     saves: Counter[Edge]
     total: int
 
     @classmethod
-    def of(cls, graph: Graph, basis: Basis, progress: Progress = silent) -> Savings:
+    def of(cls, graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Savings:
         saves: Counter[Edge] = Counter()
-        total = _add_roots(graph, basis, basis.roots, 1, saves, progress)
-        return cls(graph, basis, saves, total)
+        total = _add_roots(graph, weighting, weighting.roots, 1, saves, progress)
+        return cls(graph, weighting, saves, total)
 
-    def after_cut(self, edge: Edge, progress: Progress = silent) -> Savings:
+    def after_cut(self, edge: Edge, progress: Progress = no_progress) -> Savings:
         """Savings do not add up, so the roots that reach the includer are worked out again."""
         above = depths(self.graph.included_by, [edge[0]], progress=progress)
-        affected = [root for root in self.basis.roots if root in above]
+        affected = [root for root in self.weighting.roots if root in above]
         graph, saves = self.graph.without([edge]), self.saves.copy()
-        total = self.total + _add_roots(self.graph, self.basis, affected, -1, saves, progress)
-        total += _add_roots(graph, self.basis, affected, 1, saves, progress)
-        return Savings(graph, self.basis, saves, total)
+        total = self.total + _add_roots(self.graph, self.weighting, affected, -1, saves, progress)
+        total += _add_roots(graph, self.weighting, affected, 1, saves, progress)
+        return Savings(graph, self.weighting, saves, total)
 
     def ranked(self, keep: Collection[Edge] = ()) -> list[Edge]:
         edges = sorted(edge for edge, saved in self.saves.items() if saved and edge not in keep)

@@ -10,12 +10,12 @@ from incmap_tui.model.text import base_name
 MAX_MATCHES = 200
 
 
-def fold(query: str, text: str) -> str:
+def fold_case(query: str, text: str) -> str:
     """Smart case: a query with no capital matches either case."""
     return text if query != query.lower() else text.lower()
 
 
-class _Haystack:
+class _JoinedTexts:
     """All the texts as one string, a line each, so that the scan runs inside `re`."""
 
     def __init__(self, texts: Sequence[str]) -> None:
@@ -33,7 +33,7 @@ def _name(path: str) -> str:
 
 
 def _ranked(
-    names: _Haystack, paths: _Haystack, unbroken: str, scattered: str, known: list[int]
+    names: _JoinedTexts, paths: _JoinedTexts, unbroken: str, scattered: str, known: list[int]
 ) -> list[int]:
     """In the name before in the path, and unbroken before scattered; `known` fills the rest."""
     found: dict[int, None] = {}
@@ -56,8 +56,8 @@ class FileSearch:
         self._order = sorted(range(len(paths)), key=lambda i: (len(_name(paths[i])), len(paths[i])))
         ordered = [paths[index] for index in self._order]
         lowered = [path.lower() for path in ordered]
-        self._exact_case = _Haystack(list(map(_name, ordered))), _Haystack(ordered)
-        self._any_case = _Haystack(list(map(_name, lowered))), _Haystack(lowered)
+        self._exact_case = _JoinedTexts(list(map(_name, ordered))), _JoinedTexts(ordered)
+        self._any_case = _JoinedTexts(list(map(_name, lowered))), _JoinedTexts(lowered)
         self._alphabet = set("".join(ordered + lowered))
 
     def find(self, query: str) -> list[int]:
@@ -75,6 +75,8 @@ class FileSearch:
         if len(lines) == MAX_MATCHES:
             return [self._order[line] for line in _ranked(names, paths, unbroken, scattered, lines)]
         # That scan found every match, so only those need ranking.
-        names, paths = (_Haystack([hay.texts[line] for line in lines]) for hay in (names, paths))
+        names, paths = (
+            _JoinedTexts([joined.texts[line] for line in lines]) for joined in (names, paths)
+        )
         ranked = _ranked(names, paths, unbroken, scattered, list(range(len(lines))))
         return [self._order[lines[place]] for place in ranked]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from incmap_tui.analysis.savings import Savings
-from incmap_tui.analysis.why import other_way
+from incmap_tui.analysis.why import find_other_way
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.plan import Outcome, Plan, PlannedCut, entry_of, matching_edges
-from incmap_tui.model.progress import Progress, silent
+from incmap_tui.model.plan import AppliedPlan, Outcome, PlannedCut, entry_of
+from incmap_tui.model.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class WhatIf:
     def start(cls, savings: Savings) -> "WhatIf":
         return cls((), (savings,))
 
-    def with_cuts(self, cuts: tuple[Edge, ...], progress: Progress = silent) -> "WhatIf":
+    def with_cuts(self, cuts: tuple[Edge, ...], progress: Progress = no_progress) -> "WhatIf":
         """Reuses the steps that the two lists of cuts share."""
         shared = 0
         while shared < min(len(cuts), len(self.cuts)) and cuts[shared] == self.cuts[shared]:
@@ -30,23 +30,23 @@ class WhatIf:
             steps.append(steps[-1].after_cut(edge, progress))
         return WhatIf(cuts, tuple(steps))
 
-    def outcome(self, plan: Plan) -> Outcome:
+    def outcome(self, plan: AppliedPlan) -> Outcome:
         before, after = self.steps[0], self.steps[-1]
         graph = before.graph
         planned = []
         for edge, step in zip(self.cuts, self.steps, strict=False):
-            way = other_way(after.graph, edge, before.basis.root_set)
+            way = find_other_way(after.graph, edge, before.weighting.root_set)
             planned.append(
                 PlannedCut(entry_of(graph, edge), step.saves[edge], way, graph.is_likely(edge))
             )
-        keeps = [entry_of(graph, edge) for edge in matching_edges(graph, plan.keeps)]
-        basis = before.basis
+        keeps = [entry_of(graph, edge) for edge in plan.keeps_in_order]
+        weighting = before.weighting
         return Outcome(
-            basis.description,
-            basis.unit,
-            before.total,
-            after.total,
-            planned,
-            keeps,
-            plan.unmatched(graph),
+            weighting=weighting.description,
+            unit=weighting.unit_words,
+            total_before=before.total,
+            total_after=after.total,
+            cuts=planned,
+            keeps=keeps,
+            unmatched=plan.unmatched,
         )

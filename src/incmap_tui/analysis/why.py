@@ -3,14 +3,18 @@
 from collections.abc import Callable, Collection
 from itertools import pairwise
 
-from incmap_tui.analysis.reach import Trust, depths
+from incmap_tui.analysis.reach import depths
+from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Adjacency, Edge, Graph, Known
 from incmap_tui.model.plan import OtherWay
-from incmap_tui.model.progress import Progress, reporting, silent
+from incmap_tui.model.progress import Progress, no_progress, with_progress
 
 
 def chain_to_any(
-    neighbours: Adjacency, start: int, is_goal: Callable[[int], bool], progress: Progress = silent
+    neighbours: Adjacency,
+    start: int,
+    is_goal: Callable[[int], bool],
+    progress: Progress = no_progress,
 ) -> list[int] | None:
     """A shortest chain of at least one step. It may end at `start`, round a loop."""
     came_from = {start: start}
@@ -31,7 +35,7 @@ def chain_to_any(
 
 
 def shortest_chain(
-    graph: Graph, source: int, target: int, progress: Progress = silent
+    graph: Graph, source: int, target: int, progress: Progress = no_progress
 ) -> list[int] | None:
     """Among chains of the least length, one without likely edges if there is one."""
     if source == target:
@@ -45,7 +49,7 @@ def shortest_chain(
 
 
 def leading_to(
-    graph: Graph, source: int, target: int, progress: Progress = silent
+    graph: Graph, source: int, target: int, progress: Progress = no_progress
 ) -> dict[int, int]:
     """The files on some way from source to target, each with its include depth."""
     onward = list(graph.includes)
@@ -55,18 +59,20 @@ def leading_to(
         return {}
     above, queue = {target}, [target]
     for node in queue:
-        fresh = (
-            [n for n in graph.included_by[node] if n in below and n not in above]
-            if node != source
-            else []
-        )
+        if node == source:
+            continue
+        fresh = [n for n in graph.included_by[node] if n in below and n not in above]
         above.update(fresh)
         queue += fresh
     return {node: depth for node, depth in below.items() if node in above}
 
 
 def smallest_cut(
-    graph: Graph, source: int, target: int, keep: Collection[Edge] = (), progress: Progress = silent
+    graph: Graph,
+    source: int,
+    target: int,
+    keep: Collection[Edge] = (),
+    progress: Progress = no_progress,
 ) -> list[Edge] | None:
     """The fewest includes whose removal frees source of target; None if `keep` forbids all."""
     between = leading_to(graph, source, target, progress)
@@ -76,7 +82,7 @@ def smallest_cut(
     from networkx.algorithms.flow import edmonds_karp
 
     network: nx.DiGraph[int] = nx.DiGraph()
-    for node in reporting(between, "Finding the smallest cut", progress):
+    for node in with_progress(between, "Finding the smallest cut", progress):
         for other in graph.includes[node]:
             if other in between and node not in (other, target):
                 # An edge with no capacity cannot be cut.
@@ -88,7 +94,7 @@ def smallest_cut(
     return sorted((node, other) for node, other in network.edges if node in near and other in far)
 
 
-def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = silent) -> Trust:
+def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no_progress) -> Trust:
     needed = Known.ALL if graph.is_external(target) else Known.FILES
     below = depths(graph.includes, [source], progress=progress)
     between = leading_to(graph, source, target, progress) if graph.likely_edges else {}
@@ -98,8 +104,8 @@ def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = si
     )
 
 
-def other_way(
-    graph: Graph, edge: Edge, roots: Collection[int], progress: Progress = silent
+def find_other_way(
+    graph: Graph, edge: Edge, roots: Collection[int], progress: Progress = no_progress
 ) -> OtherWay | None:
     """How the target still arrives without this include, for the files that had it this way."""
     source, target = edge

@@ -7,9 +7,10 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from incmap_tui.cli import options, terminal
-from incmap_tui.loading.discovery import demo_folder, find_docs
-from incmap_tui.loading.indexer import Indexer
+from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import InputError
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.doxygen.discovery import demo_folder, find_docs
 
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
@@ -38,6 +39,7 @@ def build_parser() -> options.Parser:
         "--against", metavar="OLD", help="show the changes since this site or exported graph"
     )
     parser.add_path("--plan", metavar="FILE", help="keep the what-if plan in this file")
+    options.add_source(parser)
     options.add_cost_options(parser)
     options.add_loading_options(parser)
     parser.add_argument(
@@ -52,39 +54,35 @@ def _has_terminal() -> bool:
     return streams_are_terminals and os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
 
 
-def _explore(args: Namespace, paths: list[str], indexer: Indexer) -> int:
+def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
     gc.disable()  # importing Textual makes many objects and no garbage
-    from incmap_tui.settings import Settings
-    from incmap_tui.ui.app import ExplorerApp
-    from incmap_tui.ui.palette import Palette
-    from incmap_tui.views.explorer import Explorer
-    from incmap_tui.views.loader import Loader
-    from incmap_tui.views.planning import Planner
+    from incmap_tui.explorer.planner import Planner
+    from incmap_tui.explorer.session import Explorer
+    from incmap_tui.tui.app import ExplorerApp
+    from incmap_tui.tui.theme import AsciiFilter
 
-    explorer = Explorer(Settings.from_arguments(args), Planner(args.plan), args.against)
-    loader = Loader(explorer, paths, indexer)
+    explorer = Explorer(paths, settings, Planner(args.plan), baseline=args.against)
+    explorer.loader.take_over(indexer)
     try:
-        indexer.wait_for_first_result(_FIRST_RESULT_WAIT)
-        loader.catch_up()
         # The Linux console's font lacks most of the drawing characters.
-        ascii_lines = args.ascii or os.environ.get("TERM", "").startswith(("linux", "vt"))
-        app = ExplorerApp(
-            explorer,
-            loader,
-            Palette(ascii_lines=ascii_lines, ascii_names=not terminal.locale_is_utf8()),
-        )
+        is_console = os.environ.get("TERM", "").startswith(("linux", "vt"))
+        is_utf8 = terminal.locale_is_utf8()
+        needs_ascii = args.ascii or is_console or not is_utf8
+        app = ExplorerApp(explorer, AsciiFilter(names_too=not is_utf8) if needs_ascii else None)
+        indexer.wait_for_first_result(_FIRST_RESULT_WAIT)
+        explorer.loader.catch_up()
         gc.freeze()
         gc.set_threshold(_OBJECTS_A_COLLECTION, 20, 50)
         gc.enable()
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.run(mouse=not args.no_mouse)
     finally:
-        loader.stop()
+        explorer.close()
     if app.failure:
         raise app.failure
-    errors = [note for note in explorer.session.site.notes if note.level == "error"]
+    errors = [note for note in explorer.workspace.project.notes if note.level == "error"]
     for note in errors:
-        terminal.complain(PROGRAM, str(note))
+        terminal.print_error(PROGRAM, str(note))
     return app.return_code or (2 if errors else 0)
 
 
@@ -97,9 +95,10 @@ def _launch(arguments: Sequence[str] | None) -> int:
         from incmap_tui.cli.plain import print_plain
 
         return print_plain(args, paths, PROGRAM)
-    indexer = Indexer(paths, use_cache=not args.no_cache)  # first, to run while Textual is imported
+    settings = options.read_settings(args)
+    indexer = Indexer(paths, settings)  # first, to run while Textual is imported
     try:
-        return _explore(args, paths, indexer)
+        return _explore(args, paths, settings, indexer)
     finally:
         indexer.stop()
 

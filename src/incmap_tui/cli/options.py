@@ -1,9 +1,12 @@
-"""Options that both commands take."""
+"""Options that several commands take."""
 
 import argparse
+import os
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from incmap_tui.model.errors import InputError
+from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.version import __version__
 
@@ -24,6 +27,9 @@ class Parser(argparse.ArgumentParser):
         """An argument that the shell completes as a file name."""
         action = self.add_argument(*names, **settings)
         action.is_path = True  # type: ignore[attr-defined]
+
+    def add_pairs(self, name: str, metavar: tuple[str, str], meaning: str) -> None:
+        self.add_argument(name, nargs=2, metavar=metavar, action="append", default=[], help=meaning)
 
 
 def _mark_paths(parser: argparse.ArgumentParser, completer: object) -> None:
@@ -74,7 +80,38 @@ def add_loading_options(parser: Parser) -> None:
     parser.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
 
 
-def add_cost_options(parser: Parser) -> None:
+def add_input_options(parser: Parser) -> None:
+    parser.add_path(
+        "--docs",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="Doxygen output (repeatable; default: found from the current folder)",
+    )
+    parser.add_argument("--demo", action="store_true", help="use the demo site")
+    add_source(parser)
+
+
+def add_source(parser: Parser) -> None:
+    parser.add_path(
+        "--source", metavar="DIR", help="the source tree, if the docs' paths do not lead to it"
+    )
+
+
+def add_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def add_depth(parser: Parser, meaning: str = "follow at most N includes") -> None:
+    parser.add_argument("--depth", type=_parse_positive, metavar="N", help=meaning)
+
+
+def add_limit(parser: Parser, default: int = 20) -> None:
+    meaning = f"rows to show (default: {default}; 0: all)"
+    parser.add_argument("--limit", type=_parse_count, default=default, metavar="N", help=meaning)
+
+
+def add_roots(parser: Parser) -> None:
     parser.add_argument(
         "--roots",
         metavar="GLOB",
@@ -82,22 +119,35 @@ def add_cost_options(parser: Parser) -> None:
         default=[],
         help="the files whose costs add up to the total (default: the source files)",
     )
+
+
+def add_cost_options(parser: Parser) -> None:
+    add_roots(parser)
     parser.add_argument(
         "--weight",
         choices=("files", "lines"),
         default="files",
         help="the unit of cost (default: files)",
     )
-    parser.add_path(
-        "--source", metavar="DIR", help="the source tree, if the docs' paths do not lead to it"
+
+
+def read_settings(args: argparse.Namespace) -> Settings:
+    if args.source and not os.path.isdir(args.source):
+        raise InputError(args.source, "no such folder (--source)")
+    return Settings(
+        roots=tuple(getattr(args, "roots", ())),
+        exclude=tuple(args.exclude),
+        weight=getattr(args, "weight", "files"),
+        source=args.source,
+        use_cache=not args.no_cache,
     )
 
 
-def positive(text: str) -> int:
+def _parse_positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)
 
 
-def count(text: str) -> int:
-    return 0 if text == "0" else positive(text)
+def _parse_count(text: str) -> int:
+    return 0 if text == "0" else _parse_positive(text)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.progress import ProgressReport
 from incmap_tui.model.text import clean
 
 _PROGRESS_DELAY, _PROGRESS_INTERVAL = 0.4, 0.1
@@ -30,10 +31,11 @@ class ProgressLine:
 
     def __call__(self, step: str, done: int, total: int) -> None:
         if self._enabled and time.monotonic() >= self._due:
-            counts = f" {done:,} of {total:,}" if total else f" {done:,}" if done else ""
             # Noted first, so that a Ctrl-C just after the print still clears the line.
             self._due, self._shown = time.monotonic() + _PROGRESS_INTERVAL, True
-            print(f"\r{step}{counts}\x1b[K", end="", file=sys.stderr, flush=True)
+            print(
+                f"\r{ProgressReport(step, done, total)}\x1b[K", end="", file=sys.stderr, flush=True
+            )
 
     def clear(self) -> None:
         if self._shown:
@@ -41,7 +43,7 @@ class ProgressLine:
             self._shown = False
 
 
-def complain(program: str, message: str) -> None:
+def print_error(program: str, message: str) -> None:
     print(f"{program}: " + "\n".join(map(clean, message.split("\n"))), file=sys.stderr)
 
 
@@ -56,7 +58,7 @@ def run(program: str, command: Callable[[], int]) -> int:
         finally:
             sys.stdout.flush()
     except UserError as error:
-        complain(program, str(error))
+        print_error(program, str(error))
         return 2
     except KeyboardInterrupt:
         return 130
@@ -65,5 +67,5 @@ def run(program: str, command: Callable[[], int]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if isinstance(error, BrokenPipeError):
             return 0
-        complain(program, str(error))
+        print_error(program, str(error))
         return 2

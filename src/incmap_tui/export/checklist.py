@@ -18,11 +18,11 @@ def _include(entry: Entry) -> str:
 
 
 def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
-    basis = re.sub(r"([*_`<\[\\])", r"\\\1", outcome.basis)  # it may quote a --roots glob
+    weighting = re.sub(r"([*_`<\[\\])", r"\\\1", outcome.weighting)  # it may quote a --roots glob
     lines = [
         "# Includes to cut",
         "",
-        f"Total: {outcome.total_change}. {basis}",
+        f"Total: {outcome.total_change}. {weighting}",
         "Each saving assumes the cuts above it. Only a build shows whether an include is needed.",
         *caveats,
         "",

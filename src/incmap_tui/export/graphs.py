@@ -6,7 +6,8 @@ import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
-from incmap_tui.model.graph import EXPORT_VERSION, Graph, Known
+from incmap_tui.model.evidence import Origin
+from incmap_tui.model.graph import EXPORT_VERSION, Edge, Graph, Kind, Known
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -27,24 +28,37 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
             "version": EXPORT_VERSION,
             "whole": graph.whole and nodes is None,
         },
-        "nodes": [
-            {
-                "id": graph.ids[node],
-                "kind": "external" if graph.is_external(node) else "file",
-                "name": graph.names[node],
-                "path": graph.paths[node] or None,
-                "stem": graph.stems[node] or None,
-                "includes_known": Known(
-                    graph.known[node] if inside.issuperset(graph.includes[node]) else 0
-                ).name.lower(),
-            }
-            for node in chosen
-        ],
+        "nodes": [_node_fields(graph, node, inside) for node in chosen],
         "edges": [
-            {"source": graph.ids[source], "target": graph.ids[target], "evidence": origin.evidence}
-            for source, target, origin in edges
+            _edge_fields(graph, (source, target), origin) for source, target, origin in edges
         ],
     }
+
+
+def _node_fields(graph: Graph, node: int, exported: set[int]) -> dict[str, object]:
+    known = Known(graph.known[node]) if exported.issuperset(graph.includes[node]) else Known.SOME
+    fields: dict[str, object] = {
+        "id": graph.ids[node],
+        "kind": Kind(graph.kinds[node]).name.lower(),
+        "name": graph.names[node],
+        "path": graph.paths[node] or None,
+        "stem": graph.source_ids[node] or None,
+        "includes_known": known.name.lower(),
+    }
+    if graph.weights:
+        fields["weights"] = {unit: weights[node] for unit, weights in sorted(graph.weights.items())}
+    return fields
+
+
+def _edge_fields(graph: Graph, edge: Edge, origin: Origin) -> dict[str, object]:
+    fields: dict[str, object] = {
+        "source": graph.ids[edge[0]],
+        "target": graph.ids[edge[1]],
+        "evidence": origin.evidence.word,
+    }
+    if edge in graph.lines:
+        fields["line"] = graph.lines[edge]
+    return fields
 
 
 def to_networkx(data: NodeLink) -> nx.DiGraph[str]:
@@ -114,9 +128,10 @@ def _is_inner_underscore(text: str, index: int) -> bool:
 def _graphml(data: NodeLink) -> str:
     import networkx as nx
 
-    nodes = [
-        {key: value for key, value in node.items() if value is not None} for node in data["nodes"]
-    ]
+    nodes = []
+    for node in data["nodes"]:
+        fields = {**node, "weights": None, **node.get("weights", {})}  # GraphML cannot nest
+        nodes.append({name: value for name, value in fields.items() if value is not None})
     lines = nx.generate_graphml(to_networkx({**data, "nodes": nodes}))
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + "\n".join(lines) + "\n"
 

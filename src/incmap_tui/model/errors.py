@@ -18,3 +18,19 @@ class InputError(UserError):
 
 class FormatError(Exception):
     """A reader's refusal. The caller knows the file's name and adds it."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+
+class OverLimit(Exception):
+    """Marks an error as one of size: the input may be good, so it is never skipped quietly."""
+
+
+class FileTooLargeError(InputError, OverLimit):
+    pass
+
+
+class ContentTooLargeError(FormatError, OverLimit):
+    pass

@@ -1,17 +1,17 @@
-"""The include graph of a site. Nodes are indexes into parallel lists, ordered by id."""
+"""The include graph. Nodes are indexes into parallel lists: files by id, then externals by id."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
-from typing import Literal
+
+from incmap_tui.model.evidence import Origin
 
 Edge = tuple[int, int]
 """An include: the includer, then the included."""
-Evidence = Literal["stated", "deduced", "likely"]
 Adjacency = Sequence[Sequence[int]]
 EXPORT_VERSION = 1  # of the JSON that `incmap export` writes and loading reads back
 
@@ -33,56 +33,9 @@ class Direction(IntEnum):
         return (child, parent) if self else (parent, child)
 
 
-GRAPH_SUFFIXES = {Direction.INCLUDES: "__incl", Direction.INCLUDED_BY: "__dep__incl"}
-
-
-class Origin(IntEnum):
-    """Where an edge came from. Where sources agree, the lowest is kept."""
-
-    PAGE = 0
-    XML = 1
-    DOT = 2
-    SVG = 3
-    EDGE_AREA = 4
-    LISTING = 5
-    EXPORT = 6
-    NAME_MATCH = 7
-    LAYOUT = 8
-    EXPORT_DEDUCED = 9
-    LAYOUT_GUESS = 10
-    NAME_GUESS = 11
-    CONDITIONAL = 12
-    DIRECTION_GUESS = 13
-    EXPORT_LIKELY = 14
-
-    @property
-    def evidence(self) -> Evidence:
-        if self <= Origin.EXPORT:
-            return "stated"
-        return "deduced" if self <= Origin.EXPORT_DEDUCED else "likely"
-
-    @property
-    def explanation(self) -> str:
-        return f"{self.evidence} {_ORIGIN_WORDS[self]}"
-
-
-_ORIGIN_WORDS = {
-    Origin.PAGE: "in the page's #include list",
-    Origin.XML: "in the XML",
-    Origin.DOT: "in a .dot file",
-    Origin.SVG: "in an SVG graph",
-    Origin.EDGE_AREA: "by an arrow of a map",
-    Origin.LISTING: "in the source listing",
-    Origin.EXPORT: "in the exported graph",
-    Origin.NAME_MATCH: "from the only file of that name",
-    Origin.LAYOUT: "from a map's order and rows",
-    Origin.EXPORT_DEDUCED: "in the exported graph",
-    Origin.LAYOUT_GUESS: "from a map's layout",
-    Origin.NAME_GUESS: "from a matching file name",
-    Origin.CONDITIONAL: "from an #if branch of the listing",
-    Origin.DIRECTION_GUESS: "from a map of unknown direction",
-    Origin.EXPORT_LIKELY: "in the exported graph",
-}
+class Kind(IntEnum):
+    FILE = 0
+    EXTERNAL = 1  # a system or third-party header, known by its spelling
 
 
 class Known(IntEnum):
@@ -96,33 +49,43 @@ class Known(IntEnum):
 _SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Graph:
-    keys: list[str]  # stay the same while a site is indexed or reloaded, unlike ids
-    ids: list[str]
-    names: list[str]
-    labels: list[str]  # the name, with as many folders as tell it from its namesakes
-    paths: list[str]  # "" where unknown, as for stems and briefs
-    stems: list[str]
-    briefs: list[str]
-    file_count: int  # files come first, then externals
-    known: bytes
-    includes: Adjacency  # in `#include` order
-    origins: Sequence[bytes]  # parallel to `includes`
-    whole: bool  # every file of the site is here, not only those that some maps hold
+    keys: Sequence[str] = ()  # stay the same while a project is indexed or reloaded, unlike ids
+    ids: Sequence[str] = ()
+    names: Sequence[str] = ()
+    labels: Sequence[str] = ()  # the name, with as many folders as tell it from its namesakes
+    paths: Sequence[str] = ()  # "" where unknown, as for the next two
+    source_ids: Sequence[str] = ()  # what its source calls it
+    briefs: Sequence[str] = ()
+    kinds: bytes = b""
+    known: bytes = b""
+    includes: Adjacency = ()  # in `#include` order
+    origins: Sequence[bytes] = ()  # parallel to `includes`: indexes into `origin_table`
+    origin_table: Sequence[Origin] = ()
+    lines: Mapping[Edge, int] = field(default_factory=dict)  # where the source gives them
+    weights: Mapping[str, Sequence[int | None]] = field(default_factory=dict)  # by unit, likewise
+    whole: bool = False  # every file of the project is here, not only those that some maps hold
     excluded: frozenset[int] = frozenset()
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def is_external(self, node: int) -> bool:
-        return node >= self.file_count
+        return self.kinds[node] == Kind.EXTERNAL
 
     def nodes(self) -> list[int]:
         return [node for node in range(len(self)) if node not in self.excluded]
 
     def files(self) -> list[int]:
-        return [node for node in range(self.file_count) if node not in self.excluded]
+        return self._nodes_of_kind(Kind.FILE)
+
+    def externals(self) -> list[int]:
+        return self._nodes_of_kind(Kind.EXTERNAL)
+
+    def _nodes_of_kind(self, wanted: Kind) -> list[int]:
+        excluded = self.excluded
+        return [n for n, kind in enumerate(self.kinds) if kind == wanted and n not in excluded]
 
     def edges(self) -> Iterator[Edge]:
         for source, targets in enumerate(self.includes):
@@ -137,12 +100,16 @@ class Graph:
 
     def origin(self, edge: Edge) -> Origin:
         source, target = edge
-        return Origin(self.origins[source][self.includes[source].index(target)])
+        return self.origin_table[self.origins[source][self.includes[source].index(target)]]
+
+    def includes_with_origins(self, node: int) -> Iterator[tuple[int, Origin]]:
+        for target, origin in zip(self.includes[node], self.origins[node], strict=True):
+            yield target, self.origin_table[origin]
 
     def edges_with_origins(self) -> Iterator[tuple[int, int, Origin]]:
-        for source, targets in enumerate(self.includes):
-            for target, origin in zip(targets, self.origins[source], strict=True):
-                yield source, target, Origin(origin)
+        for source in range(len(self)):
+            for target, origin in self.includes_with_origins(source):
+                yield source, target, origin
 
     def is_likely(self, edge: Edge) -> bool:
         return edge in self.likely_edges
@@ -171,13 +138,21 @@ class Graph:
         return {self.ids[node]: node for node in self.nodes()}
 
     @cached_property
+    def files_by_id_ending(self) -> dict[str, list[int]]:
+        """By the part of the id after its last slash."""
+        found = defaultdict(list)
+        for node in self.files():
+            found[self.ids[node].rpartition("/")[2]].append(node)
+        return dict(found)
+
+    @cached_property
     def likely_edges(self) -> frozenset[Edge]:
-        if max(b"".join(self.origins), default=0) < Origin.LAYOUT_GUESS:
+        if not any(origin.is_likely for origin in self.origin_table):
             return frozenset()
         return frozenset(
             (source, target)
             for source, target, origin in self.edges_with_origins()
-            if origin >= Origin.LAYOUT_GUESS
+            if origin.is_likely
         )
 
     @cached_property
@@ -220,5 +195,11 @@ class Graph:
             return self
         gone = self.excluded.union(nodes)
         graph = self.without(e for e in self.edges() if e[0] in gone or e[1] in gone)
-        orphans = (n for n in range(self.file_count, len(self)) if not graph.included_by[n])
-        return replace(graph, excluded=gone.union(orphans))
+        orphans = set(graph.externals())
+        in_use = [node for node in graph.files() if node not in gone]
+        for node in in_use:
+            reached = orphans.intersection(graph.includes[node])
+            orphans -= reached
+            in_use += reached
+        graph = graph.without((node, other) for node in orphans for other in graph.includes[node])
+        return replace(graph, excluded=gone | orphans)

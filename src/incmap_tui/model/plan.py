@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.text import change_in
+from incmap_tui.model.text import base_name, change_in
 
-Entry = tuple[str, str]
+
+class Entry(NamedTuple):
+    """An include, by the ids of its two files."""
+
+    source: str
+    target: str
+
+    def __str__(self) -> str:
+        return f"{self.source} → {self.target}"
 
 
 def _toggled(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
@@ -21,14 +29,15 @@ def _without(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
 
 
 def entry_of(graph: Graph, edge: Edge) -> Entry:
-    return graph.ids[edge[0]], graph.ids[edge[1]]
+    return Entry(graph.ids[edge[0]], graph.ids[edge[1]])
 
 
 def _node_of(graph: Graph, file_id: str) -> int | None:
     """An id gains folders when a loose file's path becomes known; its entry must still apply."""
     if file_id in graph.by_id:
         return graph.by_id[file_id]
-    fits = [node for node in graph.files() if graph.ids[node].endswith("/" + file_id)]
+    namesakes = graph.files_by_id_ending.get(base_name(file_id), ())
+    fits = [node for node in namesakes if graph.ids[node].endswith("/" + file_id)]
     return fits[0] if len(fits) == 1 else None
 
 
@@ -37,10 +46,6 @@ def edge_of(graph: Graph, entry: Entry) -> Edge | None:
     if source is None or target is None or not graph.has_edge((source, target)):
         return None
     return source, target
-
-
-def matching_edges(graph: Graph, entries: Iterable[Entry]) -> list[Edge]:
-    return list(dict.fromkeys(edge for entry in entries if (edge := edge_of(graph, entry))))
 
 
 @dataclass(frozen=True)
@@ -63,9 +68,32 @@ class Plan:
     def toggle_keep(self, entry: Entry) -> Plan:
         return replace(self, keeps=_toggled(self.keeps, entry), cuts=_without(self.cuts, entry))
 
-    def unmatched(self, graph: Graph) -> list[Entry]:
-        """Entries that the site no longer has. They stay in the plan."""
-        return [entry for entry in (*self.cuts, *self.keeps) if edge_of(graph, entry) is None]
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class AppliedPlan:
+    """A plan's entries as edges of one graph."""
+
+    plan: Plan
+    graph: Graph  # after the cuts
+    cuts: tuple[Edge, ...]
+    keeps_in_order: tuple[Edge, ...]
+    keeps: frozenset[Edge]
+    unmatched: list[Entry]  # the graph no longer has these; they stay in the plan
+
+
+def apply_plan(graph: Graph, plan: Plan, earlier: AppliedPlan | None = None) -> AppliedPlan:
+    """If the cuts are those of `earlier`, so is the graph, and answers about it still hold."""
+    edges = {entry: edge_of(graph, entry) for entry in (*plan.cuts, *plan.keeps)}
+    cuts = tuple(dict.fromkeys(edge for entry in plan.cuts if (edge := edges[entry])))
+    keeps = tuple(dict.fromkeys(edge for entry in plan.keeps if (edge := edges[entry])))
+    return AppliedPlan(
+        plan=plan,
+        graph=earlier.graph if earlier and earlier.cuts == cuts else graph.without(cuts),
+        cuts=cuts,
+        keeps_in_order=keeps,
+        keeps=frozenset(keeps),
+        unmatched=[entry for entry, edge in edges.items() if edge is None],
+    )
 
 
 class OtherWay(NamedTuple):
@@ -76,9 +104,8 @@ class OtherWay(NamedTuple):
     for_all: bool  # the includer itself still reaches it; otherwise only some of its roots do
 
     def words(self, name: str | None = None) -> str:
-        return (
-            f"also reached through {name or self.label}{'' if self.for_all else ' for some roots'}"
-        )
+        text = f"also reached through {name or self.label}"
+        return text if self.for_all else f"{text} for some roots"
 
 
 class PlannedCut(NamedTuple):
@@ -91,7 +118,7 @@ class PlannedCut(NamedTuple):
 class Outcome(NamedTuple):
     """What a plan would do to a site."""
 
-    basis: str
+    weighting: str  # in words
     unit: str
     total_before: int
     total_after: int

@@ -1,7 +1,7 @@
 """How long work reports, and how it is cancelled: the callback raises."""
 
 from collections.abc import Callable, Collection, Iterator
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -9,11 +9,24 @@ Progress = Callable[[str, int, int], None]
 """Called with what is being done, the count so far, and the total (0 when unknown)."""
 
 
-def silent(step: str, done: int, total: int) -> None:
+class ProgressReport(NamedTuple):
+    step: str
+    done: int
+    total: int
+
+    def __str__(self) -> str:
+        if self.total:
+            return f"{self.step} {self.done:,} of {self.total:,}"
+        return f"{self.step} {self.done:,}" if self.done else self.step
+
+
+def no_progress(step: str, done: int, total: int) -> None:
     """The `Progress` for callers that do not listen."""
 
 
-def reporting(items: Collection[T], step: str, progress: Progress, every: int = 64) -> Iterator[T]:
+def with_progress(
+    items: Collection[T], step: str, progress: Progress, every: int = 64
+) -> Iterator[T]:
     for done, item in enumerate(items):
         if done % every == 0:
             progress(step, done, len(items))

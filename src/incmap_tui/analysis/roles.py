@@ -1,0 +1,59 @@
+"""The includes that hold the halves of one module together: nobody cuts those."""
+
+import re
+from enum import StrEnum
+from itertools import takewhile
+from operator import eq
+
+from incmap_tui.model.file_types import is_source
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.text import folder_of
+
+_INLINE_HALF = re.compile(r"(?:[-_.](?:inl|impl|inline)\.\w+|\.(?:inl|ipp|tcc|tpp|txx))$")
+
+
+class Role(StrEnum):
+    OWN_HEADER = "own header"
+    INLINE_HALF = "inline half"
+
+
+def is_inline_pair(first: str, second: str) -> bool:
+    for header, half in ((first, second), (second, first)):
+        base, replaced = _INLINE_HALF.subn("", half)
+        if replaced and base in (header, header.rpartition(".")[0]):
+            return True
+    return False
+
+
+def _shared_folders(first: str, second: str) -> tuple[bool, int, int]:
+    """How near two paths are: in one folder; then by their last folders; then by their first."""
+    a, b = folder_of(first).split("/"), folder_of(second).split("/")
+    return a == b, _common_length(a[::-1], b[::-1]), _common_length(a, b)
+
+
+def _common_length(first: list[str], second: list[str]) -> int:
+    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
+
+
+def own_header(graph: Graph, source: int) -> int | None:
+    """Of the headers that it includes under its own name, the nearest; on a tie, the first."""
+    name = graph.names[source]
+    if not is_source(name):
+        return None
+    stem, path = name.rpartition(".")[0], graph.location(source)
+    namesakes = [
+        node
+        for node in graph.includes[source]
+        if graph.names[node].rpartition(".")[0] == stem
+        and not (graph.is_external(node) or is_source(graph.names[node]))
+    ]
+    return max(namesakes, key=lambda n: _shared_folders(path, graph.location(n)), default=None)
+
+
+def role_of(graph: Graph, edge: Edge) -> Role | None:
+    source, target = edge
+    if graph.is_external(target):
+        return None
+    if own_header(graph, source) == target:
+        return Role.OWN_HEADER
+    return Role.INLINE_HALF if is_inline_pair(graph.names[source], graph.names[target]) else None

@@ -1,0 +1,15 @@
+"""One module for each command of `incmap`, with `add_arguments(parser)` and `run(context)`."""
+
+COMMANDS = {
+    "layers": "list one map row by row",
+    "deps": "what a file pulls in",
+    "rdeps": "what includes a file, and so is rebuilt when it changes",
+    "why": "the shortest chain from A to B, and the fewest includes that hold it",
+    "top": "the heaviest files",
+    "cuts": "includes ranked by what removing them saves",
+    "cycles": "files that include one another",
+    "dirs": "which folder includes which",
+    "diff": "what changed between two sites, exports or maps",
+    "check": "fail CI on new cycles, growth or forbidden includes",
+    "export": "write the graph for other tools",
+}

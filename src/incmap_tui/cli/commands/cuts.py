@@ -1,0 +1,133 @@
+"""`incmap cuts`: includes ranked by what removing them saves."""
+
+import os
+from collections.abc import Iterator
+
+from incmap_tui.cli import options
+from incmap_tui.cli.context import Context
+from incmap_tui.cli.formatting import edge_text
+from incmap_tui.export.checklist import checklist
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.plan import AppliedPlan, Entry, Outcome, Plan, apply_plan
+from incmap_tui.model.text import count_of
+from incmap_tui.queries.cuts import CutRanking, find_detour, rank_cuts
+from incmap_tui.queries.scope import Scope
+from incmap_tui.storage.plans import read_plan, write_plan
+
+_CUTS_EXPLAINED = 20  # each takes a walk of the graph
+_COLUMNS = """columns:
+  saves  How far the total falls when this include alone is removed.
+
+The total is the sum, over the roots, of the weight of each and all that it reaches."""
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.epilog = _COLUMNS
+    options.add_input_options(parser)
+    options.add_json(parser)
+    options.add_limit(parser)
+    parser.add_path(
+        "--plan", metavar="FILE", help="apply this plan; --cut and --keep are added to it"
+    )
+    parser.add_pairs("--cut", ("A", "B"), "suppose that A no longer includes B (repeatable)")
+    parser.add_pairs("--keep", ("A", "B"), "mark A's include of B as must keep (repeatable)")
+    parser.add_argument(
+        "--markdown", action="store_true", help="print the plan as a Markdown checklist"
+    )
+    options.add_cost_options(parser)
+
+
+def _with_arguments(context: Context, plan: Plan) -> Plan:
+    """The plan with what --cut and --keep add to it."""
+
+    def entry_named(a: str, b: str) -> Entry:
+        return plan.entry_for(context.graph, context.find_include(a, b))
+
+    for a, b in context.args.cut:
+        entry = entry_named(a, b)
+        if entry in plan.keeps:
+            raise UserError(f"{entry} is marked must keep")
+        if entry not in plan.cuts:
+            plan = plan.toggle_cut(entry)
+    for a, b in context.args.keep:
+        entry = entry_named(a, b)
+        if entry not in plan.keeps:
+            plan = plan.toggle_keep(entry)
+    return plan
+
+
+def _load_plan(context: Context) -> AppliedPlan:
+    path, graph = context.args.plan, context.graph
+    on_file = read_plan(path) if path else Plan()
+    plan = _with_arguments(context, on_file)
+    if path and plan != on_file:
+        write_plan(path, plan)
+    elif path and not os.path.exists(path):
+        context.warn(f"{path}: no such file yet, so the plan is empty")
+    applied = apply_plan(graph, plan)
+    for entry in applied.unmatched:
+        context.warn(f"{path}: {entry} is not in this graph; the entry is kept")
+    return applied
+
+
+def _fields(graph: Graph, ranking: CutRanking) -> dict[str, object]:
+    outcome = ranking.outcome
+    return {
+        "unit": ranking.weighting.unit,
+        "roots": len(ranking.weighting.roots),
+        "total": outcome.total_after,
+        "cuts": [
+            {
+                "source": graph.ids[cut.edge[0]],
+                "target": graph.ids[cut.edge[1]],
+                "saves": cut.saves,
+                "evidence": graph.origin(cut.edge).evidence.word,
+            }
+            for cut in ranking.cuts
+        ],
+        "total_before": outcome.total_before,
+        "unweighed": ranking.weighting.unweighed,
+        "planned": [cut.entry._asdict() | {"saves": cut.saves} for cut in outcome.cuts],
+        "keep": outcome.keeps,
+        "unmatched": outcome.unmatched,
+    }
+
+
+def _plan_lines(outcome: Outcome) -> Iterator[str]:
+    if outcome.cuts:
+        yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {outcome.total_change}"
+    for cut in outcome.cuts:
+        yield f"{cut.saves:8,}  cut: {cut.entry}"
+        if cut.other_way:
+            yield f"{'':12}{cut.other_way.words()}"
+    for entry in outcome.keeps:
+        yield f"{'':8}  must keep: {entry}"
+
+
+def _lines(scope: Scope, plan: AppliedPlan, ranking: CutRanking) -> Iterator[str]:
+    outcome = ranking.outcome
+    yield f"Total: {ranking.weighting.amount(outcome.total_before)}. {outcome.weighting}"
+    yield from _plan_lines(outcome)
+    yield f"\n{'saves':>8}  include"
+    for place, cut in enumerate(ranking.cuts):
+        line = f"{cut.saves:8,}  {edge_text(scope.graph, cut.edge)}"
+        if cut.role:
+            yield f"{line}  ({cut.role})"
+            continue
+        yield line
+        if place < _CUTS_EXPLAINED and (way := scope.ask(find_detour, plan.graph, cut.edge).way):
+            yield f"{'':12}{way.words()}"
+    yield "\nSavings do not add up; only a build shows whether a file needs an include."
+
+
+def run(context: Context) -> int:
+    plan = _load_plan(context)
+    ranking = context.scope.ask(rank_cuts, plan, context.args.limit or None, True)
+    if context.args.markdown:
+        context.print_document(checklist(ranking.outcome, ranking.trust.caveats))
+    elif context.args.json:
+        context.print_json(_fields(context.graph, ranking), ranking.trust)
+    else:
+        context.print_lines(list(_lines(context.scope, plan, ranking)), ranking.trust)
+    return 0

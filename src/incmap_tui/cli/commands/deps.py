@@ -1,0 +1,26 @@
+"""`incmap deps`: what a file pulls in."""
+
+from incmap_tui.cli import options
+from incmap_tui.cli.context import Context
+from incmap_tui.cli.formatting import dependency_counts, dependency_fields, tree_lines
+from incmap_tui.model.graph import Direction
+from incmap_tui.queries.dependencies import find_dependencies
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.add_path("file", metavar="FILE")
+    options.add_input_options(parser)
+    options.add_json(parser)
+    options.add_depth(parser)
+
+
+def run(context: Context) -> int:
+    graph, limit, direction = context.graph, context.args.depth, Direction.INCLUDES
+    start = context.find_file(context.args.file)
+    found = context.scope.ask(find_dependencies, graph, (start,), direction, limit)
+    if context.args.json:
+        context.print_json(dependency_fields(graph, start, found), found.reach.trust)
+    else:
+        context.print_lines(tree_lines(graph, start, direction, limit))
+        context.print_lines([dependency_counts(found, direction, limit)], found.reach.trust)
+    return 0

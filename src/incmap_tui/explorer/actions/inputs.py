@@ -1,0 +1,99 @@
+"""Changing what is loaded, and what counts as cost, without quitting."""
+
+import os
+import shlex
+
+from incmap_tui.analysis.costs import choose_roots
+from incmap_tui.explorer import keys
+from incmap_tui.explorer.actions import Action
+from incmap_tui.explorer.requests import Hint, Prompt, existing_path
+from incmap_tui.explorer.session import Explorer
+from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.settings import Settings
+
+_GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
+
+
+def reload(explorer: Explorer) -> None:
+    explorer.loader.start(explorer.loader.paths, explorer.settings, success_message="Reloaded.")
+
+
+def open_another(explorer: Explorer) -> Prompt:
+    def load(text: str) -> None:
+        # Roots and the source folder belong to the project that they were chosen for.
+        settings = explorer.settings._replace(roots=(), source=None)
+        explorer.loader.start([existing_path(text)], settings, is_another_project=True)
+
+    return Prompt("Open", load, hint="A map, a Doxygen folder or an exported graph.", is_path=True)
+
+
+def add_path(explorer: Explorer) -> Prompt:
+    def load(text: str) -> None:
+        paths = [*explorer.loader.paths, existing_path(text)]
+        explorer.loader.start(paths, explorer.settings, success_message=f"Added {text}")
+
+    return Prompt("Add", load, hint="A map or a Doxygen folder.", is_path=True)
+
+
+def _change_settings(explorer: Explorer, settings: Settings, message: str) -> None:
+    if explorer.loader.progress:
+        raise Hint("Wait until loading has ended.")
+    prepared = explorer.prepare(explorer.workspace.project, settings)
+    choose_roots(prepared.workspace.graph, settings.roots)  # refuses globs that fit nothing
+    explorer.adopt(prepared)
+    explorer.show_message(message, "good")
+
+
+def change_weight(explorer: Explorer) -> None:
+    units = list(dict.fromkeys(["files", "lines", *explorer.workspace.graph.weights]))
+    current = units.index(explorer.workspace.unit)
+    unit = units[(current + 1) % len(units)]
+    _change_settings(explorer, explorer.settings._replace(weight=unit), f"Costs are in {unit}.")
+
+
+def _split_globs(text: str) -> tuple[str, ...]:
+    try:
+        return tuple(shlex.split(text))
+    except ValueError as error:
+        raise UserError(f"Cannot be read: {error}.") from error
+
+
+def change_roots(explorer: Explorer) -> Prompt:
+    def change(text: str) -> None:
+        settings = explorer.settings._replace(roots=_split_globs(text))
+        _change_settings(explorer, settings, f"Roots: {text.strip() or 'the source files'}")
+
+    hint = f"{_GLOB_HINT} Empty: the source files."
+    return Prompt("Roots", change, shlex.join(explorer.settings.roots), hint)
+
+
+def change_excludes(explorer: Explorer) -> Prompt:
+    def change(text: str) -> None:
+        _change_settings(explorer, explorer.settings._replace(exclude=_split_globs(text)), "")
+        explorer.show_message(f"Files left out: {len(explorer.workspace.graph.excluded):,}", "good")
+
+    return Prompt("Exclude", change, shlex.join(explorer.settings.exclude), _GLOB_HINT)
+
+
+def change_source(explorer: Explorer) -> Prompt:
+    def change(text: str) -> None:
+        folder = existing_path(text) if text.strip() else None
+        if folder and not os.path.isdir(folder):
+            raise InputError(folder, "not a folder")
+        settings = explorer.settings._replace(source=folder)
+        message = f"Source folder: {folder or 'none'}"
+        explorer.loader.start(explorer.loader.paths, settings, success_message=message)
+
+    hint = "A checkout of the project. It is only read."
+    return Prompt("Source folder", change, explorer.settings.source or "", hint, is_path=True)
+
+
+ACTIONS: dict[keys.Key, Action] = {
+    keys.OPEN: open_another,
+    keys.ADD: add_path,
+    keys.RELOAD: reload,
+    keys.WEIGHT: change_weight,
+    keys.ROOTS: change_roots,
+    keys.EXCLUDE: change_excludes,
+    keys.SOURCE: change_source,
+}

@@ -1,0 +1,122 @@
+"""Changing, saving and exporting the what-if plan, and the question before quitting."""
+
+import os
+from functools import partial
+from itertools import count
+
+from incmap_tui.explorer import keys
+from incmap_tui.explorer.actions import Action
+from incmap_tui.explorer.requests import (
+    Choice,
+    Control,
+    Hint,
+    Outcome,
+    Prompt,
+    Question,
+    typed_path,
+)
+from incmap_tui.explorer.screen import Pane
+from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.tasks import Pending
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Edge
+from incmap_tui.queries.cuts import find_outcome
+
+_OUTCOME_WAIT = 3.0  # seconds
+
+
+def _unused_name(extension: str) -> str:
+    names = (f"incmap-plan{f'-{number}' if number > 1 else ''}.{extension}" for number in count(1))
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def edge_under_cursor(explorer: Explorer) -> Edge:
+    if explorer.row is None or explorer.row.edge is None:
+        raise Hint("Put the cursor on an include between two named files first.")
+    return explorer.row.edge
+
+
+def _store_and_apply(explorer: Explorer) -> None:
+    try:
+        explorer.planner.keep_file_current()
+    except UserError as error:
+        explorer.show_message(f"Not saved ({keys.SAVE} saves elsewhere): {error}", "warning")
+    explorer.workspace.set_plan(explorer.planner.plan)
+
+
+def _toggle(explorer: Explorer, *, cut: bool) -> None:
+    edge, graph, plan = edge_under_cursor(explorer), explorer.workspace.graph, explorer.planner.plan
+    if cut and edge in explorer.workspace.plan.keeps:
+        raise Hint(f"That include is marked must keep; {keys.KEEP} unmarks it.")
+    entry = plan.entry_for(graph, edge)
+    plan = plan.toggle_cut(entry) if cut else plan.toggle_keep(entry)
+    explorer.planner.change(plan)
+    view = explorer.focused
+    if explorer.place.focus == Pane.MAIN and view.cursor:
+        below = view.content.move(view.cursor, 1).row
+        key = explorer.place.screen.cursor_after_plan_change(view.cursor.row, below, was_cut=cut)
+        explorer.set_cursor(Pane.MAIN, view.with_cursor(view.cursor)._replace(key=key))
+    state = "as it was"
+    if entry in (*plan.cuts, *plan.keeps):
+        state = "cut" if cut else "must keep"
+    include = " → ".join(graph.labels[node] for node in edge)
+    explorer.show_message(f"{include}: {state}. {keys.UNDO} undoes.", "good")
+    _store_and_apply(explorer)
+
+
+def undo(explorer: Explorer) -> None:
+    if not explorer.planner.undo():
+        raise Hint("Nothing to undo.")
+    _store_and_apply(explorer)
+
+
+def ask_where_to_save(explorer: Explorer, then: Outcome = None) -> Prompt:
+    def save(text: str) -> Outcome:
+        explorer.planner.save_as(typed_path(text))
+        explorer.workspace.set_plan(explorer.planner.plan)
+        message = f"Saved, and kept up to date from now on. Resume with --plan {text}"
+        explorer.show_message(message, "good")
+        return then
+
+    name = explorer.planner.path or _unused_name("json")
+    return Prompt("Save the plan as", save, name, is_path=True)
+
+
+def export_checklist(explorer: Explorer) -> Prompt:
+    def write(text: str) -> None:
+        from incmap_tui.analysis.reach import trust_in_whole
+        from incmap_tui.export.checklist import checklist
+
+        workspace = explorer.workspace
+        try:
+            outcome = workspace.wait_for(_OUTCOME_WAIT, find_outcome, workspace.plan)
+        except Pending as error:
+            raise Hint("The savings are still being worked out; try again soon.") from error
+        content = checklist(outcome, trust_in_whole(workspace.graph).caveats)
+        explorer.planner.write_export(typed_path(text), content.encode())
+        explorer.show_message(f"Wrote {text}", "good")
+
+    if not explorer.planner.plan:
+        raise Hint(f"The plan is empty: {keys.CUT} cuts the include under the cursor.")
+    name = explorer.planner.last_export(".md") or _unused_name("md")
+    return Prompt("Write the checklist to", write, name, is_path=True)
+
+
+def quit_explorer(explorer: Explorer) -> Outcome:
+    if not explorer.planner.unsaved:
+        return Control.QUIT
+    choices = [
+        Choice("y", "quit without saving", lambda: Control.QUIT),
+        Choice("s", "save, then quit", lambda: ask_where_to_save(explorer, then=Control.QUIT)),
+        Choice("n", "stay", lambda: None),
+    ]
+    return Question("Quit?", ["The plan is not saved."], choices, is_before_quitting=True)
+
+
+ACTIONS: dict[keys.Key, Action] = {
+    keys.CUT: partial(_toggle, cut=True),
+    keys.KEEP: partial(_toggle, cut=False),
+    keys.UNDO: undo,
+    keys.SAVE: ask_where_to_save,
+    keys.CHECKLIST: export_checklist,
+}

@@ -1,0 +1,47 @@
+"""Changing how a screen shows what it has."""
+
+from dataclasses import replace
+
+from incmap_tui.explorer import keys
+from incmap_tui.explorer.actions import Action
+from incmap_tui.explorer.content.base import CursorState
+from incmap_tui.explorer.content.rows import RowKey
+from incmap_tui.explorer.panes.node_rows import NODES
+from incmap_tui.explorer.panes.subject import ResolvedSubject
+from incmap_tui.explorer.requests import Hint
+from incmap_tui.explorer.screen import Pane, Screen
+from incmap_tui.explorer.screens.nodes import NodesScreen
+from incmap_tui.explorer.session import Explorer
+
+
+def _show_instead(explorer: Explorer, screen: Screen) -> None:
+    """In the node list the cursor stays on its file; a re-sorted answer starts at its top."""
+    place, row = explorer.place, explorer.panes[Pane.MAIN].row
+    key = RowKey(NODES, row.key.subject) if row and row.key and row.item is not None else None
+    explorer.place = place._replace(screen=screen, main=CursorState(key, filter=place.main.filter))
+    explorer.last_visited[type(screen)] = screen
+
+
+def vary(explorer: Explorer) -> None:
+    if screen := explorer.place.screen.varied():
+        _show_instead(explorer, screen)
+
+
+def toggle_full_graph(explorer: Explorer) -> None:
+    screen = explorer.place.screen
+    if not isinstance(screen, NodesScreen):
+        return
+    if ResolvedSubject(explorer.workspace, screen.root).drawing is None:
+        raise Hint("This is the full graph already: Doxygen drew none for this file.")
+    _show_instead(explorer, replace(screen, full=not screen.full))
+
+
+def toggle_outsiders(explorer: Explorer) -> None:
+    explorer.hide_outsiders = not explorer.hide_outsiders
+
+
+ACTIONS: dict[keys.Key, Action] = {
+    keys.VARY: vary,
+    keys.FULL: toggle_full_graph,
+    keys.HIDE: toggle_outsiders,
+}

@@ -1,0 +1,94 @@
+"""Styled text, and fitting it to terminal cells, wide characters included."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from rich.cells import cell_len, chop_cells, set_cell_size
+
+from incmap_tui.model.text import clean
+
+Style = Literal[
+    "", "bold", "dim", "heading", "key", "external", "likely", "warning", "good", "cut", "cursor",
+    "chain", "includer", "included",
+]  # fmt: skip
+Span = tuple[str, Style]
+Line = Sequence[Span]
+
+_MAX_WRAPPED = 4000  # characters
+
+
+def text_of(line: Line) -> str:
+    return "".join(text for text, _ in line)
+
+
+def width_of(line: Line) -> int:
+    width = 0
+    for text, _ in line:
+        width += len(text) if text.isascii() else cell_len(text)
+    return width
+
+
+def keep_end(text: str, width: int) -> str:
+    """The end of a path is its telling part."""
+    if cell_len(text) <= width:
+        return text
+    text = text[-max(width, 1) :]
+    while text and cell_len(text) > width - 1:
+        text = text[1:]
+    return "…" + text if width > 0 else ""
+
+
+def keep_start(text: str, width: int) -> str:
+    return text_of(crop([(text, "")], width))
+
+
+def shorten_name(name: str, width: int) -> str:
+    """Loses the middle, so that `Foo.h` and `Foo.cpp` still differ."""
+    if cell_len(name) <= width or width < 10:
+        return keep_start(name, width)
+    end = keep_end(name, min(9, width // 2))
+    return set_cell_size(name, width - cell_len(end)) + end
+
+
+def pad(text: str, width: int) -> str:
+    return set_cell_size(text, max(width, 0))
+
+
+def crop(line: Line, width: int) -> list[Span]:
+    """At most `width` cells. Whatever reaches the screen passes through here and is cleaned."""
+    spans: list[Span] = [(clean(text), style) for text, style in line if text]
+    if width_of(spans) <= width:
+        return spans
+    kept: list[Span] = []
+    if width <= 0:
+        return kept
+    room = width - 1
+    for text, style in spans:
+        if cell_len(text) > room:
+            return [*kept, (set_cell_size(text, room) + "…", style)]
+        kept.append((text, style))
+        room -= cell_len(text)
+    return kept
+
+
+def fit(left: Line, right: Line, width: int, filler: Span = (" ", "")) -> list[Span]:
+    """Exactly `width` cells, with `right` against the right edge."""
+    right = crop(right, width * 2 // 3) if right else ()
+    right_width = width_of(right)
+    left = crop(left, width - right_width - bool(right_width))
+    return [*left, (filler[0] * (width - width_of(left) - right_width), filler[1]), *right]
+
+
+def wrap_text(text: str, width: int, separator: str = " ") -> list[str]:
+    """Lines of running text; with a separator of "/", of a long path."""
+    width = max(width, 8)
+    lines = [""]
+    *words, last = text[:_MAX_WRAPPED].split(separator)
+    for word in (*(word + separator for word in words), last):
+        if lines[-1] and cell_len(lines[-1] + word.rstrip(" ")) > width:
+            lines.append("")
+        if cell_len(word.rstrip(" ")) > width:
+            lines[-1:] = chop_cells(word, width)
+        else:
+            lines[-1] += word
+    return [line.rstrip() for line in lines]

@@ -1,0 +1,116 @@
+"""A table whose cells can hold the cursor. Its columns are paged to fit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import NamedTuple
+
+from incmap_tui.explorer.content.base import Caption, Content, Cursor, CursorState
+from incmap_tui.explorer.content.lines import Line, Span, fit, keep_start, pad, width_of
+from incmap_tui.explorer.content.listing import Listing, matching_items
+from incmap_tui.explorer.content.rows import Row, RowKey, note
+
+
+class Table(NamedTuple):
+    row_keys: Sequence[Hashable]
+    column_keys: Sequence[Hashable]
+    corner: str
+    column_titles: Sequence[str]
+    row_title: Callable[[int], Line]
+    title_width: int
+    column_width: int
+    cell: Callable[[int, int], Row]  # for a row and a column; it needs no key
+
+
+class Matrix(Content):
+    pinned_lines = 1
+
+    def __init__(
+        self,
+        table: Table,
+        caption: Caption,
+        start: RowKey | None = None,
+        rows: Sequence[int] | None = None,
+    ) -> None:
+        """A cell's key is its row's key and its column's. `rows` are those to show."""
+        self.caption = caption
+        self._table = table
+        self._start = start
+        self._rows = range(len(table.row_keys)) if rows is None else rows
+        self._place_of_row = {table.row_keys[row]: place for place, row in enumerate(self._rows)}
+        self._place_of_column = {key: place for place, key in enumerate(table.column_keys)}
+
+    def __len__(self) -> int:
+        return len(self._rows) + 1
+
+    def _cursor(self, place: int, column: int) -> Cursor:
+        table = self._table
+        place = max(0, min(place, len(self._rows) - 1))
+        column = max(0, min(column, len(table.column_keys) - 1))
+        row = table.cell(self._rows[place], column)
+        row.key = RowKey(table.row_keys[self._rows[place]], table.column_keys[column])
+        return Cursor(place + 1, row, column)
+
+    def locate(self, state: CursorState) -> Cursor | None:
+        row_key, column_key = state.key or self._start or (None, None)
+        place = self._place_of_row.get(row_key, state.line - 1)
+        return self._cursor(place, self._place_of_column.get(column_key, 0))
+
+    def move(self, cursor: Cursor, lines: int) -> Cursor:
+        return self._cursor(cursor.line - 1 + lines, cursor.cell)
+
+    def move_sideways(self, cursor: Cursor, step: int) -> Cursor:
+        return self._cursor(cursor.line - 1, cursor.cell + step)
+
+    def position(self, cursor: Cursor) -> str:
+        return f"{cursor.line:,} of {len(self._rows):,}"
+
+    def _columns_in_view(self, width: int, cursor: Cursor | None) -> range:
+        table = self._table
+        count = max(1, (width - table.title_width - 3) // table.column_width)
+        first = (cursor.cell if cursor else 0) // count * count
+        return range(first, min(first + count, len(table.column_keys)))
+
+    def cursor_at(self, x: int, line: int, width: int, cursor: Cursor | None) -> Cursor | None:
+        if not 1 <= line < len(self):
+            return None
+        columns = self._columns_in_view(width, cursor)
+        place = max(0, (x - self._table.title_width - 2) // self._table.column_width)
+        return self._cursor(line - 1, columns[min(place, len(columns) - 1)])
+
+    def _centred(self, text: str) -> str:
+        width = self._table.column_width
+        text = keep_start(text, width - 1)
+        return pad(" " * ((width - width_of([(text, "")])) // 2) + text, width)
+
+    def _draw_titles(self, width: int, columns: range, cursor: Cursor | None) -> Line:
+        table = self._table
+        spans: list[Span] = [(" " + pad(table.corner, table.title_width), "dim")]
+        spans.append(("◂" if columns.start else " ", "key"))
+        for column in columns:
+            is_current = cursor is not None and cursor.cell == column
+            title = self._centred(table.column_titles[column])
+            spans.append((title, "heading" if is_current else "key"))
+        spans.append(("▸" if columns.stop < len(table.column_keys) else "", "key"))
+        return fit(spans, (), width)
+
+    def draw(self, line: int, width: int, cursor: Cursor | None, *, focused: bool) -> Line:
+        table, columns = self._table, self._columns_in_view(width, cursor)
+        if line == 0:
+            return self._draw_titles(width, columns, cursor)
+        row = self._rows[line - 1]
+        current = cursor.cell if cursor and cursor.line == line else None
+        spans: list[Span] = [(" " if current is None else "›", "key")]
+        spans += [*fit(table.row_title(row), (), table.title_width), (" ", "")]
+        for column in columns:
+            ((text, style),) = table.cell(row, column).left
+            spans.append((self._centred(text), "cursor" if column == current else style))
+        return fit(spans, (), width)
+
+    def filtered(self, query: str) -> Content:
+        def title(row: int) -> str:
+            return "".join(text for text, _ in self._table.row_title(row))
+
+        if rows := matching_items(self._rows, title, query):
+            return Matrix(self._table, self.caption, self._start, rows)
+        return Listing([note("Nothing matches. Escape clears the filter.")], self.caption)

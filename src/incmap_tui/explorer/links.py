@@ -1,0 +1,21 @@
+"""Where a row can lead without naming a screen. Files are named by key, which a reload keeps."""
+
+from dataclasses import dataclass
+
+from incmap_tui.explorer.content.rows import Link
+from incmap_tui.model.graph import Direction
+from incmap_tui.model.project import DrawingKey
+
+
+@dataclass(frozen=True)
+class OpenMap(Link):
+    """The three panes, on a file or on one drawing."""
+
+    subject: str | DrawingKey
+    direction: Direction = Direction.INCLUDES
+    cursor: str | None = None  # the file to put the cursor on; None for the first step down
+
+
+@dataclass(frozen=True)
+class RunAction(Link):
+    action: str

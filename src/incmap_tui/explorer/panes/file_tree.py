@@ -1,0 +1,239 @@
+"""The left pane: files by source path, with the common prefix folded away."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_items
+from incmap_tui.explorer.content.rows import Row, RowKey, note
+from incmap_tui.explorer.links import OpenMap
+from incmap_tui.explorer.panes.row_builders import link_to_drawing, node_kind
+from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.model.graph import Direction
+from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.text import usual_folder
+
+FILES, FOLDERS = "files", "folders"  # the sections of its rows' keys
+_ALL_OPEN_UP_TO = 120  # files
+_STEP = "Building the tree"
+_HEADERS = "(headers in the maps)"
+_SPARE = "(other maps)"
+
+Folds = Mapping[str, bool]
+"""Whether each folder that the user has touched is open."""
+
+
+@dataclass(eq=False)
+class _Folder:
+    name: str
+    path: str
+    parent: _Folder | None = None
+    folders: dict[str, _Folder] = field(default_factory=dict)
+    files: list[int] = field(default_factory=list)
+    count: int = 0
+
+    def child(self, name: str) -> _Folder:
+        if name not in self.folders:
+            self.folders[name] = _Folder(name, f"{self.path}{name}/", self)
+        return self.folders[name]
+
+    def up_to_top(self) -> Iterator[_Folder]:
+        folder: _Folder | None = self
+        while folder:
+            yield folder
+            folder = folder.parent
+
+    def walk(self) -> Iterator[_Folder]:
+        stack = [self]
+        while stack:
+            yield (folder := stack.pop())
+            stack.extend(reversed(folder.folders.values()))
+
+
+class FileTree:
+    def __init__(self, workspace: Workspace, progress: Progress) -> None:
+        self._project, self._graph = project, graph = workspace.project, workspace.graph
+        self._top = _Folder("", "")
+        self._folder_of: dict[int, _Folder] = {}
+        self._last_listing: tuple[object, Listing] | None = None
+        self.prefix = ""
+        files = placed = graph.files()
+        if project.indexed and not project.has_lists:
+            # Among loose maps most files are only boxes, with no path: the maps come first.
+            placed = [node for node in files if graph.paths[node] or self._has_map(node)]
+        by_site: dict[int, list[int]] = {}
+        for node in with_progress(placed, _STEP, progress, every=1024):
+            by_site.setdefault(project.node_folders[node], []).append(node)
+        for index, nodes in by_site.items():
+            top = self._top if len(by_site) == 1 else self._top.child(project.folders[index].label)
+            self._add_site(top, nodes, progress)
+        # Room for nearly all the names, with their indents.
+        sample = placed[:: len(placed) // 200 + 1]
+        widths = sorted(len(graph.names[n]) + self._indent(n) for n in sample)
+        self.wanted_width = widths[len(widths) * 9 // 10] if widths else 0
+        self._open_at_first = len(placed) <= _ALL_OPEN_UP_TO
+        self.first_file = self._best_start(placed, progress)
+        if len(placed) < len(files):
+            self._place(self._top.child(_HEADERS), [n for n in files if n not in self._folder_of])
+
+    def _indent(self, node: int) -> int:
+        above = list(self._folder_of[node].up_to_top())[:-1]
+        return 1 + sum(bool(folder.files) or len(folder.folders) > 1 for folder in above)
+
+    def _has_map(self, node: int) -> bool:
+        return any(self._project.own_drawing(node, way) is not None for way in Direction)
+
+    def _best_start(self, nodes: list[int], progress: Progress) -> int | None:
+        """A site's main program, or else its file that includes most; or the first map."""
+        graph = self._graph
+        if not self._project.has_lists:
+            in_order = (node for folder in self._top.walk() for node in folder.files)
+            return next(filter(self._has_map, in_order), None)
+        drawn = self._project.own_drawings[Direction.INCLUDES]
+        nodes = [node for node in nodes if node in drawn] or nodes
+        mains = [
+            node
+            for node in with_progress(nodes, _STEP, progress, every=1024)
+            if graph.names[node].startswith("main.") and graph.includes[node]
+        ]
+        return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
+
+    def _add_site(self, top: _Folder, nodes: list[int], progress: Progress) -> None:
+        paths = list(map(self._graph.location, nodes))
+        prefix = usual_folder(paths)
+        self.prefix = prefix if top is self._top else ""
+        by_folder: dict[str, list[int]] = {}
+        for node, path in zip(with_progress(nodes, _STEP, progress, 1024), paths, strict=True):
+            by_folder.setdefault(path[: path.rfind("/") + 1].removeprefix(prefix), []).append(node)
+        in_order = sorted(by_folder, key=lambda path: path.lower().split("/"))
+        for path in with_progress(in_order, _STEP, progress, every=16):
+            folder = top
+            for name in filter(None, path.split("/")):
+                folder = folder.child(name)
+            self._place(folder, by_folder[path])
+
+    def _place(self, folder: _Folder, nodes: list[int]) -> None:
+        names = self._graph.names
+        folder.files = sorted(folder.files + nodes, key=lambda node: names[node].lower())
+        self._folder_of.update(dict.fromkeys(nodes, folder))
+        for above in folder.up_to_top():
+            above.count += len(nodes)
+
+    def folders_above(self, node: int) -> list[str]:
+        """The nearest first."""
+        folder = self._folder_of.get(node)
+        return [above.path for above in folder.up_to_top()] if folder else []
+
+    def has_own_place(self, node: int) -> bool:
+        """False for an external, and for a header that is only a box in some maps."""
+        return self.folders_above(node)[:1] not in ([], [_HEADERS + "/"])
+
+    def is_open(self, path: str, folds: Folds) -> bool:
+        return folds.get(path, self._open_at_first and path != _HEADERS + "/")
+
+    def link_for(self, node: int, direction: Direction) -> OpenMap:
+        """Among loose maps, a file opens the way that its map points."""
+        project = self._project
+        lacks_this_map = project.own_drawing(node, direction) is None
+        if not project.has_lists and lacks_this_map and self._has_map(node):
+            direction = direction.flipped
+        return OpenMap(self._graph.keys[node], direction)
+
+    def _file_run(self, nodes: list[int], indent: int, direction: Direction) -> Run:
+        graph = self._graph
+
+        def draw(node: int, key: RowKey) -> Row:
+            name = graph.names[node] if "/" in graph.paths[node] else graph.labels[node]
+            link = self.link_for(node, direction)
+            return Row([(" " * indent + name, "")], key=key, link=link, node=node)
+
+        return Run(nodes, node_kind(graph, FILES, draw))
+
+    def _matches(self, query: str) -> dict[_Folder, list[int]]:
+        """The files that match in each folder; a folder with a match below it is there too."""
+
+        def shown_path(node: int) -> str:
+            return self._graph.location(node).removeprefix(self.prefix)
+
+        found: dict[_Folder, list[int]] = {}
+        for folder in self._top.walk():
+            if files := matching_items(folder.files, shown_path, query):
+                for above in folder.up_to_top():
+                    found.setdefault(above, [])
+                found[folder] = files
+        return found
+
+    def listing(self, folds: Folds, query: str, direction: Direction) -> Listing:
+        wanted = dict(folds), query, direction
+        if self._last_listing is None or self._last_listing[0] != wanted:
+            self._last_listing = wanted, self._build_listing(folds, query, direction)
+        return self._last_listing[1]
+
+    def _build_listing(self, folds: Folds, query: str, direction: Direction) -> Listing:
+        matches = self._matches(query) if query else None
+        parts: list[Part] = []
+        stack: list[tuple[_Folder, int] | Run] = [(self._top, -1)]
+        while stack:
+            entry = stack.pop()
+            if isinstance(entry, Run):
+                parts.append(entry)
+                continue
+            folder, depth = entry
+            if matches is not None and folder not in matches:
+                continue
+            if depth >= 0:
+                name = folder.name
+                while len(folder.folders) == 1 and not folder.files:
+                    (folder,) = folder.folders.values()
+                    name += "/" + folder.name
+                is_open = matches is not None or self.is_open(folder.path, folds)
+                parts.append(_folder_row(name, folder.path, folder.count, depth, is_open))
+                if not is_open:
+                    continue
+            inner: list[tuple[_Folder, int] | Run] = [
+                (child, depth + 1) for child in folder.folders.values()
+            ]
+            files = folder.files if matches is None else matches[folder]
+            place = len(inner) - (_HEADERS in folder.folders)
+            inner.insert(place, self._file_run(files, depth + 2 if depth >= 0 else 0, direction))
+            stack.extend(reversed(inner))
+        parts += self._spare_maps(folds, query)
+        if query and not parts:
+            parts = [note("Nothing matches.")]
+        caption = Caption("Files", footnote=(self.prefix, "dim"), footnote_is_path=True)
+        return Listing(parts, caption)
+
+    def _spare_maps(self, folds: Folds, query: str) -> list[Part]:
+        project = self._project
+        spare = matching_items(project.spare_drawings, project.drawing_title, query)
+        if not spare:
+            return []
+        is_open = bool(query) or folds.get(_SPARE, not project.has_lists)
+        rows: list[Part] = [_folder_row(_SPARE, _SPARE, len(spare), 0, is_open)]
+        if not is_open:
+            return rows
+        for index in spare:
+            row = Row(
+                [("  " + project.drawing_title(index), "")],
+                [("stale" if project.drawings[index].stale else "", "dim")],
+                key=RowKey(FILES, project.drawing_key(index)),
+                link=link_to_drawing(project, index),
+            )
+            rows.append(row)
+        return rows
+
+
+def _folder_row(name: str, path: str, count: int, depth: int, is_open: bool) -> Row:
+    key = RowKey(FOLDERS, path)
+    text = (
+        f"{' ' * depth}{'▾' if is_open else '▸'} {name}{'' if name in (_HEADERS, _SPARE) else '/'}"
+    )
+    return Row(
+        [(text, "bold"), ("" if is_open else f" {count:,}", "dim")],
+        key=key,
+        fold=key,
+        folded=not is_open,
+        counts_as=0 if is_open else count,
+    )

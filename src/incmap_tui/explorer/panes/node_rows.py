@@ -1,0 +1,175 @@
+"""One line of the node list: a mark, a name, and aligned columns."""
+
+from itertools import chain
+
+from incmap_tui.analysis.costs import Costs
+from incmap_tui.analysis.reach import Reach
+from incmap_tui.explorer.content.lines import Span, Style, keep_start, pad, shorten_name, width_of
+from incmap_tui.explorer.content.listing import RunKind
+from incmap_tui.explorer.content.rows import Row, RowKey
+from incmap_tui.explorer.panes.row_builders import link_to_node, plan_marks
+from incmap_tui.explorer.screen import Page
+from incmap_tui.model.glyphs import bar
+from incmap_tui.model.graph import Direction
+from incmap_tui.queries.graph_view import GraphView
+
+NODES = "nodes"  # the section of these rows' keys
+_SAMPLED = 200
+_MIN_INCLUDER, _MIN_BRIEF = 14, 16
+_INCLUDER: Span = ("▲ ", "includer")
+_INCLUDED: Span = ("▼ ", "included")
+
+
+def first_step(view: GraphView) -> int:
+    """The root's first include; for choice a project file, so that Enter can go on from it."""
+    named = (n for n in view.below[view.root] if n != view.root and not view.is_unnamed(n))
+    first = next(named, view.root)
+    inside = (item for item in chain([first], named) if not view.is_outsider(item))
+    return next(inside, first)
+
+
+class NodeRows:
+    def __init__(
+        self, page: Page, view: GraphView, costs: Costs | None, reach_after_cuts: Reach | None
+    ) -> None:
+        self._page, self._view, self._reach = page, view, reach_after_cuts
+        self._pulls_in = costs.pulls_in if costs else None
+        self.kind = RunKind(self.row, view.label, self._item_of)
+        items = [item for row in view.rows[:_SAMPLED] for item in row[:_SAMPLED]]
+        items = items[:: len(items) // _SAMPLED + 1]
+        self._largest = max(map(self._figure, items))
+        self._figure_width = len(f"{self._largest:,}") + 1 if costs else 0
+        widths = sorted(len(view.label(item)) for item in items)
+        room = page.width - 3 - self._figure_width
+        self._bar_width = max(0, min(10 if page.width > 70 else 6, room - widths[len(widths) // 2]))
+        self._bar_width = self._bar_width if costs and self._bar_width > 3 else 0
+        room -= self._bar_width + 1
+        usual = widths[len(widths) * 19 // 20]
+        name_width = min(widths[-1], usual + 8) + 2
+        self._name_width = name_width if room - name_width >= _MIN_INCLUDER else room
+        room -= self._name_width
+        parents = (view.label(item) for item in items if view.below[item])
+        self._includer_width = min(max(map(len, parents), default=0) + 2, usual + 2, 28, room)
+        self._brief_width = room - self._includer_width
+        if self._brief_width < _MIN_BRIEF or not any(map(self._brief, items)):
+            self._includer_width, self._brief_width = room, 0
+
+    def key(self, item: int) -> RowKey:
+        node = self._view.node(item)
+        return RowKey(NODES, item if node is None else self._view.graph.keys[node])
+
+    def _item_of(self, key: RowKey) -> int | None:
+        view = self._view
+        if key.section != NODES:
+            return None
+        if isinstance(key.subject, int):
+            return key.subject if view.drawing else None
+        node = view.graph.by_key.get(str(key.subject))
+        return None if node is None else view.item(node)
+
+    def _figure(self, item: int) -> int:
+        node = self._view.node(item)
+        return self._pulls_in[node] if self._pulls_in and node is not None else 0
+
+    def _brief(self, item: int) -> str:
+        node = self._view.node(item)
+        return "" if node is None else self._view.graph.briefs[node]
+
+    def _symbol(self, item: int) -> tuple[str, Style]:
+        view, node = self._view, self._view.node(item)
+        if self._reach and node is not None and node not in self._reach.depth_of:
+            return "✗", "cut"
+        if item == view.root:
+            return "◆", "bold"
+        if view.is_unnamed(item):
+            return "·", "dim"
+        return ("○", "external") if view.is_outsider(item) else ("●", "")
+
+    def _weight_column(self, item: int) -> list[Span]:
+        figure = self._figure(item)
+        if not self._figure_width:
+            return []
+        if not figure and self._view.is_outsider(item):
+            return [(" " * (self._bar_width + self._figure_width), "")]
+        return [
+            (bar(figure, self._largest, self._bar_width, " "), "key"),
+            (f"{figure:,}".rjust(self._figure_width), "" if figure else "dim"),
+        ]
+
+    def base_row(self, item: int, parent: int | None) -> Row:
+        """With all but its text."""
+        view, node = self._view, self._view.node(item)
+        row = Row((), self._weight_column(item), key=self.key(item), node=node, item=item)
+        if node is not None and item != view.root:
+            row.link = link_to_node(view.graph, node, view.direction)
+        if item == view.root and first_step(view) != item:
+            row.next_step = self.key(first_step(view))
+        if parent is not None:
+            row.via = view.node(parent) if node is None else None
+            row.edge = view.graph_edge(parent, item)
+            includer, included = map(view.label, view.direction.edge(parent, item))
+            row.status = f"{includer} → {included}: {view.origin(parent, item).explanation}"
+        return row
+
+    def name_spans(self, row: Row, width: int, *, likely: bool) -> list[Span]:
+        assert row.item is not None
+        symbol, style = self._symbol(row.item)
+        marks: list[Span] = [(" ~", "likely")] if likely else []
+        marks += plan_marks(self._page.workspace, row.edge) if row.edge else []
+        if symbol == "✗" and not marks:
+            marks = [(" no longer reached", "warning")]
+        name = shorten_name(self._view.label(row.item), max(width - width_of(marks), 10))
+        return [(name, style), *marks]
+
+    def symbol_span(self, item: int) -> Span:
+        symbol, style = self._symbol(item)
+        return f"{symbol} ", "warning" if style == "cut" else style
+
+    def row(self, item: int) -> Row:
+        view = self._view
+        parent = view.parent(item)
+        row = self.base_row(item, parent)
+        direct: Span = ("»", "bold") if parent == view.root else (" ", "")
+        lead = [direct, self.symbol_span(item)]
+        includer = "" if parent is None else view.label(parent)
+        if view.is_unnamed(item):
+            row.left = [
+                *lead,
+                ("(unnamed)", "dim"),
+                (" ~" if view.is_likely(item) else "", "likely"),
+            ]
+            row.right = [(shorten_name(f"from {includer}", self._page.width // 2), "dim")]
+            return row
+        room = self._name_width + self._includer_width + self._brief_width
+        name = self.name_spans(row, room, likely=view.is_likely(item))
+        # A name that is longer than its column pushes the includer's along.
+        used = max(width_of(name) + 1, self._name_width)
+        includer_width = self._name_width + self._includer_width - used
+        rest = ""
+        if includer_width >= _MIN_INCLUDER // 2:
+            rest = pad(shorten_name(includer, includer_width - 1), includer_width)
+            rest += keep_start(self._brief(item), self._brief_width)
+        row.left = [*lead, *name]
+        if rest.strip():
+            row.left = [*row.left, (" " * (used - width_of(name)) + rest.rstrip(), "dim")]
+        return row
+
+    def mark_neighbour(self, row: Row, current: Row) -> Span | None:
+        """In place of the symbols of the cursor's includers and includes."""
+        view = self._view
+        if row.item is None or current.item is None or row.item == current.item:
+            return None
+        above, below = _INCLUDER, _INCLUDED
+        if view.direction == Direction.INCLUDED_BY:
+            above, below = below, above
+        if view.has_step(row.item, current.item):
+            return above
+        return below if view.has_step(current.item, row.item) else None
+
+    def add_column_titles(self, top: Row) -> None:
+        """To the first heading."""
+        if self._figure_width:
+            top.right = [("pulls in", "dim")]
+        if self._includer_width and len(self._view.row_of) > 1:
+            rule = "─" * (self._name_width + 1 - width_of(top.left))
+            top.left = [*top.left, (f" {rule} via", "dim")]

@@ -1,0 +1,146 @@
+"""Rows that stand for a file, an include or a map."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
+
+from incmap_tui.explorer.content.lines import Line, Span
+from incmap_tui.explorer.content.listing import RunKind
+from incmap_tui.explorer.content.rows import Row, RowKey, note
+from incmap_tui.explorer.links import OpenMap
+from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.model.graph import Direction, Edge, Graph
+from incmap_tui.model.project import NO_NODE, Project
+
+LIKELY: Span = (" ~likely", "likely")
+
+
+def link_to_node(graph: Graph, node: int, direction: Direction = Direction.INCLUDES) -> OpenMap:
+    """An external with no known includes opens on its includers."""
+    if graph.is_external(node) and not graph.includes[node]:
+        direction = Direction.INCLUDED_BY
+    return OpenMap(graph.keys[node], direction)
+
+
+def link_to_edge(graph: Graph, edge: Edge) -> OpenMap:
+    return OpenMap(graph.keys[edge[0]], cursor=graph.keys[edge[1]])
+
+
+def link_to_drawing(project: Project, index: int, cursor: int | None = None) -> OpenMap:
+    ref, keys = project.drawings[index], project.graph.keys
+    direction = Direction(ref.direction)
+    is_own = ref.root != NO_NODE and project.own_drawing(ref.root, direction) == index
+    subject = keys[ref.root] if is_own else project.drawing_key(index)
+    return OpenMap(subject, direction, None if cursor is None else keys[cursor])
+
+
+def name_span(graph: Graph, node: int) -> Span:
+    return graph.labels[node], "external" if graph.is_external(node) else ""
+
+
+def node_kind(graph: Graph, section: Hashable, draw: Callable[[int, RowKey], Row]) -> RunKind:
+    """For a run of nodes."""
+
+    def item_of(key: RowKey) -> int | None:
+        if key.section == section and isinstance(key.subject, str):
+            return graph.by_key.get(key.subject)
+        return None
+
+    return RunKind(
+        draw=lambda node: draw(node, RowKey(section, graph.keys[node])),
+        label=graph.labels.__getitem__,
+        item_of=item_of,
+    )
+
+
+def plain_nodes(graph: Graph, section: Hashable) -> RunKind:
+    def draw(node: int, key: RowKey) -> Row:
+        left = [("  ", ""), name_span(graph, node)]
+        return Row(left, key=key, node=node, aside=graph.briefs[node])
+
+    return node_kind(graph, section, draw)
+
+
+def plan_marks(workspace: Workspace, edge: Edge) -> list[Span]:
+    if edge in workspace.plan.cuts:
+        return [(" ✗ cut", "warning")]
+    return [(" must keep", "good")] if edge in workspace.plan.keeps else []
+
+
+def edge_marks(workspace: Workspace, edge: Edge) -> list[Span]:
+    return ([LIKELY] if workspace.graph.is_likely(edge) else []) + plan_marks(workspace, edge)
+
+
+def line_mark(workspace: Workspace, edge: Edge) -> Span | None:
+    """For the line that draws an include."""
+    if edge in workspace.plan.cuts:
+        return "✗", "warning"
+    return ("~", "likely") if workspace.graph.is_likely(edge) else None
+
+
+def edge_key(graph: Graph, edge: Edge, section: Hashable) -> RowKey:
+    return RowKey(section, (graph.keys[edge[0]], graph.keys[edge[1]]))
+
+
+def edge_row(
+    workspace: Workspace, edge: Edge, section: Hashable, lead: Line = (("  ", ""),)
+) -> Row:
+    graph = workspace.graph
+    return Row(
+        [*lead, name_span(graph, edge[0]), (" → ", "dim"), name_span(graph, edge[1])],
+        edge_marks(workspace, edge),
+        key=edge_key(graph, edge, section),
+        link=link_to_edge(graph, edge),
+        node=edge[1],
+        edge=edge,
+    )
+
+
+def chain_rows(workspace: Workspace, chain: Sequence[int], section: Hashable) -> list[Row]:
+    graph = workspace.graph
+    rows = []
+    for step, node in enumerate(chain):
+        row = Row(
+            [("  → " if step else "  ", "dim"), name_span(graph, node)],
+            key=RowKey(section, step),
+            node=node,
+            aside=graph.briefs[node],
+        )
+        if step:
+            row.edge = chain[step - 1], node
+            row.right = edge_marks(workspace, row.edge)
+            row.link = link_to_edge(graph, row.edge)
+        rows.append(row)
+    return rows
+
+
+def neighbour_kind(
+    workspace: Workspace, node: int, direction: Direction, figures: Sequence[int] = ()
+) -> RunKind:
+    """A file's direct includes or includers, each with its figure if there are any."""
+    graph = workspace.graph
+
+    def draw(other: int, key: RowKey) -> Row:
+        edge = direction.edge(node, other)
+        figure = f"{figures[other]:,}" if figures and figures[other] else ""
+        return Row(
+            [("~ " if graph.is_likely(edge) else "  ", "likely"), name_span(graph, other)],
+            [*plan_marks(workspace, edge), (figure and f" {figure}", "dim")],
+            key=key,
+            link=link_to_node(graph, other, direction),
+            node=other,
+            edge=edge,
+        )
+
+    return node_kind(graph, direction, draw)
+
+
+def capped(rows: Iterable[Row], count: int, command: str, limit: int = 2000) -> list[Row]:
+    """`rows` may be lazy: only the first are made."""
+    shown = list(islice(rows, limit))
+    if count > limit:
+        shown.append(note(f"  and {count - limit:,} more: `incmap {command}` lists all"))
+    return shown
+
+
+def count_text(number: int, *, exact: bool) -> str:
+    return f"{number:,}" if exact else f"{number:,}+"

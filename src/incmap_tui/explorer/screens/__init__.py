@@ -1,0 +1,29 @@
+"""One module for each screen. A new one needs only its line here."""
+
+from incmap_tui.explorer.screen import Screen
+from incmap_tui.explorer.screens import (
+    changes,
+    cuts,
+    cycles,
+    folders,
+    graph,
+    heaviest,
+    load_report,
+    maps,
+    summary,
+    why,
+)
+
+SCREENS: tuple[type[Screen], ...] = (
+    graph.GraphScreen,
+    why.WhyScreen,
+    summary.SummaryScreen,
+    heaviest.HeaviestScreen,
+    cuts.CutsScreen,
+    cycles.CyclesScreen,
+    folders.FoldersScreen,
+    maps.MapsScreen,
+    changes.ChangesScreen,
+    load_report.LoadReportScreen,
+)
+"""Those that a key opens."""

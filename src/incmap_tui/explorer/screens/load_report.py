@@ -1,0 +1,74 @@
+"""What was read, what was skipped and why."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+
+from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.lines import Style, wrap_text
+from incmap_tui.explorer.content.listing import Listing, Part, Run
+from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note
+from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.panes.row_builders import plain_nodes
+from incmap_tui.explorer.screen import Page, Pane, Screen
+from incmap_tui.model.project import Project
+from incmap_tui.model.text import clean, count_of
+from incmap_tui.queries.load_report import report_load
+
+_NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "skipped": "Skipped"}
+
+
+def _line(text: str, style: Style = "") -> Row:
+    return Row([("  " + text, style)], key=RowKey(text))
+
+
+def _counted(counts: dict[str, int]) -> list[Row]:
+    return [_line(f"{count:7,}  {what}") for what, count in counts.items() if count]
+
+
+def _from_here(path: str) -> str:
+    with suppress(OSError):  # the current folder may be gone
+        path = path.removeprefix(os.getcwd() + "/")
+    return clean(path)
+
+
+def _note_parts(project: Project, width: int) -> list[Part]:
+    parts: list[Part] = []
+    folders = [clean(folder.path) + "/" for folder in project.folders]
+    for level, title in _NOTE_TITLES.items():
+        texts = [str(entry) for entry in project.notes if entry.level == level]
+        if texts:
+            parts += [BLANK, heading(title, len(texts))]
+        for text in texts:
+            inside = next(filter(text.startswith, folders), "")
+            first, *rest = wrap_text(text.removeprefix(inside), width - 4)
+            parts.append(_line(first, "" if level == "skipped" else "warning"))
+            parts += [note("    " + line) for line in rest]
+    return parts
+
+
+@dataclass(frozen=True)
+class LoadReportScreen(Screen):
+    key = Key("sources", "S", "sources", "What was read, what was skipped and why")
+    is_tab = True
+    panes = (Pane.MAIN,)
+
+    def build(self, page: Page) -> Listing:
+        project, graph = page.workspace.project, page.workspace.graph
+        report = page.workspace.need(report_load)
+        parts: list[Part] = [heading("Folders")]
+        for folder in project.folders:
+            tool = f"  ({folder.source.capitalize()} {folder.version})" if folder.version else ""
+            parts.append(_line(_from_here(folder.path) + tool))
+        also = {
+            "graphs not needed for the edges; each is read when shown": report.unread_drawings,
+            "graphs that no page shows; they open, but add no edges": report.stale_drawings,
+            "files left out by --exclude": len(graph.excluded),
+        }
+        parts += [BLANK, heading("Read"), *_counted(project.read | also)]
+        origins = {origin.explanation: n for origin, n in report.includes_by_origin.items()}
+        parts += [BLANK, heading("Includes"), *_counted(origins), *_note_parts(project, page.width)]
+        if project.has_lists and (files := report.partly_known_files):
+            title = f"{count_of(len(files), 'file')} whose includes are not all known"
+            parts += [BLANK, heading(title), Run(files, plain_nodes(graph, "partly known"))]
+        return Listing(parts, Caption("Sources"))

@@ -1,0 +1,130 @@
+"""Which maps hold which files: a matrix for loose maps, and one file's list for a site."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from incmap_tui.explorer.content.base import Caption, Content
+from incmap_tui.explorer.content.lines import Line, pad, shorten_name
+from incmap_tui.explorer.content.listing import Listing, Run, RunKind
+from incmap_tui.explorer.content.matrix import Matrix, Table
+from incmap_tui.explorer.content.rows import Row, RowKey, note
+from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.panes.row_builders import link_to_drawing, link_to_node, name_span
+from incmap_tui.explorer.requests import Hint
+from incmap_tui.explorer.screen import Page, Pane, Screen, Situation
+from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.model.text import count_of
+from incmap_tui.queries.graph_view import find_holders
+
+_MOST_MAPS_IN_MATRIX = 60
+_MIN_NAMED_COLUMN = 6
+
+
+def _suits_matrix(workspace: Workspace) -> bool:
+    project = workspace.project
+    return not project.has_lists and len(project.drawings) <= _MOST_MAPS_IN_MATRIX
+
+
+def _matrix(page: Page, holders: dict[int, list[int]], start: str | None) -> Matrix:
+    project, graph = page.workspace.project, page.workspace.graph
+    nodes = [node for node in graph.nodes() if node in holders]
+    nodes.sort(key=lambda node: (-len(holders[node]), graph.labels[node].lower()))
+    titles = [project.drawing_title(index) for index in range(len(project.drawings))]
+    widths = sorted(len(graph.labels[node]) for node in nodes)
+    name_width = max(10, min(widths[len(widths) * 9 // 10] + 1, page.width // 3))
+    column_width = min((page.width - name_width - 7) // len(titles), max(map(len, titles)) + 2)
+    is_named = column_width >= _MIN_NAMED_COLUMN
+
+    def row_title(row: int) -> Line:
+        name, style = name_span(graph, nodes[row])
+        count = f"{len(holders[nodes[row]]):>4}"
+        return [(pad(shorten_name(name, name_width), name_width), style), (count, "dim")]
+
+    def cell(row: int, index: int) -> Row:
+        node = nodes[row]
+        if index not in holders[node]:
+            status = f"{graph.labels[node]} is not in the map of {titles[index]}"
+            return Row([("·", "dim")], node=node, link=link_to_node(graph, node), status=status)
+        return Row(
+            [("◆" if project.drawings[index].root == node else "●", "")],
+            node=node,
+            link=link_to_drawing(project, index, node),
+            status=f"{graph.labels[node]} is in the map of {titles[index]}",
+        )
+
+    table = Table(
+        row_keys=[graph.keys[node] for node in nodes],
+        column_keys=[project.drawing_key(index) for index in range(len(titles))],
+        corner="maps".rjust(name_width + 4),
+        column_titles=titles if is_named else [str(n + 1) for n in range(len(titles))],
+        row_title=row_title,
+        title_width=name_width + 4,
+        column_width=max(column_width, 3),
+        cell=cell,
+    )
+    shared = sum(len(holders[node]) == len(titles) for node in nodes)
+    footnote = f"{count_of(shared, 'named header')} in all of them"
+    caption = Caption(f"What the {len(titles):,} maps share", footnote=(footnote, "dim"))
+    node = page.workspace.node(start)
+    if node is None or node not in holders or len(holders[node]) == 1:
+        return Matrix(table, caption, RowKey(start) if node in holders else None)
+    return Matrix(table, caption, RowKey(start, project.drawing_key(holders[node][0])))
+
+
+def _holder_list(workspace: Workspace, node: int, holders: list[int]) -> Listing:
+    project = workspace.project
+
+    def draw(index: int) -> Row:
+        ref = project.drawings[index]
+        return Row(
+            [("  " + project.drawing_title(index), "")],
+            [("stale " if ref.stale else "", "warning"), ("included by" * ref.direction, "dim")],
+            key=RowKey("holder", index),
+            link=link_to_drawing(project, index, node),
+            node=node,
+        )
+
+    def index_of(key: RowKey) -> int | None:
+        return key.subject if isinstance(key.subject, int) else None
+
+    run = Run(holders, RunKind(draw, project.drawing_title, index_of))
+    ending = f"is in {len(holders):,} of {count_of(len(project.drawings), 'map')}"
+    parts = [run] if holders else [note("No map has a box for it.")]
+    return Listing(parts, Caption(workspace.graph.labels[node], ending))
+
+
+@dataclass(frozen=True)
+class MapsScreen(Screen):
+    file: str | None = None
+
+    key = Key("maps", "m", "maps", "Which maps hold this file, and what loose maps share")
+    is_tab = True
+    panes = (Pane.MAIN,)
+    footer = ("follow", "back", "graph", "includers", "filter")
+
+    @classmethod
+    def why_empty(cls, workspace: Workspace) -> str:
+        count = len(workspace.project.drawings)
+        return f"There is {'only one map' if count else 'no map'} here." if count < 2 else ""
+
+    @classmethod
+    def open(cls, situation: Situation) -> MapsScreen:
+        workspace, row = situation.workspace, situation.row
+        if reason := cls.why_empty(workspace):
+            raise Hint(reason)
+        if not _suits_matrix(workspace):
+            return cls(workspace.graph.keys[situation.node_under_cursor()])
+        # A map's root is in that map alone, which is no answer to "what do they share?".
+        if row is None or row.node is None or not workspace.graph.included_by[row.node]:
+            return cls()
+        return cls(workspace.graph.keys[row.node])
+
+    def build(self, page: Page) -> Content:
+        workspace = page.workspace
+        holders, node = workspace.need(find_holders), workspace.node(self.file)
+        if _suits_matrix(workspace) and holders.keys() - workspace.graph.excluded:
+            return _matrix(page, holders, self.file)
+        if node is None:
+            return Listing([note("This file is not in the docs now.")], Caption("Maps"))
+        return _holder_list(workspace, node, holders.get(node, []))

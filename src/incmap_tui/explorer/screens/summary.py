@@ -1,0 +1,93 @@
+"""The greeting: a project's size, and the first lines of each answer."""
+
+from dataclasses import dataclass
+
+from incmap_tui.explorer import keys
+from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.lines import Line
+from incmap_tui.explorer.content.listing import Listing, Part
+from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, note, wrap
+from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.links import RunAction
+from incmap_tui.explorer.panes.row_builders import count_text, edge_row, name_span
+from incmap_tui.explorer.screen import Page, Pane, Screen
+from incmap_tui.explorer.screens.changes import ChangesScreen
+from incmap_tui.explorer.screens.cuts import CutsScreen, first_batch
+from incmap_tui.explorer.screens.cycles import CyclesScreen
+from incmap_tui.explorer.screens.folders import FoldersScreen
+from incmap_tui.explorer.screens.heaviest import HeaviestScreen
+from incmap_tui.explorer.screens.load_report import LoadReportScreen
+from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.queries.cuts import rank_cuts
+from incmap_tui.queries.structure import list_cycles
+from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize
+
+_READS_RANKED_UNASKED = 2_000_000  # a few seconds of work
+_ROOMY_HEIGHT = 21
+
+
+def _way_to(screen: type[Screen], title: str) -> Row:
+    assert screen.key is not None
+    left: Line = [(f"{screen.key} ", "key"), (title, "bold")]
+    return Row(left, key=RowKey(screen.key.action), link=RunAction(screen.key.action))
+
+
+def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
+    graph = workspace.graph
+    rows = []
+    for node, share in summary.heaviest_headers[:count]:
+        left = [(f"{share:7.0%} ", "dim"), name_span(graph, node)]
+        rows.append(Row(left, key=RowKey("heaviest", graph.keys[node]), node=node))
+    return rows or [note("  no headers")]
+
+
+def _best_cut_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
+    is_long = summary.file_reads > _READS_RANKED_UNASKED
+    ask = workspace.get_if_asked if is_long else workspace.get
+    ranking = ask(rank_cuts, workspace.plan, first_batch(workspace), False)
+    if ranking is None:
+        return [note(f"  a long job here; {CutsScreen.key} shows it" if is_long else "  pending…")]
+    rows = []
+    for cut in ranking.cuts[:count]:
+        saves = f"{summary.weighting.figure(cut.saves):>7} "
+        rows.append(edge_row(workspace, cut.edge, "cut", [(saves, "dim")]))
+    return rows or [note("  none")]
+
+
+@dataclass(frozen=True)
+class SummaryScreen(Screen):
+    key = Key("summary", "s", "summary", "Summary of the site, with ways to every answer")
+    is_tab = True
+    panes = (Pane.MAIN,)
+    footer = ("follow", "back", "graph", "why", "includers")
+
+    def build(self, page: Page) -> Listing:
+        workspace, caption = page.workspace, Caption("Summary")
+        if not workspace.project.indexed:
+            text = "The site is being indexed. Browse meanwhile; the figures fill in."
+            if workspace.indexing_stopped:
+                text = f"Indexing has stopped, so there are no figures. {keys.RELOAD} starts again."
+            return Listing(wrap(text, page.width), caption)
+        summary = workspace.need(summarize, workspace.plan.graph)
+        count, gap = (SUMMARY_ROWS, [BLANK]) if page.height >= _ROOMY_HEIGHT else (3, [])
+        includes = count_text(summary.includes, exact=summary.trust.complete)
+        weighting = summary.weighting
+        total = f"{weighting.amount(summary.total)}, {weighting.counted_roots}"
+        cycles = workspace.get(list_cycles, workspace.plan.graph)
+        parts: list[Part] = [
+            *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
+            *wrap(total, page.width),
+            BLANK,
+            _way_to(HeaviestScreen, "Heaviest, by share of the total"),
+            *_heaviest_rows(workspace, summary, count),
+            *gap,
+            _way_to(CutsScreen, f"Best cuts, by {weighting.unit_words} saved"),
+            *_best_cut_rows(workspace, summary, count),
+            *gap,
+            _way_to(CyclesScreen, f"Cycles: {cycles.tally if cycles else 'pending…'}"),
+        ]
+        if not FoldersScreen.why_empty(workspace):
+            parts.append(_way_to(FoldersScreen, "Which folder includes which"))
+        parts.append(_way_to(ChangesScreen, "Changes against an older site"))
+        parts.append(_way_to(LoadReportScreen, "What was read"))
+        return Listing(parts, caption)

@@ -1,0 +1,192 @@
+"""Queries answered off the screen's thread.
+
+A project-wide query belongs to the project. It runs on while the user goes elsewhere, until it is
+done, cancelled or made stale. Any other belongs to the view, and is stale once no pane wants it.
+Quick work is waited for, so that it never flickers; slow work gives way to key presses.
+"""
+
+from __future__ import annotations
+
+import threading
+import time
+from collections.abc import Callable
+from math import inf
+from typing import Any
+
+from incmap_tui.model.progress import ProgressReport
+from incmap_tui.queries.scope import Question, Scope
+
+_QUICK = 0.0015  # seconds that one update waits for ordinary work
+_YIELD_TO_KEY = 0.03
+_PROGRESS_INTERVAL = 0.25
+_VIEW_RESULTS_KEPT = 96
+
+
+class Pending(Exception):
+    """The answer is not known yet."""
+
+
+class _Cancelled(BaseException):
+    """Not an `Exception`, so that no query catches it."""
+
+
+class Pacer:
+    """Shared by all background work, so that it can step aside for keys."""
+
+    def __init__(self, *, blocking: bool = False) -> None:
+        """`blocking` waits for every answer, for tests and screenshots."""
+        self.blocking = blocking
+        self.on_change: Callable[[], None] = lambda: None  # called from any thread
+        self._quiet_until = 0.0
+
+    def note_key_press(self) -> None:
+        self._quiet_until = time.monotonic() + _YIELD_TO_KEY
+
+    def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
+        """A `Progress` that pauses while the screen answers a key."""
+        while time.monotonic() < self._quiet_until:
+            time.sleep(_YIELD_TO_KEY / 3)
+
+
+class _Task:
+    def __init__(self, deadline: float) -> None:
+        self.deadline = deadline  # until then the screen waits for it
+        self.released = threading.Event()  # the screen no longer waits
+        self.finished = threading.Event()
+        self.result: Any = None
+        self.error: Exception | None = None
+        self.cancelled = False
+        self.progress = ProgressReport("", 0, 0)
+
+
+class _TaskScope(Scope):
+    """Gives the project-wide queries that a task asks tasks of their own, so all can share them."""
+
+    def __init__(self, base: Scope, tasks: Tasks, task: _Task) -> None:
+        super().__init__(base.project, base.settings, self._report, base.graph)
+        self._tasks, self._task = tasks, task
+
+    def _report(self, step: str, done: int, total: int) -> None:
+        self._tasks.report_progress(self._task, ProgressReport(step, done, total))
+
+    def _answer(self, question: Question) -> Any:
+        if not question.is_project_wide:
+            return super()._answer(question)
+        other = self._tasks.find_or_start(question, self._task.deadline)
+        while not other.finished.wait(_QUICK if time.monotonic() < self._task.deadline else 0.05):
+            self._report("", 0, 0)
+        if other.cancelled:
+            raise _Cancelled
+        if other.error:
+            raise other.error
+        return other.result
+
+
+class Tasks:
+    def __init__(self, scope: Scope, pacer: Pacer) -> None:
+        self._scope = scope
+        self._pacer = pacer
+        self._lock = threading.RLock()
+        self._of_project: dict[Question, _Task] = {}
+        self._of_view: dict[Question, _Task] = {}  # least recently wanted first
+        self._wanted: set[Question] = set()
+        self._patience = _QUICK
+        self._next_report = 0.0
+
+    def need(self, question: Question, wait: float = 0) -> Any:
+        """The answer, or `Pending`. An error in the query is raised here."""
+        self._wanted.add(question)
+        started = time.monotonic()
+        budget = inf if self._pacer.blocking else max(wait, self._patience)
+        task = self.find_or_start(question, started + budget)
+        if self._pacer.blocking:
+            task.finished.wait()
+        elif budget and task.deadline > started:
+            task.released.wait(budget + _QUICK)
+        task.released.set()
+        if not wait:
+            self._patience = max(self._patience - (time.monotonic() - started), 0)
+        if task.cancelled or not task.finished.is_set():
+            raise Pending
+        if task.error:
+            raise task.error
+        return task.result
+
+    def was_asked(self, question: Question) -> bool:
+        return question in self._of_project
+
+    def find_or_start(self, question: Question, deadline: float) -> _Task:
+        with self._lock:
+            store = self._of_project if question.is_project_wide else self._of_view
+            task = store.pop(question, None)
+            if task is None:
+                task = _Task(deadline)
+                threading.Thread(target=self._run, args=(task, question), daemon=True).start()
+            store[question] = task
+            return task
+
+    def _run(self, task: _Task, question: Question) -> None:
+        try:
+            scope = _TaskScope(self._scope, self, task)
+            scope.progress("", 0, 0)
+            task.result = question.query(scope, *question.arguments)
+        except _Cancelled:
+            task.cancelled = True
+        except Exception as error:  # raised again for whoever asks
+            task.error = error
+        task.finished.set()
+        is_waited_for = not task.released.is_set() and time.monotonic() < task.deadline
+        task.released.set()
+        if not (is_waited_for or task.cancelled):
+            self._pacer.on_change()
+
+    def report_progress(self, task: _Task, report: ProgressReport) -> None:
+        task.progress = report
+        if time.monotonic() >= task.deadline:
+            # Stepping aside here is quicker than having the screen time out and take the GIL.
+            task.released.set()
+            self._pacer.wait_for_keys()
+        if task.cancelled:
+            raise _Cancelled
+        if time.monotonic() > max(self._next_report, task.deadline + _PROGRESS_INTERVAL):
+            self._next_report = time.monotonic() + _PROGRESS_INTERVAL
+            self._pacer.on_change()
+
+    def _drop(self, should_go: Callable[[Question, _Task], bool]) -> None:
+        with self._lock:
+            for store in (self._of_project, self._of_view):
+                for question in [q for q, task in store.items() if should_go(q, task)]:
+                    store.pop(question).cancelled = True
+
+    def end_unwanted_view_work(self) -> None:
+        """After the panes have asked for all that they want."""
+        wanted, self._wanted = self._wanted, set()
+        self._patience = _QUICK
+        with self._lock:
+            spare = len(self._of_view) - _VIEW_RESULTS_KEPT
+            for place, (question, task) in enumerate(list(self._of_view.items())):
+                if question not in wanted and (place < spare or not task.finished.is_set()):
+                    self._of_view.pop(question).cancelled = True
+
+    def drop_stale(self, is_stale: Callable[[Question], bool]) -> None:
+        self._drop(lambda question, _: is_stale(question))
+
+    def cancel_running(self) -> None:
+        """They stay pending, and do not start again, until `allow_retries`."""
+        with self._lock:
+            for task in self._of_project.values():
+                task.cancelled = task.cancelled or not task.finished.is_set()
+
+    def allow_retries(self) -> None:
+        self._drop(lambda _, task: task.cancelled or task.error is not None)
+
+    @property
+    def progress(self) -> ProgressReport | None:
+        """Of the first work that has run for a while and knows how far it has to go."""
+        noticeable = time.monotonic() - _PROGRESS_INTERVAL
+        with self._lock:
+            for task in (*self._of_project.values(), *self._of_view.values()):
+                is_running = not (task.cancelled or task.finished.is_set())
+                if is_running and task.progress.total and task.deadline < noticeable:
+                    return task.progress
+        return None

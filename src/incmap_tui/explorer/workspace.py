@@ -1,0 +1,105 @@
+"""One loaded project with its settings and plan, and the way to ask about it."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TypeVar, TypeVarTuple
+
+from incmap_tui.explorer.tasks import Pacer, Pending, Tasks
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
+from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
+from incmap_tui.model.text import usual_folder
+from incmap_tui.queries.scope import Question, Scope
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_SMALL_PROJECT = 3000  # nodes
+_SMALL_PROJECT_WAIT = 0.1  # seconds
+
+
+class Workspace:
+    def __init__(self, project: Project, settings: Settings, pacer: Pacer) -> None:
+        scope = Scope(project, settings)
+        self.project = project
+        self.settings = settings
+        self.graph = scope.graph  # without the excluded files; `plan.graph` is after the cuts
+        self.plan = apply_plan(self.graph, Plan())
+        self.tasks = Tasks(scope, pacer)
+        self.indexing_stopped = False
+        self.misses = 0  # rises for each answer that is missing, so what lacks one is not cached
+
+    @property
+    def is_small(self) -> bool:
+        """Every answer is quick."""
+        return len(self.graph) <= _SMALL_PROJECT
+
+    @property
+    def unit(self) -> str:
+        return self.settings.weight
+
+    @cached_property
+    def prefix(self) -> str:
+        """The folders that the paths share, which the screens leave out."""
+        paths = self.graph.paths
+        return usual_folder([paths[node] for node in self.graph.files() if paths[node]])
+
+    def short_path(self, node: int) -> str:
+        return self.graph.paths[node].removeprefix(self.prefix)
+
+    def node(self, key: object) -> int | None:
+        node = self.graph.by_key.get(key) if isinstance(key, str) else None
+        return None if node in self.graph.excluded else node
+
+    def set_plan(self, plan: Plan) -> None:
+        self.plan = apply_plan(self.graph, plan, self.plan)
+        current = self.graph, self.plan.graph, self.plan
+
+        def is_about_another_plan(question: Question) -> bool:
+            return any(
+                isinstance(argument, Graph | AppliedPlan) and argument not in current
+                for argument in question.arguments
+            )
+
+        self.tasks.drop_stale(is_about_another_plan)
+        self.tasks.allow_retries()
+
+    def close(self) -> None:
+        self.tasks.drop_stale(lambda _: True)
+
+    def need(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
+        """Raises `Pending` until the project is indexed and the query answered."""
+        if not self.project.indexed:
+            self.misses += 1
+            raise Pending
+        # Waiting spares a busy machine a second repaint.
+        return self.wait_for(_SMALL_PROJECT_WAIT if self.is_small else 0, query, *arguments)
+
+    def wait_for(
+        self, seconds: float, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments
+    ) -> T:
+        """For a query that a preview can answer too."""
+        try:
+            answer: T = self.tasks.need(Question(query, arguments), seconds)
+        except (Pending, UserError):
+            self.misses += 1
+            raise
+        return answer
+
+    def get(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T | None:
+        """For a figure that a pane can do without for now."""
+        try:
+            return self.need(query, *arguments)
+        except (Pending, UserError):
+            return None
+
+    def get_if_asked(
+        self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments
+    ) -> T | None:
+        """For a project-wide query that is too long to start unasked."""
+        if self.tasks.was_asked(Question(query, arguments)):
+            return self.get(query, *arguments)
+        self.misses += 1
+        return None

@@ -1,0 +1,1 @@
+"""Loading a project in a child process, for the explorer."""

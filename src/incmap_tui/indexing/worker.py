@@ -1,0 +1,67 @@
+"""The indexing process: `python -m incmap_tui.indexing.worker REQUEST`. See `indexer`."""
+
+import gc
+import json
+import os
+import signal
+import sys
+import threading
+import time
+
+from incmap_tui.indexing.messages import MessageKind, write_message
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.load import load_project
+from incmap_tui.storage import codec
+
+_PROGRESS_INTERVAL = 0.2
+
+
+def _send_json(kind: MessageKind, value: object) -> None:
+    write_message(sys.stdout.buffer, kind, json.dumps(value).encode())
+
+
+def _send_preview(project: Project) -> None:
+    write_message(sys.stdout.buffer, MessageKind.PROJECT, codec.encode(project))
+    os.nice(2)  # from here on the user is browsing, and keys come first
+
+
+class _ProgressSender:
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def __call__(self, step: str, done: int, total: int) -> None:
+        if time.monotonic() >= self._due:
+            self._due = time.monotonic() + _PROGRESS_INTERVAL
+            _send_json(MessageKind.PROGRESS, [step, done, total])
+
+
+def _end_with_parent() -> None:
+    """Standard input closes however the explorer ends, even by SIGKILL."""
+    os.read(0, 1)
+    os._exit(0)
+
+
+def main() -> None:
+    gc.disable()
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    settings, paths = Settings(**json.loads(sys.argv[1])), sys.argv[2:]
+    try:
+        project = load_project(
+            paths,
+            use_cache=settings.use_cache,
+            progress=_ProgressSender(),
+            on_preview=_send_preview,
+        )
+        write_message(sys.stdout.buffer, MessageKind.LAST_PROJECT, codec.encode(project))
+    except UserError as error:
+        _send_json(MessageKind.ERROR, str(error))
+    except Exception as error:  # stderr is the explorer's screen, so it goes by the pipe too
+        _send_json(MessageKind.ERROR, f"indexing failed: {error!r}")
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,1 +1,0 @@
-"""From paths on disk to a `Site`."""

@@ -1,1 +1,0 @@
-"""Joining what the readers found into one graph, cheap sources first."""

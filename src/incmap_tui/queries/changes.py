@@ -1,0 +1,63 @@
+"""What changed since an older build of the docs, and what do two maps share?"""
+
+from typing import NamedTuple
+
+from incmap_tui.analysis.changes import Changes, compare
+from incmap_tui.analysis.costs import Weighting
+from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.model.project import Note, Project
+from incmap_tui.queries.costs import find_weighting, weigh_nodes
+from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.sources.load import load_project
+from incmap_tui.sources.registry import open_drawing
+
+
+class Comparison(NamedTuple):
+    changes: Changes
+    weighting: Weighting
+    old_problems: list[Note]
+    old_is_complete: bool
+
+
+class Overlap(NamedTuple):
+    """Ids of the named boxes of two drawings, less their roots."""
+
+    shared: list[str]
+    only_first: list[str]
+    only_second: list[str]
+
+
+def compare_with(scope: Scope, old: Project) -> Comparison:
+    old_scope = Scope(old, scope.settings, scope.progress)
+    weighting = scope.ask(find_weighting)
+    old_weighting = weigh_nodes(old_scope, is_baseline=True)
+    changes = compare(old_scope.graph, old_weighting, scope.graph, weighting, scope.progress)
+    return Comparison(changes, weighting, old.problems, trust_in_whole(old_scope.graph).complete)
+
+
+@project_wide
+def compare_with_path(scope: Scope, old_path: str) -> Comparison:
+    old = load_project([old_path], use_cache=scope.settings.use_cache, progress=scope.progress)
+    return compare_with(scope, old)
+
+
+def _drawn_ids(scope: Scope, index: int) -> set[str]:
+    drawing, graph = open_drawing(scope.project, index), scope.graph
+    nodes = drawing.nodes[1:] if drawing else []
+    return {graph.ids[node] for node in nodes if node is not None and node not in graph.excluded}
+
+
+def _overlap(first: set[str], second: set[str]) -> Overlap:
+    return Overlap(sorted(first & second), sorted(first - second), sorted(second - first))
+
+
+def compare_drawings(scope: Scope, first: int, second: int) -> Overlap:
+    return _overlap(_drawn_ids(scope, first), _drawn_ids(scope, second))
+
+
+def is_lone_map(project: Project) -> bool:
+    return len(project.drawings) == 1 and not project.has_lists
+
+
+def compare_lone_maps(scope: Scope, old: Project) -> Overlap:
+    return _overlap(_drawn_ids(Scope(old, scope.settings), 0), _drawn_ids(scope, 0))

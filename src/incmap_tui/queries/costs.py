@@ -1,0 +1,74 @@
+"""What does the project cost, and which files weigh most?"""
+
+from typing import NamedTuple
+
+from incmap_tui.analysis.costs import (
+    Costs,
+    Weighting,
+    choose_roots,
+    count_roots,
+    make_weighting,
+    measure_costs,
+    sort_by_weight,
+)
+from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.model.evidence import Trust
+from incmap_tui.model.graph import Graph
+from incmap_tui.queries.scope import Scope, project_wide
+
+
+class Roots(NamedTuple):
+    nodes: frozenset[int]
+    rule: str
+
+    @property
+    def counted(self) -> str:
+        return count_roots(len(self.nodes), self.rule)
+
+
+class Heaviest(NamedTuple):
+    nodes: list[int]
+    weighting: Weighting
+    costs: Costs
+    uncut_costs: Costs
+    trust: Trust
+
+
+@project_wide
+def find_roots(scope: Scope) -> Roots:
+    nodes, rule = choose_roots(scope.graph, scope.settings.roots)
+    return Roots(frozenset(nodes), rule)
+
+
+@project_wide
+def find_weighting(scope: Scope) -> Weighting:
+    return weigh_nodes(scope, is_baseline=False)
+
+
+def weigh_nodes(scope: Scope, *, is_baseline: bool) -> Weighting:
+    settings = scope.settings
+    weights = scope.graph.weights.get(settings.weight)
+    if weights is None and settings.weight == "lines":
+        from incmap_tui.sources.source_text import SourceText
+
+        # The source tree is today's, so it cannot say how long a baseline's files were.
+        text = SourceText(scope.project, settings.source)
+        weights = text.count_lines(scope.progress, listings_only=is_baseline)
+    return make_weighting(scope.graph, settings.roots, settings.weight, weights)
+
+
+@project_wide
+def find_costs(scope: Scope, graph: Graph) -> Costs:
+    return measure_costs(graph, scope.ask(find_weighting), scope.progress)
+
+
+@project_wide
+def find_heaviest(scope: Scope, graph: Graph, order: str) -> Heaviest:
+    costs = scope.ask(find_costs, graph)
+    return Heaviest(
+        nodes=sort_by_weight(graph, costs, order),
+        weighting=scope.ask(find_weighting),
+        costs=costs,
+        uncut_costs=scope.ask(find_costs, scope.graph),
+        trust=trust_in_whole(scope.graph),
+    )

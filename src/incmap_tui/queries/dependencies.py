@@ -1,0 +1,69 @@
+"""What does a file pull in, and what includes it?"""
+
+from typing import NamedTuple
+
+from incmap_tui.analysis.reach import Reach, knows_all_neighbours, reach
+from incmap_tui.model.evidence import Trust
+from incmap_tui.model.graph import Direction, Graph
+from incmap_tui.queries.costs import Roots, find_roots
+from incmap_tui.queries.scope import Scope
+
+
+class Dependencies(NamedTuple):
+    direct: list[int]
+    direct_is_complete: bool
+    reach: Reach
+
+
+class Impact(NamedTuple):
+    """What a change to some files rebuilds."""
+
+    includers: Dependencies
+    rebuilt_roots: list[int]
+    all_roots: Roots
+
+
+class Counts(NamedTuple):
+    """`Dependencies` or `Impact` without the lists, small enough to keep for many files."""
+
+    direct: int
+    direct_is_complete: bool
+    in_all: int
+    rebuilt_roots: int
+    trust: Trust
+
+
+def find_dependencies(
+    scope: Scope, graph: Graph, starts: tuple[int, ...], direction: Direction, limit: int | None
+) -> Dependencies:
+    found = reach(graph, list(starts), direction, limit, scope.progress)
+    if len(starts) > 1:
+        # Among several files, one that another leads to counts like any other.
+        before = graph.neighbours(direction.flipped)
+        reached = {s: 1 for s in starts if any(n != s and n in found.depth_of for n in before[s])}
+        found = Reach(found.depth_of | reached, found.others + len(reached), found.trust)
+    return Dependencies(
+        direct=sorted({node for start in starts for node in graph.neighbours(direction)[start]}),
+        direct_is_complete=all(knows_all_neighbours(graph, start, direction) for start in starts),
+        reach=found,
+    )
+
+
+def find_impact(scope: Scope, graph: Graph, starts: tuple[int, ...], limit: int | None) -> Impact:
+    includers = find_dependencies(scope, graph, starts, Direction.INCLUDED_BY, limit)
+    roots = scope.ask(find_roots)
+    return Impact(includers, sorted(roots.nodes.intersection(includers.reach.depth_of)), roots)
+
+
+def count_dependencies(scope: Scope, graph: Graph, node: int, direction: Direction) -> Counts:
+    if direction == Direction.INCLUDED_BY:
+        found, rebuilt_roots, _ = find_impact(scope, graph, (node,), None)
+    else:
+        found, rebuilt_roots = find_dependencies(scope, graph, (node,), direction, None), []
+    return Counts(
+        direct=len(set(found.direct) - {node}),  # as `in_all`, it leaves out a self-include
+        direct_is_complete=found.direct_is_complete,
+        in_all=found.reach.others,
+        rebuilt_roots=len(rebuilt_roots),
+        trust=found.reach.trust,
+    )

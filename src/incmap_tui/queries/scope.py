@@ -1,0 +1,63 @@
+"""What a question is about, and how one query asks another.
+
+A query is a function of a `Scope` and some hashable arguments. It never returns None.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple
+
+from incmap_tui.analysis.selection import without_globs
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.progress import Progress, no_progress
+from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+Query = TypeVar("Query", bound=Callable[..., object])
+
+_PROJECT_WIDE: set[Callable[..., object]] = set()
+
+
+def project_wide(query: Query) -> Query:
+    """Marks a query whose work grows with the whole project, so that it may take long."""
+    _PROJECT_WIDE.add(query)
+    return query
+
+
+class Question(NamedTuple):
+    query: Callable[..., Any]
+    arguments: tuple[object, ...]
+
+    @property
+    def is_project_wide(self) -> bool:
+        return self.query in _PROJECT_WIDE
+
+
+class Scope:
+    """Answers each question once, in the caller's thread."""
+
+    def __init__(
+        self,
+        project: Project,
+        settings: Settings,
+        progress: Progress = no_progress,
+        graph: Graph | None = None,
+    ) -> None:
+        self.project = project
+        self.settings = settings
+        self.progress = progress
+        # Without the excluded files, and before any cuts.
+        self.graph = without_globs(project.graph, settings.exclude) if graph is None else graph
+        self._answers: dict[Question, Any] = {}
+
+    def ask(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
+        answer: T = self._answer(Question(query, arguments))
+        return answer
+
+    def _answer(self, question: Question) -> Any:
+        if question not in self._answers:
+            self._answers[question] = question.query(self, *question.arguments)
+        return self._answers[question]

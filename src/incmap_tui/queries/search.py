@@ -1,0 +1,26 @@
+"""Which files have a name like this?"""
+
+from incmap_tui.analysis.reach import depths
+from incmap_tui.analysis.search import FileSearch
+from incmap_tui.model.graph import Direction, Graph
+from incmap_tui.queries.scope import Scope, project_wide
+
+
+class FileIndex:
+    def __init__(self, graph: Graph, nodes: list[int]) -> None:
+        self._nodes = nodes
+        paths = [graph.ids[n] if graph.is_external(n) else graph.location(n) for n in nodes]
+        self._search = FileSearch(paths)
+
+    def find(self, query: str) -> list[int]:
+        return [self._nodes[index] for index in self._search.find(query)]
+
+
+@project_wide
+def index_files(scope: Scope) -> FileIndex:
+    return FileIndex(scope.graph, scope.graph.nodes())
+
+
+def index_reached_files(scope: Scope, root: int, direction: Direction) -> FileIndex:
+    reached = depths(scope.graph.neighbours(direction), [root], progress=scope.progress)
+    return FileIndex(scope.graph, list(reached)[1:])

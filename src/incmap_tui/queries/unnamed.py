@@ -1,0 +1,47 @@
+"""Which boxes with no name does a file include?"""
+
+from typing import NamedTuple
+
+from incmap_tui.analysis.reach import depths
+from incmap_tui.model.graph import Direction, Known
+from incmap_tui.queries.graph_view import GraphView, find_holders, view_drawing
+from incmap_tui.queries.scope import Scope
+
+_MAPS_COMPARED = 20
+
+
+class UnnamedIncludes(NamedTuple):
+    """From one map: boxes with no name cannot be matched across maps."""
+
+    direct: list[int]  # items of `view`
+    in_all: int
+    view: GraphView | None = None
+
+
+def _in_view(view: GraphView | None, node: int) -> UnnamedIncludes:
+    item = view.item(node) if view and view.direction == Direction.INCLUDES else None
+    if view is None or item is None:
+        return UnnamedIncludes([], 0)
+    direct = list(filter(view.is_unnamed, view.below[item]))
+    return UnnamedIncludes(direct, sum(map(view.is_unnamed, depths(view.below, [item]))), view)
+
+
+def find_unnamed_includes(scope: Scope, node: int, drawing: int | None) -> UnnamedIncludes:
+    """In the given drawing if that has the file; else in the loose map that shows most."""
+    project = scope.project
+    if scope.graph.known[node] == Known.ALL:
+        return UnnamedIncludes([], 0)
+    if (
+        drawing is not None
+        and (found := _in_view(scope.ask(view_drawing, drawing).view, node)).view
+    ):
+        return found
+    candidates = [project.own_drawing(node, Direction.INCLUDES)]
+    if len(project.drawings) <= _MAPS_COMPARED:
+        candidates += scope.ask(find_holders).get(node, [])
+    views = (scope.ask(view_drawing, index).view for index in candidates if index is not None)
+    return max(
+        (_in_view(view, node) for view in views),
+        key=lambda found: (len(found.direct), found.in_all),
+        default=UnnamedIncludes([], 0),
+    )

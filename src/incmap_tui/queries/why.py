@@ -1,0 +1,53 @@
+"""Why does one file include another, and what would free it?"""
+
+from typing import NamedTuple
+
+from incmap_tui.analysis.why import (
+    chain_to_any,
+    leading_to,
+    shortest_chain,
+    smallest_cut,
+    trust_in_why,
+)
+from incmap_tui.model.evidence import Trust
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.queries.costs import find_roots
+from incmap_tui.queries.scope import Scope
+
+
+class Chain(NamedTuple):
+    nodes: list[int]  # a shortest one; empty if there is none
+    between: list[int]  # every file on some way from one to the other, nearest first
+    trust: Trust
+
+
+class SmallestCut(NamedTuple):
+    edges: list[Edge]
+    is_possible: bool  # False if one chain is made of must-keep includes
+
+
+def find_chain(scope: Scope, graph: Graph, source: int, target: int) -> Chain:
+    return Chain(
+        nodes=shortest_chain(graph, source, target, scope.progress) or [],
+        between=list(leading_to(graph, source, target, scope.progress)),
+        trust=trust_in_why(graph, source, target, scope.progress),
+    )
+
+
+def find_smallest_cut(
+    scope: Scope, graph: Graph, source: int, target: int, keeps: frozenset[Edge]
+) -> SmallestCut:
+    edges = smallest_cut(graph, source, target, keeps, scope.progress)
+    return SmallestCut(edges or [], is_possible=edges is not None)
+
+
+def find_connection(scope: Scope, graph: Graph, first: int, second: int) -> list[int]:
+    """A shortest chain from the first file to the second, else the other way; else empty."""
+    forward = shortest_chain(graph, first, second, scope.progress)
+    return forward or shortest_chain(graph, second, first, scope.progress) or []
+
+
+def find_chain_from_roots(scope: Scope, graph: Graph, target: int) -> list[int]:
+    """From the nearest root; empty if none reaches the target."""
+    roots = scope.ask(find_roots).nodes - {target}
+    return (chain_to_any(graph.included_by, target, roots.__contains__, scope.progress) or [])[::-1]

@@ -1,0 +1,45 @@
+"""The Doxygen output under some paths, listed and ready to be read."""
+
+from collections.abc import Sequence
+
+from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.project import Folder
+from incmap_tui.sources.doxygen import SOURCE_NAME
+from incmap_tui.sources.doxygen.inventory import Inventory, take_inventory
+from incmap_tui.sources.doxygen.preview import make_preview
+from incmap_tui.sources.interface import FolderRecord, OnPreview
+from incmap_tui.storage.files import file_state
+
+_PREVIEW_FROM = 300  # files; a smaller site is ready before the screen is
+
+
+class DoxygenInputs:
+    def __init__(
+        self, paths: Sequence[str], progress: Progress, on_preview: OnPreview | None
+    ) -> None:
+        def send_preview(inventory: Inventory) -> None:
+            count = sum(len(s.pages) + len(s.graphs) + len(s.xml) for s in inventory.sites)
+            if on_preview and count >= _PREVIEW_FROM:
+                on_preview(make_preview(inventory))
+
+        self._inventory = take_inventory(paths, progress, send_preview)
+
+    def fingerprint(self, progress: Progress) -> list[str] | None:
+        sites = self._inventory.sites
+        # Single files load at once, and may draw on neighbours that the cache does not watch.
+        if not (sites and all(site.browsed for site in sites)):
+            return None
+        parts = [repr(self._inventory.notes)]
+        for site in sites:
+            parts.append(f"{site.path} {site.other_graphs} {site.named}")
+            files = sorted(site.files_in_use())
+            for file in with_progress(files, "Checking for changes", progress, every=4096):
+                parts.append(f"{file} {file_state(site.path + '/' + file)}")
+        return parts
+
+    def read(self, progress: Progress) -> list[FolderRecord]:
+        from incmap_tui.sources.doxygen.read_site import read_site  # a cached site needs none of it
+
+        nowhere = Folder(source=SOURCE_NAME, path="", label="", browsed=False)
+        unreadable = FolderRecord(folder=nowhere, nodes={}, notes=self._inventory.notes)
+        return [unreadable, *(read_site(site, progress) for site in self._inventory.sites)]

@@ -1,0 +1,185 @@
+"""Image maps, in every dialect, wherever they stand in a file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING
+
+from incmap_tui.model.drawing import Rect
+from incmap_tui.model.errors import ContentTooLargeError
+from incmap_tui.model.text import clean, clean_prose
+from incmap_tui.sources.doxygen.parsers.edge_areas import Outline, join_outlines
+from incmap_tui.sources.doxygen.parsers.markup import MAX_BOXES, check_box_count, parse_html
+from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph, group_by_centre
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+MAX_MAPS = 10_000
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_MAP_START = re.compile(r"<map\s+[\w:-]+\s*=|<map\s*>(?=[^<`]{0,40}<area\s)", re.I)
+_MAP_END = re.compile(r"</map\s*>", re.I)
+_AREA = re.compile(r"<area\s+[\w:-]+\s*=", re.I)
+_RECT_SHAPE = re.compile(r"shape\s*=\s*[\"']?rect", re.I)
+_QUOTED_TAG = re.compile(r"^>[> ]{0,20}<(?:map|area)\s", re.I | re.M)
+_QUOTE_MARKS = re.compile(r"^>[> ]*", re.M)
+_IMAP_START = re.compile(r"\bbase referer\b")
+_IMAP_RECT = re.compile(r"\brect (\S{1,4096}) (\S{1,40}) (\S{1,40})")
+_NODE_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
+_EDGE_ID = re.compile(r"edge\d+_Node(\d{1,9})_Node(\d{1,9})", re.A)
+_LAYER_GAP = 30  # pixels; Graphviz leaves about 48 between layers and 24 inside one
+
+
+def read_maps(text: str) -> list[ParsedGraph]:
+    """Every map in the text; none is not an error here."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if _QUOTED_TAG.search(text):
+        text = _QUOTE_MARKS.sub("", text)
+    if "<!--" in text:
+        text = _COMMENT.sub("", text)
+    drawings = [_read_markup(markup, closed) for markup, closed in _map_segments(text)]
+    if not drawings:
+        parts = _IMAP_START.split(text, MAX_MAPS + 1)[1:]
+        _check_map_count(len(parts))
+        drawings = list(map(_read_imap, parts))
+    for number, parsed in enumerate(drawings):
+        parsed.position = number
+    return drawings
+
+
+def _check_map_count(count: int) -> None:
+    if count > MAX_MAPS:
+        raise ContentTooLargeError(f"more than the limit of {MAX_MAPS:,} maps a file")
+
+
+def _map_segments(text: str) -> Iterator[tuple[str, bool]]:
+    starts = [match.start() for match in islice(_MAP_START.finditer(text), MAX_MAPS + 1)]
+    _check_map_count(len(starts))
+    if not starts:
+        if first := _AREA.search(text):  # Doxygen 1.5 wrote areas with no <map> round them
+            yield text[first.start() :], text.rfind(">") > text.rfind("<")
+        return
+    for start, limit in pairwise([*starts, len(text)]):
+        end = _MAP_END.search(text, start, limit)
+        yield text[start : end.start() if end else limit], end is not None
+
+
+def _numbers(text: str) -> list[int]:
+    try:
+        return list(map(int, text.split(",")))
+    except ValueError:
+        try:
+            return [round(float(part)) for part in text.replace(",", " ").split()]
+        except (ValueError, OverflowError):
+            return []
+
+
+def _rect(numbers: list[int]) -> Rect | None:
+    if len(numbers) != 4 or max(numbers) > 1 << 30 or min(numbers) < -(1 << 30):
+        return None
+    x1, y1, x2, y2 = numbers
+    return min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)
+
+
+def _read_markup(markup: str, closed: bool) -> ParsedGraph:
+    if len(markup) > 10 * MAX_BOXES:
+        check_box_count(sum(1 for _ in _RECT_SHAPE.finditer(markup)))
+    root = parse_html(markup if closed else markup[: markup.rfind(">") + 1])
+    parsed = ParsedGraph(boxes=[], ends_early=not closed)
+    if root is not None:
+        for element in root.iter("map"):
+            title = element.get("id") or element.get("name") or ""
+            parsed.title = "" if title == "G" else clean(title)
+        _read_areas(root, parsed)
+    else:
+        _settle_root(parsed)
+    return parsed
+
+
+def _read_areas(root: _Element, parsed: ParsedGraph) -> None:
+    outlines: list[Outline] = []
+    numbers_seen: set[int] = set()
+    skipped = 0
+    for area in root.iter("area"):
+        coordinates = _numbers(area.get("coords") or "")
+        area_id = area.get("id") or ""
+        if (area.get("shape") or "").lower().startswith("poly"):
+            ends = _EDGE_ID.fullmatch(area_id)
+            if ends or len(coordinates) >= 8:
+                outlines.append(
+                    Outline((int(ends[1]), int(ends[2])) if ends else None, coordinates)
+                )
+            else:
+                skipped += 1
+            continue
+        node_id = _NODE_ID.fullmatch(area_id)
+        number = int(node_id[2]) if node_id else None
+        rect = _rect(coordinates)
+        if rect is None or number in numbers_seen:
+            skipped += 1
+            continue
+        if node_id:
+            numbers_seen.add(int(node_id[2]))
+            parsed.numbered_before_cut = node_id[1] == "Node"
+        parsed.boxes.append(
+            ParsedBox(
+                number=number,
+                href=clean((area.get("href") or "").strip()) or None,
+                rect=rect,
+                brief=clean_prose(area.get("title") or ""),
+                foreign=area.get("target") == "_parent" or area.get("doxygen") is not None,
+            )
+        )
+    check_box_count(len(parsed.boxes))
+    parsed.skipped_areas = skipped
+    _settle_root(parsed)
+    if outlines:
+        join_outlines(parsed, outlines)
+
+
+def _read_imap(text: str) -> ParsedGraph:
+    parsed = ParsedGraph(boxes=[])
+    for match in _IMAP_RECT.finditer(text):
+        if rect := _rect(_numbers(f"{match[2]},{match[3]}")):
+            parsed.boxes.append(ParsedBox(href=clean(match[1]), rect=rect))
+            check_box_count(len(parsed.boxes))
+    parsed.skipped_areas = text.count("rect ") - len(parsed.boxes)
+    _settle_root(parsed, usually_sideways=True)
+    return parsed
+
+
+def _is_sideways(boxes: list[ParsedBox], *, usually: bool) -> bool:
+    """Whether the boxes fit only a left-to-right layout; `usually` settles a tie."""
+    rects = [box.rect for box in boxes if box.rect]
+
+    def fits(axis: int) -> bool:
+        layers = group_by_centre({i: rect[axis] + rect[axis + 2] for i, rect in enumerate(rects)})
+        spans = [
+            (min(rects[i][axis] for i in layer), max(rects[i][axis + 2] for i in layer))
+            for layer in layers
+        ]
+        # The first layer is the root's, which has no area here.
+        return all(
+            start - end >= _LAYER_GAP for (_, end), (start, _) in pairwise([(0, 20), *spans])
+        )
+
+    across, down = fits(0), fits(1)
+    return usually if across == down else across
+
+
+def _settle_root(parsed: ParsedGraph, *, usually_sideways: bool = False) -> None:
+    """Put the root first. Up to Doxygen 1.8.14 it has no area, and neither do externals."""
+    boxes = parsed.boxes
+    numbered = bool(boxes) and all(box.number is not None for box in boxes)
+    root = next((i for i, box in enumerate(boxes) if box.number == 1 and not box.href), None)
+    if root is None and boxes and not numbered and not boxes[0].href:
+        root = 0
+    if root is not None:
+        boxes.insert(0, boxes.pop(root))
+        return
+    parsed.root_drawn = False
+    parsed.sideways = not numbered and _is_sideways(boxes, usually=usually_sideways)
+    lowest = min((box.number or 0 for box in boxes), default=0)
+    boxes.insert(0, ParsedBox(number=min(1, lowest - 1) if numbered else None))

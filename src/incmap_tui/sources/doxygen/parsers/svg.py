@@ -1,0 +1,101 @@
+"""Graphviz SVG drawings: they name every box and state every edge, in all Doxygen versions."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from incmap_tui.model.drawing import Rect
+from incmap_tui.model.errors import FormatError
+from incmap_tui.model.graph import Direction
+from incmap_tui.model.text import clean, clean_prose
+from incmap_tui.sources.doxygen import origins
+from incmap_tui.sources.doxygen.parsers.edge_areas import gap_to_box
+from incmap_tui.sources.doxygen.parsers.markup import check_box_count, parse_xml, text_of
+from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
+
+if TYPE_CHECKING:
+    from lxml.etree import _Element
+
+_XLINK = "{http://www.w3.org/1999/xlink}"
+_NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.A)
+_GROUP_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
+_PIXELS_A_POINT = 4 / 3
+
+
+def read_svg(data: bytes) -> ParsedGraph:
+    root, closed = parse_xml(data, b"svg")
+    parsed = ParsedGraph(boxes=[], origin=origins.SVG)
+    index_of: dict[str, int] = {}
+    edges: list[tuple[str, _Element]] = []
+    for group in root.iter("{*}g"):
+        kind = group.get("class")
+        if kind not in ("graph", "node", "edge"):
+            continue
+        title = text_of(group.find("{*}title")).strip()
+        if kind == "graph":
+            parsed.title = "" if title == "G" else clean(title)
+        elif kind == "edge":
+            edges.append((title, group))
+        elif title.startswith("Node") and (box := _read_box(group)):
+            index_of[title] = len(parsed.boxes)
+            parsed.boxes.append(box)
+            parsed.numbered_before_cut = (group.get("id") or "").startswith("Node")
+            check_box_count(len(parsed.boxes))
+    if not parsed.boxes:
+        raise FormatError("an SVG picture, but not one of Doxygen's graphs")
+    parsed.arrows = []
+    for title, group in edges:
+        parent, _, child = title.partition("->")
+        if parent in index_of and child in index_of:
+            arrow = index_of[parent], index_of[child]
+            parsed.arrows.append(arrow)
+            if parsed.direction is None and parent != child:
+                parsed.direction = _direction(group, *(parsed.boxes[end] for end in arrow))
+    parsed.title = parsed.title or parsed.boxes[0].label
+    _move_to_origin(parsed.boxes)
+    parsed.ends_early = not closed
+    return parsed
+
+
+def _bounds(shape: _Element | None) -> Rect | None:
+    points = "" if shape is None else shape.get("points") or ""
+    values = [round(float(value) * _PIXELS_A_POINT) for value in _NUMBER.findall(points)]
+    if len(values) < 4:
+        return None
+    return min(values[::2]), min(values[1::2]), max(values[::2]), max(values[1::2])
+
+
+def _read_box(group: _Element) -> ParsedBox | None:
+    shape = group.find(".//{*}polygon")
+    rect = _bounds(shape)
+    if shape is None or rect is None:
+        return None
+    group_id = _GROUP_ID.fullmatch(group.get("id") or "")
+    box = ParsedBox(number=int(group_id[2]) if group_id else None, rect=rect)
+    box.label = clean(
+        "".join(text_of(text).strip("\r\n") for text in group.iter("{*}text")).strip()
+    )
+    style = shape.get("style") or ""
+    box.cut_off = shape.get("stroke") in ("red", "#ff0000") or "stroke:red" in style
+    anchor = group.find(".//{*}a")
+    if anchor is not None:
+        box.href = clean(anchor.get(_XLINK + "href") or anchor.get("href") or "") or None
+        box.brief = clean_prose(anchor.get(_XLINK + "title") or "")
+    return box
+
+
+def _direction(edge: _Element, parent: ParsedBox, child: ParsedBox) -> Direction | None:
+    head = _bounds(edge.find(".//{*}polygon"))
+    if head is None:
+        return None
+    centre = (head[0] + head[2]) / 2, (head[1] + head[3]) / 2
+    at_child = gap_to_box(centre, child.rect) < gap_to_box(centre, parent.rect)
+    return Direction.INCLUDES if at_child else Direction.INCLUDED_BY
+
+
+def _move_to_origin(boxes: list[ParsedBox]) -> None:
+    top = min(box.rect[1] for box in boxes if box.rect)
+    for box in boxes:
+        if box.rect:
+            box.rect = box.rect[0], box.rect[1] - top, box.rect[2], box.rect[3] - top

@@ -1,0 +1,72 @@
+"""Graphs written by `incmap export --format json`, read back as a baseline or as a project."""
+
+import json
+from typing import Any, NamedTuple
+
+from incmap_tui.model.errors import FormatError
+from incmap_tui.model.evidence import Evidence, Origin
+from incmap_tui.model.graph import EXPORT_VERSION, Kind, Known
+from incmap_tui.model.text import base_name, clean
+from incmap_tui.sources.interface import NodeRecord, external_key
+
+_ORIGINS = {evidence.word: Origin(evidence, 99, "in the exported graph") for evidence in Evidence}
+
+
+class ExportedGraph(NamedTuple):
+    nodes: list[NodeRecord]
+    whole: bool
+
+
+def _text(fields: dict[str, Any], name: str) -> str:
+    value = fields.get(name)
+    return clean(value) if isinstance(value, str) else ""
+
+
+def _is_count(value: object) -> bool:
+    return isinstance(value, int) and value >= 0
+
+
+def _read_node(fields: dict[str, Any]) -> NodeRecord:
+    node_id = clean(fields["id"])
+    if fields.get("kind") == "external":
+        spelling = node_id.strip("<>")
+        node = NodeRecord(key=external_key(spelling), kind=Kind.EXTERNAL, name=spelling)
+    else:
+        name = _text(fields, "name") or base_name(node_id)
+        node = NodeRecord(key="=" + node_id, name=name, shown=node_id)
+    node.known = Known[fields.get("includes_known", "all").upper()]
+    node.path = _text(fields, "path")
+    node.source_id = _text(fields, "stem")
+    node.brief = _text(fields, "brief")
+    weights = fields.get("weights") or {}
+    node.weights = {clean(unit): weight for unit, weight in weights.items() if _is_count(weight)}
+    return node
+
+
+def _read_graph(document: dict[str, Any]) -> ExportedGraph:
+    about = document.get("graph") or {}
+    if about.get("version", EXPORT_VERSION) > EXPORT_VERSION:
+        raise FormatError("exported by a later incmap: upgrade to read it")
+    nodes = {clean(fields["id"]): _read_node(fields) for fields in document["nodes"]}
+    lines: dict[str, dict[str, int]] = {node_id: {} for node_id in nodes}
+    for edge in document["edges"]:
+        source_id, target = clean(edge["source"]), nodes[clean(edge["target"])]
+        nodes[source_id].includes[target.key] = _ORIGINS[edge.get("evidence", "stated")]
+        if _is_count(edge.get("line")):
+            lines[source_id][target.key] = edge["line"]
+    for node_id, node in nodes.items():
+        node.lines = lines[node_id]
+    return ExportedGraph(list(nodes.values()), whole=about.get("whole", True) is True)
+
+
+def read_exported(text: str) -> ExportedGraph:
+    try:
+        document = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise FormatError(f"not valid JSON: {error}") from error
+    if isinstance(document, dict) and "mappings" in document:
+        raise FormatError("a JavaScript source map, not a Doxygen map")
+    try:
+        return _read_graph(document)
+    except (AttributeError, KeyError, TypeError) as error:
+        raise FormatError("JSON, but not a graph from `incmap export`") from error

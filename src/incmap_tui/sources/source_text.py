@@ -1,0 +1,119 @@
+"""The text behind a project's nodes: files on disk where they can be found, else listings."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from typing import NamedTuple
+
+from incmap_tui.model.errors import InputError
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.project import Project
+from incmap_tui.model.text import base_name, ends_with_path
+from incmap_tui.sources.directives import Directive, SourceLine, find_directives, split_lines
+from incmap_tui.sources.registry import source_of
+from incmap_tui.storage.files import read_text
+
+_LEVELS_ABOVE_DOCS = 4
+
+
+class IncludeLocation(NamedTuple):
+    file: str | None  # on disk; None if the line comes from a listing
+    line: SourceLine | None  # None if the file does not have that include
+
+
+def _fit(graph: Graph, target: int, directive: Directive) -> int:
+    """How well a line's spelling names the target; 0 if not at all."""
+    if graph.is_external(target):
+        return int(directive.spelling == graph.names[target])
+    if base_name(directive.spelling) != graph.names[target]:
+        return 0
+    ending = directive.spelling.lstrip("./")
+    if "/" not in ending:
+        return 2 + (directive.line.links_to == graph.source_ids[target])
+    return 4 + len(ending) if ends_with_path(graph.location(target), ending) else 1
+
+
+class SourceText:
+    def __init__(self, project: Project, source_folder: str | None = None) -> None:
+        self._project = project
+        self._folder = os.path.abspath(source_folder) if source_folder else None
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {}
+        for folder, subfolders, names in os.walk(self._folder or ""):
+            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
+            for name in names:
+                found.setdefault(name, []).append(os.path.join(folder, name))
+        return found
+
+    def file_of(self, node: int) -> str | None:
+        graph = self._project.graph
+        if graph.is_external(node) and not graph.paths[node]:
+            return None
+        path = graph.location(node)
+        if self._folder and not graph.is_external(node):
+            return self._search(self._folder, path)
+        if ".." in path.split("/"):
+            return None
+        docs = self._project.folder_of(node).path
+        starts = [os.path.normpath(docs + "/.." * up) for up in range(1, _LEVELS_ABOVE_DOCS)]
+        places = (os.path.join(start, path) for start in (*starts, os.getcwd()))
+        return next(filter(os.path.isfile, places), None)
+
+    def _search(self, folder: str, path: str) -> str | None:
+        """The one file under `folder` whose path ends as the docs' path does."""
+        parts = [part for part in path.split("/") if part not in ("", ".", "..")]
+        if os.path.isfile(exact := os.path.join(folder, *parts)):
+            return exact
+        candidates = self._by_name.get(base_name(path), [])
+        for length in range(len(parts), 0, -1):
+            ending = "/".join(parts[-length:])
+            fits = [file for file in candidates if ends_with_path(file, ending)]
+            if length < len(parts):  # a namesake in another folder is not this file
+                fits = [file for file in fits if file == os.path.join(folder, ending)]
+            if fits:
+                return fits[0] if len(fits) == 1 else None
+        return None
+
+    def _lines_on_disk(self, node: int) -> list[SourceLine] | None:
+        if file := self.file_of(node):
+            with suppress(InputError):
+                return split_lines(read_text(file))
+        return None
+
+    def _listed_lines(self, node: int) -> list[SourceLine]:
+        project = self._project
+        return source_of(project.folder_of(node)).read_listing(project, node)
+
+    def find_include(self, edge: Edge) -> IncludeLocation | None:
+        """Where an include is written. None if there is no text of the includer."""
+        graph, (source, target) = self._project.graph, edge
+        file, lines = self.file_of(source), self._lines_on_disk(source)
+        if lines is None:
+            file, lines = None, self._listed_lines(source)
+            if not lines:
+                return None
+        fitting = [found for found in find_directives(lines) if _fit(graph, target, found)]
+        # The line that the source gave wins, as long as it still has that include.
+        best = max(
+            fitting,
+            key=lambda d: (d.line.number == graph.lines.get(edge), _fit(graph, target, d)),
+            default=None,
+        )
+        return IncludeLocation(file, best.line if best else None)
+
+    def count_lines(self, progress: Progress, *, listings_only: bool = False) -> list[int | None]:
+        """For every node; None where neither the file nor a listing is at hand."""
+        counts: list[int | None] = []
+        nodes = range(len(self._project.graph))
+        for node in with_progress(nodes, "Counting lines", progress, every=16):
+            on_disk = None if listings_only else self._lines_on_disk(node)
+            if on_disk is not None:
+                counts.append(len(on_disk))
+            elif listed := self._listed_lines(node):
+                counts.append(listed[-1].number)
+            else:
+                counts.append(None)
+        return counts

@@ -1,0 +1,75 @@
+"""The index cache. Whatever goes wrong with it costs only time."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+
+from incmap_tui.model.errors import InputError
+from incmap_tui.model.project import Project
+from incmap_tui.storage import codec
+from incmap_tui.storage.files import file_state, write_atomically
+from incmap_tui.version import __version__
+
+MAX_BYTES = 256 * 1024 * 1024
+MAX_ENTRIES = 64
+
+
+def cache_folder() -> str:
+    home = os.environ.get("XDG_CACHE_HOME", "")
+    return os.path.join(
+        home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "incmap-tui"
+    )
+
+
+def _code_state() -> list[str]:
+    """Two installs from git can share a version number and differ in how they read."""
+    package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    return [
+        file_state(os.path.join(folder, name))
+        for layer in ("model", "sources", "storage")
+        for folder, _, names in sorted(os.walk(os.path.join(package, layer)))
+        for name in sorted(names)
+        if name.endswith(".py")
+    ]
+
+
+def _digest(parts: Sequence[str]) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()
+
+
+class CacheEntry:
+    """The one cache file for a list of paths, valid while their fingerprint is the same."""
+
+    def __init__(self, paths: Sequence[str], fingerprint: Sequence[str]) -> None:
+        name = _digest(list(map(os.path.abspath, paths)))[:32]
+        self._path = os.path.join(cache_folder(), name + ".index")
+        self._fingerprint = _digest([__version__, *_code_state(), *fingerprint]).encode()
+
+    def read(self) -> Project | None:
+        try:
+            with open(os.open(self._path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
+                if file.read(len(self._fingerprint)) != self._fingerprint:
+                    return None
+                project = codec.decode(file.read())
+        except (OSError, ValueError):
+            return None
+        with suppress(OSError):
+            os.utime(self._path)  # marks it as recently used
+        return project
+
+    def write(self, project: Project) -> None:
+        with suppress(OSError, InputError):
+            os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
+            write_atomically(self._path, self._fingerprint + codec.encode(project), durable=False)
+            _prune(os.path.dirname(self._path))
+
+
+def _prune(folder: str) -> None:
+    with os.scandir(folder) as entries:
+        files = [(entry.stat(), entry.path) for entry in entries if ".index" in entry.name]
+    used = 0
+    for count, (status, path) in enumerate(sorted(files, key=lambda file: -file[0].st_mtime_ns)):
+        used += status.st_size
+        if used > MAX_BYTES or count >= MAX_ENTRIES:
+            os.unlink(path)

@@ -1,0 +1,124 @@
+"""A `Project` as bytes, for the cache and for the pipe from the indexing process.
+
+The form is JSON by column, so reading it runs no code and makes few objects.
+"""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import accumulate, chain, pairwise
+from typing import Any, TypeVar, cast
+
+from incmap_tui.model.evidence import Evidence, Origin
+from incmap_tui.model.graph import Adjacency, Graph
+from incmap_tui.model.progress import Progress, no_progress, with_progress
+from incmap_tui.model.project import DrawingRef, Folder, Note, Project
+
+T = TypeVar("T")
+
+_CHUNK = 2048
+_STEP = "Reading the index"
+_TEXT_COLUMNS = ("keys", "ids", "names", "labels", "paths", "source_ids", "briefs")
+
+
+def _starts(adjacency: Adjacency) -> list[int]:
+    return [0, *accumulate(map(len, adjacency))]
+
+
+def _sliced(starts: list[int], flat: Sequence[T], progress: Progress) -> list[Sequence[T]]:
+    pieces: list[Sequence[T]] = []
+    for first in with_progress(range(0, len(starts), _CHUNK), _STEP, progress, every=1):
+        pieces += [flat[start:end] for start, end in pairwise(starts[first : first + _CHUNK + 1])]
+    return pieces
+
+
+def encode(project: Project) -> bytes:
+    graph = project.graph
+    summary = {
+        "kinds": graph.kinds.hex(),
+        "known": graph.known.hex(),
+        "origins": b"".join(graph.origins).hex(),
+        "origin_table": graph.origin_table,
+        "weights": graph.weights,
+        "whole": graph.whole,
+        "read": project.read,
+        "has_lists": project.has_lists,
+        "indexed": project.indexed,
+    }
+    columns: dict[str, Sequence[object]] = {
+        **{column: getattr(graph, column) for column in _TEXT_COLUMNS},
+        "include_starts": _starts(graph.includes),
+        "includes": list(chain.from_iterable(graph.includes)),
+        "includer_starts": _starts(graph.included_by),
+        "includers": list(chain.from_iterable(graph.included_by)),
+        "lines": [(*edge, line) for edge, line in graph.lines.items()],
+        "folders": project.folders,
+        "node_folders": project.node_folders,
+        "drawings": project.drawings,
+        "listings": project.listings,
+        "hrefs": project.hrefs,
+        "notes": project.notes,
+        "summary": [summary],
+    }
+    # Short lines, so that a thread that reads them never holds up the screen's thread for long.
+    lines = (
+        json.dumps([name, values[first : first + _CHUNK]], separators=(",", ":"))
+        for name, values in columns.items()
+        for first in range(0, len(values), _CHUNK)
+    )
+    body = "\n".join(lines).encode()
+    return zlib.crc32(body).to_bytes(4) + body
+
+
+def decode(data: bytes, progress: Progress = no_progress) -> Project:
+    """Raises `ValueError` for bytes that `encode` did not write."""
+    if len(data) < 5 or zlib.crc32(memoryview(data)[4:]).to_bytes(4) != data[:4]:
+        raise ValueError("checksum does not match")
+    columns: dict[str, list[Any]] = defaultdict(list)
+    try:
+        for line in with_progress(data[4:].split(b"\n"), _STEP, progress, every=1):
+            name, values = json.loads(line)
+            columns[name] += map(DrawingRef._make, values) if name == "drawings" else values
+        return _build_project(columns, progress)
+    except (TypeError, LookupError) as error:
+        raise ValueError("not a project") from error
+
+
+def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
+    (summary,) = columns["summary"]
+    starts = columns["include_starts"]
+    texts: dict[str, Any] = {column: columns[column] for column in _TEXT_COLUMNS}
+    graph = Graph(
+        **texts,
+        kinds=bytes.fromhex(summary["kinds"]),
+        known=bytes.fromhex(summary["known"]),
+        includes=_sliced(starts, tuple(columns["includes"]), progress),
+        origins=cast(list[bytes], _sliced(starts, bytes.fromhex(summary["origins"]), progress)),
+        origin_table=[
+            Origin(Evidence(evidence), rank, where)
+            for evidence, rank, where in summary["origin_table"]
+        ],
+        lines={(source, target): line for source, target, line in columns["lines"]},
+        weights=summary["weights"],
+        whole=summary["whole"],
+    )
+    includers = _sliced(columns["includer_starts"], tuple(columns["includers"]), progress)
+    vars(graph)["included_by"] = includers  # fills the cached property
+    return graph
+
+
+def _build_project(columns: dict[str, list[Any]], progress: Progress) -> Project:
+    (summary,) = columns["summary"]
+    return Project(
+        graph=_build_graph(columns, progress),
+        folders=list(map(Folder._make, columns["folders"])),
+        node_folders=columns["node_folders"],
+        drawings=columns["drawings"],
+        listings=columns["listings"],
+        hrefs=columns["hrefs"],
+        read=summary["read"],
+        notes=list(map(Note._make, columns["notes"])),
+        has_lists=summary["has_lists"],
+        indexed=summary["indexed"],
+    )

@@ -1,0 +1,74 @@
+"""Reading and writing files without hanging, overrunning memory or leaving half a file."""
+
+import os
+import stat
+
+from incmap_tui.model.errors import FileTooLargeError, InputError
+
+MAX_FILE_BYTES = 64 * 1024 * 1024
+# What editors and shells save. Among all encodings, short texts would be misjudged.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+
+
+def to_text(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    return str(from_bytes(data, cp_isolation=_ENCODINGS).best() or data.decode(errors="replace"))
+
+
+def cause_of(error: OSError) -> str:
+    return (error.strerror or str(error)).lower()
+
+
+def file_state(path: str) -> str:
+    """Differs whenever the file has been written, replaced or removed."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return "missing"
+    # The change time moves even when a copy or an archive keeps size and modification time.
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def read_bytes(path: str, head: int | None = None) -> bytes:
+    """A regular file's content, or its first `head` bytes."""
+    try:
+        # Opening a FIFO would otherwise wait for a writer.
+        descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise InputError(path, "not a regular file")
+            if status.st_size > MAX_FILE_BYTES:
+                cause = f"larger than the limit of {MAX_FILE_BYTES >> 20} MB a file"
+                raise FileTooLargeError(path, cause)
+            with open(descriptor, "rb", buffering=0, closefd=False) as file:
+                return file.read(head) if head else file.readall()
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        raise InputError(path, cause_of(error)) from error
+
+
+def read_text(path: str, head: int | None = None) -> str:
+    return to_text(read_bytes(path, head))
+
+
+def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
+    """Replace the file in one step, keeping its mode and any symlink to it."""
+    target = os.path.realpath(path)
+    draft = f"{target}.{os.getpid()}.tmp"
+    try:
+        with open(draft, "wb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        if os.path.exists(target):
+            os.chmod(draft, stat.S_IMODE(os.stat(target).st_mode))
+        os.replace(draft, target)
+    except OSError as error:
+        raise InputError(path, f"cannot be written: {cause_of(error)}") from error
+    finally:
+        if os.path.lexists(draft):
+            os.unlink(draft)

@@ -1,0 +1,1 @@
+"""The Textual app: it shows the explorer's frames and passes input on."""

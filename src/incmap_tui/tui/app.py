@@ -1,0 +1,191 @@
+"""The Textual app: it fulfils the explorer's requests, and keeps keys in order."""
+
+import asyncio
+import gc
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from textual import events
+from textual.app import App, SuspendNotSupported
+from textual.binding import Binding, BindingType
+from textual.filter import LineFilter
+from textual.message import Message
+from textual.widgets import Input
+
+from incmap_tui.explorer.commands import carry_out
+from incmap_tui.explorer.requests import (
+    Control,
+    Copy,
+    Edit,
+    Outcome,
+    Picker,
+    Prompt,
+    Question,
+    Request,
+)
+from incmap_tui.explorer.session import Explorer
+from incmap_tui.model.errors import UserError
+from incmap_tui.tui.driver import TolerantDriver
+from incmap_tui.tui.editor import editor_command
+from incmap_tui.tui.main_screen import MainScreen
+from incmap_tui.tui.theme import THEME, AsciiFilter
+
+# The stylesheet has a layout for each.
+_WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
+_HEIGHT_CLASSES = [(0, "flat"), (9, "short"), (14, "tall")]
+
+
+class ExplorerApp(App[None], inherit_bindings=False):
+    CSS_PATH = "app.tcss"
+    TITLE = "incmap-tui"
+    ENABLE_COMMAND_PALETTE = False  # Ctrl-P is the find key; `:` opens the palette
+    ALLOW_SELECT = False
+    HORIZONTAL_BREAKPOINTS = _WIDTH_CLASSES
+    VERTICAL_BREAKPOINTS = _HEIGHT_CLASSES
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+l", "repaint", show=False, priority=True),
+        Binding("ctrl+z", "suspend_process", show=False, priority=True),
+    ]
+
+    class News(Message):
+        """From background work. Posting a message is safe from any thread."""
+
+        def can_replace(self, message: Message) -> bool:
+            return isinstance(message, ExplorerApp.News)
+
+    def __init__(self, explorer: Explorer, ascii_filter: AsciiFilter | None = None) -> None:
+        self._ascii_filter = ascii_filter
+        super().__init__(driver_class=TolerantDriver, ansi_color=True)
+        self.register_theme(THEME)
+        self.set_reactive(App.theme, THEME.name)
+        self.stylesheet.set_variables(self.get_css_variables())
+        self.animation_level = "none"
+        self.explorer = explorer
+        self.failure: UserError | None = None  # why nothing could be loaded
+        self._editor: subprocess.Popen[bytes] | None = None
+
+    def get_default_screen(self) -> MainScreen:
+        self.main_screen = MainScreen(self.explorer, self._fulfil)
+        return self.main_screen
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        filters = super().get_line_filters()
+        return [*filters, self._ascii_filter] if self._ascii_filter else filters
+
+    def on_mount(self) -> None:
+        if not self.is_headless:
+            loop = asyncio.get_running_loop()
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                signal.signal(number, lambda number, _: self._on_signal(loop, number))
+        self.app_resume_signal.subscribe(self, lambda _: self.action_repaint())
+        self.call_after_refresh(self._after_first_paint)
+
+    def _after_first_paint(self) -> None:
+        if not self.is_headless:
+            gc.freeze()
+        self.explorer.pacer.on_change = self._post_news
+        self.explorer.loader.listen()
+        self._post_news()
+
+    def _post_news(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self.post_message(self.News())
+
+    def on_explorer_app_news(self) -> None:
+        try:
+            self.explorer.loader.catch_up()
+        except UserError as error:
+            self.failure = error
+            self.exit(return_code=2)
+        self.main_screen.show_news()
+
+    def _on_signal(self, loop: asyncio.AbstractEventLoop, number: int) -> None:
+        if self._editor:
+            if number == signal.SIGINT:
+                return  # Ctrl-C belongs to the editor
+            self._editor.terminate()
+        loop.call_soon_threadsafe(lambda: self.exit(return_code=128 + number))
+
+    def panic(self, *renderables: Any) -> None:
+        super().panic(*renderables)
+        self._return_code = 1  # Textual leaves it at 0 when its input thread fails
+
+    async def on_event(self, event: events.Event) -> None:
+        is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
+        await super().on_event(event)
+        if is_typed and isinstance(self.focused, Input):
+            # Keys typed ahead must find the input, and whatever follows it, up to date.
+            for node in self.focused.ancestors_with_self[:-1]:
+                handled = asyncio.Event()
+                if node.call_later(handled.set):
+                    with suppress(TimeoutError):
+                        await asyncio.wait_for(handled.wait(), 1)
+
+    def action_repaint(self) -> None:
+        self.screen.refresh(layout=True)
+
+    async def _fulfil(self, request: Request) -> None:
+        match request:
+            case Control.QUIT:
+                self.exit()
+            case Control.SUSPEND:
+                self.action_suspend_process()
+            case Control.REPAINT:
+                self.action_repaint()
+            case Control.FILTER:
+                await self.main_screen.start_filter()
+            case Copy(text):
+                self.copy_to_clipboard(text)
+            case Edit(file, line):
+                self._edit(file, line)
+            case _:
+                await self._open_dialog(request)
+
+    async def _open_dialog(self, request: Request) -> None:
+        from textual.command import CommandPalette
+
+        from incmap_tui.tui import dialogs
+        from incmap_tui.tui.palette import ActionProvider
+
+        close = self._close_dialog
+        match request:
+            case Prompt():
+                await self.push_screen(dialogs.PromptDialog(request, close))
+            case Question():
+                await self.push_screen(dialogs.QuestionDialog(request, close))
+            case Picker():
+                await self.push_screen(dialogs.PickerDialog(request, close))
+            case Control.HELP:
+                await self.push_screen(dialogs.HelpDialog(self.explorer.place.screen, close))
+            case Control.PALETTE:
+                await self.push_screen(CommandPalette([ActionProvider], placeholder="Action…"))
+        if self.screen.AUTO_FOCUS != "" and (inputs := self.screen.query(Input)):
+            self.screen.set_focus(inputs.first())
+
+    async def _close_dialog(self, outcome: Outcome) -> None:
+        self.pop_screen()
+        message = self.explorer.message
+
+        def act() -> Outcome:
+            self.explorer.message = message  # a prompt's own word stands
+            return carry_out(self.explorer, outcome)
+
+        await self.main_screen.act(act)
+
+    def _edit(self, file: str, line: int) -> None:
+        try:
+            command = editor_command(file, line)
+            with self.suspend():
+                try:
+                    with subprocess.Popen(command) as self._editor:
+                        self._editor.wait()
+                except OSError as error:  # caught in here so that the screen is taken back
+                    text = f"Cannot start {command[0]}: {error.strerror}. Set $EDITOR."
+                    self.explorer.show_message(text, "warning")
+                self._editor = None
+        except (UserError, SuspendNotSupported) as error:
+            self.explorer.show_message(str(error), "warning")
+        self.main_screen.update_frame()

@@ -1,0 +1,202 @@
+"""The screen that holds the panes. The stylesheet lays them out."""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import ClassVar
+
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import ActiveBinding, BindingType
+from textual.containers import Container, Horizontal
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer, Input, Static
+
+from incmap_tui.explorer import keys
+from incmap_tui.explorer.actions import cursor
+from incmap_tui.explorer.commands import KEYS, respond
+from incmap_tui.explorer.frame import Frame, next_frame
+from incmap_tui.explorer.links import RunAction
+from incmap_tui.explorer.navigation import Place
+from incmap_tui.explorer.pane_builder import PaneSize
+from incmap_tui.explorer.requests import Outcome, Request
+from incmap_tui.explorer.screen import Pane
+from incmap_tui.explorer.session import Explorer
+from incmap_tui.tui.bindings import bindings_for, footer_binding
+from incmap_tui.tui.text_input import TextInput
+from incmap_tui.tui.widgets import Bar, PaneWidget
+
+_MOVES = {key.action for key in (keys.DOWN, keys.UP, keys.PAGE_DOWN, keys.PAGE_UP)}
+_REPEAT_GAP = 0.09  # seconds; moves that come sooner than this are a held key
+_REPEAT_PAINT_INTERVAL = 0.1
+_PANE_MARGIN = 4  # borders, the cursor's mark and the scrollbar
+
+
+class MainScreen(Screen[None], inherit_bindings=False):
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings_for(KEYS.values())]
+    AUTO_FOCUS = ""
+    ALLOW_SELECT = False
+
+    def __init__(self, explorer: Explorer, fulfil: Callable[[Request], Awaitable[None]]) -> None:
+        super().__init__()
+        self._explorer, self._fulfil = explorer, fulfil
+        self._panes = {pane: PaneWidget(pane) for pane in Pane}
+        self._header, self._status = Bar(id="header"), Bar(id="status")
+        self._body = Container(id="body")
+        self._list_column = Container(id="lists")
+        self._footer_keys: list[keys.Key] = []
+        self._filter: TextInput | None = None
+        self._place_before_filter: Place | None = None
+        self._last_move = self._last_repeat_paint = 0.0
+        self._is_held = False
+        self._catch_up: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Static("Window too small: needs 30x9. q quits.", id="too-small")
+        yield self._header
+        with self._body:
+            with self._list_column:
+                yield self._panes[Pane.TREE]
+                yield self._panes[Pane.MAIN]
+            yield self._panes[Pane.DETAIL]
+        yield self._status
+        yield Footer(show_command_palette=False, compact=True)
+
+    def on_mount(self) -> None:
+        self.update_frame()
+
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """For the footer: this screen's keys, in its own order and words."""
+        shown = self._footer_keys
+        if self._filter:
+            shown = [keys.FOLLOW._replace(label="keep"), keys.ESCAPE._replace(label="clear")]
+        return {b.key: ActiveBinding(self, b, enabled=True) for b in map(footer_binding, shown)}
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """While a filter is typed, the keys that edit it are its own."""
+        if action != "run" or self._filter is None:
+            return True
+        return parameters[0] in {*_MOVES, keys.FOLLOW.action, keys.ESCAPE.action, keys.QUIT.action}
+
+    async def action_run(self, action: str) -> None:
+        if self._filter and action not in _MOVES:
+            await self._end_filter(keep=action == keys.FOLLOW.action)
+            return
+        now = time.monotonic()
+        is_held = action in _MOVES and now - self._last_move < _REPEAT_GAP
+        self._last_move = now if action in _MOVES else 0.0
+        await self.act(lambda: RunAction(action), is_held=is_held)
+
+    async def act(self, act: Callable[[], Outcome], *, is_held: bool = False) -> None:
+        request = respond(self._explorer, act)
+        self.update_frame(is_held=is_held)
+        if request is not None:
+            await self._fulfil(request)
+
+    def update_frame(self, *, is_held: bool = False) -> None:
+        frame = next_frame(self._explorer, self.app.size.width)
+        if self._catch_up:
+            self._catch_up.stop()
+            self._catch_up = None
+        self._is_held = is_held
+        if is_held:
+            self._show_while_held(frame)
+            return
+        self._header.show(frame.header)
+        self._status.show(frame.status)
+        self._arrange(frame)
+        for pane, widget in self._panes.items():
+            if pane in frame.panes:
+                self._show_pane(frame, pane)
+            else:
+                widget.forget_content()
+        if frame.footer != self._footer_keys:
+            self._footer_keys = frame.footer
+            self.refresh_bindings()
+
+    def show_news(self) -> None:
+        """From background work. It does not interrupt a held key."""
+        self.update_frame(
+            is_held=time.monotonic() - self._last_move < _REPEAT_GAP and self._is_held
+        )
+        self._explorer.loader.collect_garbage()
+
+    def _show_pane(self, frame: Frame, pane: Pane) -> None:
+        remark = frame.remark if pane == Pane.MAIN else ""
+        self._panes[pane].show(frame.panes[pane], active=pane == frame.focus, remark=remark)
+
+    def _show_while_held(self, frame: Frame) -> None:
+        """Only the cursor, and not for every key, so that a slow link never lags behind."""
+        self._catch_up = self.set_timer(_REPEAT_GAP + 0.03, self.update_frame)
+        if time.monotonic() - self._last_repeat_paint >= _REPEAT_PAINT_INTERVAL:
+            self._last_repeat_paint = time.monotonic()
+            self._panes[frame.focus].show(frame.panes[frame.focus], active=True)
+
+    def _arrange(self, frame: Frame) -> None:
+        classes = {f"with-{pane}" for pane in frame.panes} | {f"on-{frame.focus}"}
+        if classes != self._body.classes:
+            self._body.set_classes(classes)
+        if Pane.TREE in frame.panes:
+            # The tree takes no more than it needs; the stylesheet gives it limits.
+            styles = self._panes[Pane.TREE].styles
+            styles.width = frame.tree_width + _PANE_MARGIN
+            styles.height = len(frame.panes[Pane.TREE].content) + 2
+        if self._filter is None and self.focused is not self._panes[frame.focus]:
+            self.set_focus(self._panes[frame.focus], scroll_visible=False)
+
+    def on_pane_widget_resized(self) -> None:
+        sizes = self._explorer.pane_sizes
+        before = dict(sizes)
+        for pane, widget in self._panes.items():
+            if widget.size:
+                sizes[pane] = PaneSize(*widget.text_size)
+        if sizes != before:
+            self.update_frame()
+
+    def on_screen_resize(self) -> None:
+        self.update_frame()
+
+    def on_pane_widget_scrolled(self, event: PaneWidget.Scrolled) -> None:
+        cursor.scroll_pane(self._explorer, Pane(event.pane.id or ""), event.scroll)
+        self.update_frame()
+
+    async def on_pane_widget_clicked(self, event: PaneWidget.Clicked) -> None:
+        def click() -> None:
+            on_row = cursor.click(self._explorer, Pane(event.pane.id or ""), event.x, event.y)
+            if on_row and event.is_double:
+                self.app.simulate_key(keys.FOLLOW.shortest)
+
+        if self._filter:
+            await self._end_filter(keep=True)
+        await self.act(click)
+
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self._header:
+            self.app.simulate_key("exclamation_mark")
+
+    async def start_filter(self) -> None:
+        place = self._place_before_filter = self._explorer.place
+        self._filter = TextInput(place.state_of(place.focus).filter)
+        self._status.display = False
+        line = Horizontal(Static(" Filter: "), self._filter, id="filter")
+        await self.mount(line, after=self._status)
+        self.set_focus(self._filter)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        explorer = self._explorer
+        if self._filter and event.value != explorer.focused.state.filter:
+            explorer.pacer.note_key_press()
+            cursor.set_filter(explorer, explorer.place.focus, event.value)
+            self.update_frame()
+
+    async def _end_filter(self, *, keep: bool) -> None:
+        explorer, before = self._explorer, self._place_before_filter
+        if not keep and before and before.screen.panes == explorer.place.screen.panes:
+            explorer.place = before
+            explorer.build_panes()
+            cursor.set_filter(explorer, before.focus, "")
+        self._filter = None
+        self._status.display = True
+        self.update_frame()
+        self.query_one("#filter").remove()

@@ -1,0 +1,197 @@
+"""Widgets that draw with the Line API, and repaint only the cells that changed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+from rich.segment import Segment, Segments
+from rich.style import Style
+from textual import events
+from textual.geometry import Region, Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.scrollbar import ScrollBarRender
+from textual.strip import Strip
+from textual.widget import Widget
+
+from incmap_tui.explorer.content.base import PaneView
+from incmap_tui.explorer.content.lines import Line, Span, crop, keep_end, shorten_name, width_of
+from incmap_tui.tui.theme import to_rich_text, to_strip
+
+_BORDER_TEXT_MARGIN = 6  # corners, rules and padding
+
+
+def _changed_cells(before: Line, after: Line, y: int) -> Region:
+    same_start = 0
+    while same_start < min(len(before), len(after)) and before[same_start] == after[same_start]:
+        same_start += 1
+    same_end = 0
+    most = min(len(before), len(after)) - same_start
+    while same_end < most and before[-1 - same_end] == after[-1 - same_end]:
+        same_end += 1
+    changed = after[same_start : len(after) - same_end]
+    return Region(width_of(after[:same_start]), y, width_of(changed), 1)
+
+
+class Bar(Widget):
+    """One line."""
+
+    ALLOW_SELECT = False
+    _line: Line = ()
+
+    def show(self, line: Line) -> None:
+        before, self._line = self._line, line
+        if width_of(before) != width_of(line):
+            self.refresh()
+        elif before != line:
+            self.refresh(_changed_cells(before, line, 0))
+
+    def render_line(self, y: int) -> Strip:
+        return to_strip(self._line).adjust_cell_length(self.size.width)
+
+
+class _ThinScrollBar(ScrollBarRender):
+    """Half a cell wide, so that it stands clear of the text beside it."""
+
+    VERTICAL_BARS: ClassVar[list[str]] = [" "]
+
+    @classmethod
+    def render_bar(cls, *arguments: Any, **options: Any) -> Segments:
+        segments = []
+        for segment in super().render_bar(*arguments, **options).segments:
+            style = segment.style
+            if style and style.reverse:
+                segment = Segment("▐", Style(color=style.color, meta=style.meta))
+            segments.append(segment)
+        return Segments(segments, new_lines=True)
+
+
+class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
+    ALLOW_SELECT = False
+
+    @dataclass
+    class Clicked(Message):
+        pane: PaneWidget
+        x: int
+        y: int
+        is_double: bool
+
+    @dataclass
+    class Scrolled(Message):
+        """By the wheel or the scrollbar."""
+
+        pane: PaneWidget
+        scroll: int
+
+    @dataclass
+    class Resized(Message):
+        pane: PaneWidget
+
+    def __init__(self, id: str) -> None:
+        super().__init__(id=id)
+        self.auto_links = False
+        self._view: PaneView | None = None
+        self._is_active = False
+        self._remark = ""
+        self._lines: dict[int, Line] = {}  # as last drawn
+        self._title: Line = ()
+        self._subtitle: Line = ()
+        self._keeps_paint = False
+
+    def on_mount(self) -> None:
+        self.vertical_scrollbar.renderer = _ThinScrollBar  # type: ignore[misc]
+
+    @property
+    def text_size(self) -> Size:
+        """Less the scrollbar's column, whether or not there is one now."""
+        return Size(max(self.size.width - 1, 1), self.size.height)
+
+    def show(self, view: PaneView, *, active: bool, remark: str = "") -> None:
+        self._view, self._is_active, self._remark = view, active, remark
+        self.virtual_size = Size(0, len(view.content))
+        self._follow_scroll()
+        changed = []
+        for y, before in self._lines.items():
+            after = self._lines[y] = self._draw(y)
+            if after != before:
+                changed.append(_changed_cells(before, after, y))
+        if changed:
+            self.refresh(*changed)
+        self._show_border_text()
+
+    def forget_content(self) -> None:
+        """While it is hidden, so that it keeps no project alive."""
+        self._view = None
+
+    def _follow_scroll(self) -> None:
+        if self._view and round(self.scroll_y) != self._view.scroll:
+            self.scroll_to(y=self._view.scroll, animate=False, force=True)
+
+    def _draw(self, y: int) -> Line:
+        if self._view is None:
+            return ()
+        return self._view.draw(y, self.text_size.width, focused=self._is_active)
+
+    def render_line(self, y: int) -> Strip:
+        if y not in self._lines:
+            self._lines[y] = self._draw(y)
+        return to_strip(self._lines[y]).adjust_cell_length(self.size.width)
+
+    def _show_border_text(self) -> None:
+        if self._view is None:
+            return
+        view, room = self._view, self.outer_size.width - _BORDER_TEXT_MARGIN
+        caption = view.content.caption
+        ending: list[Span] = [(f" {caption.title_end}" if caption.title_end else "", "")]
+        ending.append((f" /{view.state.filter}" if view.state.filter else "", "likely"))
+        name = shorten_name(caption.title, max(room - width_of(ending), min(room, 12)))
+        if width_of([(name, ""), *ending]) + len(caption.remark) < room:
+            ending.append((f" {caption.remark}".rstrip(), "dim"))
+        title = crop([(name, "heading" if self._is_active else "bold"), *ending], room)
+        position = view.content.position(view.cursor) if view.cursor and self._is_active else ""
+        footnote: Span = (self._remark, "dim") if self._remark else caption.footnote
+        text, style = footnote
+        if caption.footnote_is_path and len(position) + len(text) + 3 > room:
+            position = ""
+        position += " · " if position and text else ""
+        text = keep_end(text, room - len(position)) if caption.footnote_is_path else text
+        subtitle = crop([(position, "dim"), (text, style)], room)
+        # Textual repaints the whole widget for a new title; only its border needs that.
+        self._keeps_paint = True
+        borders = []
+        if title != self._title:
+            self._title = title
+            self.border_title = to_rich_text(title) if title else None
+            borders.append(Region(0, -1, self.size.width, 1))
+        if subtitle != self._subtitle:
+            reach = max(width_of(subtitle), width_of(self._subtitle)) + 3
+            self._subtitle = subtitle
+            self.border_subtitle = to_rich_text(subtitle) if subtitle else None
+            borders.append(Region(0, self.size.height, min(reach, self.size.width), 1))
+        self._keeps_paint = False
+        if borders:
+            self.refresh(*borders)
+
+    def refresh(
+        self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
+    ) -> Self:
+        repaint = repaint and not getattr(self, "_keeps_paint", False)
+        return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        self.vertical_scrollbar.position = new_value
+        # The lines follow the explorer's view, which this message brings up to date.
+        if self._view and round(new_value) != min(self._view.scroll, self.max_scroll_y):
+            self.post_message(self.Scrolled(self, round(new_value)))
+
+    def on_resize(self) -> None:
+        self._lines.clear()
+        self._follow_scroll()
+        self._show_border_text()
+        self.refresh()
+        self.post_message(self.Resized(self))
+
+    def on_click(self, event: events.Click) -> None:
+        x, y = event.offset - self.content_offset
+        self.post_message(self.Clicked(self, x, y, is_double=event.chain == 2))

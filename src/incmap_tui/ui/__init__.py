@@ -1,1 +1,0 @@
-"""The Textual app: it paints frames and passes input to `views`."""

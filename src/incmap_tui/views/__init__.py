@@ -1,1 +1,0 @@
-"""The explorer without a terminal: state, keys, and the lines that each screen shows."""

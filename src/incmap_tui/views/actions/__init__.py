@@ -1,1 +1,0 @@
-"""What each key does. `views.keys` names the actions, and `views.controls` calls them."""

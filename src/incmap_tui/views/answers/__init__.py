@@ -1,1 +1,0 @@
-"""The full-width screens, one module each."""

@@ -1,0 +1,221 @@
+"""The answers against brute force with networkx, on seeded random graphs with cycles."""
+
+import random
+from itertools import combinations, pairwise
+
+import networkx as nx
+import pytest
+
+from incmap_tui.analysis import costs, savings
+from incmap_tui.analysis.changes import match_nodes
+from incmap_tui.analysis.costs import Weighting, measure_costs
+from incmap_tui.analysis.cycles import find_cycles
+from incmap_tui.analysis.folders import folder_graph
+from incmap_tui.analysis.reach import layer_rows, reach, spanning_tree
+from incmap_tui.analysis.savings import Savings
+from incmap_tui.analysis.search import MAX_MATCHES, FileSearch
+from incmap_tui.analysis.why import find_other_way, leading_to, shortest_chain, smallest_cut
+from incmap_tui.model.graph import Direction
+from support import graph_of
+
+
+@pytest.fixture(params=range(80))
+def case(request):
+    generator = random.Random(request.param)
+    size = generator.randint(2, 22)
+    oracle = nx.empty_graph(size, nx.DiGraph)
+    for _ in range(generator.randint(size // 2, 2 * size)):
+        ends = generator.choices(range(size), k=2)
+        oracle.add_edge(*(sorted(ends) if generator.random() < 0.8 else ends))
+    roots = sorted(generator.sample(range(size), generator.randint(1, size)))
+    return (
+        oracle,
+        graph_of(oracle),
+        Weighting(roots, "some", [generator.randint(0, 300) for _ in range(size)]),
+    )
+
+
+def cost_of(oracle, weighting, node):
+    return sum(weighting.weights[other] for other in nx.descendants(oracle, node) | {node})
+
+
+def total_of(oracle, weighting):
+    return sum(cost_of(oracle, weighting, root) for root in weighting.roots)
+
+
+def without(oracle, edges):
+    return nx.restricted_view(oracle, [], edges)
+
+
+def test_reach(case):
+    oracle, graph, _ = case
+    for node in oracle:
+        assert reach(graph, [node], Direction.INCLUDES).depth_of == nx.shortest_path_length(
+            oracle, node
+        )
+        assert set(reach(graph, [node], Direction.INCLUDED_BY).nodes()) == nx.ancestors(
+            oracle, node
+        )
+        assert reach(
+            graph, [node], Direction.INCLUDES, 2
+        ).depth_of == nx.single_source_shortest_path_length(oracle, node, 2)
+
+
+def test_rows_and_trees_hold_everything_once(case):
+    oracle, graph, _ = case
+    below = oracle.subgraph(nx.descendants(oracle, 0) | {0})
+    row_of = {
+        node: number for number, row in enumerate(layer_rows(graph.includes, 0)) for node in row
+    }
+    assert set(row_of) == set(below)
+    assert all(row_of[a] < row_of[b] or nx.has_path(oracle, b, a) for a, b in below.edges)
+    lines = list(spanning_tree(graph.includes, 0))[1:]
+    assert sorted((line.parent, line.node) for line in lines) == sorted(below.edges)
+
+
+def test_why_and_cut(case):
+    oracle, graph, _ = case
+    for target in range(1, len(oracle)):
+        chain, cut = shortest_chain(graph, 0, target), smallest_cut(graph, 0, target)
+        if not nx.has_path(oracle, 0, target):
+            assert (chain, cut, leading_to(graph, 0, target)) == (None, [], {})
+            continue
+        assert (chain[0], chain[-1], nx.is_path(oracle, chain)) == (0, target, True)
+        assert len(chain) - 1 == nx.shortest_path_length(oracle, 0, target)
+        assert (
+            set(chain)
+            <= leading_to(graph, 0, target).keys()
+            <= nx.ancestors(oracle, target) | {target}
+        )
+        assert not nx.has_path(without(oracle, cut), 0, target)
+        smaller = combinations(oracle.edges, len(cut) - 1)
+        assert all(nx.has_path(without(oracle, edges), 0, target) for edges in smaller)
+        assert smallest_cut(graph, 0, target, keep=set(pairwise(chain))) is None
+
+
+def test_costs(case, monkeypatch):
+    oracle, graph, weighting = case
+    monkeypatch.setattr(costs, "_BITS_A_PASS", 5)
+    found = measure_costs(graph, weighting)
+    assert found.total == total_of(oracle, weighting)
+    for node in oracle:
+        assert found.cost[node] == cost_of(oracle, weighting, node)
+        assert found.included_by[node] == len(nx.ancestors(oracle, node))
+        assert found.roots_reaching[node] == len(
+            (nx.ancestors(oracle, node) | {node}) & set(weighting.roots)
+        )
+
+
+def test_savings_before_and_after_cuts(case):
+    oracle, graph, weighting = case
+    found = Savings.of(graph, weighting)
+    for _ in range(3):
+        total = total_of(oracle, weighting)
+        expected = {
+            edge: total - total_of(without(oracle, [edge]), weighting) for edge in oracle.edges
+        }
+        assert found.total == total
+        assert dict(+found.saves) == {edge: saved for edge, saved in expected.items() if saved}
+        for edge in found.ranked()[:1]:
+            found, oracle = found.after_cut(edge), nx.DiGraph(without(oracle, [edge]))
+
+
+def test_a_cut_redoes_only_the_roots_that_reach_it(monkeypatch):
+    oracle = nx.DiGraph([(0, 2), (0, 3), (1, 4), (1, 5), (2, 3), (4, 5)])
+    before = Savings.of(graph_of(oracle), Weighting([0, 1], "some", [1] * 6))
+    searched, search = [], savings._search
+    monkeypatch.setattr(
+        savings, "_search", lambda includes, root: searched.append(root) or search(includes, root)
+    )
+    before.after_cut((2, 3))
+    assert set(searched) == {0}
+
+
+def test_cycles(case):
+    oracle, graph, _ = case
+    cycles = find_cycles(graph)
+    groups = [sorted(nodes) for nodes in nx.strongly_connected_components(oracle) if len(nodes) > 1]
+    assert sorted(c.files for c in cycles) == sorted(
+        groups + [[n] for n in nx.nodes_with_selfloops(oracle)]
+    )
+    for cycle in cycles:
+        assert cycle.chain[0] == cycle.chain[-1]
+        assert nx.is_path(oracle, cycle.chain)
+        loops = [loop for loop in nx.simple_cycles(oracle.subgraph(cycle.files)) if len(loop) > 1]
+        assert len(cycle.chain) - 1 == min(map(len, loops), default=1)
+
+
+@pytest.mark.parametrize(
+    ("names", "deliberate"),
+    [
+        (["x.h", "x-inl.h"], True),
+        (["x.hpp", "x.inl"], True),
+        (["x.h", "y-inl.h"], False),
+        (["a/x.h", "b/x.h"], False),
+    ],
+)
+def test_deliberate_pairs(names, deliberate):
+    assert find_cycles(graph_of(nx.DiGraph([(0, 1), (1, 0)]), names))[0].deliberate is deliberate
+
+
+def test_folders_call_the_minority_upward():
+    names = ["p/app/a.h", "p/app/b.h", "p/core/c.h", "p/core/d.h"]
+    folders = folder_graph(graph_of(nx.DiGraph([(0, 2), (1, 2), (1, 3), (3, 0)]), names))
+    assert (folders.prefix, folders.folders) == ("p/", ["core", "app"])
+    assert folders.links == [{1: [(3, 0)]}, {0: [(0, 2), (1, 2), (1, 3)]}]
+
+
+def test_files_match_across_build_folders_but_a_moved_file_does_not():
+    def files(prefix, last):
+        return graph_of(
+            nx.empty_graph(4, nx.DiGraph), [prefix + p for p in ("a/x.h", "b/x.h", "a/y.h", last)]
+        )
+
+    old, new = files("/ci/1/", "a/z.h"), files("C:/work/", "b/z.h")
+    assert match_nodes(old, new) == {0: 0, 1: 1, 2: 2}
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_search_finds_what_a_naive_scan_does(seed):
+    generator = random.Random(seed)
+    paths = ["".join(generator.choices("abAB/].^", k=generator.randint(1, 9))) for _ in range(600)]
+    query = "".join(generator.choices("abA/]^", k=generator.randint(1, 4)))
+
+    def fits(path):
+        letters = iter(path if query != query.lower() else path.lower())
+        return all(letter in letters for letter in query)
+
+    expected, found = (
+        {i for i, path in enumerate(paths) if fits(path)},
+        FileSearch(paths).find(query),
+    )
+    assert set(found) <= expected
+    assert len(set(found)) == min(len(expected), MAX_MATCHES)
+
+
+def test_search_ranks_names_first():
+    paths = ["log/a.h", "l/o/g.h", "catalog.h", "long.h", "logger.h"]
+    assert [paths[i] for i in FileSearch(paths).find("log")] == [
+        "logger.h",
+        "catalog.h",
+        "log/a.h",
+        "long.h",
+        "l/o/g.h",
+    ]
+
+
+def test_another_way_is_claimed_only_where_there_is_one(case):
+    oracle, graph, weighting = case
+    for source, target in (edge for edge in oracle.edges if edge[0] != edge[1]):
+        rest, way = (
+            without(oracle, [(source, target)]),
+            find_other_way(graph, (source, target), weighting.root_set),
+        )
+        affected = [
+            root for root in weighting.roots if nx.has_path(oracle, root, source) and root != target
+        ]
+        assert bool(way and way.for_all) == nx.has_path(rest, source, target)
+        if way and not way.for_all:
+            assert any(nx.has_path(rest, root, graph.by_id[way.id]) for root in affected)
+        if not way:
+            assert not any(nx.has_path(rest, root, target) for root in affected)

@@ -1,0 +1,180 @@
+"""The file tree, the node list and the detail pane."""
+
+import os
+import re
+
+import pytest
+
+from benchmarks.synthetic import write_site
+from driving import User
+from support import DEMO, ROOT, SAMPLES, copy_of_demo, needs_shared
+
+
+@pytest.fixture
+def maps(tmp_path):
+    return copy_of_demo(tmp_path, "main_8cpp__incl.map", "journal_8cpp__incl.map")
+
+
+def test_groupings_hiding_and_the_full_graph():
+    user = User(DEMO).press("enter")
+    assert "50 of 62 shown" in user.pane("main")
+    assert "1 of 62 · full graph" in user.press("a").pane("main")
+    assert "<csignal>" not in user.press(".").pane("main")
+    assert "Depth 1" in user.press(". v").pane("main")
+
+
+def test_the_tree_grouping_opens_expanded_and_folds():
+    user = User(DEMO).jump("connection.h").press("v v")
+    assert "─● request.h" in user.pane("main")
+    assert "connection.h ↺ cycle" in user.pane("main")
+    assert "├─▸ router.h" in user.select("router").press("space").pane("main")
+    assert "request.h" not in user.pane("main")
+
+
+def test_direct_includes_and_the_cursors_neighbours_are_marked():
+    text = User(DEMO).press("enter").select("context.h").pane("main")
+    for row in ("»▲ logger.h", " ▲ sensor.h", " ▼ reading.h", "»● archive.h", " ● record.h"):
+        assert row in text
+
+
+def test_columns_are_aligned_and_wide_lists_add_includer_and_brief():
+    lines = User(DEMO, size=(200, 55)).press("enter").pane_lines("main")
+    context = next(line for line in lines if "● context.h" in line)
+    assert re.search(r"context.h +logger.h +State shared .* ■+ +40 ", context)
+    assert len({line.index("■") for line in lines if "■" in line}) == 1
+    assert len({line.index("logger.h", 12) for line in lines if "logger.h" in line[12:]}) == 1
+
+
+def test_a_rows_unnamed_boxes_fold_into_its_heading(maps):
+    user = User(maps / "main_8cpp__incl.map")
+    assert "▸ 2 unnamed" in user.pane("main")
+    assert "(unnamed)" not in user.screen
+    assert "2 unnamed headers" in user.press("j").pane("detail")
+    assert user.press("enter").pane("main").count("from main.cpp") == 2
+    assert "main.cpp includes this unnamed box directly" in user.press("j w").screen
+
+
+def test_the_detail_pane_gives_chain_counts_and_impact_and_can_be_followed():
+    user = User(DEMO).press("enter").select("context.h")
+    for fact in (
+        "╭─ context.h",
+        "main.cpp › logger.h ›",
+        "core/context.h",
+        "direct all includes 5 40 included by 6 17 rebuilds 9 of 17 source files",
+        "context_8h.html",
+    ):
+        assert fact in user.pane("detail")
+    assert "logger.h → context.h: stated in the page" in user.pane("status")
+    user.press("tab").select("dashboard").press("enter")
+    assert "dashboard.h ▼ includes" in user.pane("main")
+
+
+@pytest.mark.parametrize(
+    ("path", "name"), [(DEMO, "context.h"), pytest.param(SAMPLES, "IRuntime", marks=needs_shared)]
+)
+def test_six_links_and_the_href_are_in_view_at_80x24(path, name):
+    user = User(path, size=(80, 24)).press("enter").select(name)
+    lines = user.pane_lines("detail")
+    assert sum(bool(re.match(r"│ [ ~] [\w<]", line)) for line in lines) >= 6
+    assert ".html" in lines[-1]
+    assert "Its place" not in user.screen
+
+
+def test_many_includers_do_not_push_the_includes_out_of_view(tmp_path):
+    includes = {f"u{n}.cpp": ["hub.h"] for n in range(40)} | {"hub.h": ["map", "set"]}
+    user = User(write_site(includes, tmp_path), size=(80, 24)).jump("hub.h")
+    assert re.search(r"▸ \d+ more ▼ Includes pulls in <map> <set>", user.pane("detail"))
+    assert user.press("tab").select("u9").cursor == "u9.cpp"
+
+
+def test_the_overview_takes_only_the_room_that_the_links_leave():
+    user = User(DEMO, size=(120, 50)).press("enter").select("log.h")
+    overview = user.pane("detail").partition("Its place in the drawing")[2]
+    assert (overview.count("◆"), overview.count("▲")) == (1, 1)
+    assert "Its place" not in user.resize(120, 22).screen
+
+
+def test_incomplete_data_is_one_badge_that_explains_itself(maps):
+    user = User(maps)
+    for keys in ("enter", "j j", "t", "c", "s"):
+        assert user.press(keys).screen.count("incomplete") == 1
+        assert "path not known" not in user.screen
+    assert "9+ means at least 9" in user.press("!").screen
+    assert "incomplete" not in User(DEMO).screen
+
+
+def test_screens_with_nothing_to_say_are_one_line(maps):
+    user = User(maps / "journal_8cpp__incl.map")
+    for key, reason in (("d", "too few paths"), ("m", "only one map")):
+        assert reason in user.press(key).pane("status")
+        assert user.explorer.history.behind == ()
+    assert user.press("g").pane("status") == "s summary t heaviest c cuts D changes S sources"
+
+
+def test_the_common_prefix_is_folded_away(tmp_path):
+    top = "/ci/build-77/checkout/"
+    write_site({top + "a/x.cpp": [top + "b/y.h"], top + "b/y.h": []}, tmp_path)
+    user = User(tmp_path).press("enter j")
+    assert "b/y.h" in user.pane("detail")
+    for keys in ("j", "f", "escape t", "c", "d"):
+        assert "checkout/a" not in user.press(keys).screen
+        assert "checkout/b" not in user.screen
+
+
+def test_the_tree_filter_matches_the_start_of_a_name_with_no_path(tmp_path):
+    maps = copy_of_demo(tmp_path, "journal_8cpp__incl.map", "archive_8cpp__incl.map")
+    assert User(maps).type("/context").cursor == "context.h"
+
+
+def test_a_file_with_only_unnamed_includes_says_so(maps):
+    user = User(maps / "journal_8cpp__incl.map").select("types.h")
+    assert "▼ Includes 1 unnamed" in user.pane("detail")
+    assert "only 1 unnamed include" in user.press("enter").pane("main")
+
+
+def test_a_self_include_is_not_counted(tmp_path):
+    user = User(write_site({"a.h": ["a.h", "map"]}, tmp_path, maps=False)).jump("a.h")
+    assert "includes 1 1 included by 0 0" in user.pane("detail")
+
+
+def test_a_filtered_heading_counts_what_matches():
+    assert "Included by (1 of 6)" in User(DEMO).jump("context.h").press("tab").type("/sens").screen
+
+
+def test_a_long_name_leaves_the_direction_in_the_title(tmp_path):
+    name = "AVeryLongNameOfTheKindThatGeneratorsLikeToWrite.cpp"
+    user = User(write_site({name: ["map"]}, tmp_path), size=(80, 24))
+    assert re.search(r"AVery\w+…\w+\.cpp ▼ includes", user.pane_lines("main")[0])
+
+
+def test_the_tree_takes_no_more_width_than_it_needs():
+    user = User(DEMO)
+    assert len(user.pane_lines("tree")[0]) <= 22
+
+
+def test_the_maps_that_hold_a_file_are_counted_once_m_has_been_pressed():
+    user = User(DEMO).press("enter").select("context.h")
+    assert "maps" not in user.pane("detail")
+    assert "context.h is in 40 of 93 maps" in user.press("m").pane("main")
+    assert "context.h · in 40 of 93 maps" in user.press("H").pane("detail")
+
+
+SNAPSHOTS = {
+    "greeting-80x24": ((80, 24), ""),
+    "nodes-120x40": ((120, 40), "enter / c o n t e x t enter escape"),
+    "graph-80x24": ((80, 24), "enter / c o n t e x t enter escape p"),
+    "what-if-80x24": ((80, 24), "c x"),
+    "why-80x24": ((80, 24), "enter / m u t e x enter w"),
+    "folders-80x24": ((80, 24), "d"),
+}
+
+
+@pytest.mark.parametrize("name", SNAPSHOTS)
+def test_snapshot(name):
+    """UPDATE_SNAPSHOTS=1 records them again."""
+    size, keys = SNAPSHOTS[name]
+    screen = User(DEMO, size=size).press(keys).screen + "\n"
+    file = ROOT / f"tests/snapshots/{name}.txt"
+    if os.environ.get("UPDATE_SNAPSHOTS"):
+        file.write_text(screen)
+    assert screen == file.read_text()

@@ -1,0 +1,175 @@
+"""The graph, why, the matrices, cuts and changes."""
+
+import re
+import shutil
+
+import pytest
+
+from benchmarks.synthetic import write_site
+from driving import User
+from incmap_tui.explorer.commands import KEYS, footer_keys
+from incmap_tui.explorer.screens import SCREENS
+from incmap_tui.explorer.screens.folders import FolderPairScreen
+from incmap_tui.explorer.screens.nodes import NodesScreen
+from scripts import key_table
+from support import DEMO, copy_of_demo
+
+
+def test_the_graph_has_includers_left_includes_right_and_the_chain_heavy():
+    lines = User(DEMO).press("enter").select("context.h").press("p").pane_lines("main")
+    centre = next(line for line in lines if " context.h " in line[1:] and "━" in line)
+    assert re.search(r"main.cpp ━.━+ logger.h ━+.━ context.h ─", centre)
+    x = centre.index("context.h")
+    for name in ("sensor.h", "journal.h", "uplink.h"):
+        assert any(name in line[:x] for line in lines)
+    for name in ("reading.h", "dashboard.h", "<mutex>"):
+        assert any(name in line[x:] for line in lines)
+    assert "ring_buffer.h ↺" in "".join(lines)
+    assert "types.h *" in "".join(lines)
+
+
+def test_keys_walk_the_graph_and_recentre_it():
+    user = User(DEMO).jump("context.h").press("p")
+    assert [user.press(key).cursor for key in "ljjhh"] == [
+        "reading.h",
+        "station.h",
+        "dashboard.h",
+        "context.h",
+        "logger.h",
+    ]
+    assert "Graph · logger.h" in user.press("h").pane("main")
+    assert "Graph · context.h" in user.press("H").pane("main")
+    assert "Graph · reading.h" in user.press("right right right").pane("main")
+
+
+def test_why_cut_and_open_work_in_the_graph():
+    user = User(DEMO).jump("context.h").press("p l j j x")
+    assert "✗ dashboard.h" in user.pane("main")
+    assert "555 → 379" in user.pane("header")
+    assert "Why context.h includes dashboard.h" in user.press("u w").pane("main")
+    assert "dashboard.h ▼ includes" in user.press("H enter").pane("main")
+
+
+def test_a_hubs_includers_fold_and_open(tmp_path):
+    includes = {f"u{n:03}.cpp": ["hub.h"] for n in range(187)} | {"hub.h": ["map"]}
+    user = User(write_site(includes, tmp_path), size=(80, 24)).jump("hub.h").press("p h G")
+    assert "169 more" in user.screen
+    assert user.press("enter").cursor == "u018.cpp"
+    assert user.press("G").cursor == "u186.cpp"
+    assert "187 of 187" in user.screen
+
+
+def test_likely_edges_are_marked_in_the_graph(tmp_path):
+    write_site({"a.h": ["b.h"], "b.h": []}, tmp_path / "site")
+    user = User((tmp_path / "site/a_8h__incl.map").rename(tmp_path / "saved.txt"))
+    assert re.search(r"a.h ──~ b.h", user.press("p").screen)
+
+
+@pytest.mark.parametrize("width", [50, 120])
+def test_why_is_drawn_with_the_includes_that_must_go(tmp_path, width):
+    includes = {
+        "spdlog.h": ["registry.h", "logger.h", "map"],
+        "registry.h": ["mutex"],
+        "logger.h": ["backtracer.h"],
+        "backtracer.h": ["mutex"],
+    }
+    user = User(write_site(includes, tmp_path), size=(width, 24)).jump("spdlog.h")
+    text = user.select("mutex").press("w").screen
+    assert re.search(r"registry.h ━+✗━+┯━ <mutex>", text)
+    assert re.search(r"backtracer.h ─+✗─+┘", text)
+    assert "<map>" not in text
+    assert "2 includes must go" in text
+    assert "registry.h" not in user.press("x").pane("main")
+
+
+def test_why_is_a_list_where_a_drawing_would_not_be_readable():
+    user = User(DEMO, size=(80, 24)).press("enter").select("<string>").press("w")
+    assert "Shortest chain, 3 steps" in user.screen
+    assert "━" in user.resize(120, 45).screen
+    assert "Shortest chain, 3 steps" in user.press("v").screen
+
+
+def test_the_matrix_of_headers_by_map(tmp_path):
+    user = User(
+        copy_of_demo(
+            tmp_path, "chart_8cpp__incl.map", "server_8cpp__incl.map", "log_8cpp__incl.map"
+        )
+    )
+    text = user.press("m").pane("main")
+    assert "maps chart.cpp log.cpp server.cpp" in text
+    assert "chart.h 1 ● · ·" in text
+    user.select("router.h").press("l l enter")
+    assert ("server.cpp ▼ includes" in user.screen, user.cursor) == (True, "router.h")
+
+
+def test_the_folder_matrix_starts_on_the_upward_include_and_lists_it():
+    user = User(DEMO).press("d")
+    assert "core 2 ╲ · 1!" in user.pane("main")
+    assert "core → report: 1 upward include" in user.pane("status")
+    assert "context.h → dashboard.h" in user.press("enter").pane("main")
+
+
+def test_a_wide_folder_matrix_pages_its_columns(tmp_path):
+    includes = {f"d{n:02}/f{n}.h": [f"d{n + 1:02}/f{n + 1}.h"] for n in range(40)}
+    user = User(write_site(includes, tmp_path), size=(80, 24)).press("d G")
+    assert user.pane_lines("main")[1].rstrip(" │").endswith("▸")
+    assert "◂" in user.press(" ".join("l" * 38)).pane_lines("main")[1]
+    assert "d00 → d01: 1 include" in user.pane("status")
+
+
+def test_cuts_hide_own_headers_until_asked():
+    user = User(DEMO).press("c")
+    assert "dashboard.cpp → dashboard.h" not in user.screen
+    assert "dashboard.cpp → dashboard.h own header" in user.press("v").pane("main")
+
+
+def test_more_cuts_come_on_demand(monkeypatch):
+    monkeypatch.setattr("incmap_tui.explorer.screens.cuts._BATCH", 5)
+    user = User(DEMO).press("c G enter")
+    assert "6 of 10" in user.pane("main")
+
+
+def test_the_greeting_leaves_a_long_job_until_it_is_asked_for(monkeypatch):
+    monkeypatch.setattr("incmap_tui.explorer.screens.summary._READS_RANKED_UNASKED", 100)
+    user = User(DEMO)
+    assert "a long job here" in user.pane("detail")
+    assert "176 context.h" in user.press("c H").pane("detail")
+
+
+def test_changes_against_an_older_site(tmp_path):
+    old = write_site({"a.cpp": ["b.h"], "b.h": []}, tmp_path / "old")
+    new = write_site({"a.cpp": ["b.h"], "b.h": ["c.h"], "c.h": []}, tmp_path / "new")
+    assert "Added includes (1) b.h → c.h" in User(new, against=old).pane("main")
+    assert "Added files (1)" in User(new).type(f"D{old}").press("enter").pane("main")
+
+
+def test_a_mistyped_path_can_be_mended():
+    user = User(DEMO, size=(200, 40)).type(f"D{DEMO}x").press("enter")
+    assert "no such file" in user.screen
+    assert "Includes: 0 added" in user.press("backspace enter").pane("main")
+
+
+def test_a_baseline_that_failed_is_read_again(tmp_path):
+    user = User(DEMO, against=tmp_path)
+    assert "no Doxygen maps" in user.pane("main")
+    copy_of_demo(tmp_path)
+    assert "Includes: 0 added" in user.press("escape D").pane("main")
+
+
+def test_two_maps_stay_the_same_two_after_a_reload(tmp_path):
+    copy_of_demo(tmp_path, "main_8cpp__incl.map", "server_8cpp__incl.map")
+    user = User(tmp_path).press("D enter enter")
+    assert "main.cpp and server.cpp" in user.pane("main")
+    shutil.copy(DEMO / "archive_8cpp__incl.map", tmp_path)
+    assert "main.cpp and server.cpp" in user.press("R").wait_for_load().pane("main")
+
+
+def test_every_footer_names_real_actions_and_no_key_has_two():
+    for screen in (*SCREENS, NodesScreen, FolderPairScreen):
+        assert len(footer_keys(screen)) == len(screen.footer)
+    presses = [press for key in KEYS.values() for press in key.presses.split()]
+    assert len(presses) == len(set(presses))
+
+
+def test_the_manual_has_every_key():
+    assert key_table.PAGE.read_text().endswith(key_table.MARK + key_table.tables())

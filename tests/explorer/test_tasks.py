@@ -1,0 +1,98 @@
+"""Who owns long work, and when it ends."""
+
+import gc
+import threading
+import weakref
+
+import pytest
+
+from benchmarks.synthetic import project, write_site
+from driving import User, explorer_on
+from incmap_tui.explorer.frame import next_frame
+from incmap_tui.explorer.tasks import Pending
+from incmap_tui.queries import cuts
+from incmap_tui.queries.scope import project_wide
+from support import DEMO
+
+
+class Endless:
+    def __init__(self):
+        self.runs, self.started, self.stopped = 0, threading.Event(), threading.Event()
+
+    def __call__(self, scope, *arguments):
+        self.runs += 1
+        self.started.set()
+        try:
+            while True:
+                scope.progress("Working hard", 1, 2)
+                self.stopped.wait(0.001)
+        finally:
+            self.stopped.set()
+
+
+def start(workspace, query, *arguments):
+    with pytest.raises(Pending):
+        workspace.need(query, *arguments)
+    assert query.started.wait(30)
+
+
+def test_work_for_the_view_ends_when_no_pane_wants_it():
+    explorer, query = explorer_on(DEMO, blocking=False), Endless()
+    start(explorer.workspace, query)
+    next_frame(explorer, 80)
+    assert not query.stopped.is_set()
+    next_frame(explorer, 80)
+    assert query.stopped.wait(30)
+
+
+def test_work_about_a_plan_ends_when_the_plan_changes():
+    explorer, query = explorer_on(DEMO, blocking=False), project_wide(Endless())
+    start(explorer.workspace, query, explorer.workspace.plan)
+    explorer.workspace.set_plan(explorer.planner.plan.toggle_cut(("core/log.h", "<map>")))
+    assert query.stopped.wait(30)
+
+
+def test_a_ranking_survives_help_and_navigation_until_it_is_cancelled(monkeypatch):
+    savings = project_wide(Endless())
+    monkeypatch.setattr(cuts, "find_savings", savings)
+    user = User(DEMO, blocking=False).press("c").wait_for("Working hard")
+    user.press("? ? H j t c")
+    assert (savings.runs, savings.stopped.is_set()) == (1, False)
+    user.wait_for("Working hard").press("escape")
+    assert savings.stopped.wait(30)
+    assert "Working hard" not in user.press("j").screen
+    user.press("c").wait_until(lambda: savings.runs == 2)
+
+
+def test_building_a_frame_leaves_the_history_as_it_is():
+    explorer = explorer_on(DEMO)
+    history = explorer.history
+    for width in (40, 200):
+        next_frame(explorer, width)
+    assert explorer.history is history
+
+
+def test_a_reload_frees_the_project_before_it():
+    user, projects = User(DEMO), []
+    for _ in range(3):
+        user.press("c x u t p w escape escape R").wait_for_load()
+        projects.append(weakref.ref(user.explorer.workspace.project))
+    user.press("R").wait_for_load()
+    assert [project() for project in projects] == [None] * 3
+    gc.unfreeze()
+
+
+def test_the_summary_says_so_when_the_indexer_has_died(tmp_path, monkeypatch):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, sys\n"
+        "sys.addaudithook(lambda event, args: event == 'import' "
+        "and args[0].endswith('read_site') and os._exit(9))\n"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    user = User()
+    user.explorer.loader.start(
+        [str(write_site(project(400), tmp_path / "html"))], user.explorer.settings
+    )
+    user.wait_for("the indexing process ended early")
+    assert "Indexing has stopped" in user.pane("detail")
+    assert "being indexed" not in user.screen

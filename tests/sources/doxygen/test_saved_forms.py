@@ -1,0 +1,112 @@
+"""Files as people save them give the same result as the clean file."""
+
+import io
+import json
+import re
+
+import pytest
+
+from support import DEMO, copy_of_demo, id_edges, load
+
+CLEAN = (DEMO / "context_8h__incl.map").read_text().replace("core/context.h", "core/größe.h")
+
+
+def each_line(prefix):
+    return "".join(prefix.format(n) + line for n, line in enumerate(CLEAN.splitlines(True), 1))
+
+
+def reversed_attributes(match):
+    return "<area " + " ".join(reversed(re.findall(r'\w+="[^"]*"', match[0]))) + "/>"
+
+
+FORMS = {
+    "crlf": CLEAN.replace("\n", "\r\n").encode(),
+    "cr": CLEAN.replace("\n", "\r").encode(),
+    "bom": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 big end": ("\ufeff" + CLEAN).encode("utf-16-be"),
+    "utf-16 unmarked": CLEAN.encode("utf-16-le"),
+    "latin-1": CLEAN.encode("latin-1"),
+    "invalid bytes": b"\xff\x81\n" + CLEAN.encode().replace(b'alt=""', b'alt="\xc3"') + b"\xe2\x82",
+    "one line": CLEAN.replace("\n", "").encode(),
+    "numbers above": ("1\n2\n3\n|\n" + CLEAN + "|\n").encode(),
+    "numbered lines": each_line("{:6}\t").encode(),
+    "fence": f"See the `<map>`:\n```html\n{CLEAN}```\n".encode(),
+    "mail": each_line("> > ").replace(" coords", "\n> > coords").encode(),
+    "upper case": re.sub(r"</?\w+| \w+=", lambda match: match[0].upper(), CLEAN).encode(),
+    "single quotes": CLEAN.replace("'", "").replace('"', "'").encode(),
+    "attribute order": re.sub(r"<area .*/>", reversed_attributes, CLEAN).encode(),
+    "old copy in a comment": f"<!-- {CLEAN.replace('node2', 'node99')} -->\n{CLEAN}".encode(),
+}
+
+
+@pytest.fixture
+def clean(answer, tmp_path):
+    (tmp_path / "clean.map").write_text(CLEAN)
+    result = answer("layers", tmp_path / "clean.map")
+    assert (result["root"], sum(map(len, result["layers"]))) == ("core/größe.h", 41)
+    return result
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_saved_form(incmap, tmp_path, clean, form):
+    (tmp_path / "saved").write_bytes(FORMS[form])
+    code, out, err = incmap("layers", tmp_path / "saved", "--json")
+    assert (code, json.loads(out), err) == (0, clean, "")
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["x.png", "x.html", "x.xml", "x.svg", "x.json", "a b [1]*.h", "files.html", "group_a.map"],
+)
+def test_any_name_in_any_folder(answer, tmp_path, clean, name):
+    folder = tmp_path / "карты [old] (2)"
+    folder.mkdir()
+    (folder / name).write_text(CLEAN)
+    assert answer("layers", folder / name) == clean
+    assert id_edges(load(folder).graph) == id_edges(load(tmp_path / "clean.map").graph)
+
+
+def test_piped(answer, monkeypatch, clean):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(FORMS["utf-16"])))
+    assert answer("layers", "-") == clean
+
+
+def test_several_maps_in_one_file(answer, tmp_path, clean):
+    (tmp_path / "both.txt").write_text(CLEAN + (DEMO / "clock_8h__dep__incl.map").read_text())
+    maps = answer("layers", tmp_path / "both.txt")["maps"]
+    assert [(m["root"], m["direction"]) for m in maps] == [
+        ("core/größe.h", "includes"),
+        ("core/clock.h", "included_by"),
+    ]
+    assert [len(row) for row in maps[0]["layers"]] == [len(row) for row in clean["layers"]]
+
+
+@pytest.mark.parametrize(
+    "rewrite",
+    [
+        lambda text: text.replace("\n", "").encode(),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: re.sub(r'="([^"\']*)"', r"='\1'", text).encode(),
+        lambda text: re.sub(r"</?\w+", lambda match: match[0].upper(), text).encode(),
+        lambda text: text.replace("&quot;", '"').replace("&lt;", "&#60;").encode(),
+    ],
+)
+def test_rewritten_pages(tmp_path, rewrite):
+    for page in copy_of_demo(tmp_path, "*_8h.html", "*_8cpp.html").iterdir():
+        page.write_bytes(rewrite(page.read_text()))
+    assert id_edges(load(tmp_path).graph) == id_edges(load(DEMO).graph)
+
+
+@pytest.mark.parametrize("given", [".", "out", "out/web", "out/web/index.html", "Doxyfile", None])
+def test_ways_to_name_a_site(answer, tmp_path, monkeypatch, given):
+    (copy_of_demo(tmp_path / "out" / "web") / "index.html").write_text("<html></html>")
+    (tmp_path / "Doxyfile").write_text('OUTPUT_DIRECTORY = "out"\nHTML_OUTPUT = web\n')
+    monkeypatch.chdir(tmp_path)
+    assert len(answer("deps", "main.cpp", *(["--docs", given] if given else []))["all"]) == 61
+
+
+def test_saved_maps_are_found_in_the_current_folder(answer, tmp_path, monkeypatch):
+    (tmp_path / "context.txt").write_bytes(FORMS["utf-16"])
+    monkeypatch.chdir(tmp_path)
+    assert "dashboard.h" in answer("deps", "größe.h")["all"]

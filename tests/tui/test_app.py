@@ -1,0 +1,114 @@
+"""What Textual does for the explorer: the mouse, the footer, inputs, dialogs and the palette."""
+
+import random
+
+from textual import events
+
+from benchmarks.synthetic import write_site
+from driving import User
+from incmap_tui.explorer.commands import KEYS
+from incmap_tui.explorer.content.lines import text_of
+from incmap_tui.tui.text_input import complete_path
+from support import DEMO
+
+
+def test_from_the_greeting_to_a_cut_with_work_in_the_background():
+    user = User(DEMO, blocking=False).wait_for("context.h → dashboard.h")
+    user.jump("journal.c").wait_for("◆ journal.cpp").select("server").press("w")
+    user.wait_for("To free it, 1 include must go").press("x")
+    user.wait_for("does not reach server.h after the cuts").press("u c").wait_for("saves  include")
+    user.press("x").wait_for("555 → 379").press("escape escape escape escape")
+    assert not user.has_quit
+
+
+def test_clicks_select_and_follow():
+    user = User(DEMO).click("#tree", (6, 2))
+    assert "logger.cpp ▼ includes" in user.pane("main")
+    assert "logger.cpp › " in user.click("#main", (6, 4), times=2).pane("header")
+
+
+def test_the_footer_can_be_clicked():
+    user = User(DEMO)
+    x = user.lines[-1].index("p graph")
+    assert "Graph · main.cpp" in user.click(None, (x, 39)).screen
+    assert "h includers" in user.lines[-1]
+
+
+def test_the_wheel_and_the_scrollbar_scroll_and_the_next_key_comes_back():
+    user = User(DEMO, size=(120, 20)).press("enter")
+    pane = user.app.main_screen.query_one("#main")
+    assert pane.show_vertical_scrollbar
+    pane.post_message(events.MouseScrollDown(pane, 5, 5, 0, 0, 0, False, False, False))
+    assert "Row 1 " not in user.settle().settle().pane("main")
+    user.click("#main", (pane.region.width - 2, pane.region.height - 2))
+    assert "Row 3 " not in user.settle().pane("main")
+    assert "›»○ <csignal>" in user.press("j").pane("main")
+
+
+def test_a_prompt_has_a_caret_and_deletes_by_words():
+    user = User(DEMO).press("E").type("one two").press("ctrl+w").type("x").press("left").type("y")
+    assert "one yx" in user.screen
+    assert "zone yx" in user.press("home z").screen
+
+
+def test_keys_typed_ahead_keep_their_order():
+    user = User(DEMO)
+    for key in ("f", "c", "x", "backspace", "l", "o", "c", "k", "enter", "i"):
+        user.app.post_message(events.Key(key, key if len(key) == 1 else None))
+    assert "clock.h ▲ included by" in user.settle().screen
+
+
+def test_paths_are_completed(tmp_path):
+    for name in ("old-site", "old-export"):
+        (tmp_path / name).mkdir()
+    assert complete_path(f"{tmp_path}/o") == f"{tmp_path}/old-"
+    assert complete_path(f"{tmp_path}/none/x") == f"{tmp_path}/none/x"
+    user = User(DEMO).type(f"D{tmp_path}/old-s").press("tab")
+    assert user.app.focused.value == f"{tmp_path}/old-site/"
+
+
+def test_help_starts_with_this_screens_keys_and_runs_a_line():
+    user = User(DEMO, size=(100, 30)).press("c ?")
+    assert "›x Cut this include" in " ".join(user.screen.split())
+    assert "555 → 379" in user.press("enter").screen
+    assert "Heaviest files" in user.press("? / h e a v i enter").pane("main")
+    assert "Cycles (2)" in user.press("? o").pane("main")
+
+
+def test_help_has_every_key():
+    user, seen = User(DEMO, size=(100, 40)).press("?"), ""
+    for _ in range(5):
+        seen += " ".join(user.screen.split())
+        user.press("pagedown")
+    assert [key for key in KEYS.values() if f"{key.spelled} {key.meaning}" not in seen] == []
+
+
+def test_the_palette_shows_keys_and_runs_an_action():
+    user = User(DEMO).press(":").wait_for("Draw the graph").type("heaviest")
+    user.wait_until(lambda: "Draw the graph" not in user.screen and "Heaviest files" in user.screen)
+    assert "t Heaviest files" in " ".join(user.screen.split())
+    user.press("enter").wait_for("shares overlap")
+
+
+def test_markup_in_a_name_is_shown_as_it_is(tmp_path):
+    user = User(write_site({"main.cpp": ["a[/b].h"], "a[/b].h": ["[bold]x.h"]}, tmp_path))
+    assert "a[/b].h" in user.press("enter j").pane("detail")
+    assert "<[bold]x.h> ▲ included by" in user.press("enter enter").screen
+    assert "include [bold]x.h?" in user.press("g w").screen.replace("… ", "").replace(
+        "<", ""
+    ).replace(">", "")
+
+
+def test_random_keys_and_resizes_paint_what_the_frame_holds():
+    left_out = ("quit", "save", "checklist", "edit", "suspend", "palette", "reload")
+    presses = [key.shortest for action, key in KEYS.items() if action not in left_out]
+    user, generator = User(DEMO), random.Random(1)
+    for _ in range(30):
+        user.resize(generator.randint(31, 130), generator.randint(10, 40))
+        user.press(" ".join(generator.choices(presses, k=4)))
+        while len(user.app.screen_stack) > 1:
+            user.press("escape")
+        view, focus = user.explorer.focused, user.explorer.place.focus
+        width = user.explorer.pane_sizes[focus].width
+        for y in range(view.height):
+            assert text_of(view.draw(y, width, focused=True)) in user.screen.replace("\n", " " * 9)
