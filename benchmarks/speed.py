@@ -197,9 +197,7 @@ def keys(bench: Bench) -> Iterator[Result]:
         with Terminal([TUI, "--no-cache", site]) as terminal:
             terminal.wait_for_bytes(rb"Reading pages")
             _open_file(terminal, "unit24321.cpp")
-            for name, times in _key_times(
-                terminal, lambda: INDEXED not in terminal.output
-            ).items():
+            for name, times in _key_times(terminal, lambda: INDEXED not in terminal.output).items():
                 indexing[name] += times
     with Terminal([TUI, site]) as terminal:
         terminal.wait_for_bytes(INDEXED)

@@ -28,10 +28,11 @@ def site(tmp_path):
 
 
 def test_names_show_as_they_are_and_controls_do_not(site, incmap):
+    printed = incmap("deps", "main.cpp", "--docs", site).out
     user = User(site).press("enter")
     assert "a[/b].h" in user.press("/").type("b].h").press("enter").pane("detail")
     user.press("escape").select("esc").press("y")
-    texts = [user.screen, user.app.clipboard, incmap("deps", "main.cpp", "--docs", site).out]
+    texts = [user.screen, user.app.clipboard, printed]
     for text in texts:
         assert "esc\ufffd[2J\ufffd\ufffd.h" in text
         assert not CONTROL.search(text)

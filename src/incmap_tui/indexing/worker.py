@@ -13,6 +13,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.load import load_project
+from incmap_tui.sources.registry import open_drawings_ahead
 from incmap_tui.storage import codec
 
 _PROGRESS_INTERVAL = 0.2
@@ -55,6 +56,7 @@ def main() -> None:
             progress=_ProgressSender(),
             on_preview=_send_preview,
         )
+        open_drawings_ahead(project)
         write_message(sys.stdout.buffer, MessageKind.LAST_PROJECT, codec.encode(project))
     except UserError as error:
         _send_json(MessageKind.ERROR, str(error))

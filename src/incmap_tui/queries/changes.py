@@ -8,7 +8,6 @@ from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.model.project import Note, Project
 from incmap_tui.queries.costs import find_weighting, weigh_nodes
 from incmap_tui.queries.scope import Scope, project_wide
-from incmap_tui.sources.load import load_project
 from incmap_tui.sources.registry import open_drawing
 
 
@@ -37,6 +36,8 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 
 @project_wide
 def compare_with_path(scope: Scope, old_path: str) -> Comparison:
+    from incmap_tui.sources.load import load_project  # not before the first paint
+
     old = load_project([old_path], use_cache=scope.settings.use_cache, progress=scope.progress)
     return compare_with(scope, old)
 

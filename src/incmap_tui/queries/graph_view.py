@@ -18,7 +18,7 @@ from incmap_tui.model.graph import Adjacency, Direction, Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import DrawingRef
 from incmap_tui.queries.scope import Scope, project_wide
-from incmap_tui.sources.registry import open_drawing, source_of_drawing
+from incmap_tui.sources.registry import drawn_nodes, open_drawing
 
 _INCLUDERS_EXAMINED = 64
 
@@ -184,6 +184,6 @@ def find_holders(scope: Scope) -> dict[int, list[int]]:
     project = scope.project
     holders: dict[int, list[int]] = {}
     for index in with_progress(range(len(project.drawings)), "Reading maps", scope.progress, 1):
-        for node in source_of_drawing(project, index).drawn_nodes(project, index):
+        for node in drawn_nodes(project, index):
             holders.setdefault(node, []).append(index)
     return holders

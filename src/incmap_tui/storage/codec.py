@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar, cast
 
+from incmap_tui.model.drawing import Box, Drawing
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.graph import Adjacency, Graph
+from incmap_tui.model.graph import Adjacency, Direction, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 
@@ -31,6 +32,24 @@ def _sliced(starts: list[int], flat: Sequence[T], progress: Progress) -> list[Se
     for first in with_progress(range(0, len(starts), _CHUNK), _STEP, progress, every=1):
         pieces += [flat[start:end] for start, end in pairwise(starts[first : first + _CHUNK + 1])]
     return pieces
+
+
+def _drawing_fields(drawing: Drawing) -> dict[str, object]:
+    return vars(drawing) | {"edges": list(drawing.edges.items())}
+
+
+def _build_origin(values: list[Any]) -> Origin:
+    evidence, rank, where = values
+    return Origin(Evidence(evidence), rank, where)
+
+
+def _build_drawing(fields: dict[str, Any]) -> Drawing:
+    boxes = map(Box._make, fields["boxes"])
+    fields["boxes"] = [box._replace(rect=box.rect and (*box.rect,)) for box in boxes]
+    fields["edges"] = {(*edge,): _build_origin(origin) for edge, origin in fields["edges"]}
+    fields["direction"] = Direction(fields["direction"])
+    fields["problems"] = tuple(fields["problems"])
+    return Drawing(**fields)
 
 
 def encode(project: Project) -> bytes:
@@ -58,6 +77,7 @@ def encode(project: Project) -> bytes:
         "drawings": project.drawings,
         "listings": project.listings,
         "hrefs": project.hrefs,
+        "opened": [(i, _drawing_fields(d)) for i, d in project.opened_drawings.items()],
         "notes": project.notes,
         "summary": [summary],
     }
@@ -95,10 +115,7 @@ def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
         known=bytes.fromhex(summary["known"]),
         includes=_sliced(starts, tuple(columns["includes"]), progress),
         origins=cast(list[bytes], _sliced(starts, bytes.fromhex(summary["origins"]), progress)),
-        origin_table=[
-            Origin(Evidence(evidence), rank, where)
-            for evidence, rank, where in summary["origin_table"]
-        ],
+        origin_table=list(map(_build_origin, summary["origin_table"])),
         lines={(source, target): line for source, target, line in columns["lines"]},
         weights=summary["weights"],
         whole=summary["whole"],
@@ -117,6 +134,7 @@ def _build_project(columns: dict[str, list[Any]], progress: Progress) -> Project
         drawings=columns["drawings"],
         listings=columns["listings"],
         hrefs=columns["hrefs"],
+        opened_drawings={index: _build_drawing(fields) for index, fields in columns["opened"]},
         read=summary["read"],
         notes=list(map(Note._make, columns["notes"])),
         has_lists=summary["has_lists"],

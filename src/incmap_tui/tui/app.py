@@ -30,12 +30,8 @@ from incmap_tui.explorer.session import Explorer
 from incmap_tui.model.errors import UserError
 from incmap_tui.tui.driver import TolerantDriver
 from incmap_tui.tui.editor import editor_command
-from incmap_tui.tui.main_screen import MainScreen
+from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
 from incmap_tui.tui.theme import THEME, AsciiFilter
-
-# The stylesheet has a layout for each.
-_WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
-_HEIGHT_CLASSES = [(0, "flat"), (9, "short"), (14, "tall")]
 
 
 class ExplorerApp(App[None], inherit_bindings=False):
@@ -43,8 +39,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
     TITLE = "incmap-tui"
     ENABLE_COMMAND_PALETTE = False  # Ctrl-P is the find key; `:` opens the palette
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS = _WIDTH_CLASSES
-    VERTICAL_BREAKPOINTS = _HEIGHT_CLASSES
+    HORIZONTAL_BREAKPOINTS = WIDTH_CLASSES
+    VERTICAL_BREAKPOINTS = HEIGHT_CLASSES
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+l", "repaint", show=False, priority=True),
         Binding("ctrl+z", "suspend_process", show=False, priority=True),
@@ -86,6 +82,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def _after_first_paint(self) -> None:
         if not self.is_headless:
             gc.freeze()
+        self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
         self._post_news()
@@ -145,10 +142,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
                 await self._open_dialog(request)
 
     async def _open_dialog(self, request: Request) -> None:
-        from textual.command import CommandPalette
-
         from incmap_tui.tui import dialogs
-        from incmap_tui.tui.palette import ActionProvider
+        from incmap_tui.tui.palette import ActionPalette
 
         close = self._close_dialog
         match request:
@@ -161,7 +156,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
             case Control.HELP:
                 await self.push_screen(dialogs.HelpDialog(self.explorer.place.screen, close))
             case Control.PALETTE:
-                await self.push_screen(CommandPalette([ActionProvider], placeholder="Action…"))
+                await self.push_screen(ActionPalette())
         if self.screen.AUTO_FOCUS != "" and (inputs := self.screen.query(Input)):
             self.screen.set_focus(inputs.first())
 

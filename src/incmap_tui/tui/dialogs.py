@@ -32,6 +32,7 @@ _PAGE_MOVES = {keys.PAGE_DOWN: 1, keys.PAGE_UP: -1, keys.HALF_DOWN: 0.5, keys.HA
 
 
 class Dialog(ModalScreen[None], inherit_bindings=False):
+    CSS_PATH = "dialogs.tcss"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape,ctrl+c", "close", priority=True)]
 
     def __init__(self, on_close: OnClose) -> None:

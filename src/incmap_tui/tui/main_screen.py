@@ -10,7 +10,7 @@ from textual.binding import ActiveBinding, BindingType
 from textual.containers import Container, Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
-from textual.widgets import Footer, Input, Static
+from textual.widgets import Input, Static
 
 from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import cursor
@@ -23,9 +23,11 @@ from incmap_tui.explorer.requests import Outcome, Request
 from incmap_tui.explorer.screen import Pane
 from incmap_tui.explorer.session import Explorer
 from incmap_tui.tui.bindings import bindings_for, footer_binding
-from incmap_tui.tui.text_input import TextInput
 from incmap_tui.tui.widgets import Bar, PaneWidget
 
+# The stylesheet has a layout for each.
+WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
+HEIGHT_CLASSES = [(0, "flat"), (9, "short"), (14, "tall")]
 _MOVES = {key.action for key in (keys.DOWN, keys.UP, keys.PAGE_DOWN, keys.PAGE_UP)}
 _REPEAT_GAP = 0.09  # seconds; moves that come sooner than this are a held key
 _REPEAT_PAINT_INTERVAL = 0.1
@@ -45,13 +47,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._body = Container(id="body")
         self._list_column = Container(id="lists")
         self._footer_keys: list[keys.Key] = []
-        self._filter: TextInput | None = None
+        self._filter: Input | None = None
         self._place_before_filter: Place | None = None
         self._last_move = self._last_repeat_paint = 0.0
         self._is_held = False
+        self._sizes_by_layout: dict[object, dict[Pane, PaneSize]] = {}
         self._catch_up: Timer | None = None
 
     def compose(self) -> ComposeResult:
+        # Textual would set these only after a first paint in the wrong layout.
+        for classes, size in zip((WIDTH_CLASSES, HEIGHT_CLASSES), self.app.size, strict=True):
+            self.add_class(max(entry for entry in classes if entry[0] <= size)[1])
+        self.update_frame()
         yield Static("Window too small: needs 30x9. q quits.", id="too-small")
         yield self._header
         with self._body:
@@ -60,10 +67,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 yield self._panes[Pane.MAIN]
             yield self._panes[Pane.DETAIL]
         yield self._status
-        yield Footer(show_command_palette=False, compact=True)
 
-    def on_mount(self) -> None:
-        self.update_frame()
+    def finish_composing(self) -> None:
+        """The scrollbars and the footer would hold up the first paint by a tenth."""
+        from textual.widgets import Footer
+
+        self.add_class("painted")
+        self.mount(Footer(show_command_palette=False, compact=True))
+        self.call_after_refresh(self.refresh_bindings)
 
     @property
     def active_bindings(self) -> dict[str, ActiveBinding]:
@@ -95,6 +106,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             await self._fulfil(request)
 
     def update_frame(self, *, is_held: bool = False) -> None:
+        # A layout that has been seen before is built at its own size straight away.
+        self._explorer.pane_sizes.update(self._sizes_by_layout.get(self._layout_key(), {}))
         frame = next_frame(self._explorer, self.app.size.width)
         if self._catch_up:
             self._catch_up.stop()
@@ -142,16 +155,21 @@ class MainScreen(Screen[None], inherit_bindings=False):
             styles = self._panes[Pane.TREE].styles
             styles.width = frame.tree_width + _PANE_MARGIN
             styles.height = len(frame.panes[Pane.TREE].content) + 2
-        if self._filter is None and self.focused is not self._panes[frame.focus]:
+        if (
+            self.is_mounted
+            and self._filter is None
+            and self.focused is not self._panes[frame.focus]
+        ):
             self.set_focus(self._panes[frame.focus], scroll_visible=False)
 
+    def _layout_key(self) -> object:
+        place = self._explorer.place
+        return self.app.size, place.screen.panes, place.focus
+
     def on_pane_widget_resized(self) -> None:
-        sizes = self._explorer.pane_sizes
-        before = dict(sizes)
-        for pane, widget in self._panes.items():
-            if widget.size:
-                sizes[pane] = PaneSize(*widget.text_size)
-        if sizes != before:
+        sizes = {pane: PaneSize(*w.text_size) for pane, w in self._panes.items() if w.size}
+        self._sizes_by_layout[self._layout_key()] = sizes
+        if not sizes.items() <= self._explorer.pane_sizes.items() or self.focused is None:
             self.update_frame()
 
     def on_screen_resize(self) -> None:
@@ -176,6 +194,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.app.simulate_key("exclamation_mark")
 
     async def start_filter(self) -> None:
+        from incmap_tui.tui.text_input import TextInput
+
         place = self._place_before_filter = self._explorer.place
         self._filter = TextInput(place.state_of(place.focus).filter)
         self._status.display = False

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from textual.command import DiscoveryHit, Hit, Hits, Provider
+from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
 from incmap_tui.explorer import keys
@@ -32,3 +32,10 @@ class ActionProvider(Provider):
             score = max(2 * matcher.match(key.label), matcher.match(key.meaning))
             if score and key != keys.PALETTE:
                 yield Hit(score, self._display(key, Content(key.meaning)), self._command(key))
+
+
+class ActionPalette(CommandPalette):
+    CSS_PATH = "dialogs.tcss"
+
+    def __init__(self) -> None:
+        super().__init__([ActionProvider], placeholder="Action…")

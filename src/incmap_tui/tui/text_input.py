@@ -30,6 +30,13 @@ class _PathSuggester(Suggester):
 
 
 class TextInput(Input, inherit_bindings=False):
+    DEFAULT_CSS = """
+    TextInput > .input--cursor, TextInput > .input--selection {
+        background: ansi_default !important;
+        color: ansi_default !important;
+        text-style: reverse !important;
+    }
+    """
     # An ordinary binding runs after the letters that were typed later; one with priority, at once.
     BINDINGS: ClassVar[list[BindingType]] = [
         *(replace(binding, priority=True) for binding in Binding.make_bindings(Input.BINDINGS)),

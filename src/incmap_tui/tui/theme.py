@@ -12,7 +12,7 @@ from textual.filter import LineFilter
 from textual.strip import Strip
 from textual.theme import Theme
 
-from incmap_tui.explorer.content.lines import Line, Style
+from incmap_tui.explorer.content.lines import Line, Span, Style
 from incmap_tui.model.glyphs import to_ascii
 
 _DEFAULT = "ansi_default"
@@ -59,9 +59,15 @@ def _rich_style(name: Style) -> RichStyle:
     return RichStyle.parse(_STYLES[name])
 
 
+def _visible_style(span: Span) -> Style:
+    """A colour on blanks would only cost bytes."""
+    text, style = span
+    return "" if style != "cursor" and text.isspace() else style
+
+
 def to_strip(line: Line) -> Strip:
     """Text goes in as segments, never as markup, so `a[/b].h` shows as it is."""
-    runs = groupby((span for span in line if span[0]), lambda span: span[1])
+    runs = groupby((span for span in line if span[0]), _visible_style)
     return Strip(
         [Segment("".join(text for text, _ in run), _rich_style(name)) for name, run in runs]
     )

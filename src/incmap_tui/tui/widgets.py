@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -69,6 +71,7 @@ class _ThinScrollBar(ScrollBarRender):
 
 class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = False
+    _keeps_paint = False
 
     @dataclass
     class Clicked(Message):
@@ -95,21 +98,22 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
         self._is_active = False
         self._remark = ""
         self._lines: dict[int, Line] = {}  # as last drawn
+        self._drawn_size = Size()
         self._title: Line = ()
         self._subtitle: Line = ()
-        self._keeps_paint = False
 
-    def on_mount(self) -> None:
+    def watch_show_vertical_scrollbar(self) -> None:
         self.vertical_scrollbar.renderer = _ThinScrollBar  # type: ignore[misc]
 
     @property
     def text_size(self) -> Size:
-        """Less the scrollbar's column, whether or not there is one now."""
+        """Less the scrollbar's column."""
         return Size(max(self.size.width - 1, 1), self.size.height)
 
     def show(self, view: PaneView, *, active: bool, remark: str = "") -> None:
         self._view, self._is_active, self._remark = view, active, remark
-        self.virtual_size = Size(0, len(view.content))
+        with self._keeping_paint():
+            self.virtual_size = Size(0, max(len(view.content), view.height))
         self._follow_scroll()
         changed = []
         for y, before in self._lines.items():
@@ -131,12 +135,17 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
     def _draw(self, y: int) -> Line:
         if self._view is None:
             return ()
-        return self._view.draw(y, self.text_size.width, focused=self._is_active)
+        return self._view.draw(y, max(self._drawn_size.width - 1, 1), focused=self._is_active)
 
     def render_line(self, y: int) -> Strip:
         if y not in self._lines:
             self._lines[y] = self._draw(y)
-        return to_strip(self._lines[y]).adjust_cell_length(self.size.width)
+        return to_strip(self._lines[y]).adjust_cell_length(self._drawn_size.width)
+
+    def render_lines(self, crop: Region) -> list[Strip]:
+        if self._drawn_size != self.size:
+            self._lines, self._drawn_size = {}, self.size
+        return super().render_lines(crop)
 
     def _show_border_text(self) -> None:
         if self._view is None:
@@ -157,39 +166,44 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
         position += " · " if position and text else ""
         text = keep_end(text, room - len(position)) if caption.footnote_is_path else text
         subtitle = crop([(position, "dim"), (text, style)], room)
-        # Textual repaints the whole widget for a new title; only its border needs that.
-        self._keeps_paint = True
         borders = []
         if title != self._title:
             self._title = title
-            self.border_title = to_rich_text(title) if title else None
+            with self._keeping_paint():
+                self.border_title = to_rich_text(title) if title else None
             borders.append(Region(0, -1, self.size.width, 1))
         if subtitle != self._subtitle:
             reach = max(width_of(subtitle), width_of(self._subtitle)) + 3
             self._subtitle = subtitle
-            self.border_subtitle = to_rich_text(subtitle) if subtitle else None
+            with self._keeping_paint():
+                self.border_subtitle = to_rich_text(subtitle) if subtitle else None
             borders.append(Region(0, self.size.height, min(reach, self.size.width), 1))
-        self._keeps_paint = False
         if borders:
             self.refresh(*borders)
+
+    @contextmanager
+    def _keeping_paint(self) -> Iterator[None]:
+        """Textual would repaint the whole widget for a new title or length."""
+        self._keeps_paint = True
+        yield
+        self._keeps_paint = False
 
     def refresh(
         self, *regions: Region, repaint: bool = True, layout: bool = False, recompose: bool = False
     ) -> Self:
-        repaint = repaint and not getattr(self, "_keeps_paint", False)
+        repaint = repaint and not self._keeps_paint
         return super().refresh(*regions, repaint=repaint, layout=layout, recompose=recompose)
 
     def watch_scroll_y(self, old_value: float, new_value: float) -> None:
-        self.vertical_scrollbar.position = new_value
+        if self.show_vertical_scrollbar:
+            self.vertical_scrollbar.position = new_value
         # The lines follow the explorer's view, which this message brings up to date.
         if self._view and round(new_value) != min(self._view.scroll, self.max_scroll_y):
             self.post_message(self.Scrolled(self, round(new_value)))
 
     def on_resize(self) -> None:
-        self._lines.clear()
         self._follow_scroll()
         self._show_border_text()
-        self.refresh()
         self.post_message(self.Resized(self))
 
     def on_click(self, event: events.Click) -> None:

@@ -122,9 +122,11 @@ def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: in
     if not includers:
         return below
     # A long list of includers must not push the includes out of view.
-    shown = max(_FEWEST_INCLUDERS_SHOWN, room - len(includes) - len(unnamed_parts) - 3)
+    shown = max(
+        _FEWEST_INCLUDERS_SHOWN, room - len(includes) - len(unnamed_parts) - 2 - bool(below)
+    )
     more = _includers_fold(workspace, node)
-    if not below or page.is_filtered or more in page.toggled or len(includers) <= shown + 1:
+    if page.is_filtered or more in page.toggled or len(includers) <= shown + 1:
         shown = len(includers)
     above: list[Part] = [
         _list_heading(Direction.INCLUDED_BY, len(includers)),
