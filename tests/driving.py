@@ -12,7 +12,7 @@ from incmap_tui.explorer.planner import Planner
 from incmap_tui.explorer.session import Explorer
 from incmap_tui.explorer.tasks import Pacer
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.load import load_project
+from incmap_tui.sources.load_all import load_all
 from incmap_tui.tui.app import ExplorerApp
 
 OPEN_USERS = []
@@ -28,7 +28,7 @@ def explorer_on(*paths, plan=None, against=None, blocking=True, **settings):
         against and str(against),
     )
     if paths:
-        adopt(explorer, load_project(explorer.loader.paths, use_cache=False))
+        adopt(explorer, load_all(explorer.loader.paths, explorer.settings))
     return explorer
 
 

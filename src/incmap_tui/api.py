@@ -16,18 +16,22 @@ class LoadError(Exception):
     """None of the paths holds anything readable. The message names each file and the cause."""
 
 
-def load_graph(*paths: str | os.PathLike[str], cache: bool = True) -> nx.DiGraph[str]:
+def load_graph(
+    *paths: str | os.PathLike[str], cache: bool = True, source: str | os.PathLike[str] | None = None
+) -> nx.DiGraph[str]:
     """The include graph of some Doxygen output, as `incmap export --format json` gives it.
 
     An edge runs from the includer to the included. With no paths, the output is looked for from
     the current folder. A file that cannot be read, among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
+    from incmap_tui.model.settings import Settings
     from incmap_tui.sources.doxygen.discovery import find_docs
-    from incmap_tui.sources.load import load_project
+    from incmap_tui.sources.load_all import load_all
 
+    settings = Settings(source=os.fspath(source) if source else None, use_cache=cache)
     try:
-        project = load_project([os.fspath(path) for path in paths] or find_docs(), use_cache=cache)
+        project = load_all([os.fspath(path) for path in paths] or find_docs(), settings)
     except UserError as error:
         raise LoadError(str(error)) from error
     for note in project.problems:

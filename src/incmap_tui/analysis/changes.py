@@ -10,15 +10,7 @@ from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress
-from incmap_tui.model.text import ends_with_path
-
-
-def _differing_starts(old: str, new: str) -> tuple[str, str]:
-    old_parts, new_parts = old.split("/"), new.split("/")
-    while old_parts and new_parts and old_parts[-1] == new_parts[-1]:
-        old_parts.pop()
-        new_parts.pop()
-    return "".join(part + "/" for part in old_parts), "".join(part + "/" for part in new_parts)
+from incmap_tui.model.text import differing_starts, ends_with_path
 
 
 def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
@@ -29,7 +21,7 @@ def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
             namesakes[graph.names[node]][side].append(node)
     # A build folder moves most files the same way; a file that moved alone is removed and added.
     moves = Counter(
-        _differing_starts(old.location(before[0]), new.location(after[0]))
+        differing_starts(old.location(before[0]), new.location(after[0]))
         for before, after in namesakes.values()
         if len(before) == len(after) == 1
     )

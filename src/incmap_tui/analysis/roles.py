@@ -2,12 +2,10 @@
 
 import re
 from enum import StrEnum
-from itertools import takewhile
-from operator import eq
 
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.text import folder_of
+from incmap_tui.model.text import folder_of, shared_parts
 
 _INLINE_HALF = re.compile(r"(?:[-_.](?:inl|impl|inline)\.\w+|\.(?:inl|ipp|tcc|tpp|txx))$")
 
@@ -28,11 +26,7 @@ def is_inline_pair(first: str, second: str) -> bool:
 def _shared_folders(first: str, second: str) -> tuple[bool, int, int]:
     """How near two paths are: in one folder; then by their last folders; then by their first."""
     a, b = folder_of(first).split("/"), folder_of(second).split("/")
-    return a == b, _common_length(a[::-1], b[::-1]), _common_length(a, b)
-
-
-def _common_length(first: list[str], second: list[str]) -> int:
-    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
+    return a == b, shared_parts(a[::-1], b[::-1]), shared_parts(a, b)
 
 
 def own_header(graph: Graph, source: int) -> int | None:

@@ -17,7 +17,7 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.text import usual_folder
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import demo_folder, find_docs
-from incmap_tui.sources.load import load_project
+from incmap_tui.sources.load_all import load_all
 
 _WARNINGS_SHOWN = 10
 _LONG_PREFIX = 24
@@ -35,7 +35,7 @@ class Context:
         self._ascii = args.ascii or not locale_is_utf8()
 
     def load(self, paths: Sequence[str]) -> Project:
-        project = load_project(paths, use_cache=self.settings.use_cache, progress=self.progress)
+        project = load_all(paths, self.settings, self.progress)
         self.report_notes(project)
         return project
 

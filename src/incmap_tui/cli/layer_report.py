@@ -8,6 +8,9 @@ from incmap_tui.model.text import count_of
 from incmap_tui.queries.graph_view import GraphView, view_drawing, view_full_graph
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.truncation import find_truncation
+from incmap_tui.queries.unnamed import size_hint
+
+_HINT_WIDTH = 56
 
 
 class LayerReport:
@@ -33,13 +36,18 @@ class LayerReport:
 
     def _box_fields(self, item: int) -> dict[str, object]:
         box = self._view.box(item)
-        return {
+        fields: dict[str, object] = {
             "number": self._number(item),
             "name": box.name,
             "href": box.href,
             "box": box.rect,
             "id": self._id(item),
         }
+        if box.name_origin:
+            fields["name_evidence"] = box.name_origin.evidence.word
+        if box.name is None:
+            fields["fits"] = box.fits or []
+        return fields
 
     def fields(self) -> dict[str, object]:
         view = self._view
@@ -80,7 +88,11 @@ class LayerReport:
         for number, row in enumerate(view.rows, 1):
             yield f"\nRow {number} ({len(row)})"
             for item in row:
-                yield f"  {view.label(item)}{'  ~likely' if view.is_likely(item) else ''}"
+                hint = size_hint(view.box(item), _HINT_WIDTH)
+                mark = "  ~likely" if view.is_likely(item) else ""
+                yield f"  {view.label(item)}{mark}{hint and f'  {hint}'}"
+        if any(box.name_origin for box in map(view.box, view.row_of)):
+            yield "\nThe names in <> come from the checkout."
 
 
 def open_views(scope: Scope, drawings: list[int]) -> list[GraphView]:

@@ -94,7 +94,7 @@ def add_input_options(parser: Parser) -> None:
 
 def add_source(parser: Parser) -> None:
     parser.add_path(
-        "--source", metavar="DIR", help="the source tree, if the docs' paths do not lead to it"
+        "--source", metavar="DIR", help="a checkout: it names unnamed boxes and gives the lines"
     )
 
 

@@ -30,6 +30,7 @@ GLOSSARY = {
         "~": "Likely: the best of several possibilities. It may be wrong.",
         "stated": "Written in a page, listing, SVG, dot file, XML or edge area.",
         "deduced": "The only possibility that the data leaves.",
+        "fits <x>": "The size of an unnamed box allows this standard header. It is no name.",
         "* ↺": "Drawn in full at another place; a cycle.",
         "!": "An upward include: from a folder to one that should stand above it.",
     },

@@ -84,7 +84,7 @@ class Loader:
                 return
             # A reload keeps showing the old project, which says more than a preview.
             if (
-                project.indexed
+                load.indexer.done
                 or load.is_another_project
                 or not self._state.workspace.project.indexed
             ):

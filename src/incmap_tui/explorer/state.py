@@ -106,6 +106,9 @@ class State:
         elif project.indexed and unmatched:
             text = f"{count_of(len(unmatched), 'include')} of the plan not in this site"
             self.show_message(f"{text}; {CutsScreen.key} lists them.", "likely")
+        elif named := sum(len(names.spellings) for names in project.box_names.values()):
+            folder = base_name(project.checkout)
+            self.show_message(f"Boxes named from the checkout {folder}: {named:,}", "good")
 
     def _first_link(self) -> OpenMap | None:
         project, node = self.workspace.project, self.tree.first_file

@@ -12,7 +12,7 @@ from incmap_tui.indexing.messages import MessageKind, write_message
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.load import load_project
+from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawings_ahead
 from incmap_tui.storage import codec
 
@@ -24,6 +24,8 @@ def _send_json(kind: MessageKind, value: object) -> None:
 
 
 def _send_preview(project: Project) -> None:
+    if project.indexed:
+        open_drawings_ahead(project)
     write_message(sys.stdout.buffer, MessageKind.PROJECT, codec.encode(project))
     os.nice(2)  # from here on the user is browsing, and keys come first
 
@@ -50,12 +52,7 @@ def main() -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     settings, paths = Settings(**json.loads(sys.argv[1])), sys.argv[2:]
     try:
-        project = load_project(
-            paths,
-            use_cache=settings.use_cache,
-            progress=_ProgressSender(),
-            on_preview=_send_preview,
-        )
+        project = load_all(paths, settings, _ProgressSender(), _send_preview)
         open_drawings_ahead(project)
         write_message(sys.stdout.buffer, MessageKind.LAST_PROJECT, codec.encode(project))
     except UserError as error:

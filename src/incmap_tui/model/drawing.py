@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from incmap_tui.model.evidence import Origin
+from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.graph import Direction, Edge
 
 Rect = tuple[int, int, int, int]
@@ -16,6 +16,15 @@ class Box(NamedTuple):
     href: str | None = None
     rect: Rect | None = None
     links_to_file: bool = False
+    name_origin: Origin | None = None  # where the name came from, if not from the docs
+    fits: tuple[str, ...] | None = None  # with no name: the standard headers of its size, if known
+
+
+class BoxNames(NamedTuple):
+    """What a checkout calls the unlinked boxes of one drawing."""
+
+    spellings: dict[int, str]  # by box index
+    evidence: Evidence
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -29,6 +31,20 @@ def folder_of(path: str) -> str:
 
 def ends_with_path(path: str, suffix: str) -> bool:
     return path == suffix or path.endswith("/" + suffix)
+
+
+def shared_parts(first: Sequence[str], second: Sequence[str]) -> int:
+    """How many leading parts two split paths have in common."""
+    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
+
+
+def differing_starts(first: str, second: str) -> tuple[str, str]:
+    """What is left of two paths without their common ending."""
+    a, b = first.split("/"), second.split("/")
+    shared = shared_parts(a[::-1], b[::-1])
+    return "".join(f"{p}/" for p in a[: len(a) - shared]), "".join(
+        f"{p}/" for p in b[: len(b) - shared]
+    )
 
 
 def common_folder(paths: Iterable[str]) -> str:

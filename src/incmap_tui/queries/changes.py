@@ -36,9 +36,9 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 
 @project_wide
 def compare_with_path(scope: Scope, old_path: str) -> Comparison:
-    from incmap_tui.sources.load import load_project  # not before the first paint
+    from incmap_tui.sources.load_all import load_all  # not before the first paint
 
-    old = load_project([old_path], use_cache=scope.settings.use_cache, progress=scope.progress)
+    old = load_all([old_path], scope.settings, scope.progress)
     return compare_with(scope, old)
 
 

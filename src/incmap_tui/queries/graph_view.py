@@ -114,7 +114,9 @@ class GraphView:
         return chain[::-1]
 
     def is_likely(self, item: int) -> bool:
-        """Whether only likely edges tie it to the rest."""
+        """Whether its name is likely, or only likely edges tie it to the rest."""
+        if (origin := self.box(item).name_origin) and origin.is_likely:
+            return True
         if item == self.root or not self.has_likely_edges:
             return False
         parents = [n for n in self.above[item][:_INCLUDERS_EXAMINED] if n in self.row_of]

@@ -3,11 +3,13 @@
 from typing import NamedTuple
 
 from incmap_tui.analysis.reach import depths
+from incmap_tui.model.drawing import Box
 from incmap_tui.model.graph import Direction, Known
 from incmap_tui.queries.graph_view import GraphView, find_holders, view_drawing
 from incmap_tui.queries.scope import Scope
 
 _MAPS_COMPARED = 20
+_LONG_WIDTH, _ONE_LINE_HEIGHT = 145, 33  # pixels
 
 
 class UnnamedIncludes(NamedTuple):
@@ -29,7 +31,7 @@ def _in_view(view: GraphView | None, node: int) -> UnnamedIncludes:
 def find_unnamed_includes(scope: Scope, node: int, drawing: int | None) -> UnnamedIncludes:
     """In the given drawing if that has the file; else in the loose map that shows most."""
     project = scope.project
-    if scope.graph.known[node] == Known.ALL:
+    if project.has_lists and scope.graph.known[node] == Known.ALL:
         return UnnamedIncludes([], 0)
     if (
         drawing is not None
@@ -45,3 +47,23 @@ def find_unnamed_includes(scope: Scope, node: int, drawing: int | None) -> Unnam
         key=lambda found: (len(found.direct), found.in_all),
         default=UnnamedIncludes([], 0),
     )
+
+
+def _fits_text(names: tuple[str, ...], shown: int) -> str:
+    rest = f" +{len(names) - shown}" if shown < len(names) else ""
+    return "fits " + " ".join(f"<{name}>" for name in names[:shown]) + rest
+
+
+def size_hint(box: Box, width: int) -> str:
+    """What the size of an unnamed box allows; "" where its font is not known."""
+    if box.fits:
+        texts = [_fits_text(box.fits, shown) for shown in range(len(box.fits), 0, -1)]
+        return next((text for text in texts if len(text) <= width), texts[-1])
+    if box.fits is None or box.rect is None:
+        return ""
+    left, top, right, bottom = box.rect
+    is_long = right - left > _LONG_WIDTH or bottom - top > _ONE_LINE_HEIGHT
+    text = "a long name, not a standard header"
+    if not is_long:
+        return "not a standard header"
+    return text if len(text) <= width else "a long name, not standard"

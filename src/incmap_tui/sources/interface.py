@@ -62,7 +62,7 @@ class FolderRecord:
 
 
 OnPreview = Callable[[Project], None]
-"""Called with a project made from file names, to browse while a large one is read."""
+"""Called with a lesser project, to browse while the whole one is read."""
 
 
 class Inputs(Protocol):

@@ -1,4 +1,4 @@
-"""The one way in: paths to a `Project`, through the cache."""
+"""From the paths of docs to a `Project`, through the cache."""
 
 from collections.abc import Sequence
 

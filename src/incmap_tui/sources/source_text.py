@@ -2,7 +2,6 @@
 
 import os
 from contextlib import suppress
-from functools import cached_property
 from typing import NamedTuple
 
 from incmap_tui.model.errors import InputError
@@ -10,6 +9,7 @@ from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, ends_with_path
+from incmap_tui.sources.checkout import Checkout, spelled_ending
 from incmap_tui.sources.directives import Directive, SourceLine, find_directives, split_lines
 from incmap_tui.sources.registry import source_of
 from incmap_tui.storage.files import read_text
@@ -37,24 +37,17 @@ def _fit(graph: Graph, target: int, directive: Directive) -> int:
 class SourceText:
     def __init__(self, project: Project, source_folder: str | None = None) -> None:
         self._project = project
-        self._folder = os.path.abspath(source_folder) if source_folder else None
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found: dict[str, list[str]] = {}
-        for folder, subfolders, names in os.walk(self._folder or ""):
-            subfolders[:] = sorted(name for name in subfolders if not name.startswith("."))
-            for name in names:
-                found.setdefault(name, []).append(os.path.join(folder, name))
-        return found
+        folder = source_folder or project.checkout
+        self._checkout = Checkout(folder) if folder else None
 
     def file_of(self, node: int) -> str | None:
         graph = self._project.graph
         if graph.is_external(node) and not graph.paths[node]:
             return None
         path = graph.location(node)
-        if self._folder and not graph.is_external(node):
-            return self._search(self._folder, path)
+        if self._checkout and not graph.is_external(node):
+            file = self._search(self._checkout, path)
+            return file and self._checkout.full_path(file)
         if ".." in path.split("/"):
             return None
         docs = self._project.folder_of(node).path
@@ -62,20 +55,15 @@ class SourceText:
         places = (os.path.join(start, path) for start in (*starts, os.getcwd()))
         return next(filter(os.path.isfile, places), None)
 
-    def _search(self, folder: str, path: str) -> str | None:
-        """The one file under `folder` whose path ends as the docs' path does."""
-        parts = [part for part in path.split("/") if part not in ("", ".", "..")]
-        if os.path.isfile(exact := os.path.join(folder, *parts)):
-            return exact
-        candidates = self._by_name.get(base_name(path), [])
-        for length in range(len(parts), 0, -1):
-            ending = "/".join(parts[-length:])
-            fits = [file for file in candidates if ends_with_path(file, ending)]
-            if length < len(parts):  # a namesake in another folder is not this file
-                fits = [file for file in fits if file == os.path.join(folder, ending)]
-            if fits:
-                return fits[0] if len(fits) == 1 else None
-        return None
+    def _search(self, checkout: Checkout, path: str) -> str | None:
+        """The one file of the checkout whose path ends as the docs' path does."""
+        ending = spelled_ending(path)
+        if os.path.isfile(checkout.full_path(ending)):
+            return ending
+        # A namesake in another folder is not this file.
+        fits = [f for f in checkout.closest(ending) if ends_with_path(f, ending)]
+        fits = fits or [f for f in checkout.closest(ending) if ends_with_path(ending, f)]
+        return fits[0] if len(fits) == 1 else None
 
     def _lines_on_disk(self, node: int) -> list[SourceLine] | None:
         if file := self.file_of(node):

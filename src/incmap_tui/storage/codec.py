@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar, cast
 
-from incmap_tui.model.drawing import Box, Drawing
+from incmap_tui.model.drawing import Box, BoxNames, Drawing
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.graph import Adjacency, Direction, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
@@ -43,9 +43,17 @@ def _build_origin(values: list[Any]) -> Origin:
     return Origin(Evidence(evidence), rank, where)
 
 
+def _build_box(values: list[Any]) -> Box:
+    box = Box._make(values)
+    return box._replace(
+        rect=box.rect and (*box.rect,),
+        name_origin=box.name_origin and _build_origin(list(box.name_origin)),
+        fits=None if box.fits is None else tuple(box.fits),
+    )
+
+
 def _build_drawing(fields: dict[str, Any]) -> Drawing:
-    boxes = map(Box._make, fields["boxes"])
-    fields["boxes"] = [box._replace(rect=box.rect and (*box.rect,)) for box in boxes]
+    fields["boxes"] = list(map(_build_box, fields["boxes"]))
     fields["edges"] = {(*edge,): _build_origin(origin) for edge, origin in fields["edges"]}
     fields["direction"] = Direction(fields["direction"])
     fields["problems"] = tuple(fields["problems"])
@@ -61,6 +69,7 @@ def encode(project: Project) -> bytes:
         "origin_table": graph.origin_table,
         "weights": graph.weights,
         "whole": graph.whole,
+        "checkout": project.checkout,
         "read": project.read,
         "has_lists": project.has_lists,
         "indexed": project.indexed,
@@ -78,6 +87,10 @@ def encode(project: Project) -> bytes:
         "listings": project.listings,
         "hrefs": project.hrefs,
         "opened": [(i, _drawing_fields(d)) for i, d in project.opened_drawings.items()],
+        "box_names": [
+            (index, list(names.spellings.items()), names.evidence)
+            for index, names in project.box_names.items()
+        ],
         "notes": project.notes,
         "summary": [summary],
     }
@@ -135,6 +148,11 @@ def _build_project(columns: dict[str, list[Any]], progress: Progress) -> Project
         listings=columns["listings"],
         hrefs=columns["hrefs"],
         opened_drawings={index: _build_drawing(fields) for index, fields in columns["opened"]},
+        checkout=summary["checkout"],
+        box_names={
+            index: BoxNames(dict(spellings), Evidence(evidence))
+            for index, spellings, evidence in columns["box_names"]
+        },
         read=summary["read"],
         notes=list(map(Note._make, columns["notes"])),
         has_lists=summary["has_lists"],

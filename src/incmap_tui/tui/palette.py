@@ -15,7 +15,7 @@ _KEY_WIDTH = 14
 
 class ActionProvider(Provider):
     def _display(self, key: Key, meaning: Content) -> Content:
-        return Content.assemble((key.spelled.ljust(_KEY_WIDTH), "ansi_cyan"), meaning)
+        return Content.assemble((key.spelled.ljust(_KEY_WIDTH), "bold"), meaning)
 
     def _command(self, key: Key) -> Callable[[], object]:
         return partial(self.app.run_action, f"run({key.action!r})", self.screen)

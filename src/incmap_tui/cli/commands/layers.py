@@ -13,7 +13,7 @@ from incmap_tui.model.project import Project
 from incmap_tui.queries.graph_view import GraphView, view_full_graph
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import find_docs
-from incmap_tui.sources.load import load_project
+from incmap_tui.sources.load_all import load_all
 from incmap_tui.storage.files import MAX_FILE_BYTES
 
 
@@ -75,10 +75,13 @@ def _run_on_stdin(context: Context) -> int:
         with open(path, "wb") as file:
             file.write(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
         try:
-            project = load_project([path])
+            project = load_all([path], context.settings)
         except InputError as error:
             raise InputError("standard input", error.cause) from error
-        project.notes[:] = [note._replace(path="standard input") for note in project.notes]
+        project.notes[:] = [
+            note._replace(path="standard input") if note.path == path else note
+            for note in project.notes
+        ]
         context.report_notes(project)
         scope = context.scope_of(project)
         return _print(context, scope, views_of_all_maps(scope, "standard input"))

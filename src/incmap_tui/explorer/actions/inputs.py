@@ -84,7 +84,7 @@ def change_source(explorer: Explorer) -> Prompt:
         message = f"Source folder: {folder or 'none'}"
         explorer.loader.start(explorer.loader.paths, settings, success_message=message)
 
-    hint = "A checkout of the project. It is only read."
+    hint = "A checkout of the project: it names unnamed boxes, and is only read."
     return Prompt("Source folder", change, explorer.settings.source or "", hint, is_path=True)
 
 

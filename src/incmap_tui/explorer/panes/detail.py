@@ -8,7 +8,11 @@ from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, note, wrap
 from incmap_tui.explorer.panes.overview import overview_rows
 from incmap_tui.explorer.panes.row_builders import count_text, neighbour_kind
-from incmap_tui.explorer.panes.unnamed_detail import describe_unnamed, unnamed_rows
+from incmap_tui.explorer.panes.unnamed_detail import (
+    describe_unnamed,
+    source_hint_rows,
+    unnamed_rows,
+)
 from incmap_tui.explorer.screen import Page
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Direction
@@ -123,7 +127,7 @@ def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: in
         return below
     # A long list of includers must not push the includes out of view.
     shown = max(
-        _FEWEST_INCLUDERS_SHOWN, room - len(includes) - len(unnamed_parts) - 2 - bool(below)
+        _FEWEST_INCLUDERS_SHOWN, room - len(includes) - bool(unnamed_parts) - 2 - bool(below)
     )
     more = _includers_fold(workspace, node)
     if page.is_filtered or more in page.toggled or len(includers) <= shown + 1:
@@ -141,7 +145,7 @@ def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: in
 def _in_maps(workspace: Workspace, node: int) -> str:
     """Among loose maps. On a site, where it would mean reading them all, once that is done."""
     project = workspace.project
-    if len(project.drawings) < 2 or workspace.graph.is_external(node):
+    if len(project.drawings) < 2 or (project.has_lists and workspace.graph.is_external(node)):
         return ""
     if len(project.drawings) <= _MAPS_READ_UNASKED and not project.has_lists:
         holders = workspace.get(find_holders)
@@ -160,6 +164,9 @@ def href_of(position: Position | None) -> str:
 def detail(page: Page, node: int | None, position: Position | None) -> Listing:
     workspace = page.workspace
     parts: list[Part] = [*_chain_rows(page, position)] if position else []
+    if position and (origin := position.view.box(position.item).name_origin):
+        text = f"Name {origin.evidence.word}, from the checkout."
+        parts += wrap(text, page.width, "likely" if origin.is_likely else "dim")
     if node is None:
         assert position is not None
         parts += describe_unnamed(page, position.view, position.item)
@@ -170,6 +177,8 @@ def detail(page: Page, node: int | None, position: Position | None) -> Listing:
         if page.height >= _ROOMY_HEIGHT:
             parts.append(BLANK)
         parts += _link_parts(page, node, unnamed, page.height - len(parts))
+        if position and position.item == position.view.root and unnamed and unnamed.in_all:
+            parts += [BLANK, *source_hint_rows(page)]
         caption = Caption(workspace.graph.labels[node], remark=_in_maps(workspace, node))
     if position:
         room = page.height - len(Listing(parts, caption))

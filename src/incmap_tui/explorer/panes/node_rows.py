@@ -12,9 +12,11 @@ from incmap_tui.explorer.screen import Page
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.graph_view import GraphView
+from incmap_tui.queries.unnamed import size_hint
 
 NODES = "nodes"  # the section of these rows' keys
 _SAMPLED = 200
+_LONGEST_HINT = 44
 _MIN_INCLUDER, _MIN_BRIEF = 14, 16
 _INCLUDER: Span = ("▲ ", "includer")
 _INCLUDED: Span = ("▼ ", "included")
@@ -133,12 +135,13 @@ class NodeRows:
         lead = [direct, self.symbol_span(item)]
         includer = "" if parent is None else view.label(parent)
         if view.is_unnamed(item):
-            row.left = [
-                *lead,
-                ("(unnamed)", "dim"),
-                (" ~" if view.is_likely(item) else "", "likely"),
-            ]
-            row.right = [(shorten_name(f"from {includer}", self._page.width // 2), "dim")]
+            text = (
+                size_hint(view.box(item), min(self._page.width - 5, _LONGEST_HINT)) or "(unnamed)"
+            )
+            row.left = [*lead, (text, "dim"), (" ~" if view.is_likely(item) else "", "likely")]
+            room = self._page.width - width_of(row.left) - 2
+            source = f"from {includer}"
+            row.right = [(source, "dim")] if len(source) <= room else ()
             return row
         room = self._name_width + self._includer_width + self._brief_width
         name = self.name_spans(row, room, likely=view.is_likely(item))

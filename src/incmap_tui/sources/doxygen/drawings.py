@@ -1,94 +1,29 @@
 """Opening one drawing of a site, with all the names and edges that the site can add."""
 
-import os
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from incmap_tui.model.drawing import Box, Drawing
-from incmap_tui.model.errors import FormatError, InputError
+from incmap_tui.model.drawing import Box, BoxNames, Drawing
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Direction, Edge, Known
 from incmap_tui.model.project import NO_NODE, DrawingRef, Project
 from incmap_tui.model.text import base_name
+from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.doxygen import origins, stems
+from incmap_tui.sources.doxygen.checkout_origins import CHECKOUT_ORIGINS
+from incmap_tui.sources.doxygen.drawing_files import linked_nodes, parse_drawing, parse_with_twin
+from incmap_tui.sources.doxygen.from_checkout import name_drawing
 from incmap_tui.sources.doxygen.inference import single_map
 from incmap_tui.sources.doxygen.inference.box_names import replay
-from incmap_tui.sources.doxygen.parsers import content_type
-from incmap_tui.sources.doxygen.parsers.markup import read_markup
+from incmap_tui.sources.doxygen.naming.fonts import font_of
+from incmap_tui.sources.doxygen.naming.standard_headers import headers_that_fit
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
 from incmap_tui.sources.interface import external_key
 
 _DEFAULT_MAX_BOXES = 50
 
-# A file of many maps is parsed once for a project, not once for each map.
-_last_file_of_many: WeakKeyDictionary[Project, dict[str, list[ParsedGraph]]] = WeakKeyDictionary()
-
-
-def _parse(project: Project, ref: DrawingRef) -> ParsedGraph | None:
-    path = os.path.join(project.folders[ref.folder].path, ref.file)
-    try:
-        if ref.position:
-            graphs = _last_file_of_many.get(project, {}).get(path)
-            graphs = graphs or content_type.parse_graphs(read_markup(path))
-            _last_file_of_many[project] = {path: graphs}
-            if ref.position < len(graphs):
-                return graphs[ref.position]
-        return content_type.parse_one_graph(read_markup(path), ref.position, ref.embedded_as)
-    except FormatError as error:
-        raise InputError(path, error.cause) from error
-
-
-def _twin_ref(ref: DrawingRef) -> DrawingRef:
-    return ref._replace(file=ref.twin, twin="", position=0, embedded_as="")
-
-
-def _with_twin(project: Project, ref: DrawingRef, parsed: ParsedGraph) -> ParsedGraph:
-    """Take labels, colours and arrows from the SVG or dot file, if it is the same graph."""
-    twin = None
-    with suppress(InputError):  # the map is still good without it
-        twin = _parse(project, _twin_ref(ref))
-    if twin is None or twin.arrows is None or twin.damaged:
-        return parsed
-    if not parsed.root_drawn and twin.rows and project.folders[ref.folder].browsed:
-        return twin  # it also has the boxes that such an old map leaves out
-    by_number = {box.number: index for index, box in enumerate(parsed.boxes)}
-    partner = {
-        i: by_number[box.number] for i, box in enumerate(twin.boxes) if box.number in by_number
-    }
-    if len(partner) != len(parsed.boxes) or any(
-        twin.boxes[theirs].stem != parsed.boxes[ours].stem for theirs, ours in partner.items()
-    ):
-        return parsed
-    for theirs, ours in partner.items():
-        parsed.boxes[ours].label = twin.boxes[theirs].label
-        parsed.boxes[ours].cut_off = twin.boxes[theirs].cut_off
-    parsed.arrows = [
-        (partner[a], partner[b]) for a, b in twin.arrows if a in partner and b in partner
-    ]
-    parsed.origin = twin.origin
-    return parsed
-
-
-def _parse_with_twin(project: Project, ref: DrawingRef) -> ParsedGraph | None:
-    try:
-        parsed = _parse(project, ref)
-    except InputError:
-        if not ref.twin:
-            raise
-        return _parse(project, _twin_ref(ref))
-    return _with_twin(project, ref, parsed) if parsed and ref.twin else parsed
-
-
-def _node_of(project: Project, ref: DrawingRef, box: ParsedBox) -> int | None:
-    graph = project.graph
-    if box.stem is None:
-        name = box.external_name
-        return graph.by_key.get(external_key(name)) if name else None
-    node = graph.by_key.get(project.folders[ref.folder].key + box.stem)
-    if node is not None and ref.stale and stems.is_short(box.stem):
-        # Serial numbers are dealt anew in each run: only a label can vouch for an old one.
-        return node if base_name(box.label) == graph.names[node] else None
-    return node
+_checkouts: WeakKeyDictionary[Project, Checkout] = WeakKeyDictionary()
 
 
 def _name_of(project: Project, box: ParsedBox, node: int | None) -> str | None:
@@ -101,15 +36,45 @@ def _name_of(project: Project, box: ParsedBox, node: int | None) -> str | None:
     return base_name(stems.decode_start(box.link.stem) or "") or None
 
 
+def _names_from_checkout(
+    project: Project, index: int, parsed: ParsedGraph, nodes: list[int | None]
+) -> BoxNames | None:
+    if index in project.box_names or not project.checkout:
+        return project.box_names.get(index)
+    checkout = _checkouts.setdefault(project, Checkout(project.checkout))
+    naming = name_drawing(project, checkout, parsed, nodes)
+    return BoxNames(naming.names, naming.evidence) if naming else None
+
+
+def _name_unlinked(project: Project, index: int, parsed: ParsedGraph, boxes: list[Box]) -> None:
+    """From the checkout; what stays unnamed gets the standard headers of its size."""
+    names = _names_from_checkout(project, index, parsed, [box.node for box in boxes])
+    spellings = names.spellings if names else {}
+    for place, spelling in spellings.items():
+        if names and place < len(boxes) and boxes[place].name is None:
+            boxes[place] = boxes[place]._replace(
+                node=project.graph.by_key.get(external_key(spelling)),
+                name=spelling,
+                name_origin=CHECKOUT_ORIGINS[names.evidence],
+            )
+    unnamed = [i for i, box in enumerate(boxes) if i and not (box.name or box.href)]
+    font = font_of(parsed) if unnamed else []
+    is_c = parsed.title.endswith(".c")
+    for place in unnamed if font else ():
+        if rect := boxes[place].rect:
+            fits = headers_that_fit(font, rect, is_c=is_c)
+            fits.sort(key=lambda name: name in spellings.values())  # a name is drawn only once
+            boxes[place] = boxes[place]._replace(fits=tuple(fits))
+
+
 def open_drawing(project: Project, index: int) -> Drawing | None:
     """None where a page shows a picture with no map. Raises `InputError` for a bad file."""
     ref = project.drawings[index]
-    parsed = _parse_with_twin(project, ref)
+    parsed = parse_with_twin(project, ref)
     if parsed is None:
         return None
     direction = Direction(ref.direction)
-    nodes = [None if ref.root == NO_NODE else ref.root]
-    nodes += [_node_of(project, ref, box) for box in parsed.boxes[1:]]
+    nodes = linked_nodes(project, ref, parsed)
     if None in nodes and direction == Direction.INCLUDES:
         version = project.folders[ref.folder].version
         nodes = list(replay(project.graph, parsed, nodes, version) or nodes)
@@ -124,14 +89,19 @@ def open_drawing(project: Project, index: int) -> Drawing | None:
         )
         for box, node in zip(parsed.boxes, nodes, strict=True)
     ]
+    if None in nodes and direction == Direction.INCLUDES:
+        _name_unlinked(project, index, parsed, boxes)
     if nodes[0] is None:
         boxes[0] = boxes[0]._replace(name=base_name(parsed.title) or None)
+    edges = _edges(project, ref, parsed, [box.node for box in boxes])
+    for edge, origin in edges.items():  # an include is no surer than the name at its end
+        edges[edge] = max(origin, boxes[edge[1]].name_origin or origin)
     boxes_before_cut = max(parsed.highest_number, len(boxes) + 1) if parsed.proves_cut_off else 0
     return Drawing(
         title=parsed.title,
         direction=direction,
         boxes=boxes,
-        edges=_edges(project, ref, parsed, nodes),
+        edges=edges,
         rows=parsed.rows,
         root_drawn=parsed.root_drawn,
         sideways=parsed.sideways,
@@ -180,6 +150,8 @@ def drawn_nodes(project: Project, index: int) -> set[int]:
     ref = project.drawings[index]
     nodes: set[int | None] = {ref.root}
     with suppress(InputError):  # opening that map will say why
-        if parsed := _parse(project, ref):
-            nodes.update(_node_of(project, ref, box) for box in parsed.boxes[1:])
+        if parsed := parse_drawing(project, ref):
+            nodes.update(linked_nodes(project, ref, parsed))
+    if names := project.box_names.get(index):
+        nodes.update(project.graph.by_key.get(external_key(s)) for s in names.spellings.values())
     return {node for node in nodes if node is not None and node != NO_NODE}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from incmap_tui.model.graph import Graph, Known
+from incmap_tui.sources.doxygen.checkout_origins import CHECKOUT_ORIGINS
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 
 
@@ -51,6 +52,10 @@ def replay(
     # If the boxes are exactly what the root reaches, the count shows that nothing is missing.
     closed = all(admitted.issuperset(graph.includes[node]) for node in admitted)
     if any(graph.known[node] < (Known.FILES if closed else Known.ALL) for node in admitted):
+        return None
+    # An include that a checkout added does not stand in its `#include` order.
+    found = (origin for node in admitted for _, origin in graph.includes_with_origins(node))
+    if any(origin in CHECKOUT_ORIGINS.values() for origin in found):
         return None
     if not closed and _draws_unlisted_includes(version):
         return None

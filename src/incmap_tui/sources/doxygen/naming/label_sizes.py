@@ -1,0 +1,135 @@
+"""The size of the box that Doxygen and Graphviz draw round a label."""
+
+import json
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import product
+from typing import NamedTuple
+
+from incmap_tui.model.drawing import Rect
+
+FONT_TABLE = os.path.join(os.path.dirname(__file__), "fonts.json")  # from scripts/font_table.py
+LIGATURES = {"ffi": "\ufb03", "ffl": "\ufb04", "ff": "\ufb00", "fi": "\ufb01", "fl": "\ufb02"}
+
+_FIRST_FOLD = 17  # letters
+_STARTS_A_LINE = frozenset("\\_/<({[: =-+@%#~?$")
+_ENDS_A_LINE = frozenset(">]),:;|")
+_PIXELS_A_POINT = 4 / 3
+_FONT_PIXELS = 10 * _PIXELS_A_POINT
+_PADDING, _LEAST_WIDTH = 16, 29  # points
+_LINE_PITCH, _HEIGHT_OF_PADDING = 15, 12  # pixels, roughly
+
+
+@lru_cache(maxsize=1 << 14)
+def wrap_label(label: str) -> tuple[str, ...]:
+    """Its lines. Each break moves the wanted length halfway to that of the line it ends."""
+    lines, fold = [""], _FIRST_FOLD
+    for place, letter in enumerate(label):
+        length, left = len(lines[-1]), len(label) - place
+        following = label[place + 1 : place + 2]
+        may_break = length > fold and left > fold // 3
+        is_overdue = length > fold + fold // 3 and left > 1 + fold // 4
+        if may_break and letter in _STARTS_A_LINE:
+            lines.append(letter)
+        elif (is_overdue and following.isupper() and not letter.isupper()) or (
+            may_break and letter in _ENDS_A_LINE
+        ):
+            lines[-1] += letter
+            lines.append("")
+        else:
+            lines[-1] += letter
+            continue
+        fold = (fold + length + 1) // 2
+    return tuple(lines)
+
+
+def line_count(rect: Rect) -> int:
+    return max(1, round((rect[3] - rect[1] - _HEIGHT_OF_PADDING) / _LINE_PITCH))
+
+
+@dataclass(frozen=True, eq=False)
+class Font:
+    units: int
+    advances: dict[str, int]
+    kerning: dict[str, int]
+
+
+class Typesetter(NamedTuple):
+    """A font, as one version of Graphviz and its text library measures it."""
+
+    font: Font
+    drops_fraction: bool  # Graphviz 2.4x cuts a width down to whole points, and adds one
+    rounds_kerning_apart: bool
+
+    def _line_pixels(self, line: str) -> int | None:
+        font = self.font
+        for letters, ligature in LIGATURES.items():
+            if ligature in font.advances:
+                line = line.replace(letters, ligature)
+        scale, pixels = _FONT_PIXELS / font.units, 0
+        for place, letter in enumerate(line):
+            if letter not in font.advances:
+                return None
+            advance = font.advances[letter] * scale
+            kerning = font.kerning.get(line[place : place + 2], 0) * scale
+            if self.rounds_kerning_apart:
+                pixels += round(advance) + round(kerning)
+            else:
+                pixels += round(advance + kerning)
+        return pixels
+
+    def box_width(self, label: str) -> float | None:
+        """In a map's pixels. None if the table lacks one of its letters."""
+        widest = 0
+        for line in wrap_label(label):
+            pixels = self._line_pixels(line)
+            if pixels is None:
+                return None
+            widest = max(widest, pixels)
+        points = widest / _PIXELS_A_POINT
+        if self.drops_fraction:
+            points = int(points) + 1
+        return max(points + _PADDING, _LEAST_WIDTH) * _PIXELS_A_POINT
+
+
+_box_width = lru_cache(maxsize=1 << 16)(Typesetter.box_width)
+
+
+def label_fits(typesetters: Iterable[Typesetter], label: str, rect: Rect) -> bool:
+    if len(wrap_label(label)) != line_count(rect):
+        return False
+    widths = (_box_width(typesetter, label) for typesetter in typesetters)
+    # Each side of a box is rounded on its own.
+    return any(width and abs(width - (rect[2] - rect[0])) < 0.99 for width in widths)
+
+
+@cache
+def all_typesetters() -> list[Typesetter]:
+    with open(FONT_TABLE, encoding="utf-8") as file:
+        fonts = [Font(**fields) for fields in json.load(file).values()]
+    return [Typesetter(*choice) for choice in product(fonts, (True, False), (False, True))]
+
+
+class KnownBox(NamedTuple):
+    rect: Rect
+    labels: Sequence[str]  # one of which it probably has
+
+
+def recognise_font(root: KnownBox | None, linked: Sequence[KnownBox]) -> list[Typesetter]:
+    """Those that explain the known boxes best. Empty if chance would explain as many."""
+
+    def explains(typesetter: Typesetter, box: KnownBox) -> bool:
+        return any(label_fits([typesetter], label, box.rect) for label in box.labels)
+
+    scores = {}
+    for typesetter in all_typesetters():
+        explained = sum(explains(typesetter, box) for box in linked)
+        if root and explains(typesetter, root):
+            if explained >= len(linked) // 4:
+                scores[typesetter] = explained + 1
+        elif explained >= max(4, len(linked) * 2 // 3):
+            scores[typesetter] = explained
+    best = max(scores.values(), default=0)
+    return [typesetter for typesetter, score in scores.items() if score == best]
