@@ -13,17 +13,20 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from statistics import mean, median, quantiles
 from typing import NamedTuple
 
 import incmap_tui
-from benchmarks import synthetic
+from benchmarks import growth, synthetic
 from benchmarks.accuracy import ALL_BUT_DOT
 from benchmarks.pty_run import Terminal
 from benchmarks.reference import SHARED, subset, unpack
+from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.costs import make_weighting
-from incmap_tui.analysis.savings import Savings
+from incmap_tui.analysis.root_sets import RootSets
+from incmap_tui.analysis.savings import all_savings, ranked
 from incmap_tui.analysis.search import FileSearch
 from incmap_tui.sources.load import load_project
 
@@ -138,13 +141,44 @@ def cuts(bench: Bench) -> Iterator[Result]:
     graph = load_project([bench.cbmc()]).graph
     weighting, oracle = make_weighting(graph), nx.DiGraph(graph.edges())
     ours, baseline = side_by_side(
-        lambda: timed(lambda: Savings.of(graph, weighting).ranked()),
+        lambda: timed(lambda: ranked(all_savings(graph, weighting))),
         lambda: timed(
             lambda: [nx.immediate_dominators(oracle, r) for r in weighting.roots if r in oracle]
         ),
         runs=3,
     )
     yield Result("Cuts on cbmc, graph loaded", ours, baseline, "ms", 0.333)
+
+
+def top_cuts(bench: Bench) -> Iterator[Result]:
+    graph = load_project([bench.generated(50_000)]).graph
+    weighting, answers = make_weighting(graph), []
+
+    def lazily() -> None:
+        answers.append(list(islice(best_cuts(RootSets(graph, weighting), lambda _: True), 20)))
+
+    ours, baseline = side_by_side(
+        lambda: timed(lazily),
+        lambda: timed(lambda: answers.append(ranked(all_savings(graph, weighting))[:20])),
+        runs=1,
+    )
+    assert answers[0] == answers[1]
+    yield Result("The top 20 cuts at 50,000 files, graph loaded", ours, baseline, "ms", 0.125)
+
+
+def in_step(bench: Bench) -> Iterator[Result]:
+    def run(arguments: list[str]) -> Callable[[], float]:
+        return lambda: timed(lambda: subprocess.run([CLI, *arguments], stdout=subprocess.DEVNULL))
+
+    for what, job in (
+        ("`check --forbid` on a chain", growth.forbid_on_a_chain),
+        ("`diff` of a moved tree of `main.c`", growth.diff_of_namesakes),
+    ):
+        large, small = side_by_side(*(run(job(bench.work, n)) for n in (20_000, 5_000)), runs=3)
+        yield Result(f"{what}, 20,000 files against 5,000", large, small, "ms", 4.8)
+    cut = growth.cut_with_stale_entries(bench.generated(50_000), 1000)
+    (ours,) = side_by_side(lambda: timed(cut), runs=5)
+    yield Result("`x` with 1,000 stale plan entries, 50,000 files", ours, None, "ms", 100)
 
 
 def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[float]]:
@@ -296,7 +330,10 @@ def scale(bench: Bench) -> Iterator[Result]:
     yield Result("Peak memory of explorer plus indexer, 50,000 files", both, None, "MB", 1024)
 
 
-GROUPS = {group.__name__: group for group in (scale, launch, rdeps, cuts, keys, jump, link)}
+GROUPS = {
+    group.__name__: group
+    for group in (scale, launch, rdeps, cuts, top_cuts, in_step, keys, jump, link)
+}
 
 
 def main() -> None:

@@ -6,13 +6,15 @@ from itertools import combinations, pairwise
 import networkx as nx
 import pytest
 
-from incmap_tui.analysis import costs, savings
+from incmap_tui.analysis import costs
+from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.changes import match_nodes
 from incmap_tui.analysis.costs import Weighting, measure_costs
 from incmap_tui.analysis.cycles import find_cycles
 from incmap_tui.analysis.folders import folder_graph
 from incmap_tui.analysis.reach import layer_rows, reach, spanning_tree
-from incmap_tui.analysis.savings import Savings
+from incmap_tui.analysis.root_sets import RootSets
+from incmap_tui.analysis.savings import all_savings, ranked
 from incmap_tui.analysis.search import MAX_MATCHES, FileSearch
 from incmap_tui.analysis.why import find_other_way, leading_to, shortest_chain, smallest_cut
 from incmap_tui.model.graph import Direction
@@ -108,27 +110,23 @@ def test_costs(case, monkeypatch):
 
 def test_savings_before_and_after_cuts(case):
     oracle, graph, weighting = case
-    found = Savings.of(graph, weighting)
     for _ in range(3):
-        total = total_of(oracle, weighting)
-        expected = {
-            edge: total - total_of(without(oracle, [edge]), weighting) for edge in oracle.edges
-        }
-        assert found.total == total
-        assert dict(+found.saves) == {edge: saved for edge, saved in expected.items() if saved}
-        for edge in found.ranked()[:1]:
-            found, oracle = found.after_cut(edge), nx.DiGraph(without(oracle, [edge]))
+        total, roots = total_of(oracle, weighting), RootSets(graph, weighting)
+        saved = {e: total - total_of(without(oracle, [e]), weighting) for e in oracle.edges}
+        expected = sorted((e for e in saved.items() if e[1]), key=lambda e: (-e[1], e[0]))
+        assert roots.total == total
+        assert ranked(all_savings(graph, weighting)) == expected
+        assert list(best_cuts(roots, lambda edge: True)) == expected
+        for edge, _ in expected[:1]:
+            graph, oracle = graph.without([edge]), nx.DiGraph(without(oracle, [edge]))
 
 
-def test_a_cut_redoes_only_the_roots_that_reach_it(monkeypatch):
-    oracle = nx.DiGraph([(0, 2), (0, 3), (1, 4), (1, 5), (2, 3), (4, 5)])
-    before = Savings.of(graph_of(oracle), Weighting([0, 1], "some", [1] * 6))
-    searched, search = [], savings._search
-    monkeypatch.setattr(
-        savings, "_search", lambda includes, root: searched.append(root) or search(includes, root)
-    )
-    before.after_cut((2, 3))
-    assert set(searched) == {0}
+def test_savings_in_turn(case):
+    oracle, graph, weighting = case
+    edges = random.Random(1).sample(list(oracle.edges), len(oracle.edges))
+    totals = [total_of(without(oracle, edges[:n]), weighting) for n in range(len(edges) + 1)]
+    found = RootSets(graph, weighting).savings_in_turn(edges)
+    assert list(found) == [before - after for before, after in pairwise(totals)]
 
 
 def test_cycles(case):

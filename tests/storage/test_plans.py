@@ -1,11 +1,16 @@
 import json
 import re
 import shutil
+import signal
+import subprocess
 
 import pytest
 
+from benchmarks.pty_run import Terminal
 from driving import User, adopt
-from support import DEMO, ROOT, load
+from incmap_tui.model.plan import Entry
+from incmap_tui.storage.plans import update_plan
+from support import BIN, DEMO, ROOT, copy_of_demo, load
 
 
 @pytest.fixture
@@ -34,7 +39,6 @@ def test_a_version_1_plan_applies_and_loses_nothing(incmap, stored):
     [
         "{",
         "[]",
-        "",
         '{"format": "incmap-plan", "version": 2}',
         '{"format": "incmap-plan", "version": 1, "cuts": [1]}',
     ],
@@ -67,12 +71,67 @@ def test_cuts_stack_undo_and_reach_the_file_at_once(tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["plan.json"]
 
 
-def test_a_plan_changed_by_another_instance_is_not_overwritten(stored):
-    first, second = User(DEMO, plan=stored), User(DEMO, plan=stored)
-    first.press("c x")
-    written = stored.read_text()
-    assert "Not saved" in second.press("c K").screen
-    assert stored.read_text() == written
+def planned(path):
+    document = json.loads(path.read_text())
+    return [[(e["source"], e["target"]) for e in document[name]] for name in ("cuts", "keep")]
+
+
+def test_parallel_commands_keep_every_cut(tmp_path):
+    graph = load(DEMO).graph
+    wanted = [(graph.ids[a], graph.ids[b]) for a, b in list(graph.edges())[:12]]
+    command = [BIN / "incmap", "cuts", "--demo", "--plan", tmp_path / "plan.json", "--cut"]
+    runs = [subprocess.Popen([*command, *cut], stdout=subprocess.DEVNULL) for cut in wanted]
+    assert [run.wait() for run in runs] == [0] * 12
+    assert sorted(planned(tmp_path / "plan.json")[0]) == sorted(wanted)
+    assert [file.name for file in tmp_path.iterdir()] == ["plan.json"]
+
+
+def test_the_explorer_keeps_what_others_write(tmp_path):
+    plan, outside = tmp_path / "plan.json", Entry("app/main.cpp", "<csignal>")
+    user = User(DEMO, plan=plan).press("c x")
+    update_plan(str(plan), lambda on_file: on_file.toggle_cut(outside))
+    user.press("x")
+    assert (len(planned(plan)[0]), outside in planned(plan)[0]) == (3, True)
+    user.press("u u")
+    assert planned(plan)[0] == [outside]
+    update_plan(str(plan), lambda on_file: on_file.toggle_cut(Entry("app/main.cpp", "<cstdlib>")))
+    assert "2 cuts" in user.press("R").wait_for_load().screen
+
+
+def test_a_read_only_plan_is_not_overwritten(incmap, stored):
+    stored.chmod(0o444)
+    before = stored.read_text()
+    code, _, err = incmap("cuts", "--demo", "--plan", stored, "--cut", "main.cpp", "<csignal>")
+    assert (code, "plan.json: is read-only" in err) == (2, True)
+    assert "read-only" in User(DEMO, plan=stored, size=(200, 40)).press("c x").screen
+    assert stored.read_text() == before
+
+
+def test_an_empty_file_is_a_new_plan_and_notes_stay_as_typed(incmap, tmp_path):
+    plan = tmp_path / "plan.json"
+    plan.write_text("")
+    assert incmap("cuts", "--demo", "--plan", plan, "--cut", "main.cpp", "<csignal>").code == 0
+    plan.write_text(plan.read_text().replace('"source"', '"note": "größer → später", "source"'))
+    assert incmap("cuts", "--demo", "--plan", plan, "--cut", "main.cpp", "<cstdlib>").code == 0
+    assert '"note": "größer → später"' in plan.read_text()
+
+
+@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL])
+def test_unsaved_cuts_are_offered_at_the_next_start_on_that_site(ending, tmp_path):
+    with Terminal([BIN / "incmap-tui", "--demo"]) as terminal:
+        terminal.wait_for_text("context.h → dashboard.h")
+        terminal.send("c")
+        terminal.wait_for_text("saves  include")
+        terminal.send("x")
+        terminal.wait_for_text("555 → 379")
+        terminal.process.send_signal(ending)
+        terminal.wait_for_exit()
+    assert "Restore" not in User(copy_of_demo(tmp_path / "another site")).screen
+    assert "1 cut: " not in User(DEMO).wait_for("left 1 cut unsaved").press("n").screen
+    user = User(DEMO).wait_for("left 1 cut unsaved").press("y")
+    assert "1 cut: 555 → 379" in user.screen
+    assert user.press("q y").has_quit
+    assert "Restore" not in User(DEMO).screen
 
 
 def test_quitting_with_an_unsaved_plan_asks_first(tmp_path, monkeypatch):
@@ -80,7 +139,6 @@ def test_quitting_with_an_unsaved_plan_asks_first(tmp_path, monkeypatch):
     user = User(DEMO).press("c x q")
     assert (user.has_quit, "not saved" in user.screen) == (False, True)
     assert not user.press("n").has_quit
-    assert User(DEMO).press("c x q y").has_quit
     assert user.press("q s enter").has_quit
     assert (
         json.loads((tmp_path / "incmap-plan.json").read_text())["cuts"][0]["source"]

@@ -1,7 +1,9 @@
 """What changed between two builds of the documentation."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain, islice
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import Weighting, measure_costs
@@ -10,7 +12,32 @@ from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress
-from incmap_tui.model.text import differing_starts, ends_with_path
+from incmap_tui.model.text import differing_starts, distinct_suffixes, path_endings
+
+
+def _usual_move(old_paths: list[str], new_paths: list[str]) -> tuple[str, str]:
+    """The change of leading folders that most files had. One that moved alone counts as new."""
+    # The ending that tells a file from its namesakes is what a move leaves alone.
+    new_by_ending = dict(zip(distinct_suffixes(new_paths), new_paths, strict=True))
+    moves = Counter(
+        differing_starts(path, new_by_ending[ending])
+        for ending, path in zip(distinct_suffixes(old_paths), old_paths, strict=True)
+        if ending in new_by_ending
+    )
+    return moves.most_common(1)[0][0] if moves else ("", "")
+
+
+def _match_by_ending(paths: dict[int, str], free: dict[str, int]) -> Iterator[tuple[int, int]]:
+    """Where one side shows more folders than the other, and only one path fits."""
+    ending_with = defaultdict(list)
+    for path in free:
+        for ending in path_endings(path):
+            ending_with[ending].append(path)
+    for node, path in paths.items():
+        candidates = chain(ending_with.get(path, ()), path_endings(path)[1:])
+        fits = list(islice(filter(free.__contains__, candidates), 2))
+        if len(fits) == 1:
+            yield node, free.pop(fits[0])
 
 
 def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
@@ -19,13 +46,9 @@ def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
     for side, graph in enumerate((old, new)):
         for node in graph.files():
             namesakes[graph.names[node]][side].append(node)
-    # A build folder moves most files the same way; a file that moved alone is removed and added.
-    moves = Counter(
-        differing_starts(old.location(before[0]), new.location(after[0]))
-        for before, after in namesakes.values()
-        if len(before) == len(after) == 1
+    old_start, new_start = _usual_move(
+        list(map(old.location, old.files())), list(map(new.location, new.files()))
     )
-    old_start, new_start = moves.most_common(1)[0][0] if moves else ("", "")
     matched = {
         n: new.by_id[old.ids[n]]
         for n in old.nodes()
@@ -40,11 +63,8 @@ def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
                     path = new_start + path[len(old_start) :]
                 if node not in matched and path in free:
                     matched[node] = free.pop(path)
-        for node in before:
-            path = old.location(node)
-            fits = [p for p in free if ends_with_path(p, path) or ends_with_path(path, p)]
-            if node not in matched and len(fits) == 1:
-                matched[node] = free.pop(fits[0])
+        left = {node: old.location(node) for node in before if node not in matched}
+        matched.update(_match_by_ending(left, free))
     return matched
 
 

@@ -7,15 +7,18 @@ from incmap_tui.analysis.changes import Changes
 from incmap_tui.analysis.cycles import Cycle
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.selection import matching
-from incmap_tui.analysis.why import chain_to_any, shortest_chain
+from incmap_tui.analysis.why import shortest_chain
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.text import count_of
+
+_TAIL_REPEATED = 20  # steps
 
 
 class Failure(NamedTuple):
     rule: str
     message: str
     chain: list[int]
+    joins_earlier: bool = False  # the chain stops where it meets one that was given before
 
 
 class Allowance(NamedTuple):
@@ -63,13 +66,19 @@ def forbidden_failures(
     sources = [node for node in matching(graph, [from_glob]) if node not in banned]
     # A chain that passes through another guarded file is reported at that file.
     guarded = set(sources)
-    onward = [() if node in guarded else targets for node, targets in enumerate(graph.includes)]
-    leads_there = depths([[n for n in ns if n not in guarded] for ns in graph.included_by], banned)
+    steps_to_go = depths([[n for n in ns if n not in guarded] for ns in graph.included_by], banned)
     message = f"{from_glob} must not include {to_glob}"
+    given: set[int] = set()
     for source in sources:
         for target in graph.includes[source]:
-            if target in banned:
-                yield Failure("forbidden", message, [source, target])
-            elif not direct and target in leads_there:
-                rest = chain_to_any(onward, target, banned.__contains__) or []
-                yield Failure("forbidden", message, [source, *rest])
+            if target not in banned and (direct or target not in steps_to_go):
+                continue
+            chain = [source, target]
+            # Many long chains with one tail would make the output grow with its square.
+            while (steps := steps_to_go[chain[-1]]) and (
+                steps <= _TAIL_REPEATED or chain[-1] not in given
+            ):
+                given.add(chain[-1])
+                onward = graph.includes[chain[-1]]
+                chain.append(next(node for node in onward if steps_to_go.get(node) == steps - 1))
+            yield Failure("forbidden", message, chain, joins_earlier=steps > 0)

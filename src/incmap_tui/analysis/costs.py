@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.reach_sets import bit_planes, weight_of
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Adjacency, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
-from incmap_tui.model.text import change_in, count_of
+from incmap_tui.model.text import count_of
+from incmap_tui.model.units import amount_of, change_of, figure_of, unit_words
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
 _BITS_A_PASS = 16384  # bounds the memory of the closure: one bit set of this width a node
@@ -30,21 +32,20 @@ class Weighting:
 
     @property
     def unit_words(self) -> str:
-        """A file counts once for each root that reads it, so the total is no count of files."""
-        return "file reads" if self.unit == "files" else self.unit
+        return unit_words(self.unit)
 
     @property
     def counted_roots(self) -> str:
         return count_roots(len(self.roots), self.root_rule)
 
     def figure(self, weight: int) -> str:
-        return f"{weight:,}"
+        return figure_of(weight, self.unit)
 
     def amount(self, weight: int) -> str:
-        return f"{self.figure(weight)} {self.unit_words}"
+        return amount_of(weight, self.unit)
 
     def change(self, before: int, after: int) -> str:
-        return change_in(before, after, self.unit_words)
+        return change_of(before, after, self.unit)
 
     @property
     def description(self) -> str:
@@ -107,11 +108,7 @@ def _closure_sums(
     sums = [[0] * len(order) for _ in weight_sets]
     for first in range(0, len(order), _BITS_A_PASS):
         block = order[first : first + _BITS_A_PASS]
-        planes = [
-            (totals, shift, int("".join("01"[weights[n] >> shift & 1] for n in reversed(block)), 2))
-            for totals, weights in zip(sums, weight_sets, strict=True)
-            for shift in range(max(weights[node] for node in block).bit_length())
-        ]
+        planes = [bit_planes([weights[node] for node in block]) for weights in weight_sets]
         reached = [0] * len(order)
         for bit, node in enumerate(block):
             reached[node] = 1 << bit
@@ -123,8 +120,8 @@ def _closure_sums(
                     if reached[other]:
                         bits |= reached[other]
             if bits:
-                for totals, shift, plane in planes:
-                    weight = (bits & plane).bit_count() << shift
+                for totals, own_planes in zip(sums, planes, strict=True):
+                    weight = weight_of(bits, own_planes)
                     for node in component:
                         totals[node] += weight
                 for node in component:

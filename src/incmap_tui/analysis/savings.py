@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 from incmap_tui.analysis.costs import Weighting
-from incmap_tui.analysis.reach import depths
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
@@ -88,17 +86,13 @@ def _add_root(
     return behind[0]
 
 
-def _add_roots(
-    graph: Graph,
-    weighting: Weighting,
-    roots: Collection[int],
-    sign: int,
-    saves: Counter[Edge],
-    progress: Progress,
-) -> int:
-    """Add, or with a negative sign take away, these roots' savings. Returns their total."""
+def all_savings(
+    graph: Graph, weighting: Weighting, progress: Progress = no_progress
+) -> Counter[Edge]:
+    """From a dominator tree for each root."""
+    saves: Counter[Edge] = Counter()
     includes, weights = graph.includes, weighting.weights
-    times = Counter(roots)
+    times = Counter(weighting.roots)
     # A root with one include, which cannot lead back to it, costs what that include does and
     # saves the same. So it is folded into it, which keeps a long chain of headers linear.
     folded = [node for node in times if len(includes[node]) == 1 and not graph.included_by[node]]
@@ -113,36 +107,13 @@ def _add_roots(
     for root in with_progress(
         sorted(times.keys() - set(folded)), "Weighing includes", progress, every=1
     ):
-        cost[root] = _add_root(includes, weights, root, sign * times[root], saves)
+        cost[root] = _add_root(includes, weights, root, times[root], saves)
     for node in reversed(folded):
         (child,) = includes[node]
         cost[node] = weights[node] + cost[child]
-        saves[node, child] += sign * times[node] * cost[child]
-    return sign * sum(cost[root] for root in roots)
+        saves[node, child] += times[node] * cost[child]
+    return saves
 
 
-@dataclass(frozen=True, eq=False)
-class Savings:
-    graph: Graph
-    weighting: Weighting
-    saves: Counter[Edge]
-    total: int
-
-    @classmethod
-    def of(cls, graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Savings:
-        saves: Counter[Edge] = Counter()
-        total = _add_roots(graph, weighting, weighting.roots, 1, saves, progress)
-        return cls(graph, weighting, saves, total)
-
-    def after_cut(self, edge: Edge, progress: Progress = no_progress) -> Savings:
-        """Savings do not add up, so the roots that reach the includer are worked out again."""
-        above = depths(self.graph.included_by, [edge[0]], progress=progress)
-        affected = [root for root in self.weighting.roots if root in above]
-        graph, saves = self.graph.without([edge]), self.saves.copy()
-        total = self.total + _add_roots(self.graph, self.weighting, affected, -1, saves, progress)
-        total += _add_roots(graph, self.weighting, affected, 1, saves, progress)
-        return Savings(graph, self.weighting, saves, total)
-
-    def ranked(self, keep: Collection[Edge] = ()) -> list[Edge]:
-        edges = sorted(edge for edge, saved in self.saves.items() if saved and edge not in keep)
-        return sorted(edges, key=self.saves.__getitem__, reverse=True)
+def ranked(saves: Counter[Edge]) -> list[tuple[Edge, int]]:
+    return sorted(sorted((+saves).items()), key=lambda entry: -entry[1])

@@ -1,20 +1,22 @@
 """What every `incmap` command needs: its project, its output and its exit code."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from incmap_tui.analysis.selection import find_file
 from incmap_tui.cli.options import read_settings
-from incmap_tui.cli.terminal import ProgressLine, locale_is_utf8, print_error
+from incmap_tui.cli.pipes import as_file
+from incmap_tui.cli.terminal import ProgressLine, locale_is_utf8, print_error, write_out
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import usual_folder
+from incmap_tui.queries.costs import find_roots
+from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import demo_folder, find_docs
 from incmap_tui.sources.load_all import load_all
@@ -34,8 +36,9 @@ class Context:
         self._has_printed = False
         self._ascii = args.ascii or not locale_is_utf8()
 
-    def load(self, paths: Sequence[str]) -> Project:
-        project = load_all(paths, self.settings, self.progress)
+    def load(self, paths: Sequence[str], *, is_baseline: bool = False) -> Project:
+        files = list(map(as_file, paths))
+        project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
         self.report_notes(project)
         return project
 
@@ -79,6 +82,17 @@ class Context:
             raise UserError(f"{source} does not include {target} directly; try `incmap why`")
         return edge
 
+    def warn_of_few_roots(self) -> None:
+        if caveat := self.scope.ask(find_roots).caveat:
+            self.warn(f"{caveat} --roots '*' counts every file.")
+
+    @property
+    def branches_hint(self) -> list[str]:
+        """For an answer that finds no include."""
+        if not may_lack_branches(self.scope):
+            return []
+        return ["An include under an #if that Doxygen did not take shows with --all-branches."]
+
     def warn(self, message: str) -> None:
         self.progress.clear()
         print_error(self.program, f"warning: {message}")
@@ -91,14 +105,13 @@ class Context:
             if not self._has_printed:
                 text = f"Paths are under {self._prefix}\n{text}"
         self._has_printed = True
-        sys.stdout.write(to_ascii(text.replace("→", "->")) if self._ascii else text)
+        write_out(to_ascii(text.replace("→", "->")) if self._ascii else text)
 
     def print_json(self, fields: dict[str, object], trust: Trust | None = None) -> None:
         self.progress.clear()
-        print(json.dumps(fields | (trust._asdict() if trust else {}), indent=2))
+        write_out(json.dumps(fields | (trust._asdict() if trust else {}), indent=2) + "\n")
 
     def print_document(self, text: str) -> None:
         """Exports are UTF-8 whatever the locale, as their readers expect."""
         self.progress.clear()
-        sys.stdout.flush()
-        sys.stdout.buffer.write(text.encode())
+        write_out(text.encode())

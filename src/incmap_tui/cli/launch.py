@@ -7,6 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from incmap_tui.cli import options, terminal
+from incmap_tui.cli.pipes import as_file
 from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.settings import Settings
@@ -88,7 +89,8 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
 
 def _launch(arguments: Sequence[str] | None) -> int:
     args = build_parser().parse_intermixed_args(arguments)
-    paths = [*args.paths, *([demo_folder()] if args.demo else [])] or find_docs()
+    args.against = args.against and as_file(args.against)
+    paths = [*map(as_file, args.paths), *([demo_folder()] if args.demo else [])] or find_docs()
     if args.against and not os.path.exists(args.against):
         raise InputError(args.against, "no such file or directory")
     if not _has_terminal():

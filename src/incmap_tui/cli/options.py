@@ -5,6 +5,7 @@ import os
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from incmap_tui.cli.terminal import write_out
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
@@ -52,7 +53,7 @@ class _PrintCompletion(argparse.Action):
         import shtab
 
         _mark_paths(parser, shtab.FILE)
-        print(shtab.complete(parser, str(values)))
+        write_out(shtab.complete(parser, str(values)) + "\n")
         parser.exit()
 
 
@@ -73,6 +74,11 @@ def add_loading_options(parser: Parser) -> None:
         action="append",
         default=[],
         help="leave these files out (repeatable)",
+    )
+    parser.add_argument(
+        "--all-branches",
+        action="store_true",
+        help="add, as likely, the #include lines that Doxygen did not take",
     )
     parser.add_argument(
         "--no-cache", action="store_true", help="neither read nor write the index cache"
@@ -139,6 +145,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
         exclude=tuple(args.exclude),
         weight=getattr(args, "weight", "files"),
         source=args.source,
+        all_branches=args.all_branches,
         use_cache=not args.no_cache,
     )
 

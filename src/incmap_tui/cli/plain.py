@@ -10,6 +10,7 @@ from incmap_tui.cli.layer_report import report_lines, views_of_all_maps
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.changes import compare_with
+from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.structure import list_cycles
@@ -29,6 +30,8 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     yield f"{count_of(summary.files, 'file')}, {at_least}{count_of(summary.includes, 'include')}"
     yield f"Total {summary.weighting.amount(summary.total)}. {summary.weighting.description}"
     yield from summary.trust.caveats
+    if caveat := scope.ask(find_roots).caveat:
+        yield f"{caveat} --roots '*' counts every file."
     yield "\nHeaviest, by share of the total"
     for node, share in summary.heaviest_headers:
         yield f"{share:6.0%} {graph.labels[node]}"
@@ -45,7 +48,7 @@ def print_plain(args: Namespace, paths: list[str], program: str) -> int:
     project = context.load(paths)
     scope = context.scope_of(project)
     if args.against:
-        comparison = scope.ask(compare_with, context.load([args.against]))
+        comparison = scope.ask(compare_with, context.load([args.against], is_baseline=True))
         context.print_lines(change_lines(comparison), comparison.changes.trust)
     elif not project.has_lists and len(project.drawings) <= _MAPS_LISTED:
         context.print_lines(report_lines(scope, views_of_all_maps(scope, paths[0])))

@@ -1,14 +1,19 @@
 """Standard output and error for the commands: results, warnings, progress and quiet endings."""
 
+import errno
 import io
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TextIO
 
-from incmap_tui.model.errors import UserError
+from incmap_tui.cli.pipes import with_given_names
+from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.progress import ProgressReport
 from incmap_tui.model.text import clean
+from incmap_tui.storage.files import cause_of
 
 _PROGRESS_DELAY, _PROGRESS_INTERVAL = 0.4, 0.1
 
@@ -43,29 +48,53 @@ class ProgressLine:
             self._shown = False
 
 
+@contextmanager
+def _reader_may_leave(stream: TextIO) -> Iterator[None]:
+    """The command goes on to its verdict, with the rest of this stream's output thrown away."""
+    try:
+        yield
+        stream.flush()
+    except OSError as error:
+        # Python flushes again at exit, which would print the same error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if stream is sys.stdout and error.errno not in (errno.EPIPE, errno.EBADF):
+            raise InputError("standard output", cause_of(error)) from error
+
+
+def write_out(output: str | bytes) -> None:
+    with _reader_may_leave(sys.stdout):
+        if isinstance(output, bytes):
+            sys.stdout.buffer.write(output)
+        else:
+            sys.stdout.write(output)
+
+
 def print_error(program: str, message: str) -> None:
-    print(f"{program}: " + "\n".join(map(clean, message.split("\n"))), file=sys.stderr)
+    lines = with_given_names(message).split("\n")
+    with _reader_may_leave(sys.stderr):
+        print(f"{program}: " + "\n".join(map(clean, lines)), file=sys.stderr)
+
+
+def _prepare_streams() -> None:
+    # In this order, each takes the number that was closed, and no later file can.
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def run(program: str, command: Callable[[], int]) -> int:
     """Run a command so that no expected trouble ends in a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         try:
             return command()
         finally:
-            sys.stdout.flush()
-    except UserError as error:
+            write_out("")  # what argparse has left in the buffer
+    except (UserError, OSError) as error:
         print_error(program, str(error))
         return 2
     except KeyboardInterrupt:
         return 130
-    except OSError as error:
-        # Python flushes stdout again at exit, which would print the same error.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        if isinstance(error, BrokenPipeError):
-            return 0
-        print_error(program, str(error))
-        return 2

@@ -70,6 +70,10 @@ ROOTS = Key("roots", "r", "roots", "Set the roots: the files whose costs make th
 EXCLUDE = Key("exclude", "E", "exclude", "Set the files to exclude")
 SOURCE = Key("source", "C", "source", "Set the source folder (a checkout)")
 
+BRANCHES = Key(
+    "branches", "b", "all branches", "Add or drop the #if branches that Doxygen did not take"
+)
+
 EDIT = Key("edit", "e", "edit", "Open the #include line in $VISUAL or $EDITOR")
 COPY = Key("copy", "y", "copy", "Copy the path (OSC 52)")
 PALETTE = Key("palette", ":", "commands", "Command palette: every action, by name")

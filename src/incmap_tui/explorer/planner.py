@@ -1,11 +1,21 @@
-"""The what-if plan in the explorer: its undo history and its file."""
+"""The what-if plan in the explorer: its undo history, its file, and its copy while unsaved."""
 
 import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.plan import Plan
 from incmap_tui.storage.files import read_bytes, write_atomically
-from incmap_tui.storage.plans import read_plan, write_plan
+from incmap_tui.storage.plans import read_plan, update_plan
+
+if TYPE_CHECKING:
+    from incmap_tui.storage.unsaved_plans import LeftPlan, UnsavedPlans
+
+
+class _Change(NamedTuple):
+    before: Plan
+    after: Plan
 
 
 class Planner:
@@ -15,34 +25,70 @@ class Planner:
         self.path = path
         self.plan = self._saved = read_plan(path) if path else Plan()
         self._exports: dict[str, bytes] = {}  # what was last written to each path
-        self._earlier: list[Plan] = []
+        self._changes: list[_Change] = []
+        self._copies: list[UnsavedPlans] = []  # for each site that has been open, the latest last
 
     @property
     def unsaved(self) -> bool:
         return self.plan != self._saved
 
     def change(self, plan: Plan) -> None:
-        self._earlier.append(self.plan)
+        self._changes.append(_Change(self.plan, plan))
         self.plan = plan
 
     def undo(self) -> bool:
-        if not self._earlier:
+        """What others have written to the file since stays."""
+        if not self._changes:
             return False
-        self.plan = self._earlier.pop()
+        change = self._changes.pop()
+        self.plan = self.plan.with_change(change.after, change.before)
         return True
 
-    def keep_file_current(self) -> None:
-        if self.path and self.unsaved:
-            if read_plan(self.path) not in (self._saved, Plan()):
-                raise InputError(self.path, "was changed by something else, and is left as it is")
-            write_plan(self.path, self.plan)
-            self._saved = self.plan
+    def _merged_with(self, on_file: Plan) -> Plan:
+        assert self.path is not None
+        is_gone = not os.path.lexists(self.path)
+        return self.plan if is_gone else on_file.with_change(self._saved, self.plan)
+
+    def take_up_outside_changes(self) -> None:
+        if self.path and os.path.lexists(self.path):
+            on_file = read_plan(self.path)
+            self.plan, self._saved = self._merged_with(on_file), on_file
+
+    def store(self) -> None:
+        """In its file; failing that, in the state folder."""
+        try:
+            if self.path and self.unsaved:
+                self.plan = self._saved = update_plan(self.path, self._merged_with)
+        finally:
+            if not self.unsaved:
+                self.discard_copies()
+            elif self._copies:
+                self._copies[-1].keep(self.plan)
 
     def save_as(self, path: str) -> None:
-        if read_plan(path) not in (Plan(), self._saved, self.plan):
-            raise InputError(path, "holds another plan; choose a new name")
-        write_plan(path, self.plan)
-        self.path, self._saved = path, self.plan
+        def replace_unless_another(on_file: Plan) -> Plan:
+            if self.path and os.path.realpath(path) == os.path.realpath(self.path):
+                return self._merged_with(on_file)
+            if on_file not in (Plan(), self._saved, self.plan):
+                raise InputError(path, "holds another plan; choose a new name")
+            return self.plan
+
+        self.plan = self._saved = update_plan(path, replace_unless_another)
+        self.path = path
+        self.discard_copies()
+
+    def discard_copies(self) -> None:
+        for copies in self._copies:
+            copies.discard_own()
+
+    def enter_site(self, folders: Iterable[str]) -> "list[LeftPlan]":
+        """Returns the plans that earlier runs left unsaved there, once for a site."""
+        from incmap_tui.storage.unsaved_plans import UnsavedPlans  # not before the first paint
+
+        copies = UnsavedPlans(folders)
+        earlier = next((other for other in self._copies if other.site == copies.site), None)
+        self._copies.append(earlier or copies)
+        return [] if earlier else copies.left_by_others()
 
     def write_export(self, path: str, content: bytes) -> None:
         """Replaces only what it wrote itself, untouched since."""

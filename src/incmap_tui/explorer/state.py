@@ -53,6 +53,7 @@ class State:
         self.greeting = False  # the detail pane shows the summary
         self.touched = False  # until then, a fuller index may choose a better first file
         self.message: Span | None = None
+        self.has_new_project = False  # its unsaved plans have not been looked for
         if baseline:
             self.last_visited[ChangesScreen] = ChangesScreen(baseline)
 
@@ -88,6 +89,7 @@ class State:
         self.workspace.close()
         self.workspace, self.tree = prepared
         self.settings = self.workspace.settings
+        self.has_new_project = self.workspace.project.indexed
         self.workspace.set_plan(self.planner.plan)
         has_place = any(subject.key for subject in self.history.subjects())
         if is_another_project:

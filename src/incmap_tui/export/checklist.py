@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from incmap_tui.model.plan import Entry, Outcome
+from incmap_tui.model.units import amount_of
 
 
 def _code(text: str) -> str:
@@ -29,9 +30,8 @@ def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
     ]
     for cut in outcome.cuts:
         source, target = map(_code, cut.entry)
-        line = (
-            f"- [ ] In {source}, remove the include of {target}: saves {cut.saves:,} {outcome.unit}"
-        )
+        saves = amount_of(cut.saves, outcome.unit)
+        line = f"- [ ] In {source}, remove the include of {target}: saves {saves}"
         if cut.other_way:
             line += "; " + cut.other_way.words(_code(cut.other_way.id))
         lines.append(line + (" (a likely include, not a stated one)" if cut.likely else ""))

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.text import base_name, change_in
+from incmap_tui.model.text import base_name
+from incmap_tui.model.units import change_of
 
 
 class Entry(NamedTuple):
@@ -26,6 +27,14 @@ def _toggled(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
 
 def _without(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
     return tuple(other for other in entries if other != entry)
+
+
+def _changed(
+    entries: tuple[Entry, ...], before: tuple[Entry, ...], after: tuple[Entry, ...]
+) -> tuple[Entry, ...]:
+    removed, earlier = set(before).difference(after), set(before)
+    added = (entry for entry in after if entry not in earlier)
+    return tuple(dict.fromkeys([*(entry for entry in entries if entry not in removed), *added]))
 
 
 def entry_of(graph: Graph, edge: Edge) -> Entry:
@@ -64,6 +73,19 @@ class Plan:
 
     def toggle_cut(self, entry: Entry) -> Plan:
         return replace(self, cuts=_toggled(self.cuts, entry), keeps=_without(self.keeps, entry))
+
+    def with_change(self, before: Plan, after: Plan) -> Plan:
+        """Make here the change that led from one plan to another. What else is here stays."""
+        records = {**after.records, **self.records}
+        if self == before:
+            return replace(after, records=records)
+        cuts = _changed(self.cuts, before.cuts, after.cuts)
+        keeps = _changed(self.keeps, before.keeps, after.keeps)
+        # Where one writer cuts what another keeps, this change is the later word.
+        newly_cut = set(after.cuts).difference(before.cuts)
+        keeps = tuple(entry for entry in keeps if entry not in newly_cut)
+        kept = set(keeps)
+        return Plan(tuple(entry for entry in cuts if entry not in kept), keeps, records)
 
     def toggle_keep(self, entry: Entry) -> Plan:
         return replace(self, keeps=_toggled(self.keeps, entry), cuts=_without(self.cuts, entry))
@@ -128,4 +150,4 @@ class Outcome(NamedTuple):
 
     @property
     def total_change(self) -> str:
-        return change_in(self.total_before, self.total_after, self.unit)
+        return change_of(self.total_before, self.total_after, self.unit)

@@ -8,4 +8,5 @@ class Settings(NamedTuple):
     exclude: tuple[str, ...] = ()
     weight: str = "files"
     source: str | None = None
+    all_branches: bool = False
     use_cache: bool = True

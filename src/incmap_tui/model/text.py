@@ -1,6 +1,7 @@
 """Making other people's text safe to show, and small helpers for paths and counts."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import takewhile
 from operator import eq
@@ -31,6 +32,26 @@ def folder_of(path: str) -> str:
 
 def ends_with_path(path: str, suffix: str) -> bool:
     return path == suffix or path.endswith("/" + suffix)
+
+
+def path_endings(path: str) -> list[str]:
+    """The longest first."""
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]
+
+
+def distinct_suffixes(paths: Sequence[str]) -> list[str]:
+    """For each path, its shortest ending that no other path has."""
+    suffixes = [base_name(path) for path in paths]
+    unsettled = list(range(len(paths)))
+    depth = 1
+    while unsettled:
+        counts = Counter(suffixes[i] for i in unsettled)
+        unsettled = [i for i in unsettled if counts[suffixes[i]] > 1 and suffixes[i] != paths[i]]
+        depth += 1
+        for i in unsettled:
+            suffixes[i] = "/".join(paths[i].rsplit("/", depth)[-depth:])
+    return suffixes
 
 
 def shared_parts(first: Sequence[str], second: Sequence[str]) -> int:
@@ -70,8 +91,3 @@ def count_of(number: int, noun: str) -> str:
 def first_few(things: Sequence[T], shown: int = 2, name: Callable[[T], str] = str) -> str:
     rest = len(things) - shown
     return ", ".join(map(name, things[:shown])) + (f" and {rest:,} more" if rest > 0 else "")
-
-
-def change_in(before: int, after: int, unit: str) -> str:
-    percent = f", {(after - before) / before:+.1%}" if before and before != after else ""
-    return f"{before:,} → {after:,} {unit} ({after - before:+,}{percent})"

@@ -38,7 +38,7 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 def compare_with_path(scope: Scope, old_path: str) -> Comparison:
     from incmap_tui.sources.load_all import load_all  # not before the first paint
 
-    old = load_all([old_path], scope.settings, scope.progress)
+    old = load_all([old_path], scope.settings, scope.progress, is_baseline=True)
     return compare_with(scope, old)
 
 

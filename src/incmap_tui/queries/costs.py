@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import (
+    SOURCE_FILES,
     Costs,
     Weighting,
     choose_roots,
@@ -11,15 +12,18 @@ from incmap_tui.analysis.costs import (
     measure_costs,
     sort_by_weight,
 )
-from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.analysis.reach import depths, trust_in_whole
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
 from incmap_tui.queries.scope import Scope, project_wide
+
+_FEW_ROOTS = 0.05  # of the files
 
 
 class Roots(NamedTuple):
     nodes: frozenset[int]
     rule: str
+    caveat: str  # where they are a tiny part of the project
 
     @property
     def counted(self) -> str:
@@ -37,7 +41,14 @@ class Heaviest(NamedTuple):
 @project_wide
 def find_roots(scope: Scope) -> Roots:
     nodes, rule = choose_roots(scope.graph, scope.settings.roots)
-    return Roots(frozenset(nodes), rule)
+    graph, caveat = scope.graph, ""
+    files = len(graph.files())
+    if rule == SOURCE_FILES and len(nodes) < files * _FEW_ROOTS:
+        reached = sum(not graph.is_external(node) for node in depths(graph.includes, nodes))
+        if 2 * reached < files:
+            roots = count_roots(len(nodes), rule)
+            caveat = f"The roots are only {roots}, reaching {reached:,} of {files:,} files."
+    return Roots(frozenset(nodes), rule, caveat)
 
 
 @project_wide

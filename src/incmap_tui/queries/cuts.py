@@ -1,16 +1,22 @@
 """What should be cut, and what would a plan save?"""
 
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
+from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.roles import Role, role_of
-from incmap_tui.analysis.savings import Savings
-from incmap_tui.analysis.what_if import WhatIf
+from incmap_tui.analysis.root_sets import RootSets
+from incmap_tui.analysis.savings import all_savings, ranked
+from incmap_tui.analysis.what_if import outcome_of
 from incmap_tui.analysis.why import find_other_way
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, OtherWay, Outcome
+from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.costs import find_roots, find_weighting
 from incmap_tui.queries.scope import Scope, project_wide
 
@@ -29,6 +35,11 @@ class CutRanking(NamedTuple):
     trust: Trust
 
 
+class Whereabouts(NamedTuple):
+    line: int | None
+    is_gone: bool  # from the source tree, so the docs are stale
+
+
 class Detour(NamedTuple):
     """How an include's target would still arrive without it."""
 
@@ -36,35 +47,58 @@ class Detour(NamedTuple):
 
 
 @project_wide
-def find_savings(scope: Scope, cuts: tuple[Edge, ...]) -> WhatIf:
-    if cuts:
-        return scope.ask(find_savings, ()).with_cuts(cuts, scope.progress)
-    return WhatIf.start(Savings.of(scope.graph, scope.ask(find_weighting), scope.progress))
+def find_root_sets(scope: Scope, graph: Graph) -> RootSets:
+    return RootSets(graph, scope.ask(find_weighting), scope.progress)
+
+
+@project_wide
+def find_all_savings(scope: Scope, graph: Graph) -> Counter[Edge]:
+    return all_savings(graph, scope.ask(find_weighting), scope.progress)
 
 
 @project_wide
 def find_outcome(scope: Scope, plan: AppliedPlan) -> Outcome:
-    return scope.ask(find_savings, plan.cuts).outcome(plan)
+    graph, weighting = scope.graph, scope.ask(find_weighting)
+    roots = scope.ask(find_root_sets, graph)
+    total, savings = roots.total, roots.savings_in_turn(plan.cuts)
+    return outcome_of(graph, weighting, plan, total, savings, scope.progress)
 
 
 @project_wide
 def rank_cuts(scope: Scope, plan: AppliedPlan, limit: int | None, with_roles: bool) -> CutRanking:
     """`with_roles` keeps own headers and inline halves in the ranking."""
-    savings = scope.ask(find_savings, plan.cuts).steps[-1]
-    cuts = []
-    for edge in savings.ranked(plan.keeps):
-        role = role_of(scope.graph, edge)
-        if with_roles or role is None:
-            cuts.append(RankedCut(edge, savings.saves[edge], role))
-        if limit is not None and len(cuts) > limit:
-            break
+
+    def is_wanted(edge: Edge) -> bool:
+        return edge not in plan.keeps and (with_roles or role_of(scope.graph, edge) is None)
+
+    found: Iterator[tuple[Edge, int]]
+    if limit is None:
+        found = (
+            cut for cut in ranked(scope.ask(find_all_savings, plan.graph)) if is_wanted(cut[0])
+        )
+    else:
+        found = best_cuts(scope.ask(find_root_sets, plan.graph), is_wanted, scope.progress)
+    cuts = [RankedCut(e, saves, role_of(scope.graph, e)) for e, saves in islice(found, limit)]
     return CutRanking(
-        cuts=cuts[:limit],
-        has_more=limit is not None and len(cuts) > limit,
+        cuts=cuts,
+        has_more=next(found, None) is not None,
         outcome=scope.ask(find_outcome, plan),
         weighting=scope.ask(find_weighting),
         trust=trust_in_whole(scope.graph),
     )
+
+
+def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Whereabouts]:
+    """Of those whose includer's text is at hand."""
+    from incmap_tui.sources.source_text import SourceText
+
+    text, found = SourceText(scope.project, scope.settings.source), {}
+    for edge in with_progress(edges, "Finding the lines", scope.progress, every=1):
+        if location := text.find_include(edge):
+            found[edge] = Whereabouts(
+                location.line.number if location.line else None, location.is_gone
+            )
+    return found
 
 
 def find_detour(scope: Scope, graph: Graph, edge: Edge) -> Detour:

@@ -28,3 +28,8 @@ def report_load(scope: Scope) -> LoadReport:
         partly_known_files=[node for node in graph.files() if graph.known[node] < Known.ALL],
         trust=trust_in_whole(graph),
     )
+
+
+def may_lack_branches(scope: Scope) -> bool:
+    """Whether the text of the files might show includes that the docs do not."""
+    return not scope.settings.all_branches

@@ -58,6 +58,8 @@ def load_all(
     settings: Settings,
     progress: Progress = no_progress,
     on_preview: OnPreview | None = None,
+    *,
+    is_baseline: bool = False,
 ) -> Project:
     """Raises `UserError` if nothing can be read. Lesser trouble is in the project's notes."""
     project = load_project(
@@ -70,4 +72,9 @@ def load_all(
         named = _with_checkout(paths, project, folder, settings.use_cache, progress)
         # A folder that the user did not name is no cause for a warning.
         project = named if settings.source else replace(named, notes=project.notes)
+    if settings.all_branches:
+        from incmap_tui.sources.branches import add_all_branches
+
+        # The source tree is today's, so it cannot say what a baseline's files included.
+        project = add_all_branches(project, settings.source, progress, listings_only=is_baseline)
     return project

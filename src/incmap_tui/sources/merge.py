@@ -7,7 +7,7 @@ from typing import NamedTuple
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Edge, Graph, Kind, Known
 from incmap_tui.model.project import NO_NODE, DrawingRef, Project
-from incmap_tui.model.text import base_name, clean
+from incmap_tui.model.text import clean, distinct_suffixes
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_key
 
 
@@ -15,20 +15,6 @@ class _Node(NamedTuple):
     id: str
     folder: int
     record: NodeRecord
-
-
-def distinct_suffixes(paths: Sequence[str]) -> list[str]:
-    """For each path, its shortest ending that no other path has."""
-    suffixes = [base_name(path) for path in paths]
-    unsettled = list(range(len(paths)))
-    depth = 1
-    while unsettled:
-        counts = Counter(suffixes[i] for i in unsettled)
-        unsettled = [i for i in unsettled if counts[suffixes[i]] > 1 and suffixes[i] != paths[i]]
-        depth += 1
-        for i in unsettled:
-            suffixes[i] = "/".join(paths[i].rsplit("/", depth)[-depth:])
-    return suffixes
 
 
 def _folder_labels(folders: list[FolderRecord]) -> list[str]:

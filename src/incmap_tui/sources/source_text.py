@@ -1,10 +1,12 @@
 """The text behind a project's nodes: files on disk where they can be found, else listings."""
 
 import os
+import re
 from contextlib import suppress
 from typing import NamedTuple
 
 from incmap_tui.model.errors import InputError
+from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
@@ -15,11 +17,15 @@ from incmap_tui.sources.registry import source_of
 from incmap_tui.storage.files import read_text
 
 _LEVELS_ABOVE_DOCS = 4
+_OTHER_WAY_TO_INCLUDE = re.compile(
+    r"\s*(?:#\s*include(?:_next|\s+\w|\s*\\)|(?:export\s+)?(?:import|module)\b)"
+)
 
 
 class IncludeLocation(NamedTuple):
     file: str | None  # on disk; None if the line comes from a listing
-    line: SourceLine | None  # None if the file does not have that include
+    line: SourceLine | None  # None if no line is seen to have that include
+    is_gone: bool = False  # from the file on disk, and no macro or import can stand for it
 
 
 def _fit(graph: Graph, target: int, directive: Directive) -> int:
@@ -90,7 +96,20 @@ class SourceText:
             key=lambda d: (d.line.number == graph.lines.get(edge), _fit(graph, target, d)),
             default=None,
         )
-        return IncludeLocation(file, best.line if best else None)
+        if best:
+            return IncludeLocation(file, best.line)
+        is_plain = is_c_family(graph.names[source]) and not any(
+            _OTHER_WAY_TO_INCLUDE.match(line.text) for line in lines
+        )
+        return IncludeLocation(file, None, is_gone=file is not None and is_plain)
+
+    def directives_of(self, node: int, *, listings_only: bool) -> list[Directive] | None:
+        """None if there is no text of the file."""
+        on_disk = None if listings_only else self._lines_on_disk(node)
+        if on_disk is not None:
+            return find_directives(on_disk)
+        listed = self._listed_lines(node)
+        return find_directives(listed) if listed else None
 
     def count_lines(self, progress: Progress, *, listings_only: bool = False) -> list[int | None]:
         """For every node; None where neither the file nor a listing is at hand."""

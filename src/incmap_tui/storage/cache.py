@@ -8,7 +8,7 @@ from contextlib import suppress
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.project import Project
 from incmap_tui.storage import codec
-from incmap_tui.storage.files import file_state, write_atomically
+from incmap_tui.storage.files import file_state, own_folder, write_atomically
 from incmap_tui.version import __version__
 
 MAX_BYTES = 256 * 1024 * 1024
@@ -16,10 +16,7 @@ MAX_ENTRIES = 64
 
 
 def cache_folder() -> str:
-    home = os.environ.get("XDG_CACHE_HOME", "")
-    return os.path.join(
-        home if os.path.isabs(home) else os.path.expanduser("~/.cache"), "incmap-tui"
-    )
+    return own_folder("XDG_CACHE_HOME", "~/.cache")
 
 
 def _code_state() -> list[str]:

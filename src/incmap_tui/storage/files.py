@@ -20,6 +20,12 @@ def cause_of(error: OSError) -> str:
     return (error.strerror or str(error)).lower()
 
 
+def own_folder(variable: str, default: str) -> str:
+    """This program's folder under one of the XDG base folders."""
+    home = os.environ.get(variable, "")
+    return os.path.join(home if os.path.isabs(home) else os.path.expanduser(default), "incmap-tui")
+
+
 def file_state(path: str) -> str:
     """Differs whenever the file has been written, replaced or removed."""
     try:

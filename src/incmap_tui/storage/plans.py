@@ -1,7 +1,10 @@
 """Plan files. docs/commands.md describes the format."""
 
+import fcntl
 import json
 import os
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from incmap_tui.model.errors import InputError
@@ -18,10 +21,11 @@ def _entry(record: dict[str, Any]) -> Entry:
 
 
 def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
-    if not os.path.lexists(path):
+    text = read_text(path) if os.path.lexists(path) else ""
+    if not text.strip("\ufeff \t\r\n"):
         return {}, Plan()
     try:
-        document = json.loads(read_text(path))
+        document = json.loads(text)
         if document["format"] != FORMAT:
             raise KeyError("format")
         if document["version"] != VERSION:
@@ -43,15 +47,41 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
 
 
 def read_plan(path: str) -> Plan:
-    """An empty plan if there is no such file yet."""
+    """An empty plan if the file is empty, or not there yet."""
     return _read_document(path)[1]
 
 
-def write_plan(path: str, plan: Plan) -> None:
-    """Refuses to replace anything but a plan, and keeps fields that were added by hand."""
-    document, on_file = _read_document(path)
-    records = {**plan.records, **on_file.records}
-    document |= {"format": FORMAT, "version": VERSION}
-    for name, entries in (("cuts", plan.cuts), ("keep", plan.keeps)):
-        document[name] = [records.get(e) or e._asdict() for e in entries]
-    write_atomically(path, (json.dumps(document, indent=2) + "\n").encode())
+@contextmanager
+def _locked(path: str) -> Iterator[None]:
+    """The folder is locked, since the file is replaced, and a lock file would be left behind."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # no such folder, which writing reports; or a system with no locks
+            descriptor = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
+            stack.callback(os.close, descriptor)
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+
+
+def _refuse_read_only(path: str) -> None:
+    if os.path.exists(path) and not (os.stat(path).st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError(path, "is read-only, so it is left as it is")
+
+
+def update_plan(path: str, change: Callable[[Plan], Plan]) -> Plan:
+    """Change what the file holds now, with no other writer in between.
+
+    It refuses to replace anything but a plan, and keeps fields that were added by hand.
+    """
+    with _locked(path):
+        document, on_file = _read_document(path)
+        plan = change(on_file)
+        if document and plan == on_file:
+            return on_file
+        _refuse_read_only(path)
+        records = {**plan.records, **on_file.records}
+        document |= {"format": FORMAT, "version": VERSION}
+        for name, entries in (("cuts", plan.cuts), ("keep", plan.keeps)):
+            document[name] = [records.get(entry) or entry._asdict() for entry in entries]
+        text = json.dumps(document, indent=2, ensure_ascii=False) + "\n"
+        write_atomically(path, text.encode(errors="backslashreplace"))
+        return Plan(plan.cuts, plan.keeps, records)

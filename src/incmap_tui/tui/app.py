@@ -15,6 +15,7 @@ from textual.filter import LineFilter
 from textual.message import Message
 from textual.widgets import Input
 
+from incmap_tui.explorer.actions.plan import offer_unsaved_plan
 from incmap_tui.explorer.commands import carry_out
 from incmap_tui.explorer.requests import (
     Control,
@@ -91,13 +92,15 @@ class ExplorerApp(App[None], inherit_bindings=False):
         with suppress(RuntimeError):  # the loop has closed
             self.post_message(self.News())
 
-    def on_explorer_app_news(self) -> None:
+    async def on_explorer_app_news(self) -> None:
         try:
             self.explorer.loader.catch_up()
         except UserError as error:
             self.failure = error
             self.exit(return_code=2)
         self.main_screen.show_news()
+        if question := offer_unsaved_plan(self.explorer):
+            await self._open_dialog(question)
 
     def _on_signal(self, loop: asyncio.AbstractEventLoop, number: int) -> None:
         if self._editor:

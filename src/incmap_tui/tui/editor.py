@@ -5,8 +5,9 @@ import shlex
 
 from incmap_tui.model.errors import UserError
 
-_GOTO_FLAG = {"code", "code-insiders", "codium", "cursor"}
-_COLON_SUFFIX = {"subl", "hx", "helix", "zed"}
+_GOTO_FLAG = {"code", "code-insiders", "code-oss", "codium", "vscodium", "cursor", "windsurf"}
+_COLON_SUFFIX = {"subl", "sublime_text", "hx", "helix", "zed", "zeditor", "zedit", "zed-editor"}
+_LINE_OPTION = {"kate", "kwrite", "geany", "clion", "idea"}
 
 
 def editor_command(file: str, line: int) -> list[str]:
@@ -16,9 +17,11 @@ def editor_command(file: str, line: int) -> list[str]:
     except ValueError as error:
         raise UserError(f"$VISUAL or $EDITOR cannot be read: {error}") from error
     path = os.path.abspath(file)  # so that it cannot begin with - or +
-    program = os.path.basename(command[0])
+    program = os.path.basename(command[0]).removesuffix(".exe").removesuffix(".sh")
     if program in _GOTO_FLAG:
         return [*command, "--goto", f"{path}:{line}"]
-    return (
-        [*command, f"{path}:{line}"] if program in _COLON_SUFFIX else [*command, f"+{line}", path]
-    )
+    if program in _COLON_SUFFIX:
+        return [*command, f"{path}:{line}"]
+    if program in _LINE_OPTION:
+        return [*command, "--line", str(line), path]
+    return [*command, f"+{line}", path]

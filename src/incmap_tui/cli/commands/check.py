@@ -49,24 +49,32 @@ def run(context: Context) -> int:
         raise UserError("nothing to check: give --baseline, --no-cycles or --forbid")
     graph = context.graph
     rules = Rules(
-        baseline=context.load([args.baseline]) if args.baseline else None,
+        baseline=context.load([args.baseline], is_baseline=True) if args.baseline else None,
         max_growth=args.max_growth,
         no_cycles=args.no_cycles,
         bans=tuple(Ban(*globs) for globs in args.forbid),
         direct_only=args.direct,
     )
     failures, idle_bans, trust = context.scope.ask(check_rules, rules)
+    if args.max_growth:
+        context.warn_of_few_roots()
     for ban in idle_bans:
         context.warn(f"--forbid: {ban.to_glob} matches no file")
     if args.json:
         records = [
-            {"rule": f.rule, "message": f.message, "chain": ids_of(graph, f.chain)}
+            {
+                "rule": f.rule,
+                "message": f.message,
+                "chain": ids_of(graph, f.chain),
+                "joins_earlier": f.joins_earlier,
+            }
             for f in failures
         ]
         context.print_json({"ok": not failures, "failures": records}, trust)
     else:
         for failure in failures:
-            context.print_lines([f"FAIL: {failure.message}", *chain_lines(graph, failure.chain)])
+            lines = [f"FAIL: {failure.message}", *chain_lines(graph, failure.chain)]
+            context.print_lines(lines + ["  → and on, as above"] * failure.joins_earlier)
         verdict = f"{count_of(len(failures), 'failure')}." if failures else "All checks passed."
         context.print_lines([verdict], trust)
     return 1 if failures else 0

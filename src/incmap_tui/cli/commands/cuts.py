@@ -8,12 +8,12 @@ from incmap_tui.cli.context import Context
 from incmap_tui.cli.formatting import edge_text
 from incmap_tui.export.checklist import checklist
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.graph import Graph
+from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Entry, Outcome, Plan, apply_plan
 from incmap_tui.model.text import count_of
-from incmap_tui.queries.cuts import CutRanking, find_detour, rank_cuts
+from incmap_tui.queries.cuts import CutRanking, Whereabouts, find_detour, locate_includes, rank_cuts
 from incmap_tui.queries.scope import Scope
-from incmap_tui.storage.plans import read_plan, write_plan
+from incmap_tui.storage.plans import read_plan, update_plan
 
 _CUTS_EXPLAINED = 20  # each takes a walk of the graph
 _COLUMNS = """columns:
@@ -59,11 +59,11 @@ def _with_arguments(context: Context, plan: Plan) -> Plan:
 
 def _load_plan(context: Context) -> AppliedPlan:
     path, graph = context.args.plan, context.graph
-    on_file = read_plan(path) if path else Plan()
-    plan = _with_arguments(context, on_file)
-    if path and plan != on_file:
-        write_plan(path, plan)
-    elif path and not os.path.exists(path):
+    if path and (context.args.cut or context.args.keep):
+        plan = update_plan(path, lambda on_file: _with_arguments(context, on_file))
+    else:
+        plan = _with_arguments(context, read_plan(path) if path else Plan())
+    if path and not os.path.exists(path):
         context.warn(f"{path}: no such file yet, so the plan is empty")
     applied = apply_plan(graph, plan)
     for entry in applied.unmatched:
@@ -71,7 +71,9 @@ def _load_plan(context: Context) -> AppliedPlan:
     return applied
 
 
-def _fields(graph: Graph, ranking: CutRanking) -> dict[str, object]:
+def _fields(
+    graph: Graph, ranking: CutRanking, places: dict[Edge, Whereabouts]
+) -> dict[str, object]:
     outcome = ranking.outcome
     return {
         "unit": ranking.weighting.unit,
@@ -83,6 +85,8 @@ def _fields(graph: Graph, ranking: CutRanking) -> dict[str, object]:
                 "target": graph.ids[cut.edge[1]],
                 "saves": cut.saves,
                 "evidence": graph.origin(cut.edge).evidence.word,
+                "line": places[cut.edge].line if cut.edge in places else None,
+                "stale": cut.edge in places and places[cut.edge].is_gone,
             }
             for cut in ranking.cuts
         ],
@@ -105,13 +109,18 @@ def _plan_lines(outcome: Outcome) -> Iterator[str]:
         yield f"{'':8}  must keep: {entry}"
 
 
-def _lines(scope: Scope, plan: AppliedPlan, ranking: CutRanking) -> Iterator[str]:
+def _lines(
+    scope: Scope, plan: AppliedPlan, ranking: CutRanking, stale: list[Edge]
+) -> Iterator[str]:
     outcome = ranking.outcome
     yield f"Total: {ranking.weighting.amount(outcome.total_before)}. {outcome.weighting}"
     yield from _plan_lines(outcome)
     yield f"\n{'saves':>8}  include"
     for place, cut in enumerate(ranking.cuts):
         line = f"{cut.saves:8,}  {edge_text(scope.graph, cut.edge)}"
+        if cut.edge in stale:
+            yield f"{line}  (no longer in the source)"
+            continue
         if cut.role:
             yield f"{line}  ({cut.role})"
             continue
@@ -124,10 +133,15 @@ def _lines(scope: Scope, plan: AppliedPlan, ranking: CutRanking) -> Iterator[str
 def run(context: Context) -> int:
     plan = _load_plan(context)
     ranking = context.scope.ask(rank_cuts, plan, context.args.limit or None, True)
+    context.warn_of_few_roots()
+    places = context.scope.ask(locate_includes, tuple(cut.edge for cut in ranking.cuts))
+    stale = [edge for edge, place in places.items() if place.is_gone]
     if context.args.markdown:
         context.print_document(checklist(ranking.outcome, ranking.trust.caveats))
     elif context.args.json:
-        context.print_json(_fields(context.graph, ranking), ranking.trust)
+        context.print_json(_fields(context.graph, ranking, places), ranking.trust)
     else:
-        context.print_lines(list(_lines(context.scope, plan, ranking)), ranking.trust)
+        context.print_lines(list(_lines(context.scope, plan, ranking, stale)), ranking.trust)
+    if stale:
+        context.warn(f"the docs are stale: the source lacks {len(stale):,} of these includes")
     return 0

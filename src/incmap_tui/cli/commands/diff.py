@@ -39,7 +39,10 @@ def change_lines(comparison: Comparison) -> Iterator[str]:
         f"{g.after - g.before:+7,}  {new.ids[g.node]} ({g.before:,} → {g.after:,})"
         for g in changes.grown[:_GROWN_SHOWN]
     ]
-    yield from _section("Cost grew most", grown)
+    if grown:
+        shown = f"; the {len(grown)} that grew most" if len(changes.grown) > len(grown) else ""
+        yield f"\nCost grew ({len(changes.grown):,}){shown}"
+        yield from (f"  {entry}" for entry in grown)
     for cycle in changes.new_cycles:
         yield from cycle_lines(new, cycle)
     yield from _section("Added files", ids_of(new, changes.added_files))
@@ -81,7 +84,7 @@ def _fields(comparison: Comparison, overlap: Overlap | None) -> dict[str, object
 
 def run(context: Context) -> int:
     args = context.args
-    old, new = context.load([args.old]), context.load([args.new])
+    old, new = context.load([args.old], is_baseline=True), context.load([args.new])
     scope = context.scope_of(new)
     comparison = scope.ask(compare_with, old)
     overlap = scope.ask(compare_lone_maps, old) if is_lone_map(old) and is_lone_map(new) else None

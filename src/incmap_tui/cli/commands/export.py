@@ -8,6 +8,8 @@ from incmap_tui.export.graphs import FORMATS, node_link
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.dependencies import find_dependencies
 
+_MERMAID_EDGES, _MERMAID_TEXT = 500, 50_000  # its default limits
+
 
 def add_arguments(parser: options.Parser) -> None:
     parser.add_path("file", metavar="FILE", nargs="?", help="only this file and what it reaches")
@@ -26,6 +28,17 @@ def run(context: Context) -> int:
         starts, direction = (context.find_file(args.file),), Direction(args.included_by)
         found = context.scope.ask(find_dependencies, graph, starts, direction, args.depth)
         nodes = found.reach.depth_of
+    elif args.depth or args.included_by:
+        option = "--depth" if args.depth else "--included-by"
+        context.warn(f"{option} needs a FILE to start from; this is the whole graph")
     # As a part of the whole graph, so that the export records which lists it has shortened.
-    context.print_document(FORMATS[args.format](node_link(context.scope.project.graph, nodes)))
+    data = node_link(context.scope.project.graph, nodes)
+    document = FORMATS[args.format](data)
+    context.print_document(document)
+    edges = len(data["edges"])
+    if args.format == "mermaid" and (edges > _MERMAID_EDGES or len(document) > _MERMAID_TEXT):
+        context.warn(
+            f"Mermaid refuses over {_MERMAID_EDGES} edges or {_MERMAID_TEXT:,} characters. "
+            f"This has {edges:,} and {len(document):,}: name a FILE with --depth, or use --format dot"
+        )
     return 0

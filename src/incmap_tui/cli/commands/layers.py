@@ -1,11 +1,11 @@
 """`incmap layers`: one map, row by row."""
 
 import os
-import sys
 
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.layer_report import LayerReport, open_views, report_lines, views_of_all_maps
+from incmap_tui.cli.pipes import as_file
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction
@@ -13,8 +13,6 @@ from incmap_tui.model.project import Project
 from incmap_tui.queries.graph_view import GraphView, view_full_graph
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import find_docs
-from incmap_tui.sources.load_all import load_all
-from incmap_tui.storage.files import MAX_FILE_BYTES
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -32,9 +30,7 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(context: Context) -> int:
-    target: str = context.args.target
-    if target == "-":
-        return _run_on_stdin(context)
+    target = as_file(context.args.target)
     if os.path.isdir(target):
         raise InputError(target, "a folder: name one map, or a FILE with --docs")
     exists = os.path.lexists(target)
@@ -65,26 +61,6 @@ def _drawings_in(project: Project, path: str) -> list[int]:
         if wanted in (os.path.join(folder, ref.file), os.path.join(folder, ref.twin)):
             found.append(index)
     return found
-
-
-def _run_on_stdin(context: Context) -> int:
-    import tempfile
-
-    with tempfile.TemporaryDirectory() as folder:
-        path = os.path.join(folder, "stdin")
-        with open(path, "wb") as file:
-            file.write(sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
-        try:
-            project = load_all([path], context.settings)
-        except InputError as error:
-            raise InputError("standard input", error.cause) from error
-        project.notes[:] = [
-            note._replace(path="standard input") if note.path == path else note
-            for note in project.notes
-        ]
-        context.report_notes(project)
-        scope = context.scope_of(project)
-        return _print(context, scope, views_of_all_maps(scope, "standard input"))
 
 
 def _run_on_file(context: Context, text: str) -> int:

@@ -32,6 +32,7 @@ def run(context: Context) -> int:
     starts = tuple(dict.fromkeys(map(context.find_file, context.args.files)))
     impact = context.scope.ask(find_impact, graph, starts, limit)
     trust, roots = impact.includers.reach.trust, ids_of(graph, impact.rebuilt_roots)
+    context.warn_of_few_roots()
     if context.args.json:
         fields = dependency_fields(graph, starts[0], impact.includers)
         context.print_json(fields | {"files": ids_of(graph, starts), "roots": roots}, trust)
@@ -43,5 +44,6 @@ def run(context: Context) -> int:
         for start in starts:
             context.print_lines(tree_lines(graph, start, direction, limit))
         counts = dependency_counts(impact.includers, direction, limit)
-        context.print_lines([counts, _rebuilds_line(impact, limit)], trust)
+        hint = [] if impact.includers.direct and roots else context.branches_hint
+        context.print_lines([counts, _rebuilds_line(impact, limit), *hint], trust)
     return 0

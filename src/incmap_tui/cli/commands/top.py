@@ -58,6 +58,7 @@ def _lines(graph: Graph, heaviest: Heaviest) -> Iterator[str]:
 
 def run(context: Context) -> int:
     heaviest = context.scope.ask(find_heaviest, context.graph, context.args.sort)
+    context.warn_of_few_roots()
     shown = heaviest._replace(nodes=heaviest.nodes[: context.args.limit or None])
     if context.args.json:
         context.print_json(_fields(context.graph, shown), shown.trust)

@@ -38,7 +38,7 @@ def run(context: Context) -> int:
     elif not chain.nodes:
         ending = "." if chain.trust.complete else " by any known include."
         line = f"{graph.ids[source]} does not reach {graph.ids[target]}{ending}"
-        context.print_lines([line], chain.trust)
+        context.print_lines([line, *context.branches_hint], chain.trust)
     elif source == target:
         context.print_lines([f"{graph.ids[source]} is that file itself."])
     else:

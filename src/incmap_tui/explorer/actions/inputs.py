@@ -16,6 +16,16 @@ _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
 def reload(explorer: Explorer) -> None:
     explorer.loader.start(explorer.loader.paths, explorer.settings, success_message="Reloaded.")
+    explorer.planner.take_up_outside_changes()
+    explorer.workspace.set_plan(explorer.planner.plan)
+
+
+def toggle_branches(explorer: Explorer) -> None:
+    settings = explorer.settings._replace(all_branches=not explorer.settings.all_branches)
+    message = "Only the includes that Doxygen took."
+    if settings.all_branches:
+        message = "All branches: those that Doxygen did not take are marked ~."
+    explorer.loader.start(explorer.loader.paths, settings, success_message=message)
 
 
 def open_another(explorer: Explorer) -> Prompt:
@@ -96,4 +106,5 @@ ACTIONS: dict[keys.Key, Action] = {
     keys.ROOTS: change_roots,
     keys.EXCLUDE: change_excludes,
     keys.SOURCE: change_source,
+    keys.BRANCHES: toggle_branches,
 }

@@ -20,6 +20,8 @@ from incmap_tui.explorer.session import Explorer
 from incmap_tui.explorer.tasks import Pending
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
+from incmap_tui.model.plan import Plan
+from incmap_tui.model.text import count_of, first_few
 from incmap_tui.queries.cuts import find_outcome
 
 _OUTCOME_WAIT = 3.0  # seconds
@@ -36,12 +38,16 @@ def edge_under_cursor(explorer: Explorer) -> Edge:
     return explorer.row.edge
 
 
-def _store_and_apply(explorer: Explorer) -> None:
+def _store_and_apply(explorer: Explorer) -> bool:
+    """Returns whether it was stored."""
     try:
-        explorer.planner.keep_file_current()
+        explorer.planner.store()
     except UserError as error:
         explorer.show_message(f"Not saved ({keys.SAVE} saves elsewhere): {error}", "warning")
-    explorer.workspace.set_plan(explorer.planner.plan)
+        return False
+    finally:
+        explorer.workspace.set_plan(explorer.planner.plan)
+    return True
 
 
 def _toggle(explorer: Explorer, *, cut: bool) -> None:
@@ -102,11 +108,49 @@ def export_checklist(explorer: Explorer) -> Prompt:
     return Prompt("Write the checklist to", write, name, is_path=True)
 
 
+def offer_unsaved_plan(explorer: Explorer) -> Question | None:
+    """When a site has just been opened on which an earlier run left its plan unsaved."""
+    if not explorer.has_new_project:
+        return None
+    explorer.has_new_project = False
+    left = explorer.planner.enter_site(folder.path for folder in explorer.workspace.project.folders)
+    if not left:
+        return None
+    found = Plan()
+    for earlier in left:
+        found = found.with_change(Plan(), earlier.plan)
+
+    def discard() -> None:
+        for earlier in left:
+            earlier.discard()
+
+    def restore() -> None:
+        explorer.planner.change(explorer.planner.plan.with_change(Plan(), found))
+        explorer.show_message(f"Restored. {keys.SAVE} keeps the plan in a file.", "good")
+        if _store_and_apply(explorer):
+            discard()
+
+    text = f"Another run on this site left {count_of(len(found.cuts), 'cut')}"
+    text += f" and {len(found.keeps):,} must-keep" if found.keeps else ""
+    paragraphs = [f"{text} unsaved.", first_few([*found.cuts, *found.keeps], 3)]
+    choices = [
+        Choice("y", "restore", restore),
+        Choice("n", "not now", lambda: None),
+        Choice("X", "discard", discard),
+    ]
+    return Question("Restore the unsaved plan?", paragraphs, choices)
+
+
 def quit_explorer(explorer: Explorer) -> Outcome:
     if not explorer.planner.unsaved:
         return Control.QUIT
+
+    def discard() -> Outcome:
+        explorer.planner.discard_copies()
+        return Control.QUIT
+
     choices = [
-        Choice("y", "quit without saving", lambda: Control.QUIT),
+        Choice("y", "quit without saving", discard),
         Choice("s", "save, then quit", lambda: ask_where_to_save(explorer, then=Control.QUIT)),
         Choice("n", "stay", lambda: None),
     ]

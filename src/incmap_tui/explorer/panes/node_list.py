@@ -18,6 +18,7 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_costs
 from incmap_tui.queries.graph_view import GraphView
+from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.truncation import find_truncation
 from incmap_tui.queries.unnamed import find_unnamed_includes
 
@@ -149,6 +150,8 @@ def _dead_end(page: Page, node: int, direction: Direction) -> list[Part]:
         text = f"The maps show only {count_of(len(found.direct), 'unnamed include')} of it."
     else:
         text = f"No {'includer' if direction else 'include'} of it is known."
+    if direction == Direction.INCLUDED_BY and workspace.get(may_lack_branches):
+        text += f" {keys.BRANCHES} adds the #if branches that Doxygen did not take."
     parts: list[Part] = [*wrap(text, page.width)]
     other = direction.flipped
     if neighbours := graph.neighbours(other)[node]:

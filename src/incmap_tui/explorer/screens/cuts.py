@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from incmap_tui.explorer import keys
 from incmap_tui.explorer.content.base import Caption
-from incmap_tui.explorer.content.lines import Line
+from incmap_tui.explorer.content.lines import Line, Span
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, heading, note, wrap
 from incmap_tui.explorer.keys import Key
@@ -16,7 +16,7 @@ from incmap_tui.explorer.screen import Page, Screen
 from incmap_tui.explorer.screens.totals import total_rows
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.glyphs import bar
-from incmap_tui.queries.cuts import CutRanking, find_detour, rank_cuts
+from incmap_tui.queries.cuts import CutRanking, find_detour, locate_includes, rank_cuts
 
 _RANKED, _PLANNED = "ranked", "planned"
 _FIRST_BATCH_IF_LARGE, _BATCH = 20, 200
@@ -68,8 +68,12 @@ class CutsScreen(Screen):
         limit = first_batch(workspace) + self.more_batches * _BATCH
         ranking = workspace.need(rank_cuts, workspace.plan, limit, self.with_roles)
         outcome, weighting = ranking.outcome, ranking.weighting
+        places = workspace.get(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}
+        stale = {edge for edge, place in places.items() if place.is_gone}
+        warning = f"The docs are stale: the source lacks {len(stale):,} of these includes."
         parts: list[Part] = [
-            *total_rows(weighting, outcome.total_before, outcome.total_after, page.width),
+            *total_rows(page, weighting, outcome.total_before, outcome.total_after),
+            *(wrap(warning, page.width, "warning") if stale else ()),
             *_plan_parts(page, ranking),
             BLANK,
         ]
@@ -83,7 +87,8 @@ class CutsScreen(Screen):
                 (f"{weighting.figure(cut.saves):>9}  ", ""),
             ]
             row = edge_row(workspace, cut.edge, _RANKED, lead)
-            row.right = [(cut.role or "", "dim"), *row.right]
+            remark: Span = ("stale", "warning") if cut.edge in stale else (cut.role or "", "dim")
+            row.right = [remark, *row.right]
             parts.append(row)
         if ranking.has_more:
             more = replace(self, more_batches=self.more_batches + 1)

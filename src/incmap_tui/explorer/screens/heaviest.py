@@ -52,7 +52,7 @@ class HeaviestScreen(Screen):
         for order, width in _COLUMN_WIDTHS.items():
             titles += (("▼" if order == self.order else "") + order.replace("-", " ")).rjust(width)
         parts: list[Part] = [
-            *total_rows(weighting, uncut.total, costs.total, page.width),
+            *total_rows(page, weighting, uncut.total, costs.total),
             BLANK,
             column_titles(titles + "  file"),
             Run(nodes, node_kind(graph, "heaviest", draw)),

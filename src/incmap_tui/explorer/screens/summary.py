@@ -17,12 +17,13 @@ from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
+from incmap_tui.explorer.screens.totals import few_roots_rows
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
 from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize
 
-_READS_RANKED_UNASKED = 2_000_000  # a few seconds of work
+_READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
 
 
@@ -77,6 +78,7 @@ class SummaryScreen(Screen):
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),
+            *few_roots_rows(page),
             BLANK,
             _way_to(HeaviestScreen, "Heaviest, by share of the total"),
             *_heaviest_rows(workspace, summary, count),

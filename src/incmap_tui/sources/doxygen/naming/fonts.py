@@ -2,17 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 
-from incmap_tui.model.text import base_name
+from incmap_tui.model.text import base_name, path_endings
 from incmap_tui.sources.doxygen import stems
 from incmap_tui.sources.doxygen.naming.label_sizes import KnownBox, Typesetter, recognise_font
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 
 _BOXES_COMPARED = 40
-
-
-def _path_endings(path: str) -> list[str]:
-    parts = path.split("/")
-    return ["/".join(parts[start:]) for start in range(len(parts))]
 
 
 def font_of(
@@ -32,7 +27,7 @@ def font_of(
         shown = stems.decode(box.stem) if box.stem else None
         labels = list((spellings or {}).get(index, ()))
         if shown and not labels:
-            labels = [*_path_endings(shown), *(start + base_name(shown) for start in starts)]
+            labels = [*path_endings(shown), *(start + base_name(shown) for start in starts)]
         if labels and box.rect and len(linked) < _BOXES_COMPARED:
             linked.append(KnownBox(box.rect, labels))
     rect = parsed.boxes[0].rect

@@ -1,0 +1,42 @@
+"""Jobs whose time must grow in step with their size. `benchmarks.speed` compares two sizes."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from incmap_tui.model.plan import Entry, Plan, apply_plan
+from incmap_tui.sources.load import load_project
+
+
+def _write_graph(path: Path, ids: list[str], edges: Iterable[tuple[int, int]]) -> str:
+    nodes = [{"id": name, "path": name} for name in ids]
+    links = [{"source": ids[a], "target": ids[b]} for a, b in edges]
+    path.write_text(json.dumps({"nodes": nodes, "edges": links}))
+    return str(path)
+
+
+def forbid_on_a_chain(folder: Path, size: int) -> list[str]:
+    """Each source file enters one long chain of headers at another place."""
+    half = size // 2
+    ids = [*(f"core/s{n}.c" for n in range(half)), *(f"mid/h{n}.h" for n in range(half)), "ui/x.h"]
+    edges = [*((n, half + n) for n in range(half)), *((n, n + 1) for n in range(half, size))]
+    docs = _write_graph(folder / f"chain-{size}.json", ids, edges)
+    return ["check", "--docs", docs, "--forbid", "core/*", "ui/*"]
+
+
+def diff_of_namesakes(folder: Path, size: int) -> list[str]:
+    sides = [
+        _write_graph(
+            folder / f"{top}-{size}.json", [f"/{top}/t{n}/main.c" for n in range(size)], ()
+        )
+        for top in ("old", "new")
+    ]
+    return ["diff", *sides]
+
+
+def cut_with_stale_entries(site: str, entries: int) -> Callable[[], object]:
+    """What `x` does before it repaints."""
+    graph = load_project([site]).graph
+    plan = Plan(tuple(Entry(f"gone{n}.h", f"unit{n}.h") for n in range(entries)))
+    edge = next(graph.edges())
+    return lambda: apply_plan(graph, plan.toggle_cut(plan.entry_for(graph, edge)))
