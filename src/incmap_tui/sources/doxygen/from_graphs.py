@@ -32,7 +32,13 @@ def linked_stems(site: SiteBuilder, graph_file: GraphFile) -> set[str] | None:
     if not text:
         return None
     links = map(stems.parse_href, _HREF.findall(text.decode(errors="replace")))
-    return {link.stem for link in links if link.stem and not (link.foreign or link.anchored)}
+    # In a page, an absolute link may be one to its own site.
+    in_page = bool(graph_file.embedded_as)
+    return {
+        link.stem
+        for link in links
+        if link.stem and not link.anchored and (in_page or not link.foreign)
+    }
 
 
 def own_include_graphs(site: SiteBuilder) -> dict[str, GraphFile]:
@@ -59,6 +65,8 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
     unsettled.update(
         s.root for s in site.graph_files if s.root and not s.stale and s.root not in site.files
     )
+    if site.partly_saved:  # only the graphs show the includers that were not saved
+        unsettled.update(site.files)
     bare_maps: list[cross_map.BareMap] = []
     graph_files = [
         s
@@ -69,6 +77,7 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
     for graph_file in with_progress(graph_files, "Reading graphs", progress, every=16):
         wanted = (
             graph_file.parsed
+            or site.partly_saved
             or graph_file.root in unsettled
             or graph_file.file in site.inputs.named
         )

@@ -1,20 +1,25 @@
-"""The written sources: file pages, XML, listings, and files that are known only by content."""
+"""The files' own lists of includes: their pages, their XML, and files known only by content."""
 
 import os
+import re
 
 from incmap_tui.model.errors import FormatError
-from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction, Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Note
-from incmap_tui.model.text import base_name, clean
-from incmap_tui.sources.directives import Directive, find_directives
+from incmap_tui.model.text import base_name, clean, count_of, first_few
 from incmap_tui.sources.doxygen import origins, stems
-from incmap_tui.sources.doxygen.parsers import content_type, listings, pages
+from incmap_tui.sources.doxygen.parsers import content_type, pages
 from incmap_tui.sources.doxygen.parsers.compounds import Compound, read_compounds
+from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, read_titles
 from incmap_tui.sources.doxygen.site_builder import FileRecord, InputKind, ShownGraph, SiteBuilder
+from incmap_tui.sources.doxygen.site_files import DOCBOOK_MARK
 from incmap_tui.sources.exported import read_exported
 
+_NEVER_IN_A_STEM = re.compile(r"[ ()]")
+_FILE_COMPOUND = re.compile(rb"""<compounddef [^<>]*kind=["']file["']""")
+_NOT_LISTED = ListedFile()
+_DOCBOOK = "Doxygen's DocBook: try its html/ or xml/ folder"
 _CUT_SHORT = "ends early, so its include list may be incomplete"
 _LEFT_OVER = "left over from a run of Doxygen {}; the file list does not have it"
 
@@ -33,10 +38,21 @@ def sort_file(site: SiteBuilder, file: str, data: bytes) -> None:
         _add_export(site, data)
     elif kind == "graph":
         site.loose += [(file, parsed) for parsed in content_type.parse_graphs(data)]
+    elif stem == "files" and kind == "page" and file not in inputs.named and not inputs.file_index:
+        inputs.file_index = file
     else:
+        if kind == "listing" and _is_renamed(stem):
+            stem = _renamed_listing_stem(stem, data)
         group = {"page": inputs.pages, "listing": inputs.listings, "xml": inputs.xml}[kind]
         if group.setdefault(stem, file) != file:
             raise FormatError(f"a second copy of {group[stem]}")
+
+
+def _renamed_listing_stem(stem: str, data: bytes) -> str:
+    name = base_name(read_titles(data).heading)
+    if not name or base_name(stems.decode(stem) or "") == name:
+        return stem
+    return stems.encode(name, keep_case=True)
 
 
 def _add_export(site: SiteBuilder, data: bytes) -> None:
@@ -48,30 +64,40 @@ def _add_export(site: SiteBuilder, data: bytes) -> None:
     site.has_lists, site.whole = True, exported.whole
 
 
-def read_pages(site: SiteBuilder, listed_names: dict[str, str], progress: Progress) -> None:
+def _read_page(
+    site: SiteBuilder, stem: str, path: str, listed_names: dict[str, ListedFile]
+) -> tuple[FileRecord, pages.Page] | None:
+    data = site.content(path)
+    is_page = b'class="contents"' in data or pages.is_as_written(data)
+    if not (is_page or content_type.kind_of(data) == "page"):
+        sort_file(site, path, data)
+        return None
+    unlisted = bool(listed_names) and stem not in listed_names
+    page = pages.read_page(data, stem, listed_names.get(stem, _NOT_LISTED), unlisted=unlisted)
+    if page is None:
+        if _is_renamed(stem) and content_type.kind_of(data) == "listing":
+            sort_file(site, path, data)
+        elif path in site.inputs.named:
+            raise FormatError("a Doxygen page, but not the page of a file")
+        elif stem in listed_names:
+            raise FormatError("in the file list, but not the page of a file")
+        return None
+    version = pages.doxygen_version(data)
+    if unlisted and version and site.version and version != site.version:
+        site.notes.append(Note("skipped", site.full_path(path), _LEFT_OVER.format(version)))
+        return None
+    site.version = site.version or version
+    if not (listed_names or site.partly_saved):
+        site.partly_saved = pages.links_to_own_site(data)
+    return _add_page(site, _true_stem(stem, page, data), path, page), page
+
+
+def read_pages(site: SiteBuilder, listed_names: dict[str, ListedFile], progress: Progress) -> None:
     found: list[tuple[FileRecord, pages.Page]] = []
     for stem, path in with_progress(sorted(site.inputs.pages.items()), "Reading pages", progress):
-        named = path in site.inputs.named
         with site.noting_errors(path, expected="_8" in stem):
-            data = site.content(path)
-            if not (
-                b'class="contents"' in data
-                or pages.is_as_written(data)
-                or content_type.kind_of(data) == "page"
-            ):
-                sort_file(site, path, data)
-            elif page := pages.read_page(data, stem, listed_names.get(stem, "")):
-                version = pages.doxygen_version(data)
-                from_other_run = version and site.version and version != site.version
-                if from_other_run and listed_names and stem not in listed_names:
-                    site.notes.append(
-                        Note("skipped", site.full_path(path), _LEFT_OVER.format(version))
-                    )
-                    continue
-                site.version = site.version or version
-                found.append((_add_page(site, _true_stem(stem, page), path, page), page))
-            elif named:
-                raise FormatError("a Doxygen page, but not the page of a file")
+            if file_and_page := _read_page(site, stem, path, listed_names):
+                found.append(file_and_page)
     site.read[InputKind.PAGE] += len(found)
     lists_shown = any(page.includes for _, page in found)
     paths_shown = any("/" in page.path and not page.folders for _, page in found)
@@ -79,7 +105,7 @@ def read_pages(site: SiteBuilder, listed_names: dict[str, str], progress: Progre
         # An empty list means "none" only where the site has lists at all (SHOW_INCLUDE_FILES).
         if (
             lists_shown
-            and not page.cut_short
+            and not (page.cut_short or page.unread)
             and (page.includes or Direction.INCLUDES not in page.graphs)
         ):
             file.known, file.listed = Known.ALL, True
@@ -88,15 +114,33 @@ def read_pages(site: SiteBuilder, listed_names: dict[str, str], progress: Progre
         page.includes = []
 
 
-def _true_stem(stem: str, page: pages.Page) -> str:
+def _is_renamed(stem: str) -> bool:
+    if _NEVER_IN_A_STEM.search(stem):
+        return True
+    return "_8" not in stem and stem.isascii() and stems.decode(stem) is not None
+
+
+def _true_stem(stem: str, page: pages.Page, data: bytes) -> str:
     """The stem by which other pages link to this one, even if it was saved under another name."""
-    decoded = stems.decode(stem)
-    if decoded is None or "_8" in stem or not stem.isascii() or base_name(decoded) == page.name:
+    if not _is_renamed(stem) or base_name(stems.decode(stem) or "") == page.name:
         return stem
     for direction, graph in page.graphs.items():
         if graph.endswith(stems.GRAPH_SUFFIXES[direction]):
             return graph.removesuffix(stems.GRAPH_SUFFIXES[direction])
-    return stems.encode(page.name, keep_case=True)
+    if listing := pages.LISTING_LINK.search(data):
+        return stems.parse_href(listing[1].decode(errors="replace")).stem
+    lower_case = stems.encode(page.name, keep_case=False)
+    return lower_case if lower_case.encode() in data else stems.encode(page.name, keep_case=True)
+
+
+def _warn_of_gaps(site: SiteBuilder, path: str, page: pages.Page) -> None:
+    if page.cut_short:
+        site.warn(path, _CUT_SHORT)
+    if page.unread:
+        texts = first_few([f"`{text[:60]}`" for text in page.unread])
+        site.warn(
+            path, f"{count_of(len(page.unread), 'include')} of its list cannot be read: {texts}"
+        )
 
 
 def _add_page(site: SiteBuilder, stem: str, path: str, page: pages.Page) -> FileRecord:
@@ -104,8 +148,8 @@ def _add_page(site: SiteBuilder, stem: str, path: str, page: pages.Page) -> File
     site.add_include_list(file, page.includes, origins.PAGE)
     for direction, graph in page.graphs.items():
         site.shown_graphs.setdefault(clean(graph), ShownGraph(stem, direction, path))
-    if page.cut_short:
-        site.warn(path, _CUT_SHORT)
+    _warn_of_gaps(site, path, page)
+    file.module = page.module
     return file
 
 
@@ -121,19 +165,30 @@ def _describe(site: SiteBuilder, stem: str, page: pages.Page) -> FileRecord:
 
 def read_xml(site: SiteBuilder, progress: Progress) -> None:
     """Only for files that the pages leave open: XML is ten times the work."""
+    _read_compounds(site, site.inputs.xml, progress)
+    # A header with no suffix can be named like another kind of compound, as `concepts` is.
+    linked = {stem: path for stem, path in site.inputs.other_xml.items() if stem in site.files}
+    _read_compounds(site, linked, progress)
+
+
+def _read_compounds(site: SiteBuilder, paths: dict[str, str], progress: Progress) -> None:
     wanted = [
         (stem, path)
-        for stem, path in sorted(site.inputs.xml.items())
+        for stem, path in sorted(paths.items())
         if not (stem in site.files and site.files[stem].listed)
     ]
     for stem, path in with_progress(wanted, "Reading XML", progress):
         with site.noting_errors(path, expected="_8" in stem):
             head = site.content(path, head=4096)
+            named = path in site.inputs.named
+            if DOCBOOK_MARK in head:
+                if not site.has_lists:
+                    site.note_error(path, FormatError(_DOCBOOK), expected=False)
+                continue
             if content_type.kind_of(head) != "xml":
                 sort_file(site, path, site.content(path))
                 continue
-            named = path in site.inputs.named
-            is_file = named or b'kind="file"' in head or b"kind='file'" in head
+            is_file = named or _FILE_COMPOUND.search(head)
             compounds = read_compounds(site.content(path)) if is_file else []
             if named and not compounds:
                 raise FormatError("Doxygen XML, but not that of a file")
@@ -150,41 +205,11 @@ def _add_compound(site: SiteBuilder, path: str, compound: Compound) -> None:
     site.add_include_list(file, compound.page.includes, origins.XML)
     site.version = site.version or compound.version
     site.read[InputKind.COMPOUND] += 1
-    if compound.page.cut_short:
-        site.warn(path, _CUT_SHORT)
-    else:
+    _warn_of_gaps(site, path, compound.page)
+    if not (compound.page.cut_short or compound.page.unread):
         file.known, file.listed = Known.ALL, True
     if not site.inputs.browsed:
         site.loose += [(path, parsed) for parsed in compound.graphs()]
-
-
-def read_listings(site: SiteBuilder, progress: Progress) -> None:
-    """For files with no list of their own. A listing shows dead #if branches too."""
-    wanted = [(s, p) for s, p in sorted(site.inputs.listings.items()) if not site.file(s).listed]
-    for stem, path in with_progress(wanted, "Reading listings", progress):
-        with site.noting_errors(path):
-            data, file = site.content(path), site.file(stem)
-            file.learn_path(listings.listing_path(data, stem))
-            lines = listings.listing_lines(data)
-            site.version = site.version or pages.doxygen_version(data)
-            site.read[InputKind.LISTING] += 1
-            site.has_lists = True
-            if lines and b"</html" in data[-4096:].lower():
-                _add_listing(site, file, find_directives(lines))
-
-
-def _add_listing(site: SiteBuilder, file: FileRecord, directives: list[Directive]) -> None:
-    if directives and "." in file.name and not is_c_family(file.name):
-        # Doxygen does not parse a `.inc` file, so its graphs give it no includes either.
-        if not any(entry.quoted or entry.line.links_to for entry in directives):
-            file.known = Known.FILES
-        return
-    for entry in directives:
-        origin = origins.CONDITIONAL if entry.conditional else origins.LISTING
-        include = pages.Include(entry.spelling, entry.line.links_to, entry.quoted)
-        site.add_listed_line(file, include, origin)
-    file.known = Known.ALL
-    file.listed = not any(entry.conditional for entry in directives)
 
 
 def name_from_neighbours(site: SiteBuilder) -> None:

@@ -9,10 +9,10 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name, clean, ends_with_path
 from incmap_tui.sources.doxygen import origins, stems
-from incmap_tui.sources.doxygen.inventory import file_and_twin, graph_role
 from incmap_tui.sources.doxygen.parsers import content_type
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
+from incmap_tui.sources.doxygen.site_files import file_and_twin, graph_role
 
 Role = tuple[str | None, Direction | None]  # the root's stem and the direction, where known
 _MAP_TITLE = re.compile(rb'<map id="([^"]*)"')

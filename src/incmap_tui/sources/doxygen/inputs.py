@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.model.project import Folder
+from incmap_tui.model.project import Folder, Note
 from incmap_tui.sources.doxygen import SOURCE_NAME
 from incmap_tui.sources.doxygen.inventory import Inventory, take_inventory
 from incmap_tui.sources.doxygen.preview import make_preview
@@ -29,7 +29,7 @@ class DoxygenInputs:
         # Single files load at once, and may draw on neighbours that the cache does not watch.
         if not (sites and all(site.browsed for site in sites)):
             return None
-        parts = [repr(self._inventory.notes)]
+        parts = [repr(self._inventory.notes), repr(self._inventory.archives)]
         for site in sites:
             parts.append(f"{site.path} {site.other_graphs} {site.named}")
             files = sorted(site.files_in_use())
@@ -42,4 +42,14 @@ class DoxygenInputs:
 
         nowhere = Folder(source=SOURCE_NAME, path="", label="", browsed=False)
         unreadable = FolderRecord(folder=nowhere, nodes={}, notes=self._inventory.notes)
-        return [unreadable, *(read_site(site, progress) for site in self._inventory.sites)]
+        records = [unreadable, *(read_site(site, progress) for site in self._inventory.sites)]
+        for record in records:
+            record.notes = list(map(self._naming_archive, record.notes))
+        return records
+
+    def _naming_archive(self, note: Note) -> Note:
+        """The user knows the archive, and not where it was unpacked."""
+        for folder, archive in self._inventory.archives.items():
+            if note.path == folder or note.path.startswith(folder + "/"):
+                return note._replace(path=archive + note.path.removeprefix(folder))
+        return note

@@ -4,7 +4,8 @@ from incmap_tui.model.graph import Graph
 from incmap_tui.model.project import DrawingRef, Folder, Project
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.sources.doxygen import SOURCE_NAME, stems
-from incmap_tui.sources.doxygen.inventory import Inventory, file_and_twin, graph_role
+from incmap_tui.sources.doxygen.inventory import Inventory
+from incmap_tui.sources.doxygen.site_files import file_and_twin, graph_role
 
 
 def make_preview(inventory: Inventory) -> Project:

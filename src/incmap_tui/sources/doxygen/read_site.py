@@ -8,12 +8,15 @@ from incmap_tui.sources.doxygen import (
     SOURCE_NAME,
     from_file_list,
     from_graphs,
+    from_listings,
     from_pages,
     graph_files,
+    imports,
+    self_includes,
     spellings,
 )
-from incmap_tui.sources.doxygen.inventory import SiteFiles
 from incmap_tui.sources.doxygen.site_builder import GraphFile, InputKind, SiteBuilder
+from incmap_tui.sources.doxygen.site_files import SiteFiles
 from incmap_tui.sources.interface import DrawingRecord, FolderRecord, NodeRecord
 
 
@@ -21,10 +24,11 @@ def read_site(inputs: SiteFiles, progress: Progress) -> FolderRecord:
     site = SiteBuilder(inputs)
     from_pages.sort_by_content(site, progress)
     listed_names = from_file_list.read_names(site)
+    from_listings.sort_out_pages(site, listed_names)
     from_pages.read_pages(site, listed_names, progress)
     from_file_list.apply_names(site, listed_names)
     from_pages.read_xml(site, progress)
-    from_pages.read_listings(site, progress)
+    from_listings.read_listings(site, listed_names, progress)
     graph_files.list_graph_files(site, progress)
     if not (listed_names or inputs.listings):
         from_graphs.probe_for_pageless(site)
@@ -33,13 +37,16 @@ def read_site(inputs: SiteFiles, progress: Progress) -> FolderRecord:
         from_pages.name_from_neighbours(site)
     spellings.resolve_unlinked(site)
     from_graphs.recover_edges(site, bare_maps, progress)
+    imports.resolve_modules(site, progress)
+    imports.resolve_java(site)
+    self_includes.unbind_wrappers(site)
     if inputs.other_graphs:
         site.read[InputKind.OTHER_GRAPH] = inputs.other_graphs
     return _to_record(site)
 
 
 def _has_every_file(site: SiteBuilder) -> bool:
-    if not site.inputs.browsed or site.read[InputKind.EXPORT]:
+    if not site.inputs.browsed or site.read[InputKind.EXPORT] or site.partly_saved:
         return False
     warned_of = {note.path for note in site.notes if note.level == "warning"}
     unread_pages = (path for stem, path in site.inputs.pages.items() if stem not in site.files)

@@ -1,8 +1,9 @@
 """What has been learned about one site so far."""
 
 import os
-from collections import Counter
-from collections.abc import Iterator
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -14,11 +15,13 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Note
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.doxygen import stems
-from incmap_tui.sources.doxygen.inventory import SiteFiles
+from incmap_tui.sources.doxygen.parsers.include_lists import Include
 from incmap_tui.sources.doxygen.parsers.markup import read_markup
-from incmap_tui.sources.doxygen.parsers.pages import Include
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
+from incmap_tui.sources.doxygen.site_files import SiteFiles
 from incmap_tui.sources.interface import NodeRecord, external_key
+
+_PARTITION = re.compile(r"\w[\w.]*:\w[\w.]*")
 
 
 class InputKind(StrEnum):
@@ -40,6 +43,7 @@ class FileRecord(NodeRecord):
 
     documented: bool = False  # has a page or an XML compound
     listed: bool = False  # a written source gives all its includes, so inference adds none
+    module: str = ""  # the C++ module that its page says it is a unit of
 
     @property
     def lacks_full_name(self) -> bool:
@@ -50,6 +54,13 @@ class FileRecord(NodeRecord):
         knows_more_folders = self.name and self.shown != path and ends_with_path(self.shown, path)
         if path and not self.path and not knows_more_folders:
             self.name, self.shown, self.path = base_name(path), path, path
+
+    def replace_includes(self, replacements: Mapping[str, list[tuple[str, Origin]]]) -> None:
+        """Each key's replacements take its place in the order."""
+        entries, self.includes = self.includes, {}
+        for key, origin in entries.items():
+            for replacement in replacements.get(key, [(key, origin)]):
+                self.add_include(*replacement)
 
 
 @dataclass(slots=True, kw_only=True)
@@ -83,6 +94,11 @@ class SiteBuilder:
     graph_files: list[GraphFile] = field(default_factory=list)
     shown_graphs: dict[str, ShownGraph] = field(default_factory=dict)  # by the graph's name
     unlinked: list[tuple[FileRecord, Include]] = field(default_factory=list)
+    entries: set[Include] = field(default_factory=set)  # of all lists and listings
+    # By includer: the entries that may name that file itself, and those that name a module.
+    self_entries: dict[str, list[Include]] = field(default_factory=lambda: defaultdict(list))
+    module_entries: dict[str, list[Include]] = field(default_factory=lambda: defaultdict(list))
+    aliases: dict[str, str] = field(default_factory=dict)  # stems whose end looks like a listing's
     loose: list[tuple[str, ParsedGraph]] = field(default_factory=list)
     exported: list[NodeRecord] = field(default_factory=list)
     read: Counter[InputKind] = field(default_factory=Counter)
@@ -90,10 +106,13 @@ class SiteBuilder:
     version: str = ""
     has_lists: bool = False
     whole: bool = False
+    partly_saved: bool = False  # its pages link to a site elsewhere, which may have more files
 
     def file(self, stem: str) -> FileRecord:
         file = self.files.get(stem)
         if file is None:
+            if stem in self.aliases:
+                return self.file(self.aliases[stem])
             shown = stems.decode_start(stem) or ""
             file = FileRecord(key=stem, source_id=stem, name=base_name(shown), shown=shown)
             self.files[stem] = file
@@ -132,9 +151,17 @@ class SiteBuilder:
             self._linked_file(include.stem, include.spelling)
         file.add_include(external_key(include.spelling), origin)
         self.unlinked.append((file, include))
+        self.entries.add(include)
+        if base_name(include.spelling) == file.name:
+            self.self_entries[file.key].append(include)
 
     def add_include_list(self, file: FileRecord, includes: list[Include], origin: Origin) -> None:
+        self.entries.update(includes)
         for include in includes:
+            if ":" in include.spelling and _PARTITION.fullmatch(include.spelling):
+                self.module_entries[file.key].append(include)
+            elif include.stem == file.key:
+                self.self_entries[file.key].append(include)
             if include.stem is not None:
                 file.add_include(self._linked_file(include.stem, include.spelling).key, origin)
             else:

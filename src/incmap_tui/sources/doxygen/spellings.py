@@ -7,7 +7,7 @@ from incmap_tui.model.evidence import Origin
 from incmap_tui.model.text import base_name, ends_with_path, folder_of
 from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.from_graphs import linked_stems, own_include_graphs
-from incmap_tui.sources.doxygen.parsers.pages import Include
+from incmap_tui.sources.doxygen.parsers.include_lists import Include
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.interface import external_key
 
@@ -55,6 +55,8 @@ def _resolve(
         fitting = [file for file in fitting if file.key in drawn]
     if len(fitting) != 1:
         return (include.stem, max(origin, origins.NAME_GUESS)) if include.stem else None
+    if fitting[0] is includer and not (include.quoted or include.stem):
+        return None  # a wrapper round the system's file of its name
     if drawn is None:
         by_name_alone = not (include.quoted or include.stem or "/" in include.spelling)
         origin = max(origin, origins.NAME_GUESS if by_name_alone else origins.NAME_MATCH)
@@ -68,7 +70,7 @@ def resolve_unlinked(site: SiteBuilder) -> None:
     for file in site.files.values():
         by_name[file.name].append(file)
     own = own_include_graphs(site)
-    resolved: dict[str, dict[str, tuple[str, Origin]]] = defaultdict(dict)
+    resolved: dict[str, dict[str, list[tuple[str, Origin]]]] = defaultdict(dict)
     for includer, include in site.unlinked:
         placeholder, namesakes = (
             external_key(include.spelling),
@@ -77,9 +79,6 @@ def resolve_unlinked(site: SiteBuilder) -> None:
         if placeholder in includer.includes and (
             match := _resolve(site, includer, include, namesakes, own.get(includer.key))
         ):
-            resolved[includer.key][placeholder] = match
+            resolved[includer.key][placeholder] = [match]
     for key, matches in resolved.items():
-        includer = site.files[key]
-        entries, includer.includes = includer.includes, {}  # rebuilt to keep their order
-        for entry in entries.items():
-            includer.add_include(*matches.get(entry[0], entry))
+        site.files[key].replace_includes(matches)

@@ -28,9 +28,14 @@ _ESCAPE = re.compile(
 _SHORT = re.compile(r"a\d{5,9}")
 _HASH_TAIL = re.compile(r"[0-9a-f]{32}")
 _SITE_FOLDERS = re.compile(r"(?:\.\.?/)*(?:d[0-9a-f]/d[0-9a-f]{2}/)?")
+_DOT_ESCAPE = re.compile(r"(?<!_)(?:__)*+_8")
+_DIRECTORY = re.compile(r"dir_[0-9a-f]{6}[0-9a-f_]*")
 _HASHED_LENGTH, _KEPT_LENGTH = 128, 96
 
 GRAPH_SUFFIXES = {Direction.INCLUDES: "__incl", Direction.INCLUDED_BY: "__dep__incl"}
+PAGE_EXTENSIONS = frozenset(
+    {"html", "xhtml", "htm", "shtml", "phtml", "php", "asp", "aspx", "jsp", "mhtml", "mht"}
+)
 CUT_SHORT_MARK = "…"
 
 
@@ -48,6 +53,15 @@ def is_short(stem: str) -> bool:
 
 def is_hashed(stem: str) -> bool:
     return len(stem) == _HASHED_LENGTH and _HASH_TAIL.fullmatch(stem, _KEPT_LENGTH) is not None
+
+
+def is_directory(stem: str) -> bool:
+    return _DIRECTORY.fullmatch(stem) is not None
+
+
+def has_suffix(stem: str) -> bool:
+    """Whether the name in it has a dot, as that of a class, namespace or directory has not."""
+    return "_8" in stem and _DOT_ESCAPE.search(stem) is not None
 
 
 def decode(stem: str) -> str | None:

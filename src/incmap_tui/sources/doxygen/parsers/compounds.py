@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name, clean, clean_prose
+from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen import origins
+from incmap_tui.sources.doxygen.parsers.include_lists import Include
 from incmap_tui.sources.doxygen.parsers.markup import check_box_count, parse_xml, text_of
-from incmap_tui.sources.doxygen.parsers.pages import Include, Page
+from incmap_tui.sources.doxygen.parsers.pages import Page
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
 
 if TYPE_CHECKING:
@@ -29,6 +31,15 @@ class Compound:
         """Its two graphs, which have no coordinates and are never cut off."""
         found = ((way, self.element.find(tag)) for way, tag in _GRAPH_TAGS.items())
         return [_read_graph(graph, self.stem, way) for way, graph in found if graph is not None]
+
+    def lines(self) -> list[SourceLine]:
+        """The file's text, if XML_PROGRAMLISTING was on."""
+        lines = []
+        for number, line in enumerate(self.element.iterfind("programlisting/codeline"), 1):
+            for space in line.iter("sp"):
+                space.text = " "
+            lines.append(SourceLine(number, clean(text_of(line))))
+        return lines
 
 
 def _stem(refid: str | None) -> str | None:
@@ -51,6 +62,8 @@ def read_compounds(data: bytes) -> list[Compound]:
             if spelling := clean_prose(text_of(entry)):
                 quoted = entry.get("local") == "yes"
                 page.includes.append(Include(spelling, _stem(entry.get("refid")), quoted))
+            else:
+                page.unread.append("")
         compounds.append(Compound(stem, page, clean(root.get("version") or ""), element))
     return compounds
 

@@ -11,6 +11,7 @@ from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 
 Point = tuple[float, float]
 _ARROWHEAD, _TOUCHING, _CLEAR, _REACH = 14, 6, 4, 24  # pixels
+_THICKEST_EDGE = 14
 _CELL = 128
 _MAX_CELLS_A_SIDE = 16
 _MAX_BOXES_A_CELL = 64
@@ -29,6 +30,17 @@ class Outline(NamedTuple):
         points = list(zip(values[::2], values[1::2], strict=True))
         pairs = zip(points[: len(points) // 2], reversed(points), strict=False)
         return [((out[0] + back[0]) / 2, (out[1] + back[1]) / 2) for out, back in pairs]
+
+
+def is_edge_shaped(coordinates: list[int]) -> bool:
+    """For a polygon with no id: a node's has an inside, and an edge's two sides stay close."""
+    if len(coordinates) < 8 or len(coordinates) % 4:
+        return False
+    points = list(zip(coordinates[::2], coordinates[1::2], strict=True))
+    return all(
+        max(abs(out[0] - back[0]), abs(out[1] - back[1])) <= _THICKEST_EDGE
+        for out, back in zip(points, reversed(points), strict=True)
+    )
 
 
 def _arrow_tip(line: list[Point]) -> Point:
@@ -103,6 +115,7 @@ def join_outlines(parsed: ParsedGraph, outlines: list[Outline]) -> None:
     for line, (parent, child) in joined:
         if parent is None or child is None:
             parsed.arrows_missing = True
+            parsed.unjoined_areas += 1
             continue
         arrows[parent, child] = None
         if line:

@@ -1,26 +1,36 @@
 """Source listings (`*_source.html`)."""
 
 import re
+from functools import lru_cache
 from html import unescape
 
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.sources.directives import TARGET, SourceLine
 from incmap_tui.sources.doxygen import stems
-from incmap_tui.sources.doxygen.parsers.pages import path_in_titles, titles
+from incmap_tui.sources.doxygen.parsers.include_lists import own_stem
+from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, Titles, find_path
 
 _LINE_ANCHOR = re.compile(r'<a (?:id="l\d+" )?name="l(\d{1,9})"(?: id="l\d+")?\s*/?>')
 _LINE_NUMBER = re.compile(r"\A\s*\d+[ \xa0]?")
 _NUMBER_SPAN = re.compile(r'<span class="lineno">.{0,400}?</span>(?:&#160;)?')
 _TAG = re.compile(r"<[^<>]*>")
-_LINKED_TARGET = re.compile(r'(?:&quot;|"|&lt;)<a [^<>]*?href="([^"]*)"[^<>]*>([^<]*)</a>')
+_LINKED_TARGET = re.compile(r'(?:&quot;|"|&lt;)<a ([^<>]*)>([^<]*)</a>')
+_CODE_START = re.compile(rb'<(?:div|pre) class="fragment"|<a [^<>]{0,16}name="l\d')
+# Other pages show code too, but only inside their prose or a member's description.
+_OTHER_CONTENT = re.compile(rb'<(?:p|h2|table)[ >]|class="(?:textblock|dyncontent)"')
+_LAST_LINE = b' name="l'
 
 
-def listing_path(data: bytes, stem: str) -> str:
-    title, heading = titles(data)
-    name = base_name(stems.decode(stem) or "")
-    if not name or name not in title + heading:
-        name = base_name(heading)
-    return path_in_titles(name, title, heading) if name else ""
+def is_listing(data: bytes, titles: Titles) -> bool:
+    code = _CODE_START.search(data, titles.heading_end)
+    return code is not None and not _OTHER_CONTENT.search(data, titles.heading_end, code.start())
+
+
+def listing_path(data: bytes, titles: Titles, stem: str, listed: ListedFile) -> str:
+    name = listed.name or base_name(stems.decode(stem) or "")
+    if not name or name not in titles.title + titles.heading:
+        name = base_name(titles.heading)
+    return find_path(data, titles, name, listed).shown if name else ""
 
 
 def listing_lines(data: bytes) -> list[SourceLine]:
@@ -29,18 +39,34 @@ def listing_lines(data: bytes) -> list[SourceLine]:
     lines = []
     for number, markup in zip(parts[1::2], parts[2::2], strict=True):
         markup, spans = _NUMBER_SPAN.subn("", markup.partition("\n")[0].partition("</div>")[0], 1)
-        text = unescape(_TAG.sub("", markup)).replace("\xa0", " ").rstrip()
+        text, links_to = _read_line(markup)
         text = text if spans else _LINE_NUMBER.sub("", text)
-        lines.append(SourceLine(int(number), clean(text.expandtabs(4)), _linked_stem(markup, text)))
+        lines.append(SourceLine(int(number), text, links_to))
     return lines
+
+
+def lines_to_last_include(data: bytes, start: int) -> list[SourceLine]:
+    """The lines as far as the last that may include or import, which is seldom far."""
+    end = data.find(b"</div>", max(data.rfind(_LAST_LINE), start))
+    end = len(data) if end < 0 else end
+    last = max(data.rfind(b"include", start, end), data.rfind(b"import", start, end))
+    if last < 0:
+        return []
+    line_end = data.find(b"\n", last)
+    return listing_lines(data[start : line_end if line_end >= 0 else len(data)])
+
+
+@lru_cache(maxsize=1 << 16)  # licences and includes repeat from file to file
+def _read_line(markup: str) -> tuple[str, str | None]:
+    text = unescape(_TAG.sub("", markup)).replace("\xa0", " ").rstrip()
+    return clean(text.expandtabs(4)), _linked_stem(markup, text)
 
 
 def _linked_stem(markup: str, text: str) -> str | None:
     """The file of this site that a line's include links to."""
-    anchor = _LINKED_TARGET.search(markup) if "#" in text else None
+    anchor = _LINKED_TARGET.search(markup) if "#" in text or "import" in text else None
     target = TARGET.search(text) if anchor else None
     # Doxygen may run the next line into this one, links and all.
-    if not (anchor and target and unescape(anchor[2]) in target.groups()):
+    if not (anchor and target and unescape(anchor[2]) in target.groups()) or "#" in anchor[1]:
         return None
-    link = stems.parse_href(anchor[1])
-    return link.stem if link.stem and not (link.foreign or link.anchored) else None
+    return own_stem(anchor[1].encode(errors="replace"))

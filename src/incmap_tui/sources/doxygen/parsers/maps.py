@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from incmap_tui.model.drawing import Rect
 from incmap_tui.model.errors import ContentTooLargeError
 from incmap_tui.model.text import clean, clean_prose
-from incmap_tui.sources.doxygen.parsers.edge_areas import Outline, join_outlines
+from incmap_tui.sources.doxygen.parsers.edge_areas import Outline, is_edge_shaped, join_outlines
+from incmap_tui.sources.doxygen.parsers.escaped_maps import unescape_maps
 from incmap_tui.sources.doxygen.parsers.markup import MAX_BOXES, check_box_count, parse_html
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph, group_by_centre
 
@@ -22,11 +23,12 @@ _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
 _MAP_START = re.compile(r"<map\s+[\w:-]+\s*=|<map\s*>(?=[^<`]{0,40}<area\s)", re.I)
 _MAP_END = re.compile(r"</map\s*>", re.I)
 _AREA = re.compile(r"<area\s+[\w:-]+\s*=", re.I)
-_RECT_SHAPE = re.compile(r"shape\s*=\s*[\"']?rect", re.I)
+_BOX_AREA = re.compile(r"shape\s*=\s*[\"']?(?:rect|circ)", re.I)
 _QUOTED_TAG = re.compile(r"^>[> ]{0,20}<(?:map|area)\s", re.I | re.M)
 _QUOTE_MARKS = re.compile(r"^>[> ]*", re.M)
 _IMAP_START = re.compile(r"\bbase referer\b")
-_IMAP_RECT = re.compile(r"\brect (\S{1,4096}) (\S{1,40}) (\S{1,40})")
+_IMAP_SHAPE = re.compile(r"\b(?:rect|poly|circle) ")
+_IMAP_AREA = re.compile(r"\b(rect|poly|circle) (\S{1,4096})((?: -?[\d.]{1,20},-?[\d.]{1,20})++)")
 _NODE_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
 _EDGE_ID = re.compile(r"edge\d+_Node(\d{1,9})_Node(\d{1,9})", re.A)
 _LAYER_GAP = 30  # pixels; Graphviz leaves about 48 between layers and 24 inside one
@@ -34,7 +36,7 @@ _LAYER_GAP = 30  # pixels; Graphviz leaves about 48 between layers and 24 inside
 
 def read_maps(text: str) -> list[ParsedGraph]:
     """Every map in the text; none is not an error here."""
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = unescape_maps(text).replace("\r\n", "\n").replace("\r", "\n")
     if _QUOTED_TAG.search(text):
         text = _QUOTE_MARKS.sub("", text)
     if "<!--" in text:
@@ -83,18 +85,34 @@ def _rect(numbers: list[int]) -> Rect | None:
     return min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)
 
 
+def _bounds(shape: str, numbers: list[int]) -> Rect | None:
+    """The rectangle round an area of any shape."""
+    if shape.startswith("circ"):
+        if len(numbers) != 3:
+            return None
+        x, y, radius = numbers
+        return _rect([x - radius, y - radius, x + radius, y + radius])
+    if shape.startswith("poly"):
+        if len(numbers) < 6 or len(numbers) % 2:
+            return None
+        xs, ys = numbers[::2], numbers[1::2]
+        return _rect([min(xs), min(ys), max(xs), max(ys)])
+    return _rect(numbers)
+
+
 def _read_markup(markup: str, closed: bool) -> ParsedGraph:
     if len(markup) > 10 * MAX_BOXES:
-        check_box_count(sum(1 for _ in _RECT_SHAPE.finditer(markup)))
+        check_box_count(sum(1 for _ in _BOX_AREA.finditer(markup)))
     root = parse_html(markup if closed else markup[: markup.rfind(">") + 1])
     parsed = ParsedGraph(boxes=[], ends_early=not closed)
     if root is not None:
         for element in root.iter("map"):
             title = element.get("id") or element.get("name") or ""
             parsed.title = "" if title == "G" else clean(title)
+    if root is not None and next(root.iter("area"), None) is not None:
         _read_areas(root, parsed)
-    else:
-        _settle_root(parsed)
+    else:  # some versions wrap the lines of a server-side map
+        _read_imap_areas(markup, parsed)
     return parsed
 
 
@@ -105,31 +123,34 @@ def _read_areas(root: _Element, parsed: ParsedGraph) -> None:
     for area in root.iter("area"):
         coordinates = _numbers(area.get("coords") or "")
         area_id = area.get("id") or ""
-        if (area.get("shape") or "").lower().startswith("poly"):
-            ends = _EDGE_ID.fullmatch(area_id)
-            if ends or len(coordinates) >= 8:
-                outlines.append(
-                    Outline((int(ends[1]), int(ends[2])) if ends else None, coordinates)
-                )
-            else:
-                skipped += 1
-            continue
+        shape = (area.get("shape") or "").lower()
+        href = clean((area.get("href") or "").strip()) or None
         node_id = _NODE_ID.fullmatch(area_id)
+        if shape.startswith("poly") and not node_id:
+            if ends := _EDGE_ID.fullmatch(area_id):
+                outlines.append(Outline((int(ends[1]), int(ends[2])), coordinates))
+                continue
+            if not href and is_edge_shaped(coordinates):
+                outlines.append(Outline(None, coordinates))
+                continue
         number = int(node_id[2]) if node_id else None
-        rect = _rect(coordinates)
+        rect = _bounds(shape, coordinates)
         if rect is None or number in numbers_seen:
             skipped += 1
             continue
         if node_id:
             numbers_seen.add(int(node_id[2]))
             parsed.numbered_before_cut = node_id[1] == "Node"
+        # In a page, only these mark a link through a tag file; in a map file, its `$` does.
+        foreign = area.get("target") in ("_parent", "_blank") or area.get("doxygen") is not None
         parsed.boxes.append(
             ParsedBox(
                 number=number,
-                href=clean((area.get("href") or "").strip()) or None,
+                href=href,
                 rect=rect,
                 brief=clean_prose(area.get("title") or ""),
-                foreign=area.get("target") == "_parent" or area.get("doxygen") is not None,
+                foreign=foreign,
+                saved=href is not None and "//" in href and "$" not in href,
             )
         )
     check_box_count(len(parsed.boxes))
@@ -141,13 +162,20 @@ def _read_areas(root: _Element, parsed: ParsedGraph) -> None:
 
 def _read_imap(text: str) -> ParsedGraph:
     parsed = ParsedGraph(boxes=[])
-    for match in _IMAP_RECT.finditer(text):
-        if rect := _rect(_numbers(f"{match[2]},{match[3]}")):
-            parsed.boxes.append(ParsedBox(href=clean(match[1]), rect=rect))
-            check_box_count(len(parsed.boxes))
-    parsed.skipped_areas = text.count("rect ") - len(parsed.boxes)
-    _settle_root(parsed, usually_sideways=True)
+    _read_imap_areas(text, parsed)
     return parsed
+
+
+def _read_imap_areas(text: str, parsed: ParsedGraph) -> None:
+    for match in _IMAP_AREA.finditer(text):
+        shape, numbers = match[1], _numbers(match[3].strip().replace(" ", ","))
+        if shape == "circle" and len(numbers) == 4:  # its centre, and a point on it
+            numbers = [*numbers[:2], abs(numbers[2] - numbers[0]) or abs(numbers[3] - numbers[1])]
+        if rect := _bounds(shape, numbers):
+            parsed.boxes.append(ParsedBox(href=clean(match[2]), rect=rect))
+            check_box_count(len(parsed.boxes))
+    parsed.skipped_areas = len(_IMAP_SHAPE.findall(text)) - len(parsed.boxes)
+    _settle_root(parsed, usually_sideways=bool(parsed.boxes))
 
 
 def _is_sideways(boxes: list[ParsedBox], *, usually: bool) -> bool:

@@ -22,6 +22,7 @@ class ParsedBox:
     brief: str = ""
     cut_off: bool = False  # a red border: some of its neighbours are not drawn
     foreign: bool = False
+    saved: bool = False  # its link leads to its own site, wherever the page was saved from
 
     @property
     def link(self) -> Link | None:
@@ -31,7 +32,7 @@ class ParsedBox:
     def stem(self) -> str | None:
         """The stem of a file of this site."""
         link = self.link
-        if link is None or link.foreign or self.foreign:
+        if link is None or self.foreign or (link.foreign and not self.saved):
             return None
         return link.stem or None
 
@@ -56,6 +57,7 @@ class ParsedGraph:
     position: int = 0  # among the graphs in its file
     ends_early: bool = False
     skipped_areas: int = 0
+    unjoined_areas: int = 0  # edge areas, as in `arrows_missing`
 
     @property
     def labelled(self) -> bool:
@@ -72,6 +74,8 @@ class ParsedGraph:
             problems.append(f"ends in the middle of the {'graph' if self.labelled else 'map'}")
         if self.skipped_areas:
             problems.append(f"{count_of(self.skipped_areas, 'bad area')} skipped")
+        if self.unjoined_areas and not self.damaged:
+            problems.append(f"{count_of(self.unjoined_areas, 'arrow')} skipped: no box at an end")
         return problems
 
     @cached_property

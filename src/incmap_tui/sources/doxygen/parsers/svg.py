@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _XLINK = "{http://www.w3.org/1999/xlink}"
 _NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.A)
 _GROUP_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
+_SHAPES = ("{*}polygon", "{*}ellipse", "{*}path", "{*}polyline", "{*}text")
 _PIXELS_A_POINT = 4 / 3
 
 
@@ -37,7 +38,11 @@ def read_svg(data: bytes) -> ParsedGraph:
             parsed.title = "" if title == "G" else clean(title)
         elif kind == "edge":
             edges.append((title, group))
-        elif title.startswith("Node") and (box := _read_box(group)):
+        elif title.startswith("Node"):
+            box = _read_box(group)
+            if box is None:
+                parsed.skipped_areas += 1
+                continue
             index_of[title] = len(parsed.boxes)
             parsed.boxes.append(box)
             parsed.numbered_before_cut = (group.get("id") or "").startswith("Node")
@@ -59,15 +64,23 @@ def read_svg(data: bytes) -> ParsedGraph:
 
 
 def _bounds(shape: _Element | None) -> Rect | None:
-    points = "" if shape is None else shape.get("points") or ""
-    values = [round(float(value) * _PIXELS_A_POINT) for value in _NUMBER.findall(points)]
+    if shape is None:
+        return None
+    outline = shape.get("points") or shape.get("d")
+    text = outline or " ".join(shape.get(name) or "" for name in ("cx", "cy", "rx", "ry", "x", "y"))
+    values = [round(float(value) * _PIXELS_A_POINT) for value in _NUMBER.findall(text)]
+    if not outline and len(values) == 4:  # an ellipse
+        x, y, across, down = values
+        return x - across, y - down, x + across, y + down
+    if not outline and len(values) == 2:  # a label with no border
+        return values[0], values[1], values[0], values[1]
     if len(values) < 4:
         return None
     return min(values[::2]), min(values[1::2]), max(values[::2]), max(values[1::2])
 
 
 def _read_box(group: _Element) -> ParsedBox | None:
-    shape = group.find(".//{*}polygon")
+    shape = next(group.iter(*_SHAPES), None)
     rect = _bounds(shape)
     if shape is None or rect is None:
         return None

@@ -1,0 +1,95 @@
+"""Telling compressed files and archives by their first bytes, and reading through compression."""
+
+import os
+from typing import IO, cast
+
+from incmap_tui.model.errors import FileTooLargeError, InputError
+from incmap_tui.storage.files import MAX_FILE_BYTES, cause_of
+
+_GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\0"
+_BZIP2 = tuple(b"BZh%d1AY&SY" % level for level in range(1, 10))
+_ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_UNSUPPORTED = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
+_PACKED = (_GZIP, _XZ, *_BZIP2, *_ZIP, *_UNSUPPORTED)
+_TAR_BLOCK = 512
+SUFFIXES = (".gz", ".bz2", ".xz")
+
+
+def first_bytes(path: str) -> bytes:
+    """Of a regular file of any size; of anything else, none."""
+    if not os.path.isfile(path):
+        return b""
+    try:
+        with open(path, "rb") as file:
+            return file.read(_TAR_BLOCK)
+    except OSError as error:
+        raise InputError(path, cause_of(error)) from error
+
+
+def is_zip(head: bytes) -> bool:
+    return head.startswith(_ZIP)
+
+
+def _is_tar(head: bytes) -> bool:
+    return head.startswith((b"ustar\0", b"ustar  \0"), 257)
+
+
+def is_packed(head: bytes) -> bool:
+    return head.startswith(_PACKED) or _is_tar(head)
+
+
+def stream_errors() -> tuple[type[Exception], ...]:
+    """What reading a damaged stream raises."""
+    import lzma
+    import zlib
+
+    return OSError, EOFError, zlib.error, lzma.LZMAError
+
+
+def damage(error: Exception) -> str:
+    cause = cause_of(error) if isinstance(error, OSError) else str(error).lower()
+    return f"cannot be unpacked: {cause}"
+
+
+def open_stream(path: str) -> IO[bytes]:
+    """The file's content, through its compression if it has any."""
+    import bz2
+    import gzip
+    import lzma
+
+    head = first_bytes(path)
+    for mark, name in _UNSUPPORTED.items():
+        if head.startswith(mark):
+            raise InputError(path, f"packed with {name}, which incmap cannot open: unpack it first")
+    if head.startswith(_GZIP):
+        return cast(IO[bytes], gzip.open(path))
+    if head.startswith(_XZ):
+        return lzma.open(path)
+    if head.startswith(_BZIP2):
+        return bz2.open(path)
+    return open(path, "rb")
+
+
+def _read(path: str, size: int) -> bytes:
+    try:
+        with open_stream(path) as stream:
+            return stream.read(size)
+    except stream_errors() as error:
+        raise InputError(path, damage(error)) from error
+
+
+def is_archive(path: str) -> bool:
+    """A zip, or a tar with any compression. Raises `InputError` if the file cannot be read."""
+    head = first_bytes(path)
+    return is_packed(head) and (is_zip(head) or _is_tar(_read(path, _TAR_BLOCK)))
+
+
+def read_single_file(path: str, head: int | None = None) -> bytes:
+    """Like `read_bytes`, for a compressed file."""
+    if is_archive(path):
+        raise InputError(path, "an archive: it is opened only when named")
+    data = _read(path, head or MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        cause = f"unpacks to more than the limit of {MAX_FILE_BYTES >> 20} MB a file"
+        raise FileTooLargeError(path, cause)
+    return data
