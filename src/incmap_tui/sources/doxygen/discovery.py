@@ -34,12 +34,10 @@ _OUTPUT_NAME = re.compile(
     r"|^a\d{5}\.|^doxygen\.css$|^d[0-9a-f]$"
 )
 
-MAKE_DOCS_HINT = """\
-d=$(mktemp -d); printf '%s\\n' OUTPUT_DIRECTORY="$d" RECURSIVE=YES \\
-  EXTRACT_ALL=YES HAVE_DOT=NO GENERATE_LATEX=NO SEARCHENGINE=NO \\
-  VERBATIM_HEADERS=NO QUIET=YES WARN_LOGFILE=/dev/null |
-  doxygen - && incmap-tui "$d"\
-"""
+MAKE_DOCS_HINT = r'''docs=$(mktemp -d)
+printf '%s\n' OUTPUT_DIRECTORY="$docs" RECURSIVE=YES EXTRACT_ALL=YES \
+  HAVE_DOT=NO GENERATE_LATEX=NO QUIET=YES WARN_LOGFILE=/dev/null | doxygen -
+incmap-tui "$docs"'''
 """Shell lines that document the current folder into a temporary one, and open that."""
 
 NOTHING_FOUND = f"""no Doxygen output found from this folder.

@@ -1,44 +1,24 @@
 """Edges and names from the graphs, for what the written sources leave open."""
 
-import re
 from collections import defaultdict
 
-from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction, Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import origins, stems
+from incmap_tui.sources.doxygen.graph_scans import linked_stems, may_add_to
 from incmap_tui.sources.doxygen.inference import cross_map, single_map
 from incmap_tui.sources.doxygen.parsers import content_type
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.interface import external_key
 
-_HREF = re.compile(r'(?:href=|URL=|rect )"?([^"\s]+)')
 _KINDS = {
     origins.EDGE_AREA: InputKind.MAP,
     origins.SVG: InputKind.SVG,
     origins.DOT: InputKind.DOT,
     origins.XML: InputKind.XML_GRAPH,
 }
-
-
-def linked_stems(site: SiteBuilder, graph_file: GraphFile) -> set[str] | None:
-    """The files that a graph links to, found without parsing it; None if it cannot be read."""
-    try:
-        text = content_type.graph_markup(site.content(graph_file.file), graph_file.embedded_as)
-    except InputError:
-        return None
-    if not text:
-        return None
-    links = map(stems.parse_href, _HREF.findall(text.decode(errors="replace")))
-    # In a page, an absolute link may be one to its own site.
-    in_page = bool(graph_file.embedded_as)
-    return {
-        link.stem
-        for link in links
-        if link.stem and not link.anchored and (in_page or not link.foreign)
-    }
 
 
 def own_include_graphs(site: SiteBuilder) -> dict[str, GraphFile]:
@@ -81,9 +61,7 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
             or graph_file.root in unsettled
             or graph_file.file in site.inputs.named
         )
-        if not wanted and (
-            not unsettled or unsettled.isdisjoint(linked_stems(site, graph_file) or ())
-        ):
+        if not (wanted or (unsettled and may_add_to(site, graph_file, unsettled))):
             continue
         parsed = _read(site, graph_file)
         if parsed is None:

@@ -79,6 +79,7 @@ class GraphFile:
     stale: bool = False
     direction_guessed: bool = False
     parsed: ParsedGraph | None = None  # kept if it had to be read to know what it is
+    linked: tuple[str, ...] | None = None  # the stems that it links to, once they are needed
 
 
 class ShownGraph(NamedTuple):

@@ -6,7 +6,8 @@ from collections import defaultdict
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.text import base_name, ends_with_path, folder_of
 from incmap_tui.sources.doxygen import origins
-from incmap_tui.sources.doxygen.from_graphs import linked_stems, own_include_graphs
+from incmap_tui.sources.doxygen.from_graphs import own_include_graphs
+from incmap_tui.sources.doxygen.graph_scans import linked_stems
 from incmap_tui.sources.doxygen.parsers.include_lists import Include
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.interface import external_key
@@ -72,10 +73,10 @@ def resolve_unlinked(site: SiteBuilder) -> None:
     own = own_include_graphs(site)
     resolved: dict[str, dict[str, list[tuple[str, Origin]]]] = defaultdict(dict)
     for includer, include in site.unlinked:
-        placeholder, namesakes = (
-            external_key(include.spelling),
-            by_name[base_name(include.spelling)],
-        )
+        namesakes = by_name.get(base_name(include.spelling), [])
+        if not (namesakes or include.stem):
+            continue
+        placeholder = external_key(include.spelling)
         if placeholder in includer.includes and (
             match := _resolve(site, includer, include, namesakes, own.get(includer.key))
         ):

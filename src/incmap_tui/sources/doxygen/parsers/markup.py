@@ -45,8 +45,8 @@ def read_markup(path: str, head: int | None = None) -> bytes:
         data = compression.read_single_file(path, head)
     if not data.startswith(b"<") and _MIME_HEADER.match(data):
         data = _mail_parts(data)
-    # Decoding every page would double the time that a site takes to load.
-    if data.isascii() and find_page_mark(data) >= 0:
+    # Decoding every file would double the time that a site takes to load.
+    if data.isascii() and b"\0" not in data:
         return data
     if _OTHER_ENCODING.match(data) and b"<html" not in data:
         return data
@@ -145,4 +145,6 @@ def parse_xml(data: bytes, root_tag: bytes) -> tuple[_Element, bool]:
 
 
 def text_of(element: _Element | None) -> str:
-    return "" if element is None else "".join(map(str, element.itertext()))
+    if element is None:
+        return ""
+    return "".join(map(str, element.itertext())) if len(element) else element.text or ""

@@ -29,16 +29,16 @@ def read_svg(data: bytes) -> ParsedGraph:
     parsed = ParsedGraph(boxes=[], origin=origins.SVG)
     index_of: dict[str, int] = {}
     edges: list[tuple[str, _Element]] = []
-    for group in root.iter("{*}g"):
-        kind = group.get("class")
-        if kind not in ("graph", "node", "edge"):
+    for title_element in root.iter("{*}title"):
+        group = title_element.getparent()
+        if group is None:
             continue
-        title = text_of(group.find("{*}title")).strip()
-        if kind == "graph":
-            parsed.title = "" if title == "G" else clean(title)
-        elif kind == "edge":
+        kind, title = group.get("class"), text_of(title_element).strip()
+        if kind == "edge":
             edges.append((title, group))
-        elif title.startswith("Node"):
+        elif kind == "graph":
+            parsed.title = "" if title == "G" else clean(title)
+        elif kind == "node" and title.startswith("Node"):
             box = _read_box(group)
             if box is None:
                 parsed.skipped_areas += 1
@@ -91,7 +91,7 @@ def _read_box(group: _Element) -> ParsedBox | None:
     )
     style = shape.get("style") or ""
     box.cut_off = shape.get("stroke") in ("red", "#ff0000") or "stroke:red" in style
-    anchor = group.find(".//{*}a")
+    anchor = next(group.iter("{*}a"), None)
     if anchor is not None:
         box.href = clean(anchor.get(_XLINK + "href") or anchor.get("href") or "") or None
         box.brief = clean_prose(anchor.get(_XLINK + "title") or "")
