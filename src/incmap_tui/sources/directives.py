@@ -77,7 +77,9 @@ def _code_lines(lines: Iterable[SourceLine]) -> Iterator[tuple[SourceLine, str]]
     """Each line without its comments and raw strings."""
     closer = ""  # ends the comment or raw string that is open
     for line, text in _joined_lines(lines):
-        if not (closer or "/" in text or 'R"' in text):
+        if not closer and text.startswith("//"):
+            continue
+        if not (closer or "/*" in text or "//" in text or 'R"' in text):
             yield line, text
             continue
         code, position = [], 0

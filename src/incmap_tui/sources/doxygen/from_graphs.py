@@ -6,7 +6,7 @@ from incmap_tui.model.graph import Direction, Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import origins, stems
-from incmap_tui.sources.doxygen.graph_scans import linked_stems, may_add_to
+from incmap_tui.sources.doxygen.graph_scans import linked_stems, may_confirm, may_settle
 from incmap_tui.sources.doxygen.inference import cross_map, single_map
 from incmap_tui.sources.doxygen.parsers import content_type
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
@@ -54,6 +54,7 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
         if not s.stale and (unsettled or s.parsed or s.file in site.inputs.named)
     ]
     graph_files.sort(key=lambda graph_file: graph_file.direction)
+    passed_over = []
     for graph_file in with_progress(graph_files, "Reading graphs", progress, every=16):
         wanted = (
             graph_file.parsed
@@ -61,31 +62,45 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
             or graph_file.root in unsettled
             or graph_file.file in site.inputs.named
         )
-        if not (wanted or (unsettled and may_add_to(site, graph_file, unsettled))):
-            continue
-        parsed = _read(site, graph_file)
-        if parsed is None:
-            continue
-        files = _add_boxes(site, graph_file, parsed)
-        if parsed.arrows is None and len(files) > 1:
-            keys = [file.key if file else None for file in files]
-            intact = not parsed.damaged and not graph_file.direction_guessed
-            bare = cross_map.BareMap(
-                layout=single_map.Layout.of(parsed),
-                stems=keys,
-                direction=graph_file.direction,
-                intact=intact,
-                draws_externals=parsed.root_drawn,
-            )
-            if graph_file.direction_guessed:
-                _add_guesses(site, bare)
-            else:
-                bare_maps.append(bare)
+        if wanted or (unsettled and may_settle(site, graph_file, unsettled)):
+            _add_graph(site, graph_file, unsettled, bare_maps)
         else:
-            _add_arrows(graph_file, parsed, files)
-        unsettled.update(file.key for file in files if file and not file.listed)
-        unsettled.difference_update(file.key for file in files if file and file.listed)
+            passed_over.append(graph_file)
+    # Only now, as most of what these could confirm has been settled since.
+    for graph_file in with_progress(passed_over, "Confirming includes", progress):
+        if may_confirm(site, graph_file, unsettled):
+            _add_graph(site, graph_file, unsettled, bare_maps)
     return bare_maps
+
+
+def _add_graph(
+    site: SiteBuilder,
+    graph_file: GraphFile,
+    unsettled: set[str],
+    bare_maps: list[cross_map.BareMap],
+) -> None:
+    parsed = _read(site, graph_file)
+    if parsed is None:
+        return
+    files = _add_boxes(site, graph_file, parsed)
+    if parsed.arrows is None and len(files) > 1:
+        keys = [file.key if file else None for file in files]
+        intact = not parsed.damaged and not graph_file.direction_guessed
+        bare = cross_map.BareMap(
+            layout=single_map.Layout.of(parsed),
+            stems=keys,
+            direction=graph_file.direction,
+            intact=intact,
+            draws_externals=parsed.root_drawn,
+        )
+        if graph_file.direction_guessed:
+            _add_guesses(site, bare)
+        else:
+            bare_maps.append(bare)
+    else:
+        _add_arrows(graph_file, parsed, files)
+    unsettled.update(file.key for file in files if file and not file.listed)
+    unsettled.difference_update(file.key for file in files if file and file.listed)
 
 
 def _read(site: SiteBuilder, graph_file: GraphFile) -> ParsedGraph | None:

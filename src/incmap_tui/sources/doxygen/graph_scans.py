@@ -1,6 +1,7 @@
 """What a graph's bytes show without parsing it, which decides whether it is parsed at all."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from html import unescape
 
@@ -56,31 +57,49 @@ def _shows_unconfirmed_target(file: FileRecord, drawn: list[FileRecord]) -> bool
     return any(origin is None or origin.is_likely for origin in origins)
 
 
-def _settles_or_confirms(data: bytes, files: list[FileRecord]) -> bool:
-    """An include graph has all the includes of a box that is not red, and names its externals."""
-    red = {_linked_stem(href, False) for href in _RED_BOX.findall(data)}
-    if any(file.key not in red for file in files):
-        return True
+def _shows_doubtful_external(data: bytes, files: list[FileRecord]) -> bool:
     labels = unescape(b"".join(_LABEL_LINE.findall(data)).decode(errors="replace"))
     return any(name in labels for file in files for name in _listed_names(file, only_likely=True))
 
 
-def may_add_to(site: SiteBuilder, graph_file: GraphFile, unsettled: set[str]) -> bool:
-    """Whether the graph may say anything new of the files whose includes are still open."""
+def _is_svg(graph_file: GraphFile) -> bool:
+    return (graph_file.twin or graph_file.file).endswith(".svg")
+
+
+def _svg_content(site: SiteBuilder, graph_file: GraphFile) -> bytes:
+    with suppress(InputError):  # parsing it will report that
+        return site.content(graph_file.twin or graph_file.file)
+    return b""
+
+
+def may_settle(site: SiteBuilder, graph_file: GraphFile, unsettled: set[str]) -> bool:
+    """Whether it may have all the includes of an unsettled file, or any of an unknown one."""
     linked = linked_stems(site, graph_file) or ()
-    if unsettled.isdisjoint(linked):
+    drawn = unsettled.intersection(linked)
+    if not drawn:
         return False
-    svg = graph_file.twin or graph_file.file
-    keys = (*linked, graph_file.root or "")
-    drawn = [site.files[key] for key in keys if key in site.files]
-    if not svg.endswith(".svg") or len(drawn) < len(keys):
+    if not _is_svg(graph_file):
         return True
-    files = [file for file in drawn if file.key in unsettled]
-    if any(file.known != Known.ALL or _shows_unconfirmed_target(file, drawn) for file in files):
+    if any(key not in site.files for key in (*linked, graph_file.root)):
+        return True
+    if any(site.files[key].known != Known.ALL for key in drawn):
         return True
     if graph_file.direction == Direction.INCLUDED_BY:
         return False
-    try:
-        return _settles_or_confirms(site.content(svg), files)
-    except InputError:  # parsing it will report that
+    # An include graph has all the includes of a box that is not red.
+    red = {_linked_stem(href, False) for href in _RED_BOX.findall(_svg_content(site, graph_file))}
+    return not drawn <= red
+
+
+def may_confirm(site: SiteBuilder, graph_file: GraphFile, unsettled: set[str]) -> bool:
+    """Whether the graph may state an include that so far only a listing shows."""
+    linked = graph_file.linked or ()
+    if unsettled.isdisjoint(linked) or not _is_svg(graph_file):
+        return False
+    drawn = [site.files[key] for key in (*linked, graph_file.root or "") if key in site.files]
+    files = [file for file in drawn if file.key in unsettled]
+    if any(_shows_unconfirmed_target(file, drawn) for file in files):
         return True
+    if graph_file.direction == Direction.INCLUDED_BY:  # which has no externals
+        return False
+    return _shows_doubtful_external(_svg_content(site, graph_file), files)

@@ -104,8 +104,9 @@ def find_path(data: bytes, titles: Titles, name: str, listed: ListedFile) -> Fil
     if known and title.startswith(f"{known}/{name}"):
         return FilePath(f"{known}/{name}", "")
     # Without spaces in the path, the stock title leaves no doubt.
-    stock = title.rpartition(": ")[2].partition(" ")[0]
-    if title.count(": ") == 1 and stock.endswith("/" + name):
+    project, _, rest = title.partition(": ")
+    stock = rest.partition(" ")[0]
+    if "/" not in project and stock.endswith("/" + name):
         return FilePath(stock, "")
     known = known or _breadcrumbs(data, titles.start, name)
     shown = _folders_before(name, title, words, known) + name

@@ -68,15 +68,20 @@ def _bounds(shape: _Element | None) -> Rect | None:
         return None
     outline = shape.get("points") or shape.get("d")
     text = outline or " ".join(shape.get(name) or "" for name in ("cx", "cy", "rx", "ry", "x", "y"))
-    values = [round(float(value) * _PIXELS_A_POINT) for value in _NUMBER.findall(text)]
+    values = list(map(float, _NUMBER.findall(text)))
     if not outline and len(values) == 4:  # an ellipse
         x, y, across, down = values
-        return x - across, y - down, x + across, y + down
-    if not outline and len(values) == 2:  # a label with no border
-        return values[0], values[1], values[0], values[1]
+        values = [x - across, y - down, x + across, y + down]
+    elif not outline:  # a label with no border
+        values *= 2
     if len(values) < 4:
         return None
-    return min(values[::2]), min(values[1::2]), max(values[::2]), max(values[1::2])
+    xs, ys = values[::2], values[1::2]
+    return _pixels(min(xs)), _pixels(min(ys)), _pixels(max(xs)), _pixels(max(ys))
+
+
+def _pixels(points: float) -> int:
+    return round(points * _PIXELS_A_POINT)
 
 
 def _read_box(group: _Element) -> ParsedBox | None:
