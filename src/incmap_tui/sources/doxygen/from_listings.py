@@ -65,7 +65,7 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
     site.has_lists = True
     if not (site.inputs.file_index or site.partly_saved):
         site.partly_saved = pages.links_to_own_site(data)
-    if b"</html" not in data[-4096:].lower() and b"<!-- contents -->" not in data:
+    if not (pages.is_closed(data) or b"<!-- contents -->" in data):
         raise FormatError("ends early, so its includes are left to the graphs")
     lines = listings.lines_to_last_include(data, titles.heading_end)
     parsed = (

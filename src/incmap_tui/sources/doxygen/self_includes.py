@@ -25,7 +25,7 @@ class _Spellings:
         self._own_search_folders = set()  # each with the first folder of a spelling found there
         self._external_folders = set()
         self._of_file: dict[str, set[str]] = defaultdict(set)
-        for entry in site.entries:
+        for entry in set(site.entries):
             first, slash, _ = entry.spelling.partition("/")
             target = site.files.get(entry.stem or "")
             if not slash:

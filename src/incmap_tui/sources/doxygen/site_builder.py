@@ -95,7 +95,7 @@ class SiteBuilder:
     graph_files: list[GraphFile] = field(default_factory=list)
     shown_graphs: dict[str, ShownGraph] = field(default_factory=dict)  # by the graph's name
     unlinked: list[tuple[FileRecord, Include]] = field(default_factory=list)
-    entries: set[Include] = field(default_factory=set)  # of all lists and listings
+    entries: list[Include] = field(default_factory=list)  # of all lists and listings
     # By includer: the entries that may name that file itself, and those that name a module.
     self_entries: dict[str, list[Include]] = field(default_factory=lambda: defaultdict(list))
     module_entries: dict[str, list[Include]] = field(default_factory=lambda: defaultdict(list))
@@ -152,26 +152,28 @@ class SiteBuilder:
             self._linked_file(include.stem, include.spelling)
         file.add_include(external_key(include.spelling), origin)
         self.unlinked.append((file, include))
-        self.entries.add(include)
+        self.entries.append(include)
         if base_name(include.spelling) == file.name:
             self.self_entries[file.key].append(include)
 
     def add_include_list(self, file: FileRecord, includes: list[Include], origin: Origin) -> None:
-        self.entries.update(includes)
+        self.entries += includes
         for include in includes:
-            if ":" in include.spelling and _PARTITION.fullmatch(include.spelling):
+            spelling, stem, _, foreign = include
+            if ":" in spelling and _PARTITION.fullmatch(spelling):
                 self.module_entries[file.key].append(include)
-            elif include.stem == file.key:
+            elif stem == file.key:
                 self.self_entries[file.key].append(include)
-            if include.stem is not None:
-                file.add_include(self._linked_file(include.stem, include.spelling).key, origin)
+            if stem is not None:
+                key = self._linked_file(stem, spelling).key
             else:
-                file.add_include(external_key(include.spelling), origin)
-                if not include.foreign:
+                key = external_key(spelling)
+                if not foreign:
                     self.unlinked.append((file, include))
+            file.add_include(key, origin)
 
     def _linked_file(self, stem: str, spelling: str) -> FileRecord:
-        target = self.file(stem)
-        if target.lacks_full_name:
+        target = self.files.get(stem) or self.file(stem)
+        if not target.documented and target.lacks_full_name:
             target.name = target.shown = base_name(spelling)
         return target

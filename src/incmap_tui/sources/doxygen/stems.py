@@ -68,6 +68,8 @@ def decode(stem: str) -> str | None:
     """The base name or path suffix in a stem; None where it holds none, or only its start."""
     if is_short(stem) or is_hashed(stem):
         return None
+    if stem.count("_") == 1 and "_8" in stem:  # as most are
+        return clean(stem.replace("_8", "."))
     return clean(_ESCAPE.sub(_unescape, stem))
 
 

@@ -49,7 +49,8 @@ def lines_to_last_include(data: bytes, start: int) -> list[SourceLine]:
     """The lines as far as the last that may include or import, which is seldom far."""
     end = data.find(b"</div>", max(data.rfind(_LAST_LINE), start))
     end = len(data) if end < 0 else end
-    last = max(data.rfind(b"include", start, end), data.rfind(b"import", start, end))
+    last = data.rfind(b"include", start, end)
+    last = max(last, data.rfind(b"import", max(last, start), end))
     if last < 0:
         return []
     line_end = data.find(b"\n", last)

@@ -31,7 +31,7 @@ _PICTURE = re.compile(rb' (?:src|data)="([^"<>]{1,512})\.(?:png|svg|gif|jpg)"')
 _FILE_NAME = re.compile(r"(?<!\S)\S{1,1024}\.[A-Za-z][A-Za-z+]{0,3}(?![A-Za-z0-9_.:])")
 LISTING_LINK = re.compile(rb'<a href="([^"<>]*[-_]source\.\w+)">')
 _ABSOLUTE_OWN_LINK = re.compile(
-    rb'<a (?:class="(?:el|code)" )?href="\w+://[^"]*/(?:dir_|a\d{5}|[^"/]*_8)[^"/]*"'
+    rb'<a (?:class="(?:el|code)" )?href="https?://[^"]*/(?:dir_|a\d{5}|[^"/]*_8)[^"/]*"'
 )
 _HAND_WRITTEN = b"<!-- PageDoc -->"
 _ENGLISH = " File Reference"
@@ -71,9 +71,13 @@ def as_written(data: bytes) -> bytes:
     return data if is_as_written(data) else canonical_html(data)
 
 
+def is_closed(data: bytes) -> bool:
+    return b"</html" in data[-32:] or b"</html" in data[-4096:].lower()
+
+
 def links_to_own_site(data: bytes) -> bool:
     """Whether it has absolute links to other pages of its site, as a saved copy has."""
-    first = data.find(b"://", max(find_page_mark(data), 0))
+    first = data.find(b' href="http', max(find_page_mark(data), 0))
     return first >= 0 and _ABSOLUTE_OWN_LINK.search(data, max(first - 32, 0)) is not None
 
 
@@ -84,19 +88,18 @@ def read_page(
 
     `unlisted` says that the site has a file list, and that this page is not in it.
     """
-    tail = data[-4096:]
-    closed = b"</html" in tail.lower() or data.rfind(b"</div>") > data.rfind(b"<code>") > 0
+    closed = is_closed(data) or data.rfind(b"</div>") > data.rfind(b"<code>") > 0
     if not closed and data.rfind(b"<code>") > data.rfind(b"</code>"):
         data = data[: data.rfind(b"<code>")]  # half a name is no name
-    if not listed.name and _HAND_WRITTEN in data:
-        return None
-    data = as_written(data)
+    original, data = data, as_written(data)
     titles = read_titles(data)
     name = _file_name(stem, listed.name, titles)
     if name is None:
         return None
     path = find_path(data, titles, name, listed)
     includes, unread = read_include_list(data, titles.heading_end)
+    if not (listed.name or includes) and _HAND_WRITTEN in original:
+        return None
     page = Page(name, path.shown, includes=includes, unread=unread, folders=path.folders)
     page.cut_short = not closed
     page.graphs = _shown_graphs(data, stem, bool(includes))
