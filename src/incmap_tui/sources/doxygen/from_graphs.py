@@ -1,38 +1,24 @@
 """Edges and names from the graphs, for what the written sources leave open."""
 
-import re
 from collections import defaultdict
 
-from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction, Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import origins, stems
+from incmap_tui.sources.doxygen.graph_scans import linked_stems, may_confirm, may_settle
 from incmap_tui.sources.doxygen.inference import cross_map, single_map
 from incmap_tui.sources.doxygen.parsers import content_type
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.interface import external_key
 
-_HREF = re.compile(r'(?:href=|URL=|rect )"?([^"\s]+)')
 _KINDS = {
     origins.EDGE_AREA: InputKind.MAP,
     origins.SVG: InputKind.SVG,
     origins.DOT: InputKind.DOT,
     origins.XML: InputKind.XML_GRAPH,
 }
-
-
-def linked_stems(site: SiteBuilder, graph_file: GraphFile) -> set[str] | None:
-    """The files that a graph links to, found without parsing it; None if it cannot be read."""
-    try:
-        text = content_type.graph_markup(site.content(graph_file.file), graph_file.embedded_as)
-    except InputError:
-        return None
-    if not text:
-        return None
-    links = map(stems.parse_href, _HREF.findall(text.decode(errors="replace")))
-    return {link.stem for link in links if link.stem and not (link.foreign or link.anchored)}
 
 
 def own_include_graphs(site: SiteBuilder) -> dict[str, GraphFile]:
@@ -59,6 +45,8 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
     unsettled.update(
         s.root for s in site.graph_files if s.root and not s.stale and s.root not in site.files
     )
+    if site.partly_saved:  # only the graphs show the includers that were not saved
+        unsettled.update(site.files)
     bare_maps: list[cross_map.BareMap] = []
     graph_files = [
         s
@@ -66,39 +54,53 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
         if not s.stale and (unsettled or s.parsed or s.file in site.inputs.named)
     ]
     graph_files.sort(key=lambda graph_file: graph_file.direction)
+    passed_over = []
     for graph_file in with_progress(graph_files, "Reading graphs", progress, every=16):
         wanted = (
             graph_file.parsed
+            or site.partly_saved
             or graph_file.root in unsettled
             or graph_file.file in site.inputs.named
         )
-        if not wanted and (
-            not unsettled or unsettled.isdisjoint(linked_stems(site, graph_file) or ())
-        ):
-            continue
-        parsed = _read(site, graph_file)
-        if parsed is None:
-            continue
-        files = _add_boxes(site, graph_file, parsed)
-        if parsed.arrows is None and len(files) > 1:
-            keys = [file.key if file else None for file in files]
-            intact = not parsed.damaged and not graph_file.direction_guessed
-            bare = cross_map.BareMap(
-                layout=single_map.Layout.of(parsed),
-                stems=keys,
-                direction=graph_file.direction,
-                intact=intact,
-                draws_externals=parsed.root_drawn,
-            )
-            if graph_file.direction_guessed:
-                _add_guesses(site, bare)
-            else:
-                bare_maps.append(bare)
+        if wanted or (unsettled and may_settle(site, graph_file, unsettled)):
+            _add_graph(site, graph_file, unsettled, bare_maps)
         else:
-            _add_arrows(graph_file, parsed, files)
-        unsettled.update(file.key for file in files if file and not file.listed)
-        unsettled.difference_update(file.key for file in files if file and file.listed)
+            passed_over.append(graph_file)
+    # Only now, as most of what these could confirm has been settled since.
+    for graph_file in with_progress(passed_over, "Confirming includes", progress):
+        if may_confirm(site, graph_file, unsettled):
+            _add_graph(site, graph_file, unsettled, bare_maps)
     return bare_maps
+
+
+def _add_graph(
+    site: SiteBuilder,
+    graph_file: GraphFile,
+    unsettled: set[str],
+    bare_maps: list[cross_map.BareMap],
+) -> None:
+    parsed = _read(site, graph_file)
+    if parsed is None:
+        return
+    files = _add_boxes(site, graph_file, parsed)
+    if parsed.arrows is None and len(files) > 1:
+        keys = [file.key if file else None for file in files]
+        intact = not parsed.damaged and not graph_file.direction_guessed
+        bare = cross_map.BareMap(
+            layout=single_map.Layout.of(parsed),
+            stems=keys,
+            direction=graph_file.direction,
+            intact=intact,
+            draws_externals=parsed.root_drawn,
+        )
+        if graph_file.direction_guessed:
+            _add_guesses(site, bare)
+        else:
+            bare_maps.append(bare)
+    else:
+        _add_arrows(graph_file, parsed, files)
+    unsettled.update(file.key for file in files if file and not file.listed)
+    unsettled.difference_update(file.key for file in files if file and file.listed)
 
 
 def _read(site: SiteBuilder, graph_file: GraphFile) -> ParsedGraph | None:

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _XLINK = "{http://www.w3.org/1999/xlink}"
 _NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.A)
 _GROUP_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
+_SHAPES = ("{*}polygon", "{*}ellipse", "{*}path", "{*}polyline", "{*}text")
 _PIXELS_A_POINT = 4 / 3
 
 
@@ -28,16 +29,20 @@ def read_svg(data: bytes) -> ParsedGraph:
     parsed = ParsedGraph(boxes=[], origin=origins.SVG)
     index_of: dict[str, int] = {}
     edges: list[tuple[str, _Element]] = []
-    for group in root.iter("{*}g"):
-        kind = group.get("class")
-        if kind not in ("graph", "node", "edge"):
+    for title_element in root.iter("{*}title"):
+        group = title_element.getparent()
+        if group is None:
             continue
-        title = text_of(group.find("{*}title")).strip()
-        if kind == "graph":
-            parsed.title = "" if title == "G" else clean(title)
-        elif kind == "edge":
+        kind, title = group.get("class"), text_of(title_element).strip()
+        if kind == "edge":
             edges.append((title, group))
-        elif title.startswith("Node") and (box := _read_box(group)):
+        elif kind == "graph":
+            parsed.title = "" if title == "G" else clean(title)
+        elif kind == "node" and title.startswith("Node"):
+            box = _read_box(group)
+            if box is None:
+                parsed.skipped_areas += 1
+                continue
             index_of[title] = len(parsed.boxes)
             parsed.boxes.append(box)
             parsed.numbered_before_cut = (group.get("id") or "").startswith("Node")
@@ -59,15 +64,28 @@ def read_svg(data: bytes) -> ParsedGraph:
 
 
 def _bounds(shape: _Element | None) -> Rect | None:
-    points = "" if shape is None else shape.get("points") or ""
-    values = [round(float(value) * _PIXELS_A_POINT) for value in _NUMBER.findall(points)]
+    if shape is None:
+        return None
+    outline = shape.get("points") or shape.get("d")
+    text = outline or " ".join(shape.get(name) or "" for name in ("cx", "cy", "rx", "ry", "x", "y"))
+    values = list(map(float, _NUMBER.findall(text)))
+    if not outline and len(values) == 4:  # an ellipse
+        x, y, across, down = values
+        values = [x - across, y - down, x + across, y + down]
+    elif not outline:  # a label with no border
+        values *= 2
     if len(values) < 4:
         return None
-    return min(values[::2]), min(values[1::2]), max(values[::2]), max(values[1::2])
+    xs, ys = values[::2], values[1::2]
+    return _pixels(min(xs)), _pixels(min(ys)), _pixels(max(xs)), _pixels(max(ys))
+
+
+def _pixels(points: float) -> int:
+    return round(points * _PIXELS_A_POINT)
 
 
 def _read_box(group: _Element) -> ParsedBox | None:
-    shape = group.find(".//{*}polygon")
+    shape = next(group.iter(*_SHAPES), None)
     rect = _bounds(shape)
     if shape is None or rect is None:
         return None
@@ -78,7 +96,7 @@ def _read_box(group: _Element) -> ParsedBox | None:
     )
     style = shape.get("style") or ""
     box.cut_off = shape.get("stroke") in ("red", "#ff0000") or "stroke:red" in style
-    anchor = group.find(".//{*}a")
+    anchor = next(group.iter("{*}a"), None)
     if anchor is not None:
         box.href = clean(anchor.get(_XLINK + "href") or anchor.get("href") or "") or None
         box.brief = clean_prose(anchor.get(_XLINK + "title") or "")
