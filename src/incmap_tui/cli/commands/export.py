@@ -39,6 +39,7 @@ def run(context: Context) -> int:
     if args.format == "mermaid" and (edges > _MERMAID_EDGES or len(document) > _MERMAID_TEXT):
         context.warn(
             f"Mermaid refuses over {_MERMAID_EDGES} edges or {_MERMAID_TEXT:,} characters. "
-            f"This has {edges:,} and {len(document):,}: name a FILE with --depth, or use --format dot"
+            f"This has {edges:,} and {len(document):,}: "
+            "name a FILE with --depth, or use --format dot"
         )
     return 0
