@@ -6,6 +6,7 @@ from hypothesis import settings
 from benchmarks.reference import unpack
 from driving import OPEN_USERS
 from incmap_tui.cli.main import main
+from projects import Project
 from support import Run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -27,6 +28,17 @@ def close_users(own_environment):
     yield
     while OPEN_USERS:
         OPEN_USERS.pop().close()
+
+
+@pytest.fixture(params=["g++", "clang++"])
+def project(request, tmp_path):
+    """An empty C++ project, once for each compiler."""
+    return Project(tmp_path / "project", request.param)
+
+
+@pytest.fixture
+def gcc_project(tmp_path):
+    return Project(tmp_path / "project", "g++")
 
 
 @pytest.fixture(scope="session")

@@ -17,21 +17,30 @@ class LoadError(Exception):
 
 
 def load_graph(
-    *paths: str | os.PathLike[str], cache: bool = True, source: str | os.PathLike[str] | None = None
+    *paths: str | os.PathLike[str],
+    cache: bool = True,
+    source: str | os.PathLike[str] | None = None,
+    build: str | os.PathLike[str] | None = None,
 ) -> nx.DiGraph[str]:
-    """The include graph of some Doxygen output, as `incmap export --format json` gives it.
+    """The include graph of Doxygen's output or a build, as `incmap export --format json` gives it.
 
-    An edge runs from the includer to the included. With no paths, the output is looked for from
-    the current folder. A file that cannot be read, among others that can, gives a `UserWarning`.
+    An edge runs from the includer to the included. `build` is a compile database or its folder,
+    whose compilers are then run. With neither, the output is looked for from the current folder.
+    A file that cannot be read, among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
     from incmap_tui.model.settings import Settings
     from incmap_tui.sources.doxygen.discovery import find_docs
     from incmap_tui.sources.load_all import load_all
 
-    settings = Settings(source=os.fspath(source) if source else None, use_cache=cache)
+    settings = Settings(
+        source=os.fspath(source) if source else None,
+        use_cache=cache,
+        builds=(os.fspath(build),) if build else (),
+    )
+    docs = [os.fspath(path) for path in paths]
     try:
-        project = load_all([os.fspath(path) for path in paths] or find_docs(), settings)
+        project = load_all(docs if docs or build else find_docs(), settings)
     except UserError as error:
         raise LoadError(str(error)) from error
     for note in project.problems:

@@ -8,16 +8,18 @@ import pytest
 
 from incmap_tui.analysis import costs
 from incmap_tui.analysis.best_cuts import best_cuts
-from incmap_tui.analysis.changes import match_nodes
 from incmap_tui.analysis.costs import Weighting, measure_costs
 from incmap_tui.analysis.cycles import find_cycles
 from incmap_tui.analysis.folders import folder_graph
 from incmap_tui.analysis.reach import layer_rows, reach, spanning_tree
+from incmap_tui.analysis.redundant import find_redundant
 from incmap_tui.analysis.root_sets import RootSets
 from incmap_tui.analysis.savings import all_savings, ranked
 from incmap_tui.analysis.search import MAX_MATCHES, FileSearch
 from incmap_tui.analysis.why import find_other_way, leading_to, shortest_chain, smallest_cut
 from incmap_tui.model.graph import Direction
+from incmap_tui.model.matching import match_nodes
+from incmap_tui.model.progress import no_progress
 from support import graph_of
 
 
@@ -217,3 +219,14 @@ def test_another_way_is_claimed_only_where_there_is_one(case):
             assert any(nx.has_path(rest, root, graph.by_id[way.id]) for root in affected)
         if not way:
             assert not any(nx.has_path(rest, root, target) for root in affected)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_redundant_includes_are_those_that_another_include_brings(seed):
+    oracle = nx.gnp_random_graph(9, 0.25, seed=seed, directed=True)
+    expected = set()
+    for source, target in oracle.edges:
+        rest = nx.restricted_view(oracle, [source], [])
+        if any(nx.has_path(rest, other, target) for other in oracle[source] if other != target):
+            expected.add((source, target))
+    assert {found.edge for found in find_redundant(graph_of(oracle), no_progress)} == expected

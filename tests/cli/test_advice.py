@@ -7,8 +7,8 @@ import networkx as nx
 import pytest
 
 from driving import User
-from incmap_tui.analysis.changes import match_nodes
 from incmap_tui.export.graphs import node_link
+from incmap_tui.model.matching import match_nodes
 from incmap_tui.tui.editor import editor_command
 from support import DEMO, ROOT, graph_of
 

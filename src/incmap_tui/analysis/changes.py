@@ -1,71 +1,15 @@
-"""What changed between two builds of the documentation."""
+"""What changed between two states of a project."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import Weighting, measure_costs
 from incmap_tui.analysis.cycles import Cycle, find_cycles
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.model.evidence import Trust
-from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.graph import Edge, Graph, Known
+from incmap_tui.model.matching import match_nodes
 from incmap_tui.model.progress import Progress, no_progress
-from incmap_tui.model.text import differing_starts, distinct_suffixes, path_endings
-
-
-def _usual_move(old_paths: list[str], new_paths: list[str]) -> tuple[str, str]:
-    """The change of leading folders that most files had. One that moved alone counts as new."""
-    # The ending that tells a file from its namesakes is what a move leaves alone.
-    new_by_ending = dict(zip(distinct_suffixes(new_paths), new_paths, strict=True))
-    moves = Counter(
-        differing_starts(path, new_by_ending[ending])
-        for ending, path in zip(distinct_suffixes(old_paths), old_paths, strict=True)
-        if ending in new_by_ending
-    )
-    return moves.most_common(1)[0][0] if moves else ("", "")
-
-
-def _match_by_ending(paths: dict[int, str], free: dict[str, int]) -> Iterator[tuple[int, int]]:
-    """Where one side shows more folders than the other, and only one path fits."""
-    ending_with = defaultdict(list)
-    for path in free:
-        for ending in path_endings(path):
-            ending_with[ending].append(path)
-    for node, path in paths.items():
-        candidates = chain(ending_with.get(path, ()), path_endings(path)[1:])
-        fits = list(islice(filter(free.__contains__, candidates), 2))
-        if len(fits) == 1:
-            yield node, free.pop(fits[0])
-
-
-def match_nodes(old: Graph, new: Graph) -> dict[int, int]:
-    """Old nodes to new ones, whatever the build folder and however much of a path is shown."""
-    namesakes: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for side, graph in enumerate((old, new)):
-        for node in graph.files():
-            namesakes[graph.names[node]][side].append(node)
-    old_start, new_start = _usual_move(
-        list(map(old.location, old.files())), list(map(new.location, new.files()))
-    )
-    matched = {
-        n: new.by_id[old.ids[n]]
-        for n in old.nodes()
-        if old.is_external(n) and old.ids[n] in new.by_id
-    }
-    for before, after in namesakes.values():
-        free = {new.location(node): node for node in after}
-        for rewrite in (True, False):
-            for node in before:
-                path = old.location(node)
-                if rewrite and path.startswith(old_start):
-                    path = new_start + path[len(old_start) :]
-                if node not in matched and path in free:
-                    matched[node] = free.pop(path)
-        left = {node: old.location(node) for node in before if node not in matched}
-        matched.update(_match_by_ending(left, free))
-    return matched
 
 
 class Growth(NamedTuple):
@@ -117,6 +61,17 @@ def _new_cycles(old: Graph, new: Graph, matched: dict[int, int], progress: Progr
     return [cycle for cycle in find_cycles(new, progress) if not was_there(cycle)]
 
 
+def _comparable(weighting: Weighting, matched: dict[int, int], other: Graph) -> list[int]:
+    """The roots, less those that failed in the other build: their loss would hide any growth."""
+
+    def has_failed(node: int) -> bool:
+        return other.known[node] == Known.SOME and node not in other.compilations_of
+
+    if not other.compilations:
+        return weighting.roots
+    return [root for root in weighting.roots if not (root in matched and has_failed(matched[root]))]
+
+
 def compare(
     old: Graph,
     old_weighting: Weighting,
@@ -126,13 +81,16 @@ def compare(
 ) -> Changes:
     matched = match_nodes(old, new)
     earlier = {after: before for before, after in matched.items()}
-    old_edges, new_edges = set(old.edges()), set(new.edges())
+    old_edges, new_edges = set(old.folded.edges()), set(new.folded.edges())
     # Where the old side has no line count, both sides use today's, so that only includes differ.
     old_weights = [
         w or (new_weighting.weights[matched[n]] if n in matched else 0)
         for n, w in enumerate(old_weighting.weights)
     ]
-    old_weighting = replace(old_weighting, weights=old_weights)
+    old_weighting = replace(
+        old_weighting, weights=old_weights, roots=_comparable(old_weighting, matched, new)
+    )
+    new_weighting = replace(new_weighting, roots=_comparable(new_weighting, earlier, old))
     before, after = (
         measure_costs(old, old_weighting, progress),
         measure_costs(new, new_weighting, progress),

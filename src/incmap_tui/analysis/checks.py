@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from incmap_tui.analysis.changes import Changes
+from incmap_tui.analysis.compiled import as_compiled
 from incmap_tui.analysis.cycles import Cycle
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.selection import matching
 from incmap_tui.analysis.why import shortest_chain
-from incmap_tui.model.graph import Graph
+from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.text import count_of
 
 _TAIL_REPEATED = 20  # steps
@@ -26,7 +27,7 @@ class Allowance(NamedTuple):
     percent: bool
 
     def __str__(self) -> str:
-        return f"{self.amount:g}{'%' if self.percent else ''}"
+        return f"{self.amount:.12g}{'%' if self.percent else ''}"
 
 
 def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[Failure]:
@@ -64,6 +65,7 @@ def forbidden_failures(
     """One failure for each include by which the first set of files starts towards the second."""
     banned = set(matching(graph, [to_glob]))
     sources = [node for node in matching(graph, [from_glob]) if node not in banned]
+    graph = as_compiled(graph, sources, Direction.INCLUDES)
     # A chain that passes through another guarded file is reported at that file.
     guarded = set(sources)
     steps_to_go = depths([[n for n in ns if n not in guarded] for ns in graph.included_by], banned)

@@ -1,9 +1,11 @@
 """Cost, defined once: a root costs the weight of itself and all that it reaches, each once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import mul, sub
 
+from incmap_tui.analysis.compiled import Compiled, add_up_compiled, each_compiled
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.reach_sets import bit_planes, weight_of
 from incmap_tui.analysis.selection import matching
@@ -12,7 +14,7 @@ from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Adjacency, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import amount_of, change_of, figure_of, unit_words
+from incmap_tui.model.units import BYTES, FILES, LINES, amount_of, change_of, figure_of, unit_words
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
 _BITS_A_PASS = 16384  # bounds the memory of the closure: one bit set of this width a node
@@ -25,6 +27,7 @@ class Weighting:
     weights: list[int]
     unit: str = "files"
     unweighed: int = 0  # nodes with no line count, which weigh nothing
+    compilations: int = 0  # of the roots, in a build
 
     @cached_property
     def root_set(self) -> frozenset[int]:
@@ -51,8 +54,12 @@ class Weighting:
     def description(self) -> str:
         text = f"Summed over {self.counted_roots}"
         text += "" if self.root_rule == SOURCE_FILES else f" ({self.root_rule})"
+        if self.compilations > len(self.roots):
+            text += f", compiled {self.compilations:,} times"
+        if self.unit == BYTES or (self.compilations and self.unit == LINES):
+            return f"{text}, after preprocessing; not compile time."
         text += "; not compile time."
-        if self.unit == "lines":
+        if self.unit == LINES:
             text += f" No line count for {count_of(self.unweighed, 'file')}, externals included."
             if not any(self.weights):
                 text += " Give the source tree with --source DIR."
@@ -70,6 +77,8 @@ def choose_roots(graph: Graph, globs: Sequence[str] = ()) -> tuple[list[int], st
             raise UserError(f"--roots {' '.join(globs)}: matches no file")
         return roots, "matching " + " ".join(globs)
     files = graph.files()
+    if compiled := [node for node in files if node in graph.compilations_of]:
+        return compiled, SOURCE_FILES
     if sources := [node for node in files if is_source(graph.names[node])]:
         return sources, SOURCE_FILES
     return files, "every project file, as there are no source files"
@@ -84,13 +93,14 @@ def make_weighting(
     """With no weights, each node weighs 1."""
     roots, rule = choose_roots(graph, root_globs)
     if weights is None:
-        return Weighting(roots=roots, root_rule=rule, weights=[1] * len(graph))
+        weights, unit = [1] * len(graph), FILES
     return Weighting(
         roots=roots,
         root_rule=rule,
         weights=[weight or 0 for weight in weights],
         unit=unit,
         unweighed=sum(weights[node] is None for node in graph.nodes()),
+        compilations=sum(len(graph.compilations_of.get(root, ())) for root in roots),
     )
 
 
@@ -131,15 +141,18 @@ def _closure_sums(
 
 @dataclass(frozen=True, eq=False)
 class Costs:
+    """In a build, a cost is the mean over the commands that read the file."""
+
     cost: list[int]  # of each node, as if it were a root
     pulls_in: list[int]  # that, less its own weight
     included_by: list[int]  # files that reach it
     roots_reaching: list[int]  # itself too, if it is a root
+    brought: list[int]  # the part of the total that comes in with it
     total: int
 
     def share(self, node: int) -> float:
-        """The part of the total that comes in with this file. Shares overlap."""
-        return self.roots_reaching[node] * self.cost[node] / self.total if self.total else 0.0
+        """Shares overlap."""
+        return self.brought[node] / self.total if self.total else 0.0
 
     def figure(self, order: str) -> Callable[[int], float]:
         """The column behind one of `SORT_ORDERS`."""
@@ -148,7 +161,29 @@ class Costs:
         return (self.pulls_in if order == "pulls-in" else self.included_by).__getitem__
 
 
+def compiled_roots(graph: Graph, weighting: Weighting, progress: Progress) -> Iterator[Compiled]:
+    return each_compiled(graph, weighting.roots, weighting.unit, weighting.weights, progress)
+
+
+def _measure_compiled(graph: Graph, weighting: Weighting, progress: Progress) -> Costs:
+    sums = add_up_compiled(len(graph), compiled_roots(graph, weighting, progress))
+
+    def means(totals: Iterable[int]) -> list[int]:
+        return [round(total / (n or 1)) for total, n in zip(totals, sums.times_read, strict=True)]
+
+    return Costs(
+        cost=means(sums.cost),
+        pulls_in=means(map(sub, sums.cost, sums.own_weight)),
+        included_by=[max(bits.bit_count() - 1, 0) for bits in sums.includers],
+        roots_reaching=sums.roots,
+        brought=sums.cost,
+        total=sums.total,
+    )
+
+
 def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Costs:
+    if graph.compilations:
+        return _measure_compiled(graph, weighting, progress)
     components = strong_components(graph.includes, progress)
     (cost,) = _closure_sums(graph.includes, components, [weighting.weights], progress)
     is_root = [int(node in weighting.root_set) for node in range(len(graph))]
@@ -159,6 +194,7 @@ def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_pr
         pulls_in=[whole - own for whole, own in zip(cost, weighting.weights, strict=True)],
         included_by=[count - 1 for count in reaching],
         roots_reaching=roots,
+        brought=list(map(mul, roots, cost)),
         total=sum(cost[root] for root in weighting.roots),
     )
 

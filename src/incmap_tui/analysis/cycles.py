@@ -49,6 +49,7 @@ def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[i
 
 def find_cycles(graph: Graph, progress: Progress = no_progress) -> list[Cycle]:
     """Largest first, with the deliberate pairs last. A self-include is a cycle of its own."""
+    graph = graph.folded  # the system's own cycles are not the project's to mend
     cycles = []
     for component in strong_components(graph.includes, progress):
         if len(component) > 1:

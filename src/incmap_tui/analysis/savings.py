@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from incmap_tui.analysis.costs import Weighting
+from incmap_tui.analysis.costs import Weighting, compiled_roots
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
@@ -91,6 +91,13 @@ def all_savings(
 ) -> Counter[Edge]:
     """From a dominator tree for each root."""
     saves: Counter[Edge] = Counter()
+    if graph.compilations:
+        for nodes, own_includes, own_weights in compiled_roots(graph, weighting, progress):
+            own: Counter[Edge] = Counter()
+            _add_root(own_includes, own_weights, 0, 1, own)
+            for (source, target), saving in own.items():
+                saves[nodes[source], nodes[target]] += saving
+        return saves
     includes, weights = graph.includes, weighting.weights
     times = Counter(weighting.roots)
     # A root with one include, which cannot lead back to it, costs what that include does and

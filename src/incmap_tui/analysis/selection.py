@@ -59,11 +59,12 @@ def find_file(graph: Graph, text: str) -> int:
         return found[0]
     if found:
         raise UserError(_with_candidates(graph, f"{text}: ambiguous; it could be", found))
+    place = "the build" if graph.compilations else "the docs"
     if near := _near(graph, text):
         raise UserError(
-            _with_candidates(graph, f"{text}: no such file in the docs; the closest are", near)
+            _with_candidates(graph, f"{text}: no such file in {place}; the closest are", near)
         )
-    raise UserError(clean(f"{text}: no such file in the docs, and none with a name like it"))
+    raise UserError(clean(f"{text}: no such file in {place}, and none with a name like it"))
 
 
 def _near(graph: Graph, text: str) -> list[int]:

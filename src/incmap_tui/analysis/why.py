@@ -74,7 +74,7 @@ def smallest_cut(
     keep: Collection[Edge] = (),
     progress: Progress = no_progress,
 ) -> list[Edge] | None:
-    """The fewest includes whose removal frees source of target; None if `keep` forbids all."""
+    """The fewest includes whose removal frees source of target; None if some way cannot be cut."""
     between = leading_to(graph, source, target, progress)
     if source == target or not between:
         return []
@@ -86,7 +86,9 @@ def smallest_cut(
         for other in graph.includes[node]:
             if other in between and node not in (other, target):
                 # An edge with no capacity cannot be cut.
-                network.add_edge(node, other, **({} if (node, other) in keep else {"capacity": 1}))
+                can_go = graph.is_written((node, other)) or graph.is_external(source)
+                can_go = can_go and (node, other) not in keep
+                network.add_edge(node, other, **({"capacity": 1} if can_go else {}))
     try:
         _, (near, far) = nx.minimum_cut(network, source, target, flow_func=edmonds_karp)
     except nx.NetworkXUnbounded:

@@ -6,19 +6,21 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from incmap_tui.analysis.selection import find_file
+from incmap_tui.cli.finding import build_offer, find_docs_or_offer_build
 from incmap_tui.cli.options import read_settings
 from incmap_tui.cli.pipes import as_file
 from incmap_tui.cli.terminal import ProgressLine, locale_is_utf8, print_error, write_out
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
-from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import usual_folder
 from incmap_tui.queries.costs import find_roots
+from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.scope import Scope
-from incmap_tui.sources.doxygen.discovery import demo_folder, find_docs
+from incmap_tui.sources.doxygen.discovery import demo_folder
 from incmap_tui.sources.load_all import load_all
 
 _WARNINGS_SHOWN = 10
@@ -38,7 +40,11 @@ class Context:
 
     def load(self, paths: Sequence[str], *, is_baseline: bool = False) -> Project:
         files = list(map(as_file, paths))
-        project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
+        try:
+            project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
+        except UserError as error:
+            offer = "" if self.settings.builds or is_baseline else build_offer(files)
+            raise UserError(f"{error}\n{offer}".rstrip()) from error
         self.report_notes(project)
         return project
 
@@ -59,9 +65,11 @@ class Context:
 
     @cached_property
     def scope(self) -> Scope:
-        """Of the project that `--docs` names."""
+        """Of the project that `--docs` and `--build` name."""
         paths = [*self.args.docs, *([demo_folder()] if self.args.demo else [])]
-        scope = self.scope_of(self.load(paths or find_docs()))
+        if not (paths or self.settings.builds):
+            paths = find_docs_or_offer_build()
+        scope = self.scope_of(self.load(paths))
         # Text leaves out the build machine's folder; what remains is still a valid FILE.
         whole = scope.project.graph
         prefix = usual_folder([whole.ids[node] for node in whole.files()])
@@ -75,11 +83,17 @@ class Context:
     def find_file(self, text: str) -> int:
         return find_file(self.graph, text)
 
+    def shown_graph(self, graph: Graph, start: int, direction: Direction) -> Graph:
+        return folded_for(graph, start, direction, unfold=self.settings.system_headers)
+
     def find_include(self, a: str, b: str) -> Edge:
         edge = self.find_file(a), self.find_file(b)
         if not self.graph.has_edge(edge):
             source, target = (self.graph.ids[node] for node in edge)
             raise UserError(f"{source} does not include {target} directly; try `incmap why`")
+        if not self.graph.is_written(edge):
+            source, target = (self.graph.ids[node] for node in edge)
+            raise UserError(f"{source} → {target} is in no line of the project; try `incmap why`")
         return edge
 
     def warn_of_few_roots(self) -> None:
@@ -93,9 +107,13 @@ class Context:
             return []
         return ["An include under an #if that Doxygen did not take shows with --all-branches."]
 
-    def warn(self, message: str) -> None:
+    def inform(self, message: str) -> None:
+        """On standard error, where standard output is a document."""
         self.progress.clear()
-        print_error(self.program, f"warning: {message}")
+        print_error(self.program, to_ascii(message) if self._ascii else message)
+
+    def warn(self, message: str) -> None:
+        self.inform(f"warning: {message}")
 
     def print_lines(self, lines: Iterable[str], trust: Trust | None = None) -> None:
         self.progress.clear()
@@ -111,7 +129,7 @@ class Context:
         self.progress.clear()
         write_out(json.dumps(fields | (trust._asdict() if trust else {}), indent=2) + "\n")
 
-    def print_document(self, text: str) -> None:
+    def print_document(self, text: str | bytes) -> None:
         """Exports are UTF-8 whatever the locale, as their readers expect."""
         self.progress.clear()
-        write_out(text.encode())
+        write_out(text.encode() if isinstance(text, str) else text)

@@ -7,11 +7,14 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from incmap_tui.cli import options, terminal
+from incmap_tui.cli.finding import build_offer, find_docs_or_offer_build
 from incmap_tui.cli.pipes import as_file
+from incmap_tui.compiling.database import find_database, locate_database
 from incmap_tui.indexing.indexer import Indexer
-from incmap_tui.model.errors import InputError
+from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.doxygen.discovery import demo_folder, find_docs
+from incmap_tui.model.text import clean
+from incmap_tui.sources.doxygen.discovery import demo_folder
 
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
@@ -23,6 +26,7 @@ _EXAMPLES = """examples:
   incmap-tui                           find Doxygen's output from this folder
   incmap-tui build/html                a whole site; also its parent, index.html or Doxyfile
   incmap-tui a__incl.map saved.txt     loose maps, whatever they are called
+  incmap-tui --build build             a compile database: real costs, and proved cuts
   incmap-tui html --against old.json   what changed since a baseline
 
 Press ? inside for the keys. `incmap` gives the same answers for scripts and CI."""
@@ -41,6 +45,7 @@ def build_parser() -> options.Parser:
     )
     parser.add_path("--plan", metavar="FILE", help="keep the what-if plan in this file")
     options.add_source(parser)
+    options.add_build_options(parser)
     options.add_cost_options(parser)
     options.add_loading_options(parser)
     parser.add_argument(
@@ -53,6 +58,14 @@ def build_parser() -> options.Parser:
 def _has_terminal() -> bool:
     streams_are_terminals = all(os.isatty(descriptor) for descriptor in (0, 1, 2))
     return streams_are_terminals and os.environ.get("TERM", "dumb") not in ("dumb", "unknown", "")
+
+
+def _ask_for_build() -> list[str]:
+    found = find_database(["."]) if _has_terminal() else None
+    if found is None:
+        return []
+    terminal.write_out(clean(f"No docs here, but there is {found}. Run its compilers? [y/N] "))
+    return [found] if sys.stdin.readline().strip().lower() in ("y", "yes") else []
 
 
 def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
@@ -80,7 +93,8 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
     finally:
         explorer.close()
     if app.failure:
-        raise app.failure
+        offer = "" if settings.builds else build_offer(paths)
+        raise UserError(f"{app.failure}\n{offer}".rstrip())
     errors = [note for note in explorer.workspace.project.notes if note.level == "error"]
     for note in errors:
         terminal.print_error(PROGRAM, str(note))
@@ -90,7 +104,16 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
 def _launch(arguments: Sequence[str] | None) -> int:
     args = build_parser().parse_intermixed_args(arguments)
     args.against = args.against and as_file(args.against)
-    paths = [*map(as_file, args.paths), *([demo_folder()] if args.demo else [])] or find_docs()
+    paths = [*map(as_file, args.paths), *([demo_folder()] if args.demo else [])]
+    for build in args.build:
+        locate_database(build)
+    if not (paths or args.build):
+        try:
+            paths = find_docs_or_offer_build()
+        except UserError:
+            args.build = _ask_for_build()
+            if not args.build:
+                raise
     if args.against and not os.path.exists(args.against):
         raise InputError(args.against, "no such file or directory")
     if not _has_terminal():

@@ -13,6 +13,8 @@ _EXAMPLES = """examples:
   incmap rdeps a.h b.h --roots-only          which source files must be rebuilt?
   incmap why spdlog.h '<mutex>'              why is it included, and what frees it?
   incmap cuts --limit 5 --demo               what should I cut? (on the demo site)
+  incmap cuts --build build                  the same in bytes, from compile_commands.json
+  incmap prove --build build --patch         compile the best cuts, and print those that hold
   incmap export --format json > base.json    keep a baseline, then in CI:
   incmap check --baseline base.json --max-growth 5% --forbid 'core/*' 'ui/*'
 
@@ -25,7 +27,7 @@ def build_parser(wanted: Container[str] = COMMANDS) -> options.Parser:
     """Only the wanted commands are imported, which keeps start-up short."""
     parser = options.Parser(
         prog="incmap",
-        description="Answers about the include graphs in Doxygen documentation.",
+        description="Answers about the include graphs in Doxygen documentation, or in a build.",
         epilog=_EXAMPLES,
     )
     options.add_program_options(parser)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -9,6 +10,7 @@ from incmap_tui.cli.terminal import write_out
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
+from incmap_tui.model.units import BYTES, FILES, LINES
 from incmap_tui.version import __version__
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
@@ -96,11 +98,33 @@ def add_input_options(parser: Parser) -> None:
     )
     parser.add_argument("--demo", action="store_true", help="use the demo site")
     add_source(parser)
+    add_build_options(parser)
+
+
+def add_build_options(parser: Parser) -> None:
+    parser.add_path(
+        "--build",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="a compile_commands.json or its folder; its compilers are run, and write nothing",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=_parse_seconds,
+        metavar="SECONDS",
+        help="for one run of a compiler (default: 60 to preprocess, 600 to compile)",
+    )
+    parser.add_argument(
+        "--system-headers", action="store_true", help="unfold the insides of system headers"
+    )
 
 
 def add_source(parser: Parser) -> None:
     parser.add_path(
-        "--source", metavar="DIR", help="a checkout: it names unnamed boxes and gives the lines"
+        "--source",
+        metavar="DIR",
+        help="a checkout: it names boxes and gives lines; a build's top folder",
     )
 
 
@@ -112,8 +136,9 @@ def add_depth(parser: Parser, meaning: str = "follow at most N includes") -> Non
     parser.add_argument("--depth", type=_parse_positive, metavar="N", help=meaning)
 
 
-def add_limit(parser: Parser, default: int = 20) -> None:
-    meaning = f"rows to show (default: {default}; 0: all)"
+def add_limit(
+    parser: Parser, default: int | None = 20, meaning: str = "rows to show (default: 20; 0: all)"
+) -> None:
     parser.add_argument("--limit", type=_parse_count, default=default, metavar="N", help=meaning)
 
 
@@ -131,9 +156,8 @@ def add_cost_options(parser: Parser) -> None:
     add_roots(parser)
     parser.add_argument(
         "--weight",
-        choices=("files", "lines"),
-        default="files",
-        help="the unit of cost (default: files)",
+        choices=(FILES, LINES, BYTES),
+        help="the unit of cost (default: bytes for a build, else files)",
     )
 
 
@@ -143,10 +167,13 @@ def read_settings(args: argparse.Namespace) -> Settings:
     return Settings(
         roots=tuple(getattr(args, "roots", ())),
         exclude=tuple(args.exclude),
-        weight=getattr(args, "weight", "files"),
+        weight=getattr(args, "weight", None),
         source=args.source,
         all_branches=args.all_branches,
         use_cache=not args.no_cache,
+        builds=tuple(args.build),
+        timeout=args.timeout,
+        system_headers=args.system_headers,
     )
 
 
@@ -154,6 +181,12 @@ def _parse_positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)
+
+
+def _parse_seconds(text: str) -> float:
+    if not (re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text) and float(text) > 0):
+        raise argparse.ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
+    return float(text)
 
 
 def _parse_count(text: str) -> int:

@@ -38,7 +38,8 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     yield f"\nBest cuts, by {summary.weighting.unit_words} saved"
     for cut in scope.ask(rank_cuts, plan, SUMMARY_ROWS, False).cuts:
         source, target = (graph.labels[node] for node in cut.edge)
-        yield f"{cut.saves:6,} {source} → {target}{likely_mark(graph, cut.edge)}"
+        saves = summary.weighting.figure(cut.saves)
+        yield f"{saves:>6} {source} → {target}{likely_mark(graph, cut.edge)}"
     yield f"\nCycles: {scope.ask(list_cycles, plan.graph).tally}"
 
 

@@ -33,14 +33,14 @@ class ProgressLine:
         self._enabled = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._due = time.monotonic() + _PROGRESS_DELAY
         self._shown = False
+        self.heading = ""
 
     def __call__(self, step: str, done: int, total: int) -> None:
         if self._enabled and time.monotonic() >= self._due:
             # Noted first, so that a Ctrl-C just after the print still clears the line.
             self._due, self._shown = time.monotonic() + _PROGRESS_INTERVAL, True
-            print(
-                f"\r{ProgressReport(step, done, total)}\x1b[K", end="", file=sys.stderr, flush=True
-            )
+            text = f"{self.heading}{ProgressReport(step, done, total)}"
+            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         if self._shown:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from incmap_tui.explorer import keys
-from incmap_tui.explorer.actions import Action, cursor, follow, inputs, outside, plan, view
+from incmap_tui.explorer.actions import Action, cursor, follow, inputs, outside, plan, proofs, view
 from incmap_tui.explorer.content.rows import Link
 from incmap_tui.explorer.gaps import explain_gaps
 from incmap_tui.explorer.keys import Key
@@ -29,7 +29,7 @@ SECTIONS: dict[str, dict[Key, Action]] = {
     },
     "Move": follow.ACTIONS | cursor.ACTIONS,
     "View": view.ACTIONS,
-    "What if": plan.ACTIONS,
+    "What if": plan.ACTIONS | proofs.ACTIONS,
     "Inputs": inputs.ACTIONS,
     "Do": {
         **outside.ACTIONS,
@@ -44,8 +44,8 @@ KEYS = {key.action: key for section in SECTIONS.values() for key in section}
 _ACTIONS = {key.action: run for section in SECTIONS.values() for key, run in section.items()}
 
 
-def footer_keys(screen: Screen) -> list[Key]:
-    entries = (entry.partition(":") for entry in screen.footer)
+def footer_keys(screen: Screen, *, has_build: bool) -> list[Key]:
+    entries = (entry.partition(":") for entry in screen.footer_for(has_build=has_build))
     return [
         KEYS[action]._replace(label=label or KEYS[action].label) for action, _, label in entries
     ]

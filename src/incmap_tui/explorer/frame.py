@@ -45,6 +45,8 @@ def _plan_summary(explorer: Explorer) -> str:
 def _header(explorer: Explorer, width: int) -> Line:
     workspace, history = explorer.workspace, explorer.history
     right: list[Span] = []
+    if left := workspace.proof_queue.left:
+        right += [(f"proving, {left:,} to go; ", "likely"), (f"{keys.PROVE} stops  ", "key")]
     if workspace.plan.cuts:
         right.append((_plan_summary(explorer), "good"))
     if badge := badge_text(workspace):
@@ -65,13 +67,17 @@ def _progress_line(report: ProgressReport) -> Line:
 
 
 def _tabs(explorer: Explorer, width: int) -> Line:
+    """As many as fit, the one on screen always among them."""
     spans: list[Span] = []
     for screen in SCREENS:
         if screen.key and screen.is_tab and not screen.why_empty(explorer.workspace):
-            label: Span = (f"{screen.key.label} ", "dim")
+            key: Span = (f" {screen.key} ", "key")
             if isinstance(explorer.place.screen, screen):
-                label = (f"[{screen.key.label}] ", "bold")
-            tab = [(f" {screen.key} ", "key"), label]
+                tab: list[Span] = [key, (f"[{screen.key.label}] ", "bold")]
+                while spans and width_of([*spans, *tab]) > width:
+                    del spans[-2:]
+            else:
+                tab = [key, (f"{screen.key.label} ", "dim")]
             spans += tab if width_of([*spans, *tab]) <= width else []
     return spans
 
@@ -104,7 +110,8 @@ def _status(explorer: Explorer, width: int) -> Line:
 
 
 def _footer(explorer: Explorer, width: int) -> list[Key]:
-    shown, always = footer_keys(explorer.place.screen), [keys.HELP, keys.QUIT]
+    shown = footer_keys(explorer.place.screen, has_build=bool(explorer.settings.builds))
+    always = [keys.HELP, keys.QUIT]
 
     def needed(entries: list[Key]) -> int:
         return sum(len(str(key)) + len(key.label) + 3 for key in entries)

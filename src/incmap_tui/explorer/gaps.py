@@ -26,7 +26,7 @@ def explain_gaps(explorer: Explorer) -> Question:
     workspace = explorer.workspace
     project, graph = workspace.project, workspace.graph
     if not badge_text(workspace):
-        indexed = "Every include of every documented file is known."
+        indexed = "Every include of every file that was read is known."
         raise Hint(indexed if project.indexed else "The site is not indexed yet.")
     report = workspace.wait_for(_REPORT_WAIT, report_load)
     paragraphs = []
@@ -35,6 +35,10 @@ def explain_gaps(explorer: Explorer) -> Question:
             "Maps alone show only part of a project: other files may include these, and a map "
             "before Doxygen 1.9.7 reveals about one includer of each box."
         )
+    elif project.is_partial:
+        paragraphs.append("The build is still being read.")
+    elif graph.compilations and not graph.whole:
+        paragraphs.append("Some entries of the build could not be preprocessed.")
     elif not graph.whole:
         paragraphs.append("Some of the project's files are not here, and may include these.")
     if project.has_lists and report.partly_known_files:

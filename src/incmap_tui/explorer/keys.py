@@ -52,7 +52,7 @@ HALF_UP = Key("half_up", "ctrl+u", "half page", "Half a page up")
 ESCAPE = Key("escape", "escape", "close", "Clear the filter, close, or cancel; never quits")
 
 VARY = Key("vary", "v", "group", "Group by row, depth or tree; in answers, vary the list")
-FULL = Key("full", "a", "all", "The full graph instead of Doxygen's drawing")
+FULL = Key("full", "a", "all", "The full graph: past Doxygen's drawing, or into system headers")
 HIDE = Key("hide", ".", "hide", "Hide or show unnamed and external boxes")
 FOLD = Key("fold", "space", "fold", "Open or close a fold")
 
@@ -62,10 +62,16 @@ UNDO = Key("undo", "u", "undo", "Undo the last change to the plan")
 SAVE = Key("save", "P", "save", "Keep the plan in a file")
 CHECKLIST = Key("checklist", "M", "checklist", "Export the plan as a Markdown checklist")
 
+PROVE = Key("prove", "V", "prove", "Prove the ranked cuts by compiling, from the top; again: stop")
+PROVE_HERE = Key("prove_here", "T", "try", "Prove this include; on a planned cut, the whole plan")
+PATCH = Key("patch", "U", "patch", "Export the plan as a patch, proved as a whole")
+BUILD = Key("build", "B", "build", "Read a compile database: real costs, and proofs")
 OPEN = Key("open", "O", "open", "Open another map or site in place of this one")
 ADD = Key("add", "A", "add", "Add a map or site to those that are open")
-RELOAD = Key("reload", "R", "reload", "Reload after a Doxygen run")
-WEIGHT = Key("weight", "W", "weight", "Change the weight: files or lines")
+RELOAD = Key(
+    "reload", "R", "reload", "Reload after a Doxygen run, or after editing a build's files"
+)
+WEIGHT = Key("weight", "W", "weight", "Change the weight: files, lines or a build's bytes")
 ROOTS = Key("roots", "r", "roots", "Set the roots: the files whose costs make the total")
 EXCLUDE = Key("exclude", "E", "exclude", "Set the files to exclude")
 SOURCE = Key("source", "C", "source", "Set the source folder (a checkout)")

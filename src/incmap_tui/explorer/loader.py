@@ -86,7 +86,7 @@ class Loader:
             if (
                 load.indexer.done
                 or load.is_another_project
-                or not self._state.workspace.project.indexed
+                or not self._state.workspace.project.is_loaded
             ):
                 load.prepared = self._state.prepare(project, load.settings, progress)
                 load.prepared_from = project
@@ -107,20 +107,23 @@ class Loader:
         if done:
             self.stop()
         if done and load.indexer.error:
-            if not state.workspace.project.folders:
+            project = state.workspace.project
+            if not project.folders or (project.is_partial and not project.indexed):
                 raise UserError(load.indexer.error)
             state.show_message(load.indexer.error, "warning")
 
     def _adopt(self, load: _Load, prepared: Prepared) -> None:
         state = self._state
-        is_first = not state.workspace.project.indexed
-        if is_first and prepared.workspace.project.indexed and load.settings.roots:
+        is_first = not state.workspace.project.is_loaded
+        if is_first and prepared.workspace.project.is_loaded and load.settings.roots:
             choose_roots(prepared.workspace.graph, load.settings.roots)  # a glob that fits nothing
         state.adopt(prepared, is_another_project=load.is_another_project)
         self.paths, load.is_another_project = load.paths, False
         if load.success_message:
             state.show_message(load.success_message, "good")
         state.report_load_problems()
+        if is_first and not state.message:
+            state.offer_build()
         self._replaced_a_project = not is_first
 
     def collect_garbage(self) -> None:

@@ -44,8 +44,9 @@ class PaneBuilder:
     ) -> Content:
         """Content that lacks an answer is built again each time, until it has them all."""
         workspace = page.workspace
-        if self._built_for is not workspace.plan:
-            self._built, self._built_for = {}, workspace.plan
+        state = workspace.plan, workspace.proof_queue.revision
+        if self._built_for != state:
+            self._built, self._built_for = {}, state
         key = key, page
         content = self._built.pop(key, None)
         if content is None:

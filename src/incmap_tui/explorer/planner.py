@@ -90,10 +90,13 @@ class Planner:
         self._copies.append(earlier or copies)
         return [] if earlier else copies.left_by_others()
 
-    def write_export(self, path: str, content: bytes) -> None:
-        """Replaces only what it wrote itself, untouched since."""
+    def check_export(self, path: str, content: bytes | None = None) -> None:
+        """An export replaces only what an earlier one wrote, untouched since."""
         if os.path.lexists(path) and read_bytes(path) not in (self._exports.get(path), content):
             raise InputError(path, "exists, with text that would be lost; choose a new name")
+
+    def write_export(self, path: str, content: bytes) -> None:
+        self.check_export(path, content)
         write_atomically(path, content)
         self._exports[path] = content
 

@@ -90,6 +90,9 @@ class Screen(Link, ABC):
     def build(self, page: Page) -> Content:
         """The main pane. It may raise `Pending` or `UserError`."""
 
+    def footer_for(self, *, has_build: bool) -> tuple[str, ...]:
+        return self.footer
+
     def varied(self) -> Screen | None:
         """The next grouping, order or depth."""
         return None

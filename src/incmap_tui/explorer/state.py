@@ -1,10 +1,13 @@
 """The explorer's state, and the moves that change it."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from incmap_tui.compiling.database import find_database
+from incmap_tui.explorer import keys
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.lines import Span, Style
 from incmap_tui.explorer.content.rows import RowKey
@@ -26,6 +29,7 @@ from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, count_of
+from incmap_tui.sources.doxygen.discovery import demo_folder
 
 _GREET_FROM = 20  # maps, on a site with no pages
 _TRAIL = 4  # screens back
@@ -85,11 +89,11 @@ class State:
 
     def adopt(self, prepared: Prepared, *, is_another_project: bool = False) -> None:
         """Places name files by key, so the user's place and history carry over."""
-        was_indexed = self.workspace.project.indexed
+        was_indexed = self.workspace.project.is_loaded
         self.workspace.close()
         self.workspace, self.tree = prepared
         self.settings = self.workspace.settings
-        self.has_new_project = self.workspace.project.indexed
+        self.has_new_project = self.workspace.project.is_loaded
         self.workspace.set_plan(self.planner.plan)
         has_place = any(subject.key for subject in self.history.subjects())
         if is_another_project:
@@ -105,12 +109,27 @@ class State:
             more = f" (+{len(problems) - 1:,} more)" if len(problems) > 1 else ""
             first = f"{base_name(problems[0].path)}: {problems[0].cause}"
             self.show_message(f"{LoadReportScreen.key} for details{more}: {first}", "warning")
-        elif project.indexed and unmatched:
+        elif project.is_loaded and unmatched:
             text = f"{count_of(len(unmatched), 'include')} of the plan not in this site"
             self.show_message(f"{text}; {CutsScreen.key} lists them.", "likely")
         elif named := sum(len(names.spellings) for names in project.box_names.values()):
             folder = base_name(project.checkout)
             self.show_message(f"Boxes named from the checkout {folder}: {named:,}", "good")
+
+    def nearby_database(self) -> str | None:
+        docs = [folder.path for folder in self.workspace.project.folders[:1]]
+        return find_database([*docs, *map(os.path.dirname, docs), "."])
+
+    def offer_build(self) -> None:
+        project = self.workspace.project
+        is_wanted = project.is_loaded and not self.settings.builds
+        if (
+            is_wanted
+            and project.folders[0].path != demo_folder()
+            and (found := self.nearby_database())
+        ):
+            name = "/".join(found.split("/")[-2:])
+            self.show_message(f"{keys.BUILD} reads {name}, for real costs and proofs.", "key")
 
     def _first_link(self) -> OpenMap | None:
         project, node = self.workspace.project, self.tree.first_file
@@ -125,6 +144,7 @@ class State:
         if link is None:
             return
         is_site = project.graph.whole or len(project.drawings) >= _GREET_FROM or not project.indexed
+        is_site = is_site or bool(project.graph.compilations)
         place = self._place_for(link, step_down=False)
         if is_site or len(project.drawings) > 1:
             place = place._replace(focus=Pane.TREE)
@@ -150,7 +170,7 @@ class State:
         last = self.last_with_tree()
         assert isinstance(last.screen, NodesScreen)
         subject = Subject(link.subject, link.direction)
-        screen = replace(last.screen, root=subject, full=False, step_down=step_down)
+        screen = replace(last.screen, root=subject, full=False, unfolded=False, step_down=step_down)
         cursor = CursorState(RowKey(NODES, link.cursor) if link.cursor else None)
         node, tree = self.workspace.node(link.subject), last.tree
         if node is None or self.tree.has_own_place(node):
@@ -187,5 +207,5 @@ class State:
         assert isinstance(place.screen, NodesScreen)
         root = Subject(link.subject, link.direction)
         if root != place.screen.root:
-            screen = replace(place.screen, root=root, full=False, step_down=False)
+            screen = replace(place.screen, root=root, full=False, unfolded=False, step_down=False)
             self.place = Place(screen, focus=place.focus, tree=place.tree)

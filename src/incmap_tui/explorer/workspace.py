@@ -4,13 +4,17 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TypeVar, TypeVarTuple
 
+from incmap_tui.explorer.proof_queue import ProofQueue
 from incmap_tui.explorer.tasks import Pacer, Pending, Tasks
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.graph import Graph
+from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import usual_folder
+from incmap_tui.model.units import figure_of
+from incmap_tui.queries.costs import unit_for
+from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.scope import Question, Scope
 
 T = TypeVar("T")
@@ -28,6 +32,7 @@ class Workspace:
         self.graph = scope.graph  # without the excluded files; `plan.graph` is after the cuts
         self.plan = apply_plan(self.graph, Plan())
         self.tasks = Tasks(scope, pacer)
+        self.proof_queue = ProofQueue(scope, pacer)
         self.indexing_stopped = False
         self.misses = 0  # rises for each answer that is missing, so what lacks one is not cached
 
@@ -38,7 +43,7 @@ class Workspace:
 
     @property
     def unit(self) -> str:
-        return self.settings.weight
+        return unit_for(self.settings, self.graph)
 
     @cached_property
     def prefix(self) -> str:
@@ -49,13 +54,21 @@ class Workspace:
     def short_path(self, node: int) -> str:
         return self.graph.paths[node].removeprefix(self.prefix)
 
+    def figure(self, weight: int) -> str:
+        return figure_of(weight, self.unit)
+
+    def shown_graph(
+        self, graph: Graph, root: int, direction: Direction, *, full: bool = False
+    ) -> Graph:
+        return folded_for(graph, root, direction, unfold=full or self.settings.system_headers)
+
     def node(self, key: object) -> int | None:
         node = self.graph.by_key.get(key) if isinstance(key, str) else None
         return None if node in self.graph.excluded else node
 
     def set_plan(self, plan: Plan) -> None:
         self.plan = apply_plan(self.graph, plan, self.plan)
-        current = self.graph, self.plan.graph, self.plan
+        current = self.graph, self.graph.folded, self.plan.graph, self.plan.graph.folded, self.plan
 
         def is_about_another_plan(question: Question) -> bool:
             return any(
@@ -67,6 +80,7 @@ class Workspace:
         self.tasks.allow_retries()
 
     def close(self) -> None:
+        self.proof_queue.stop()
         self.tasks.drop_stale(lambda _: True)
 
     def need(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:

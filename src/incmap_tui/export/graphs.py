@@ -6,7 +6,7 @@ import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
-from incmap_tui.model.evidence import Origin
+from incmap_tui.model.evidence import FORCED, Origin
 from incmap_tui.model.graph import EXPORT_VERSION, Edge, Graph, Kind, Known
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
     chosen = graph.nodes() if nodes is None else sorted(nodes)
     inside = set(chosen)
     edges = sorted(e for e in graph.edges_with_origins() if e[0] in inside and e[1] in inside)
-    return {
+    data = {
         "directed": True,
         "multigraph": False,
         "graph": {
@@ -33,6 +33,30 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
             _edge_fields(graph, (source, target), origin) for source, target, origin in edges
         ],
     }
+    return data | _build_fields(graph, inside) if graph.compilations else data
+
+
+def _build_fields(graph: Graph, exported: set[int]) -> NodeLink:
+    """What each command of a build reads, so that a baseline's costs are exact."""
+    numbers: dict[int, int] = {}
+    compilations = []
+    for root, compiler, read in graph.compilations:
+        if root in exported:
+            kept = (variant for variant in read if graph.variants[variant].node in exported)
+            places = [numbers.setdefault(variant, len(numbers)) for variant in kept]
+            compilations.append(
+                {"source": graph.ids[root], "compiler": compiler, "variants": places}
+            )
+    variants = [
+        {
+            "id": graph.ids[variant.node],
+            "bytes": variant.bytes,
+            "lines": variant.lines,
+            "includes": [graph.ids[node] for node in variant.includes if node in exported],
+        }
+        for variant in map(graph.variants.__getitem__, numbers)
+    ]
+    return {"variants": variants, "compilations": compilations}
 
 
 def _node_fields(graph: Graph, node: int, exported: set[int]) -> dict[str, object]:
@@ -58,6 +82,8 @@ def _edge_fields(graph: Graph, edge: Edge, origin: Origin) -> dict[str, object]:
     }
     if edge in graph.lines:
         fields["line"] = graph.lines[edge]
+    if origin == FORCED:
+        fields["forced"] = True
     return fields
 
 

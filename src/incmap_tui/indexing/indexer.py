@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from incmap_tui.model.project import Project
 
 
+_LONGEST_CLEAN_UP = 10.0  # seconds
+
+
 class Indexer:
     """Starts at once. Read `project`, `progress` and `error` whenever `on_change` is called."""
 
@@ -44,8 +47,12 @@ class Indexer:
 
     def stop(self) -> None:
         self.on_change = lambda: None
-        self._process.kill()
-        self._process.wait()
+        self._process.terminate()  # so that it ends its compilers
+        try:
+            self._process.wait(_LONGEST_CLEAN_UP)
+        except subprocess.TimeoutExpired:
+            self._process.kill()
+            self._process.wait()
 
     def _listen(self, pipe: IO[bytes]) -> None:
         with pipe:

@@ -17,6 +17,7 @@ from incmap_tui.sources.registry import open_drawings_ahead
 from incmap_tui.storage import codec
 
 _PROGRESS_INTERVAL = 0.2
+_NICENESS = os.nice(0) + 2
 
 
 def _send_json(kind: MessageKind, value: object) -> None:
@@ -27,7 +28,9 @@ def _send_preview(project: Project) -> None:
     if project.indexed:
         open_drawings_ahead(project)
     write_message(sys.stdout.buffer, MessageKind.PROJECT, codec.encode(project))
-    os.nice(2)  # from here on the user is browsing, and keys come first
+    os.nice(
+        max(_NICENESS - os.nice(0), 0)
+    )  # from here on the user is browsing, and keys come first
 
 
 class _ProgressSender:
@@ -43,12 +46,13 @@ class _ProgressSender:
 def _end_with_parent() -> None:
     """Standard input closes however the explorer ends, even by SIGKILL."""
     os.read(0, 1)
-    os._exit(0)
+    os.kill(os.getpid(), signal.SIGTERM)  # which lets it end any compilers first
 
 
 def main() -> None:
     gc.disable()
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for number in (signal.SIGPIPE, signal.SIGTERM):
+        signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     settings, paths = Settings(**json.loads(sys.argv[1])), sys.argv[2:]
     try:

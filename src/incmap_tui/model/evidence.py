@@ -30,6 +30,9 @@ class Origin(NamedTuple):
         return f"{self.evidence.word} {self.where}"
 
 
+FORCED = Origin(Evidence.STATED, -1, "by the compiler or a flag, with no #include line")
+
+
 class Trust(NamedTuple):
     complete: bool
     likely: bool  # the answer would differ without the likely edges

@@ -7,8 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
+from typing import NamedTuple
 
-from incmap_tui.model.evidence import Origin
+from incmap_tui.model.evidence import FORCED, Origin
 
 Edge = tuple[int, int]
 """An include: the includer, then the included."""
@@ -46,7 +47,24 @@ class Known(IntEnum):
     ALL = 2
 
 
-_SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known")
+class Variant(NamedTuple):
+    """A file as some compiler commands read it. Other flags give other includes and sizes."""
+
+    node: int
+    includes: tuple[int, ...]
+    bytes: int
+    lines: int
+
+
+class Compilation(NamedTuple):
+    """What one command of a build reads."""
+
+    root: int
+    compiler: str
+    variants: tuple[int, ...]
+
+
+_SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known", "compilations_of", "compilations_with")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -67,6 +85,9 @@ class Graph:
     weights: Mapping[str, Sequence[int | None]] = field(default_factory=dict)  # by unit, likewise
     whole: bool = False  # every file of the project is here, not only those that some maps hold
     excluded: frozenset[int] = frozenset()
+    # Only from a build. Then `includes` joins all the variants, and `weights` has their means.
+    variants: Sequence[Variant] = ()
+    compilations: Sequence[Compilation] = ()
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -114,6 +135,18 @@ class Graph:
     def is_likely(self, edge: Edge) -> bool:
         return edge in self.likely_edges
 
+    def is_written(self, edge: Edge) -> bool:
+        """Whether a line of the project holds this include, so that it can be cut."""
+        return not self.is_external(edge[0]) and edge not in self.forced_edges
+
+    def is_folded(self, node: int) -> bool:
+        """An inside of a system header: no line of the project includes it."""
+        return (
+            bool(self.compilations)
+            and self.is_external(node)
+            and not any(self.is_written((other, node)) for other in self.included_by[node])
+        )
+
     def neighbours(self, direction: Direction) -> Adjacency:
         return self.included_by if direction else self.includes
 
@@ -154,6 +187,42 @@ class Graph:
             for source, target, origin in self.edges_with_origins()
             if origin.is_likely
         )
+
+    @cached_property
+    def forced_edges(self) -> frozenset[Edge]:
+        if FORCED not in self.origin_table:
+            return frozenset()
+        return frozenset((a, b) for a, b, origin in self.edges_with_origins() if origin == FORCED)
+
+    @cached_property
+    def compilations_of(self) -> dict[int, list[int]]:
+        """By root."""
+        found = defaultdict(list)
+        for place, compilation in enumerate(self.compilations):
+            found[compilation.root].append(place)
+        return dict(found)
+
+    @cached_property
+    def compilations_with(self) -> dict[Edge, int]:
+        """For each include, as a bit set, the compilations that have it."""
+        users = [0] * len(self.variants)
+        for place, compilation in enumerate(self.compilations):
+            bit = 1 << place
+            for variant in compilation.variants:
+                users[variant] |= bit
+        found: dict[Edge, int] = defaultdict(int)
+        for (node, includes, *_), bits in zip(self.variants, users, strict=True):
+            for target in includes:
+                found[node, target] |= bits
+        return dict(found)
+
+    @cached_property
+    def folded(self) -> Graph:
+        """This graph without the insides of system headers."""
+        if not self.compilations:
+            return self
+        inner = [(node, target) for node in self.externals() for target in self.includes[node]]
+        return self.without([*inner, *(e for e in self.forced_edges if self.is_folded(e[1]))])
 
     @cached_property
     def certain(self) -> Graph:

@@ -21,6 +21,8 @@ _LOOK_UP_TABLES = (
     "graph.by_id",
     "graph.least_known",
     "graph.certain",
+    "graph.compilations_with",
+    "graph.folded",
 )
 
 
@@ -89,6 +91,14 @@ class Project:
     notes: list[Note] = field(default_factory=list)
     has_lists: bool = False  # something lists the files' includes: it is more than drawings
     indexed: bool = True  # False for the preview made from file names alone
+    is_partial: bool = False  # more of a build is still being read
+    docs: Project | None = None  # beside a build, whose drawings they give
+    doc_nodes: list[int] = field(default_factory=list)  # for each of their nodes, ours or NO_NODE
+
+    @property
+    def is_loaded(self) -> bool:
+        """No fuller one is to come."""
+        return self.indexed and not self.is_partial
 
     @property
     def problems(self) -> list[Note]:

@@ -6,7 +6,10 @@ from typing import NamedTuple
 class Settings(NamedTuple):
     roots: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    weight: str = "files"
+    weight: str | None = None  # by default bytes, where a build gives them, or else files
     source: str | None = None
     all_branches: bool = False
     use_cache: bool = True
+    builds: tuple[str, ...] = ()  # compile databases that the user has agreed to run
+    timeout: float | None = None  # seconds for one run of a compiler
+    system_headers: bool = False  # their insides are shown too

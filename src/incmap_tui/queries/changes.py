@@ -1,12 +1,14 @@
-"""What changed since an older build of the docs, and what do two maps share?"""
+"""What changed since an older state of the project, and what do two maps share?"""
 
 from typing import NamedTuple
 
 from incmap_tui.analysis.changes import Changes, compare
 from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.model.graph import Graph
 from incmap_tui.model.project import Note, Project
-from incmap_tui.queries.costs import find_weighting, weigh_nodes
+from incmap_tui.model.units import FILES
+from incmap_tui.queries.costs import find_weighting, unit_for, weigh_nodes
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.registry import open_drawing
 
@@ -16,6 +18,7 @@ class Comparison(NamedTuple):
     weighting: Weighting
     old_problems: list[Note]
     old_is_complete: bool
+    mismatch: str  # what, besides the project, differs between the sides
 
 
 class Overlap(NamedTuple):
@@ -26,12 +29,36 @@ class Overlap(NamedTuple):
     only_second: list[str]
 
 
+def _mismatch(old: Graph, new: Graph) -> str:
+    before, after = ({compilation.compiler for compilation in g.compilations} for g in (old, new))
+    if bool(before) != bool(after):
+        return (
+            "Only one side is a build, which counts system headers too: the totals do not compare."
+        )
+    if before != after:
+        names = " and ".join(", ".join(sorted(side)) for side in (before, after))
+        return f"The compilers differ ({names}), so their headers may account for some change."
+    return ""
+
+
 def compare_with(scope: Scope, old: Project) -> Comparison:
-    old_scope = Scope(old, scope.settings, scope.progress)
-    weighting = scope.ask(find_weighting)
+    settings, progress = scope.settings, scope.progress
+    if unit_for(settings, old.graph) == unit_for(settings, scope.graph):
+        weighting = scope.ask(find_weighting)
+    else:
+        settings = settings._replace(weight=FILES)  # the unit that both sides have
+        weighting = weigh_nodes(
+            Scope(scope.project, settings, progress, scope.graph), is_baseline=False
+        )
+    old_scope = Scope(old, settings, progress)
     old_weighting = weigh_nodes(old_scope, is_baseline=True)
-    changes = compare(old_scope.graph, old_weighting, scope.graph, weighting, scope.progress)
-    return Comparison(changes, weighting, old.problems, trust_in_whole(old_scope.graph).complete)
+    return Comparison(
+        changes=compare(old_scope.graph, old_weighting, scope.graph, weighting, progress),
+        weighting=weighting,
+        old_problems=old.problems,
+        old_is_complete=trust_in_whole(old_scope.graph).complete,
+        mismatch=_mismatch(old.graph, scope.graph),
+    )
 
 
 @project_wide

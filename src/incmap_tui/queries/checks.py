@@ -31,14 +31,18 @@ class CheckResult(NamedTuple):
     failures: list[Failure]
     idle_bans: list[Ban]  # their TO matches no file
     trust: Trust
+    mismatch: str  # with the baseline
 
 
 def check_rules(scope: Scope, rules: Rules) -> CheckResult:
     graph, trust = scope.graph, trust_in_whole(scope.graph)
     failures: list[Failure] = []
+    mismatch = ""
     if rules.baseline:
-        changes, weighting, *_ = scope.ask(compare_with, rules.baseline)
+        changes, weighting, *_, mismatch = scope.ask(compare_with, rules.baseline)
         trust = changes.trust
+        if rules.max_growth and bool(graph.compilations) != bool(changes.old.compilations):
+            raise UserError(f"--max-growth: {mismatch} Export the baseline in the same way.")
         failures += checks.cycle_failures(changes.new_cycles, new=True)
         if rules.max_growth:
             failures += checks.growth_failures(changes, rules.max_growth, weighting.unit)
@@ -49,4 +53,4 @@ def check_rules(scope: Scope, rules: Rules) -> CheckResult:
             raise UserError(f"--forbid: {ban.from_glob} matches no file")
         failures += checks.forbidden_failures(graph, *ban, direct=rules.direct_only)
     idle_bans = [ban for ban in rules.bans if not matching(graph, [ban.to_glob])]
-    return CheckResult(failures, idle_bans, trust)
+    return CheckResult(failures, idle_bans, trust, mismatch)

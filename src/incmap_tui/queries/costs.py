@@ -13,8 +13,11 @@ from incmap_tui.analysis.costs import (
     sort_by_weight,
 )
 from incmap_tui.analysis.reach import depths, trust_in_whole
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
+from incmap_tui.model.settings import Settings
+from incmap_tui.model.units import BYTES, FILES, LINES
 from incmap_tui.queries.scope import Scope, project_wide
 
 _FEW_ROOTS = 0.05  # of the files
@@ -56,16 +59,22 @@ def find_weighting(scope: Scope) -> Weighting:
     return weigh_nodes(scope, is_baseline=False)
 
 
+def unit_for(settings: Settings, graph: Graph) -> str:
+    return settings.weight or (BYTES if BYTES in graph.weights else FILES)
+
+
 def weigh_nodes(scope: Scope, *, is_baseline: bool) -> Weighting:
-    settings = scope.settings
-    weights = scope.graph.weights.get(settings.weight)
-    if weights is None and settings.weight == "lines":
+    settings, unit = scope.settings, unit_for(scope.settings, scope.graph)
+    weights = scope.graph.weights.get(unit)
+    if weights is None and unit == BYTES:
+        raise UserError("only a build gives bytes: add --build, or use --weight files")
+    if weights is None and unit == LINES:
         from incmap_tui.sources.source_text import SourceText
 
         # The source tree is today's, so it cannot say how long a baseline's files were.
         text = SourceText(scope.project, settings.source)
         weights = text.count_lines(scope.progress, listings_only=is_baseline)
-    return make_weighting(scope.graph, settings.roots, settings.weight, weights)
+    return make_weighting(scope.graph, settings.roots, unit, weights)
 
 
 @project_wide
@@ -76,8 +85,11 @@ def find_costs(scope: Scope, graph: Graph) -> Costs:
 @project_wide
 def find_heaviest(scope: Scope, graph: Graph, order: str) -> Heaviest:
     costs = scope.ask(find_costs, graph)
+    nodes = sort_by_weight(graph, costs, order)
+    if graph.compilations and not scope.settings.system_headers:
+        nodes = [node for node in nodes if not scope.graph.is_folded(node)]
     return Heaviest(
-        nodes=sort_by_weight(graph, costs, order),
+        nodes=nodes,
         weighting=scope.ask(find_weighting),
         costs=costs,
         uncut_costs=scope.ask(find_costs, scope.graph),

@@ -1,13 +1,15 @@
 """What should be cut, and what would a plan save?"""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from incmap_tui.analysis.best_cuts import best_cuts
-from incmap_tui.analysis.costs import Weighting
+from incmap_tui.analysis.compiled import savings_in_turn
+from incmap_tui.analysis.costs import Weighting, compiled_roots
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.analysis.redundant import Redundant, find_redundant
 from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.analysis.root_sets import RootSets
 from incmap_tui.analysis.savings import all_savings, ranked
@@ -19,6 +21,11 @@ from incmap_tui.model.plan import AppliedPlan, OtherWay, Outcome
 from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.costs import find_roots, find_weighting
 from incmap_tui.queries.scope import Scope, project_wide
+
+PROVED_BY_DEFAULT = 50
+REDUNDANT_CAVEAT = (
+    "This is a fact about the graph, not advice to delete: a file should include what it uses."
+)
 
 
 class RankedCut(NamedTuple):
@@ -40,6 +47,11 @@ class Whereabouts(NamedTuple):
     is_gone: bool  # from the source tree, so the docs are stale
 
 
+class RedundantIncludes(NamedTuple):
+    includes: list[Redundant]
+    trust: Trust
+
+
 class Detour(NamedTuple):
     """How an include's target would still arrive without it."""
 
@@ -59,8 +71,14 @@ def find_all_savings(scope: Scope, graph: Graph) -> Counter[Edge]:
 @project_wide
 def find_outcome(scope: Scope, plan: AppliedPlan) -> Outcome:
     graph, weighting = scope.graph, scope.ask(find_weighting)
-    roots = scope.ask(find_root_sets, graph)
-    total, savings = roots.total, roots.savings_in_turn(plan.cuts)
+    savings: Iterable[int]
+    if graph.compilations:
+        total, savings = savings_in_turn(
+            compiled_roots(graph, weighting, scope.progress), plan.cuts
+        )
+    else:
+        roots = scope.ask(find_root_sets, graph)
+        total, savings = roots.total, roots.savings_in_turn(plan.cuts)
     return outcome_of(graph, weighting, plan, total, savings, scope.progress)
 
 
@@ -69,10 +87,12 @@ def rank_cuts(scope: Scope, plan: AppliedPlan, limit: int | None, with_roles: bo
     """`with_roles` keeps own headers and inline halves in the ranking."""
 
     def is_wanted(edge: Edge) -> bool:
-        return edge not in plan.keeps and (with_roles or role_of(scope.graph, edge) is None)
+        if edge in plan.keeps or not scope.graph.is_written(edge):
+            return False
+        return with_roles or role_of(scope.graph, edge) is None
 
     found: Iterator[tuple[Edge, int]]
-    if limit is None:
+    if limit is None or scope.graph.compilations:  # the lazy way needs one graph for all roots
         found = (
             cut for cut in ranked(scope.ask(find_all_savings, plan.graph)) if is_wanted(cut[0])
         )
@@ -88,6 +108,13 @@ def rank_cuts(scope: Scope, plan: AppliedPlan, limit: int | None, with_roles: bo
     )
 
 
+@project_wide
+def list_redundant(scope: Scope, graph: Graph) -> RedundantIncludes:
+    return RedundantIncludes(
+        list(find_redundant(graph, scope.progress)), trust_in_whole(scope.graph)
+    )
+
+
 def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Whereabouts]:
     """Of those whose includer's text is at hand."""
     from incmap_tui.sources.source_text import SourceText
@@ -98,6 +125,8 @@ def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Whereab
             found[edge] = Whereabouts(
                 location.line.number if location.line else None, location.is_gone
             )
+        elif edge in scope.graph.lines:  # an exported build, away from its source
+            found[edge] = Whereabouts(scope.graph.lines[edge], is_gone=False)
     return found
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from incmap_tui.analysis.compiled import as_compiled
 from incmap_tui.analysis.reach import Reach, knows_all_neighbours, reach
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Direction, Graph
@@ -13,6 +14,7 @@ class Dependencies(NamedTuple):
     direct: list[int]
     direct_is_complete: bool
     reach: Reach
+    graph: Graph  # with only the includes that some one command takes from the starts
 
 
 class Impact(NamedTuple):
@@ -36,6 +38,7 @@ class Counts(NamedTuple):
 def find_dependencies(
     scope: Scope, graph: Graph, starts: tuple[int, ...], direction: Direction, limit: int | None
 ) -> Dependencies:
+    graph = as_compiled(graph, starts, direction)
     found = reach(graph, list(starts), direction, limit, scope.progress)
     if len(starts) > 1:
         # Among several files, one that another leads to counts like any other.
@@ -46,7 +49,15 @@ def find_dependencies(
         direct=sorted({node for start in starts for node in graph.neighbours(direction)[start]}),
         direct_is_complete=all(knows_all_neighbours(graph, start, direction) for start in starts),
         reach=found,
+        graph=graph,
     )
+
+
+def folded_for(graph: Graph, start: int, direction: Direction, *, unfold: bool) -> Graph:
+    """Without the insides of system headers, unless they, or one such header, are asked about."""
+    if unfold or graph.is_external(start) or direction == Direction.INCLUDED_BY:
+        return graph
+    return graph.folded
 
 
 def find_impact(scope: Scope, graph: Graph, starts: tuple[int, ...], limit: int | None) -> Impact:
@@ -59,6 +70,7 @@ def count_dependencies(scope: Scope, graph: Graph, node: int, direction: Directi
     if direction == Direction.INCLUDED_BY:
         found, rebuilt_roots, _ = find_impact(scope, graph, (node,), None)
     else:
+        graph = folded_for(graph, node, direction, unfold=scope.settings.system_headers)
         found, rebuilt_roots = find_dependencies(scope, graph, (node,), direction, None), []
     return Counts(
         direct=len(set(found.direct) - {node}),  # as `in_all`, it leaves out a self-include

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from incmap_tui.analysis.compiled import as_compiled
 from incmap_tui.analysis.reach import depths, layer_rows
 from incmap_tui.model.drawing import Box, Drawing
 from incmap_tui.model.errors import InputError
@@ -166,6 +167,7 @@ def view_drawing(scope: Scope, index: int) -> OpenedDrawing:
 
 
 def view_full_graph(scope: Scope, graph: Graph, root: int, direction: Direction) -> GraphView:
+    graph = as_compiled(graph, [root], direction)
     below = graph.neighbours(direction)
     rows = layer_rows(below, root, scope.progress)
     return GraphView(

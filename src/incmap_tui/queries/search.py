@@ -18,7 +18,8 @@ class FileIndex:
 
 @project_wide
 def index_files(scope: Scope) -> FileIndex:
-    return FileIndex(scope.graph, scope.graph.nodes())
+    graph, unfold = scope.graph, scope.settings.system_headers
+    return FileIndex(graph, [node for node in graph.nodes() if unfold or not graph.is_folded(node)])
 
 
 def index_reached_files(scope: Scope, root: int, direction: Direction) -> FileIndex:

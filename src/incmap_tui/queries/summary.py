@@ -35,7 +35,7 @@ def summarize(scope: Scope, graph: Graph) -> Summary:
     headers = (node for node in heaviest.nodes if not is_source(graph.names[node]))
     return Summary(
         files=len(graph.files()),
-        includes=graph.edge_count(),
+        includes=graph.folded.edge_count(),
         total=heaviest.costs.total,
         file_reads=sum(heaviest.costs.roots_reaching),
         weighting=heaviest.weighting,

@@ -30,7 +30,7 @@ class Truncation(NamedTuple):
 
 
 def find_truncation(scope: Scope, drawing: Drawing, ref: DrawingRef) -> Truncation:
-    graph, nodes = scope.graph, drawing.nodes
+    graph, nodes = scope.graph.folded, drawing.nodes
     root = nodes[0]
     shown = sum(node not in graph.excluded for node in nodes)
     missing, complete = 0, False

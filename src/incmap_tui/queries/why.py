@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from incmap_tui.analysis.compiled import as_compiled
 from incmap_tui.analysis.why import (
     chain_to_any,
     leading_to,
@@ -10,7 +11,7 @@ from incmap_tui.analysis.why import (
     trust_in_why,
 )
 from incmap_tui.model.evidence import Trust
-from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.scope import Scope
 
@@ -23,10 +24,17 @@ class Chain(NamedTuple):
 
 class SmallestCut(NamedTuple):
     edges: list[Edge]
-    is_possible: bool  # False if one chain is made of must-keep includes
+    is_possible: bool  # False if no include of one chain can go
+
+
+def _compiled_between(graph: Graph, source: int, target: int) -> Graph:
+    return as_compiled(
+        as_compiled(graph, [source], Direction.INCLUDES), [target], Direction.INCLUDED_BY
+    )
 
 
 def find_chain(scope: Scope, graph: Graph, source: int, target: int) -> Chain:
+    graph = _compiled_between(graph, source, target)
     return Chain(
         nodes=shortest_chain(graph, source, target, scope.progress) or [],
         between=list(leading_to(graph, source, target, scope.progress)),
@@ -37,6 +45,7 @@ def find_chain(scope: Scope, graph: Graph, source: int, target: int) -> Chain:
 def find_smallest_cut(
     scope: Scope, graph: Graph, source: int, target: int, keeps: frozenset[Edge]
 ) -> SmallestCut:
+    graph = _compiled_between(graph, source, target)
     edges = smallest_cut(graph, source, target, keeps, scope.progress)
     return SmallestCut(edges or [], is_possible=edges is not None)
 
@@ -50,4 +59,5 @@ def find_connection(scope: Scope, graph: Graph, first: int, second: int) -> list
 def find_chain_from_roots(scope: Scope, graph: Graph, target: int) -> list[int]:
     """From the nearest root; empty if none reaches the target."""
     roots = scope.ask(find_roots).nodes - {target}
+    graph = as_compiled(graph, [target], Direction.INCLUDED_BY)
     return (chain_to_any(graph.included_by, target, roots.__contains__, scope.progress) or [])[::-1]

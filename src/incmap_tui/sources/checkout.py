@@ -82,6 +82,10 @@ def _holds(folder: str, path: str) -> bool:
     return any(os.path.isfile(os.path.join(folder, place)) for place in places)
 
 
+def is_top_of_checkout(folder: str) -> bool:
+    return any(os.path.exists(os.path.join(folder, name)) for name in _VERSION_CONTROL)
+
+
 def enclosing_checkout(paths: Sequence[str]) -> str | None:
     """The folder at or above the current one that holds at least half of these files."""
     try:
@@ -91,7 +95,7 @@ def enclosing_checkout(paths: Sequence[str]) -> str | None:
     lack_folders = not any("/" in path for path in paths)
     found = None
     while paths and folder not in ("/", os.path.expanduser("~")):
-        is_top = any(os.path.exists(os.path.join(folder, name)) for name in _VERSION_CONTROL)
+        is_top = is_top_of_checkout(folder)
         if is_top and (lack_folders or found):
             return folder  # bare names can be anywhere in it
         if 2 * sum(_holds(folder, path) for path in paths) >= len(paths):

@@ -4,10 +4,10 @@ import json
 from typing import Any, NamedTuple
 
 from incmap_tui.model.errors import FormatError
-from incmap_tui.model.evidence import Evidence, Origin
+from incmap_tui.model.evidence import FORCED, Evidence, Origin
 from incmap_tui.model.graph import EXPORT_VERSION, Kind, Known
 from incmap_tui.model.text import base_name, clean
-from incmap_tui.sources.interface import NodeRecord, external_key
+from incmap_tui.sources.interface import CompilationRecord, NodeRecord, VariantRecord, external_key
 
 _ORIGINS = {evidence.word: Origin(evidence, 99, "in the exported graph") for evidence in Evidence}
 
@@ -30,7 +30,8 @@ def _read_node(fields: dict[str, Any]) -> NodeRecord:
     node_id = clean(fields["id"])
     if fields.get("kind") == "external":
         spelling = node_id.strip("<>")
-        node = NodeRecord(key=external_key(spelling), kind=Kind.EXTERNAL, name=spelling)
+        name = _text(fields, "name") or spelling
+        node = NodeRecord(key=external_key(spelling), kind=Kind.EXTERNAL, name=name)
     else:
         name = _text(fields, "name") or base_name(node_id)
         node = NodeRecord(key="=" + node_id, name=name, shown=node_id)
@@ -43,6 +44,23 @@ def _read_node(fields: dict[str, Any]) -> NodeRecord:
     return node
 
 
+def _read_variant(fields: dict[str, Any], nodes: dict[str, NodeRecord]) -> VariantRecord:
+    if not (_is_count(fields["bytes"]) and _is_count(fields["lines"])):
+        raise TypeError("a size")
+    includes = tuple(nodes[clean(target)].key for target in fields["includes"])
+    return VariantRecord(nodes[clean(fields["id"])].key, includes, fields["bytes"], fields["lines"])
+
+
+def _read_compilations(document: dict[str, Any], nodes: dict[str, NodeRecord]) -> None:
+    variants = [_read_variant(fields, nodes) for fields in document.get("variants", ())]
+    for fields in document.get("compilations", ()):
+        root, read = nodes[clean(fields["source"])], [variants[n] for n in fields["variants"]]
+        wanted = {root.key}.union(*(variant.includes for variant in read))
+        if not wanted.issubset(variant.key for variant in read):
+            raise KeyError("a file that the compilation reads")
+        root.compilations += (CompilationRecord(_text(fields, "compiler"), read),)
+
+
 def _read_graph(document: dict[str, Any]) -> ExportedGraph:
     about = document.get("graph") or {}
     if about.get("version", EXPORT_VERSION) > EXPORT_VERSION:
@@ -51,11 +69,13 @@ def _read_graph(document: dict[str, Any]) -> ExportedGraph:
     lines: dict[str, dict[str, int]] = {node_id: {} for node_id in nodes}
     for edge in document["edges"]:
         source_id, target = clean(edge["source"]), nodes[clean(edge["target"])]
-        nodes[source_id].includes[target.key] = _ORIGINS[edge.get("evidence", "stated")]
+        origin = FORCED if edge.get("forced") is True else _ORIGINS[edge.get("evidence", "stated")]
+        nodes[source_id].includes[target.key] = origin
         if _is_count(edge.get("line")):
             lines[source_id][target.key] = edge["line"]
     for node_id, node in nodes.items():
         node.lines = lines[node_id]
+    _read_compilations(document, nodes)
     return ExportedGraph(list(nodes.values()), whole=about.get("whole", True) is True)
 
 
@@ -68,5 +88,5 @@ def read_exported(text: str) -> ExportedGraph:
         raise FormatError("a JavaScript source map, not a Doxygen map")
     try:
         return _read_graph(document)
-    except (AttributeError, KeyError, TypeError) as error:
+    except (AttributeError, LookupError, TypeError) as error:
         raise FormatError("JSON, but not a graph from `incmap export`") from error

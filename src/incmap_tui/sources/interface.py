@@ -1,15 +1,28 @@
-"""What a source of includes must give. Doxygen's output is one; `sources.registry` lists them."""
+"""What a source of includes must give. `sources.registry` lists them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Direction, Kind, Known
-from incmap_tui.model.progress import Progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 from incmap_tui.sources.directives import SourceLine
+
+
+class VariantRecord(NamedTuple):
+    """See `Variant`. Compilations that share one share the object."""
+
+    key: str
+    includes: tuple[str, ...]
+    bytes: int
+    lines: int
+
+
+class CompilationRecord(NamedTuple):
+    compiler: str
+    variants: list[VariantRecord]
 
 
 @dataclass(slots=True, kw_only=True)
@@ -29,6 +42,7 @@ class NodeRecord:
     includes: dict[str, Origin] = field(default_factory=dict)  # by key, in `#include` order
     lines: Mapping[str, int] | None = None  # of those includes
     weights: Mapping[str, int] | None = None  # by unit
+    compilations: tuple[CompilationRecord, ...] = ()  # of this file, in a build
 
     def add_include(self, target: str, origin: Origin) -> None:
         self.includes[target] = min(origin, self.includes.get(target, origin))
@@ -65,19 +79,8 @@ OnPreview = Callable[[Project], None]
 """Called with a lesser project, to browse while the whole one is read."""
 
 
-class Inputs(Protocol):
-    """The files that a source has found, and not yet read."""
-
-    def fingerprint(self, progress: Progress) -> list[str] | None:
-        """Changes whenever `read` might give another result. None turns the cache off."""
-
-    def read(self, progress: Progress) -> list[FolderRecord]: ...
-
-
 class Source(Protocol):
-    def find_inputs(
-        self, paths: Sequence[str], progress: Progress, on_preview: OnPreview | None
-    ) -> Inputs: ...
+    """What can be asked of a source after it has given its `FolderRecord`s."""
 
     def open_drawing(self, project: Project, index: int) -> Drawing | None:
         """None if it has no boxes to read. Raises `InputError` for a bad file."""

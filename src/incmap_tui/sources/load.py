@@ -7,10 +7,8 @@ from incmap_tui.model.memory import collector_paused
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean
-from incmap_tui.sources.doxygen import SOURCE_NAME as DOXYGEN
 from incmap_tui.sources.interface import OnPreview
 from incmap_tui.sources.merge import merge
-from incmap_tui.sources.registry import SOURCES
 from incmap_tui.storage.cache import CacheEntry
 
 
@@ -22,8 +20,10 @@ def load_project(
     on_preview: OnPreview | None = None,
 ) -> Project:
     """Raises `UserError` if nothing can be read. Lesser trouble is in the project's notes."""
+    from incmap_tui.sources.doxygen.inputs import DoxygenInputs  # a build needs none of it
+
     with collector_paused():
-        inputs = SOURCES[DOXYGEN].find_inputs(paths, progress, on_preview)
+        inputs = DoxygenInputs(paths, progress, on_preview)
         fingerprint = inputs.fingerprint(progress) if use_cache else None
         entry = CacheEntry(paths, fingerprint) if fingerprint else None
         if entry and (project := entry.read()):

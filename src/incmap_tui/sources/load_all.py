@@ -1,9 +1,11 @@
-"""The one way in: the docs, with what the settings add to them."""
+"""The one way in: the docs or a build, or both, with what the settings add to them."""
 
 import os
 from collections.abc import Sequence
 from dataclasses import replace
 
+from incmap_tui.compiling.database import FILE_NAME
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, no_progress
@@ -53,15 +55,16 @@ def _with_checkout(
     return named
 
 
-def load_all(
+def _load_docs(
     paths: Sequence[str],
     settings: Settings,
-    progress: Progress = no_progress,
-    on_preview: OnPreview | None = None,
+    progress: Progress,
+    on_preview: OnPreview | None,
     *,
-    is_baseline: bool = False,
+    is_baseline: bool,
 ) -> Project:
-    """Raises `UserError` if nothing can be read. Lesser trouble is in the project's notes."""
+    if len(paths) == 1 and os.path.basename(paths[0]) == FILE_NAME:
+        raise InputError(paths[0], "a compile database: its commands run only if --build names it")
     project = load_project(
         paths, use_cache=settings.use_cache, progress=progress, on_preview=on_preview
     )
@@ -72,9 +75,37 @@ def load_all(
         named = _with_checkout(paths, project, folder, settings.use_cache, progress)
         # A folder that the user did not name is no cause for a warning.
         project = named if settings.source else replace(named, notes=project.notes)
-    if settings.all_branches:
+    if settings.all_branches and not project.graph.compilations:
         from incmap_tui.sources.branches import add_all_branches
 
         # The source tree is today's, so it cannot say what a baseline's files included.
         project = add_all_branches(project, settings.source, progress, listings_only=is_baseline)
     return project
+
+
+def load_all(
+    paths: Sequence[str],
+    settings: Settings,
+    progress: Progress = no_progress,
+    on_preview: OnPreview | None = None,
+    *,
+    is_baseline: bool = False,
+) -> Project:
+    """Raises `UserError` if nothing can be read. Lesser trouble is in the project's notes."""
+    if is_baseline or not settings.builds:
+        return _load_docs(paths, settings, progress, on_preview, is_baseline=is_baseline)
+    from incmap_tui.sources.build.load import load_build
+
+    if not paths:
+        return load_build(settings, progress, on_preview)
+    from incmap_tui.sources.build.with_docs import with_docs
+
+    settings = settings._replace(all_branches=False)  # the compiler says which are taken
+    docs = _load_docs(paths, settings, progress, on_preview, is_baseline=False)
+    if on_preview:
+        on_preview(replace(docs, is_partial=True))
+    build = load_build(settings, progress, None)
+    if docs.drawings and not (docs.has_lists or docs.checkout):
+        named = _with_checkout(paths, docs, build.checkout, settings.use_cache, progress)
+        docs = replace(named, notes=docs.notes)
+    return with_docs(build, docs)

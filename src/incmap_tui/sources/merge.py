@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from incmap_tui.model.evidence import Origin
-from incmap_tui.model.graph import Edge, Graph, Kind, Known
+from incmap_tui.model.graph import Compilation, Edge, Graph, Kind, Known, Variant
 from incmap_tui.model.project import NO_NODE, DrawingRef, Project
 from incmap_tui.model.text import clean, distinct_suffixes
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_key
@@ -67,6 +67,23 @@ def _weights(records: list[NodeRecord]) -> dict[str, Sequence[int | None]]:
     return {unit: [(record.weights or {}).get(unit) for record in records] for unit in units}
 
 
+def _compilations(
+    files: list[_Node], numbers: list[dict[str, int]]
+) -> tuple[list[Variant], list[Compilation]]:
+    variants: dict[Variant, int] = {}
+    place_of: dict[int, int] = {}  # by the identity of its record
+    compilations = []
+    for root, (_, folder, record) in enumerate(files):
+        number_of = numbers[folder]
+        for compiler, read in record.compilations:
+            for variant in (variant for variant in read if id(variant) not in place_of):
+                includes = tuple(map(number_of.__getitem__, variant.includes))
+                numbered = Variant(number_of[variant.key], includes, variant.bytes, variant.lines)
+                place_of[id(variant)] = variants.setdefault(numbered, len(variants))
+            compilations.append(Compilation(root, compiler, tuple(place_of[id(v)] for v in read)))
+    return list(variants), compilations
+
+
 def _build_graph(
     folders: list[FolderRecord],
     files: list[_Node],
@@ -94,7 +111,10 @@ def _build_graph(
                 lines[source, number_of[key]] = line
     file_ids, external_ids = [file.id for file in files], [node.id for node in externals]
     folder_keys = [record.folder.key for record in folders]
+    variants, compilations = _compilations(files, numbers)
     return Graph(
+        variants=variants,
+        compilations=compilations,
         keys=[folder_keys[file.folder] + file.record.key for file in files] + external_ids,
         ids=file_ids + external_ids,
         names=[record.name for record in records],

@@ -5,12 +5,14 @@ from contextlib import suppress
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.project import Folder, Project
+from incmap_tui.sources.build import SOURCE_NAME as BUILD
+from incmap_tui.sources.build.source import BuildSource
 from incmap_tui.sources.doxygen import SOURCE_NAME as DOXYGEN
 from incmap_tui.sources.doxygen.source import DoxygenSource
 from incmap_tui.sources.interface import Source
 
 _MOST_OPENED_AHEAD = 20
-SOURCES: dict[str, Source] = {DOXYGEN: DoxygenSource()}
+SOURCES: dict[str, Source] = {DOXYGEN: DoxygenSource(), BUILD: BuildSource(DoxygenSource())}
 
 
 def source_of(folder: Folder) -> Source:
@@ -18,6 +20,8 @@ def source_of(folder: Folder) -> Source:
 
 
 def _source_of_drawing(project: Project, index: int) -> Source:
+    if project.docs:
+        return SOURCES[BUILD]
     return source_of(project.folders[project.drawings[index].folder])
 
 

@@ -11,12 +11,14 @@ from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, ends_with_path
+from incmap_tui.sources.build import SOURCE_NAME as BUILD
 from incmap_tui.sources.checkout import Checkout, spelled_ending
 from incmap_tui.sources.directives import Directive, SourceLine, find_directives, split_lines
 from incmap_tui.sources.registry import source_of
 from incmap_tui.storage.files import read_text
 
 _LEVELS_ABOVE_DOCS = 4
+_INCLUDE_LINE = re.compile(r"\s*#\s*(?:include|import)")
 _OTHER_WAY_TO_INCLUDE = re.compile(
     r"\s*(?:#\s*include(?:_next|\s+\w|\s*\\)|(?:export\s+)?(?:import|module)\b)"
 )
@@ -51,6 +53,8 @@ class SourceText:
         if graph.is_external(node) and not graph.paths[node]:
             return None
         path = graph.location(node)
+        if self._project.folder_of(node).source == BUILD:
+            return os.path.normpath(os.path.join(self._project.checkout, path))
         if self._checkout and not graph.is_external(node):
             file = self._search(self._checkout, path)
             return file and self._checkout.full_path(file)
@@ -98,10 +102,15 @@ class SourceText:
         )
         if best:
             return IncludeLocation(file, best.line)
+        given = lines[graph.lines[edge] - 1 :] if edge in graph.lines else []
+        if given and _INCLUDE_LINE.match(given[0].text):  # by a macro, or by another spelling
+            return IncludeLocation(file, given[0])
         is_plain = is_c_family(graph.names[source]) and not any(
             _OTHER_WAY_TO_INCLUDE.match(line.text) for line in lines
         )
-        return IncludeLocation(file, None, is_gone=file is not None and is_plain)
+        return IncludeLocation(
+            file, None, is_gone=bool(file) and is_plain and graph.is_written(edge)
+        )
 
     def directives_of(self, node: int, *, listings_only: bool) -> list[Directive] | None:
         """None if there is no text of the file."""

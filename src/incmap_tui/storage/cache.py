@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -24,42 +25,50 @@ def _code_state() -> list[str]:
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     return [
         file_state(os.path.join(folder, name))
-        for layer in ("model", "sources", "storage")
+        for layer in ("model", "sources", "storage", "compiling", "proving")
         for folder, _, names in sorted(os.walk(os.path.join(package, layer)))
         for name in sorted(names)
         if name.endswith(".py")
     ]
 
 
-def _digest(parts: Sequence[str]) -> str:
+def digest(parts: Sequence[str]) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()
 
 
 class CacheEntry:
     """The one cache file for a list of paths, valid while their fingerprint is the same."""
 
-    def __init__(self, paths: Sequence[str], fingerprint: Sequence[str]) -> None:
-        name = _digest(list(map(os.path.abspath, paths)))[:32]
+    def __init__(self, paths: Sequence[str], fingerprint: Sequence[str], kind: str = "") -> None:
+        name = digest([kind, *map(os.path.abspath, paths)])[:32]
         self._path = os.path.join(cache_folder(), name + ".index")
-        self._fingerprint = _digest([__version__, *_code_state(), *fingerprint]).encode()
+        self._fingerprint = digest([__version__, *_code_state(), *fingerprint]).encode()
 
-    def read(self) -> Project | None:
+    def read_bytes(self) -> bytes | None:
         try:
             with open(os.open(self._path, os.O_RDONLY | os.O_NONBLOCK), "rb") as file:
                 if file.read(len(self._fingerprint)) != self._fingerprint:
                     return None
-                project = codec.decode(file.read())
-        except (OSError, ValueError):
+                checksum, data = file.read(4), file.read()
+        except OSError:
             return None
         with suppress(OSError):
             os.utime(self._path)  # marks it as recently used
-        return project
+        return data if checksum == zlib.crc32(data).to_bytes(4) else None
 
-    def write(self, project: Project) -> None:
+    def write_bytes(self, data: bytes) -> None:
+        header = self._fingerprint + zlib.crc32(data).to_bytes(4)
         with suppress(OSError, InputError):
             os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
-            write_atomically(self._path, self._fingerprint + codec.encode(project), durable=False)
+            write_atomically(self._path, header + data, durable=False)
             _prune(os.path.dirname(self._path))
+
+    def read(self) -> Project | None:
+        data = self.read_bytes()
+        return codec.decode(data) if data else None
+
+    def write(self, project: Project) -> None:
+        self.write_bytes(codec.encode(project))
 
 
 def _prune(folder: str) -> None:

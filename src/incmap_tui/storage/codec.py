@@ -4,7 +4,6 @@ The form is JSON by column, so reading it runs no code and makes few objects.
 """
 
 import json
-import zlib
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import accumulate, chain, pairwise
@@ -12,13 +11,15 @@ from typing import Any, TypeVar, cast
 
 from incmap_tui.model.drawing import Box, BoxNames, Drawing
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.graph import Adjacency, Direction, Graph
+from incmap_tui.model.graph import Adjacency, Compilation, Direction, Graph, Variant
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 
 T = TypeVar("T")
 
 _CHUNK = 2048
+_COMPILATIONS_A_LINE = 16
+_BEFORE_DOCS = b"\n\n"
 _STEP = "Reading the index"
 _TEXT_COLUMNS = ("keys", "ids", "names", "labels", "paths", "source_ids", "briefs")
 
@@ -60,7 +61,7 @@ def _build_drawing(fields: dict[str, Any]) -> Drawing:
     return Drawing(**fields)
 
 
-def encode(project: Project) -> bytes:
+def _encode_one(project: Project) -> bytes:
     graph = project.graph
     summary = {
         "kinds": graph.kinds.hex(),
@@ -73,6 +74,7 @@ def encode(project: Project) -> bytes:
         "read": project.read,
         "has_lists": project.has_lists,
         "indexed": project.indexed,
+        "is_partial": project.is_partial,
     }
     columns: dict[str, Sequence[object]] = {
         **{column: getattr(graph, column) for column in _TEXT_COLUMNS},
@@ -81,6 +83,9 @@ def encode(project: Project) -> bytes:
         "includer_starts": _starts(graph.included_by),
         "includers": list(chain.from_iterable(graph.included_by)),
         "lines": [(*edge, line) for edge, line in graph.lines.items()],
+        "variants": graph.variants,
+        "compilations": graph.compilations,
+        "doc_nodes": project.doc_nodes,
         "folders": project.folders,
         "node_folders": project.node_folders,
         "drawings": project.drawings,
@@ -95,27 +100,25 @@ def encode(project: Project) -> bytes:
         "summary": [summary],
     }
     # Short lines, so that a thread that reads them never holds up the screen's thread for long.
-    lines = (
-        json.dumps([name, values[first : first + _CHUNK]], separators=(",", ":"))
-        for name, values in columns.items()
-        for first in range(0, len(values), _CHUNK)
-    )
-    body = "\n".join(lines).encode()
-    return zlib.crc32(body).to_bytes(4) + body
+    lines = []
+    for name, values in columns.items():
+        step = _COMPILATIONS_A_LINE if name == "compilations" else _CHUNK
+        for first in range(0, len(values), step):
+            lines.append(json.dumps([name, values[first : first + step]], separators=(",", ":")))
+    return "\n".join(lines).encode()
+
+
+def encode(project: Project) -> bytes:
+    return _BEFORE_DOCS.join(map(_encode_one, filter(None, (project, project.docs))))
 
 
 def decode(data: bytes, progress: Progress = no_progress) -> Project:
-    """Raises `ValueError` for bytes that `encode` did not write."""
-    if len(data) < 5 or zlib.crc32(memoryview(data)[4:]).to_bytes(4) != data[:4]:
-        raise ValueError("checksum does not match")
+    own, _, docs = data.partition(_BEFORE_DOCS)
     columns: dict[str, list[Any]] = defaultdict(list)
-    try:
-        for line in with_progress(data[4:].split(b"\n"), _STEP, progress, every=1):
-            name, values = json.loads(line)
-            columns[name] += map(DrawingRef._make, values) if name == "drawings" else values
-        return _build_project(columns, progress)
-    except (TypeError, LookupError) as error:
-        raise ValueError("not a project") from error
+    for line in with_progress(own.split(b"\n"), _STEP, progress, every=1):
+        name, values = json.loads(line)
+        columns[name] += map(DrawingRef._make, values) if name == "drawings" else values
+    return _build_project(columns, decode(docs, progress) if docs else None, progress)
 
 
 def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
@@ -132,13 +135,17 @@ def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
         lines={(source, target): line for source, target, line in columns["lines"]},
         weights=summary["weights"],
         whole=summary["whole"],
+        variants=[Variant(n, tuple(targets), *sizes) for n, targets, *sizes in columns["variants"]],
+        compilations=[Compilation(n, by, tuple(read)) for n, by, read in columns["compilations"]],
     )
     includers = _sliced(columns["includer_starts"], tuple(columns["includers"]), progress)
     vars(graph)["included_by"] = includers  # fills the cached property
     return graph
 
 
-def _build_project(columns: dict[str, list[Any]], progress: Progress) -> Project:
+def _build_project(
+    columns: dict[str, list[Any]], docs: Project | None, progress: Progress
+) -> Project:
     (summary,) = columns["summary"]
     return Project(
         graph=_build_graph(columns, progress),
@@ -157,4 +164,7 @@ def _build_project(columns: dict[str, list[Any]], progress: Progress) -> Project
         notes=list(map(Note._make, columns["notes"])),
         has_lists=summary["has_lists"],
         indexed=summary["indexed"],
+        is_partial=summary["is_partial"],
+        docs=docs,
+        doc_nodes=columns["doc_nodes"],
     )

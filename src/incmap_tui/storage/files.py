@@ -36,8 +36,9 @@ def file_state(path: str) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
-def read_bytes(path: str, head: int | None = None) -> bytes:
+def read_bytes(path: str, head: int | None = None, *, limit: int | None = None) -> bytes:
     """A regular file's content, or its first `head` bytes."""
+    limit = limit or MAX_FILE_BYTES
     try:
         # Opening a FIFO would otherwise wait for a writer.
         descriptor = os.open(path, os.O_RDONLY | os.O_NONBLOCK)
@@ -45,8 +46,8 @@ def read_bytes(path: str, head: int | None = None) -> bytes:
             status = os.fstat(descriptor)
             if not stat.S_ISREG(status.st_mode):
                 raise InputError(path, "not a regular file")
-            if status.st_size > MAX_FILE_BYTES:
-                cause = f"larger than the limit of {MAX_FILE_BYTES >> 20} MB a file"
+            if status.st_size > limit:
+                cause = f"larger than the limit of {limit >> 20} MB a file"
                 raise FileTooLargeError(path, cause)
             with open(descriptor, "rb", buffering=0, closefd=False) as file:
                 return file.read(head) if head else file.readall()
@@ -56,8 +57,8 @@ def read_bytes(path: str, head: int | None = None) -> bytes:
         raise InputError(path, cause_of(error)) from error
 
 
-def read_text(path: str, head: int | None = None) -> str:
-    return to_text(read_bytes(path, head))
+def read_text(path: str, head: int | None = None, *, limit: int | None = None) -> str:
+    return to_text(read_bytes(path, head, limit=limit))
 
 
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:

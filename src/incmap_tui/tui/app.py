@@ -98,6 +98,10 @@ class ExplorerApp(App[None], inherit_bindings=False):
         except UserError as error:
             self.failure = error
             self.exit(return_code=2)
+        try:
+            self.explorer.workspace.proof_queue.catch_up()
+        except UserError as error:
+            self.explorer.show_message(str(error), "warning")
         self.main_screen.show_news()
         if question := offer_unsaved_plan(self.explorer):
             await self._open_dialog(question)
@@ -157,7 +161,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
             case Picker():
                 await self.push_screen(dialogs.PickerDialog(request, close))
             case Control.HELP:
-                await self.push_screen(dialogs.HelpDialog(self.explorer.place.screen, close))
+                about, has_build = self.explorer.place.screen, bool(self.explorer.settings.builds)
+                await self.push_screen(dialogs.HelpDialog(about, close, has_build=has_build))
             case Control.PALETTE:
                 await self.push_screen(ActionPalette())
         if self.screen.AUTO_FOCUS != "" and (inputs := self.screen.query(Input)):

@@ -193,13 +193,13 @@ class HelpDialog(ListDialog):
         *bindings_for(key for key in KEYS.values() if key not in (keys.FOLLOW, keys.ESCAPE))
     ]
 
-    def __init__(self, screen: Screen, on_close: OnClose) -> None:
-        self._about = screen
+    def __init__(self, screen: Screen, on_close: OnClose, *, has_build: bool) -> None:
+        self._about, self._has_build = screen, has_build
         super().__init__(on_close)
         self._input.display = False
 
     def build(self, query: str, width: int) -> Content:
-        listing = help_listing(self._about, width)
+        listing = help_listing(self._about, width, has_build=self._has_build)
         return listing.filtered(query) if query else listing
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -7,6 +7,7 @@ COMMANDS = {
     "why": "the shortest chain from A to B, and the fewest includes that hold it",
     "top": "the heaviest files",
     "cuts": "includes ranked by what removing them saves",
+    "prove": "compile the best cuts, and make a patch of those that hold",
     "cycles": "files that include one another",
     "dirs": "which folder includes which",
     "diff": "what changed between two sites, exports or maps",

@@ -55,9 +55,11 @@ def run(context: Context) -> int:
         bans=tuple(Ban(*globs) for globs in args.forbid),
         direct_only=args.direct,
     )
-    failures, idle_bans, trust = context.scope.ask(check_rules, rules)
+    failures, idle_bans, trust, mismatch = context.scope.ask(check_rules, rules)
     if args.max_growth:
         context.warn_of_few_roots()
+    if args.max_growth and mismatch:
+        context.warn(mismatch)
     for ban in idle_bans:
         context.warn(f"--forbid: {ban.to_glob} matches no file")
     if args.json:

@@ -5,13 +5,23 @@ from collections.abc import Iterator
 
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
+from incmap_tui.cli.finding import build_offer
 from incmap_tui.cli.formatting import edge_text
 from incmap_tui.export.checklist import checklist
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Entry, Outcome, Plan, apply_plan
 from incmap_tui.model.text import count_of
-from incmap_tui.queries.cuts import CutRanking, Whereabouts, find_detour, locate_includes, rank_cuts
+from incmap_tui.model.units import BYTES, figure_of
+from incmap_tui.queries.cuts import (
+    REDUNDANT_CAVEAT,
+    CutRanking,
+    Whereabouts,
+    find_detour,
+    list_redundant,
+    locate_includes,
+    rank_cuts,
+)
 from incmap_tui.queries.scope import Scope
 from incmap_tui.storage.plans import read_plan, update_plan
 
@@ -26,7 +36,12 @@ def add_arguments(parser: options.Parser) -> None:
     parser.epilog = _COLUMNS
     options.add_input_options(parser)
     options.add_json(parser)
-    options.add_limit(parser)
+    options.add_limit(parser, None, "rows to show (default: 20, and all with --redundant; 0: all)")
+    parser.add_argument(
+        "--redundant",
+        action="store_true",
+        help="list instead the includes that a file also gets through another of its includes",
+    )
     parser.add_path(
         "--plan", metavar="FILE", help="apply this plan; --cut and --keep are added to it"
     )
@@ -102,7 +117,7 @@ def _plan_lines(outcome: Outcome) -> Iterator[str]:
     if outcome.cuts:
         yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {outcome.total_change}"
     for cut in outcome.cuts:
-        yield f"{cut.saves:8,}  cut: {cut.entry}"
+        yield f"{figure_of(cut.saves, outcome.unit):>8}  cut: {cut.entry}"
         if cut.other_way:
             yield f"{'':12}{cut.other_way.words()}"
     for entry in outcome.keeps:
@@ -115,9 +130,12 @@ def _lines(
     outcome = ranking.outcome
     yield f"Total: {ranking.weighting.amount(outcome.total_before)}. {outcome.weighting}"
     yield from _plan_lines(outcome)
-    yield f"\n{'saves':>8}  include"
+    share = "  share" if outcome.unit == BYTES else ""
+    yield f"\n{'saves':>8}{share}  include"
     for place, cut in enumerate(ranking.cuts):
-        line = f"{cut.saves:8,}  {edge_text(scope.graph, cut.edge)}"
+        line = f"{ranking.weighting.figure(cut.saves):>8}  {edge_text(scope.graph, cut.edge)}"
+        if ranking.weighting.unit == BYTES:
+            line = f"{line[:8]} {cut.saves / outcome.total_before:6.1%}{line[8:]}"
         if cut.edge in stale:
             yield f"{line}  (no longer in the source)"
             continue
@@ -126,13 +144,42 @@ def _lines(
             continue
         yield line
         if place < _CUTS_EXPLAINED and (way := scope.ask(find_detour, plan.graph, cut.edge).way):
-            yield f"{'':12}{way.words()}"
-    yield "\nSavings do not add up; only a build shows whether a file needs an include."
+            yield f"{'':{12 + len(share)}}{way.words()}"
+    judge = "`incmap prove`" if scope.settings.builds else "only a build"
+    yield f"\nSavings do not add up; {judge} shows whether a file needs an include."
+    if not scope.graph.compilations and (offer := build_offer(["."])):
+        yield offer
+
+
+def _print_redundant(context: Context, plan: AppliedPlan) -> None:
+    graph, found = context.graph, context.scope.ask(list_redundant, plan.graph)
+    shown = found.includes[: context.args.limit or None]
+    if context.args.json:
+        places = context.scope.ask(locate_includes, tuple(edge for edge, _ in shown))
+        records = [
+            {
+                "source": graph.ids[edge[0]],
+                "target": graph.ids[edge[1]],
+                "through": graph.ids[through],
+                "line": places[edge].line if edge in places else None,
+            }
+            for edge, through in shown
+        ]
+        context.print_json({"count": len(found.includes), "redundant": records}, found.trust)
+        return
+    lines = [f"{edge_text(graph, edge)}  also through {graph.ids[via]}" for edge, via in shown]
+    count = count_of(len(found.includes), "redundant include")
+    lines.append(f"{count}{f', {len(shown):,} shown' if shown != found.includes else ''}.")
+    context.print_lines([*lines, REDUNDANT_CAVEAT] if shown else lines, found.trust)
 
 
 def run(context: Context) -> int:
     plan = _load_plan(context)
-    ranking = context.scope.ask(rank_cuts, plan, context.args.limit or None, True)
+    if context.args.redundant:
+        _print_redundant(context, plan)
+        return 0
+    limit = _CUTS_EXPLAINED if context.args.limit is None else context.args.limit
+    ranking = context.scope.ask(rank_cuts, plan, limit or None, True)
     context.warn_of_few_roots()
     places = context.scope.ask(locate_includes, tuple(cut.edge for cut in ranking.cuts))
     stale = [edge for edge, place in places.items() if place.is_gone]

@@ -20,7 +20,12 @@ def run(context: Context) -> int:
     found = context.scope.ask(find_dependencies, graph, (start,), direction, limit)
     if context.args.json:
         context.print_json(dependency_fields(graph, start, found), found.reach.trust)
-    else:
-        context.print_lines(tree_lines(graph, start, direction, limit))
-        context.print_lines([dependency_counts(found, direction, limit)], found.reach.trust)
+        return 0
+    shown = context.shown_graph(graph, start, direction)
+    listed = context.scope.ask(find_dependencies, shown, (start,), direction, limit)
+    lines = [*tree_lines(listed.graph, start, direction, limit)]
+    lines.append(dependency_counts(listed, direction, limit))
+    if folded := found.reach.others - listed.reach.others:
+        lines.append(f"System headers bring in {folded:,} more; --system-headers lists them.")
+    context.print_lines(lines, found.reach.trust)
     return 0

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.formatting import cycle_fields, cycle_lines, edge_text, ids_of
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.changes import (
     Comparison,
@@ -19,9 +20,10 @@ _GROWN_SHOWN = 10
 
 def add_arguments(parser: options.Parser) -> None:
     parser.add_path("old", metavar="OLD")
-    parser.add_path("new", metavar="NEW")
+    parser.add_path("new", metavar="NEW", nargs="?", help="leave it out with --build")
     options.add_json(parser)
     options.add_source(parser)
+    options.add_build_options(parser)
     options.add_cost_options(parser)
 
 
@@ -35,8 +37,12 @@ def change_lines(comparison: Comparison) -> Iterator[str]:
     changes = comparison.changes
     old, new = changes.old, changes.new
     yield from changes.headlines(comparison.weighting)
+    if comparison.mismatch:
+        yield comparison.mismatch
+    figure = comparison.weighting.figure
     grown = [
-        f"{g.after - g.before:+7,}  {new.ids[g.node]} ({g.before:,} → {g.after:,})"
+        f"{'+' + figure(g.after - g.before):>7}  {new.ids[g.node]} "
+        f"({figure(g.before)} → {figure(g.after)})"
         for g in changes.grown[:_GROWN_SHOWN]
     ]
     if grown:
@@ -84,12 +90,17 @@ def _fields(comparison: Comparison, overlap: Overlap | None) -> dict[str, object
 
 def run(context: Context) -> int:
     args = context.args
-    old, new = context.load([args.old], is_baseline=True), context.load([args.new])
+    if not (args.new or args.build):
+        raise UserError("diff needs NEW, or --build")
+    old = context.load([args.old], is_baseline=True)
+    new = context.load([args.new] if args.new else [])
     scope = context.scope_of(new)
     comparison = scope.ask(compare_with, old)
     overlap = scope.ask(compare_lone_maps, old) if is_lone_map(old) and is_lone_map(new) else None
     if args.json:
         context.print_json(_fields(comparison, overlap), comparison.changes.trust)
+        if comparison.mismatch:
+            context.warn(comparison.mismatch)
     elif overlap:
         first, second = old.drawing_title(0), new.drawing_title(0)
         if first == second:

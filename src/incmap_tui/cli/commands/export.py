@@ -8,6 +8,7 @@ from incmap_tui.export.graphs import FORMATS, node_link
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.dependencies import find_dependencies
 
+_PICTURES = ("dot", "mermaid")
 _MERMAID_EDGES, _MERMAID_TEXT = 500, 50_000  # its default limits
 
 
@@ -24,6 +25,7 @@ def add_arguments(parser: options.Parser) -> None:
 def run(context: Context) -> int:
     args, graph = context.args, context.graph
     nodes: Iterable[int] | None = graph.nodes() if graph.excluded else None
+    starts: tuple[int, ...] = ()
     if args.file:
         starts, direction = (context.find_file(args.file),), Direction(args.included_by)
         found = context.scope.ask(find_dependencies, graph, starts, direction, args.depth)
@@ -31,6 +33,8 @@ def run(context: Context) -> int:
     elif args.depth or args.included_by:
         option = "--depth" if args.depth else "--included-by"
         context.warn(f"{option} needs a FILE to start from; this is the whole graph")
+    if args.format in _PICTURES and not (args.system_headers or args.included_by):
+        nodes = [n for n in nodes or graph.nodes() if not graph.is_folded(n) or n in starts]
     # As a part of the whole graph, so that the export records which lists it has shortened.
     data = node_link(context.scope.project.graph, nodes)
     document = FORMATS[args.format](data)

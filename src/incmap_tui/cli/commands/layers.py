@@ -34,7 +34,7 @@ def run(context: Context) -> int:
     if os.path.isdir(target):
         raise InputError(target, "a folder: name one map, or a FILE with --docs")
     exists = os.path.lexists(target)
-    if context.args.docs or context.args.demo:
+    if context.args.docs or context.args.demo or context.args.build:
         scope = context.scope
         if exists and (views := open_views(scope, _drawings_in(scope.project, target))):
             return _print(context, scope, views)
@@ -68,7 +68,8 @@ def _run_on_file(context: Context, text: str) -> int:
     direction = Direction(context.args.included_by)
     index = None if context.args.full else scope.project.own_drawing(node, direction)
     views = [] if index is None else open_views(scope, [index])
-    views = views or [scope.ask(view_full_graph, scope.graph, node, direction)]
+    graph = context.shown_graph(scope.graph, node, direction)
+    views = views or [scope.ask(view_full_graph, graph, node, direction)]
     return _print(context, scope, views)
 
 

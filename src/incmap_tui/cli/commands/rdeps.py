@@ -42,7 +42,7 @@ def run(context: Context) -> int:
             context.warn(caveat)
     else:
         for start in starts:
-            context.print_lines(tree_lines(graph, start, direction, limit))
+            context.print_lines(tree_lines(impact.includers.graph, start, direction, limit))
         counts = dependency_counts(impact.includers, direction, limit)
         hint = [] if impact.includers.direct and roots else context.branches_hint
         context.print_lines([counts, _rebuilds_line(impact, limit), *hint], trust)

@@ -53,7 +53,8 @@ def _lines(graph: Graph, heaviest: Heaviest) -> Iterator[str]:
     yield f"{'share':>6} {'':10} {'pulls in':>9} {'included by':>12}  file"
     for node in heaviest.nodes:
         share = f"{costs.share(node):6.1%} {bar(costs.share(node), largest)}"
-        yield f"{share} {costs.pulls_in[node]:9,} {costs.included_by[node]:12,}  {graph.ids[node]}"
+        pulls_in = weighting.figure(costs.pulls_in[node])
+        yield f"{share} {pulls_in:>9} {costs.included_by[node]:12,}  {graph.ids[node]}"
 
 
 def run(context: Context) -> int:

@@ -22,6 +22,9 @@ def _lines(graph: Graph, chain: Chain, cut: SmallestCut) -> Iterator[str]:
     a, b = graph.ids[chain.nodes[0]], graph.ids[chain.nodes[-1]]
     yield f"Shortest{known} chain, {count_of(len(chain.nodes) - 1, 'step')}:"
     yield from chain_lines(graph, chain.nodes)
+    if not cut.is_possible:
+        yield "\nNo cut frees it: the compiler, or one of its flags, forces it in."
+        return
     yield f"\nTo free {a} of {b}, {at_least}{count_of(len(cut.edges), 'include')} must go:"
     for edge in cut.edges:
         yield f"  {edge_text(graph, edge)}"

@@ -4,6 +4,7 @@ import os
 import shlex
 
 from incmap_tui.analysis.costs import choose_roots
+from incmap_tui.compiling.database import locate_database
 from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.requests import Hint, Prompt, existing_path
@@ -21,6 +22,8 @@ def reload(explorer: Explorer) -> None:
 
 
 def toggle_branches(explorer: Explorer) -> None:
+    if explorer.workspace.graph.compilations:
+        raise Hint("In a build the compiler says which branches are taken.")
     settings = explorer.settings._replace(all_branches=not explorer.settings.all_branches)
     message = "Only the includes that Doxygen took."
     if settings.all_branches:
@@ -30,8 +33,8 @@ def toggle_branches(explorer: Explorer) -> None:
 
 def open_another(explorer: Explorer) -> Prompt:
     def load(text: str) -> None:
-        # Roots and the source folder belong to the project that they were chosen for.
-        settings = explorer.settings._replace(roots=(), source=None)
+        # These belong to the project that they were chosen for.
+        settings = explorer.settings._replace(roots=(), source=None, builds=(), weight=None)
         explorer.loader.start([existing_path(text)], settings, is_another_project=True)
 
     return Prompt("Open", load, hint="A map, a Doxygen folder or an exported graph.", is_path=True)
@@ -43,6 +46,23 @@ def add_path(explorer: Explorer) -> Prompt:
         explorer.loader.start(paths, explorer.settings, success_message=f"Added {text}")
 
     return Prompt("Add", load, hint="A map or a Doxygen folder.", is_path=True)
+
+
+def read_build(explorer: Explorer) -> Prompt:
+    def load(text: str) -> None:
+        builds = tuple(locate_database(existing_path(path)) for path in _split_words(text))
+        if not (builds or explorer.loader.paths):
+            raise Hint("Type a path.")
+        settings = explorer.settings._replace(builds=builds, weight=None)
+        message = "Costs now come from the build." if builds else "Only the docs now."
+        explorer.loader.start(explorer.loader.paths, settings, success_message=message)
+
+    offered = explorer.settings.builds or filter(None, [explorer.nearby_database()])
+    hint = (
+        "A compile_commands.json or its folder; with several, a cut must hold in all. "
+        "Enter runs the programs that it names, so give only one that you trust."
+    )
+    return Prompt("Read the build", load, shlex.join(offered), hint, is_path=True)
 
 
 def _change_settings(explorer: Explorer, settings: Settings, message: str) -> None:
@@ -61,7 +81,7 @@ def change_weight(explorer: Explorer) -> None:
     _change_settings(explorer, explorer.settings._replace(weight=unit), f"Costs are in {unit}.")
 
 
-def _split_globs(text: str) -> tuple[str, ...]:
+def _split_words(text: str) -> tuple[str, ...]:
     try:
         return tuple(shlex.split(text))
     except ValueError as error:
@@ -70,7 +90,7 @@ def _split_globs(text: str) -> tuple[str, ...]:
 
 def change_roots(explorer: Explorer) -> Prompt:
     def change(text: str) -> None:
-        settings = explorer.settings._replace(roots=_split_globs(text))
+        settings = explorer.settings._replace(roots=_split_words(text))
         _change_settings(explorer, settings, f"Roots: {text.strip() or 'the source files'}")
 
     hint = f"{_GLOB_HINT} Empty: the source files."
@@ -79,7 +99,7 @@ def change_roots(explorer: Explorer) -> Prompt:
 
 def change_excludes(explorer: Explorer) -> Prompt:
     def change(text: str) -> None:
-        _change_settings(explorer, explorer.settings._replace(exclude=_split_globs(text)), "")
+        _change_settings(explorer, explorer.settings._replace(exclude=_split_words(text)), "")
         explorer.show_message(f"Files left out: {len(explorer.workspace.graph.excluded):,}", "good")
 
     return Prompt("Exclude", change, shlex.join(explorer.settings.exclude), _GLOB_HINT)
@@ -101,6 +121,7 @@ def change_source(explorer: Explorer) -> Prompt:
 ACTIONS: dict[keys.Key, Action] = {
     keys.OPEN: open_another,
     keys.ADD: add_path,
+    keys.BUILD: read_build,
     keys.RELOAD: reload,
     keys.WEIGHT: change_weight,
     keys.ROOTS: change_roots,

@@ -27,7 +27,7 @@ from incmap_tui.queries.cuts import find_outcome
 _OUTCOME_WAIT = 3.0  # seconds
 
 
-def _unused_name(extension: str) -> str:
+def unused_name(extension: str) -> str:
     names = (f"incmap-plan{f'-{number}' if number > 1 else ''}.{extension}" for number in count(1))
     return next(name for name in names if not os.path.lexists(name))
 
@@ -35,6 +35,8 @@ def _unused_name(extension: str) -> str:
 def edge_under_cursor(explorer: Explorer) -> Edge:
     if explorer.row is None or explorer.row.edge is None:
         raise Hint("Put the cursor on an include between two named files first.")
+    if not explorer.workspace.graph.is_written(explorer.row.edge):
+        raise Hint("No line of the project holds this include, so it cannot be cut.")
     return explorer.row.edge
 
 
@@ -84,7 +86,7 @@ def ask_where_to_save(explorer: Explorer, then: Outcome = None) -> Prompt:
         explorer.show_message(message, "good")
         return then
 
-    name = explorer.planner.path or _unused_name("json")
+    name = explorer.planner.path or unused_name("json")
     return Prompt("Save the plan as", save, name, is_path=True)
 
 
@@ -104,7 +106,7 @@ def export_checklist(explorer: Explorer) -> Prompt:
 
     if not explorer.planner.plan:
         raise Hint(f"The plan is empty: {keys.CUT} cuts the include under the cursor.")
-    name = explorer.planner.last_export(".md") or _unused_name("md")
+    name = explorer.planner.last_export(".md") or unused_name("md")
     return Prompt("Write the checklist to", write, name, is_path=True)
 
 

@@ -31,9 +31,15 @@ def toggle_full_graph(explorer: Explorer) -> None:
     screen = explorer.place.screen
     if not isinstance(screen, NodesScreen):
         return
-    if ResolvedSubject(explorer.workspace, screen.root).drawing is None:
+    has_drawing = ResolvedSubject(explorer.workspace, screen.root).drawing is not None
+    if not (has_drawing or explorer.workspace.graph.compilations):
         raise Hint("This is the full graph already: Doxygen drew none for this file.")
-    _show_instead(explorer, replace(screen, full=not screen.full))
+    if explorer.workspace.graph.compilations and (screen.full or not has_drawing):
+        # After Doxygen's drawing and the build's graph comes that graph unfolded.
+        screen = replace(screen, full=not screen.unfolded, unfolded=not screen.unfolded)
+    else:
+        screen = replace(screen, full=not screen.full)
+    _show_instead(explorer, screen)
 
 
 def toggle_outsiders(explorer: Explorer) -> None:

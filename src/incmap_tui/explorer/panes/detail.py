@@ -7,7 +7,12 @@ from incmap_tui.explorer.content.lines import Line, keep_end, keep_start, wrap_t
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, note, wrap
 from incmap_tui.explorer.panes.overview import overview_rows
-from incmap_tui.explorer.panes.row_builders import count_text, neighbour_kind
+from incmap_tui.explorer.panes.row_builders import (
+    count_text,
+    figure_title,
+    listed_figures,
+    neighbour_kind,
+)
 from incmap_tui.explorer.panes.unnamed_detail import (
     describe_unnamed,
     source_hint_rows,
@@ -98,6 +103,10 @@ def _count_rows(page: Page, node: int, unnamed: UnnamedIncludes | None) -> list[
     if includers and (roots := workspace.get(find_roots)):
         rebuilt = count_text(includers.rebuilt_roots, exact=includers.trust.complete)
         rows.append(Row([("rebuilds ", "dim"), (f"{rebuilt} of {roots.counted}", "")]))
+    costs = workspace.graph.compilations and workspace.get(find_costs, workspace.plan.graph)
+    if costs and costs.cost[node]:
+        cost, share = workspace.figure(costs.cost[node]), f"{costs.share(node):.1%}"
+        rows.append(Row([("costs ", "dim"), (cost, ""), (", share ", "dim"), (share, "")]))
     return rows
 
 
@@ -113,15 +122,25 @@ def _includers_fold(workspace: Workspace, node: int) -> RowKey:
 def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: int) -> list[Part]:
     workspace = page.workspace
     graph = workspace.graph
-    includers, includes = graph.included_by[node], graph.includes[node]
+    includers, includes = graph.included_by[node], graph.folded.includes[node]
     below: list[Part] = []
+    insides = RowKey("insides", graph.keys[node])
+    if graph.is_external(node) and graph.includes[node]:
+        is_open = insides in page.toggled or workspace.settings.system_headers
+        includes = graph.includes[node] if is_open else ()
+        text: Line = [(f"{'▾' if is_open else '▸'} its insides", "dim")]
+        below.append(Row(text, key=insides, fold=insides, folded=not is_open))
     if includes:
         costs = workspace.get(find_costs, workspace.plan.graph)
-        kind = neighbour_kind(workspace, node, Direction.INCLUDES, costs.pulls_in if costs else ())
+        kind = neighbour_kind(
+            workspace, node, Direction.INCLUDES, listed_figures(workspace, costs) if costs else ()
+        )
         below.append(Run(includes, kind))
     unnamed_parts = unnamed_rows(page, unnamed) if unnamed else []
     if below or unnamed_parts:
-        title = _list_heading(Direction.INCLUDES, len(includes), "pulls in" if includes else "")
+        title = _list_heading(
+            Direction.INCLUDES, len(includes), figure_title(workspace) if includes else ""
+        )
         below = [title, *below, *unnamed_parts]
     if not includers:
         return below
@@ -137,7 +156,7 @@ def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: in
         Run(includers[:shown], neighbour_kind(workspace, node, Direction.INCLUDED_BY)),
     ]
     if hidden := len(includers) - shown:
-        text: Line = [(f"▸ {hidden:,} more", "dim")]
+        text = [(f"▸ {hidden:,} more", "dim")]
         above.append(Row(text, key=more, fold=more, folded=True, counts_as=hidden))
     return above + below
 

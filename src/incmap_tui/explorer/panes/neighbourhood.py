@@ -8,7 +8,7 @@ from incmap_tui.explorer.content.rows import Row, RowKey
 from incmap_tui.explorer.panes.branches import GAP, Branch
 from incmap_tui.explorer.panes.row_builders import line_mark, link_to_node
 from incmap_tui.explorer.screen import Page
-from incmap_tui.model.graph import Direction, Edge
+from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.queries.unnamed import find_unnamed_includes
 
 _SHORTEST_NAME, _LONGEST_NAME = 20, 34  # names are cut to fit only between these
@@ -25,9 +25,11 @@ class _Stem(NamedTuple):
 
 
 class Side:
-    def __init__(self, page: Page, direction: Direction, chain: frozenset[Edge]) -> None:
+    def __init__(
+        self, page: Page, graph: Graph, direction: Direction, chain: frozenset[Edge]
+    ) -> None:
         self._page, self._direction, self._chain = page, direction, chain
-        self._graph = page.workspace.graph
+        self._graph = graph
         self._neighbours = self._graph.neighbours(direction)
 
     def _key(self, path: Sequence[int], subject: str) -> RowKey:

@@ -140,7 +140,10 @@ def _dead_end(page: Page, node: int, direction: Direction) -> list[Part]:
     """For a file with no neighbours this way: why, and those that it has the other way."""
     workspace = page.workspace
     graph = workspace.graph
-    if knows_all_neighbours(graph, node, direction):
+    if graph.compilations and not direction and not knows_all_neighbours(graph, node, direction):
+        causes = [note.cause for note in workspace.project.problems if note.path == graph.ids[node]]
+        text = f"It could not be preprocessed: {causes[0]}" if causes else "It is not read yet."
+    elif knows_all_neighbours(graph, node, direction):
         text = "Nothing includes it." if direction else "It includes nothing."
     elif (
         not direction
@@ -175,6 +178,10 @@ def _warnings(subject: ResolvedSubject, view: GraphView) -> Iterator[tuple[str, 
 def _footnote(page: Page, view: GraphView) -> Span:
     if page.hide_outsiders:
         return "externals hidden", "dim"
+    if view.graph.compilations and not view.drawing:
+        is_folded = not any(view.graph.includes[n] for n in view.row_of if view.is_outsider(n))
+        can_unfold = is_folded and view.direction == Direction.INCLUDES
+        return f"{keys.FULL} unfolds system headers" if can_unfold else "", "dim"
     if not (view.drawing and view.ref):
         text = "full graph" if page.workspace.project.has_lists else "from the maps that hold it"
         return text if len(view.row_of) > 1 else "", "dim"

@@ -7,7 +7,12 @@ from incmap_tui.analysis.reach import Reach
 from incmap_tui.explorer.content.lines import Span, Style, keep_start, pad, shorten_name, width_of
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey
-from incmap_tui.explorer.panes.row_builders import link_to_node, plan_marks
+from incmap_tui.explorer.panes.row_builders import (
+    figure_title,
+    link_to_node,
+    listed_figures,
+    plan_marks,
+)
 from incmap_tui.explorer.screen import Page
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Direction
@@ -35,12 +40,13 @@ class NodeRows:
         self, page: Page, view: GraphView, costs: Costs | None, reach_after_cuts: Reach | None
     ) -> None:
         self._page, self._view, self._reach = page, view, reach_after_cuts
-        self._pulls_in = costs.pulls_in if costs else None
+        self._pulls_in = listed_figures(page.workspace, costs) if costs else None
         self.kind = RunKind(self.row, view.label, self._item_of)
         items = [item for row in view.rows[:_SAMPLED] for item in row[:_SAMPLED]]
         items = items[:: len(items) // _SAMPLED + 1]
         self._largest = max(map(self._figure, items))
-        self._figure_width = len(f"{self._largest:,}") + 1 if costs else 0
+        figures = (page.workspace.figure(self._figure(item)) for item in items)
+        self._figure_width = max(map(len, figures)) + 1 if costs else 0
         widths = sorted(len(view.label(item)) for item in items)
         room = page.width - 3 - self._figure_width
         self._bar_width = max(0, min(10 if page.width > 70 else 6, room - widths[len(widths) // 2]))
@@ -95,7 +101,10 @@ class NodeRows:
             return [(" " * (self._bar_width + self._figure_width), "")]
         return [
             (bar(figure, self._largest, self._bar_width, " "), "key"),
-            (f"{figure:,}".rjust(self._figure_width), "" if figure else "dim"),
+            (
+                self._page.workspace.figure(figure).rjust(self._figure_width),
+                "" if figure else "dim",
+            ),
         ]
 
     def base_row(self, item: int, parent: int | None) -> Row:
@@ -172,7 +181,7 @@ class NodeRows:
     def add_column_titles(self, top: Row) -> None:
         """To the first heading."""
         if self._figure_width:
-            top.right = [("pulls in", "dim")]
+            top.right = [(figure_title(self._page.workspace), "dim")]
         if self._includer_width and len(self._view.row_of) > 1:
             rule = "─" * (self._name_width + 1 - width_of(top.left))
             top.left = [*top.left, (f" {rule} via", "dim")]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 
+from incmap_tui.analysis.costs import Costs
 from incmap_tui.explorer.content.lines import Line, Span
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey, note
@@ -10,6 +11,7 @@ from incmap_tui.explorer.links import OpenMap
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import NO_NODE, Project
+from incmap_tui.model.units import BYTES
 
 LIKELY: Span = (" ~likely", "likely")
 
@@ -113,6 +115,15 @@ def chain_rows(workspace: Workspace, chain: Sequence[int], section: Hashable) ->
     return rows
 
 
+def listed_figures(workspace: Workspace, costs: Costs) -> list[int]:
+    """In bytes a header's own text counts too: it is all that many system headers bring."""
+    return costs.cost if workspace.unit == BYTES else costs.pulls_in
+
+
+def figure_title(workspace: Workspace) -> str:
+    return "costs" if workspace.unit == BYTES else "pulls in"
+
+
 def neighbour_kind(
     workspace: Workspace, node: int, direction: Direction, figures: Sequence[int] = ()
 ) -> RunKind:
@@ -121,7 +132,7 @@ def neighbour_kind(
 
     def draw(other: int, key: RowKey) -> Row:
         edge = direction.edge(node, other)
-        figure = f"{figures[other]:,}" if figures and figures[other] else ""
+        figure = workspace.figure(figures[other]) if figures and figures[other] else ""
         return Row(
             [("~ " if graph.is_likely(edge) else "  ", "likely"), name_span(graph, other)],
             [*plan_marks(workspace, edge), (figure and f" {figure}", "dim")],

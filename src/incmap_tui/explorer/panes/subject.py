@@ -43,12 +43,15 @@ class ResolvedSubject:
             return OpenedDrawing(None)
         return self.workspace.wait_for(_DRAWING_WAIT, view_drawing, self.drawing)
 
-    def view(self, *, full: bool) -> GraphView | None:
+    def view(self, *, full: bool, unfolded: bool) -> GraphView | None:
         """The drawing, unless the full graph is wanted or there is none. May raise `Pending`."""
         drawn, workspace = self.open_drawing().view, self.workspace
         if self.node is None or (drawn and not full):
             return drawn
-        return workspace.need(view_full_graph, workspace.plan.graph, self.node, self.direction)
+        graph = workspace.shown_graph(
+            workspace.plan.graph, self.node, self.direction, full=unfolded
+        )
+        return workspace.need(view_full_graph, graph, self.node, self.direction)
 
     def dependencies(self) -> Dependencies | None:
         """The truth behind the drawing, if it is known yet."""

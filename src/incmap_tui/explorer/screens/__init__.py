@@ -10,6 +10,7 @@ from incmap_tui.explorer.screens import (
     heaviest,
     load_report,
     maps,
+    redundant,
     summary,
     why,
 )
@@ -25,5 +26,6 @@ SCREENS: tuple[type[Screen], ...] = (
     maps.MapsScreen,
     changes.ChangesScreen,
     load_report.LoadReportScreen,
+    redundant.RedundantScreen,
 )
 """Those that a key opens."""

@@ -158,6 +158,8 @@ class ChangesScreen(Screen):
         parts: list[Part] = []
         for line in comparison.changes.headlines(comparison.weighting):
             parts += wrap(line, page.width, "")
+        if comparison.mismatch:
+            parts += wrap(comparison.mismatch, page.width, "likely")
         if comparison.old_problems:
             text = f"The old side: {first_few(comparison.old_problems, 1)}"
             parts += wrap(text, page.width, "warning")

@@ -11,35 +11,79 @@ from incmap_tui.explorer.content.lines import Line, Span
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, heading, note, wrap
 from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.panes.row_builders import edge_key, edge_row
+from incmap_tui.explorer.panes.proof_detail import describe_proof, verdict_span
+from incmap_tui.explorer.panes.row_builders import edge_row
 from incmap_tui.explorer.screen import Page, Screen
 from incmap_tui.explorer.screens.totals import total_rows
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.glyphs import bar
+from incmap_tui.model.graph import Edge
+from incmap_tui.model.proofs import Verdict
+from incmap_tui.model.units import BYTES
 from incmap_tui.queries.cuts import CutRanking, find_detour, locate_includes, rank_cuts
 
 _RANKED, _PLANNED = "ranked", "planned"
+_NEEDED = RowKey("needed")
 _FIRST_BATCH_IF_LARGE, _BATCH = 20, 200
 
 
 def first_batch(workspace: Workspace) -> int:
-    return _BATCH if workspace.is_small else _FIRST_BATCH_IF_LARGE
+    return _BATCH if workspace.is_small or workspace.graph.compilations else _FIRST_BATCH_IF_LARGE
+
+
+def _figures(ranking: CutRanking, saves: int, *, with_bar: bool) -> Line:
+    weighting = ranking.weighting
+    width, share = 10, ""
+    if weighting.unit == BYTES:
+        width, share = 3, f"{saves / (ranking.outcome.total_before or 1):7.1%}"
+    drawn = bar(saves, ranking.cuts[0].saves, width) if with_bar else " " * width
+    figure = f"{weighting.figure(saves):>9}"
+    return [(drawn, "key"), (figure, "" if with_bar else "good"), (share + "  ", "dim")]
 
 
 def _plan_parts(page: Page, ranking: CutRanking) -> list[Part]:
     workspace = page.workspace
-    plan = workspace.plan
+    plan, patch = workspace.plan, workspace.proof_queue.patch_for(workspace.plan)
     parts: list[Part] = []
     if plan.cuts or plan.keeps:
         parts += [BLANK, heading("Plan", right="each saving assumes the cuts above it")]
     for edge, cut in zip(plan.cuts, ranking.outcome.cuts, strict=True):
-        lead: Line = [(f"{ranking.weighting.figure(cut.saves):>19}  ", "good")]
-        parts.append(edge_row(workspace, edge, _PLANNED, lead))
+        row = edge_row(workspace, edge, _PLANNED, _figures(ranking, cut.saves, with_bar=False))
+        if patch and edge in patch.left_out:
+            row.right = [("not in the patch", "warning")]
+        elif (verdict := verdict_span(workspace, edge))[0]:
+            row.right = [verdict]
+        parts.append(row)
     parts += [edge_row(workspace, edge, _PLANNED, [(" " * 21, "")]) for edge in plan.keeps_in_order]
+    if patch:
+        change = ranking.weighting.change(patch.total, patch.total_after)
+        parts += wrap(f"Proved together, {len(patch.cuts):,} hold: {change}", page.width, "good")
     if plan.unmatched:
         parts += [BLANK, heading("In the plan but not in this site; kept", len(plan.unmatched))]
         parts += [note(str(entry), "likely") for entry in plan.unmatched]
     return parts
+
+
+def _ranked_parts(page: Page, ranking: CutRanking, stale: set[Edge]) -> list[Part]:
+    """Those that are proved to be needed fold away."""
+    workspace, is_open = page.workspace, page.is_filtered or _NEEDED in page.toggled
+    rows: list[Part] = []
+    needed: list[Part] = []
+    for cut in ranking.cuts:
+        proof = workspace.proof_queue.proofs.get(cut.edge)
+        is_needed = proof is not None and proof.verdict == Verdict.NEEDED
+        lead = _figures(ranking, cut.saves, with_bar=True)
+        row = edge_row(workspace, cut.edge, _NEEDED if is_needed else _RANKED, lead)
+        remark: Span = ("stale", "warning") if cut.edge in stale else (cut.role or "", "dim")
+        row.right = [remark, *row.right, verdict_span(workspace, cut.edge)]
+        (needed if is_needed else rows).append(row)
+    titles = f"{'saves':>12}{'share':>7}" if ranking.weighting.unit == BYTES else f"{'saves':>19}"
+    if not needed:
+        return [column_titles(f"{titles}  include"), *rows]
+    text: Line = [(f"{'':19}{'▾' if is_open else '▸'} {len(needed):,} needed", "dim")]
+    fold = Row(text, key=_NEEDED, fold=_NEEDED, folded=not is_open)
+    fold.counts_as = 0 if is_open else len(needed)
+    return [column_titles(f"{titles}  include"), fold, *(needed if is_open else ()), *rows]
 
 
 @dataclass(frozen=True)
@@ -52,6 +96,18 @@ class CutsScreen(Screen):
     meanings: ClassVar = {"vary": "Show or hide own headers and inline halves"}
     footer = ("cut", "keep", "undo", "edit", "save", "back", "checklist", "vary:own headers")
 
+    def footer_for(self, *, has_build: bool) -> tuple[str, ...]:
+        if not has_build:
+            return self.footer
+        return ("prove", "cut", "prove_here", "patch", *self.footer[1:])
+
+    def limit(self, workspace: Workspace) -> int:
+        return first_batch(workspace) + self.more_batches * _BATCH
+
+    def build_detail(self, page: Page, row: Row) -> Listing | None:
+        proof = page.workspace.proof_queue.proofs.get(row.edge) if row.edge else None
+        return describe_proof(page, proof) if proof else None
+
     def varied(self) -> CutsScreen:
         return replace(self, with_roles=not self.with_roles)
 
@@ -60,43 +116,40 @@ class CutsScreen(Screen):
         return None if was_cut else below.key
 
     def remark_on(self, workspace: Workspace, row: Row) -> str:
+        if row.edge and (proof := workspace.proof_queue.proofs.get(row.edge)):
+            return proof.brief
         detour = workspace.get(find_detour, workspace.plan.graph, row.edge) if row.edge else None
         return detour.way.words() if detour and detour.way else ""
 
     def build(self, page: Page) -> Listing:
         workspace = page.workspace
-        limit = first_batch(workspace) + self.more_batches * _BATCH
+        limit = self.limit(workspace)
         ranking = workspace.need(rank_cuts, workspace.plan, limit, self.with_roles)
         outcome, weighting = ranking.outcome, ranking.weighting
         places = workspace.get(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}
         stale = {edge for edge, place in places.items() if place.is_gone}
-        warning = f"The docs are stale: the source lacks {len(stale):,} of these includes."
+        what = f"{keys.RELOAD} reloads" if workspace.settings.builds else "The docs are stale"
+        warning = f"{what}: the source lacks {len(stale):,} of these includes."
         parts: list[Part] = [
             *total_rows(page, weighting, outcome.total_before, outcome.total_after),
             *(wrap(warning, page.width, "warning") if stale else ()),
             *_plan_parts(page, ranking),
             BLANK,
         ]
-        if not ranking.cuts:
-            parts += wrap("No single include saves anything.", page.width)
+        if ranking.cuts:
+            parts += _ranked_parts(page, ranking, stale)
         else:
-            parts.append(column_titles(f"{'saves':>19}  include"))
-        for cut in ranking.cuts:
-            lead: Line = [
-                (bar(cut.saves, ranking.cuts[0].saves), "key"),
-                (f"{weighting.figure(cut.saves):>9}  ", ""),
-            ]
-            row = edge_row(workspace, cut.edge, _RANKED, lead)
-            remark: Span = ("stale", "warning") if cut.edge in stale else (cut.role or "", "dim")
-            row.right = [remark, *row.right]
-            parts.append(row)
+            parts += wrap("No single include saves anything.", page.width)
         if ranking.has_more:
             more = replace(self, more_batches=self.more_batches + 1)
             text: Line = [(f"{'':21}▸ rank {_BATCH} more", "dim")]
             parts.append(Row(text, key=RowKey("more", limit), link=more, counts_as=0))
         hidden = "" if self.with_roles else f"· {keys.VARY} shows own headers and inline halves"
         footnote = "only a build shows whether an include is needed"
-        start = edge_key(workspace.graph, ranking.cuts[0].edge, _RANKED) if ranking.cuts else None
+        if workspace.settings.builds:
+            footnote = f"{keys.PROVE} compiles each cut to see whether it holds"
+        keyed = (part.key for part in parts if isinstance(part, Row) and part.key)
+        start = next((key for key in keyed if key.section == _RANKED), None)
         return Listing(
             parts, Caption("What to cut", footnote=(footnote, "dim"), remark=hidden), start=start
         )

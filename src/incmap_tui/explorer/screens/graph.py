@@ -21,6 +21,7 @@ from incmap_tui.explorer.screen import Page, Pane, Screen, Situation, Subject
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction, Edge
+from incmap_tui.queries.dependencies import find_dependencies
 from incmap_tui.queries.why import find_connection
 
 _CENTRE = RowKey("centre")
@@ -37,7 +38,12 @@ def _grow_sides(
     """Each side gets its share of the width, and then what the other leaves."""
 
     def grow(direction: Direction, width: int) -> list[Branch]:
-        return Side(page, direction, chain).branches(centre, max(width - GAP, 4), page.height)
+        graph = page.workspace.shown_graph(page.workspace.graph, centre, direction)
+        if graph.compilations:
+            graph = page.workspace.need(find_dependencies, graph, (centre,), direction, None).graph
+        return Side(page, graph, direction, chain).branches(
+            centre, max(width - GAP, 4), page.height
+        )
 
     left = grow(Direction.INCLUDED_BY, room * 9 // 20)
     right = grow(Direction.INCLUDES, room - _width(left))

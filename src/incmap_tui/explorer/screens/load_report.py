@@ -14,6 +14,7 @@ from incmap_tui.explorer.screen import Page, Pane, Screen
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean, count_of
 from incmap_tui.queries.load_report import report_load
+from incmap_tui.sources.build import SOURCE_NAME as BUILD
 
 _NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "skipped": "Skipped"}
 
@@ -59,6 +60,8 @@ class LoadReportScreen(Screen):
         parts: list[Part] = [heading("Folders")]
         for folder in project.folders:
             tool = f"  ({folder.source.capitalize()} {folder.version})" if folder.version else ""
+            if folder.source == BUILD:
+                tool = f"  ({folder.version}; ids start at {_from_here(project.checkout)})"
             parts.append(_line(_from_here(folder.path) + tool))
         also = {
             "graphs not needed for the edges; each is read when shown": report.unread_drawings,

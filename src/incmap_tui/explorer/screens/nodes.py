@@ -22,6 +22,7 @@ class NodesScreen(Screen):
     root: Subject = Subject()  # noqa: RUF009 (a tuple)
     grouping: Grouping = Grouping.ROWS
     full: bool = False  # the whole graph, not the source's drawing
+    unfolded: bool = False  # with the insides of system headers
     step_down: bool = False  # the cursor starts on the root's first include
 
     panes = (Pane.TREE, Pane.MAIN, Pane.DETAIL)
@@ -48,7 +49,7 @@ class NodesScreen(Screen):
             and subject.node is not None
             and workspace.graph.known[subject.node] == Known.ALL
         )
-        return subject.view(full=self.full or graph_is_fuller)
+        return subject.view(full=self.full or graph_is_fuller, unfolded=self.unfolded)
 
     def build(self, page: Page) -> Content:
         subject = ResolvedSubject(page.workspace, self.root)

@@ -17,6 +17,7 @@ from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
+from incmap_tui.explorer.screens.redundant import RedundantScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows
 from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.queries.cuts import rank_cuts
@@ -90,6 +91,7 @@ class SummaryScreen(Screen):
         ]
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))
+        parts.append(_way_to(RedundantScreen, "Redundant includes"))
         parts.append(_way_to(ChangesScreen, "Changes against an older site"))
         parts.append(_way_to(LoadReportScreen, "What was read"))
         return Listing(parts, caption)

@@ -36,7 +36,7 @@ def _verdict(chain: Chain, cut: SmallestCut | None) -> Span:
     if cut is None:
         return "To free it, these must go: pending…", "heading"
     if not cut.is_possible:
-        return "No cut frees it: one chain is made of must-keep includes.", "warning"
+        return "No cut frees it: on one chain, every include must stay.", "warning"
     at_least = "" if chain.trust.complete else "at least "
     return f"To free it, {at_least}{count_of(len(cut.edges), 'include')} must go", "heading"
 

@@ -4,27 +4,17 @@ The explorer imports this before its first paint, so each reader is imported whe
 """
 
 import os
-from collections.abc import Sequence
 from contextlib import suppress
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction
-from incmap_tui.model.progress import Progress
 from incmap_tui.model.project import Project
 from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen.discovery import find_map_beside
-from incmap_tui.sources.interface import Inputs, OnPreview
 
 
 class DoxygenSource:
-    def find_inputs(
-        self, paths: Sequence[str], progress: Progress, on_preview: OnPreview | None
-    ) -> Inputs:
-        from incmap_tui.sources.doxygen.inputs import DoxygenInputs
-
-        return DoxygenInputs(paths, progress, on_preview)
-
     def open_drawing(self, project: Project, index: int) -> Drawing | None:
         from incmap_tui.sources.doxygen.drawings import open_drawing
 

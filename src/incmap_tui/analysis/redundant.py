@@ -1,0 +1,57 @@
+"""The includes that a file also gets through another of its includes."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from incmap_tui.analysis.compiled import compilations_reaching
+from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.reach_sets import ReachSets
+from incmap_tui.model.graph import Direction, Edge, Graph
+from incmap_tui.model.progress import Progress, with_progress
+
+_WALKS_KEPT = 512
+
+
+class Redundant(NamedTuple):
+    edge: Edge
+    through: int  # another include of the same file
+
+
+def _always_brings(
+    graph: Graph, edge: Edge, others: list[int], walk: Callable[[int], dict[int, int]]
+) -> int | None:
+    """One of the others, if together they bring the target in every compilation with the edge."""
+    source, target = edge
+    having = graph.compilations_with
+    uncovered, first = having.get(edge, -1), None
+    for other in others:
+        if bits := uncovered & having.get((source, other), -1) & walk(other).get(target, 0):
+            first = other if first is None else first
+            uncovered &= ~bits
+        if not uncovered:
+            return first
+    return None
+
+
+def find_redundant(graph: Graph, progress: Progress) -> Iterator[Redundant]:
+    components = strong_components(graph.includes, progress)
+    reach = ReachSets(graph.includes, components, progress)
+    in_cycle = {node for component in components if component[1:] for node in component}
+
+    @lru_cache(_WALKS_KEPT)
+    def walk(barred: int | None, start: int) -> dict[int, int]:
+        return compilations_reaching(graph, {start: -1}, Direction.INCLUDES, barred)
+
+    for source in with_progress(graph.files(), "Comparing includes", progress):
+        direct = [node for node in graph.includes[source] if node != source]
+        direct.sort(key=graph.is_external)  # a way through the project's own files says more
+        # Round a cycle, another include may lead to the target only by way of this very file.
+        barred = source if source in in_cycle else None
+        for target in filter(lambda node: graph.is_written((source, node)), direct):
+            others = [node for node in direct if node != target and reach.reaches(node, target)]
+            through = next(iter(others), None)
+            if others and (graph.compilations or barred is not None):
+                through = _always_brings(graph, (source, target), others, partial(walk, barred))
+            if through is not None:
+                yield Redundant((source, target), through)

@@ -1,0 +1,162 @@
+"""`incmap prove`: cuts tried by compiling, and the patch of those that hold."""
+
+import argparse
+from collections.abc import Iterator
+
+from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.cli import options
+from incmap_tui.cli.context import Context
+from incmap_tui.cli.finding import build_offer
+from incmap_tui.compiling.database import HOW_TO_MAKE_ONE
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
+from incmap_tui.model.proofs import Patch, Proof, Verdict
+from incmap_tui.model.text import count_of, first_few
+from incmap_tui.model.units import change_of, figure_of
+from incmap_tui.queries.costs import find_weighting
+from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, rank_cuts
+from incmap_tui.storage.files import read_bytes
+from incmap_tui.storage.plans import read_plan
+
+_VERDICTS = """verdicts:
+  removable     Everything affected compiles to the same object code.
+  movable       The same, once the include is added to the files that relied on it.
+  needed        The includer itself needs it.
+  changes-code  It compiles, but to different code.
+  unknown       The check could not be made.
+
+Nothing is written to the source or build folders. To apply the cuts, in the top folder:
+  incmap prove --build build --patch | git apply"""
+
+
+def add_arguments(parser: options.Parser) -> None:
+    parser.epilog = _VERDICTS
+    options.add_input_options(parser)
+    options.add_json(parser)
+    meaning = f"prove the top N cuts (default: {PROVED_BY_DEFAULT}; 0: all)"
+    options.add_limit(parser, PROVED_BY_DEFAULT, meaning)
+    parser.add_pairs("--cut", ("A", "B"), "prove this cut instead (repeatable)")
+    parser.add_path("--plan", metavar="FILE", help="prove its cuts instead, and respect its keeps")
+    parser.add_argument("--patch", action="store_true", help="print a diff of the removable cuts")
+    parser.add_argument("--moves", action="store_true", help="put the movable ones in it too")
+    options.add_cost_options(parser)
+
+
+def _refuse_without_build(args: argparse.Namespace) -> None:
+    if not args.build:
+        need = "prove compiles each cut, so it needs --build PATH: a compile_commands.json."
+        raise UserError(f"{need} To make one:\n{HOW_TO_MAKE_ONE}\n{build_offer(['.'])}".rstrip())
+
+
+def _load_plan(context: Context) -> AppliedPlan:
+    path = context.args.plan
+    if path:
+        read_bytes(path, head=1)  # to `read_plan`, a mistyped name is a new plan
+    plan = apply_plan(context.graph, read_plan(path) if path else Plan())
+    for entry in plan.unmatched:
+        context.warn(f"{path}: {entry} is not in this build")
+    return plan
+
+
+def _named_cuts(context: Context, plan: AppliedPlan) -> list[Edge]:
+    named = [context.find_include(a, b) for a, b in context.args.cut]
+    return list(dict.fromkeys([*plan.cuts, *named]))
+
+
+def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object]:
+    return {
+        "total": patch.total,
+        "total_after": patch.total_after,
+        "proofs": [
+            {
+                "source": graph.ids[proof.edge[0]],
+                "target": graph.ids[proof.edge[1]],
+                "line": proof.line,
+                "verdict": proof.verdict,
+                "saves": proof.saves,
+                "add_to": proof.add_to,
+                "reason": proof.reason,
+                "in_patch": proof.edge in patch.cuts,
+                "left_out": patch.left_out.get(proof.edge),
+            }
+            for proof in proofs
+        ],
+    }
+
+
+def _include_text(graph: Graph, proof: Proof) -> str:
+    source, target = (graph.ids[node] for node in proof.edge)
+    return f"{source}{f':{proof.line}' if proof.line else ''} → {target}"
+
+
+def _patch_summary(proofs: list[Proof], patch: Patch, unit: str, *, moves: bool) -> str:
+    text = "No cut goes into the patch."
+    if patch.cuts:
+        change = change_of(patch.total, patch.total_after, unit)
+        text = f"The patch has {count_of(len(patch.cuts), 'cut')}, proved together: {change}."
+    movable = [p for p in proofs if p.verdict == Verdict.MOVABLE and p.edge not in patch.left_out]
+    return f"{text} --moves adds up to {len(movable):,} more." if movable and not moves else text
+
+
+def _place_in_report(proof: Proof) -> tuple[int, int]:
+    return 0 if proof.verdict.works else list(Verdict).index(proof.verdict), -proof.saves
+
+
+def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: str) -> Iterator[str]:
+    yield f"{'saves':>8} {'share':>6}  {'verdict':13} include"
+    for proof in sorted(proofs, key=_place_in_report):
+        saves = " " * 15
+        if proof.verdict.works:
+            saves = f"{figure_of(proof.saves, unit):>8} {proof.saves / (patch.total or 1):6.1%}"
+        yield f"{saves}  {proof.verdict:13} {_include_text(graph, proof)}"
+        if proof.add_to:
+            yield f"{'':19}add it to {first_few(proof.add_to, 8)}"
+        if proof.edge in patch.left_out:
+            yield f"{'':19}not in the patch: {patch.left_out[proof.edge]}"
+        if not proof.verdict.works:
+            yield f"{'':19}{proof.reason}"
+
+
+def run(context: Context) -> int:
+    from incmap_tui.queries.proofs import proof_session
+
+    args = context.args
+    _refuse_without_build(args)
+    scope, graph, plan = context.scope, context.graph, _load_plan(context)
+    edges, unit = _named_cuts(context, plan), scope.ask(find_weighting).unit
+    is_ranked = not (edges or plan.plan.cuts)
+    if is_ranked:
+        edges = [cut.edge for cut in scope.ask(rank_cuts, plan, args.limit or None, False).cuts]
+    proofs = []
+    with proof_session(scope) as session:
+        for done, edge in enumerate(edges):
+            context.progress.heading = f"Cut {done + 1:,} of {len(edges):,}: "
+            proofs.append(session.prove(edge))
+        context.progress.heading = "The patch: "
+        worthwhile = [proof for proof in proofs if proof.saves > 0 or not is_ranked]
+        patch = session.make_patch(worthwhile, plan.keeps, moves=args.moves)
+    idle = (p.edge for p in proofs if p.verdict.works and p not in worthwhile)
+    patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
+    summary = [_patch_summary(worthwhile, patch, unit, moves=args.moves), *session.caveats(proofs)]
+    if args.json:
+        fields = {"unit": unit, **_fields(graph, proofs, patch)}
+        fields["configurations"] = session.configurations
+        if args.patch:
+            fields["patch"] = patch.text.decode(errors="surrogateescape")
+        context.print_json(fields, trust_in_whole(graph))
+    elif args.patch:
+        context.print_document(patch.text)
+        for proof in proofs:
+            reason = patch.left_out.get(proof.edge)
+            if not (is_ranked or proof.verdict.works):
+                reason = f"{proof.verdict}: {proof.reason}"
+            if reason:
+                context.inform(f"left out {_include_text(graph, proof)}: {reason}")
+        for line in summary:
+            context.inform(line)
+    else:
+        context.print_lines(
+            [*_lines(graph, proofs, patch, unit), "", *summary], trust_in_whole(graph)
+        )
+    return 0

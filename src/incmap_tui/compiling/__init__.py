@@ -1,0 +1,1 @@
+"""Reading a compile database, and running its compilers so that they write nothing."""

@@ -1,0 +1,185 @@
+"""Running many compilers at once, so that none outlives its caller."""
+
+import os
+import selectors
+import signal
+import subprocess
+import tempfile
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import IO, NamedTuple, TypeVar
+
+from incmap_tui.storage.files import cause_of
+
+T = TypeVar("T")
+
+MAX_OUTPUT_BYTES = 512 * 1024 * 1024
+_MAX_MESSAGE_BYTES = 256 * 1024
+_TICK = 0.1  # seconds
+# With these a compiler writes files, or takes flags that are not in its command.
+_UNSAFE_VARIABLES = (
+    *("DEPENDENCIES_OUTPUT", "SUNPRO_DEPENDENCIES", "GCC_COMPARE_DEBUG", "CCC_OVERRIDE_OPTIONS"),
+    *("CC_PRINT_", "CC_LOG_"),
+)
+_OWN_VARIABLES = {"LC_ALL": "C", "CCACHE_DISABLE": "1", "SOURCE_DATE_EPOCH": "0"}
+
+
+class Job(NamedTuple):
+    words: list[str]
+    directory: str
+    variables: tuple[tuple[str, str], ...] = ()
+
+
+class Result(NamedTuple):
+    code: int
+    output: bytes = b""
+    messages: str = ""
+    breakdown: str = ""  # why it gave no verdict: it hung, crashed or could not start
+
+
+@dataclass(eq=False)
+class _Running:
+    process: "subprocess.Popen[bytes]"
+    output: IO[bytes]  # a file, so that the compiler never waits for its reader
+    deadline: float
+    messages: bytearray = field(default_factory=bytearray)
+    has_spoken: bool = False  # it has closed its standard error
+
+    def end(self) -> int:
+        """The whole group, as a compiler is a driver with children."""
+        with suppress(OSError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        return self.process.wait()
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+@contextmanager
+def scratch_folder() -> Iterator[str]:
+    """While it exists, a signal that would end the program unwinds it instead."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGPIPE) if is_main else ()
+    taken = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+
+    def unwind(number: int, frame: object) -> None:
+        for other in taken:
+            signal.signal(other, signal.SIG_IGN)  # a second one must not break off the clean-up
+        raise SystemExit(128 + number)
+
+    for number in taken:
+        signal.signal(number, unwind)
+    try:
+        with tempfile.TemporaryDirectory(prefix="incmap-", ignore_cleanup_errors=True) as folder:
+            yield os.path.realpath(folder)
+    finally:
+        for number in taken:
+            signal.signal(number, signal.SIG_DFL)
+
+
+class Runner:
+    def __init__(self, scratch: str, timeout: float) -> None:
+        self._scratch, self._timeout = scratch, timeout
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(_UNSAFE_VARIABLES)}
+        self._environment = inherited | _OWN_VARIABLES | {"TMPDIR": scratch}
+
+    def _start(self, job: Job) -> _Running:
+        output = tempfile.TemporaryFile(dir=self._scratch)  # noqa: SIM115
+        try:
+            process = subprocess.Popen(
+                job.words,
+                cwd=job.directory,
+                env=self._environment | dict(job.variables),
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+            )
+        except OSError:
+            output.close()
+            raise
+        return _Running(process, output, time.monotonic() + self._timeout)
+
+    def _result_if_over(self, running: _Running) -> Result | None:
+        if os.fstat(running.output.fileno()).st_size > MAX_OUTPUT_BYTES:
+            cause = f"the compiler wrote over the limit of {MAX_OUTPUT_BYTES >> 20} MB"
+            return Result(running.end(), breakdown=cause)
+        if running.has_spoken:
+            with suppress(subprocess.TimeoutExpired):
+                running.process.wait(_TICK)
+        if running.has_spoken and running.process.returncode is not None:
+            code = running.process.returncode
+            running.output.seek(0)
+            breakdown = f"the compiler ended by signal {-code}" if code < 0 else ""
+            return Result(
+                code, running.output.read(), os.fsdecode(bytes(running.messages)), breakdown
+            )
+        if time.monotonic() > running.deadline:
+            cause = f"the compiler timed out after {self._timeout:g} s (--timeout)"
+            return Result(running.end(), breakdown=cause)
+        return None
+
+    def run(
+        self, jobs: Mapping[T, Job], on_tick: Callable[[int], None], spare: int = 0
+    ) -> Generator[tuple[T, Result], None, None]:
+        """Results as they come. Closing the generator ends every compiler that still runs.
+
+        `on_tick` gets the number that are done, and may raise. `spare` compilers more than there
+        are cores keep the cores busy while the caller reads a result.
+        """
+        waiting, most = list(jobs)[::-1], usable_cores() + spare
+        active: dict[T, _Running] = {}
+        finished: list[tuple[T, Result]] = []
+        with selectors.DefaultSelector() as selector:
+            try:
+                while waiting or active or finished:
+                    while waiting and len(active) < most:
+                        key = waiting.pop()
+                        try:
+                            active[key] = running = self._start(jobs[key])
+                        except OSError as error:
+                            cause = f"{jobs[key].words[0]} cannot be started: {cause_of(error)}"
+                            finished.append((key, Result(127, breakdown=cause)))
+                        else:
+                            assert running.process.stderr is not None
+                            selector.register(running.process.stderr, selectors.EVENT_READ, running)
+                    if finished:
+                        yield finished.pop(0)
+                    on_tick(len(jobs) - len(waiting) - len(active))
+                    _read_messages(selector, _TICK if active and not finished else 0)
+                    for key, running in list(active.items()):
+                        if result := self._result_if_over(running):
+                            _release(selector, active.pop(key))
+                            finished.append((key, result))
+            finally:
+                for running in active.values():
+                    running.end()
+                    _release(selector, running)
+
+
+def _read_messages(selector: selectors.BaseSelector, wait: float) -> None:
+    while ready := selector.select(wait):
+        for key, _ in ready:
+            running, data = key.data, os.read(key.fd, 1 << 16)
+            if not data:
+                selector.unregister(key.fileobj)
+                running.has_spoken = True
+            elif len(running.messages) < _MAX_MESSAGE_BYTES:
+                running.messages += data
+            else:
+                return  # one that never stops must still meet its deadline
+        wait = 0
+
+
+def _release(selector: selectors.BaseSelector, running: _Running) -> None:
+    assert running.process.stderr is not None
+    with suppress(KeyError):
+        selector.unregister(running.process.stderr)
+    running.process.stderr.close()
+    running.output.close()

@@ -1,0 +1,43 @@
+"""What the compilers of one database read."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.preprocessed import FileScan
+from incmap_tui.compiling.search import Search
+from incmap_tui.model.project import Note
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    """One command, preprocessed."""
+
+    command: Command
+    compiler: str  # such as "gcc 12.2.0"
+    search: Search
+    files: list[FileScan]  # the source file first
+    unresolved: list[str]  # spellings of includes that could not be tied to a file
+
+    @property
+    def source(self) -> str:
+        return self.files[0].path
+
+
+class Failure(NamedTuple):
+    source: str
+    cause: str
+
+
+@dataclass(kw_only=True)
+class Build:
+    database: str
+    sources: list[str] = field(default_factory=list)  # real paths, scanned or not
+    scans: list[Scan] = field(default_factory=list)  # twice, for what is compiled twice alike
+    failures: list[Failure] = field(default_factory=list)
+    assembly: list[Failure] = field(default_factory=list)  # not read, though it may include headers
+    notes: list[Note] = field(default_factory=list)
+    directories: set[str] = field(default_factory=set)  # where the commands run
+    # The state of each file and folder that the result rests on. None if it must not be kept.
+    states: dict[str, str] | None = None
+    is_partial: bool = True

@@ -1,0 +1,106 @@
+"""Proving cuts, and exporting the plan as a patch."""
+
+from functools import partial
+
+from incmap_tui.explorer import keys
+from incmap_tui.explorer.actions import Action
+from incmap_tui.explorer.actions.plan import edge_under_cursor, unused_name
+from incmap_tui.explorer.requests import Hint, Outcome, Prompt, typed_path
+from incmap_tui.explorer.screens.cuts import CutsScreen
+from incmap_tui.explorer.session import Explorer
+from incmap_tui.model.graph import Edge
+from incmap_tui.model.plan import AppliedPlan
+from incmap_tui.model.text import count_of
+from incmap_tui.model.units import change_of
+from incmap_tui.queries.cuts import rank_cuts
+
+_RANKING_WAIT = 3.0  # seconds
+
+
+def _require_build(explorer: Explorer) -> None:
+    if not explorer.settings.builds or not explorer.workspace.graph.compilations:
+        raise Hint(f"Proving compiles each cut, so it needs a build: {keys.BUILD} reads one.")
+    if explorer.loader.progress:
+        raise Hint("Wait until loading has ended.")
+
+
+def _require_cuts(explorer: Explorer) -> AppliedPlan:
+    _require_build(explorer)
+    if not explorer.workspace.plan.cuts:
+        raise Hint(f"The plan has no cuts: {keys.CUT} cuts the include under the cursor.")
+    return explorer.workspace.plan
+
+
+def prove_ranking(explorer: Explorer) -> Outcome:
+    workspace, here = explorer.workspace, explorer.place.screen
+    queue = workspace.proof_queue
+    if queue.left:
+        queue.stop()
+        explorer.show_message(f"Proving has stopped. {keys.PROVE} goes on from there.")
+        return None
+    _require_build(explorer)
+    screen = here if isinstance(here, CutsScreen) else CutsScreen()
+    question = workspace.plan, screen.limit(workspace), screen.with_roles
+    ranked = [cut.edge for cut in workspace.wait_for(_RANKING_WAIT, rank_cuts, *question).cuts]
+
+    def report() -> None:
+        working = sum(queue.proofs[edge].verdict.works for edge in ranked)
+        explorer.show_message(f"Proved {count_of(len(ranked), 'cut')}: {working:,} hold.", "good")
+
+    if unproved := [edge for edge in ranked if edge not in queue.proofs]:
+        queue.prove_in_turn(unproved, report)
+    else:
+        report()
+    return None if screen is here else screen
+
+
+def _report_proof(explorer: Explorer, edge: Edge) -> None:
+    proof, labels = explorer.workspace.proof_queue.proofs[edge], explorer.workspace.graph.labels
+    text = f"{labels[edge[0]]} → {labels[edge[1]]}: {proof.verdict}; {proof.brief}"
+    explorer.show_message(text, "good" if proof.verdict.works else "warning")
+
+
+def _report_patch(explorer: Explorer, plan: AppliedPlan, path: str = "") -> None:
+    patch = explorer.workspace.proof_queue.patch_for(plan)
+    if patch is None:
+        return
+    held = f"{len(patch.cuts):,} of {count_of(len(plan.cuts), 'cut')}"
+    change = change_of(patch.total, patch.total_after, explorer.workspace.unit)
+    text = f"{held} hold together: {change}."
+    if path and patch.cuts:
+        explorer.planner.write_export(typed_path(path), patch.text)
+        text = f"Wrote {path} with {held}, for git apply."
+    elif path:
+        text = "No cut of the plan can go into a patch, so none was written."
+    explorer.show_message(text, "good" if len(patch.cuts) == len(plan.cuts) else "warning")
+
+
+def prove_here(explorer: Explorer) -> None:
+    _require_build(explorer)
+    workspace, edge = explorer.workspace, explorer.row.edge if explorer.row else None
+    if workspace.plan.cuts and (edge is None or edge in workspace.plan.cuts):
+        report = partial(_report_patch, explorer, workspace.plan)
+        workspace.proof_queue.prove_next(workspace.plan, report)
+    else:
+        edge = edge_under_cursor(explorer)
+        workspace.proof_queue.prove_next(edge, partial(_report_proof, explorer, edge))
+
+
+def export_patch(explorer: Explorer) -> Prompt:
+    def write(text: str) -> None:
+        plan, queue = _require_cuts(explorer), explorer.workspace.proof_queue
+        explorer.planner.check_export(typed_path(text))
+        # Afresh, as the files may have changed since the plan was proved.
+        queue.prove_next(plan, partial(_report_patch, explorer, plan, text))
+
+    _require_cuts(explorer)
+    name = explorer.planner.last_export(".patch") or unused_name("patch")
+    hint = "The plan is proved as a whole first. Only the cuts that hold go in."
+    return Prompt("Write the patch to", write, name, hint, is_path=True)
+
+
+ACTIONS: dict[keys.Key, Action] = {
+    keys.PROVE: prove_ranking,
+    keys.PROVE_HERE: prove_here,
+    keys.PATCH: export_patch,
+}

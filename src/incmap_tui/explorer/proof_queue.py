@@ -1,0 +1,126 @@
+"""Cuts proved in the background. The work goes on wherever the user goes, until it is stopped."""
+
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, NamedTuple
+
+from incmap_tui.explorer.tasks import Pacer
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Edge
+from incmap_tui.model.plan import AppliedPlan
+from incmap_tui.model.proofs import Patch, Proof
+from incmap_tui.queries.scope import Scope
+
+if TYPE_CHECKING:
+    from incmap_tui.queries.proofs import ProofSession
+
+
+class _Stopped(BaseException):
+    """Not an `Exception`, so that nothing on the way catches it."""
+
+
+class _Request(NamedTuple):
+    subject: Edge | AppliedPlan
+    on_done: Callable[[], None] | None = None  # run on the screen's thread
+
+
+class ProofQueue:
+    def __init__(self, scope: Scope, pacer: Pacer) -> None:
+        self._scope = Scope(scope.project, scope.settings, self._check_for_stop, scope.graph)
+        self._pacer = pacer
+        self._lock = threading.Lock()
+        self._waiting: deque[_Request] = deque()
+        self._thread: threading.Thread | None = None
+        self._is_stopping = False
+        self._finished: deque[Callable[[], None] | UserError] = deque()
+        self._patch: tuple[AppliedPlan, Patch] | None = None
+        self.proofs: dict[Edge, Proof] = {}
+        self.caveats: list[str] = []
+        self.current: Edge | AppliedPlan | None = None
+        self.revision = 0  # rises whenever a screen would show something else
+
+    @property
+    def left(self) -> int:
+        return len(self._waiting) + (self.current is not None)
+
+    def patch_for(self, plan: AppliedPlan) -> Patch | None:
+        return self._patch[1] if self._patch and self._patch[0].plan == plan.plan else None
+
+    def prove_in_turn(self, edges: Iterable[Edge], on_done: Callable[[], None]) -> None:
+        *first, last = edges
+        with self._lock:
+            self._waiting += [*map(_Request, first), _Request(last, on_done)]
+            self._start()
+
+    def prove_next(self, subject: Edge | AppliedPlan, on_done: Callable[[], None]) -> None:
+        with self._lock:
+            self._waiting.appendleft(_Request(subject, on_done))
+            self._start()
+
+    def stop(self) -> None:
+        """Returns once every compiler has ended and the scratch files are gone."""
+        with self._lock:
+            self._is_stopping, thread = True, self._thread
+        if thread:
+            thread.join()
+        self._waiting.clear()
+        self._is_stopping = False
+
+    def catch_up(self) -> None:
+        """On the screen's thread. Raises `UserError` if proving has broken off."""
+        while self._finished:
+            if isinstance(news := self._finished.popleft(), UserError):
+                raise news
+            news()
+
+    def _start(self) -> None:
+        if self._thread is None:
+            self._thread = threading.Thread(target=self._work)
+            self._thread.start()
+
+    def _check_for_stop(self, step: str, done: int, total: int) -> None:
+        self._pacer.wait_for_keys()
+        if self._is_stopping:
+            raise _Stopped
+
+    def _announce(self, current: Edge | AppliedPlan | None) -> None:
+        self.current = current
+        self.revision += 1
+        self._pacer.on_change()
+
+    def _prove(self, session: "ProofSession", edge: Edge) -> Proof:
+        self._check_for_stop("", 0, 0)
+        proof = self.proofs[edge] = session.prove(edge)
+        self.caveats = session.caveats(self.proofs.values())
+        return proof
+
+    def _serve(self, session: "ProofSession") -> None:
+        while self._waiting:
+            subject, on_done = self._waiting.popleft()
+            self._announce(subject)
+            if isinstance(subject, AppliedPlan):
+                proofs = [self._prove(session, edge) for edge in subject.cuts]
+                self._patch = subject, session.make_patch(proofs, subject.keeps, moves=True)
+            else:
+                self._prove(session, subject)
+            if on_done:
+                self._finished.append(on_done)
+
+    def _work(self) -> None:
+        from incmap_tui.queries.proofs import proof_session
+
+        try:
+            with proof_session(self._scope) as session:
+                self._serve(session)
+        except _Stopped:
+            pass
+        except Exception as error:  # a thread has nobody else to tell
+            self._waiting.clear()
+            cause = str(error) if isinstance(error, UserError | OSError) else repr(error)
+            self._finished.append(UserError(f"Proving has stopped: {cause}"))
+        with self._lock:
+            self._thread, self.current = None, None
+            if self._waiting and not self._is_stopping:  # asked for while this one was ending
+                self._start()
+        self._announce(self.current)

@@ -1,0 +1,1 @@
+"""Compiling a project with an include taken out, without touching the project."""

@@ -1,0 +1,113 @@
+"""A copy of the file system made of symlinks, in which single files can be swapped."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import PurePosixPath
+
+from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.flags import FOLDER_FLAGS, FORCING_FLAGS, Flag
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.edits import Edits
+
+_PRECOMPILED = (".gch", ".pch")  # GCC would read one in place of the edited header
+
+
+def _with_parents(folders: Iterable[str]) -> set[str]:
+    paths = set(map(PurePosixPath, folders))
+    return set(map(str, paths.union(*(path.parents for path in paths))))
+
+
+def _folders_on_the_way(builds: Builds) -> set[str]:
+    """Every folder that a compiler may pass through to a file of the project."""
+    uses = [use for uses in builds.uses.values() for use in uses]
+    files = {id(use.file): use.file for use in uses}.values()
+    scans = {use.scan for use in uses}
+    starts = {file.folder for file in files}
+    for search in {scan.search for scan in scans}:
+        searched = (*search.quote_folders, *search.angle_folders)
+        starts.update(f for f in searched if not f.startswith(("/usr/include", "/usr/lib/")))
+    spellings = {i.spelling[1:-1] for file in files for i in file.includes if i.path in builds.uses}
+    steps = _with_parents(map(os.path.dirname, spellings))
+    passed = filter(
+        os.path.isdir, (os.path.join(start, step) for start in starts for step in steps)
+    )
+    homes = {os.path.dirname(file.path) for file in files} | {s.command.directory for s in scans}
+    return _with_parents({*homes, *map(os.path.realpath, passed)})
+
+
+class ShadowTree:
+    """Only the folders on the way to the project's files are real; the rest are links."""
+
+    def __init__(self, root: str, builds: Builds) -> None:
+        self.root, self._builds = root, builds
+        self._edits = Edits()
+        self._absolute: dict[str, set[str]] = {}  # spellings that would lead out of the tree
+        for path, uses in builds.uses.items():
+            for include in {include for use in uses for include in use.file.includes}:
+                if include.spelling[1:2] == "/" and include.path in builds.uses:
+                    self._absolute.setdefault(path, set()).add(include.spelling)
+        folders = _folders_on_the_way(builds)
+        for folder in sorted(folders):
+            os.makedirs(root + folder, exist_ok=True)
+            self._link_entries(folder, folders)
+        for path in self._absolute:
+            self._write(path, Edits())
+
+    def _link_entries(self, folder: str, real_folders: set[str]) -> None:
+        with suppress(PermissionError), os.scandir(folder) as entries:
+            for entry in entries:
+                if entry.path in real_folders or entry.name.endswith(_PRECOMPILED):
+                    continue
+                target = self.root + os.path.realpath(entry) if entry.is_symlink() else entry.path
+                os.symlink(target, self.root + entry.path)
+
+    def path_of(self, path: str) -> str:
+        """A relative path needs no change, as commands run inside the tree."""
+        if not path.startswith("/"):
+            return path
+        folder, name = os.path.split(path)
+        return self.root + os.path.join(os.path.realpath(folder), name)
+
+    def _inward(self, text: str, spellings: Iterable[str]) -> str:
+        for spelling in spellings:
+            text = text.replace(spelling, spelling[0] + self.path_of(spelling[1:-1]) + spelling[-1])
+        return text
+
+    def command_of(self, command: Command) -> Command:
+        flags = []
+        for name, value in command.flags:
+            if value and name in (*FOLDER_FLAGS, *FORCING_FLAGS):
+                value = self.path_of(value)
+            elif value and name == "-D":
+                value = self._inward(value, set().union(*self._absolute.values()))
+            flags.append(Flag(name, value))
+        return command._replace(
+            directory=self.root + command.directory,
+            flags=tuple(flags),
+            file=self.path_of(command.file),
+        )
+
+    def _write(self, path: str, edits: Edits) -> None:
+        place = self.root + path
+        with suppress(FileNotFoundError):
+            os.unlink(place)  # or writing would go through the link to the user's file
+        if not (edits.paths or path in self._absolute):
+            os.symlink(path, place)
+            return
+        data = self._builds.text_of(path).edited(edits, keep_numbers=True)
+        with open(place, "xb") as file:
+            file.write(os.fsencode(self._inward(os.fsdecode(data), self._absolute.get(path, ()))))
+        status = os.stat(path)
+        os.utime(place, ns=(status.st_atime_ns, status.st_mtime_ns))  # for `__TIMESTAMP__`
+
+    def apply(self, edits: Edits) -> None:
+        """In place of those before."""
+        if edits != self._edits:
+            for path in edits.paths | self._edits.paths:
+                self._write(path, edits.within(frozenset([path])))
+            self._edits = edits
+
+    def holds(self, path: str) -> bool:
+        """Whether this path leads to a copy, and not out to the user's own file."""
+        return os.path.realpath(path).startswith(self.root + "/")

@@ -1,0 +1,138 @@
+"""Does a cut compile, and what patch do the cuts that hold make?
+
+Unlike other queries these run compilers and share their results, so they belong to a session.
+"""
+
+import os
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+
+from incmap_tui.analysis.roles import Role, role_of
+from incmap_tui.compiling.flags import Flag
+from incmap_tui.compiling.preprocessed import FileScan
+from incmap_tui.compiling.processes import scratch_folder
+from incmap_tui.model.errors import InputError
+from incmap_tui.model.graph import Edge
+from incmap_tui.model.proofs import Patch, Proof, Verdict
+from incmap_tui.model.text import clean, count_of
+from incmap_tui.model.units import FILES
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.prover import Prover
+from incmap_tui.proving.trial import Finding
+from incmap_tui.queries.costs import find_weighting
+from incmap_tui.queries.cuts import find_all_savings
+from incmap_tui.queries.scope import Scope
+from incmap_tui.sources.build.layout import is_under
+
+
+class ProofSession:
+    def __init__(self, scope: Scope, scratch: str) -> None:
+        self._scope, self._weighting = scope, scope.ask(find_weighting)
+        self._builds = builds = Builds(scope.settings, scope.progress)
+        self._own_paths = {builds.id_of(path): path for path in builds.uses}
+        self._roots = set(map(self._path_of, self._weighting.roots))
+        self._excluded = set(map(self._path_of, scope.graph.excluded))
+        self._prover = Prover(builds, scope.settings, scratch, self._weigh, scope.progress)
+        self._findings: dict[Edge, Finding] = {}
+
+    def _path_of(self, node: int) -> str:
+        path = self._scope.graph.paths[node]
+        return self._own_paths.get(path, path)
+
+    def _weigh(self, files: Sequence[FileScan]) -> int:
+        if files[0].path not in self._roots:
+            return 0
+        if self._excluded:
+            unseen = {file.path: file for file in files[1:] if file.path not in self._excluded}
+            files = [files[0]]
+            for file in files:
+                files += [unseen.pop(i.path) for i in file.includes if i.path in unseen]
+        unit = self._weighting.unit
+        return len(files) if unit == FILES else sum(getattr(file, unit) for file in files)
+
+    @property
+    def configurations(self) -> list[str]:
+        return [configuration.build.database for configuration in self._builds.configurations]
+
+    def caveats(self, proofs: Collection[Proof]) -> list[str]:
+        """What the verdicts do not cover."""
+        configurations = self._builds.configurations
+        scans = [scan for configuration in configurations for scan in configuration.build.scans]
+        names = " and ".join(configuration.name for configuration in configurations)
+        compilers = clean(", ".join(sorted({scan.compiler for scan in scans})))
+        noun = "configurations" if configurations[1:] else "configuration"
+        caveats = [f"Verdicts hold for the {noun} tried: {names} ({compilers})."]
+        working = [proof for proof in proofs if proof.verdict.works]
+        if working and all(Flag("-D", "NDEBUG") in scan.command.flags for scan in scans):
+            caveats.append(
+                "NDEBUG hides what asserts need: add a Debug build with another --build."
+            )
+        if any(proof.edge[0] not in self._scope.graph.compilations_of for proof in working):
+            caveats.append(
+                "Code outside the build, such as users of a public header, is not checked."
+            )
+        for configuration in configurations[1:]:
+            if failures := configuration.build.failures:
+                failed = count_of(len(failures), "file")
+                caveats.append(f"In {configuration.name}, {failed} could not be preprocessed.")
+        return caveats
+
+    def prove(self, edge: Edge) -> Proof:
+        try:
+            finding = self._prover.prove_cut(*map(self._path_of, edge))
+        except InputError as error:
+            finding = Finding(Verdict.UNKNOWN, str(error), Edits())
+        self._findings[edge] = finding
+        works, graph = finding.verdict.works, self._scope.graph
+        added = sorted(self._builds.id_of(addition.path) for addition in finding.edits.additions)
+        return Proof(
+            edge=edge,
+            line=min((removal.line for removal in finding.edits.removals), default=None),
+            verdict=finding.verdict,
+            saves=finding.saves if works else self._scope.ask(find_all_savings, graph)[edge],
+            add_to=added if works else [],
+            reason=clean(finding.reason),
+        )
+
+    def _why_left_alone(self, edge: Edge, keeps: Collection[Edge]) -> str:
+        builds, edits = self._builds, self._findings[edge].edits
+        if edge in keeps:
+            return "it is marked must keep"
+        if role_of(self._scope.graph, edge) == Role.OWN_HEADER:
+            return "it is the source file's own header"
+        if any(builds.text_of(path).is_marked_to_stay(line) for path, line, _ in edits.removals):
+            return "an IWYU pragma keeps it"
+        for path in sorted(edits.paths):
+            if any(c.layout.is_generated(path) for c in builds.configurations):
+                return f"the build generates {builds.id_of(path)}"
+            if not is_under(path, builds.first.layout.top):
+                return f"{clean(os.path.basename(path))} lies outside the top folder"
+        return ""
+
+    def make_patch(self, proofs: Sequence[Proof], keeps: Collection[Edge], *, moves: bool) -> Patch:
+        """Of this session's proofs that work. Where two fail together, the larger saving stays."""
+        chosen, left_out = [], {}
+        for proof in sorted((p for p in proofs if p.verdict.works), key=lambda p: -p.saves):
+            if reason := self._why_left_alone(proof.edge, keeps):
+                left_out[proof.edge] = reason
+            elif proof.verdict == Verdict.REMOVABLE or moves:
+                chosen.append(proof.edge)
+        whole, refused = self._prover.prove_together([self._findings[edge] for edge in chosen])
+        for place, finding in refused.items():
+            left_out[chosen[place]] = f"it does not hold with the others: {clean(finding.reason)}"
+        total = sum(self._weigh(scan.files) for scan in self._builds.first.build.scans)
+        return Patch(
+            text=self._prover.diff_of(whole.edits) if whole else b"",
+            cuts=[edge for edge in chosen if edge not in left_out],
+            left_out=left_out,
+            total=total,
+            total_after=total - (whole.saves if whole else 0),
+        )
+
+
+@contextmanager
+def proof_session(scope: Scope) -> Iterator[ProofSession]:
+    """Leaving it removes every scratch file."""
+    with scratch_folder() as scratch:
+        yield ProofSession(scope, scratch)

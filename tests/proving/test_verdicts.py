@@ -1,0 +1,206 @@
+"""Every verdict, from the real compilers. The project must be unchanged afterwards."""
+
+import subprocess
+
+import pytest
+
+from projects import require
+
+GUARD = "#pragma once\n"
+
+
+@pytest.fixture
+def prove(project, answer):
+    def run(source, target, *more):
+        before = project.state()
+        (proof,) = answer("prove", "--build", project.build, "--cut", source, target, *more)[
+            "proofs"
+        ]
+        assert project.state() == before
+        return proof
+
+    return run
+
+
+def through_hub(project, target, code, flags="-O2", source="m.cpp", before=""):
+    """The source file includes hub.h, which includes the target and does not use it."""
+    files = {"hub.h": GUARD + '#include "t.h"\nint hub(void);\n', "t.h": GUARD + target}
+    project.write(files | {source: f'{before}#include "hub.h"\n{code}\n'}).compile(source, flags)
+
+
+def test_removable(project, prove):
+    through_hub(project, "int unused();", "int line() { return __LINE__; }\nauto f = __FILE__;")
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], proof["line"], proof["saves"], proof["add_to"]) == (
+        *("removable", 2, len("intunused();"), []),
+    )
+    assert "in build" in proof["reason"]
+
+
+def test_needed_gives_the_first_error(project, prove):
+    through_hub(project, "struct T {};", "")
+    project.write({"hub.h": GUARD + '#include "t.h"\nT hub();\n'})
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], proof["reason"][:17]) == ("needed", "hub.h:3:1: error:")
+
+
+def test_a_header_that_compiled_alone_must_still(project, prove):
+    through_hub(project, "struct T {};", "", before='#include "t.h"\n')
+    project.write({"hub.h": GUARD + '#include "t.h"\nT hub();\n'})
+    assert prove("hub.h", "t.h")["verdict"] == "needed"
+    project.write({"hub.h": GUARD + '#include "t.h"\n', "up.h": '#include "hub.h"\nT up();\n'})
+    project.write({"m.cpp": '#include "t.h"\n#include "up.h"\n'})
+    assert prove("hub.h", "t.h")["add_to"] == ["up.h"]
+
+
+def test_a_header_that_never_compiled_alone_need_not(project, prove):
+    through_hub(project, "int unused();", "", before="struct Before {};\n")
+    project.write({"hub.h": GUARD + '#include "t.h"\nBefore hub();\n'})
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+
+
+def test_movable_lists_the_files_and_what_is_left(project, prove):
+    through_hub(project, "struct T {};", "T t; int line() { return __LINE__; }")
+    project.write(dict.fromkeys(["n.cpp", "o.cpp"], '#include "hub.h"\n')).compile("n.cpp o.cpp")
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], proof["add_to"]) == ("movable", ["m.cpp"])
+    assert proof["saves"] == 2 * len("structT{};")
+
+
+def test_an_error_inside_a_system_template_is_the_users_of_it(project, prove):
+    code = "#include <memory>\nstruct T;\nvoid drop(std::unique_ptr<T> &p) { p.reset(); }"
+    through_hub(project, "struct T {};", code)
+    assert prove("hub.h", "t.h")["add_to"] == ["m.cpp"]
+
+
+CHANGES = {
+    "configuration macro": ("#define FAST", "#ifdef FAST\nint v = 1;\n#else\nint v = 2;\n#endif"),
+    "overload": ("int f(int);", "int f(long);\nint g() { return f(1); }"),
+    "specialisation": (
+        "template <class> struct S { static const int v = 1; };\n"
+        "template <> struct S<int> { static const int v = 2; };\n#define HAS_S",
+        "#ifndef HAS_S\ntemplate <class> struct S { static const int v = 1; };\n#endif\n"
+        "int g() { return S<int>::v; }",
+    ),
+    "packing": ("#pragma pack(1)", "struct P { char c; int i; };\nint size = sizeof(P);"),
+    "static registration": ("int enrol();\nstatic int enrolled = enrol();", ""),
+    "incomplete delete": ("struct T { ~T(); };", "struct T;\nvoid drop(T *t) { delete t; }"),
+}
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2 -flto -g"])
+@pytest.mark.parametrize("kind", CHANGES)
+def test_changed_code(project, prove, kind, level):
+    through_hub(project, *CHANGES[kind], flags=level)
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], "m.cpp" in proof["reason"]) == ("changes-code", True)
+
+
+def test_what_O0_keeps_unused_is_no_change(project, prove):
+    unused = "static const int k = 3;\nstatic int unused() { return k; }\n#include <tuple>"
+    through_hub(project, unused, "int f() { return 1; }", flags="-O0 -g")
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+
+
+def test_code_that_only_O0_has_is_compared_too(project, prove):
+    code = "#if !defined __OPTIMIZE__ && defined SLOW\nint slow = 1;\n#endif"
+    through_hub(project, "#define SLOW", code, flags="-O0")
+    assert prove("hub.h", "t.h")["verdict"] == "changes-code"
+
+
+def test_a_cut_must_hold_in_every_build(project, prove, incmap):
+    code = '#include <cassert>\n#include "t.h"\nvoid f() { assert(valid()); }\n'
+    project.write({"m.cpp": code, "t.h": "bool valid();"}).compile("m.cpp", "-O2 -DNDEBUG")
+    project.compile("m.cpp", "-O0", build="debug")
+    assert prove("m.cpp", "t.h")["verdict"] == "removable"
+    assert "NDEBUG hides" in incmap("prove", "--build", project.build).out
+    proof = prove("m.cpp", "t.h", "--build", project.top / "debug")
+    assert (proof["verdict"], proof["reason"][-10:]) == ("needed", "(in debug)")
+
+
+@pytest.mark.parametrize("flags", ["-O2", "-O2 -w", "-O2 -Wno-implicit-function-declaration"])
+def test_an_implicit_declaration_in_c_is_an_error(project, prove, flags):
+    files = {"m.c": '#include "t.h"\nint g(void) { return f(); }\n', "t.h": "int f();"}
+    project.write(files).compile("m.c", flags)
+    assert prove("m.c", "t.h")["verdict"] == "needed"
+
+
+@pytest.mark.parametrize("is_absolute", [False, True])
+def test_a_precompiled_header_gives_no_false_pass(project, prove, is_absolute):
+    through_hub(project, "struct T {};", "T t;")
+    hub = project.top / "hub.h" if is_absolute else "../hub.h"
+    project.write({"build/pch.h": f'#pragma GCC system_header\n#include "{hub}"\n'})
+    command = [project.compiler, "-O2", "-xc++-header", "pch.h", "-o", "pch.h.gch"]
+    subprocess.run(command, cwd=project.build, check=True)
+    project.entries.clear()
+    project.compile("m.cpp", f"-O2 -Winvalid-pch -include {project.build}/pch.h")
+    assert prove("hub.h", "t.h")["add_to"] == ["m.cpp"]
+
+
+def test_clangs_own_flag_for_a_precompiled_header(project, prove):
+    require("clang++")
+    through_hub(project, "struct T {};", "T t;")
+    subprocess.run(["clang++", "-xc++-header", "../hub.h", "-o", "all.pch"], cwd=project.build)
+    project.entries.clear()
+    project.compile("m.cpp", "-include-pch all.pch", compiler="clang++")
+    assert prove("hub.h", "t.h")["add_to"] == ["m.cpp"]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "flags"),
+    [
+        ('"../lib/hub.h"', ""),
+        ("<hub.h>", "-I../lib"),
+        ("<linked/hub.h>", "-I../links"),
+        ("<deep/er/hub.h>", "-I../links"),
+        ("<alias.h>", "-I../links"),
+        ('"TOP/lib/hub.h"', ""),
+        ("HUB", '-DHUB="TOP/lib/hub.h"'),
+    ],
+)
+def test_every_way_to_the_file_meets_the_edit(project, prove, spelling, flags):
+    spelling, flags = (text.replace("TOP", str(project.top)) for text in (spelling, flags))
+    project.write({"lib/hub.h": '#include "t.h"\n', "t.h": "struct T {};", "links/deep/x": ""})
+    project.write({"app/m.cpp": f"#include {spelling}\nT t;\n"}).compile("app/m.cpp", flags)
+    for link, target in {"linked": "lib", "deep/er": "lib", "alias.h": "lib/hub.h"}.items():
+        (project.top / "links" / link).symlink_to(project.top / target)
+    assert prove("lib/hub.h", "t.h")["add_to"] == ["app/m.cpp"]
+
+
+def test_a_way_that_misses_the_edit_is_unknown(project, prove, monkeypatch):
+    project.write({"lib/hub.h": '#include "t.h"\n', "t.h": "struct T {};"})
+    project.write({"m.cpp": "#include <hub.h>\nT t;\n"}).compile("m.cpp")
+    monkeypatch.setenv("CPATH", str(project.top / "lib"))
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], "edited copy" in proof["reason"]) == ("unknown", True)
+
+
+@pytest.mark.parametrize("broken", ["not code", '#include "not_made_yet.h"'])
+def test_a_file_that_fails_unedited_makes_it_unknown(project, prove, broken):
+    through_hub(project, "int unused();", "")
+    project.write({"n.cpp": f'{broken}\n#include "hub.h"\n'}).compile("n.cpp")
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], proof["reason"][:5], "unedited" in proof["reason"]) == (
+        *("unknown", "n.cpp", True),
+    )
+    project.write({"n.cpp": broken})  # now it cannot be affected
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+
+
+def test_a_line_directive_does_not_mislead_the_edit(project, prove):
+    code = '#include "a.h"\n#line 1\n#include "t.h"\nT t;\n'
+    project.write({"m.cpp": code, "a.h": "", "t.h": "struct T {};"}).compile("m.cpp")
+    proof = prove("m.cpp", "t.h")
+    assert (proof["verdict"], proof["line"]) == ("needed", 3)
+
+
+def test_verdicts_are_kept_until_their_grounds_change(project, prove):
+    compiled = project.logging_compiler()
+    through_hub(project, "struct T {};", "")
+    project.write({"other.cpp": ""}).compile("other.cpp")
+    first = prove("hub.h", "t.h")
+    assert (first["verdict"], "m.cpp" in compiled()) == ("removable", True)
+    project.write({"other.cpp": "int other;"})
+    assert (prove("hub.h", "t.h"), compiled()) == (first, ["other.cpp"])
+    project.write({"other.cpp": '#include "hub.h"\nT t;\n'})
+    assert prove("hub.h", "t.h")["add_to"] == ["other.cpp"]
