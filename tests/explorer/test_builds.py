@@ -33,7 +33,7 @@ def small(gcc_project):
 def test_costs_are_in_bytes_and_system_headers_unfold_on_request(small):
     user = user_on(small).press("enter")
     assert "KB" in user.pane("main") and "<list>" in user.pane("main")
-    assert "bits/" not in user.select("list").screen + user.press("p").screen
+    assert "bits/" not in user.select("list").screen + user.press("g p").screen
     assert "bits/" in user.press("H a").pane("main")
     assert "bits/" not in user.press("a").pane("main")
     assert "cannot be cut" in user.select("list").press("enter x").screen

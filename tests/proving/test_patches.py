@@ -44,7 +44,7 @@ def test_the_patch_applies_and_its_total_is_the_real_one(project, answer):
 
 
 def test_of_two_cuts_that_work_only_apart_one_stays(project, answer):
-    files = dict.fromkeys(["a.h", "b.h"], GUARD + '#include "t.h"\n')
+    files = {name: f'{GUARD}#include "t.h" // {name}\n' for name in ("a.h", "b.h")}
     files |= {"t.h": GUARD + "struct T {};", "m.cpp": '#include "a.h"\n#include "b.h"\nT t;\n'}
     project.write(files).compile("m.cpp")
     cuts = "--cut", "a.h", "t.h", "--cut", "b.h", "t.h"

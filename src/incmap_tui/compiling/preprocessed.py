@@ -1,7 +1,10 @@
 """The output of `-E -dI`: which files were read, what each includes, and what each weighs."""
 
+import filecmp
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -108,6 +111,13 @@ def _unescaped(name: bytes) -> str:
     return os.fsdecode(_ESCAPE.sub(character, name) if b"\\" in name else name)
 
 
+def _copy_among(path: str, others: Iterable[str]) -> str:
+    """To GCC, `#pragma once` covers every copy of a file."""
+    with suppress(OSError):
+        return next((other for other in others if filecmp.cmp(path, other)), "")
+    return ""
+
+
 class OutputReader:
     """Most of a source file's text is headers that others have too, and is read only once."""
 
@@ -166,8 +176,9 @@ class OutputReader:
                 if key not in known_skips:
                     known_skips[key] = self._skipped_include(search, file, directive)
                 include = known_skips[key]
-                if include.path not in files:  # a framework, or a copy that `#pragma once` skips
-                    include = include._replace(path=by_spelling.get(directive.spelling, ""))
+                if include.path not in files:  # such as one from a framework
+                    known = by_spelling.get(directive.spelling) or _copy_among(include.path, files)
+                    include = include._replace(path=known)
                 if include.path:
                     file.includes[include] = None
                 else:

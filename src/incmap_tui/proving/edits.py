@@ -110,8 +110,8 @@ class FileText:
         return b"begin_" in blocks.values()
 
     def _line_end(self, line: int) -> bytes:
-        """That of the line, or else of the one before."""
-        for text in self._lines[max(line - 2, 0) : line][::-1]:
+        """That of the line, or else of the nearest before it."""
+        for text in reversed(self._lines[:line]):
             if ending := text[len(text.rstrip(b"\r\n")) :]:
                 return ending
         return b"\n"

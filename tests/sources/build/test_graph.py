@@ -144,6 +144,12 @@ def test_a_header_given_by_isystem_is_a_system_header(project):
     assert graph.has_edge("a.cpp", "<v/v.h>") and graph.has_edge("<v/v.h>", "<v/w.h>")
 
 
+def test_copies_that_pragma_once_skips_leave_no_gap(project, answer):
+    project.write({"m.cpp": '#include "a.h"\n#include "b.h"\n', "a.h": "#pragma once\n"})
+    shutil.copy2(project.top / "a.h", project.top / "b.h")
+    assert answer("deps", "m.cpp", "--build", project.compile("m.cpp").build)["complete"]
+
+
 def test_odd_names_survive(project):
     name = "a b/é[x]$(y).h"
     project.write({"m.cpp": f'#include "{name}"\n#include "{name}"\n', name: "#pragma once\n"})

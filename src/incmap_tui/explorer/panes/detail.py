@@ -103,7 +103,9 @@ def _count_rows(page: Page, node: int, unnamed: UnnamedIncludes | None) -> list[
     if includers and (roots := workspace.get(find_roots)):
         rebuilt = count_text(includers.rebuilt_roots, exact=includers.trust.complete)
         rows.append(Row([("rebuilds ", "dim"), (f"{rebuilt} of {roots.counted}", "")]))
-    costs = workspace.graph.compilations and workspace.get(find_costs, workspace.plan.graph)
+    costs = (
+        workspace.get(find_costs, workspace.plan.graph) if workspace.graph.compilations else None
+    )
     if costs and costs.cost[node]:
         cost, share = workspace.figure(costs.cost[node]), f"{costs.share(node):.1%}"
         rows.append(Row([("costs ", "dim"), (cost, ""), (", share ", "dim"), (share, "")]))

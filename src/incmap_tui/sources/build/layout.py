@@ -71,7 +71,7 @@ def _named_folders(command: Command, *names: str) -> set[str]:
 
 def _system_folders(build: Build) -> tuple[str, ...]:
     """Those that are searched, though no command names them as the project's own."""
-    own: set[str] = set()
+    own = set(filter(None, os.environ.get("CPATH", "").split(":")))
     for command in {
         (s.command.directory, s.command.flags): s.command for s in build.scans
     }.values():
