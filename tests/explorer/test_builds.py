@@ -36,7 +36,7 @@ def test_costs_are_in_bytes_and_system_headers_unfold_on_request(small):
     assert "bits/" not in user.select("list").screen + user.press("g p").screen
     assert "bits/" in user.press("H a").pane("main")
     assert "bits/" not in user.press("a").pane("main")
-    assert "cannot be cut" in user.select("list").press("enter x").screen
+    assert "cannot be cut" in user.press("a").select("stl_list").press("x").screen
     assert "file reads" in user.press("W t").screen
 
 

@@ -108,22 +108,27 @@ class Workbench:
         weight = 0 if unit.header else self._weigh(reading.files)
         return Text(reading.code_hash, weight, self._file_sets.setdefault(files, files))
 
-    def _known_text(self, unit: Unit, edits: Edits) -> Text | Trouble | None:
+    def _read_by(self, unit: Unit, edits: Edits) -> Edits:
         """Edits to files that it does not read make no difference."""
-        if (unit, edits) in self._texts:
-            return self._texts[unit, edits]
         before = self._texts.get((unit, Edits()))
-        if not isinstance(before, Text):
-            return None
-        known = self._texts.get((unit, relevant := edits.within(before.files)))
-        return known if isinstance(known, Text) and edits.within(known.files) == relevant else None
+        return edits.within(before.files) if isinstance(before, Text) else edits
+
+    def _known_text(self, unit: Unit, edits: Edits) -> Text | Trouble | None:
+        relevant = self._read_by(unit, edits)
+        known = self._texts.get((unit, relevant))
+        # An added include may have led it to another edited file.
+        if isinstance(known, Text) and known.files.isdisjoint(edits.paths - relevant.paths):
+            return known
+        return self._texts.get((unit, edits))
 
     def preprocess(self, units: Sequence[Unit], edits: Edits) -> dict[Unit, Text | Trouble]:
         found = {unit: text for unit in units if (text := self._known_text(unit, edits))}
         missing = {unit: SCAN_FLAGS for unit in units if unit not in found}
         for unit, result in self._run(missing, edits):
-            text = found[unit] = self._text_of(unit, result, edits)
-            self._texts[unit, edits.within(text.files) if isinstance(text, Text) else edits] = text
+            text = found[unit] = self._texts[unit, edits] = self._text_of(unit, result, edits)
+            relevant = self._read_by(unit, edits)
+            if isinstance(text, Text) and text.files.isdisjoint(edits.paths - relevant.paths):
+                self._texts[unit, relevant] = text
         return {unit: found[unit] for unit in units}
 
     def compile(
