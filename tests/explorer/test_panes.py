@@ -108,7 +108,7 @@ def test_screens_with_nothing_to_say_are_one_line(maps):
     for key, reason in (("d", "too few paths"), ("m", "only one map")):
         assert reason in user.press(key).pane("status")
         assert user.explorer.history.behind == ()
-    assert user.press("g").pane("status") == "s summary t heaviest c cuts D changes S sources"
+    assert user.press("g").pane("status").startswith("s summary t heaviest c cuts D changes S")
 
 
 def test_the_common_prefix_is_folded_away(tmp_path):

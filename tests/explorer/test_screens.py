@@ -9,6 +9,7 @@ from benchmarks.synthetic import write_site
 from driving import User
 from incmap_tui.explorer.commands import KEYS, footer_keys
 from incmap_tui.explorer.screens import SCREENS
+from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from scripts import key_table
@@ -166,7 +167,8 @@ def test_two_maps_stay_the_same_two_after_a_reload(tmp_path):
 
 def test_every_footer_names_real_actions_and_no_key_has_two():
     for screen in (*SCREENS, NodesScreen, FolderPairScreen):
-        assert len(footer_keys(screen)) == len(screen.footer)
+        assert {entry.partition(":")[0] for entry in screen.footer} <= KEYS.keys()
+    assert footer_keys(CutsScreen(), has_build=True)[0].label == "prove"
     presses = [press for key in KEYS.values() for press in key.presses.split()]
     assert len(presses) == len(set(presses))
 

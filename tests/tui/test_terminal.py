@@ -151,7 +151,8 @@ def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
     code = (
         "import sys, time; from incmap_tui.analysis import savings; "
         "from incmap_tui.cli.main import main\n"
-        "savings._add_root = lambda *_: time.sleep(0.5) or 1; sys.exit(main(['cuts', '--demo']))"
+        "savings._add_root = lambda *_: time.sleep(0.5) or 1\n"
+        "sys.exit(main(['cuts', '--demo', '--limit', '0']))"
     )
     with Terminal([sys.executable, "-c", code]) as terminal:
         terminal.wait_for_bytes(rb"Weighing includes \d+ of \d+")
