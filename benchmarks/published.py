@@ -1,12 +1,10 @@
 """A generated folder like those that projects publish, in the markup of Doxygen 1.9.4.
 
 It has SVG graphs and class pages, and was made with EXTRACT_ALL = NO: most headers have a
-listing but no page. `python -m benchmarks.published` times the first question on it.
+listing but no page.
 """
 
 import random
-import sys
-import tempfile
 from collections import defaultdict
 from html import escape
 from pathlib import Path
@@ -212,32 +210,3 @@ def write_site(folder: Path, source_files: int = SOURCE_FILES) -> dict[str, list
         site.write_class(number)
     site.write_file_list()
     return {path: includes[path] for path in sorted(site.documented | site.headers)}
-
-
-def first_question(folder: Path, runs: int = 7) -> list[float]:
-    """Medians in ms: `incmap rdeps` with no cache, and the plain script."""
-    from benchmarks.speed import CLI, run_quietly, side_by_side
-
-    script = str(Path(__file__).with_name("plain_script.py"))
-    with tempfile.TemporaryDirectory() as caches:
-
-        def ask() -> float:
-            cache = f"XDG_CACHE_HOME={tempfile.mkdtemp(dir=caches)}"
-            return run_quietly("env", cache, CLI, "rdeps", ASKED_FILE, "--docs", str(folder))
-
-        return side_by_side(
-            ask,
-            lambda: run_quietly(sys.executable, script, str(folder), synthetic.stem(ASKED_FILE)),
-            runs=runs,
-        )
-
-
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        write_site(Path(folder))
-        ours, plain = first_question(Path(folder))
-    print(f"First question {ours:,.0f} ms, plain script {plain:,.0f} ms: {ours / plain:.2f}")
-
-
-if __name__ == "__main__":
-    main()

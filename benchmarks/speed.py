@@ -22,6 +22,7 @@ import incmap_tui
 from benchmarks import growth, synthetic
 from benchmarks.accuracy import ALL_BUT_DOT
 from benchmarks.pty_run import Terminal
+from benchmarks.published import ASKED_FILE, write_site
 from benchmarks.reference import SHARED, subset, unpack
 from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.costs import make_weighting
@@ -77,6 +78,15 @@ class Bench:
             synthetic.write_site(synthetic.project(size), self.work / "draft").rename(folder)
         return str(folder)
 
+    def published(self) -> str:
+        folder = self.work / "published"
+        if not folder.exists():
+            print("Generating a published folder", file=sys.stderr)
+            draft = self.work / "published-draft"
+            write_site(draft)
+            draft.rename(folder)
+        return str(folder)
+
     def cbmc(self) -> str:
         folder = self.work / "cbmc-no-dot"
         return str(
@@ -118,21 +128,27 @@ def launch(bench: Bench) -> Iterator[Result]:
         yield Result(f"Launch to tree and first map, {name}", ours, empty, "ms", target)
 
 
-def rdeps(bench: Bench) -> Iterator[Result]:
-    command = CLI, "rdeps", "util/irep.h", "--docs", bench.cbmc()
-    script = (
-        sys.executable,
-        str(Path(__file__).with_name("plain_script.py")),
-        bench.cbmc(),
-        "irep_8h",
-    )
-    first, again, plain = side_by_side(
+def _rdeps_times(bench: Bench, site: str, file: str, stem: str) -> list[float]:
+    """With an empty cache, with a full one, and the plain script."""
+    command = CLI, "rdeps", file, "--docs", site
+    script = sys.executable, str(Path(__file__).with_name("plain_script.py")), site, stem
+    return side_by_side(
         lambda: bench.clear_cache() or run_quietly(*command),
         lambda: run_quietly(*command),
         lambda: run_quietly(*script),
     )
+
+
+def rdeps(bench: Bench) -> Iterator[Result]:
+    first, again, plain = _rdeps_times(bench, bench.cbmc(), "util/irep.h", "irep_8h")
     yield Result("`incmap rdeps` on cbmc, first run", first, plain, "ms", 0.35)
     yield Result("The same, run again", again, plain, "ms", 0.15)
+
+
+def published(bench: Bench) -> Iterator[Result]:
+    first, _, plain = _rdeps_times(bench, bench.published(), ASKED_FILE, synthetic.stem(ASKED_FILE))
+    what = "`incmap rdeps` on a published folder of 28,000 files, first run"
+    yield Result(what, first, plain, "ms", 0.35)
 
 
 def cuts(bench: Bench) -> Iterator[Result]:
@@ -332,7 +348,7 @@ def scale(bench: Bench) -> Iterator[Result]:
 
 GROUPS = {
     group.__name__: group
-    for group in (scale, launch, rdeps, cuts, top_cuts, in_step, keys, jump, link)
+    for group in (scale, launch, rdeps, published, cuts, top_cuts, in_step, keys, jump, link)
 }
 
 
