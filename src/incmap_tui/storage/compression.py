@@ -1,6 +1,7 @@
 """Telling compressed files and archives by their first bytes, and reading through compression."""
 
 import os
+import re
 from typing import IO, cast
 
 from incmap_tui.model.errors import FileTooLargeError, InputError
@@ -12,6 +13,8 @@ _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
 _PACKED = (_GZIP, _XZ, *_BZIP2, *_ZIP, *_UNSUPPORTED)
 _TAR_BLOCK = 512
+# The oldest format, which Automake still writes, has no mark: only its time and checksum show it.
+_OLD_TAR_FIELDS = re.compile(rb"[ 0-7]{11}[\0 ][ 0-7]{6}\0 ")
 SUFFIXES = (".gz", ".bz2", ".xz")
 
 
@@ -31,7 +34,9 @@ def is_zip(head: bytes) -> bool:
 
 
 def _is_tar(head: bytes) -> bool:
-    return head.startswith((b"ustar\0", b"ustar  \0"), 257)
+    if head.startswith((b"ustar\0", b"ustar  \0"), 257):
+        return True
+    return _OLD_TAR_FIELDS.match(head, 136) is not None
 
 
 def is_packed(head: bytes) -> bool:

@@ -2,6 +2,7 @@ import gzip
 import io
 import os
 import shutil
+import subprocess
 import tarfile
 import zipfile
 from pathlib import Path
@@ -33,6 +34,18 @@ def site(tmp_path):
 def test_an_archive_opens_as_its_folder_under_any_name(tmp_path, site, kind):
     project = load(pack(tmp_path, kind, site).rename(tmp_path / "artifact"))
     assert (id_edges(project.graph), project.notes) == (id_edges(load(site).graph), [])
+
+
+def test_a_tar_of_the_oldest_format(tmp_path, site):
+    archive = tmp_path / "docs.tar"
+    subprocess.run(["tar", "--format=v7", "-cf", archive, "-C", tmp_path, site.name], check=True)
+    project = load(archive)
+    assert (id_edges(project.graph), project.notes) == (id_edges(load(site).graph), [])
+
+
+def test_an_archive_of_a_hidden_folder(tmp_path, site):
+    site = site.rename(tmp_path / ".docs")
+    assert id_edges(load(pack(tmp_path, "zip", site)).graph) == {("a.c", "b.h"), ("b.h", "<map>")}
 
 
 def test_a_tar_inside_a_zip(tmp_path, site):

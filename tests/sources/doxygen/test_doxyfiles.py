@@ -67,6 +67,14 @@ def test_an_include_that_fails_is_named(tmp_path, monkeypatch, incmap, arguments
     assert (code, f"Doxyfile: @INCLUDE = {name}: {cause}" in err) == (2, True)
 
 
+@pytest.mark.parametrize("output", [".build", "../build"])
+def test_a_project_folder_leads_to_the_output_of_its_doxyfile(tmp_path, output):
+    (tmp_path / "mill").mkdir()
+    (tmp_path / "mill" / "Doxyfile").write_text(f"OUTPUT_DIRECTORY = {output}\n")
+    write_site(INCLUDES, tmp_path / "mill" / output / "html")
+    assert id_edges(load(tmp_path / "mill").graph) == EDGES
+
+
 def test_a_format_that_is_turned_off_is_left_over(tmp_path):
     write_site(INCLUDES, tmp_path / "html")
     write_xml(tmp_path / "xml", ["new.c"])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from incmap_tui.model.errors import InputError
@@ -43,7 +44,7 @@ class _Collector:
         path = os.path.abspath(given)
         name = os.path.basename(path)
         if os.path.isdir(path):
-            self._add_tree(path)
+            self._add_project(path)
         elif compression.is_archive(path):
             self._add_archive(given)
         elif name.partition(".")[0] in ("index", "files") and discovery.holds_output(
@@ -56,13 +57,23 @@ class _Collector:
                 raise InputError(
                     given, "a Doxyfile whose output folder is missing: run doxygen first"
                 )
-            self.runs.append(outputs)
-            for output in outputs:
-                self._add_tree(output)
+            self._add_run(outputs)
         else:
             root = site_root(os.path.dirname(path))
             inputs = self.sites.setdefault(root, SiteFiles(root))
             inputs.named[os.path.relpath(path, root)] = given
+
+    def _add_run(self, outputs: list[str]) -> None:
+        self.runs.append(outputs)
+        for output in outputs:
+            self._add_tree(output)
+
+    def _add_project(self, folder: str) -> None:
+        """Its docs may be where only its Doxyfile leads: beside it, or in a hidden folder."""
+        doxyfile = os.path.join(folder, "Doxyfile")
+        if not self._add_tree(folder) and os.path.isfile(doxyfile):
+            with suppress(InputError):  # loose maps may lie beside a Doxyfile that is of no use
+                self._add_run(discovery.doxyfile_outputs(doxyfile))
 
     def _add_archive(self, given: str) -> None:
         from incmap_tui.storage.unpacked import unpacked_copy
@@ -73,9 +84,13 @@ class _Collector:
             members = count_of(len(copy.left_out), "member")
             cause = f"{members} left out, with no place inside it: {first_few(copy.left_out)}"
             self.notes.append(Note("warning", given, cause))
-        self._add_tree(copy.folder)
+        # What was packed is wanted, even if it is one hidden folder.
+        names = os.listdir(copy.folder)
+        only_entry = os.path.join(copy.folder, *names) if len(names) == 1 else ""
+        self._add_project(only_entry if os.path.isdir(only_entry) else copy.folder)
 
-    def _add_tree(self, top: str) -> None:
+    def _add_tree(self, top: str) -> bool:
+        """Returns whether Doxygen's output is in it."""
         before = set(self.sites)
         pending = [top]
         while pending:
@@ -87,13 +102,15 @@ class _Collector:
                     raise InputError(top, cause_of(error)) from error
                 self.notes.append(Note("warning", folder, cause_of(error)))
         found = [inputs for root, inputs in self.sites.items() if root not in before]
-        if any(inputs.is_doxygen_output for inputs in found):
+        has_output = any(inputs.is_doxygen_output for inputs in found)
+        if has_output:
             # Round a site lie sources and build products: do not open each in search of a map.
             for inputs in found:
                 if not inputs.is_doxygen_output:
                     inputs.assets, inputs.other_pages, inputs.pages, inputs.xml = [], {}, {}, {}
                     inputs.listings = {}
                     inputs.unknown = [file for file in inputs.unknown if file.endswith(".txt")]
+        return has_output
 
     def _add_folder(self, folder: str) -> list[str]:
         status = os.stat(folder)
