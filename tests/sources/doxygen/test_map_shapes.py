@@ -72,6 +72,13 @@ WRAPPED = {
     "entities": web_page(f"<pre>{html.escape(CLEAN)}</pre>"),
     "coloured": web_page(re.sub(r"&lt;(\w+)", r'&lt;<i class="t">\1</i>', html.escape(CLEAN))),
     "json lines": web_page(json.dumps({"lines": CLEAN.splitlines()}).replace("<", "\\u003c")),
+    "entities twice": web_page(html.escape(html.escape(CLEAN))),
+    "attribute": web_page(f'<div data-text="{html.escape(CLEAN)}"></div>'),
+    "json attribute": web_page(f'<p data-file="{html.escape(json.dumps({"text": CLEAN}))}">'),
+    "beside a menu": web_page(
+        f'<map name="menu"><area coords="1,1,9,9" href="/"></map><pre>{html.escape(CLEAN)}</pre>'
+    ),
+    "links from the host's top": CLEAN.replace('href="$', 'href="/mill/'),
     "json text": json.dumps({"content": CLEAN}),
     "quoted-printable": mail(CLEAN, "quoted-printable"),
     "base64": mail(CLEAN, "base64"),

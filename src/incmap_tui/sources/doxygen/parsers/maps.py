@@ -31,6 +31,7 @@ _IMAP_SHAPE = re.compile(r"\b(?:rect|poly|circle) ")
 _IMAP_AREA = re.compile(r"\b(rect|poly|circle) (\S{1,4096})((?: -?[\d.]{1,20},-?[\d.]{1,20})++)")
 _NODE_ID = re.compile(r"(node|Node)(\d{1,9})", re.A)
 _EDGE_ID = re.compile(r"edge\d+_Node(\d{1,9})_Node(\d{1,9})", re.A)
+_ABSOLUTE = re.compile(r"(?:\w+:)?/[^$]*$")
 _LAYER_GAP = 30  # pixels; Graphviz leaves about 48 between layers and 24 inside one
 
 
@@ -150,7 +151,7 @@ def _read_areas(root: _Element, parsed: ParsedGraph) -> None:
                 rect=rect,
                 brief=clean_prose(area.get("title") or ""),
                 foreign=foreign,
-                saved=href is not None and "//" in href and "$" not in href,
+                saved=href is not None and _ABSOLUTE.match(href) is not None,
             )
         )
     check_box_count(len(parsed.boxes))
