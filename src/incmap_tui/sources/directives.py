@@ -159,8 +159,11 @@ def find_directives(lines: Iterable[SourceLine], *, imports: bool = False) -> li
         if directive := _DIRECTIVE.match(code):
             if directive[1] in ("include", "import") and (target := TARGET.match(directive[2])):
                 found.append(Directive(line, target[1] or target[2], bool(target[1]), conditional))
-        elif imports and (statement := _IMPORT.match(code)):
-            found += _imports(line, statement[1], conditional)
+        elif imports:
+            position = 0
+            while statement := _IMPORT.match(code, position):
+                found += _imports(line, statement[1], conditional)
+                position = statement.end()
     return found
 
 

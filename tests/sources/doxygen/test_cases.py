@@ -56,6 +56,14 @@ def test_escaped_maps(cases, answer, name):
 
 
 @needs_shared
+def test_a_saved_page_has_project_files_and_is_not_complete(cases, answer):
+    (page,) = (cases / "saved-page").rglob("*.html")
+    graph = load(page).graph
+    assert "SensorHub.h" in [graph.names[node] for node in graph.files()]
+    assert not answer("rdeps", "SensorHub.h", "--docs", page)["complete"]
+
+
+@needs_shared
 def test_spdlog_has_no_new_cycles(reference, answer):
     assert answer("diff", reference("spdlog-1.10"), reference("spdlog-1.17"))["new_cycles"] == []
 

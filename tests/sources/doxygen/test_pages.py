@@ -1,5 +1,7 @@
 """What a page is, its path and its list, on pages written here in Doxygen's markup."""
 
+import re
+
 import pytest
 
 from incmap_tui.model.file_types import is_source
@@ -146,6 +148,21 @@ def test_partitions_with_no_text_are_likely_and_incomplete(tmp_path):
     assert "only one of the module partitions" in project.problems[0].cause
 
 
+@pytest.mark.parametrize("path", ["io/RingBuffer.cppm", "mill-io.ring_buffer.ixx"])
+def test_a_partition_may_be_spelled_otherwise_than_its_file(tmp_path, path):
+    entry = f"import {link('mill.cppm', 'mill:io.ring_buffer')};"
+    write_page(tmp_path, "mill.cppm", entry, module="mill")
+    write_page(tmp_path, path, module="mill")
+    write_page(tmp_path, "radio/ring_buffer.cppm", module="mill")
+    graph = load(tmp_path).graph
+    assert (id_edges(graph), id_edges(graph.certain)) == ({("mill.cppm", path)}, set())
+
+
+def test_several_imports_on_one_line():
+    directives = find_directives(split_lines("import a; export import b;"), imports=True)
+    assert [directive.spelling for directive in directives] == ["a", "b"]
+
+
 @pytest.mark.parametrize(
     ("path", "spelled", "others", "is_cycle"),
     [
@@ -170,9 +187,39 @@ def test_a_wrapper_is_no_cycle_and_a_self_include_is(tmp_path, path, spelled, ot
     assert targets == {path if is_cycle else f"<{spelled[1:-1]}>"}
 
 
-def test_a_wrapper_with_only_a_listing(tmp_path):
-    write_listing(tmp_path, "shim/time.h", "#include <time.h>")
-    assert id_edges(load(tmp_path).graph.certain) == {("shim/time.h", "<time.h>")}
+@pytest.mark.parametrize("name", ["time.h", "sys/stat.h"])
+def test_a_wrapper_with_only_a_listing(tmp_path, name):
+    write_listing(tmp_path, f"shim/{name}", f"#include <{name}>")
+    assert id_edges(load(tmp_path).graph.certain) == {(f"shim/{name}", f"<{name}>")}
+
+
+def test_a_footer_is_no_include_list(tmp_path):
+    write_page(tmp_path, "a.c")
+    page = tmp_path / "a_8c.html"
+    footer = '<div class="textblock"><code>#include "mill.h"</code><br/></div></body>'
+    page.write_text(page.read_text().replace("</body>", footer))
+    project = load(tmp_path)
+    assert (project.graph.ids, project.notes) == (["a.c"], [])
+
+
+@pytest.mark.parametrize(
+    "start_tag",
+    [
+        "<a class='el' href='/{}'>",
+        '<a\n  class="el"\n  href="{}.html"\n>',
+        "<a class=el href={}.html>",
+        '<a class="el" href="{}.html?from=a/b">',
+    ],
+)
+def test_links_that_a_host_or_a_formatter_wrote_again(tmp_path, start_tag):
+    write_page(tmp_path, "a.c", f"#include &quot;{link('b.h')}&quot;")
+    write_page(tmp_path, "b.h")
+    write_file_list(tmp_path, "a.c", "b.h")
+    for page in tmp_path.iterdir():
+        links = re.compile(r'<a class="el" href="(\w+).html">')
+        page.write_text(links.sub(lambda match: start_tag.format(match[1]), page.read_text()))
+    project = load(tmp_path)
+    assert (id_edges(project.graph), project.notes) == ({("a.c", "b.h")}, [])
 
 
 @pytest.mark.parametrize(
@@ -257,8 +304,9 @@ def test_a_saved_page_links_to_its_own_site(tmp_path, answer, name):
     assert (set(result["all"]), result["complete"]) == ({"a.c", "b.h", "<lib.h>"}, False)
 
 
-def test_a_partial_mirror_does_not_know_all_includers(tmp_path, answer):
-    write_page(tmp_path, "a.c", f"#include &quot;{link('b.h', base='https://x.example/')}&quot;")
+@pytest.mark.parametrize("base", ["https://x.example/", "//x.example/", "/", "file:///C:/docs/"])
+def test_a_partial_mirror_does_not_know_all_includers(tmp_path, answer, base):
+    write_page(tmp_path, "a.c", f"#include &quot;{link('b.h', base=base)}&quot;")
     write_page(tmp_path, "b.h", "#include &lt;map&gt;")
     result = answer("rdeps", "b.h", "--docs", tmp_path)
     assert (result["all"], result["complete"]) == (["a.c"], False)

@@ -14,7 +14,7 @@ from incmap_tui.sources.doxygen.from_listings import text_of_file
 from incmap_tui.sources.doxygen.site_builder import FileRecord, SiteBuilder
 from incmap_tui.sources.interface import external_key, is_external_key
 
-_WORD_BREAK = re.compile(r"[-_.:]")
+_WORD_BREAK = re.compile(r"[-_.:/]")
 _ONE_PARTITION = (
     "Doxygen lists only one of the module partitions that a file imports: "
     "SOURCE_BROWSER = YES shows the rest"
@@ -50,18 +50,24 @@ class _Units:
         if len(declaring := self.declaring.get(name, [])) == 1:
             return declaring[0].key, origins.DECLARATION
         module, _, partition = name.partition(":")
-        words = _WORD_BREAK.split(partition.lower())
         named_so = [
             file
             for file in (self.of_module(module) if partition else [])
             if file.key not in excluded
             and file.key not in self.imports
-            and _WORD_BREAK.split(file.name.lower())[-len(words) - 1 : -1] == words
+            and _is_named_like(file, partition)
         ]
         interfaces = [file for file in named_so if _is_interface(file)]
         if len(fitting := interfaces or named_so) == 1:
             return fitting[0].key, origins.PARTITION_GUESS
         return None
+
+
+def _is_named_like(file: FileRecord, partition: str) -> bool:
+    """As `io/RingBuffer.cppm` and `app-io.ring_buffer.ixx` are like `io.ring_buffer`."""
+    wanted = _WORD_BREAK.sub("", partition.lower())
+    words = _WORD_BREAK.split((file.path or file.shown).lower())[:-1]
+    return any("".join(words[start:]) == wanted for start in range(len(words)))
 
 
 def _is_interface(file: FileRecord) -> bool:

@@ -126,7 +126,7 @@ class Link(NamedTuple):
 def parse_href(href: str) -> Link:
     """What an href names. Hrefs are only ever looked up by stem, never opened as paths."""
     target, anchor_mark, _ = href.partition("#")
-    tag_file, _, target = target.rpartition("$")
+    tag_file, _, target = target.partition("?")[0].rpartition("$")
     name = target.rpartition("/")[2]
     foreign = bool(tag_file) or not _SITE_FOLDERS.fullmatch(target, 0, len(target) - len(name))
     if "%" in name:

@@ -4,10 +4,11 @@ import re
 
 from incmap_tui.model.text import base_name, folder_of
 from incmap_tui.sources.doxygen import stems
-from incmap_tui.sources.doxygen.parsers.markup import plain_text
+from incmap_tui.sources.doxygen.parsers.markup import canonical_html, plain_text
 from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, read_titles
 
 _LINK = re.compile(rb'<a (class="el" )?href="([^"<>]*)"[^<>]*>([^<]*)')
+_REWRITTEN_LINK = re.compile(rb"<a(?:[\r\n]| class=[^\"])")
 _BOLD_NAME = re.compile(rb"<b>([^<]*)</b>")
 _ROW_ID = re.compile(rb'id="row_([0-9_]+)_"')
 _OLD_FOLDERS = re.compile(rb'"indexkey">([^<]*)')
@@ -15,6 +16,8 @@ _OLD_FOLDERS = re.compile(rb'"indexkey">([^<]*)')
 
 def read_file_list(data: bytes) -> dict[str, ListedFile]:
     """By stem. A name is "" where the list has none."""
+    if _REWRITTEN_LINK.search(data):
+        data = canonical_html(data)
     titles = read_titles(data)
     title_start = (
         titles.title[: max(titles.title.rfind(titles.heading), 0)] if titles.heading else ""

@@ -14,8 +14,11 @@ _OLD_LIST_START = re.compile(
     rb"<code>\s*(?:#\s*include|#?import)\b[^\n]{0,4096}?</code>\s*<br",
 )
 _OLD_ENTRY = re.compile(rb"<code>((?:[^<]|<a |</a>){0,4096}+)</code>\s*<br")
-_ANCHOR = re.compile(rb"<a ([^<>]*)>")
-_HREF = re.compile(rb'href="([^"]*)"')
+_CONTENTS_END = b"<!-- contents -->"
+# Formatters break tags over lines, and some hosts write each link again in single quotes.
+_ANCHOR = re.compile(rb"<a\s([^<>]*)>")
+_HREF = re.compile(rb"""href=(?:"([^"]*)|'([^']*)|(\S*))""")
+_TAG_FILE_CLASS = re.compile(rb"""class=["']?\w+Ref\b""")
 _INCLUDE = re.compile(r'#\s*(?:include(?:_next)?|import)\s*(?:"([^"]+)"|<([^>]+)>);?')
 # Doxygen leaves out the opening quote of an IDL import, and the semicolon of Objective-C's.
 _IMPORT = re.compile(r'import\b\s*(?:"?([^"<>]+)";?|<([^>]+)>;?|([^"<>;]+);)')
@@ -39,10 +42,10 @@ def own_stem(attributes: bytes) -> str | None:
     Only its class says which: in a saved page the site's own links are absolute too.
     """
     href = _HREF.search(attributes)
-    if href is None or b'Ref"' in attributes:
+    if href is None or _TAG_FILE_CLASS.search(attributes):
         return None
-    link = stems.parse_href(unescape(href[1].decode(errors="replace")))
-    if link.foreign and b'class="' not in attributes:
+    link = stems.parse_href(unescape(href[href.lastindex or 0].decode(errors="replace")))
+    if link.foreign and b"class=" not in attributes:
         return None
     return link.stem or None
 
@@ -50,7 +53,7 @@ def own_stem(attributes: bytes) -> str | None:
 @lru_cache(maxsize=1 << 16)  # the same entry stands in many pages
 def _read_entry(markup: bytes) -> Include | str:
     """The include, or the text of an entry that cannot be read."""
-    markup = markup.partition(b"</code>")[0]
+    markup = markup.partition(b"</code")[0]
     text = plain_text(markup)
     match = _INCLUDE.fullmatch(text) or _IMPORT.fullmatch(text)
     spelling = match[match.lastindex or 0].strip() if match else ""
@@ -68,6 +71,8 @@ def _read_entry(markup: bytes) -> Include | str:
 
 
 def _entries(data: bytes, start: int) -> list[bytes]:
+    footer = data.find(_CONTENTS_END, start)
+    data = data if footer < 0 else data[:footer]
     if match := _LIST_START.search(data, start):
         end = data.find(b"</div>", match.end())
         return data[match.end() : end if end >= 0 else len(data)].split(b"<code>")[1:]

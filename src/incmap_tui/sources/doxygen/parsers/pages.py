@@ -30,8 +30,10 @@ _MODULE = re.compile(rb'<div class="ingroups">[^<]+<a class="el" href="[^"<>]*">
 _PICTURE = re.compile(rb' (?:src|data)="([^"<>]{1,512})\.(?:png|svg|gif|jpg)"')
 _FILE_NAME = re.compile(r"(?<!\S)\S{1,1024}\.[A-Za-z][A-Za-z+]{0,3}(?![A-Za-z0-9_.:])")
 LISTING_LINK = re.compile(rb'<a href="([^"<>]*[-_]source\.\w+)">')
+_ABSOLUTE_LINK = re.compile(rb'href="(?:/|https?:|file:)')
 _ABSOLUTE_OWN_LINK = re.compile(
-    rb'<a (?:class="(?:el|code)" )?href="https?://[^"]*/(?:dir_|a\d{5}|[^"/]*_8)[^"/]*"'
+    rb'<a (?:class="(?:el|code)" )?href="(?:\w+:)?/(?:[^"]*/)?'
+    rb'(?:dir_|a\d{5}|[^"/]*_8)[^"/]*"'
 )
 _HAND_WRITTEN = b"<!-- PageDoc -->"
 _ENGLISH = " File Reference"
@@ -77,8 +79,8 @@ def is_closed(data: bytes) -> bool:
 
 def links_to_own_site(data: bytes) -> bool:
     """Whether it has absolute links to other pages of its site, as a saved copy has."""
-    first = data.find(b' href="http', max(find_page_mark(data), 0))
-    return first >= 0 and _ABSOLUTE_OWN_LINK.search(data, max(first - 32, 0)) is not None
+    first = _ABSOLUTE_LINK.search(data, max(find_page_mark(data), 0))
+    return bool(first and _ABSOLUTE_OWN_LINK.search(data, max(first.start() - 32, 0)))
 
 
 def read_page(
