@@ -1,12 +1,12 @@
 """Files as people save them give the same result as the clean file."""
 
-import io
 import json
 import re
+import subprocess
 
 import pytest
 
-from support import DEMO, copy_of_demo, id_edges, load
+from support import BIN, DEMO, copy_of_demo, id_edges, load
 
 CLEAN = (DEMO / "context_8h__incl.map").read_text().replace("core/context.h", "core/größe.h")
 
@@ -67,9 +67,17 @@ def test_any_name_in_any_folder(answer, tmp_path, clean, name):
     assert id_edges(load(folder).graph) == id_edges(load(tmp_path / "clean.map").graph)
 
 
-def test_piped(answer, monkeypatch, clean):
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(FORMS["utf-16"])))
-    assert answer("layers", "-") == clean
+def test_piped(clean):
+    command = [BIN / "incmap", "layers", "-", "--json"]
+    run = subprocess.run(command, input=FORMS["utf-16"], capture_output=True, check=True)
+    assert json.loads(run.stdout) == clean
+
+
+@pytest.mark.parametrize("name", ["a_8c__incl.svg", "a_8c__incl.dot"])
+def test_an_empty_svg_or_dot_file_is_no_graph(incmap, tmp_path, name):
+    (tmp_path / name).touch()
+    code, _, err = incmap("layers", tmp_path / name)
+    assert (code, err.endswith(f"{name}: an empty file\n")) == (2, True)
 
 
 def test_several_maps_in_one_file(answer, tmp_path, clean):

@@ -11,6 +11,8 @@ from driving import User
 from incmap_tui.sources.doxygen.parsers import pages
 from incmap_tui.sources.doxygen.parsers.content_type import parse_one_graph
 from incmap_tui.sources.doxygen.parsers.markup import canonical_html
+from incmap_tui.sources.doxygen.parsers.svg import read_svg
+from incmap_tui.sources.doxygen.parsers.svg_edges import scan_svg
 from incmap_tui.sources.registry import open_drawing
 from support import id_edges, load, needs_shared
 
@@ -154,3 +156,16 @@ def test_inline_arrows_join_the_same_boxes_as_those_with_ids(reference):
 def test_a_left_over_page_does_not_take_the_live_files_id(reference, answer):
     result = answer("rdeps", "src/sys/include/ubixos/types.h", "--docs", reference("ubixos-old"))
     assert len(result["roots"]) == 94
+
+
+@pytest.mark.parametrize("name", ["cbmc", "v194-svg", "v1180-svg-truncated"])
+def test_scanning_an_svg_finds_what_parsing_it_does(reference, name):
+    def content(graph):
+        boxes = [(box.href, box.label, box.brief, box.cut_off) for box in graph.boxes]
+        return graph.title, boxes, graph.arrows
+
+    files = sorted(reference(name).rglob("*__incl.svg"))[:300]
+    scans = {file: scan for file in files if (scan := scan_svg(file.read_bytes()))}
+    assert len(scans) > len(files) / 2
+    for file, scan in scans.items():
+        assert content(scan) == content(read_svg(file.read_bytes()))

@@ -2,14 +2,21 @@
 
 from collections import defaultdict
 
+from incmap_tui.model.errors import FormatError
 from incmap_tui.model.graph import Direction, Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import origins, stems
-from incmap_tui.sources.doxygen.graph_scans import linked_stems, may_confirm, may_settle
+from incmap_tui.sources.doxygen.graph_scans import (
+    linked_stems,
+    may_confirm,
+    may_settle,
+    shows_unknown_file,
+)
 from incmap_tui.sources.doxygen.inference import cross_map, single_map
 from incmap_tui.sources.doxygen.parsers import content_type
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
+from incmap_tui.sources.doxygen.parsers.svg_edges import scan_svg
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.interface import external_key
 
@@ -62,6 +69,9 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
             or graph_file.root in unsettled
             or graph_file.file in site.inputs.named
         )
+        # With no pages, a file that includes others may be known from this one graph alone.
+        if not (wanted or site.has_lists):
+            wanted = shows_unknown_file(site, graph_file)
         if wanted or (unsettled and may_settle(site, graph_file, unsettled)):
             _add_graph(site, graph_file, unsettled, bare_maps)
         else:
@@ -131,11 +141,17 @@ def _read(site: SiteBuilder, graph_file: GraphFile) -> ParsedGraph | None:
 
 def _read_file(site: SiteBuilder, graph_file: GraphFile, file: str) -> ParsedGraph | None:
     with site.noting_errors(file):
+        data = site.content(file)
+        # Old versions of Doxygen do leave empty maps.
+        if not data and file.endswith((".svg", ".dot")):
+            raise FormatError("an empty file")
+        # Only the layout shows which way a graph points.
+        needs_layout = graph_file.direction_guessed
+        if file.endswith(".svg") and not needs_layout and (parsed := scan_svg(data)):
+            return parsed
         if file == graph_file.twin:
-            return content_type.parse_one_graph(site.content(file))
-        return content_type.parse_one_graph(
-            site.content(file), graph_file.position, graph_file.embedded_as
-        )
+            return content_type.parse_one_graph(data)
+        return content_type.parse_one_graph(data, graph_file.position, graph_file.embedded_as)
     return None
 
 

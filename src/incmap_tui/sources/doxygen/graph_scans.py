@@ -20,10 +20,15 @@ _LABEL_LINE = re.compile(rb"<text [^<>]*>([^<]*)")
 
 
 @lru_cache(maxsize=1 << 16)
-def _linked_stem(href: bytes, in_page: bool) -> str:
+def _linked_stem(href: bytes) -> str:
     link = stems.parse_href(href.decode(errors="replace"))
-    # In a page, an absolute link may be one to its own site.
-    return "" if link.anchored or (link.foreign and not in_page) else link.stem
+    return "" if link.anchored or link.foreign else link.stem
+
+
+def _stem_linked_from_page(href: bytes) -> str:
+    """In a page, an absolute link may be one to its own site."""
+    link = stems.parse_href(href.decode(errors="replace"))
+    return "" if link.anchored else link.stem
 
 
 def linked_stems(site: SiteBuilder, graph_file: GraphFile) -> tuple[str, ...] | None:
@@ -36,9 +41,9 @@ def linked_stems(site: SiteBuilder, graph_file: GraphFile) -> tuple[str, ...] | 
         return None
     if not text:
         return None
-    in_page = bool(graph_file.embedded_as)
+    stem_of = _stem_linked_from_page if graph_file.embedded_as else _linked_stem
     hrefs = _HREF.findall(text) or _OTHER_LINK.findall(text)
-    graph_file.linked = tuple(stem for href in hrefs if (stem := _linked_stem(href, in_page)))
+    graph_file.linked = tuple(filter(None, map(stem_of, hrefs)))
     return graph_file.linked
 
 
@@ -72,6 +77,11 @@ def _svg_content(site: SiteBuilder, graph_file: GraphFile) -> bytes:
     return b""
 
 
+def shows_unknown_file(site: SiteBuilder, graph_file: GraphFile) -> bool:
+    linked = linked_stems(site, graph_file) or ()
+    return any(key not in site.files for key in (*linked, graph_file.root))
+
+
 def may_settle(site: SiteBuilder, graph_file: GraphFile, unsettled: set[str]) -> bool:
     """Whether it may have all the includes of an unsettled file, or any of an unknown one."""
     linked = linked_stems(site, graph_file) or ()
@@ -80,14 +90,14 @@ def may_settle(site: SiteBuilder, graph_file: GraphFile, unsettled: set[str]) ->
         return False
     if not _is_svg(graph_file):
         return True
-    if any(key not in site.files for key in (*linked, graph_file.root)):
+    if shows_unknown_file(site, graph_file):
         return True
     if any(site.files[key].known != Known.ALL for key in drawn):
         return True
     if graph_file.direction == Direction.INCLUDED_BY:
         return False
     # An include graph has all the includes of a box that is not red.
-    red = {_linked_stem(href, False) for href in _RED_BOX.findall(_svg_content(site, graph_file))}
+    red = set(map(_linked_stem, _RED_BOX.findall(_svg_content(site, graph_file))))
     return not drawn <= red
 
 

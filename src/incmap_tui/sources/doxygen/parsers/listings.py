@@ -10,15 +10,17 @@ from incmap_tui.sources.doxygen import stems
 from incmap_tui.sources.doxygen.parsers.include_lists import own_stem
 from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, Titles, find_path
 
-_LINE_ANCHOR = re.compile(r'<a (?:id="l\d+" )?name="l(\d{1,9})"(?: id="l\d+")?\s*/?>')
+_LINE_START = re.compile(
+    r'name="l(\d{1,9})"(?: id="l\d+")?\s*/?>'
+    r'((?:</a>)?<span class="lineno">.{0,400}?</span>(?:&#160;)?)?'
+)
 _LINE_NUMBER = re.compile(r"\A\s*\d+[ \xa0]?")
-_NUMBER_SPAN = re.compile(r'<span class="lineno">.{0,400}?</span>(?:&#160;)?')
-_TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(r"<[^<>]*>?")  # a line may end inside the anchor of the next
 _LINKED_TARGET = re.compile(r'(?:&quot;|"|&lt;)<a ([^<>]*)>([^<]*)</a>')
 _CODE_START = re.compile(rb'<(?:div|pre) class="fragment"|<a [^<>]{0,16}name="l\d')
 # Other pages show code too, but only inside their prose or a member's description.
 _OTHER_CONTENT = re.compile(rb'<(?:p|h2|table)[ >]|class="(?:textblock|dyncontent)"')
-_LAST_LINE = b' name="l'
+_LINE_MARK = b' name="l'
 
 
 def is_listing(data: bytes, titles: Titles) -> bool:
@@ -35,26 +37,36 @@ def listing_path(data: bytes, titles: Titles, stem: str, listed: ListedFile) -> 
 
 def listing_lines(data: bytes) -> list[SourceLine]:
     """Numbered as in the source. Doxygen leaves out the lines of documentation comments."""
-    parts = _LINE_ANCHOR.split(data.decode(errors="replace"))
+    parts = _LINE_START.split(data.decode(errors="replace"))
     lines = []
-    for number, markup in zip(parts[1::2], parts[2::2], strict=True):
-        markup, spans = _NUMBER_SPAN.subn("", markup.partition("\n")[0].partition("</div>")[0], 1)
-        text, links_to = _read_line(markup)
-        text = text if spans else _LINE_NUMBER.sub("", text)
+    for number, number_span, markup in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        text, links_to = _read_line(markup.partition("\n")[0].partition("</div>")[0])
+        text = text if number_span else _LINE_NUMBER.sub("", text)
         lines.append(SourceLine(int(number), text, links_to))
     return lines
 
 
 def lines_to_last_include(data: bytes, start: int) -> list[SourceLine]:
     """The lines as far as the last that may include or import, which is seldom far."""
-    end = data.find(b"</div>", max(data.rfind(_LAST_LINE), start))
+    end = data.find(b"</div>", max(data.rfind(_LINE_MARK), start))
     end = len(data) if end < 0 else end
     last = data.rfind(b"include", start, end)
     last = max(last, data.rfind(b"import", max(last, start), end))
     if last < 0:
         return []
     line_end = data.find(b"\n", last)
-    return listing_lines(data[start : line_end if line_end >= 0 else len(data)])
+    first = _end_of_opening_comments(data, start, last)
+    return listing_lines(data[first : line_end if line_end >= 0 else len(data)])
+
+
+def _end_of_opening_comments(data: bytes, start: int, end: int) -> int:
+    """Where the line of the first directive starts, if the lines before it cannot matter."""
+    directive = data.find(b'<span class="preprocessor">', start, end)
+    line = data.rfind(_LINE_MARK, start, max(directive, start))
+    opening = data[start:line]
+    if line < 0 or any(word in opening for word in (b"include", b"import", b"R&quot;")):
+        return start
+    return line
 
 
 @lru_cache(maxsize=1 << 16)  # licences and includes repeat from file to file
