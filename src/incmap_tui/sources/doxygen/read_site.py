@@ -12,6 +12,7 @@ from incmap_tui.sources.doxygen import (
     from_pages,
     graph_files,
     imports,
+    mirrors,
     self_includes,
     spellings,
 )
@@ -32,11 +33,16 @@ def read_site(inputs: SiteFiles, progress: Progress) -> FolderRecord:
     graph_files.list_graph_files(site, progress)
     if not (listed_names or inputs.listings):
         from_graphs.probe_for_pageless(site)
+    may_be_partial = not listed_names and site.read[InputKind.PAGE] > 0
+    if may_be_partial and mirrors.draws_unsaved_includers(site):
+        site.partly_saved = True
     bare_maps = from_graphs.read_graphs(site, progress)
     if not inputs.browsed:
         from_pages.name_from_neighbours(site)
     spellings.resolve_unlinked(site)
     from_graphs.recover_edges(site, bare_maps, progress)
+    if may_be_partial and mirrors.lacks_includers(site):
+        site.partly_saved = True
     imports.resolve_modules(site, progress)
     imports.resolve_java(site)
     self_includes.unbind_wrappers(site)

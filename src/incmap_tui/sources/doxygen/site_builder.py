@@ -107,7 +107,7 @@ class SiteBuilder:
     version: str = ""
     has_lists: bool = False
     whole: bool = False
-    partly_saved: bool = False  # its pages link to a site elsewhere, which may have more files
+    partly_saved: bool = False  # the site that its pages are from may have more files
 
     def file(self, stem: str) -> FileRecord:
         file = self.files.get(stem)

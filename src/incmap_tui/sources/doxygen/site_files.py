@@ -18,6 +18,8 @@ _ASSET_EXTENSIONS = _PRINT_EXTENSIONS | frozenset(
     {"md5", "png", "gif", "jpg", "js", "css", "xsd", "xslt", "tag", "pdf", "sty", "eps"}
 )
 _SUBDIRS = re.compile(r"/d[0-9a-f]/d[0-9a-f]{2}$")
+# A browser puts what a saved page shows, such as its SVG graphs, in a folder named like it.
+_SAVED_PAGE_FOLDERS = ("_files", "-Dateien", "_fichiers", "_archivos")
 _OTHER_GRAPH = re.compile(
     r"(?:__coll__graph|__inherit__graph|_i?cgraph|_org)$|^dir_\w+_dep$|^inherit_+graph|^graph_legend|^group_"
 )
@@ -136,4 +138,8 @@ def file_and_twin(files: dict[str, str]) -> tuple[str, str]:
 
 
 def site_root(folder: str) -> str:
+    for suffix in _SAVED_PAGE_FOLDERS:
+        page = folder.removesuffix(suffix)
+        if page != folder and any(os.path.isfile(page + end) for end in (".html", ".htm")):
+            return os.path.dirname(folder)
     return _SUBDIRS.sub("", folder) or "/"
