@@ -55,6 +55,11 @@ def list_graph_files(site: SiteBuilder, progress: Progress) -> None:
 
 
 def _read_unknown_graph(site: SiteBuilder, name: str, file: str) -> None:
+    if stems.is_hashed(name) and file not in site.inputs.named:
+        start = stems.decode_start(name) or ""
+        if "<" in start or "::" in start:  # a class's name
+            site.inputs.other_graphs += 1
+            return
     if stems.is_short(name) and file not in site.inputs.named:
         # Most of these are class and call graphs, and the first line says so.
         title = _MAP_TITLE.match(site.content(file, head=1024))

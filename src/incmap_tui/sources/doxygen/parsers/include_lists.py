@@ -71,16 +71,16 @@ def _read_entry(markup: bytes) -> Include | str:
 
 
 def _entries(data: bytes, start: int) -> list[bytes]:
-    footer = data.find(_CONTENTS_END, start)
-    data = data if footer < 0 else data[:footer]
-    if match := _LIST_START.search(data, start):
+    footer = data.rfind(_CONTENTS_END, start)
+    footer = len(data) if footer < 0 else footer
+    if match := _LIST_START.search(data, start, footer):
         end = data.find(b"</div>", match.end())
         return data[match.end() : end if end >= 0 else len(data)].split(b"<code>")[1:]
-    if data.find(b'class="textblock"', start) >= 0:
+    if data.find(b'class="textblock"', start, footer) >= 0:
         return []
     # Before Doxygen 1.7.3 the list has no wrapper; it ends where the first section starts.
-    end = data.find(b"<h2", start)
-    end = len(data) if end < 0 else end
+    end = data.find(b"<h2", start, footer)
+    end = footer if end < 0 else end
     match = _OLD_LIST_START.search(data, start, end)
     return _OLD_ENTRY.findall(data, match.start(), end) if match else []
 
