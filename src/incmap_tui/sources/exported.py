@@ -89,4 +89,5 @@ def read_exported(text: str) -> ExportedGraph:
     try:
         return _read_graph(document)
     except (AttributeError, LookupError, TypeError) as error:
-        raise FormatError("JSON, but not a graph from `incmap export`") from error
+        detail = f": it lacks {clean(str(error))[:80]}" if isinstance(error, KeyError) else ""
+        raise FormatError(f"JSON, but not a graph from `incmap export`{detail}") from error

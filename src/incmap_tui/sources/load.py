@@ -1,5 +1,6 @@
 """From the paths of docs to a `Project`, through the cache."""
 
+import os
 from collections.abc import Sequence
 
 from incmap_tui.model.errors import InputError, UserError
@@ -7,6 +8,7 @@ from incmap_tui.model.memory import collector_paused
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean
+from incmap_tui.sources.doxygen.discovery import MAKE_DOCS_HINT
 from incmap_tui.sources.interface import OnPreview
 from incmap_tui.sources.merge import merge
 from incmap_tui.storage.cache import CacheEntry
@@ -49,4 +51,7 @@ def _nothing_loaded(paths: Sequence[str], project: Project) -> UserError:
     if project.notes:
         first = project.notes[0]
         cause += clean(f" ({len(project.notes):,} skipped, such as {first.path}: {first.cause})")
-    return InputError(", ".join(paths), cause)
+    error = InputError(", ".join(paths), cause)
+    if not any(map(os.path.isdir, paths)):
+        return error
+    return UserError(f"{error}\nTo make docs, in the top folder of a checkout:\n{MAKE_DOCS_HINT}")

@@ -115,10 +115,10 @@ class SourceText:
     def directives_of(self, node: int, *, listings_only: bool) -> list[Directive] | None:
         """None if there is no text of the file."""
         on_disk = None if listings_only else self._lines_on_disk(node)
-        if on_disk is not None:
-            return find_directives(on_disk)
-        listed = self._listed_lines(node)
-        return find_directives(listed) if listed else None
+        lines = self._listed_lines(node) if on_disk is None else on_disk
+        if on_disk is None and not lines:
+            return None
+        return [found for found in find_directives(lines, imports=True) if not found.names_module]
 
     def count_lines(self, progress: Progress, *, listings_only: bool = False) -> list[int | None]:
         """For every node; None where neither the file nor a listing is at hand."""

@@ -28,7 +28,7 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
         document = json.loads(text)
         if document["format"] != FORMAT:
             raise KeyError("format")
-        if document["version"] != VERSION:
+        if str(document["version"]) != str(VERSION):
             cause = (
                 f"a plan of version {document['version']!r}; this incmap reads version {VERSION}"
             )
