@@ -36,12 +36,12 @@ SHOTS = {
     "explorer": Shot("--demo", TO_CONTEXT, (120, 34)),
     "graph": Shot("--demo", ("\r", "/dashboard.h\r", "\x1b", "p"), (120, 26)),
     "small": Shot("--demo", TO_CONTEXT, (80, 24), LIGHT),
-    "loose-maps": Shot("../maps", ("\r", "j", "j", "j", "j"), (80, 24)),
-    "shared-headers": Shot("../maps", ("m",), (80, 24)),
+    "loose-maps": Shot("maps", ("\r", "j", "j", "j", "j"), (80, 24)),
+    "shared-headers": Shot("maps", ("m",), (80, 24)),
     "folders": Shot("--demo", ("d",), (80, 16)),
     "help": Shot("--demo", ("\r", "?"), (80, 24)),
     "heaviest": Shot(BUILD, ("t",), (120, 22)),
-    "why": Shot(BUILD, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 16)),
+    "why": Shot(BUILD, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 22)),
     "cuts": Shot(BUILD, ("c",), (120, 22)),
     "proofs": Shot(BUILD, ("c", "V", Until("8 needed"), "V", "j"), (120, 24)),
     "patch": Shot(BUILD, ("c", "x", "U", "\r", Until("Wrote")), (120, 22)),
@@ -52,8 +52,8 @@ def prepare_inputs(scratch: Path) -> None:
     (scratch / "maps").mkdir()
     for stem in ("main_8cpp", "journal_8cpp", "server_8cpp", "dashboard_8h"):
         shutil.copy(f"{demo_folder()}/{stem}__incl.map", scratch / "maps")
-    os.chdir(shutil.copytree(ROOT / "demo", scratch / "tidewatch"))
-    subprocess.run(["cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Release"], check=True)
+    project = shutil.copytree(ROOT / "demo", scratch / "tidewatch")
+    subprocess.run(["cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Release"], cwd=project, check=True)
 
 
 def take(shot: Shot, path: Path) -> None:
@@ -75,6 +75,7 @@ def main(names: list[str]) -> None:
         os.environ["XDG_CACHE_HOME"] = f"{scratch}/cache"
         prepare_inputs(Path(scratch))
         for name in names or SHOTS:
+            os.chdir(f"{scratch}/tidewatch" if SHOTS[name].arguments == BUILD else scratch)
             take(SHOTS[name], ROOT / "screenshots" / f"{name}.png")
 
 

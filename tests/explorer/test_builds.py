@@ -79,7 +79,7 @@ def test_verdicts_fill_in_and_needed_includes_fold_away(small):
 def test_one_include_and_then_the_plan_become_a_patch(small, monkeypatch):
     monkeypatch.chdir(small.top)
     user = user_on(small).press("c").select("list").press("T").wait_for("removable; the same")
-    user.press("x").select("hub.h → t.h").press("x g T").wait_for("2 of 2 cuts hold together")
+    user.press("x").select("hub.h → t.h").press("x g T").wait_for("Proved as a whole, with 2 cuts:")
     user.press("U enter").wait_for("Wrote incmap-plan.patch")
     subprocess.run(["git", "apply", "incmap-plan.patch"], check=True)
     assert "#include" not in (small.top / "hub.h").read_text()

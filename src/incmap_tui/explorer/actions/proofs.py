@@ -45,7 +45,7 @@ def prove_ranking(explorer: Explorer) -> Outcome:
 
     def report() -> None:
         working = sum(queue.proofs[edge].verdict.works for edge in ranked)
-        explorer.show_message(f"Proved {count_of(len(ranked), 'cut')}: {working:,} hold.", "good")
+        explorer.show_message(f"Proved {count_of(len(ranked), 'cut')}; {working:,} can go.", "good")
 
     if unproved := [edge for edge in ranked if edge not in queue.proofs]:
         queue.prove_in_turn(unproved, report)
@@ -64,9 +64,10 @@ def _report_patch(explorer: Explorer, plan: AppliedPlan, path: str = "") -> None
     patch = explorer.workspace.proof_queue.patch_for(plan)
     if patch is None:
         return
-    held = f"{len(patch.cuts):,} of {count_of(len(plan.cuts), 'cut')}"
+    held = count_of(len(patch.cuts), "cut")
+    held += f" of {len(plan.cuts):,}" if len(patch.cuts) < len(plan.cuts) else ""
     change = change_of(patch.total, patch.total_after, explorer.workspace.unit)
-    text = f"{held} hold together: {change}."
+    text = f"Proved as a whole, with {held}: {change}."
     if path and patch.cuts:
         explorer.planner.write_export(typed_path(path), patch.text)
         text = f"Wrote {path} with {held}, for git apply."

@@ -19,8 +19,8 @@ _STYLES: dict[Verdict, Style] = {
     Verdict.UNKNOWN: "likely",
 }
 _MEANINGS = {
-    Verdict.REMOVABLE: "Take the line out.",
-    Verdict.MOVABLE: "Take the line out, and add it to the files that relied on it.",
+    Verdict.REMOVABLE: "The line can go.",
+    Verdict.MOVABLE: "It can go, once the files that relied on it have it.",
     Verdict.CHANGES_CODE: "It compiles without it, but not to the same code.",
     Verdict.NEEDED: "It does not compile without it.",
     Verdict.UNKNOWN: "The check could not be made.",
@@ -32,7 +32,10 @@ def verdict_span(workspace: Workspace, edge: Edge) -> Span:
     if edge == queue.current:
         return " proving…", "dim"
     proof = queue.proofs.get(edge)
-    return (f" {proof.verdict}", _STYLES[proof.verdict]) if proof else ("", "")
+    if proof is None:
+        return "", ""
+    left = f" {workspace.figure(proof.saves)} left," if proof.add_to else ""
+    return f"{left} {proof.verdict}", _STYLES[proof.verdict]
 
 
 def describe_proof(page: Page, proof: Proof) -> Listing:

@@ -19,6 +19,7 @@ from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Verdict
+from incmap_tui.model.text import count_of
 from incmap_tui.model.units import BYTES
 from incmap_tui.queries.cuts import CutRanking, find_detour, locate_includes, rank_cuts
 
@@ -57,7 +58,9 @@ def _plan_parts(page: Page, ranking: CutRanking) -> list[Part]:
     parts += [edge_row(workspace, edge, _PLANNED, [(" " * 21, "")]) for edge in plan.keeps_in_order]
     if patch:
         change = ranking.weighting.change(patch.total, patch.total_after)
-        parts += wrap(f"Proved together, {len(patch.cuts):,} hold: {change}", page.width, "good")
+        parts += wrap(
+            f"Proved, with {count_of(len(patch.cuts), 'cut')}: {change}", page.width, "good"
+        )
     if plan.unmatched:
         parts += [BLANK, heading("In the plan but not in this site; kept", len(plan.unmatched))]
         parts += [note(str(entry), "likely") for entry in plan.unmatched]

@@ -19,6 +19,7 @@ from incmap_tui.model.text import base_name, count_of
 from incmap_tui.queries.structure import group_by_folder
 
 _MIN_NAMED_COLUMN = 7
+_CORNER = "↓ includes →"
 
 
 def _has_links(folders: FolderGraph) -> bool:
@@ -67,7 +68,7 @@ def _matrix(folders: FolderGraph, width: int) -> Matrix:
     titles = [folders.title(folder) for folder in shown]
     counts = {(a, b): len(edges) for a in shown for b, edges in folders.links[a].items()}
     digits = len(str(len(shown)))
-    title_width = min(max(map(len, titles)) + digits + 2, max(width // 3, 16))
+    title_width = max(min(max(map(len, titles)) + digits + 2, max(width // 3, 16)), len(_CORNER))
     column_width = min((width - title_width - 2) // len(shown), 12)
     is_named = column_width >= _MIN_NAMED_COLUMN
     column_width = max(column_width, len(f"{max(counts.values()):,}") + 2, digits + 1)
@@ -79,10 +80,10 @@ def _matrix(folders: FolderGraph, width: int) -> Matrix:
     table = Table(
         row_keys=names,
         column_keys=names,
-        corner="↓ includes →",
+        corner=_CORNER,
         column_titles=[base_name(t) if is_named else str(n) for n, t in enumerate(titles, 1)],
         row_title=row_title,
-        title_width=max(title_width, 12),
+        title_width=title_width,
         column_width=column_width,
         cell=lambda row, column: _cell(folders, shown[row], shown[column]),
     )
