@@ -30,8 +30,9 @@ _STANDARD_HEADERS = ("string", "vector", "map", "memory", "algorithm", "function
 
 
 def commands_of(database: str) -> Iterator[Command]:
-    reader = CommandReader()
-    for entry in read_database(database).entries:
+    entries = read_database(database).entries
+    reader = CommandReader(entries)
+    for entry in entries:
         try:
             yield reader.read(entry)
         except NotASource:

@@ -48,6 +48,10 @@ def test_flags_that_shape_the_code_are_kept():
     ]
 
 
+def test_a_standard_may_be_a_word_of_its_own():
+    assert sort_flags(["--std", "c++20"]).kept == [Flag("--std=c++20")]
+
+
 def test_an_unknown_flag_is_left_out_and_named():
     assert sort_flags(["--write-it-all", "--novel", "x", "-Xclang", "-fodd"]) == (
         [],

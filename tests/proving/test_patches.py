@@ -124,3 +124,23 @@ def test_a_signal_leaves_no_process_or_scratch_file(gcc_project, tmp_path, monke
         assert terminal.wait_for_exit() == 143
     wait_until(lambda: not any(map(is_running, children())))
     assert list(scratch.iterdir()) == []
+
+
+def test_what_a_unity_or_in_source_build_generates_is_left_alone(gcc_project, answer):
+    files = {
+        "m.cpp": '#include "made.h"\n#include "build/out.h"\nMade a; Out b;',
+        "t.h": "int t();",
+    }
+    files |= {"made.h": '#include "t.h"\nstruct Made {};', "made.h.in": "", "u.h": "int u();"}
+    files |= {
+        "build/out.h": '#include "u.h"\nstruct Out {};',
+        "build/unity.cpp": '#include "m.cpp"',
+    }
+    cache = {"build/CMakeCache.txt": f"CMAKE_HOME_DIRECTORY:INTERNAL={gcc_project.top}\n"}
+    gcc_project.write(files | cache).compile("build/unity.cpp")
+    proofs = answer("prove", "--build", gcc_project.build)["proofs"]
+    assert "m.cpp" not in [proof["target"] for proof in proofs]
+    assert {p["left_out"] for p in proofs if p["verdict"] == "removable"} == {
+        "the build generates made.h",
+        "the build generates build/out.h",
+    }

@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from projects import require
+from projects import Project, require
 
 GUARD = "#pragma once\n"
 
@@ -175,7 +175,7 @@ def test_a_way_that_misses_the_edit_is_unknown(project, prove, monkeypatch):
     assert (proof["verdict"], "edited copy" in proof["reason"]) == ("unknown", True)
 
 
-@pytest.mark.parametrize("broken", ["not code", '#include "not_made_yet.h"'])
+@pytest.mark.parametrize("broken", ["not code", "#error not today"])
 def test_a_file_that_fails_unedited_makes_it_unknown(project, prove, broken):
     through_hub(project, "int unused();", "")
     project.write({"n.cpp": f'{broken}\n#include "hub.h"\n'}).compile("n.cpp")
@@ -204,3 +204,81 @@ def test_verdicts_are_kept_until_their_grounds_change(project, prove):
     assert (prove("hub.h", "t.h"), compiled()) == (first, ["other.cpp"])
     project.write({"other.cpp": '#include "hub.h"\nT t;\n'})
     assert prove("hub.h", "t.h")["add_to"] == ["other.cpp"]
+
+
+def test_what_is_not_generated_yet_may_include_any_header(project, prove):
+    through_hub(project, "int unused();", "")
+    project.write({"n.cpp": '#include "not_made_yet.h"\n'}).compile("n.cpp")
+    proof = prove("hub.h", "t.h")
+    assert (proof["verdict"], "not_made_yet.h" in proof["reason"]) == ("unknown", True)
+    assert prove("m.cpp", "hub.h")["verdict"] == "removable"
+
+
+def test_a_warning_of_the_preprocessor_counts_under_werror(project, prove):
+    project.write({"m.cpp": '#include "t.h"\n#if FAST\n#endif\nint m;\n', "t.h": "#define FAST 0"})
+    project.compile("m.cpp", "-Wundef -Werror")
+    assert prove("m.cpp", "t.h")["verdict"] == "needed"
+
+
+@pytest.mark.parametrize("use", ["void reserve(T);", "int f(struct S *);"])
+def test_a_c_prototype_must_keep_its_meaning(project, prove, use):
+    files = {"m.c": f'#include "t.h"\n{use}\n', "t.h": "typedef long T; struct S { int i; };"}
+    project.write(files).compile("m.c")
+    assert prove("m.c", "t.h")["verdict"] == "needed"
+
+
+def test_faults_that_the_build_allows_are_no_obstacle(project, prove):
+    through_hub(project, "int unused();", "int g(void) { return old(); }", "-std=gnu89", "m.c")
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+
+
+def test_a_header_is_checked_alone_in_each_form_and_without_forced_includes(project, prove):
+    through_hub(project, "struct T {};", "", flags="-include t.h")
+    project.write({"hub.h": GUARD + '#include "t.h"\n#ifdef USE\nT hub();\n#endif\n'})
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+    project.compile("m.cpp", "-include t.h -DUSE")
+    assert prove("hub.h", "t.h")["verdict"] == "needed"
+
+
+def test_the_build_of_another_project_that_uses_the_header_counts(project, prove, tmp_path):
+    through_hub(project, "struct T {};", "")
+    user = Project(tmp_path / "user", project.compiler).write({"u.cpp": "#include <hub.h>\nT t;"})
+    user.compile("u.cpp", f"-isystem {project.top}")
+    assert prove("hub.h", "t.h", "--build", user.build)["add_to"] == ["../user/u.cpp"]
+
+
+def test_a_build_of_another_checkout_counts(project, prove, tmp_path):
+    through_hub(project, "struct T {};", "#ifdef DEBUG\nT t;\n#endif")
+    other = Project(tmp_path / "other", project.compiler)
+    through_hub(other, "struct T {};", "#ifdef DEBUG\nT t;\n#endif", flags="-DDEBUG")
+    assert prove("hub.h", "t.h", "--build", other.build)["add_to"] == ["m.cpp"]
+    other.write({"hub.h": '#include "t.h"\n'})
+    assert prove("hub.h", "t.h", "--build", other.build)["verdict"] == "unknown"
+
+
+def test_a_copy_in_the_build_folder_gets_the_edit_too(project, prove):
+    through_hub(project, "struct T {};", "")
+    copy = {"build/out/hub.h": (project.top / "hub.h").read_text()}
+    project.write(copy | {"n.cpp": '#include "build/out/hub.h"\nT t;'}).compile("n.cpp")
+    assert prove("hub.h", "t.h")["add_to"] == ["n.cpp"]
+
+
+def test_a_move_that_fails_in_the_tidy_place_is_tried_where_it_came_in(project, prove):
+    code = 'extern "C" {\n#include <fcntl.h>\n}\n#include "hub.h"\nstd::list<int> l;\n'
+    project.write({"m.cpp": code, "hub.h": "#ifdef __linux__\n#include <list>\n#endif\n"})
+    project.compile("m.cpp")
+    proof = prove("hub.h", "<list>")
+    assert (proof["verdict"], "under an #if" in proof["reason"]) == ("movable", True)
+
+
+def test_numbers_in_local_names_are_no_change(project, prove):
+    code = "enum { A };\ntemplate <class T> __attribute__((noinline)) int f(T t) { return t; }\n"
+    through_hub(
+        project, "enum { X }; enum { Y };", code + "int g(int i) { return f(decltype(A)(i)); }"
+    )
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+
+
+def test_changed_code_says_what_changed(project, prove):
+    through_hub(project, *CHANGES["static registration"])
+    assert prove("hub.h", "t.h")["reason"].endswith("it loses a static initialiser")

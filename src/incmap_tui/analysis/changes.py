@@ -31,6 +31,7 @@ class Changes:
     removed_includes: list[Edge]
     new_cycles: list[Cycle]
     grown: list[Growth]  # roots, most growth first
+    unmeasured: list[int]  # roots that were compiled before, and fail now
     total_before: int
     total_after: int
     trust: Trust
@@ -87,9 +88,9 @@ def compare(
         w or (new_weighting.weights[matched[n]] if n in matched else 0)
         for n, w in enumerate(old_weighting.weights)
     ]
-    old_weighting = replace(
-        old_weighting, weights=old_weights, roots=_comparable(old_weighting, matched, new)
-    )
+    old_roots = _comparable(old_weighting, matched, new)
+    unmeasured = [matched[root] for root in sorted(old_weighting.root_set.difference(old_roots))]
+    old_weighting = replace(old_weighting, weights=old_weights, roots=old_roots)
     new_weighting = replace(new_weighting, roots=_comparable(new_weighting, earlier, old))
     before, after = (
         measure_costs(old, old_weighting, progress),
@@ -115,6 +116,7 @@ def compare(
         ),
         new_cycles=_new_cycles(old, new, matched, progress),
         grown=sorted((g for g in growth if g.after > g.before), key=lambda g: g.before - g.after),
+        unmeasured=unmeasured,
         total_before=before.total,
         total_after=after.total,
         trust=Trust(all(t.complete for t in trusts), any(t.likely for t in trusts)),

@@ -10,7 +10,7 @@ from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.selection import matching
 from incmap_tui.analysis.why import shortest_chain
 from incmap_tui.model.graph import Direction, Graph
-from incmap_tui.model.text import count_of
+from incmap_tui.model.text import count_of, first_few
 
 _TAIL_REPEATED = 20  # steps
 
@@ -45,6 +45,9 @@ def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterat
             f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
         )
         yield Failure("growth", message, _chain_behind_growth(changes))
+    if changes.unmeasured:
+        names = first_few(changes.unmeasured, name=changes.new.ids.__getitem__)
+        yield Failure("growth", f"the growth is unknown: {names} could not be preprocessed", [])
 
 
 def _chain_behind_growth(changes: Changes) -> list[int]:

@@ -13,6 +13,7 @@ _INLINE_HALF = re.compile(r"(?:[-_.](?:inl|impl|inline)\.\w+|\.(?:inl|ipp|tcc|tp
 class Role(StrEnum):
     OWN_HEADER = "own header"
     INLINE_HALF = "inline half"
+    UNITY = "source file of a unity build"
 
 
 def is_inline_pair(first: str, second: str) -> bool:
@@ -48,6 +49,8 @@ def role_of(graph: Graph, edge: Edge) -> Role | None:
     source, target = edge
     if graph.is_external(target):
         return None
+    if graph.compilations and is_source(graph.names[target]):
+        return Role.UNITY
     if own_header(graph, source) == target:
         return Role.OWN_HEADER
     return Role.INLINE_HALF if is_inline_pair(graph.names[source], graph.names[target]) else None

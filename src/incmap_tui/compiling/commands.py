@@ -7,7 +7,13 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from incmap_tui.compiling.database import SEARCH_VARIABLES, Entry, split_words
-from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG, Flag, sort_flags
+from incmap_tui.compiling.flags import (
+    FORCING_FLAGS,
+    PCH_FLAG,
+    PRECOMPILED_SUFFIXES,
+    Flag,
+    sort_flags,
+)
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_header
 from incmap_tui.storage.files import read_text
@@ -61,7 +67,15 @@ class Command(NamedTuple):
 
 
 class CommandReader:
-    def __init__(self) -> None:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        """`entries` show which header each precompiled one is made from."""
+        self._header_behind = {
+            os.path.normpath(os.path.join(entry.directory, os.path.splitext(word)[0])): entry.source
+            for entry in entries
+            if is_header(entry.file)
+            for word in entry.words
+            if word.endswith(PRECOMPILED_SUFFIXES)
+        }
         self.files_read: set[str] = set()  # response files and compilers
         self.unknown_flags: set[str] = set()
         self._programs: dict[tuple[str, str], str | None] = {}
@@ -97,6 +111,31 @@ class CommandReader:
         self.files_read.add(program)
         return program
 
+    def _text_behind(self, name: str, folders: list[str]) -> str | None:
+        """Meson leaves only the precompiled header where the compiler looks."""
+        for folder in folders:
+            path = os.path.normpath(os.path.join(folder, name))
+            if os.path.isfile(path):
+                return name
+            if path in self._header_behind:
+                return self._header_behind[path]
+        return None
+
+    def _without_precompiled(self, flags: list[Flag], directory: str) -> Iterator[Flag]:
+        """A precompiled header gives way to its text; failing that, Clang finds the text."""
+        forced = [flag.value for flag in flags if flag.name == "-include"]
+        for name, value in flags:
+            if name == "-include" and value and self._header_behind:
+                searched = [os.path.join(directory, f.value or "") for f in flags if f.name == "-I"]
+                yield Flag(name, self._text_behind(value, [directory, *searched]) or value)
+            elif name != PCH_FLAG or not value:
+                yield Flag(name, value)
+            elif header := self._text_behind(os.path.splitext(value)[0], [directory]):
+                if header not in forced:
+                    yield Flag("-include", header)
+            elif not forced:
+                yield Flag(name, value)
+
     def read(self, entry: Entry) -> Command:
         if entry.file.lower().endswith(_NOT_C):
             raise NotASource("not C or C++")
@@ -113,7 +152,7 @@ class CommandReader:
         if not os.path.isdir(entry.directory):
             raise Unusable(f"its folder {entry.directory} does not exist")
         self.unknown_flags.update(unknown)
-        flags = tuple(_without_precompiled(kept, entry.directory))
+        flags = tuple(self._without_precompiled(kept, entry.directory))
         assignments = (word.partition("=") for word in words[:start])
         return Command(
             directory=entry.directory,
@@ -143,16 +182,3 @@ def _compiler_place(words: list[str], file: str) -> int:
     if names[place] in _SHELLS:
         raise Unusable("its command needs a shell, and none is used")
     return place
-
-
-def _without_precompiled(flags: list[Flag], directory: str) -> Iterator[Flag]:
-    """A precompiled header gives way to its text. Failing that, Clang finds the text from it."""
-    has_text = any(flag.name == "-include" for flag in flags)
-    for flag in flags:
-        if flag.name != PCH_FLAG or not flag.value:
-            yield flag
-        elif os.path.isfile(os.path.join(directory, header := os.path.splitext(flag.value)[0])):
-            if Flag("-include", header) not in flags:
-                yield Flag("-include", header)
-        elif not has_text:
-            yield flag

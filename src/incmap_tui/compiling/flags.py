@@ -10,6 +10,7 @@ from typing import NamedTuple
 FOLDER_FLAGS = ("-I", "-iquote", "-isystem", "-idirafter", "-cxx-isystem", "-isystem-after", "-F")
 FORCING_FLAGS = ("-include", "-imacros")
 PCH_FLAG = "-include-pch"
+PRECOMPILED_SUFFIXES = (".gch", ".pch")
 
 _KEPT_WITH_VALUE = (
     *FOLDER_FLAGS,
@@ -52,6 +53,7 @@ _DROPPED = re.compile(
     r"|callgraph|compare-|diagnostics|color-|message-|deps-|crash|syntax-only|analyzer|save-"
     r"|directives-only|preprocessed|rewrite-|thin|whole-program|use-line-d|minimize-|split-mach)"
 )
+_JOINED_BY_EQUALS = ("--std", "--stdlib", "--specs", "-specs")
 _PASSED_ON = ("-Xclang", "-Xpreprocessor")
 
 
@@ -71,6 +73,8 @@ def _unwrapped(words: Iterable[str]) -> Iterator[tuple[str, bool]]:
     for word in remaining:
         if word in _PASSED_ON:
             yield next(remaining, ""), word == "-Xclang"
+        elif word in _JOINED_BY_EQUALS:
+            yield f"{word}={next(remaining, '')}", False
         elif word.startswith("-Wp,"):
             yield from ((part, False) for part in word.split(",")[1:])
         else:

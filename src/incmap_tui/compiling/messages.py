@@ -10,8 +10,13 @@ _SEARCH = re.compile(
     re.M | re.S,
 )
 _MISSING_FOLDER = re.compile(r'^ignoring nonexistent directory "(.*)"$', re.M)
-_ERROR = re.compile(r"^(?:(.+?):(\d+):(?:\d+:)?|\S+:) (?:fatal )?error: .*", re.M | re.I)
+_ERROR = re.compile(r"^(?:(.+?):(\d+):(?:\d+:)? |\S+: )?(?:fatal )?error: .*", re.M | re.I)
 _PLACE = re.compile(r"^(?:In file included from | +from )?(\S.*?):(\d+)[:,](.*)", re.M)
+_MISSING_DECLARATION = re.compile(
+    r"^(.+?):(\d+):(?:\d+:)? warning: .*(?:-Wimplicit-(?:function-declaration|int)\]"
+    r"|parameter names \(without types\)|inside parameter list|-Wvisibility\]).*",
+    re.M,
+)
 _LONGEST_ERROR = 400
 
 
@@ -65,3 +70,8 @@ def places_behind_error(messages: str) -> list[Place]:
     if about_first.count("In file included from") == len(includers):
         includers.reverse()  # Clang lists the outermost first, and GCC the innermost
     return [Place(errors[0][1], int(errors[0][2])), *uses, *includers]
+
+
+def missing_declarations(messages: str) -> list[tuple[Place, str]]:
+    """Where C has guessed at a function or a type, which the compiler only warns of."""
+    return [(Place(m[1], int(m[2])), m[0]) for m in _MISSING_DECLARATION.finditer(messages)]

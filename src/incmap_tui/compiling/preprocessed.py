@@ -11,6 +11,7 @@ from typing import NamedTuple
 from incmap_tui.compiling.search import Resolver, Search
 from incmap_tui.model.errors import FormatError
 
+READING_FLAGS = ("-E", "-dI", "-v")
 # The marker for entering a file (1) or coming back to one (2).
 _CHANGE_OF_FILE = re.compile(rb'\n# (\d+) "([^\n]*)" ([12])(?: [34])*(?=\n)')
 _MARKER = re.compile(rb'\n# (\d+) "([^\n]*)"(?: [34])*(?=\n|$)')

@@ -8,7 +8,7 @@ from contextlib import closing
 from incmap_tui.compiling.commands import Command, CommandReader, NotASource, Unusable
 from incmap_tui.compiling.database import read_database
 from incmap_tui.compiling.messages import first_error, read_setup
-from incmap_tui.compiling.preprocessed import OutputReader
+from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
 from incmap_tui.compiling.processes import Job, Result, Runner, scratch_folder
 from incmap_tui.compiling.scan_cache import ScanCache
 from incmap_tui.compiling.scans import Build, Failure, Scan
@@ -19,7 +19,6 @@ from incmap_tui.model.project import Note
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import first_few
 
-SCAN_FLAGS = ("-E", "-dI", "-v", "-w")
 _TIMEOUT = 60.0  # seconds for one entry; few take one
 _FIRST_PREVIEW = 0.5  # seconds; each later one comes after twice as long
 
@@ -40,9 +39,10 @@ class Scanner:
         return self._cache.mark_of(scan)
 
     def _read_commands(self) -> None:
-        build, reader = self._build, CommandReader()
+        build = self._build
         self._cache.state_of(build.database)
         database = read_database(build.database)
+        reader = CommandReader(database.entries)
         build.failures += [Failure(build.database, cause) for cause in database.unreadable]
         for entry in with_progress(database.entries, "Reading the commands", self._progress):
             source = self._resolver.real_path(entry.source)
@@ -93,7 +93,7 @@ class Scanner:
         return self._build
 
     def _run(self, commands: list[Command], on_partial: Callable[[Build], None] | None) -> None:
-        jobs = {c: Job(c.words(*SCAN_FLAGS), c.directory, c.variables) for c in commands}
+        jobs = {c: Job(c.words(*READING_FLAGS, "-w"), c.directory, c.variables) for c in commands}
         started, interval = time.time_ns(), _FIRST_PREVIEW
         due = time.monotonic() + interval
 

@@ -26,6 +26,7 @@ class Proof(NamedTuple):
     saves: int  # measured if the cut works, else predicted
     add_to: list[str]  # ids of the files that relied on the include
     reason: str
+    caution: str = ""  # about a cut that works
 
     @property
     def brief(self) -> str:

@@ -2,19 +2,19 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.compiling.database import locate_database
 from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.scanner import Scanner
-from incmap_tui.compiling.scans import Build, Failure, Scan
+from incmap_tui.compiling.scans import Build, Scan
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
-from incmap_tui.proving.edits import FileText, Removal
-from incmap_tui.sources.build.layout import Layout
+from incmap_tui.proving.edits import Edits, FileText, Removal
+from incmap_tui.sources.build.layout import Layout, is_under
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.storage.files import read_bytes
 
@@ -51,14 +51,26 @@ class Builds:
         self.first = self.configurations[0]
         self.bytes_of = cache(read_bytes)
         self.uses: dict[str, list[Use]] = defaultdict(list)  # of the project's files
+        is_own = cache(self._is_project_file)
         for configuration in self.configurations:
-            is_own = cache(configuration.layout.is_project_file)
             for scan in dict.fromkeys(configuration.build.scans):
                 for file in scan.files:
                     if is_own(file.path):
                         self.uses[file.path].append(Use(configuration, scan, file))
         self.uses = dict(self.uses)
-        self._checkout = Checkout(self.first.layout.top)
+        self._by_name: dict[str, list[str]] = defaultdict(list)
+        for path in self.uses:
+            self._by_name[os.path.basename(path)].append(path)
+        self.checkout = Checkout(self.first.layout.top)
+
+    def _is_project_file(self, path: str) -> bool:
+        return any(each.layout.is_project_file(path) for each in self.configurations)
+
+    def is_generated(self, path: str) -> bool:
+        return any(each.layout.is_generated(path) for each in self.configurations)
+
+    def place_words(self, configuration: Configuration) -> str:
+        return f" (in {configuration.name})" if self.configurations[1:] else ""
 
     def id_of(self, path: str) -> str:
         return clean(self.first.layout.id_of(path))
@@ -68,9 +80,8 @@ class Builds:
 
     def removals(self, includer: str, target: str) -> frozenset[Removal]:
         """Every line of the includer that brings the target in some configuration."""
-        includes = {
-            i for use in self.uses.get(includer, ()) for i in use.file.includes if i.spelling
-        }
+        uses = [use for p in (includer, *self._copies_of(includer)) for use in self.uses.get(p, ())]
+        includes = {i for use in uses for i in use.file.includes if i.spelling}
         spellings = {include.spelling for include in includes if include.path == target}
         text = self.text_of(includer)
         return frozenset(
@@ -99,27 +110,28 @@ class Builds:
                     found.append(includer)
         return found
 
-    def _may_read(self, build: Build, source: str, paths: Collection[str]) -> bool:
-        """By the text of its includes, on every branch."""
-        if source == build.database:
-            return True  # the entry names no file
-        if not os.path.exists(source):
-            return self.first.layout.is_generated(source)
-        forced = {i.path for scan in build.scans for i in scan.files[0].includes if not i.spelling}
-        starts = [source, *filter(self.uses.__contains__, forced)]
-        files = list(map(self.first.layout.id_of, starts))
-        seen = set(files)
-        for file in files:
-            for directive in self._checkout.directives(file) or ():
-                fresh = set(self._checkout.resolve(file, directive)) - seen
-                seen |= fresh
-                files += fresh
-        return any(os.path.realpath(self._checkout.full_path(file)) in paths for file in files)
+    def twins_of(self, path: str) -> list[str]:
+        """Its namesakes that a build generates, or reads from another checkout in its place."""
+        twins, own_id = [], self.first.layout.id_of(path)
+        for other in self._by_name[os.path.basename(path)]:
+            layouts = (use.configuration.layout for use in self.uses[other])
+            in_its_place = any(layout.id_of(other) == own_id for layout in layouts)
+            is_elsewhere = in_its_place and not is_under(other, self.first.layout.top)
+            if other != path and (self.is_generated(other) or is_elsewhere):
+                twins.append(other)
+        return twins
 
-    def unchecked_readers(self, paths: Collection[str]) -> Iterator[tuple[Configuration, Failure]]:
-        """Entries that could not be preprocessed, and that may read any of these files."""
-        for configuration in self.configurations:
-            build = configuration.build
-            for failure in (*build.failures, *build.assembly):
-                if self._may_read(build, failure.source, paths):
-                    yield configuration, failure
+    def _copies_of(self, path: str) -> list[str]:
+        return [twin for twin in self.twins_of(path) if self.bytes_of(twin) == self.bytes_of(path)]
+
+    def original_of(self, path: str) -> str:
+        namesakes = (p for p in self._by_name[os.path.basename(path)] if not self.is_generated(p))
+        return next((other for other in namesakes if path in self._copies_of(other)), path)
+
+    def with_copies(self, edits: Edits) -> Edits:
+        """An edit reaches a file's exact copies too, as soon as the build has run again."""
+        places = {path: [path, *self._copies_of(path)] for path in edits.paths}
+        return Edits(
+            frozenset(r._replace(path=path) for r in edits.removals for path in places[r.path]),
+            frozenset(a._replace(path=path) for a in edits.additions for path in places[a.path]),
+        )

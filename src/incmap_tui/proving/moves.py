@@ -56,13 +56,13 @@ def _first_free_line(lines: list[SourceLine]) -> int:
     return 1
 
 
-def addition_for(builds: Builds, error: Place, removal: Removal) -> Addition:
-    """Among the file's other system includes; or else after the one that used to bring it."""
+def addition_for(builds: Builds, error: Place, removal: Removal, *, tidily: bool) -> Addition:
+    """After the include that used to bring it; or `tidily`, among the other system includes."""
     path, text = error.file, builds.text_of(error.file)
     spelling = _spelling_for(builds, path, removal)
     lines = split_lines(builds.bytes_of(path).decode("utf-8-sig", errors="replace"))
     plain = [d for d in find_directives(lines) if not d.conditional and d.line.number < error.line]
-    if spelling.startswith("<") and (peers := [d for d in plain if not d.quoted]):
+    if tidily and spelling.startswith("<") and (peers := [d for d in plain if not d.quoted]):
         if earlier := [peer for peer in peers if peer.spelling < spelling[1:-1]]:
             return Addition(path, text.line_after(earlier[-1].line.number), spelling)
         return Addition(path, peers[0].line.number, spelling)

@@ -9,9 +9,11 @@ from incmap_tui.compiling.scans import Scan
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.proofs import Verdict
 from incmap_tui.model.settings import Settings
+from incmap_tui.proving.attempts import try_cut, try_edits
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Addition, Edits, joined, unified_diff
-from incmap_tui.proving.trial import Finding, try_cut, try_edits
+from incmap_tui.proving.trial import Finding
+from incmap_tui.proving.unchecked import doubts_about
 from incmap_tui.proving.workbench import Weigh, Workbench
 from incmap_tui.storage.cache import CacheEntry, digest
 
@@ -43,8 +45,11 @@ class Prover:
 
     def _grounds(self, edits: Edits) -> str:
         """All that a finding about these edits rests on."""
-        parts = list(map(self._mark, self._builds.scans_reading(edits.paths)))
-        parts += (repr(failure) for _, failure in self._builds.unchecked_readers(edits.paths))
+        paths = self._builds.with_copies(edits).paths
+        parts = [
+            *map(self._mark, self._builds.scans_reading(paths)),
+            *doubts_about(self._builds, paths),
+        ]
         return digest([self._builds.first.layout.top, repr(self._settings.exclude), *parts])
 
     def _find(

@@ -6,11 +6,9 @@ from contextlib import suppress
 from pathlib import PurePosixPath
 
 from incmap_tui.compiling.commands import Command
-from incmap_tui.compiling.flags import FOLDER_FLAGS, FORCING_FLAGS, Flag
+from incmap_tui.compiling.flags import FOLDER_FLAGS, FORCING_FLAGS, PRECOMPILED_SUFFIXES, Flag
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Edits
-
-_PRECOMPILED = (".gch", ".pch")  # GCC would read one in place of the edited header
 
 
 def _with_parents(folders: Iterable[str]) -> set[str]:
@@ -57,7 +55,8 @@ class ShadowTree:
     def _link_entries(self, folder: str, real_folders: set[str]) -> None:
         with suppress(PermissionError), os.scandir(folder) as entries:
             for entry in entries:
-                if entry.path in real_folders or entry.name.endswith(_PRECOMPILED):
+                # GCC would read a precompiled header in place of the edited one.
+                if entry.path in real_folders or entry.name.endswith(PRECOMPILED_SUFFIXES):
                     continue
                 target = self.root + os.path.realpath(entry) if entry.is_symlink() else entry.path
                 os.symlink(target, self.root + entry.path)

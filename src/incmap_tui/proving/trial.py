@@ -4,15 +4,16 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from incmap_tui.compiling.messages import Place
+from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.proofs import Verdict
 from incmap_tui.model.text import count_of
-from incmap_tui.proving.builds import Builds, Configuration
+from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Edits
-from incmap_tui.proving.moves import addition_for
+from incmap_tui.proving.objects import difference
+from incmap_tui.proving.unchecked import doubts_about
 from incmap_tui.proving.units import Unit
-from incmap_tui.proving.workbench import Text, Trouble, Workbench
+from incmap_tui.proving.workbench import Compiled, Text, Trouble, Workbench
 
 _UNEDITED = Edits()
 
@@ -34,69 +35,75 @@ def _in_growing_batches(units: list[Unit]) -> Iterator[list[Unit]]:
 
 class Trial:
     def __init__(self, builds: Builds, bench: Workbench, edits: Edits) -> None:
-        self._builds, self._bench, self._edits = builds, bench, edits
-        self._configurations = builds.scans_reading(edits.paths)
+        self._builds, self._bench, self._given = builds, bench, edits
+        self._edits = builds.with_copies(edits)
+        self._configurations = builds.scans_reading(self._edits.paths)
         self.errors: dict[Unit, Trouble] = {}  # of units that compile unedited
-        self.changed: Unit | None = None
-        self.doubts: list[str] = []
+        self._change = ""
+        self._doubts: list[str] = []
         self._has_optimised = False
         self._sources = [Unit(scan) for scan in self._configurations]
         self._headers = self._header_units()
 
     def _header_units(self) -> list[Unit]:
-        """Each header above an edit, once for each configuration and language."""
-        units: dict[tuple[str, str, str], Unit] = {}
-        for scan, configuration in self._configurations.items():
-            language = scan.command.compiler + os.path.splitext(scan.source)[1]
+        """Each header above an edit, once for each way that it is read."""
+        units: dict[tuple[str, int, bool], Unit] = {}
+        for scan in self._configurations:
+            command = scan.command
+            kind = command.compiler + os.path.splitext(scan.source)[1]
+            is_forced = any(command.value_of(flag) for flag in (*FORCING_FLAGS, PCH_FLAG))
             for file in self._builds.headers_leading_to(scan, self._edits.paths):
                 met = os.path.join(file.folder, os.path.basename(file.path))
                 header = met if os.path.realpath(met) == file.path else file.path
-                units.setdefault((configuration.name, language, file.path), Unit(scan, header))
+                units.setdefault((kind, id(file), False), Unit(scan, header))
+                if is_forced:  # it may need what is forced in, or that may hide what it lacks
+                    units.setdefault((kind, id(file), True), Unit(scan, header, with_forced=True))
         return list(units.values())
 
-    def _in(self, configuration: Configuration) -> str:
-        return f" (in {configuration.name})" if self._builds.configurations[1:] else ""
+    def _place_words(self, unit: Unit) -> str:
+        return self._builds.place_words(self._configurations[unit.scan])
 
     def _name(self, unit: Unit) -> str:
-        return self._builds.id_of(unit.path) + self._in(self._configurations[unit.scan])
+        return self._builds.id_of(unit.path) + self._place_words(unit)
 
     def error_of(self, unit: Unit) -> str:
-        return self.errors[unit].message + self._in(self._configurations[unit.scan])
+        return self.errors[unit].message + self._place_words(unit)
 
-    def _note_trouble(self, unit: Unit, after: Trouble, before: bytes | Trouble) -> None:
-        if not isinstance(before, Trouble) and after.is_error:
+    def _note_trouble(self, unit: Unit, after: Trouble, before: Compiled | Trouble) -> None:
+        if isinstance(before, Compiled) and after.is_error:
             self.errors[unit] = after
-        elif not isinstance(before, Trouble) or not before.is_error:
-            self.doubts.append(f"{self._name(unit)} could not be checked: {after.message}")
+        elif isinstance(before, Compiled) or (unit.header and not before.is_error):
+            self._doubts.append(f"{self._name(unit)} could not be checked: {after.message}")
         elif not unit.header:  # a header that never compiled alone need not do so now
-            self.doubts.append(f"{self._name(unit)} fails unedited: {before.message}")
+            self._doubts.append(f"{self._name(unit)} fails unedited: {before.message}")
 
     def _compare(self, units: list[Unit], *, optimised: bool = False) -> None:
-        bench = self._bench
-        after = bench.compile(units, self._edits, optimised=optimised)
-        wanted = [unit for unit in units if not unit.header or isinstance(after[unit], Trouble)]
-        differing = []
-        for unit, before in bench.compile(wanted, _UNEDITED, optimised=optimised).items():
-            if isinstance(trouble := after[unit], Trouble):
-                self._note_trouble(unit, trouble, before)
+        edited = self._bench.compile(units, self._edits, optimised=optimised)
+        wanted = [unit for unit in units if not unit.header or edited[unit] != Compiled()]
+        changes: dict[Unit, str] = {}
+        for unit, before in self._bench.compile(wanted, _UNEDITED, optimised=optimised).items():
+            after = edited[unit]
+            if isinstance(after, Trouble):
+                self._note_trouble(unit, after, before)
             elif isinstance(before, Trouble):
                 self._note_trouble(unit, before, before)
-            elif before != after[unit]:
-                differing.append(unit)
-        if self.errors or not differing:
-            return
-        if not optimised and all(unit.is_unoptimised for unit in differing):
+            elif new := [warning for warning in after.warnings if warning not in before.warnings]:
+                self.errors[unit] = new[0]
+            elif before.path != after.path and (change := difference(before.path, after.path)):
+                changes[unit] = f"{self._name(unit)} {change}"
+        final = [change for unit, change in changes.items() if optimised or not unit.is_unoptimised]
+        if final:
+            self._change = final[0]
+        elif changes and not self.errors:
             self._has_optimised = True
-            self._compare(differing, optimised=True)
-        else:
-            self.changed = next((u for u in differing if not u.is_unoptimised), differing[0])
+            self._compare(list(changes), optimised=True)
 
     def _check(self, units: list[Unit]) -> bool:
         """Returns whether to go on."""
         for batch in _in_growing_batches(units):
             before, after = (self._bench.preprocess(batch, e) for e in (_UNEDITED, self._edits))
             self._compare([u for u in batch if not _is_same_text(before[u], after[u])])
-            if self.errors or self.changed:
+            if self.errors or self._change:
                 return False
         return True
 
@@ -106,11 +113,7 @@ class Trial:
         own = [unit for unit in units if os.path.realpath(unit.path) in includers]
         if self._check(own) and self._check([unit for unit in self._headers if unit not in own]):
             self._check([unit for unit in units[len(self._headers) :] if unit not in own])
-        for configuration, failure in self._builds.unchecked_readers(self._edits.paths):
-            name = self._builds.id_of(failure.source) + self._in(configuration)
-            self.doubts.append(
-                f"{name} may include it, and could not be checked unedited: {failure.cause}"
-            )
+        self._doubts += doubts_about(self._builds, self._edits.paths)
 
     def saving(self) -> int:
         """Measured, in the first configuration."""
@@ -124,20 +127,20 @@ class Trial:
         )
 
     def finding(self) -> Finding:
+        edits = self._given
         if self.errors:
-            return Finding(Verdict.NEEDED, self.error_of(next(iter(self.errors))), self._edits)
-        if self.changed:
-            reason = f"{self._name(self.changed)} compiles to different object code"
-            return Finding(Verdict.CHANGES_CODE, reason, self._edits)
-        if self.doubts:
-            return Finding(Verdict.UNKNOWN, self.doubts[0], self._edits)
-        names = " and ".join(configuration.name for configuration in self._builds.configurations)
-        reason = (
-            f"the same object code from {count_of(len(self._sources), 'compilation')} in {names}"
-        )
-        reason += ", with -O2 where -O0 kept unused code" * self._has_optimised
-        verdict = Verdict.MOVABLE if self._edits.additions else Verdict.REMOVABLE
-        return Finding(verdict, reason, self._edits, self.saving())
+            return Finding(Verdict.NEEDED, self.error_of(next(iter(self.errors))), edits)
+        if self._change:
+            return Finding(Verdict.CHANGES_CODE, self._change, edits)
+        if self._doubts:
+            return Finding(Verdict.UNKNOWN, self._doubts[0], edits)
+        names = " and ".join(dict.fromkeys(each.name for each in self._configurations.values()))
+        count = count_of(len(self._sources), "compilation")
+        reason = f"the same object code from {count} in {names}"
+        if self._has_optimised:
+            reason += ", with -O2 where -O0 kept unused code"
+        verdict = Verdict.MOVABLE if edits.additions else Verdict.REMOVABLE
+        return Finding(verdict, reason, edits, self.saving())
 
 
 def _size(unit: Unit) -> int:
@@ -148,27 +151,3 @@ def _is_same_text(before: Text | Trouble, after: Text | Trouble) -> bool:
     return (
         isinstance(before, Text) and isinstance(after, Text) and before.code_hash == after.code_hash
     )
-
-
-def try_edits(builds: Builds, bench: Workbench, edits: Edits) -> Finding:
-    trial = Trial(builds, bench, edits)
-    trial.run()
-    return trial.finding()
-
-
-def try_cut(builds: Builds, bench: Workbench, edits: Edits) -> Finding:
-    """Of one include. Each other file that breaks is given the include, and it is tried again."""
-    removal = min(edits.removals)
-    while True:
-        trial = Trial(builds, bench, edits)
-        trial.run()
-        relying: dict[str, Place] = {}
-        for unit, error in trial.errors.items():
-            place = error.places[0] if error.places else Place(os.path.realpath(unit.path), 1)
-            if place.file in edits.paths:  # the includer itself, or one that adding did not mend
-                return Finding(Verdict.NEEDED, trial.error_of(unit), edits)
-            relying.setdefault(place.file, place)
-        if not relying:
-            return trial.finding()
-        added = {addition_for(builds, place, removal) for place in relying.values()}
-        edits = edits._replace(additions=edits.additions | added)

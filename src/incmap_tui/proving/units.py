@@ -4,7 +4,7 @@ import os
 from typing import NamedTuple
 
 from incmap_tui.compiling.commands import Command
-from incmap_tui.compiling.flags import PCH_FLAG, Flag
+from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG, Flag
 from incmap_tui.compiling.scans import Scan
 
 _SAME_EACH_TIME = (
@@ -13,8 +13,9 @@ _SAME_EACH_TIME = (
     '-D__TIME__="00:00:00"',
     "-frandom-seed=0",
 )
+_C_WARNINGS = ("implicit-function-declaration", "implicit-int")
 # The same text as at -O0, but what nothing uses is left out of the object.
-OPTIMISING = ("-O2", "-U__OPTIMIZE__", "-D__NO_INLINE__=1")
+OPTIMISING = ("-O2", "-w", "-U__OPTIMIZE__", "-D__NO_INLINE__=1")
 
 
 class Unit(NamedTuple):
@@ -22,6 +23,7 @@ class Unit(NamedTuple):
 
     scan: Scan
     header: str = ""
+    with_forced: bool = False  # the header comes after the command's forced includes
 
     @property
     def path(self) -> str:
@@ -42,6 +44,8 @@ def is_c(command: Command) -> bool:
 def _is_left_out(flag: Flag, unit: Unit) -> bool:
     if flag.name in (PCH_FLAG, "-w", "-Winvalid-pch"):
         return True
+    if unit.header and not unit.with_forced and flag.name in FORCING_FLAGS:
+        return True
     # A header alone has unused functions. And `-w`, which would hide implicit declarations,
     # had silenced the rest.
     has_no_warnings = bool(unit.header) or Flag("-w") in unit.scan.command.flags
@@ -56,13 +60,16 @@ def command_of(unit: Unit, empty_source: str) -> Command:
     """`empty_source` lacks its suffix."""
     scan, command = unit.scan, unit.scan.command
     flags = [flag for flag in command.flags if not _is_left_out(flag, unit)]
-    if command.value_of(PCH_FLAG):  # the scan has found the text behind it
+    if command.value_of(PCH_FLAG) and (unit.with_forced or not unit.header):
+        # The scan has found the text behind it.
         flags += [Flag("-include", i.path) for i in scan.files[0].includes[:1] if not i.spelling]
     flags += map(Flag, _SAME_EACH_TIME)
     if is_c(command):
-        flags.append(Flag("-Werror=implicit-function-declaration"))
+        flags += [Flag(f"-W{form}{name}") for name in _C_WARNINGS for form in ("", "no-error=")]
     if scan.compiler.startswith("gcc"):
         flags.append(Flag("-fno-canonical-system-headers"))  # or it follows the tree's links
+    else:
+        flags.append(Flag("-Qunused-arguments"))
     if unit.header:
         flags.append(Flag("-include", unit.header))
         command = command._replace(file=empty_source + os.path.splitext(command.file)[1])

@@ -8,10 +8,15 @@ from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.compiling.commands import Command
-from incmap_tui.compiling.messages import Place, first_error, places_behind_error, read_setup
-from incmap_tui.compiling.preprocessed import FileScan, OutputReader
+from incmap_tui.compiling.messages import (
+    Place,
+    first_error,
+    missing_declarations,
+    places_behind_error,
+    read_setup,
+)
+from incmap_tui.compiling.preprocessed import READING_FLAGS, FileScan, OutputReader
 from incmap_tui.compiling.processes import Job, Result, Runner
-from incmap_tui.compiling.scanner import SCAN_FLAGS
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.progress import Progress
@@ -19,18 +24,20 @@ from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Edits
 from incmap_tui.proving.shadow import ShadowTree
 from incmap_tui.proving.units import OPTIMISING, Unit, command_of
-from incmap_tui.storage.files import read_bytes
 
 Weigh = Callable[[Sequence[FileScan]], int]
 """What the files of one compilation, its source first, add to the total."""
-
-_LARGEST_OBJECT = 4 * 1024**3
 
 
 class Trouble(NamedTuple):
     message: str
     places: tuple[Place, ...] = ()  # the project's files behind it, the most direct first
     is_error: bool = False  # in the code; otherwise the check itself could not be made
+
+
+class Compiled(NamedTuple):
+    path: str = ""  # of its object file, named by its content; a header has none
+    warnings: tuple[Trouble, ...] = ()  # of missing declarations
 
 
 class Text(NamedTuple):
@@ -52,7 +59,7 @@ class Workbench:
         self._command = cache(self._make_command)
         self._file_sets: dict[frozenset[str], frozenset[str]] = {}
         self._texts: dict[tuple[Unit, Edits], Text | Trouble] = {}
-        self._objects: dict[tuple[Unit, int, bool], bytes | Trouble] = {}
+        self._objects: dict[tuple[Unit, int, bool], Compiled | Trouble] = {}
 
     def _make_command(self, unit: Unit) -> Command:
         command = command_of(unit, self._scratch + "/alone")
@@ -74,19 +81,37 @@ class Workbench:
         with closing(results):
             yield from results
 
+    def _error_at(self, unit: Unit, message: str, places: Sequence[Place]) -> Trouble:
+        directory, own = self._command(unit).directory, []
+        for file, line in places:
+            path = self._resolver.real_path(os.path.join(directory, file))
+            if path in self._builds.uses:
+                own.append(Place(path, line))
+            if path in self._builds.uses and message.startswith(file):
+                message = self._builds.id_of(path) + message.removeprefix(file)
+        return Trouble(message.replace(self._shadow.root, ""), tuple(own), is_error=bool(places))
+
     def _trouble(self, unit: Unit, result: Result) -> Trouble:
         if result.breakdown:
             return Trouble(result.breakdown)
-        directory, places = self._command(unit).directory, []
         message = first_error(result.messages, result.code)
-        for file, line in places_behind_error(result.messages):
-            path = self._resolver.real_path(os.path.join(directory, file))
-            if path in self._builds.uses:
-                places.append(Place(path, line))
-            if path in self._builds.uses and message.startswith(file):
-                message = self._builds.id_of(path) + message.removeprefix(file)
-        is_error = bool(places) or "error" in message.lower()
-        return Trouble(message.replace(self._shadow.root, ""), tuple(places), is_error)
+        return self._error_at(unit, message, places_behind_error(result.messages))
+
+    def _compiled(self, unit: Unit, result: Result, output: str) -> Compiled | Trouble:
+        if result.code:
+            return self._trouble(unit, result)
+        warnings = tuple(
+            self._error_at(unit, f"{text} (taken as an error)", [place])
+            for place, text in missing_declarations(result.messages)
+        )
+        if unit.header:
+            return Compiled("", warnings)
+        if not os.path.exists(output):
+            return Trouble("the compiler wrote no object file")
+        with open(output, "rb") as file:
+            path = f"{self._scratch}/{hashlib.file_digest(file, 'sha256').hexdigest()}"
+        os.replace(output, path)
+        return Compiled(path, warnings)
 
     def _text_of(self, unit: Unit, result: Result, edits: Edits) -> Text | Trouble:
         command, setup = self._command(unit), read_setup(result.messages)
@@ -123,7 +148,7 @@ class Workbench:
 
     def preprocess(self, units: Sequence[Unit], edits: Edits) -> dict[Unit, Text | Trouble]:
         found = {unit: text for unit in units if (text := self._known_text(unit, edits))}
-        missing = {unit: SCAN_FLAGS for unit in units if unit not in found}
+        missing = {unit: READING_FLAGS for unit in units if unit not in found}
         for unit, result in self._run(missing, edits):
             text = found[unit] = self._texts[unit, edits] = self._text_of(unit, result, edits)
             relevant = self._read_by(unit, edits)
@@ -133,8 +158,7 @@ class Workbench:
 
     def compile(
         self, units: Sequence[Unit], edits: Edits, *, optimised: bool = False
-    ) -> dict[Unit, bytes | Trouble]:
-        """A digest of each source file's object code. A header is only checked."""
+    ) -> dict[Unit, Compiled | Trouble]:
         texts = self.preprocess(units, edits)
         keys = {u: (u, t.code_hash, optimised) for u, t in texts.items() if isinstance(t, Text)}
         missing = [unit for unit, key in keys.items() if key not in self._objects]
@@ -146,18 +170,7 @@ class Workbench:
             for unit, output in outputs.items()
         }
         for unit, result in self._run(flags, edits):
-            if result.code:
-                self._objects[keys[unit]] = self._trouble(unit, result)
-            else:
-                self._objects[keys[unit]] = b"" if unit.header else _take_digest(outputs[unit])
+            self._objects[keys[unit]] = self._compiled(unit, result, outputs[unit])
         return {
             u: t if isinstance(t, Trouble) else self._objects[keys[u]] for u, t in texts.items()
         }
-
-
-def _take_digest(path: str) -> bytes | Trouble:
-    if not os.path.exists(path):
-        return Trouble("the compiler wrote no object file")
-    digest = hashlib.sha256(read_bytes(path, limit=_LARGEST_OBJECT)).digest()
-    os.unlink(path)
-    return digest

@@ -11,7 +11,7 @@ from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.compiling.flags import Flag
 from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.processes import scratch_folder
-from incmap_tui.model.errors import InputError
+from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Patch, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
@@ -29,6 +29,8 @@ from incmap_tui.sources.build.layout import is_under
 class ProofSession:
     def __init__(self, scope: Scope, scratch: str) -> None:
         self._scope, self._weighting = scope, scope.ask(find_weighting)
+        if scope.graph.compilations_of.keys().isdisjoint(self._weighting.roots):
+            raise UserError("savings are measured on compiled files, and the roots hold none")
         self._builds = builds = Builds(scope.settings, scope.progress)
         self._own_paths = {builds.id_of(path): path for path in builds.uses}
         self._roots = set(map(self._path_of, self._weighting.roots))
@@ -93,7 +95,17 @@ class ProofSession:
             saves=finding.saves if works else self._scope.ask(find_all_savings, graph)[edge],
             add_to=added if works else [],
             reason=clean(finding.reason),
+            caution=self._caution(finding),
         )
+
+    def _caution(self, finding: Finding) -> str:
+        if finding.verdict != Verdict.MOVABLE:
+            return ""
+        path, line, _ = min(finding.edits.removals)
+        directives = self._builds.checkout.directives(path) or ()
+        if any(found.conditional and found.line.number == line for found in directives):
+            return "it stands under an #if, and is added without one: check other platforms"
+        return ""
 
     def _why_left_alone(self, edge: Edge, keeps: Collection[Edge]) -> str:
         builds, edits = self._builds, self._findings[edge].edits
@@ -104,10 +116,10 @@ class ProofSession:
         if any(builds.text_of(path).is_marked_to_stay(line) for path, line, _ in edits.removals):
             return "an IWYU pragma keeps it"
         for path in sorted(edits.paths):
-            if any(c.layout.is_generated(path) for c in builds.configurations):
+            if builds.is_generated(path):
                 return f"the build generates {builds.id_of(path)}"
             if not is_under(path, builds.first.layout.top):
-                return f"{clean(os.path.basename(path))} lies outside the top folder"
+                return f"{clean(os.path.basename(path))} lies outside the top folder (--source)"
         return ""
 
     def make_patch(self, proofs: Sequence[Proof], keeps: Collection[Edge], *, moves: bool) -> Patch:

@@ -172,6 +172,12 @@ def test_ids_start_at_the_top_folder_without_version_control(gcc_project, files,
     assert {node for node in graph if not node.startswith("<")} == expected
 
 
+def test_the_rest_of_a_checkout_is_the_projects_too(gcc_project):
+    cache = f"CMAKE_HOME_DIRECTORY:INTERNAL={gcc_project.top}/app\n"
+    gcc_project.write({"app/a.cpp": '#include "b.h"', "b.h": "", "build/CMakeCache.txt": cache})
+    assert load_graph(build=gcc_project.compile("app/a.cpp").build).has_edge("a.cpp", "../b.h")
+
+
 def test_source_sets_where_ids_start(gcc_project):
     gcc_project.write({"app/a.cpp": '#include "b.h"', "b.h": ""}).compile("app/a.cpp")
     graph = load_graph(build=gcc_project.build, source=gcc_project.top / "app")
@@ -195,7 +201,9 @@ def test_an_export_is_a_baseline_elsewhere(tmp_path, incmap, answer):
     changes = answer("diff", baseline, "--build", new.build)
     assert (changes["unit"], changes["total_after"] - changes["total_before"]) == ("bytes", 8)
     new.write({"app/one.cpp": '#include "not_made_yet.h"'})
-    assert incmap(*check).code == 1  # a file that fails does not hide the growth
+    assert "the total grew" in incmap(*check).out  # a file that fails hides no growth
+    result = incmap(*check[:-1], "50%")
+    assert (result.code, "growth is unknown: app/one.cpp" in result.out) == (1, True)
 
 
 def test_docs_are_no_baseline_for_a_builds_growth(gcc_project, incmap):

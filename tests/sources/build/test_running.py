@@ -159,3 +159,11 @@ def test_the_user_browses_meanwhile_and_quitting_leaves_no_compiler(stuck, is_ki
             terminal.send("q")
             assert terminal.wait_for_exit() == 0
     wait_until(lambda: not any(map(is_running, children())) and not scratch())
+
+
+@pytest.mark.parametrize("flags", ["-Im.p -include pch.hh", "-include-pch m.p/pch.hh.gch"])
+def test_a_header_that_is_only_there_precompiled_is_found_by_its_entry(project, answer, flags):
+    project.write({"pch/pch.hh": "", "m.cpp": ""}).compile("m.cpp", flags)
+    words = [project.compiler, "-o", "m.p/pch.hh.gch", "-c", "../pch/pch.hh"]
+    project.add_entry(file=words[-1], arguments=words)
+    assert answer("rdeps", "pch.hh", "--build", project.build)["roots"] == ["m.cpp"]

@@ -76,7 +76,7 @@ def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object
                 "verdict": proof.verdict,
                 "saves": proof.saves,
                 "add_to": proof.add_to,
-                "reason": proof.reason,
+                "reason": "; ".join(filter(None, [proof.reason, proof.caution])),
                 "in_patch": proof.edge in patch.cuts,
                 "left_out": patch.left_out.get(proof.edge),
             }
@@ -112,6 +112,8 @@ def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: str) -> Iterat
         yield f"{saves}  {proof.verdict:13} {_include_text(graph, proof)}"
         if proof.add_to:
             yield f"{'':19}add it to {first_few(proof.add_to, 8)}"
+        if proof.caution:
+            yield f"{'':19}{proof.caution}"
         if proof.edge in patch.left_out:
             yield f"{'':19}not in the patch: {patch.left_out[proof.edge]}"
         if not proof.verdict.works:
@@ -153,8 +155,12 @@ def run(context: Context) -> int:
                 reason = f"{proof.verdict}: {proof.reason}"
             if reason:
                 context.inform(f"left out {_include_text(graph, proof)}: {reason}")
+            elif proof.caution and proof.edge in patch.cuts:
+                context.inform(f"{_include_text(graph, proof)}: {proof.caution}")
         for line in summary:
             context.inform(line)
+        if patch.cuts:
+            context.inform(f"Apply it in {scope.project.checkout}")
     else:
         context.print_lines(
             [*_lines(graph, proofs, patch, unit), "", *summary], trust_in_whole(graph)

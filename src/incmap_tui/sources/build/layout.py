@@ -17,6 +17,7 @@ _RECORDS = {
     "meson-info/meson-info.json": re.compile(r'"source":\s*"([^"]+)"'),
 }
 _BUILD_FILES = ("CMakeLists.txt", "meson.build", "Makefile", "GNUmakefile", "configure")
+_TEMPLATES = (".in", ".cmake", ".cmake.in")
 _INNER_FOLDERS = ("src", "source", "sources", "lib")
 _INSTALLED = ("/usr/include", "/usr/lib", "/usr/local/include", "/usr/local/lib")
 
@@ -38,6 +39,10 @@ def _upwards(folder: str) -> list[str]:
     return folders + [above] * (above != "/" and is_top_of_checkout(above) and above != folder)
 
 
+def _checkouts_round(folder: str) -> list[str]:
+    return [f for f in _upwards(folder) if is_top_of_checkout(f) and f != os.path.expanduser("~")]
+
+
 def _recorded_source(folder: str) -> str | None:
     for name, pattern in _RECORDS.items():
         with suppress(InputError):
@@ -49,8 +54,7 @@ def _recorded_source(folder: str) -> str | None:
 def _guess_top(sources: list[str], headers: Iterable[str], database_folder: str) -> str:
     start = os.path.commonpath([os.path.dirname(source) for source in sources])
     above = _upwards(start)
-    checkouts = [f for f in above if is_top_of_checkout(f) and f != os.path.expanduser("~")]
-    if checkouts:
+    if checkouts := _checkouts_round(start):
         return checkouts[0]
     wanted = [database_folder] if is_under(start, database_folder) else []
     wanted += {os.path.commonpath([start, header]) for header in headers}
@@ -85,27 +89,38 @@ def _system_folders(build: Build) -> tuple[str, ...]:
     return tuple(folder + "/" for folder in searched - own - holding)
 
 
+def _recorded_folders(build: Build) -> tuple[str, str | None]:
+    """The build folder, and the source folder if that is written down there."""
+    here = os.path.dirname(os.path.realpath(build.database))
+    # A database is often copied out of its build folder.
+    for folder in (here, *_upwards(min(build.directories, key=len, default=here))):
+        if top := _recorded_source(folder):
+            return folder, top
+    return here, None
+
+
 class Layout:
     def __init__(self, build: Build, source_folder: str | None) -> None:
         self._sources = set(build.sources)
         self._system = _system_folders(build)
-        here = os.path.dirname(os.path.realpath(build.database))
-        # A database is often copied out of its build folder.
-        places = [here, *_upwards(min(build.directories, key=len, default=here))]
-        recorded = {place: top for place in places if (top := _recorded_source(place))}
-        output = next(iter(recorded), here)
-        written = [source for source in build.sources if not is_under(source, output)]
-        top = recorded.get(output)
+        output, top = _recorded_folders(build)
+        inside = sum(is_under(source, output) for source in build.sources)
+        is_in_source = is_under(top, output) if top else 2 * inside > len(build.sources)
+        self._output = None if is_in_source else output
+        written = [source for source in build.sources if not self._is_output(source)]
         if top is None or 2 * sum(is_under(source, top) for source in written) < len(written):
             read = {file.path for scan in build.scans for file in scan.files[1:]}
-            headers = [path for path in read if not path.startswith(self._system)]
-            headers = [path for path in headers if not (written and is_under(path, output))]
-            top = _guess_top(written or build.sources or [build.database], headers, here)
+            headers = [p for p in read if not (p.startswith(self._system) or self._is_output(p))]
+            top = _guess_top(written or [build.database], headers, output)
+        if is_under(top, output):
+            self._output = None
         self.top = os.path.realpath(source_folder) if source_folder else top
-        self._output = output if written and not is_under(top, output) else None
-        strays = (s for s in written if not is_under(s, top))
-        homes = {self.top, top, output, *(_folder_beside(top, source) for source in strays)}
+        strays = (_folder_beside(top, source) for source in written if not is_under(source, top))
+        homes = {self.top, top, output, *strays, *_checkouts_round(top)[:1]}
         self._homes = tuple(home.rstrip("/") + "/" for home in homes)
+
+    def _is_output(self, path: str) -> bool:
+        return self._output is not None and is_under(path, self._output)
 
     def is_project_file(self, path: str) -> bool:
         if path in self._sources:
@@ -113,7 +128,10 @@ class Layout:
         return path.startswith(self._homes) and not path.startswith(self._system)
 
     def is_generated(self, path: str) -> bool:
-        return self._output is not None and is_under(path, self._output)
+        return self._is_output(path) or any(os.path.exists(path + end) for end in _TEMPLATES)
+
+    def may_generate(self, path: str) -> bool:
+        return self._output is None or self._is_output(path)
 
     def id_of(self, path: str) -> str:
         inside = self.top + "/"
