@@ -127,22 +127,19 @@ def spanning_tree(
     depth_of = depths(neighbours, [root], limit)
     expanded: set[int] = set()
     path: dict[int, None] = {}
-    stack = [TreeLine(root, None, 0, True, "")]
+    stack: list[tuple[int, int | None, int, bool]] = [(root, None, 0, True)]
     while stack:
-        line = stack.pop()
-        while len(path) > line.depth:
+        node, parent, depth, last = stack.pop()
+        while len(path) > depth:
             path.popitem()
-        node, children = line.node, neighbours[line.node]
         if node in path:
-            yield line._replace(mark="cycle")
-        elif node in expanded or line.depth > depth_of[node]:
-            yield line._replace(mark="repeat" if children else "")
+            yield TreeLine(node, parent, depth, last, "cycle")
+        elif node in expanded or depth > depth_of[node]:
+            yield TreeLine(node, parent, depth, last, "repeat" if neighbours[node] else "")
         else:
-            yield line._replace(first=True)
+            yield TreeLine(node, parent, depth, last, "", first=True)
             expanded.add(node)
             path[node] = None
-            if line.depth != limit:
-                stack.extend(
-                    TreeLine(child, node, line.depth + 1, place == 0, "")
-                    for place, child in enumerate(reversed(children))
-                )
+            if depth != limit:
+                children = enumerate(reversed(neighbours[node]))
+                stack += [(child, node, depth + 1, place == 0) for place, child in children]

@@ -1,13 +1,18 @@
 """Text and JSON for the things that several commands print."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from incmap_tui.analysis.cycles import Cycle
 from incmap_tui.analysis.reach import spanning_tree
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.queries.dependencies import Dependencies
+
+if TYPE_CHECKING:
+    from incmap_tui.analysis.cycles import Cycle
 
 _TREE_MARKS = {"": "", "repeat": "  (*)", "cycle": "  (cycle)"}
 _MAX_INDENT = 40  # levels; deeper lines carry their depth, so that output stays linear
@@ -40,7 +45,9 @@ def tree_lines(graph: Graph, root: int, direction: Direction, limit: int | None)
         del guides[line.depth - 1 :]
         indent = "".join(guides[:_MAX_INDENT]) + ("└─ " if line.last else "├─ ")
         level = f"[{line.depth}] " if line.depth > _MAX_INDENT else ""
-        mark = likely_mark(graph, direction.edge(line.parent, line.node)) + _TREE_MARKS[line.mark]
+        mark = _TREE_MARKS[line.mark]
+        if graph.likely_edges:
+            mark = likely_mark(graph, direction.edge(line.parent, line.node)) + mark
         yield f"{indent}{level}{graph.ids[line.node]}{mark}"
         guides.append("   " if line.last else "│  ")
         repeats |= line.mark == "repeat"

@@ -1,7 +1,7 @@
 """The `incmap` command: answers without the explorer. It never imports Textual."""
 
 import sys
-from collections.abc import Container, Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 
 from incmap_tui.cli import options, terminal
@@ -23,7 +23,7 @@ Exit codes: 0 an answer; 1 "no" (no chain, a failed check); 2 bad usage or unrea
 `incmap-tui` explores the same data by keyboard."""
 
 
-def build_parser(wanted: Container[str] = COMMANDS) -> options.Parser:
+def build_parser(wanted: Iterable[str] = COMMANDS) -> options.Parser:
     """Only the wanted commands are imported, which keeps start-up short."""
     parser = options.Parser(
         prog="incmap",
@@ -32,13 +32,12 @@ def build_parser(wanted: Container[str] = COMMANDS) -> options.Parser:
     )
     options.add_program_options(parser)
     group = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
-        command_parser = group.add_parser(name, help=summary, description=summary)
-        if name in wanted:
-            command = import_module(f"incmap_tui.cli.commands.{name}")
-            command.add_arguments(command_parser)
-            options.add_loading_options(command_parser)
-            command_parser.set_defaults(run=command.run)
+    for name in wanted:
+        command_parser = group.add_parser(name, help=COMMANDS[name], description=COMMANDS[name])
+        command = import_module(f"incmap_tui.cli.commands.{name}")
+        command.add_arguments(command_parser)
+        options.add_loading_options(command_parser)
+        command_parser.set_defaults(run=command.run)
     return parser
 
 

@@ -1,6 +1,9 @@
 """Every kind of source, by the name that its folders carry."""
 
+from __future__ import annotations
+
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
@@ -9,7 +12,9 @@ from incmap_tui.sources.build import SOURCE_NAME as BUILD
 from incmap_tui.sources.build.source import BuildSource
 from incmap_tui.sources.doxygen import SOURCE_NAME as DOXYGEN
 from incmap_tui.sources.doxygen.source import DoxygenSource
-from incmap_tui.sources.interface import Source
+
+if TYPE_CHECKING:
+    from incmap_tui.sources.interface import Source
 
 _MOST_OPENED_AHEAD = 20
 SOURCES: dict[str, Source] = {DOXYGEN: DoxygenSource(), BUILD: BuildSource(DoxygenSource())}

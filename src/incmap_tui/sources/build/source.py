@@ -1,12 +1,17 @@
 """A build behind the `Source` interface. Its drawings are those of its docs."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import NO_NODE, Project
-from incmap_tui.sources.directives import SourceLine
-from incmap_tui.sources.interface import Source
+
+if TYPE_CHECKING:
+    from incmap_tui.sources.directives import SourceLine
+    from incmap_tui.sources.interface import Source
 
 
 class BuildSource:

@@ -17,6 +17,7 @@ _PRINT_EXTENSIONS = frozenset({"tex", "rtf"})
 _ASSET_EXTENSIONS = _PRINT_EXTENSIONS | frozenset(
     {"md5", "png", "gif", "jpg", "js", "css", "xsd", "xslt", "tag", "pdf", "sty", "eps"}
 )
+_COMPRESSED_EXTENSIONS = frozenset(suffix.lstrip(".") for suffix in compression.SUFFIXES)
 _SUBDIRS = re.compile(r"/d[0-9a-f]/d[0-9a-f]{2}$")
 # A browser puts what a saved page shows, such as its SVG graphs, in a folder named like it.
 _SAVED_PAGE_FOLDERS = ("_files", "-Dateien", "_fichiers", "_archivos")
@@ -65,9 +66,9 @@ class SiteFiles:
             yield self.file_index
 
     def add(self, file: str, name: str) -> None:
-        if name.endswith(compression.SUFFIXES):
-            name = name.rpartition(".")[0]
         base, _, extension = name.rpartition(".")
+        if extension in _COMPRESSED_EXTENSIONS:
+            base, _, extension = base.rpartition(".")
         extension = extension.lower()
         if extension in _ASSET_EXTENSIONS:
             self.for_print = self.for_print or extension in _PRINT_EXTENSIONS

@@ -3,15 +3,20 @@
 The explorer imports this before its first paint, so each reader is imported when it is used.
 """
 
+from __future__ import annotations
+
 import os
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Project
-from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen.discovery import find_map_beside
+
+if TYPE_CHECKING:
+    from incmap_tui.sources.directives import SourceLine
 
 
 class DoxygenSource:

@@ -2,10 +2,11 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import product
+from operator import add
 from typing import NamedTuple
 
 from incmap_tui.model.drawing import Rect
@@ -63,35 +64,44 @@ class Typesetter(NamedTuple):
     drops_fraction: bool  # Graphviz 2.4x cuts a width down to whole points, and adds one
     rounds_kerning_apart: bool
 
-    def _line_pixels(self, line: str) -> int | None:
-        font = self.font
-        for letters, ligature in LIGATURES.items():
-            if ligature in font.advances:
-                line = line.replace(letters, ligature)
-        scale, pixels = _FONT_PIXELS / font.units, 0
-        for place, letter in enumerate(line):
-            if letter not in font.advances:
-                return None
-            advance = font.advances[letter] * scale
-            kerning = font.kerning.get(line[place : place + 2], 0) * scale
-            if self.rounds_kerning_apart:
-                pixels += round(advance) + round(kerning)
-            else:
-                pixels += round(advance + kerning)
-        return pixels
+    def step(self, pair: str) -> int:
+        """From a letter to the next, in pixels. Raises `KeyError` for one that the table lacks."""
+        scale = _FONT_PIXELS / self.font.units
+        advance, kerning = (
+            self.font.advances[pair[0]] * scale,
+            self.font.kerning.get(pair, 0) * scale,
+        )
+        return (
+            round(advance) + round(kerning)
+            if self.rounds_kerning_apart
+            else round(advance + kerning)
+        )
 
     def box_width(self, label: str) -> float | None:
         """In a map's pixels. None if the table lacks one of its letters."""
-        widest = 0
-        for line in wrap_label(label):
-            pixels = self._line_pixels(line)
-            if pixels is None:
-                return None
-            widest = max(widest, pixels)
+        step = _steps_of(self)
+        try:
+            widest = max(sum(map(step, _pairs(self.font, line))) for line in wrap_label(label))
+        except KeyError:
+            return None
         points = widest / _PIXELS_A_POINT
         if self.drops_fraction:
             points = int(points) + 1
         return max(points + _PADDING, _LEAST_WIDTH) * _PIXELS_A_POINT
+
+
+@cache
+def _steps_of(typesetter: Typesetter) -> Callable[[str], int]:
+    return cache(typesetter.step)
+
+
+@lru_cache(maxsize=1 << 12)
+def _pairs(font: Font, line: str) -> list[str]:
+    """Each letter with the next. A ligature is one letter."""
+    for letters, ligature in LIGATURES.items() if "f" in line else ():
+        if ligature in font.advances:
+            line = line.replace(letters, ligature)
+    return list(map(add, line, [*line[1:], ""]))
 
 
 _box_width = lru_cache(maxsize=1 << 16)(Typesetter.box_width)
@@ -100,9 +110,11 @@ _box_width = lru_cache(maxsize=1 << 16)(Typesetter.box_width)
 def label_fits(typesetters: Iterable[Typesetter], label: str, rect: Rect) -> bool:
     if len(wrap_label(label)) != line_count(rect):
         return False
-    widths = (_box_width(typesetter, label) for typesetter in typesetters)
-    # Each side of a box is rounded on its own.
-    return any(width and abs(width - (rect[2] - rect[0])) < 0.99 for width in widths)
+    for typesetter in typesetters:
+        width = _box_width(typesetter, label)
+        if width and abs(width - (rect[2] - rect[0])) < 0.99:  # each side is rounded on its own
+            return True
+    return False
 
 
 @cache
@@ -123,13 +135,18 @@ def recognise_font(root: KnownBox | None, linked: Sequence[KnownBox]) -> list[Ty
     def explains(typesetter: Typesetter, box: KnownBox) -> bool:
         return any(label_fits([typesetter], label, box.rect) for label in box.labels)
 
-    scores = {}
-    for typesetter in all_typesetters():
-        explained = sum(explains(typesetter, box) for box in linked)
-        if root and explains(typesetter, root):
-            if explained >= len(linked) // 4:
-                scores[typesetter] = explained + 1
-        elif explained >= max(4, len(linked) * 2 // 3):
-            scores[typesetter] = explained
-    best = max(scores.values(), default=0)
-    return [typesetter for typesetter, score in scores.items() if score == best]
+    fits_root = {each: bool(root and explains(each, root)) for each in all_typesetters()}
+    best = 0
+    winners: list[Typesetter] = []
+    # The likeliest first, so that the others can be given up after a few boxes.
+    for typesetter in sorted(fits_root, key=fits_root.__getitem__, reverse=True):
+        least = len(linked) // 4 + 1 if fits_root[typesetter] else max(4, len(linked) * 2 // 3)
+        least, score = max(least, best), len(linked) + fits_root[typesetter]
+        for box in linked:
+            if score < least:
+                break
+            score -= not explains(typesetter, box)
+        if score >= least:
+            winners = [*winners, typesetter] if score == best else [typesetter]
+            best = score
+    return winners

@@ -1,6 +1,7 @@
 """Which standard headers a box of some size could be. It is a hint, and never a name."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from incmap_tui.model.drawing import Rect
 from incmap_tui.sources.doxygen.naming.label_sizes import Typesetter, label_fits
@@ -35,7 +36,13 @@ ulimit.h utime.h utmpx.h wctype.h wordexp.h
 STANDARD_HEADERS = (_USUAL + _RARE_IN_CPP + _RARE_IN_C_AND_POSIX).split()
 
 
+@lru_cache(maxsize=1024)
+def _of_size(typesetters: tuple[Typesetter, ...], rect: Rect) -> list[str]:
+    return [name for name in STANDARD_HEADERS if label_fits(typesetters, name, rect)]
+
+
 def headers_that_fit(typesetters: Sequence[Typesetter], rect: Rect, *, is_c: bool) -> list[str]:
     """The most probable first."""
-    fitting = [name for name in STANDARD_HEADERS if label_fits(typesetters, name, rect)]
+    left, top, right, bottom = rect
+    fitting = list(_of_size(tuple(typesetters), (0, 0, right - left, bottom - top)))
     return sorted(fitting, key=lambda name: not name.endswith(".h")) if is_c else fitting
