@@ -6,11 +6,13 @@ from itertools import combinations, pairwise
 import networkx as nx
 import pytest
 
+from incmap_tui.analysis import best_cuts as best_cuts_module
 from incmap_tui.analysis import costs
 from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.costs import Weighting, measure_costs
 from incmap_tui.analysis.cycles import find_cycles
 from incmap_tui.analysis.folders import folder_graph
+from incmap_tui.analysis.losses import Losses
 from incmap_tui.analysis.reach import layer_rows, reach, spanning_tree
 from incmap_tui.analysis.redundant import find_redundant
 from incmap_tui.analysis.root_sets import RootSets
@@ -123,11 +125,32 @@ def test_savings_before_and_after_cuts(case):
             graph, oracle = graph.without([edge]), nx.DiGraph(without(oracle, [edge]))
 
 
+@pytest.mark.parametrize("least_steps", [0, 3_000, 30_000, 10**9])
+@pytest.mark.parametrize("seed", range(12))
+def test_best_cuts_are_the_same_wherever_the_bounds_give_way(seed, least_steps, monkeypatch):
+    """These graphs are deep enough for a loss to be followed only part of the way."""
+    monkeypatch.setattr(best_cuts_module, "_LEAST_STEPS", least_steps)
+    generator, size = random.Random(seed), 200
+    oracle = nx.empty_graph(size, nx.DiGraph)
+    for source in range(size - 1):
+        for _ in range(generator.randint(1, 3)):
+            step = -3 if generator.random() < seed / 200 else generator.randint(1, 25)
+            oracle.add_edge(source, max(0, min(source + step, size - 1)))
+    graph, roots = graph_of(oracle), sorted(generator.sample(range(size), 60))
+    weighting = Weighting(roots, "some", [generator.randint(0, 300) for _ in range(size)])
+
+    def is_wanted(edge):
+        return edge[1] % 5 > 0
+
+    expected = [cut for cut in ranked(all_savings(graph, weighting)) if is_wanted(cut[0])]
+    assert list(best_cuts(RootSets(graph, weighting), is_wanted)) == expected
+
+
 def test_savings_in_turn(case):
     oracle, graph, weighting = case
     edges = random.Random(1).sample(list(oracle.edges), len(oracle.edges))
     totals = [total_of(without(oracle, edges[:n]), weighting) for n in range(len(edges) + 1)]
-    found = RootSets(graph, weighting).savings_in_turn(edges)
+    found = map(Losses(RootSets(graph, weighting)).cut, edges)
     assert list(found) == [before - after for before, after in pairwise(totals)]
 
 

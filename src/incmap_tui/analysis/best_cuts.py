@@ -2,23 +2,35 @@
 
 Each include waits in a heap under an upper bound. At the top its bound is tightened, and at last
 replaced by its exact saving. An exact figure on top is the next answer.
+
+Bounds tell little inside a large cycle, or far down the ranking. Once they have taken about half
+as long as a dominator tree for each root would, those give the rest.
 """
 
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 from heapq import heapify, heappop, heappush
+from itertools import islice
 
+from incmap_tui.analysis.losses import Losses
 from incmap_tui.analysis.reach_sets import ReachSets, bit_planes, weight_of
 from incmap_tui.analysis.root_sets import RootSets
+from incmap_tui.analysis.savings import all_savings, ranked
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.progress import Progress, no_progress, with_progress
+
+# Work is counted in steps of a plain walk. The other figures are rough timings against it.
+_STEPS_A_LOSS = 16  # to pass a loss through one file
+_STEPS_A_READ = 8  # for one file of one root's dominator tree
+_LEAST_STEPS = 50_000
 
 
 class _Figure(IntEnum):
     ALL_ROOTS = 0  # the target's cost, for every root that reaches the includer
     ONE_WAY_ROOTS = 1  # for those that have no other way to the target
     NOT_BROUGHT = 2  # less what the includer's other includes bring
-    EXACT = 3
+    MOSTLY_FOLLOWED = 3  # the loss is followed down until little is left to lose
+    EXACT = 4
 
 
 class _Estimator:
@@ -28,18 +40,44 @@ class _Estimator:
         self._planes = bit_planes([roots.weights[node] for node in self._reach.nodes])
         nodes = with_progress(self._reach.nodes, "Adding up costs", progress, every=256)
         self.cost = {node: weight_of(self._reach.reached[node], self._planes) for node in nodes}
+        self.steps = 0
+
+    def _at_stake(self, edge: Edge) -> int:
+        """The files that the includer no longer reaches without this include."""
+        (source, target), place = edge, self._roots.place
+        # On a cycle, what a file reaches may rest on this include, so the cycle is walked.
+        walked, seen = [source], {source}
+        beyond: list[int] = []
+        for node in walked:
+            self.steps += 1
+            for other in self._includes[node]:
+                if other in seen or (node, other) == edge:
+                    continue
+                if other == target:
+                    return 0
+                seen.add(other)
+                (walked if place[other] == place[source] else beyond).append(other)
+        kept = self._reach.through(beyond)
+        if place[target] == place[source]:
+            kept |= self._reach.set_of(walked)
+        return self._reach.reached[target] & ~kept
 
     def figure(self, edge: Edge, kind: _Figure) -> int:
-        roots, (source, target) = self._roots, edge
-        if kind == _Figure.EXACT:
-            return roots.saving_of(edge)
+        root_count = self._roots.may_lose(edge).bit_count()
         if kind == _Figure.ONE_WAY_ROOTS:
-            return roots.may_lose(edge) * self.cost[target]
-        # An include that leads back to the includer may owe what it brings to this one.
-        place = roots.place[source]
-        others = (n for n in self._includes[source] if n != target and roots.place[n] != place)
-        at_stake = self._reach.reached[target] & ~self._reach.through(others)
-        return roots.may_lose(edge) * weight_of(at_stake, self._planes)
+            return root_count * self.cost[edge[1]]
+        at_stake = self._at_stake(edge)
+        if kind == _Figure.NOT_BROUGHT:
+            return root_count * weight_of(at_stake, self._planes)
+
+        def weight_behind(node: int) -> int:
+            return weight_of(at_stake & self._reach.reached[node], self._planes)
+
+        losses = Losses(self._roots, self._reach.members(at_stake))
+        is_exact = kind == _Figure.EXACT
+        figure = losses.cut(edge) if is_exact else losses.upper_bound(edge, weight_behind)
+        self.steps += losses.steps * _STEPS_A_LOSS
+        return figure
 
 
 def best_cuts(
@@ -53,13 +91,18 @@ def best_cuts(
             for target in roots.graph.includes[source]:
                 heap.append((-count * estimator.cost[target], (source, target), _Figure.ALL_ROOTS))
     heapify(heap)
-    size = len(heap)
-    while heap:
+    size, given = len(heap), 0
+    most_steps = max(roots.reads * _STEPS_A_READ // 2, _LEAST_STEPS)
+    while heap and estimator.steps <= most_steps:
         negated, edge, kind = heappop(heap)
         if kind == _Figure.EXACT:
+            given += 1
             yield edge, -negated
         elif kind != _Figure.NOT_BROUGHT or is_wanted(edge):
             progress("Ranking includes", size - len(heap), size)
             tighter = _Figure(kind + 1)
             if figure := estimator.figure(edge, tighter):
                 heappush(heap, (-figure, edge, tighter))
+    if heap:
+        every_cut = ranked(all_savings(roots.graph, roots.weighting, progress))
+        yield from islice((cut for cut in every_cut if is_wanted(cut[0])), given, None)

@@ -1,5 +1,6 @@
 """What each file reaches, as bit sets. Python's integers join these at memory speed."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from incmap_tui.model.graph import Adjacency
@@ -45,3 +46,10 @@ class ReachSets:
 
     def reaches(self, source: int, target: int) -> bool:
         return bool(self.reached[source] >> self.bit_of[target] & 1)
+
+    def set_of(self, nodes: Iterable[int]) -> int:
+        return sum(1 << self.bit_of[node] for node in nodes)
+
+    def members(self, bits: int) -> set[int]:
+        digits = f"{bits:b}"
+        return {self.nodes[len(digits) - one.end()] for one in re.finditer("1", digits)}

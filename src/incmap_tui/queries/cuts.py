@@ -8,6 +8,7 @@ from typing import NamedTuple
 from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.compiled import savings_in_turn
 from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.losses import Losses
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.redundant import Redundant, find_redundant
 from incmap_tui.analysis.roles import Role, role_of
@@ -78,7 +79,7 @@ def find_outcome(scope: Scope, plan: AppliedPlan) -> Outcome:
         )
     else:
         roots = scope.ask(find_root_sets, graph)
-        total, savings = roots.total, roots.savings_in_turn(plan.cuts)
+        total, savings = roots.total, map(Losses(roots).cut, plan.cuts)
     return outcome_of(graph, weighting, plan, total, savings, scope.progress)
 
 
