@@ -41,7 +41,7 @@ EMPTY_APP = [
 ]
 RUNS = 21
 KEY_ROUNDS = 60
-INDEXED = b"area48/"  # the tree of the largest generated site has folders only once it is indexed
+INDEXED = b"area48/"  # the folder of the file that `keys` opens, which shows once it is indexed
 KEY_REPEAT = 1 / 30  # seconds
 
 
@@ -250,7 +250,7 @@ def keys(bench: Bench) -> Iterator[Result]:
             for name, times in _key_times(terminal, lambda: INDEXED not in terminal.output).items():
                 indexing[name] += times
     with Terminal([TUI, site]) as terminal:
-        terminal.wait_for_bytes(INDEXED)
+        terminal.wait_for_bytes(rb"\d% ", timeout=300)  # the summary's heaviest headers
         _open_file(terminal, "unit24321.cpp")
         indexed = _key_times(terminal, lambda: True)
     for name in demo:

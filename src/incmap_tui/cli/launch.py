@@ -69,7 +69,7 @@ def _ask_for_build() -> list[str]:
 
 
 def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
-    gc.disable()  # importing Textual makes many objects and no garbage
+    gc.disable()  # until the first paint: starting makes many objects and no garbage
     from incmap_tui.explorer.planner import Planner
     from incmap_tui.explorer.session import Explorer
     from incmap_tui.tui.app import ExplorerApp
@@ -85,9 +85,7 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
         app = ExplorerApp(explorer, AsciiFilter(names_too=not is_utf8) if needs_ascii else None)
         indexer.wait_for_first_result(_FIRST_RESULT_WAIT)
         explorer.loader.catch_up()
-        gc.freeze()
         gc.set_threshold(_OBJECTS_A_COLLECTION, 20, 50)
-        gc.enable()
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.run(mouse=not args.no_mouse)
     finally:

@@ -83,6 +83,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def _after_first_paint(self) -> None:
         if not self.is_headless:
             gc.freeze()
+            gc.enable()
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
