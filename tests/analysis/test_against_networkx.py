@@ -99,6 +99,21 @@ def test_why_and_cut(case):
         assert smallest_cut(graph, 0, target, keep=set(pairwise(chain))) is None
 
 
+@pytest.mark.parametrize("seed", range(200))
+def test_the_smallest_cut_is_that_of_networkx(seed):
+    generator = random.Random(seed)
+    oracle = nx.gnm_random_graph(30, generator.randint(60, 200), seed, directed=True)
+    keep = {edge for edge in oracle.edges if generator.random() < seed % 4 / 8}
+    nx.set_edge_attributes(oracle, dict.fromkeys(oracle.edges - keep, 1), "capacity")
+    found, between = smallest_cut(graph_of(oracle), 0, 1, keep), leading_to(graph_of(oracle), 0, 1)
+    try:
+        _, (near, far) = nx.minimum_cut(oracle, 0, 1)
+    except nx.NetworkXUnbounded:
+        assert found is None
+    else:
+        assert found == sorted(nx.edge_boundary(oracle, near & between.keys(), far))
+
+
 def test_costs(case, monkeypatch):
     oracle, graph, weighting = case
     monkeypatch.setattr(costs, "_BITS_A_PASS", 5)

@@ -81,19 +81,29 @@ def smallest_cut(
     import networkx as nx
     from networkx.algorithms.flow import edmonds_karp
 
-    network: nx.DiGraph[int] = nx.DiGraph()
-    for node in with_progress(between, "Finding the smallest cut", progress):
+    # `nx.minimum_cut` spends nearly all its time making and reading this residual network, and
+    # could not be paused for a key meanwhile.
+    unlimited = 3 * graph.edge_count()
+    network: nx.DiGraph[int] = nx.DiGraph(inf=unlimited)
+    for node in with_progress(between, "Finding the smallest cut", progress, every=16):
         for other in graph.includes[node]:
             if other in between and node not in (other, target):
-                # An edge with no capacity cannot be cut.
                 can_go = graph.is_written((node, other)) or graph.is_external(source)
                 can_go = can_go and (node, other) not in keep
-                network.add_edge(node, other, **({"capacity": 1} if can_go else {}))
+                network.add_edge(node, other, capacity=1 if can_go else unlimited)
+                if not network.has_edge(other, node):
+                    network.add_edge(other, node, capacity=0)
     try:
-        _, (near, far) = nx.minimum_cut(network, source, target, flow_func=edmonds_karp)
+        edmonds_karp(network, source, target, residual=network)
     except nx.NetworkXUnbounded:
         return None
-    return sorted((node, other) for node, other in network.edges if node in near and other in far)
+    with_room = {
+        node: [n for n, edge in network.pred[node].items() if edge["flow"] < edge["capacity"]]
+        for node in with_progress(between, "Finding the smallest cut", progress, every=16)
+    }
+    far = depths(with_room, [target], progress=progress)
+    into_far = ((node, other) for other in far for node in network.pred[other] if node not in far)
+    return sorted(edge for edge in into_far if network.edges[edge]["capacity"])
 
 
 def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no_progress) -> Trust:

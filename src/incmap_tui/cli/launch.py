@@ -18,7 +18,6 @@ from incmap_tui.sources.doxygen.discovery import demo_folder
 
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
-_OBJECTS_A_COLLECTION = 10_000  # full collections would otherwise land on key presses
 _SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
 
 _EXAMPLES = """examples:
@@ -85,7 +84,6 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
         app = ExplorerApp(explorer, AsciiFilter(names_too=not is_utf8) if needs_ascii else None)
         indexer.wait_for_first_result(_FIRST_RESULT_WAIT)
         explorer.loader.catch_up()
-        gc.set_threshold(_OBJECTS_A_COLLECTION, 20, 50)
         sys.setswitchinterval(_SWITCH_INTERVAL)
         app.run(mouse=not args.no_mouse)
     finally:

@@ -17,7 +17,7 @@ from incmap_tui.model.progress import ProgressReport
 from incmap_tui.queries.scope import Question, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
-_YIELD_TO_KEY = 0.03
+_YIELD_TO_KEY = 0.06  # long enough for a whole repaint
 _PROGRESS_INTERVAL = 0.25
 _VIEW_RESULTS_KEPT = 96
 
@@ -45,7 +45,7 @@ class Pacer:
     def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
         """A `Progress` that pauses while the screen answers a key."""
         while time.monotonic() < self._quiet_until:
-            time.sleep(_YIELD_TO_KEY / 3)
+            time.sleep(_YIELD_TO_KEY / 6)
 
 
 class _Task:

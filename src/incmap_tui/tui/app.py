@@ -1,7 +1,6 @@
 """The Textual app: it fulfils the explorer's requests, and keeps keys in order."""
 
 import asyncio
-import gc
 import signal
 import subprocess
 from collections.abc import Sequence
@@ -31,6 +30,7 @@ from incmap_tui.explorer.session import Explorer
 from incmap_tui.model.errors import UserError
 from incmap_tui.tui.driver import TolerantDriver
 from incmap_tui.tui.editor import editor_command
+from incmap_tui.tui.garbage import GarbageSchedule
 from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
 from incmap_tui.tui.theme import THEME, AsciiFilter
 
@@ -63,6 +63,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.explorer = explorer
         self.failure: UserError | None = None  # why nothing could be loaded
         self._editor: subprocess.Popen[bytes] | None = None
+        self._garbage = GarbageSchedule()
 
     def get_default_screen(self) -> MainScreen:
         self.main_screen = MainScreen(self.explorer, self._fulfil)
@@ -82,8 +83,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
 
     def _after_first_paint(self) -> None:
         if not self.is_headless:
-            gc.freeze()
-            gc.enable()
+            self._garbage.start()
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
@@ -121,6 +121,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         await super().on_event(event)
+        if is_typed:
+            self._garbage.note_key_press()
         if is_typed and isinstance(self.focused, Input):
             # Keys typed ahead must find the input, and whatever follows it, up to date.
             for node in self.focused.ancestors_with_self[:-1]:
