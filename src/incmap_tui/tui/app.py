@@ -84,6 +84,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def _after_first_paint(self) -> None:
         if not self.is_headless:
             self._garbage.start()
+        if isinstance(self._driver, TolerantDriver):
+            # Background work then steps aside for the repaint that the key has to wait for, too.
+            self._driver.on_key = self.explorer.pacer.note_key_press
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
@@ -120,9 +123,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
 
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
-        await super().on_event(event)
         if is_typed:
             self._garbage.note_key_press()
+        await super().on_event(event)
         if is_typed and isinstance(self.focused, Input):
             # Keys typed ahead must find the input, and whatever follows it, up to date.
             for node in self.focused.ancestors_with_self[:-1]:

@@ -3,15 +3,19 @@
 import codecs
 import os
 import select
+from collections.abc import Callable
 
 from textual._xterm_parser import XTermParser
 from textual.drivers.linux_driver import LinuxDriver
+from textual.events import Key
 
 _POLL_SECONDS = 0.1
 _HANG_UP_CODE = 129  # as after SIGHUP
 
 
 class TolerantDriver(LinuxDriver):
+    on_key: Callable[[], None] = staticmethod(lambda: None)  # called on the reader's thread
+
     def run_input_thread(self) -> None:
         parser = XTermParser(self._debug)
         decoder = codecs.getincrementaldecoder("utf-8")(errors="replace")
@@ -27,6 +31,8 @@ class TolerantDriver(LinuxDriver):
                 except (ValueError, ArithmeticError, LookupError):  # a malformed sequence
                     parser, messages = XTermParser(self._debug), []
                 for message in messages:
+                    if isinstance(message, Key):
+                        self.on_key()
                     self.process_message(message)
             for message in parser.tick():
                 self.process_message(message)
