@@ -17,7 +17,8 @@ from incmap_tui.model.progress import ProgressReport
 from incmap_tui.queries.scope import Question, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
-_YIELD_TO_KEY = 0.06  # long enough for a whole repaint
+_LONGEST_REPAINT = 0.1  # work goes on after this, if nothing was painted
+_POLL = 0.01
 _PROGRESS_INTERVAL = 0.25
 _VIEW_RESULTS_KEPT = 96
 
@@ -39,13 +40,16 @@ class Pacer:
         self.on_change: Callable[[], None] = lambda: None  # called from any thread
         self._quiet_until = 0.0
 
-    def note_key_press(self) -> None:
-        self._quiet_until = time.monotonic() + _YIELD_TO_KEY
+    def expect_repaint(self) -> None:
+        self._quiet_until = time.monotonic() + _LONGEST_REPAINT
+
+    def note_repaint(self) -> None:
+        self._quiet_until = 0.0
 
     def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
-        """A `Progress` that pauses while the screen answers a key."""
+        """A `Progress` that pauses while the screen answers a key, or shows news."""
         while time.monotonic() < self._quiet_until:
-            time.sleep(_YIELD_TO_KEY / 6)
+            time.sleep(_POLL)
 
 
 class _Task:

@@ -86,17 +86,21 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self._garbage.start()
         if isinstance(self._driver, TolerantDriver):
             # Background work then steps aside for the repaint that the key has to wait for, too.
-            self._driver.on_key = self.explorer.pacer.note_key_press
+            self._driver.on_key = self.explorer.pacer.expect_repaint
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
         self._post_news()
+
+    def post_display_hook(self) -> None:
+        self.explorer.pacer.note_repaint()
 
     def _post_news(self) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self.post_message(self.News())
 
     async def on_explorer_app_news(self) -> None:
+        self.explorer.pacer.expect_repaint()
         try:
             self.explorer.loader.catch_up()
         except UserError as error:
