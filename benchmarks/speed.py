@@ -41,7 +41,7 @@ EMPTY_APP = [
 ]
 RUNS = 21
 KEY_ROUNDS = 60
-INDEXED = b"area48/"  # the folder of the file that `keys` opens, which shows once it is indexed
+INDEXED = b"part97"  # folders beside the file that `keys` opens; the tree has them once indexed
 KEY_REPEAT = 1 / 30  # seconds
 
 
