@@ -1,6 +1,8 @@
 """What Textual does for the explorer: the mouse, the footer, inputs, dialogs and the palette."""
 
+import gc
 import random
+import weakref
 
 from textual import events
 
@@ -32,6 +34,15 @@ def test_the_footer_can_be_clicked():
     x = user.lines[-1].index("p graph")
     assert "Graph · main.cpp" in user.click(None, (x, 39)).screen
     assert "h includers" in user.lines[-1]
+
+
+def test_the_footer_lets_go_of_keys_that_it_no_longer_shows():
+    user = User(DEMO)
+    first_key = weakref.ref(user.app.main_screen.query("FooterKey").first())
+    for key in "ctct":
+        user.press(key).settle()
+    gc.collect()
+    assert first_key() is None
 
 
 def test_the_wheel_and_the_scrollbar_scroll_and_the_next_key_comes_back():

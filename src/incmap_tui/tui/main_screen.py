@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.app import ComposeResult
@@ -25,6 +25,9 @@ from incmap_tui.explorer.session import Explorer
 from incmap_tui.tui.bindings import bindings_for, footer_binding
 from incmap_tui.tui.widgets import Bar, PaneWidget
 
+if TYPE_CHECKING:
+    from textual.widgets import Footer
+
 # The stylesheet has a layout for each.
 WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
 HEIGHT_CLASSES = [(0, "flat"), (9, "short"), (14, "tall")]
@@ -46,6 +49,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._header, self._status = Bar(id="header"), Bar(id="status")
         self._body = Container(id="body")
         self._list_column = Container(id="lists")
+        self._footer: Footer | None = None
         self._footer_keys: list[keys.Key] = []
         self._filter: Input | None = None
         self._place_before_filter: Place | None = None
@@ -73,7 +77,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         from textual.widgets import Footer
 
         self.add_class("painted")
-        self.mount(Footer(show_command_palette=False, compact=True))
+        self._footer = Footer(show_command_palette=False, compact=True)
+        self.mount(self._footer)
         self.call_after_refresh(self.refresh_bindings)
 
     @property
@@ -127,6 +132,9 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if frame.footer != self._footer_keys:
             self._footer_keys = frame.footer
             self.refresh_bindings()
+            if self._footer:
+                # The footer keeps every key that it ever showed, until this attribute is set.
+                self._footer.mutate_reactive(type(self._footer).compact)
 
     def show_news(self) -> None:
         """From background work. It does not interrupt a held key."""
