@@ -36,7 +36,7 @@ SHOTS = {
     "explorer": Shot("--demo", TO_CONTEXT, (120, 34)),
     "graph": Shot("--demo", ("\r", "/dashboard.h\r", "\x1b", "p"), (120, 26)),
     "small": Shot("--demo", TO_CONTEXT, (80, 24), LIGHT),
-    "loose-maps": Shot("maps", ("\r", "j", "j", "j", "j"), (80, 24)),
+    "loose-maps": Shot("maps --source tidewatch", ("\r", "j", "j", "j", "j"), (80, 24)),
     "shared-headers": Shot("maps", ("m",), (80, 24)),
     "folders": Shot("--demo", ("d",), (80, 16)),
     "help": Shot("--demo", ("\r", "?"), (80, 24)),

@@ -80,6 +80,11 @@ def test_six_links_and_the_href_are_in_view_at_80x24(path, name):
     assert "Its place" not in user.screen
 
 
+def test_the_count_column_says_when_its_figures_are_incomplete(maps):
+    assert "pulls in at least" in User(maps, size=(80, 24)).pane("main")
+    assert "pulls in at least" not in User(DEMO, size=(80, 24)).pane("main")
+
+
 def test_many_includers_do_not_push_the_includes_out_of_view(tmp_path):
     includes = {f"u{n}.cpp": ["hub.h"] for n in range(40)} | {"hub.h": ["map", "set"]}
     user = User(write_site(includes, tmp_path), size=(80, 24)).jump("hub.h")

@@ -3,7 +3,7 @@
 from itertools import chain
 
 from incmap_tui.analysis.costs import Costs
-from incmap_tui.analysis.reach import Reach
+from incmap_tui.analysis.reach import Reach, trust_in_whole
 from incmap_tui.explorer.content.lines import Span, Style, keep_start, pad, shorten_name, width_of
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey
@@ -180,8 +180,12 @@ class NodeRows:
 
     def add_column_titles(self, top: Row) -> None:
         """To the first heading."""
-        if self._figure_width:
-            top.right = [(figure_title(self._page.workspace), "dim")]
         if self._includer_width and len(self._view.row_of) > 1:
             rule = "─" * (self._name_width + 1 - width_of(top.left))
             top.left = [*top.left, (f" {rule} via", "dim")]
+        if self._figure_width:
+            title = figure_title(self._page.workspace)
+            if not trust_in_whole(self._view.graph).complete:
+                has_room = width_of(top.left) + len(f" {title} at least") < self._page.width - 2
+                title += " at least" if has_room else "+"
+            top.right = [(title, "dim")]
