@@ -138,7 +138,8 @@ def test_a_file_with_only_unnamed_includes_says_so(maps):
 
 
 def test_a_self_include_is_not_counted(tmp_path):
-    user = User(write_site({"a.h": ["a.h", "map"]}, tmp_path, maps=False)).jump("a.h")
+    includes = {"a.h": ["a.h", "map"], "b.h": ["map"]}  # one page alone is no whole site
+    user = User(write_site(includes, tmp_path, maps=False)).jump("a.h")
     assert "includes 1 1 included by 0 0" in user.pane("detail")
 
 
