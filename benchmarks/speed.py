@@ -42,6 +42,7 @@ EMPTY_APP = [
 RUNS = 21
 KEY_ROUNDS = 60
 INDEXED = b"part97"  # folders beside the file that `keys` opens; the tree has them once indexed
+WEIGHED = rb"\d% "  # the summary's heaviest headers
 KEY_REPEAT = 1 / 30  # seconds
 
 
@@ -250,7 +251,7 @@ def keys(bench: Bench) -> Iterator[Result]:
             for name, times in _key_times(terminal, lambda: INDEXED not in terminal.output).items():
                 indexing[name] += times
     with Terminal([TUI, site]) as terminal:
-        terminal.wait_for_bytes(rb"\d% ", timeout=300)  # the summary's heaviest headers
+        terminal.wait_for_bytes(WEIGHED, timeout=300)
         _open_file(terminal, "unit24321.cpp")
         indexed = _key_times(terminal, lambda: True)
     for name in demo:
@@ -341,7 +342,7 @@ def scale(bench: Bench) -> Iterator[Result]:
     yield Result("Load time, 50,000 files against 5,000", large, small, "ms", 12)
     yield Result("Peak memory, likewise", peaks[50_000], peaks[5_000], "MB", 12)
     with Terminal([TUI, "--no-cache", bench.generated(50_000)]) as terminal:
-        terminal.wait_for_bytes(rb"\d% ", timeout=300)  # the summary's heaviest headers
+        terminal.wait_for_bytes(WEIGHED, timeout=300)
         both = _peak_megabytes(terminal.process.pid) + peaks[50_000]
     yield Result("Peak memory of explorer plus indexer, 50,000 files", both, None, "MB", 1024)
 

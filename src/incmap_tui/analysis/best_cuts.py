@@ -56,19 +56,21 @@ class _Estimator:
                 if other == target:
                     return 0
                 seen.add(other)
-                (walked if place[other] == place[source] else beyond).append(other)
+                if place[other] == place[source]:
+                    walked.append(other)
+                else:
+                    beyond.append(other)
         kept = self._reach.through(beyond)
         if place[target] == place[source]:
             kept |= self._reach.set_of(walked)
         return self._reach.reached[target] & ~kept
 
     def figure(self, edge: Edge, kind: _Figure) -> int:
-        root_count = self._roots.may_lose(edge).bit_count()
         if kind == _Figure.ONE_WAY_ROOTS:
-            return root_count * self.cost[edge[1]]
+            return self._roots.may_lose(edge) * self.cost[edge[1]]
         at_stake = self._at_stake(edge)
         if kind == _Figure.NOT_BROUGHT:
-            return root_count * weight_of(at_stake, self._planes)
+            return self._roots.may_lose(edge) * weight_of(at_stake, self._planes)
 
         def weight_behind(node: int) -> int:
             return weight_of(at_stake & self._reach.reached[node], self._planes)

@@ -58,12 +58,12 @@ class RootSets:
         self._one_way_in.update(dict.fromkeys(component, once ^ twice))
 
     def may_lose(self, edge: Edge) -> int:
-        """The roots that can lose anything with this include; exact unless it lies on a cycle."""
+        """How many roots can lose anything with this include; exact unless it lies on a cycle."""
         source, target = edge
         bits = self.reaching(source)
         if self.place[source] != self.place[target]:
             bits &= self._one_way_in[target]
-        return bits
+        return bits.bit_count()
 
     def count_ways_in(self, node: int) -> list[int]:
         """A binary number for each root: plane n has the roots whose count has bit n."""
