@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.memory import collector_paused
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean
-from incmap_tui.sources.doxygen.discovery import MAKE_DOCS_HINT
+from incmap_tui.sources.doxygen.discovery import MAKE_DOCS_HINT, is_doxyfile
 from incmap_tui.sources.interface import OnPreview
 from incmap_tui.sources.merge import merge
 from incmap_tui.storage.cache import CacheEntry
@@ -44,6 +45,9 @@ def load_project(
 def _nothing_loaded(paths: Sequence[str], project: Project) -> UserError:
     errors = [InputError(note.path, note.cause) for note in project.notes if note.level == "error"]
     if len(errors) == 1:
+        with suppress(InputError):  # the first error is the one to report
+            if all(map(is_doxyfile, paths)):
+                return _with_docs_hint(errors[0])
         return errors[0]
     if errors:
         return UserError("\n".join(map(str, errors)))
@@ -52,6 +56,8 @@ def _nothing_loaded(paths: Sequence[str], project: Project) -> UserError:
         first = project.notes[0]
         cause += clean(f" ({len(project.notes):,} skipped, such as {first.path}: {first.cause})")
     error = InputError(", ".join(paths), cause)
-    if not any(map(os.path.isdir, paths)):
-        return error
+    return _with_docs_hint(error) if any(map(os.path.isdir, paths)) else error
+
+
+def _with_docs_hint(error: InputError) -> UserError:
     return UserError(f"{error}\nTo make docs, in the top folder of a checkout:\n{MAKE_DOCS_HINT}")

@@ -137,3 +137,11 @@ def test_the_hint_documents_a_bare_checkout(tmp_path, monkeypatch, incmap):
     made = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=True)
     assert id_edges(load(made.stdout).graph) == {("src/a.c", "src/b.h"), ("src/b.h", "<map>")}
     assert sorted(path.name for path in source.parent.rglob("*")) == ["a.c", "b.h", "src"]
+
+
+def test_a_doxyfile_with_no_output_gets_the_hint_for_making_docs(tmp_path, incmap):
+    (tmp_path / "Doxyfile").write_text("OUTPUT_DIRECTORY = docs\n")
+    result = incmap("top", "--docs", tmp_path / "Doxyfile")
+    assert result.code == 2
+    assert "Doxyfile: a Doxyfile whose output folder is missing" in result.err
+    assert MAKE_DOCS_HINT in result.err

@@ -54,9 +54,7 @@ class _Collector:
         elif discovery.is_doxyfile(path):
             outputs = discovery.doxyfile_outputs(path)
             if not outputs:
-                raise InputError(
-                    given, "a Doxyfile whose output folder is missing: run doxygen first"
-                )
+                raise InputError(given, "a Doxyfile whose output folder is missing")
             self._add_run(outputs)
         else:
             root = site_root(os.path.dirname(path))
