@@ -8,7 +8,9 @@ from textual import events
 from textual.geometry import Region
 from textual.keys import _character_to_key
 
+from incmap_tui.explorer.load_messages import report_load_problems
 from incmap_tui.explorer.planner import Planner
+from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.session import Explorer
 from incmap_tui.explorer.tasks import Pacer
 from incmap_tui.model.settings import Settings
@@ -25,7 +27,7 @@ def explorer_on(*paths, plan=None, against=None, blocking=True, **settings):
         Settings(use_cache=False, **settings),
         Planner(plan and str(plan)),
         Pacer(blocking=blocking),
-        against and str(against),
+        against and ChangesScreen(str(against)),
     )
     if paths:
         adopt(explorer, load_all(explorer.loader.paths, explorer.settings))
@@ -34,7 +36,7 @@ def explorer_on(*paths, plan=None, against=None, blocking=True, **settings):
 
 def adopt(explorer, project):
     explorer.adopt(explorer.prepare(project, explorer.settings))
-    explorer.report_load_problems()
+    report_load_problems(explorer)
 
 
 class User:

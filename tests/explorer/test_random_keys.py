@@ -7,6 +7,7 @@ import pytest
 
 from driving import adopt, explorer_on
 from incmap_tui.explorer.actions import cursor
+from incmap_tui.explorer.bars import build_bars
 from incmap_tui.explorer.commands import KEYS, respond
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.lines import width_of
@@ -15,7 +16,7 @@ from incmap_tui.explorer.links import RunAction
 from incmap_tui.explorer.pane_builder import PaneSize
 from incmap_tui.explorer.requests import Control, Picker, Prompt, Question
 from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.screens import SCREENS
+from incmap_tui.explorer.screens.registry import SCREENS
 from support import DEMO, SAMPLES, copy_of_demo, needs_shared
 
 ACTIONS = [
@@ -49,7 +50,7 @@ def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
     generator, seen, request = random.Random(site), set(), None
     if site == "empty":
         adopt(explorer, replace(explorer.workspace.project, indexed=True))
-    next_frame(explorer, 80)
+    next_frame(explorer)
     for _ in range(2500):
         roll, pane = generator.random(), generator.choice(list(Pane))
         if request is not None:
@@ -67,8 +68,9 @@ def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
         else:
             request = respond(explorer, lambda: RunAction(generator.choice(ACTIONS)))
         seen.add(type(explorer.place.screen))
-        frame = next_frame(explorer, 80)
-        assert width_of(frame.header) == width_of(frame.status) == 80
+        frame = next_frame(explorer)
+        bars = build_bars(explorer, 80)
+        assert width_of(bars.header) == width_of(bars.status) == 80
         for pane, view in frame.panes.items():
             width, height = explorer.pane_sizes[pane]
             assert {width_of(view.draw(y, width, focused=True)) for y in range(height)} == {width}

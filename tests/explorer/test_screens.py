@@ -8,10 +8,10 @@ import pytest
 from benchmarks.synthetic import write_site
 from driving import User
 from incmap_tui.explorer.commands import KEYS, footer_keys
-from incmap_tui.explorer.screens import SCREENS
 from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
+from incmap_tui.explorer.screens.registry import SCREENS
 from scripts import key_table
 from support import DEMO, copy_of_demo
 

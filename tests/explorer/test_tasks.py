@@ -8,6 +8,7 @@ import pytest
 
 from benchmarks.synthetic import project, write_site
 from driving import User, explorer_on
+from incmap_tui.explorer.bars import build_bars
 from incmap_tui.explorer.frame import next_frame
 from incmap_tui.explorer.tasks import Pending
 from incmap_tui.queries import cuts
@@ -39,9 +40,9 @@ def start(workspace, query, *arguments):
 def test_work_for_the_view_ends_when_no_pane_wants_it():
     explorer, query = explorer_on(DEMO, blocking=False), Endless()
     start(explorer.workspace, query)
-    next_frame(explorer, 80)
+    next_frame(explorer)
     assert not query.stopped.is_set()
-    next_frame(explorer, 80)
+    next_frame(explorer)
     assert query.stopped.wait(30)
 
 
@@ -68,7 +69,8 @@ def test_building_a_frame_leaves_the_history_as_it_is():
     explorer = explorer_on(DEMO)
     history = explorer.history
     for width in (40, 200):
-        next_frame(explorer, width)
+        next_frame(explorer)
+        build_bars(explorer, width)
     assert explorer.history is history
 
 

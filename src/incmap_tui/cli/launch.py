@@ -74,7 +74,12 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
     from incmap_tui.tui.app import ExplorerApp
     from incmap_tui.tui.theme import AsciiFilter
 
-    explorer = Explorer(paths, settings, Planner(args.plan), baseline=args.against)
+    opening = None
+    if args.against:
+        from incmap_tui.explorer.screens.changes import ChangesScreen
+
+        opening = ChangesScreen(args.against)
+    explorer = Explorer(paths, settings, Planner(args.plan), opening=opening)
     explorer.loader.take_over(indexer)
     try:
         # The Linux console's font lacks most of the drawing characters.

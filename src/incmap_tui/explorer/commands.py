@@ -11,7 +11,7 @@ from incmap_tui.explorer.keys import Key
 from incmap_tui.explorer.links import OpenMap, RunAction
 from incmap_tui.explorer.requests import Control, Hint, Outcome, Request
 from incmap_tui.explorer.screen import Screen
-from incmap_tui.explorer.screens import SCREENS
+from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.session import Explorer
 from incmap_tui.explorer.tasks import Pending
 from incmap_tui.model.errors import UserError

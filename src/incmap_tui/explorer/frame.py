@@ -1,136 +1,24 @@
-"""All that the terminal shows at one moment. Drawing it changes nothing."""
+"""The panes at one moment. Drawing them changes nothing."""
 
-from itertools import groupby
 from typing import NamedTuple
 
-from incmap_tui.explorer import keys
-from incmap_tui.explorer.commands import footer_keys
 from incmap_tui.explorer.content.base import PaneView
-from incmap_tui.explorer.content.lines import Line, Span, fit, keep_end, width_of
-from incmap_tui.explorer.gaps import badge_text
-from incmap_tui.explorer.keys import Key
 from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.screens import SCREENS
 from incmap_tui.explorer.session import Explorer
-from incmap_tui.model.glyphs import bar
-from incmap_tui.model.progress import ProgressReport
-from incmap_tui.model.text import count_of
-from incmap_tui.queries.costs import find_costs, find_weighting
-
-_TITLES_IN_TRAIL = 12
-_PROGRAM: Span = (" incmap  ", "key")
 
 
 class Frame(NamedTuple):
-    header: Line
-    status: Line
-    footer: list[Key]
     panes: dict[Pane, PaneView]
     focus: Pane
     remark: str  # on the main pane's row, in place of its footnote
     tree_width: int  # that the tree would like
 
 
-def _plan_summary(explorer: Explorer) -> str:
-    workspace = explorer.workspace
-    weighting = workspace.get(find_weighting)
-    before = workspace.get(find_costs, workspace.graph)
-    after = workspace.get(find_costs, workspace.plan.graph)
-    change = "pending…"
-    if weighting and before and after:
-        change = f"{weighting.figure(before.total)} → {weighting.figure(after.total)}"
-    return f"{count_of(len(workspace.plan.cuts), 'cut')}: {change}  "
-
-
-def _header(explorer: Explorer, width: int) -> Line:
-    workspace, history = explorer.workspace, explorer.history
-    right: list[Span] = []
-    if left := workspace.proof_queue.left:
-        right += [(f"proving, {left:,} to go; ", "likely"), (f"{keys.PROVE} stops  ", "key")]
-    if workspace.plan.cuts:
-        right.append((_plan_summary(explorer), "good"))
-    if badge := badge_text(workspace):
-        right += [(f"{keys.GAPS} ", "key"), (badge + " ", "likely")]
-    places = (*history.behind[-_TITLES_IN_TRAIL:], history.current)
-    *earlier, current = (title for title, _ in groupby(p.screen.title(workspace) for p in places))
-    trail = "".join(f"{title} › " for title in earlier)
-    room = width - width_of([*right, _PROGRAM, (current, "")]) - 2
-    return fit([_PROGRAM, (keep_end(trail, room), "dim"), (current, "bold")], right, width)
-
-
-def _progress_line(report: ProgressReport) -> Line:
-    return [
-        (" " + bar(report.done, report.total), "key"),
-        (f" {report}{'' if report.done else '…'}", ""),
-        (f"  {keys.ESCAPE} cancels", "dim"),
-    ]
-
-
-def _tabs(explorer: Explorer, width: int) -> Line:
-    """As many as fit, the one on screen always among them."""
-    spans: list[Span] = []
-    for screen in SCREENS:
-        if screen.key and screen.is_tab and not screen.why_empty(explorer.workspace):
-            key: Span = (f" {screen.key} ", "key")
-            if isinstance(explorer.place.screen, screen):
-                tab: list[Span] = [key, (f"[{screen.key.label}] ", "bold")]
-                while spans and width_of([*spans, *tab]) > width:
-                    del spans[-2:]
-            else:
-                tab = [key, (f"{screen.key.label} ", "dim")]
-            spans += tab if width_of([*spans, *tab]) <= width else []
-    return spans
-
-
-def _row_status(explorer: Explorer) -> str:
-    row, graph = explorer.row, explorer.workspace.graph
-    if row is None:
-        return ""
-    if row.status or row.edge is None or not graph.has_edge(row.edge):
-        return row.status
-    if explorer.place.screen.is_tab and explorer.place.focus == Pane.MAIN:
-        return ""  # there the row names its include, and the line shows the other answers
-    includer, included = (graph.labels[node] for node in row.edge)
-    return f"{includer} → {included}: {graph.origin(row.edge).explanation}"
-
-
-def _status(explorer: Explorer, width: int) -> Line:
-    workspace = explorer.workspace
-    if explorer.message:
-        return fit([(" ", ""), explorer.message], (), width)
-    if report := explorer.loader.progress or workspace.tasks.progress:
-        return fit(_progress_line(report), (), width)
-    if not workspace.project.indexed:
-        return fit([(f" Not indexed: {keys.RELOAD} starts again.", "likely")], (), width)
-    tabs = _tabs(explorer, width)
-    if status := _row_status(explorer):
-        has_room = width_of(tabs) + max(len(status) + 4, width // 3 + 1) <= width
-        return fit([(" " + status, "dim")], tabs if has_room else (), width)
-    return fit(tabs, (), width)
-
-
-def _footer(explorer: Explorer, width: int) -> list[Key]:
-    shown = footer_keys(explorer.place.screen, has_build=bool(explorer.settings.builds))
-    always = [keys.HELP, keys.QUIT]
-
-    def needed(entries: list[Key]) -> int:
-        return sum(len(str(key)) + len(key.label) + 3 for key in entries)
-
-    if needed([*shown, keys.PALETTE, *always]) <= width:
-        shown.append(keys.PALETTE)
-    while shown and needed(shown + always) > width:
-        shown.pop()
-    return shown + always
-
-
-def next_frame(explorer: Explorer, width: int) -> Frame:
-    """After anything has changed: ask for what the screen needs now, and let go of the rest."""
+def next_frame(explorer: Explorer) -> Frame:
+    """After anything has changed: ask for what the panes need now, and let go of the rest."""
     explorer.build_panes()
     row = explorer.panes[Pane.MAIN].row
     frame = Frame(
-        header=_header(explorer, width),
-        status=_status(explorer, width),
-        footer=_footer(explorer, width),
         panes=explorer.panes,
         focus=explorer.place.focus,
         remark=explorer.place.screen.remark_on(explorer.workspace, row) if row else "",

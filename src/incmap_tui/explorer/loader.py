@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 
 from incmap_tui.analysis.costs import choose_roots
+from incmap_tui.explorer.load_messages import offer_build, report_load_problems
 from incmap_tui.explorer.state import Prepared, State
 from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import UserError
@@ -121,9 +122,9 @@ class Loader:
         self.paths, load.is_another_project = load.paths, False
         if load.success_message:
             state.show_message(load.success_message, "good")
-        state.report_load_problems()
+        report_load_problems(state)
         if is_first and not state.message:
-            state.offer_build()
+            offer_build(state)
         self._replaced_a_project = not is_first
 
     def collect_garbage(self) -> None:

@@ -10,7 +10,6 @@ from incmap_tui.explorer.content.rows import Row, note, wrap
 from incmap_tui.explorer.panes.detail import detail
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.explorer.screen import Page, Pane
-from incmap_tui.explorer.screens.summary import SummaryScreen
 from incmap_tui.explorer.state import State
 from incmap_tui.explorer.tasks import Pending
 from incmap_tui.explorer.workspace import Workspace
@@ -111,6 +110,8 @@ class PaneBuilder:
         state = self._state
         place = state.place
         if state.greeting and place.has_tree:
+            from incmap_tui.explorer.screens.summary import SummaryScreen
+
             view = self._view(Pane.DETAIL, size, SummaryScreen, "Summary", SummaryScreen().build)
         else:
             key = place.screen, row and (row.key, row.node)

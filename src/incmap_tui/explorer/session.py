@@ -7,7 +7,7 @@ from incmap_tui.explorer.content.rows import Row
 from incmap_tui.explorer.loader import Loader
 from incmap_tui.explorer.pane_builder import PaneBuilder, PaneSize
 from incmap_tui.explorer.planner import Planner
-from incmap_tui.explorer.screen import Pane, Situation
+from incmap_tui.explorer.screen import Pane, Screen, Situation
 from incmap_tui.explorer.state import State
 from incmap_tui.explorer.tasks import Pacer
 from incmap_tui.model.settings import Settings
@@ -20,9 +20,9 @@ class Explorer(State):
         settings: Settings,
         planner: Planner | None = None,
         pacer: Pacer | None = None,
-        baseline: str | None = None,
+        opening: Screen | None = None,
     ) -> None:
-        super().__init__(settings, planner or Planner(), pacer or Pacer(), baseline)
+        super().__init__(settings, planner or Planner(), pacer or Pacer(), opening)
         self.loader = Loader(self, paths)
         self.pane_sizes = dict.fromkeys(Pane, PaneSize(40, 19))  # as the terminal last reported
         self.panes: dict[Pane, PaneView] = {}

@@ -1,13 +1,10 @@
 """The explorer's state, and the moves that change it."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from incmap_tui.compiling.database import find_database
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.lines import Span, Style
 from incmap_tui.explorer.content.rows import RowKey
@@ -18,9 +15,6 @@ from incmap_tui.explorer.panes.node_rows import NODES
 from incmap_tui.explorer.panes.row_builders import link_to_drawing
 from incmap_tui.explorer.planner import Planner
 from incmap_tui.explorer.screen import Pane, Screen, Subject
-from incmap_tui.explorer.screens.changes import ChangesScreen
-from incmap_tui.explorer.screens.cuts import CutsScreen
-from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.tasks import Pacer
 from incmap_tui.explorer.workspace import Workspace
@@ -28,8 +22,6 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.text import base_name, count_of
-from incmap_tui.sources.doxygen.discovery import demo_folder
 
 _GREET_FROM = 20  # maps, on a site with no pages
 _TRAIL = 4  # screens back
@@ -44,8 +36,9 @@ class Prepared(NamedTuple):
 
 class State:
     def __init__(
-        self, settings: Settings, planner: Planner, pacer: Pacer, baseline: str | None = None
+        self, settings: Settings, planner: Planner, pacer: Pacer, opening: Screen | None = None
     ) -> None:
+        """The `opening` screen is shown first, one step on from the three panes."""
         self.settings = settings
         self.planner = planner
         self.pacer = pacer
@@ -58,8 +51,9 @@ class State:
         self.touched = False  # until then, a fuller index may choose a better first file
         self.message: Span | None = None
         self.has_new_project = False  # its unsaved plans have not been looked for
-        if baseline:
-            self.last_visited[ChangesScreen] = ChangesScreen(baseline)
+        self._opening = opening
+        if opening:
+            self.last_visited[type(opening)] = opening
 
     @property
     def place(self) -> Place:
@@ -103,34 +97,6 @@ class State:
         elif subject := self.last_with_tree().screen.subject:
             self.reveal(subject)
 
-    def report_load_problems(self) -> None:
-        project, unmatched = self.workspace.project, self.workspace.plan.unmatched
-        if problems := project.problems:
-            more = f" (+{len(problems) - 1:,} more)" if len(problems) > 1 else ""
-            first = f"{base_name(problems[0].path)}: {problems[0].cause}"
-            self.show_message(f"{LoadReportScreen.key} for details{more}: {first}", "warning")
-        elif project.is_loaded and unmatched:
-            text = f"{count_of(len(unmatched), 'include')} of the plan not in this site"
-            self.show_message(f"{text}; {CutsScreen.key} lists them.", "likely")
-        elif named := sum(len(names.spellings) for names in project.box_names.values()):
-            folder = base_name(project.checkout)
-            self.show_message(f"Boxes named from the checkout {folder}: {named:,}", "good")
-
-    def nearby_database(self) -> str | None:
-        docs = [folder.path for folder in self.workspace.project.folders[:1]]
-        return find_database([*docs, *map(os.path.dirname, docs), "."])
-
-    def offer_build(self) -> None:
-        project = self.workspace.project
-        is_wanted = project.is_loaded and not self.settings.builds
-        if (
-            is_wanted
-            and project.folders[0].path != demo_folder()
-            and (found := self.nearby_database())
-        ):
-            name = "/".join(found.split("/")[-2:])
-            self.show_message(f"{keys.BUILD} reads {name}, for real costs and proofs.", "key")
-
     def _first_link(self) -> OpenMap | None:
         project, node = self.workspace.project, self.tree.first_file
         if node is None and project.drawings:
@@ -153,8 +119,8 @@ class State:
             self.history = History(self.place, (place,))
             return
         self.history = History(place)
-        if changes := self.last_visited.get(ChangesScreen):
-            self.history = self.history.visit(Place(changes))
+        if self._opening:
+            self.history = self.history.visit(Place(self.last_visited[type(self._opening)]))
 
     def reveal(self, subject: Subject) -> None:
         node = self.workspace.node(subject.key)

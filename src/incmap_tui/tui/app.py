@@ -14,8 +14,6 @@ from textual.filter import LineFilter
 from textual.message import Message
 from textual.widgets import Input
 
-from incmap_tui.explorer.actions.plan import offer_unsaved_plan
-from incmap_tui.explorer.commands import carry_out
 from incmap_tui.explorer.requests import (
     Control,
     Copy,
@@ -100,6 +98,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self.post_message(self.News())
 
     async def on_explorer_app_news(self) -> None:
+        from incmap_tui.explorer.actions.plan import offer_unsaved_plan
+
         self.explorer.pacer.expect_repaint()
         try:
             self.explorer.loader.catch_up()
@@ -128,6 +128,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed:
+            self.main_screen.finish_composing()  # a key may come before the first paint
             self._garbage.note_key_press()
         await super().on_event(event)
         if is_typed and isinstance(self.focused, Input):
@@ -179,6 +180,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self.screen.set_focus(inputs.first())
 
     async def _close_dialog(self, outcome: Outcome) -> None:
+        from incmap_tui.explorer.commands import carry_out
+
         self.pop_screen()
         message = self.explorer.message
 

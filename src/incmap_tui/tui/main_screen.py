@@ -1,12 +1,16 @@
-"""The screen that holds the panes. The stylesheet lays them out."""
+"""The screen that holds the panes. The stylesheet lays them out.
+
+The first paint has the panes alone. The keys and the bars need every screen and its queries, so
+they are imported after it.
+"""
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import ActiveBinding, BindingType
+from textual.binding import ActiveBinding, BindingsMap
 from textual.containers import Container, Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
@@ -14,7 +18,6 @@ from textual.widgets import Input, Static
 
 from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import cursor
-from incmap_tui.explorer.commands import KEYS, respond
 from incmap_tui.explorer.frame import Frame, next_frame
 from incmap_tui.explorer.links import RunAction
 from incmap_tui.explorer.navigation import Place
@@ -38,7 +41,6 @@ _PANE_MARGIN = 4  # borders, the cursor's mark and the scrollbar
 
 
 class MainScreen(Screen[None], inherit_bindings=False):
-    BINDINGS: ClassVar[list[BindingType]] = [*bindings_for(KEYS.values())]
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
 
@@ -73,12 +75,18 @@ class MainScreen(Screen[None], inherit_bindings=False):
         yield self._status
 
     def finish_composing(self) -> None:
-        """The scrollbars and the footer would hold up the first paint by a tenth."""
+        """Adds the keys, bars and scrollbars, unless they are there."""
         from textual.widgets import Footer
 
+        from incmap_tui.explorer.commands import KEYS
+
+        if self._footer:
+            return
+        self._bindings = BindingsMap(bindings_for(KEYS.values()))
         self.add_class("painted")
         self._footer = Footer(show_command_palette=False, compact=True)
         self.mount(self._footer)
+        self._show_bars()
         self.call_after_refresh(self.refresh_bindings)
 
     @property
@@ -105,6 +113,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         await self.act(lambda: RunAction(action), is_held=is_held)
 
     async def act(self, act: Callable[[], Outcome], *, is_held: bool = False) -> None:
+        from incmap_tui.explorer.commands import respond
+
         request = respond(self._explorer, act)
         self.update_frame(is_held=is_held)
         if request is not None:
@@ -113,7 +123,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def update_frame(self, *, is_held: bool = False) -> None:
         # A layout that has been seen before is built at its own size straight away.
         self._explorer.pane_sizes.update(self._sizes_by_layout.get(self._layout_key(), {}))
-        frame = next_frame(self._explorer, self.app.size.width)
+        frame = next_frame(self._explorer)
         if self._catch_up:
             self._catch_up.stop()
             self._catch_up = None
@@ -121,20 +131,27 @@ class MainScreen(Screen[None], inherit_bindings=False):
         if is_held:
             self._show_while_held(frame)
             return
-        self._header.show(frame.header)
-        self._status.show(frame.status)
+        self._show_bars()
         self._arrange(frame)
         for pane, widget in self._panes.items():
             if pane in frame.panes:
                 self._show_pane(frame, pane)
             else:
                 widget.forget_content()
-        if frame.footer != self._footer_keys:
-            self._footer_keys = frame.footer
+
+    def _show_bars(self) -> None:
+        if self._footer is None:
+            return
+        from incmap_tui.explorer.bars import build_bars
+
+        bars = build_bars(self._explorer, self.app.size.width)
+        self._header.show(bars.header)
+        self._status.show(bars.status)
+        if bars.footer != self._footer_keys:
+            self._footer_keys = bars.footer
             self.refresh_bindings()
-            if self._footer:
-                # The footer keeps every key that it ever showed, until this attribute is set.
-                self._footer.mutate_reactive(type(self._footer).compact)
+            # The footer keeps every key that it ever showed, until this attribute is set.
+            self._footer.mutate_reactive(type(self._footer).compact)
 
     def show_news(self) -> None:
         """From background work. It does not interrupt a held key."""

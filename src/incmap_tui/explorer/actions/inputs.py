@@ -7,6 +7,7 @@ from incmap_tui.analysis.costs import choose_roots
 from incmap_tui.compiling.database import locate_database
 from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
+from incmap_tui.explorer.load_messages import nearby_database
 from incmap_tui.explorer.requests import Hint, Prompt, existing_path
 from incmap_tui.explorer.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
@@ -57,7 +58,8 @@ def read_build(explorer: Explorer) -> Prompt:
         message = "Costs now come from the build." if builds else "Only the docs now."
         explorer.loader.start(explorer.loader.paths, settings, success_message=message)
 
-    offered = explorer.settings.builds or filter(None, [explorer.nearby_database()])
+    project = explorer.workspace.project
+    offered = explorer.settings.builds or filter(None, [nearby_database(project)])
     hint = (
         "A compile_commands.json or its folder; with several, a cut must hold in all. "
         "Enter runs the programs that it names, so give only one that you trust."
