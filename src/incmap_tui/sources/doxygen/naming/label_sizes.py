@@ -21,13 +21,14 @@ _PIXELS_A_POINT = 4 / 3
 _FONT_PIXELS = 10 * _PIXELS_A_POINT
 _PADDING, _LEAST_WIDTH = 16, 29  # points
 _LINE_PITCH, _HEIGHT_OF_PADDING = 15, 12  # pixels, roughly
+_ROUNDING = 0.99  # pixels; each side of a box is rounded on its own
 
 
 @lru_cache(maxsize=1 << 14)
 def wrap_label(label: str) -> tuple[str, ...]:
     """Its lines. Each break moves the wanted length halfway to that of the line it ends."""
-    lines, fold = [""], _FIRST_FOLD
-    for place, letter in enumerate(label):
+    lines, fold = [label[:_FIRST_FOLD]], _FIRST_FOLD
+    for place, letter in enumerate(label[fold:], fold):
         length, left = len(lines[-1]), len(label) - place
         following = label[place + 1 : place + 2]
         may_break = length > fold and left > fold // 3
@@ -107,14 +108,25 @@ def _pairs(font: Font, line: str) -> list[str]:
 _box_width = lru_cache(maxsize=1 << 16)(Typesetter.box_width)
 
 
-def label_fits(typesetters: Iterable[Typesetter], label: str, rect: Rect) -> bool:
-    if len(wrap_label(label)) != line_count(rect):
-        return False
-    for typesetter in typesetters:
-        width = _box_width(typesetter, label)
-        if width and abs(width - (rect[2] - rect[0])) < 0.99:  # each side is rounded on its own
-            return True
-    return False
+def _of_its_height(labels: Iterable[str], rect: Rect) -> list[str]:
+    lines = line_count(rect)
+    return [label for label in labels if len(wrap_label(label)) == lines]
+
+
+def _has_its_width(typesetter: Typesetter, label: str, rect: Rect) -> bool:
+    width = _box_width(typesetter, label)
+    return width is not None and abs(width - (rect[2] - rect[0])) < _ROUNDING
+
+
+def labels_that_fit(
+    typesetters: Iterable[Typesetter], labels: Iterable[str], rect: Rect
+) -> list[str]:
+    """In their own order."""
+    labels = _of_its_height(labels, rect)
+    fitting = {
+        label for each in typesetters for label in labels if _has_its_width(each, label, rect)
+    }
+    return [label for label in labels if label in fitting]
 
 
 @cache
@@ -133,8 +145,10 @@ def recognise_font(root: KnownBox | None, linked: Sequence[KnownBox]) -> list[Ty
     """Those that explain the known boxes best. Empty if chance would explain as many."""
 
     def explains(typesetter: Typesetter, box: KnownBox) -> bool:
-        return any(label_fits([typesetter], label, box.rect) for label in box.labels)
+        return any(_has_its_width(typesetter, label, box.rect) for label in box.labels)
 
+    root = root and KnownBox(root.rect, _of_its_height(root.labels, root.rect))
+    linked = [KnownBox(rect, _of_its_height(labels, rect)) for rect, labels in linked]
     fits_root = {each: bool(root and explains(each, root)) for each in all_typesetters()}
     best = 0
     winners: list[Typesetter] = []

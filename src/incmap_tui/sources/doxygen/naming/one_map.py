@@ -9,7 +9,7 @@ from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.doxygen.inference import single_map
 from incmap_tui.sources.doxygen.naming.box_files import BoxFiles
 from incmap_tui.sources.doxygen.naming.fonts import font_of
-from incmap_tui.sources.doxygen.naming.label_sizes import Typesetter, label_fits
+from incmap_tui.sources.doxygen.naming.label_sizes import Typesetter, labels_that_fit
 from incmap_tui.sources.doxygen.naming.walk import Step, Walk
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 
@@ -54,7 +54,7 @@ class _Namer:
         else:
             listed = frozenset().union(*lists.values())
         rect = self._parsed.boxes[box].rect
-        return frozenset(s for s in listed if rect and label_fits(self._font, s, rect))
+        return frozenset(labels_that_fit(self._font, listed, rect) if rect else ())
 
     def find_steps(self) -> dict[int, Step]:
         unlinked = [i for i, box in enumerate(self._parsed.boxes) if i and not box.href]

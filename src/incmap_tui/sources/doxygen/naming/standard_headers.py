@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from incmap_tui.model.drawing import Rect
-from incmap_tui.sources.doxygen.naming.label_sizes import Typesetter, label_fits
+from incmap_tui.sources.doxygen.naming.label_sizes import Typesetter, labels_that_fit
 
 # By the share of files that have each in twelve open-source projects, Arm NN not among them.
 _USUAL = """
@@ -38,7 +38,7 @@ STANDARD_HEADERS = (_USUAL + _RARE_IN_CPP + _RARE_IN_C_AND_POSIX).split()
 
 @lru_cache(maxsize=1024)
 def _of_size(typesetters: tuple[Typesetter, ...], rect: Rect) -> list[str]:
-    return [name for name in STANDARD_HEADERS if label_fits(typesetters, name, rect)]
+    return labels_that_fit(typesetters, STANDARD_HEADERS, rect)
 
 
 def headers_that_fit(typesetters: Sequence[Typesetter], rect: Rect, *, is_c: bool) -> list[str]:
