@@ -38,7 +38,7 @@ class _Estimator:
         self._roots, self._includes = roots, roots.graph.includes
         self._reach = ReachSets(self._includes, roots.components, progress)
         self._planes = bit_planes([roots.weights[node] for node in self._reach.nodes])
-        nodes = with_progress(self._reach.nodes, "Adding up costs", progress, every=256)
+        nodes = with_progress(self._reach.nodes, "Adding up costs", progress)
         self.cost = {node: weight_of(self._reach.reached[node], self._planes) for node in nodes}
         self.steps = 0
 
@@ -87,7 +87,7 @@ def best_cuts(
 ) -> Iterator[tuple[Edge, int]]:
     """With their savings, the largest first, and in the order of their nodes on a tie."""
     estimator, heap = _Estimator(roots, progress), []
-    sources = with_progress(range(len(roots.graph)), "Ranking includes", progress, every=256)
+    sources = with_progress(range(len(roots.graph)), "Ranking includes", progress)
     for source in sources:
         if count := roots.reaching(source).bit_count():
             for target in roots.graph.includes[source]:

@@ -54,7 +54,7 @@ def each_compiled(
     includes = _variant_includes(graph)
     nodes = [variant.node for variant in graph.variants]
     weights = [1] * len(nodes) if unit == FILES else list(map(attrgetter(unit), graph.variants))
-    for root in with_progress(roots, "Weighing each source file", progress, every=1):
+    for root in with_progress(roots, "Weighing each source file", progress):
         for place in graph.compilations_of.get(root, ()):
             variants = graph.compilations[place].variants
             yield _from_root(

@@ -70,16 +70,19 @@ def count_roots(count: int, rule: str) -> str:
     return count_of(count, "source file" if rule == SOURCE_FILES else "root")
 
 
-def choose_roots(graph: Graph, globs: Sequence[str] = ()) -> tuple[list[int], str]:
+def choose_roots(
+    graph: Graph, globs: Sequence[str] = (), progress: Progress = no_progress
+) -> tuple[list[int], str]:
     if globs:
         roots = [node for node in matching(graph, globs) if not graph.is_external(node)]
         if not roots:
             raise UserError(f"--roots {' '.join(globs)}: matches no file")
         return roots, "matching " + " ".join(globs)
     files = graph.files()
-    if compiled := [node for node in files if node in graph.compilations_of]:
+    if compiled := sorted(graph.compilations_of.keys() & files):
         return compiled, SOURCE_FILES
-    if sources := [node for node in files if is_source(graph.names[node])]:
+    in_turn = with_progress(files, "Finding the source files", progress)
+    if sources := [node for node in in_turn if is_source(graph.names[node])]:
         return sources, SOURCE_FILES
     return files, "every project file, as there are no source files"
 
@@ -89,17 +92,19 @@ def make_weighting(
     root_globs: Sequence[str] = (),
     unit: str = "files",
     weights: Sequence[int | None] | None = None,
+    progress: Progress = no_progress,
 ) -> Weighting:
     """With no weights, each node weighs 1."""
-    roots, rule = choose_roots(graph, root_globs)
+    roots, rule = choose_roots(graph, root_globs, progress)
     if weights is None:
         weights, unit = [1] * len(graph), FILES
+    nodes = with_progress(graph.nodes(), "Weighing the files", progress)
     return Weighting(
         roots=roots,
         root_rule=rule,
         weights=[weight or 0 for weight in weights],
         unit=unit,
-        unweighed=sum(weights[node] is None for node in graph.nodes()),
+        unweighed=sum(weights[node] is None for node in nodes),
         compilations=sum(len(graph.compilations_of.get(root, ())) for root in roots),
     )
 
@@ -122,7 +127,7 @@ def _closure_sums(
         reached = [0] * len(order)
         for bit, node in enumerate(block):
             reached[node] = 1 << bit
-        for component in with_progress(components, "Adding up costs", progress, every=128):
+        for component in with_progress(components, "Adding up costs", progress):
             bits = 0
             for node in component:
                 bits |= reached[node]

@@ -89,7 +89,7 @@ def folder_graph(
     index_of = {name: index for index, name in enumerate(names)}
     links: list[dict[int, list[Edge]]] = [defaultdict(list) for _ in names]
     file_counts = [0] * len(names)
-    for node in with_progress(files, "Grouping by folder", progress, every=256):
+    for node in with_progress(files, "Grouping by folder", progress):
         source = index_of[name_of[node]]
         file_counts[source] += 1
         for target in graph.includes[node]:

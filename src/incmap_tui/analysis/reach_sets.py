@@ -30,7 +30,7 @@ class ReachSets:
         self.nodes = [node for nodes in components for node in nodes if node in included]
         self.bit_of = {node: bit for bit, node in enumerate(self.nodes)}
         self.reached = [0] * len(includes)  # the file itself too
-        for component in with_progress(components, "Following includes", progress, every=128):
+        for component in with_progress(components, "Following includes", progress):
             if component[0] in included:
                 bits = 0
                 for node in component:

@@ -25,7 +25,7 @@ class RootSets:
         self._one_way_in: dict[int, int] = {}  # the roots with a single include into its component
         self._counts: dict[int, list[int]] = {}
         from_the_top = self.components[::-1]
-        for component in with_progress(from_the_top, "Weighing includes", progress, every=128):
+        for component in with_progress(from_the_top, "Weighing includes", progress):
             if graph.included_by[component[0]]:
                 self._add_component(component)
         self.total = sum(self.weights[root] for root in self._bit_of if root not in self._reaching)

@@ -111,9 +111,7 @@ def all_savings(
         if not pending[child] and len(includes[child]) == 1:
             folded.append(child)
     cost = {}
-    for root in with_progress(
-        sorted(times.keys() - set(folded)), "Weighing includes", progress, every=1
-    ):
+    for root in with_progress(sorted(times.keys() - set(folded)), "Weighing includes", progress):
         cost[root] = _add_root(includes, weights, root, times[root], saves)
     for node in reversed(folded):
         (child,) = includes[node]

@@ -19,7 +19,7 @@ def outcome_of(
 ) -> Outcome:
     """`total` is before the cuts, and `savings` has each cut's after those before it."""
     planned = []
-    cuts = with_progress(plan.cuts, "Applying the plan", progress, every=1)
+    cuts = with_progress(plan.cuts, "Applying the plan", progress)
     for edge, saves in zip(cuts, savings, strict=True):
         way = find_other_way(plan.graph, edge, weighting.root_set)
         planned.append(PlannedCut(entry_of(graph, edge), saves, way, graph.is_likely(edge)))

@@ -85,7 +85,7 @@ def smallest_cut(
     # could not be paused for a key meanwhile.
     unlimited = 3 * graph.edge_count()
     network: nx.DiGraph[int] = nx.DiGraph(inf=unlimited)
-    for node in with_progress(between, "Finding the smallest cut", progress, every=16):
+    for node in with_progress(between, "Finding the smallest cut", progress):
         for other in graph.includes[node]:
             if other in between and node not in (other, target):
                 can_go = graph.is_written((node, other)) or graph.is_external(source)
@@ -99,7 +99,7 @@ def smallest_cut(
         return None
     with_room = {
         node: [n for n, edge in network.pred[node].items() if edge["flow"] < edge["capacity"]]
-        for node in with_progress(between, "Finding the smallest cut", progress, every=16)
+        for node in with_progress(between, "Finding the smallest cut", progress)
     }
     far = depths(with_room, [target], progress=progress)
     into_far = ((node, other) for other in far for node in network.pred[other] if node not in far)

@@ -66,7 +66,7 @@ def carry_out(explorer: Explorer, outcome: Outcome) -> Request | None:
 
 def respond(explorer: Explorer, act: Callable[[], Outcome]) -> Request | None:
     """To one thing that the user did. What goes wrong becomes the status line's message."""
-    explorer.pacer.expect_repaint()
+    explorer.pacer.note_key()
     explorer.touched, explorer.message = True, None
     try:
         return carry_out(explorer, act())

@@ -18,6 +18,7 @@ from incmap_tui.queries.scope import Question, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
 _LONGEST_REPAINT = 0.1  # work goes on after this, if nothing was painted
+_KEY_REPAINTS = 0.05
 _POLL = 0.01
 _PROGRESS_INTERVAL = 0.25
 _VIEW_RESULTS_KEPT = 96
@@ -39,12 +40,18 @@ class Pacer:
         self.blocking = blocking
         self.on_change: Callable[[], None] = lambda: None  # called from any thread
         self._quiet_until = 0.0
+        self._last_key = -inf
+
+    def note_key(self) -> None:
+        self._last_key = time.monotonic()
+        self.expect_repaint()
 
     def expect_repaint(self) -> None:
         self._quiet_until = time.monotonic() + _LONGEST_REPAINT
 
     def note_repaint(self) -> None:
-        self._quiet_until = 0.0
+        """Soon after a key, it may be of something else, or only the first of several."""
+        self._quiet_until = min(self._quiet_until, self._last_key + _KEY_REPAINTS)
 
     def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
         """A `Progress` that pauses while the screen answers a key, or shows news."""

@@ -128,7 +128,7 @@ class Project:
 
     def build_look_up_tables(self, progress: Progress = no_progress) -> None:
         """Now, so that no key press has to."""
-        for name in with_progress(_LOOK_UP_TABLES, "Preparing", progress, every=1):
+        for name in with_progress(_LOOK_UP_TABLES, "Preparing", progress):
             attrgetter(name)(self)
 
     def drawing_title(self, index: int) -> str:

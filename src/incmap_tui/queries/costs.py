@@ -43,7 +43,7 @@ class Heaviest(NamedTuple):
 
 @project_wide
 def find_roots(scope: Scope) -> Roots:
-    nodes, rule = choose_roots(scope.graph, scope.settings.roots)
+    nodes, rule = choose_roots(scope.graph, scope.settings.roots, scope.progress)
     graph, caveat = scope.graph, ""
     files = len(graph.files())
     if rule == SOURCE_FILES and len(nodes) < files * _FEW_ROOTS:
@@ -74,7 +74,7 @@ def weigh_nodes(scope: Scope, *, is_baseline: bool) -> Weighting:
         # The source tree is today's, so it cannot say how long a baseline's files were.
         text = SourceText(scope.project, settings.source)
         weights = text.count_lines(scope.progress, listings_only=is_baseline)
-    return make_weighting(scope.graph, settings.roots, unit, weights)
+    return make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
 
 
 @project_wide

@@ -121,7 +121,7 @@ def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Whereab
     from incmap_tui.sources.source_text import SourceText
 
     text, found = SourceText(scope.project, scope.settings.source), {}
-    for edge in with_progress(edges, "Finding the lines", scope.progress, every=1):
+    for edge in with_progress(edges, "Finding the lines", scope.progress):
         if location := text.find_include(edge):
             found[edge] = Whereabouts(
                 location.line.number if location.line else None, location.is_gone

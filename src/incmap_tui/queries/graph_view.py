@@ -131,7 +131,7 @@ class OpenedDrawing(NamedTuple):
 
 def _row_numbers(rows: list[list[int]], progress: Progress) -> dict[int, int]:
     row_of: dict[int, int] = {}
-    for number, row in enumerate(with_progress(rows, "Laying out rows", progress, every=1)):
+    for number, row in enumerate(with_progress(rows, "Laying out rows", progress)):
         row_of.update(dict.fromkeys(row, number))
     return row_of
 
@@ -187,7 +187,7 @@ def find_holders(scope: Scope) -> dict[int, list[int]]:
     """For each node, the drawings that have a box for it. This reads every drawing."""
     project = scope.project
     holders: dict[int, list[int]] = {}
-    for index in with_progress(range(len(project.drawings)), "Reading maps", scope.progress, 1):
+    for index in with_progress(range(len(project.drawings)), "Reading maps", scope.progress):
         for node in drawn_nodes(project, index):
             holders.setdefault(node, []).append(index)
     return holders

@@ -51,7 +51,7 @@ def add_all_branches(
     graph, text = project.graph, SourceText(project, source)
     resolver, amendments, unread = _Resolver(graph), Amendments(), 0
     files = [n for n in graph.files() if is_c_family(graph.names[n]) or "." not in graph.names[n]]
-    for node in with_progress(files, "Reading all branches", progress, every=16):
+    for node in with_progress(files, "Reading all branches", progress):
         directives = text.directives_of(node, listings_only=listings_only)
         unread += directives is None
         for directive in directives or ():

@@ -124,7 +124,7 @@ class SourceText:
         """For every node; None where neither the file nor a listing is at hand."""
         counts: list[int | None] = []
         nodes = range(len(self._project.graph))
-        for node in with_progress(nodes, "Counting lines", progress, every=16):
+        for node in with_progress(nodes, "Counting lines", progress):
             on_disk = None if listings_only else self._lines_on_disk(node)
             if on_disk is not None:
                 counts.append(len(on_disk))

@@ -6,6 +6,7 @@ The form is JSON by column, so reading it runs no code and makes few objects.
 import json
 from collections import defaultdict
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar, cast
 
@@ -30,7 +31,7 @@ def _starts(adjacency: Adjacency) -> list[int]:
 
 def _sliced(starts: list[int], flat: Sequence[T], progress: Progress) -> list[Sequence[T]]:
     pieces: list[Sequence[T]] = []
-    for first in with_progress(range(0, len(starts), _CHUNK), _STEP, progress, every=1):
+    for first in with_progress(range(0, len(starts), _CHUNK), _STEP, progress):
         pieces += [flat[start:end] for start, end in pairwise(starts[first : first + _CHUNK + 1])]
     return pieces
 
@@ -113,11 +114,13 @@ def encode(project: Project) -> bytes:
 
 
 def decode(data: bytes, progress: Progress = no_progress) -> Project:
-    own, _, docs = data.partition(_BEFORE_DOCS)
     columns: dict[str, list[Any]] = defaultdict(list)
-    for line in with_progress(own.split(b"\n"), _STEP, progress, every=1):
+    stream = BytesIO(data)  # splitting would copy it all, with no pause for a key
+    while (line := stream.readline()).strip():
+        progress(_STEP, stream.tell(), len(data))
         name, values = json.loads(line)
         columns[name] += map(DrawingRef._make, values) if name == "drawings" else values
+    docs = stream.read()
     return _build_project(columns, decode(docs, progress) if docs else None, progress)
 
 

@@ -84,7 +84,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self._garbage.start()
         if isinstance(self._driver, TolerantDriver):
             # Background work then steps aside for the repaint that the key has to wait for, too.
-            self._driver.on_key = self.explorer.pacer.expect_repaint
+            self._driver.on_key = self.explorer.pacer.note_key
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()

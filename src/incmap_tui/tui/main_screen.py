@@ -231,7 +231,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def on_input_changed(self, event: Input.Changed) -> None:
         explorer = self._explorer
         if self._filter and event.value != explorer.focused.state.filter:
-            explorer.pacer.expect_repaint()
+            explorer.pacer.note_key()
             cursor.set_filter(explorer, explorer.place.focus, event.value)
             self.update_frame()
 

@@ -64,7 +64,7 @@ class FileTree:
             # Among loose maps most files are only boxes, with no path: the maps come first.
             placed = [node for node in files if graph.paths[node] or self._has_map(node)]
         by_site: dict[int, list[int]] = {}
-        for node in with_progress(placed, _STEP, progress, every=1024):
+        for node in with_progress(placed, _STEP, progress):
             by_site.setdefault(project.node_folders[node], []).append(node)
         for index, nodes in by_site.items():
             top = self._top if len(by_site) == 1 else self._top.child(project.folders[index].label)
@@ -95,7 +95,7 @@ class FileTree:
         nodes = [node for node in nodes if node in drawn] or nodes
         mains = [
             node
-            for node in with_progress(nodes, _STEP, progress, every=1024)
+            for node in with_progress(nodes, _STEP, progress)
             if graph.names[node].startswith("main.") and graph.includes[node]
         ]
         return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
@@ -105,10 +105,10 @@ class FileTree:
         prefix = usual_folder(paths)
         self.prefix = prefix if top is self._top else ""
         by_folder: dict[str, list[int]] = {}
-        for node, path in zip(with_progress(nodes, _STEP, progress, 1024), paths, strict=True):
+        for node, path in zip(with_progress(nodes, _STEP, progress), paths, strict=True):
             by_folder.setdefault(path[: path.rfind("/") + 1].removeprefix(prefix), []).append(node)
         in_order = sorted(by_folder, key=lambda path: path.lower().split("/"))
-        for path in with_progress(in_order, _STEP, progress, every=16):
+        for path in with_progress(in_order, _STEP, progress):
             folder = top
             for name in filter(None, path.split("/")):
                 folder = folder.child(name)

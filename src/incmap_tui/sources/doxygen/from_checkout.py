@@ -98,7 +98,7 @@ def name_boxes(project: Project, checkout: Checkout, progress: Progress) -> Proj
     namings: list[MapNaming | None] = []
     box_names: dict[int, BoxNames] = {}
     files: dict[int, str] = {}
-    for index in with_progress(wanted, "Naming boxes from the checkout", progress, every=1):
+    for index in with_progress(wanted, "Naming boxes from the checkout", progress):
         ref, parsed = project.drawings[index], None
         with suppress(InputError):  # loading has reported it
             parsed = parse_with_twin(project, ref)

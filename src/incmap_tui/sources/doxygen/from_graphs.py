@@ -62,7 +62,7 @@ def read_graphs(site: SiteBuilder, progress: Progress) -> list[cross_map.BareMap
     ]
     graph_files.sort(key=lambda graph_file: graph_file.direction)
     passed_over = []
-    for graph_file in with_progress(graph_files, "Reading graphs", progress, every=16):
+    for graph_file in with_progress(graph_files, "Reading graphs", progress):
         wanted = (
             graph_file.parsed
             or site.partly_saved

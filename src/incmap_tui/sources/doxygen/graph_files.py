@@ -26,7 +26,7 @@ def list_graph_files(site: SiteBuilder, progress: Progress) -> None:
                 GraphFile(file=page, direction=direction, root=stem, embedded_as=name)
             )
     twins: dict[str, str] = {}
-    for name, files in with_progress(sorted(graphs.items()), "Listing maps", progress, every=512):
+    for name, files in with_progress(sorted(graphs.items()), "Listing maps", progress):
         file, twin = file_and_twin(files)
         if name in site.shown_graphs:
             stem, direction, _ = site.shown_graphs[name]

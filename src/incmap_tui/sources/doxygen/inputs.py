@@ -33,7 +33,7 @@ class DoxygenInputs:
         for site in sites:
             parts.append(f"{site.path} {site.other_graphs} {site.named}")
             files = sorted(site.files_in_use())
-            for file in with_progress(files, "Checking for changes", progress, every=4096):
+            for file in with_progress(files, "Checking for changes", progress):
                 parts.append(f"{file} {file_state(site.path + '/' + file)}")
         return parts
 
