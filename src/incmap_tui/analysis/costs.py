@@ -17,6 +17,7 @@ from incmap_tui.model.text import count_of
 from incmap_tui.model.units import BYTES, FILES, LINES, amount_of, change_of, figure_of, unit_words
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
+_STEP = "Adding up costs"
 _BITS_A_PASS = 16384  # bounds the memory of the closure: one bit set of this width a node
 
 
@@ -125,9 +126,9 @@ def _closure_sums(
         block = order[first : first + _BITS_A_PASS]
         planes = [bit_planes([weights[node] for node in block]) for weights in weight_sets]
         reached = [0] * len(order)
-        for bit, node in enumerate(block):
+        for bit, node in enumerate(with_progress(block, _STEP, progress)):
             reached[node] = 1 << bit
-        for component in with_progress(components, "Adding up costs", progress):
+        for component in with_progress(components, _STEP, progress):
             bits = 0
             for node in component:
                 bits |= reached[node]

@@ -78,7 +78,7 @@ class State:
     def prepare(
         self, project: Project, settings: Settings, progress: Progress = no_progress
     ) -> Prepared:
-        workspace = Workspace(project, settings, self.pacer)
+        workspace = Workspace(project, settings, self.pacer, progress)
         return Prepared(workspace, FileTree(workspace, progress))
 
     def adopt(self, prepared: Prepared, *, is_another_project: bool = False) -> None:

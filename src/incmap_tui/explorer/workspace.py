@@ -1,7 +1,6 @@
 """One loaded project with its settings and plan, and the way to ask about it."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import TypeVar, TypeVarTuple
 
 from incmap_tui.explorer.proof_queue import ProofQueue
@@ -9,6 +8,7 @@ from incmap_tui.explorer.tasks import Pacer, Pending, Tasks
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
+from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import usual_folder
@@ -24,12 +24,20 @@ _SMALL_PROJECT = 3000  # nodes
 _SMALL_PROJECT_WAIT = 0.1  # seconds
 
 
+def _shared_folders(graph: Graph, progress: Progress) -> str:
+    files = with_progress(graph.files(), "Preparing", progress)
+    return usual_folder([graph.paths[node] for node in files if graph.paths[node]])
+
+
 class Workspace:
-    def __init__(self, project: Project, settings: Settings, pacer: Pacer) -> None:
+    def __init__(
+        self, project: Project, settings: Settings, pacer: Pacer, progress: Progress = no_progress
+    ) -> None:
         scope = Scope(project, settings)
         self.project = project
         self.settings = settings
         self.graph = scope.graph  # without the excluded files; `plan.graph` is after the cuts
+        self.prefix = _shared_folders(self.graph, progress)  # which the screens leave out
         self.plan = apply_plan(self.graph, Plan())
         self.tasks = Tasks(scope, pacer)
         self.proof_queue = ProofQueue(scope, pacer)
@@ -44,12 +52,6 @@ class Workspace:
     @property
     def unit(self) -> str:
         return unit_for(self.settings, self.graph)
-
-    @cached_property
-    def prefix(self) -> str:
-        """The folders that the paths share, which the screens leave out."""
-        paths = self.graph.paths
-        return usual_folder([paths[node] for node in self.graph.files() if paths[node]])
 
     def short_path(self, node: int) -> str:
         return self.graph.paths[node].removeprefix(self.prefix)

@@ -105,8 +105,8 @@ class Graph:
         return self._nodes_of_kind(Kind.EXTERNAL)
 
     def _nodes_of_kind(self, wanted: Kind) -> list[int]:
-        excluded = self.excluded
-        return [n for n, kind in enumerate(self.kinds) if kind == wanted and n not in excluded]
+        excluded, code = self.excluded, wanted.value
+        return [n for n, kind in enumerate(self.kinds) if kind == code and n not in excluded]
 
     def edges(self) -> Iterator[Edge]:
         for source, targets in enumerate(self.includes):
