@@ -7,6 +7,7 @@ import argparse
 import compileall
 import os
 import platform
+import re
 import shutil
 import subprocess
 import sys
@@ -43,6 +44,7 @@ RUNS = 21
 KEY_ROUNDS = 60
 INDEXED = b"part97"  # folders beside the file that `keys` opens; the tree has them once indexed
 WEIGHED = rb"\d% "  # the summary's heaviest headers
+HEADER_ROW = rb"\x1b\[1;\d+H"  # its trail changes with each key that opens something
 KEY_REPEAT = 1 / 30  # seconds
 
 
@@ -202,14 +204,17 @@ def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[
     """From each key to the first 300 bytes of its repaint."""
     times: dict[str, list[float]] = {"Cursor key": [], "Follow": [], "Flip": [], "Why": []}
 
-    def press(key: str) -> float:
+    def press(key: str, sign: bytes = b"") -> float:
+        """Only the key's own repaint holds the `sign`; background work repaints too."""
         terminal.drain(0.1, limit=0.3)  # any sooner would count as a held key
         started = time.perf_counter()
         terminal.send(key)
         # A progress update is shorter than any key's repaint, and must not be taken for one.
-        received = 0
-        while received < 300 and time.perf_counter() < started + 2:
-            received += len(terminal.read(2))
+        received = b""
+        while not (len(received) >= 300 and re.search(sign, received)):
+            if time.perf_counter() > started + 2:
+                break
+            received += terminal.read(2)
         return time.perf_counter() - started
 
     press("\r")
@@ -218,10 +223,10 @@ def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[
         if not go_on():
             break
         times["Cursor key"].append(press("j"))
-        times["Why"].append(press("w"))
+        times["Why"].append(press("w", HEADER_ROW))
         press("H")
-        times["Follow"].append(press("\r"))
-        times["Flip"].append(press("i"))
+        times["Follow"].append(press("\r", HEADER_ROW))
+        times["Flip"].append(press("i", HEADER_ROW))
         press("H")
         press("H")
         if round_number % 20 == 19:

@@ -9,7 +9,7 @@ from incmap_tui.explorer.load_messages import offer_build, report_load_problems
 from incmap_tui.explorer.state import Prepared, State
 from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.progress import Progress, ProgressReport, no_progress
+from incmap_tui.model.progress import ProgressReport, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 
@@ -72,13 +72,15 @@ class Loader:
             return
 
         def on_change() -> None:
-            self._prepare(load, pacer.wait_for_keys)  # off the screen's thread
+            self._prepare(load, in_background=True)
             pacer.on_change()
 
         load.indexer.between_steps = pacer.wait_for_keys
         load.indexer.on_change = on_change
 
-    def _prepare(self, load: _Load, progress: Progress = no_progress) -> None:
+    def _prepare(self, load: _Load, *, in_background: bool = False) -> None:
+        pacer = self._state.pacer
+        progress = pacer.wait_for_keys if in_background else no_progress
         with load.preparing:
             project = load.indexer.project
             if project is None or project is load.prepared_from:
@@ -89,8 +91,10 @@ class Loader:
                 or load.is_another_project
                 or not self._state.workspace.project.is_loaded
             ):
-                load.prepared = self._state.prepare(project, load.settings, progress)
-                load.prepared_from = project
+                prepared = self._state.prepare(project, load.settings, progress)
+                if in_background:
+                    pacer.wait_for_gap()  # showing it takes as long as a key does
+                load.prepared, load.prepared_from = prepared, project
 
     def catch_up(self) -> None:
         """Raises `UserError` if the first load found nothing, or none of the `--roots`."""

@@ -18,7 +18,9 @@ from incmap_tui.queries.scope import Question, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
 _LONGEST_REPAINT = 0.1  # work goes on after this, if nothing was painted
-_KEY_REPAINTS = 0.05
+_BETWEEN_REPAINTS = 0.04
+_KEY_ANSWERED = 0.15  # any later repaint is of something else
+_KEYS_STOPPED = 0.4
 _POLL = 0.01
 _PROGRESS_INTERVAL = 0.25
 _VIEW_RESULTS_KEPT = 96
@@ -50,13 +52,22 @@ class Pacer:
         self._quiet_until = time.monotonic() + _LONGEST_REPAINT
 
     def note_repaint(self) -> None:
-        """Soon after a key, it may be of something else, or only the first of several."""
-        self._quiet_until = min(self._quiet_until, self._last_key + _KEY_REPAINTS)
+        """A key can take several: the panes, then the scrollbars, then the footer."""
+        self._quiet_until = min(
+            time.monotonic() + _BETWEEN_REPAINTS, self._last_key + _KEY_ANSWERED
+        )
 
     def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
         """A `Progress` that pauses while the screen answers a key, or shows news."""
         while time.monotonic() < self._quiet_until:
             time.sleep(_POLL)
+
+    def wait_for_gap(self) -> None:
+        """Until the keys stop, or one has just been answered, when the next is furthest off."""
+        last_key = self._last_key
+        while self._last_key == last_key and time.monotonic() < last_key + _KEYS_STOPPED:
+            time.sleep(_POLL)
+        self.wait_for_keys()
 
 
 class _Task:

@@ -32,6 +32,8 @@ from incmap_tui.tui.garbage import GarbageSchedule
 from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
 from incmap_tui.tui.theme import THEME, AsciiFilter
 
+_NEWS_DELAY = 0.05  # seconds; enough for a key's repaint
+
 
 class ExplorerApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
@@ -61,6 +63,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.explorer = explorer
         self.failure: UserError | None = None  # why nothing could be loaded
         self._editor: subprocess.Popen[bytes] | None = None
+        self._key_is_waiting = False
         self._garbage = GarbageSchedule()
 
     def get_default_screen(self) -> MainScreen:
@@ -83,12 +86,16 @@ class ExplorerApp(App[None], inherit_bindings=False):
         if not self.is_headless:
             self._garbage.start()
         if isinstance(self._driver, TolerantDriver):
-            # Background work then steps aside for the repaint that the key has to wait for, too.
-            self._driver.on_key = self.explorer.pacer.note_key
+            self._driver.on_key = self._note_key_read
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
         self._post_news()
+
+    def _note_key_read(self) -> None:
+        """On the reader's thread, so that nothing else gets in ahead of the key."""
+        self._key_is_waiting = True
+        self.explorer.pacer.note_key()
 
     def post_display_hook(self) -> None:
         self.explorer.pacer.note_repaint()
@@ -100,6 +107,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
     async def on_explorer_app_news(self) -> None:
         from incmap_tui.explorer.actions.plan import offer_unsaved_plan
 
+        if self._key_is_waiting:
+            self.set_timer(_NEWS_DELAY, self._post_news)
+            return
         self.explorer.pacer.expect_repaint()
         try:
             self.explorer.loader.catch_up()
@@ -128,6 +138,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
     async def on_event(self, event: events.Event) -> None:
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed:
+            self._key_is_waiting = False
             self.main_screen.finish_composing()  # a key may come before the first paint
             self._garbage.note_key_press()
         await super().on_event(event)

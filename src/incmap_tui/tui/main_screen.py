@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, BindingsMap
-from textual.containers import Container, Horizontal
+from textual.containers import Horizontal
 from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Input, Static
@@ -26,7 +26,7 @@ from incmap_tui.explorer.requests import Outcome, Request
 from incmap_tui.explorer.screen import Pane
 from incmap_tui.explorer.session import Explorer
 from incmap_tui.tui.bindings import bindings_for, footer_binding
-from incmap_tui.tui.widgets import Bar, PaneWidget
+from incmap_tui.tui.widgets import Bar, PaneGroup, PaneWidget
 
 if TYPE_CHECKING:
     from textual.widgets import Footer
@@ -49,8 +49,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._explorer, self._fulfil = explorer, fulfil
         self._panes = {pane: PaneWidget(pane) for pane in Pane}
         self._header, self._status = Bar(id="header"), Bar(id="status")
-        self._body = Container(id="body")
-        self._list_column = Container(id="lists")
+        self._body = PaneGroup(id="body")
+        self._list_column = PaneGroup(id="lists")
         self._footer: Footer | None = None
         self._footer_keys: list[keys.Key] = []
         self._filter: Input | None = None

@@ -10,8 +10,10 @@ from typing import Any, ClassVar, Self
 from rich.segment import Segment, Segments
 from rich.style import Style
 from textual import events
+from textual.containers import Container
 from textual.geometry import Region, Size
 from textual.message import Message
+from textual.reactive import var
 from textual.scroll_view import ScrollView
 from textual.scrollbar import ScrollBarRender
 from textual.strip import Strip
@@ -34,6 +36,12 @@ def _changed_cells(before: Line, after: Line, y: int) -> Region:
         same_end += 1
     changed = after[same_start : len(after) - same_end]
     return Region(width_of(after[:same_start]), y, width_of(changed), 1)
+
+
+class PaneGroup(Container):
+    """It never scrolls. Textual would paint all of it a second time for a new virtual size."""
+
+    virtual_size = var(Size())
 
 
 class Bar(Widget):
