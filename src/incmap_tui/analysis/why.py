@@ -67,6 +67,11 @@ def leading_to(
     return {node: depth for node, depth in below.items() if node in above}
 
 
+def import_networkx_ahead() -> None:
+    """For `smallest_cut`. It takes as long as five keys, and cannot pause for one."""
+    import networkx  # noqa: F401
+
+
 def smallest_cut(
     graph: Graph,
     source: int,

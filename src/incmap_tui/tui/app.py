@@ -3,6 +3,7 @@
 import asyncio
 import signal
 import subprocess
+import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, ClassVar
@@ -33,6 +34,7 @@ from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
 from incmap_tui.tui.theme import THEME, AsciiFilter
 
 _NEWS_DELAY = 0.05  # seconds; enough for a key's repaint
+_FOOTER_PAINTED = 0.15  # seconds after the first paint
 
 
 class ExplorerApp(App[None], inherit_bindings=False):
@@ -85,12 +87,19 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def _after_first_paint(self) -> None:
         if not self.is_headless:
             self._garbage.start()
+            self.set_timer(_FOOTER_PAINTED, self._use_reading_time)
         if isinstance(self._driver, TolerantDriver):
             self._driver.on_key = self._note_key_read
         self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_news
         self.explorer.loader.listen()
         self._post_news()
+
+    def _use_reading_time(self) -> None:
+        """The user looks at the first screen for a moment before pressing a key."""
+        from incmap_tui.analysis.why import import_networkx_ahead
+
+        threading.Thread(target=import_networkx_ahead, daemon=True).start()
 
     def _note_key_read(self) -> None:
         """On the reader's thread, so that nothing else gets in ahead of the key."""
