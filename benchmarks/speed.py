@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from statistics import mean, median, quantiles
@@ -172,13 +173,15 @@ def cuts(bench: Bench) -> Iterator[Result]:
 def top_cuts(bench: Bench) -> Iterator[Result]:
     graph = load_project([bench.generated(50_000)]).graph
     weighting, answers = make_weighting(graph), []
+    every_saving = partial(all_savings, graph, weighting)
 
     def lazily() -> None:
-        answers.append(list(islice(best_cuts(RootSets(graph, weighting), lambda _: True), 20)))
+        cuts = best_cuts(RootSets(graph, weighting), lambda _: True, every_saving)
+        answers.append(list(islice(cuts, 20)))
 
     ours, baseline = side_by_side(
         lambda: timed(lazily),
-        lambda: timed(lambda: answers.append(ranked(all_savings(graph, weighting))[:20])),
+        lambda: timed(lambda: answers.append(ranked(every_saving())[:20])),
         runs=1,
     )
     assert answers[0] == answers[1]

@@ -63,6 +63,17 @@ class User:
         for _ in range(4):  # a layout resizes panes, whose new rows may need another
             if self.app.is_running and not self.has_quit:
                 await self.pilot.pause(0)
+        for _ in range(20):
+            if self.app.is_running and not self.has_quit and self._footer_is_behind():
+                await self.pilot.pause(0)
+
+    def _footer_is_behind(self):
+        """It is made again, in several steps, whenever its keys change."""
+        screen = self.app.screen
+        if screen is not self.app.main_screen:
+            return False
+        shown = [key.description for key in screen.query("FooterKey") if key.region]
+        return shown != [active.binding.description for active in screen.active_bindings.values()]
 
     def settle(self):
         self.run(self._settle())

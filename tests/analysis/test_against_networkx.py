@@ -1,6 +1,7 @@
 """The answers against brute force with networkx, on seeded random graphs with cycles."""
 
 import random
+from functools import partial
 from itertools import combinations, pairwise
 
 import networkx as nx
@@ -135,7 +136,8 @@ def test_savings_before_and_after_cuts(case):
         expected = sorted((e for e in saved.items() if e[1]), key=lambda e: (-e[1], e[0]))
         assert roots.total == total
         assert ranked(all_savings(graph, weighting)) == expected
-        assert list(best_cuts(roots, lambda edge: True)) == expected
+        every_saving = partial(all_savings, graph, weighting)
+        assert list(best_cuts(roots, lambda edge: True, every_saving)) == expected
         for edge, _ in expected[:1]:
             graph, oracle = graph.without([edge]), nx.DiGraph(without(oracle, [edge]))
 
@@ -158,7 +160,8 @@ def test_best_cuts_are_the_same_wherever_the_bounds_give_way(seed, least_steps, 
         return edge[1] % 5 > 0
 
     expected = [cut for cut in ranked(all_savings(graph, weighting)) if is_wanted(cut[0])]
-    assert list(best_cuts(RootSets(graph, weighting), is_wanted)) == expected
+    every_saving = partial(all_savings, graph, weighting)
+    assert list(best_cuts(RootSets(graph, weighting), is_wanted, every_saving)) == expected
 
 
 def test_savings_in_turn(case):

@@ -8,6 +8,8 @@ import pytest
 
 from benchmarks.synthetic import project, write_site
 from driving import User, explorer_on
+from incmap_tui.analysis import best_cuts
+from incmap_tui.analysis.savings import all_savings
 from incmap_tui.explorer.bars import build_bars
 from incmap_tui.explorer.frame import next_frame
 from incmap_tui.explorer.tasks import Pending
@@ -63,6 +65,25 @@ def test_a_ranking_survives_help_and_navigation_until_it_is_cancelled(monkeypatc
     assert savings.stopped.wait(30)
     assert "Working hard" not in user.press("j").screen
     user.press("c").wait_until(lambda: savings.runs == 2)
+
+
+def test_news_waits_for_a_key_that_has_been_read():
+    user = User(DEMO)
+    user.app._note_key_read()
+    user.explorer.show_message("Some news")
+    assert "Some news" not in user.refresh().screen
+    user.press("ctrl+l").explorer.show_message("More news")
+    user.refresh().wait_for("More news")
+
+
+def test_more_cuts_share_the_full_ranking_that_the_first_fell_back_on(monkeypatch):
+    runs = []
+    monkeypatch.setattr(best_cuts, "_STEPS_A_READ", 0)
+    monkeypatch.setattr(best_cuts, "_LEAST_STEPS", -1)
+    monkeypatch.setattr(cuts, "all_savings", lambda *a: runs.append(1) or all_savings(*a))
+    workspace = explorer_on(DEMO).workspace
+    few, more = (workspace.need(cuts.rank_cuts, workspace.plan, n, False).cuts for n in (3, 6))
+    assert (len(more), more[:3], len(runs)) == (6, few, 1)
 
 
 def test_building_a_frame_leaves_the_history_as_it_is():

@@ -5,13 +5,14 @@ import re
 import signal
 import sys
 import termios
+import tty
 from pathlib import Path
 from statistics import mean
 
 import pytest
 
 from benchmarks.pty_run import Terminal
-from support import BIN, DEMO, ROOT
+from support import BIN, DEMO, ROOT, copy_of_demo
 
 TUI = str(BIN / "incmap-tui")
 GREETED = "Cycles: 2"
@@ -35,6 +36,50 @@ def test_start_keys_and_a_clean_exit():
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
         assert is_restored(terminal)
+
+
+def test_keys_typed_before_the_first_paint_count():
+    with Terminal([TUI, "--demo"]) as terminal:
+        tty.setraw(terminal.slave)
+        terminal.send("o")
+        terminal.wait_for_text("[cycles]")
+        terminal.wait_for_text("q quit")
+
+
+def test_the_first_paint_of_loose_maps_imports_one_screen(tmp_path):
+    maps, modules = copy_of_demo(tmp_path / "maps", "main_8cpp__incl.map"), tmp_path / "modules"
+    code = f"""
+import sys
+from pathlib import Path
+from incmap_tui.cli.launch import main
+from incmap_tui.tui.app import ExplorerApp
+def stop(app):
+    Path({str(modules)!r}).write_text(" ".join(sys.modules))
+    app.exit()
+ExplorerApp._after_first_paint = stop
+main([{str(maps)!r}])
+"""
+    with Terminal([sys.executable, "-c", code]) as terminal:
+        assert terminal.wait_for_exit() == 0
+    imported = modules.read_text().split()
+    assert [name for name in imported if ".screens." in name] == [
+        "incmap_tui.explorer.screens.nodes"
+    ]
+    assert not {"networkx", "lxml"} & set(imported)
+
+
+@pytest.mark.parametrize(("keys", "sign"), [("\rc", "[cuts]"), ("p", "Graph · main.cpp")])
+def test_a_new_layout_is_sent_once(keys, sign):
+    with Terminal([TUI, "--demo"]) as terminal:
+        terminal.wait_for_text(GREETED)
+        terminal.send(keys)
+        terminal.wait_for_text(sign)
+        terminal.drain(0.5)
+        before = len(terminal.output)
+        terminal.send("H")
+        terminal.wait_for_text("Row 2")
+        terminal.drain(0.5)
+        assert terminal.output[before:].count(b"Row 2") == 1
 
 
 def test_few_bytes_a_key_and_none_at_rest():

@@ -7,6 +7,7 @@ Bounds tell little inside a large cycle, or far down the ranking. Once they have
 as long as a dominator tree for each root would, those give the rest.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import IntEnum
 from heapq import heapify, heappop, heappush
@@ -15,7 +16,7 @@ from itertools import islice
 from incmap_tui.analysis.losses import Losses
 from incmap_tui.analysis.reach_sets import ReachSets, bit_planes, weight_of
 from incmap_tui.analysis.root_sets import RootSets
-from incmap_tui.analysis.savings import all_savings, ranked
+from incmap_tui.analysis.savings import ranked
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
@@ -83,7 +84,10 @@ class _Estimator:
 
 
 def best_cuts(
-    roots: RootSets, is_wanted: Callable[[Edge], bool], progress: Progress = no_progress
+    roots: RootSets,
+    is_wanted: Callable[[Edge], bool],
+    find_all_savings: Callable[[], Counter[Edge]],
+    progress: Progress = no_progress,
 ) -> Iterator[tuple[Edge, int]]:
     """With their savings, the largest first, and in the order of their nodes on a tie."""
     estimator, heap = _Estimator(roots, progress), []
@@ -106,5 +110,5 @@ def best_cuts(
             if figure := estimator.figure(edge, tighter):
                 heappush(heap, (-figure, edge, tighter))
     if heap:
-        every_cut = ranked(all_savings(roots.graph, roots.weighting, progress))
+        every_cut = ranked(find_all_savings())
         yield from islice((cut for cut in every_cut if is_wanted(cut[0])), given, None)

@@ -92,13 +92,15 @@ def rank_cuts(scope: Scope, plan: AppliedPlan, limit: int | None, with_roles: bo
             return False
         return with_roles or role_of(scope.graph, edge) is None
 
+    def every_saving() -> Counter[Edge]:
+        return scope.ask(find_all_savings, plan.graph)
+
     found: Iterator[tuple[Edge, int]]
     if limit is None or scope.graph.compilations:  # the lazy way needs one graph for all roots
-        found = (
-            cut for cut in ranked(scope.ask(find_all_savings, plan.graph)) if is_wanted(cut[0])
-        )
+        found = (cut for cut in ranked(every_saving()) if is_wanted(cut[0]))
     else:
-        found = best_cuts(scope.ask(find_root_sets, plan.graph), is_wanted, scope.progress)
+        roots = scope.ask(find_root_sets, plan.graph)
+        found = best_cuts(roots, is_wanted, every_saving, scope.progress)
     cuts = [RankedCut(e, saves, role_of(scope.graph, e)) for e, saves in islice(found, limit)]
     return CutRanking(
         cuts=cuts,

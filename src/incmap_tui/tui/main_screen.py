@@ -12,8 +12,10 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import ActiveBinding, BindingsMap
 from textual.containers import Horizontal
+from textual.reactive import Reactive
 from textual.screen import Screen
 from textual.timer import Timer
+from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from incmap_tui.explorer import keys
@@ -43,6 +45,8 @@ _PANE_MARGIN = 4  # borders, the cursor's mark and the scrollbar
 class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
+    # The two panes repaint themselves. Textual would then paint the whole screen again.
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
     def __init__(self, explorer: Explorer, fulfil: Callable[[Request], Awaitable[None]]) -> None:
         super().__init__()
@@ -122,7 +126,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def update_frame(self, *, is_held: bool = False) -> None:
         # A layout that has been seen before is built at its own size straight away.
-        self._explorer.pane_sizes.update(self._sizes_by_layout.get(self._layout_key(), {}))
+        for key in self._layout_keys():
+            self._explorer.pane_sizes.update(self._sizes_by_layout.get(key, {}))
         frame = next_frame(self._explorer)
         if self._catch_up:
             self._catch_up.stop()
@@ -187,13 +192,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
         ):
             self.set_focus(self._panes[frame.focus], scroll_visible=False)
 
-    def _layout_key(self) -> object:
-        place = self._explorer.place
-        return self.app.size, place.screen.panes, place.focus
+    def _layout_keys(self) -> list[object]:
+        """The exact one last. The focus changes the sizes only in a small terminal."""
+        size, place = self.app.size, self._explorer.place
+        return [(size, place.screen.panes), (size, place.screen.panes, place.focus)]
 
     def on_pane_widget_resized(self) -> None:
         sizes = {pane: PaneSize(*w.text_size) for pane, w in self._panes.items() if w.size}
-        self._sizes_by_layout[self._layout_key()] = sizes
+        self._sizes_by_layout.update(dict.fromkeys(self._layout_keys(), sizes))
         if not sizes.items() <= self._explorer.pane_sizes.items() or self.focused is None:
             self.update_frame()
 
