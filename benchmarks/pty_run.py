@@ -32,7 +32,7 @@ class Terminal:
         size: tuple[int, int] = (120, 40),
         env: Mapping[str, str] | None = None,
     ) -> None:
-        self.output = b""
+        self.output = bytearray()  # bytes would be copied at each read, inside the timings
         self._screen = _Screen(*size)
         self._stream, self._fed = pyte.ByteStream(self._screen), 0
         self._master, self.slave = pty.openpty()

@@ -15,7 +15,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from statistics import mean, median, quantiles
 from typing import NamedTuple
@@ -42,11 +42,13 @@ EMPTY_APP = [
     " def on_mount(self): self.screen.render = self.render\nEmpty().run()",
 ]
 RUNS = 21
-KEY_ROUNDS = 60
+KEY_ROUNDS = 80
 INDEXED = b"part97"  # folders beside the file that `keys` opens; the tree has them once indexed
 WEIGHED = rb"\d% "  # the summary's heaviest headers
 HEADER_ROW = rb"\x1b\[1;\d+H"  # its trail changes with each key that opens something
 KEY_REPEAT = 1 / 30  # seconds
+
+KeyTimes = dict[str, float]
 
 
 class Result(NamedTuple):
@@ -203,38 +205,31 @@ def in_step(bench: Bench) -> Iterator[Result]:
     yield Result("`x` with 1,000 stale plan entries, 50,000 files", ours, None, "ms", 100)
 
 
-def _key_times(terminal: Terminal, go_on: Callable[[], bool]) -> dict[str, list[float]]:
-    """From each key to the first 300 bytes of its repaint."""
-    times: dict[str, list[float]] = {"Cursor key": [], "Follow": [], "Flip": [], "Why": []}
-
-    def press(key: str, sign: bytes = b"") -> float:
-        """Only the key's own repaint holds the `sign`; background work repaints too."""
-        terminal.drain(0.1, limit=0.3)  # any sooner would count as a held key
-        started = time.perf_counter()
-        terminal.send(key)
-        # A progress update is shorter than any key's repaint, and must not be taken for one.
-        received = b""
-        while not (len(received) >= 300 and re.search(sign, received)):
-            if time.perf_counter() > started + 2:
-                break
-            received += terminal.read(2)
-        return time.perf_counter() - started
-
-    press("\r")
-    press(".")  # keeps the cursor on files, which can be followed
-    for round_number in range(KEY_ROUNDS):
-        if not go_on():
+def _press(terminal: Terminal, key: str, sign: bytes = b"") -> float:
+    """Seconds to the first 300 bytes of its repaint, which holds the `sign` as no other does."""
+    terminal.drain(0.1, limit=0.3)  # any sooner would count as a held key
+    started = time.perf_counter()
+    terminal.send(key)
+    # A progress update is shorter than any key's repaint, and must not be taken for one.
+    received = b""
+    while time.perf_counter() < started + 2:
+        received += terminal.read(2)
+        if len(received) >= 300 and re.search(sign, received):
             break
-        times["Cursor key"].append(press("j"))
-        times["Why"].append(press("w", HEADER_ROW))
-        press("H")
-        times["Follow"].append(press("\r", HEADER_ROW))
-        times["Flip"].append(press("i", HEADER_ROW))
-        press("H")
-        press("H")
-        if round_number % 20 == 19:
-            press("g")
-    return times
+    return time.perf_counter() - started
+
+
+def _key_rounds(terminal: Terminal) -> Iterator[KeyTimes]:
+    _press(terminal, "\r")
+    _press(terminal, ".")  # keeps the cursor on files, which can be followed
+    for number in count(1):
+        times = {"Cursor key": _press(terminal, "j"), "Why": _press(terminal, "w", HEADER_ROW)}
+        _press(terminal, "H")
+        times["Follow"] = _press(terminal, "\r", HEADER_ROW)
+        times["Flip"] = _press(terminal, "i", HEADER_ROW)
+        for key in "HHg" if number % 20 == 0 else "HH":
+            _press(terminal, key)
+        yield times
 
 
 def _open_file(terminal: Terminal, name: str) -> None:
@@ -243,29 +238,41 @@ def _open_file(terminal: Terminal, name: str) -> None:
     terminal.send("\x1b[Z")  # Shift-Tab, to the tree
 
 
-def keys(bench: Bench) -> Iterator[Result]:
-    def percentile(times: list[float]) -> float:
-        return 1000 * quantiles(times, n=20, method="inclusive")[-1]
-
-    site = bench.generated(50_000)
-    with Terminal([TUI, "--demo"]) as terminal:
-        terminal.wait_for_bytes(rb"deliberate")
-        demo = _key_times(terminal, lambda: True)
-    indexing: dict[str, list[float]] = {name: [] for name in demo}
-    while len(indexing["Why"]) < KEY_ROUNDS:
-        with Terminal([TUI, "--no-cache", site]) as terminal:
-            terminal.wait_for_bytes(rb"Reading pages")
-            _open_file(terminal, "unit24321.cpp")
-            for name, times in _key_times(terminal, lambda: INDEXED not in terminal.output).items():
-                indexing[name] += times
-    with Terminal([TUI, site]) as terminal:
-        terminal.wait_for_bytes(WEIGHED, timeout=300)
+def _rounds_while_indexing(site: str) -> list[KeyTimes]:
+    with Terminal([TUI, "--no-cache", site]) as terminal:
+        terminal.wait_for_bytes(rb"Reading pages")
         _open_file(terminal, "unit24321.cpp")
-        indexed = _key_times(terminal, lambda: True)
-    for name in demo:
-        for when, times in (("", indexed), (", while indexing", indexing)):
-            what = f"{name} at 50,000 files{when}, 95th percentile"
-            yield Result(what, percentile(times[name]), percentile(demo[name]), "ms", 1.5)
+        rounds, taken = _key_rounds(terminal), []
+        while INDEXED not in terminal.output and len(taken) < KEY_ROUNDS:
+            taken.append(next(rounds))
+        return taken
+
+
+def _key_results(when: str, pairs: list[tuple[KeyTimes, KeyTimes]]) -> Iterator[Result]:
+    for name in ("Cursor key", "Follow", "Flip", "Why"):
+        ours, demo = (
+            1000 * quantiles([times[name] for times in rounds], n=20, method="inclusive")[-1]
+            for rounds in zip(*pairs, strict=True)
+        )
+        yield Result(f"{name} at 50,000 files{when}, 95th percentile", ours, demo, "ms", 1.5)
+
+
+def keys(bench: Bench) -> Iterator[Result]:
+    """The large site and the demo take turns, since the machine's speed drifts."""
+    site = bench.generated(50_000)
+    with Terminal([TUI, "--demo"]) as demo_terminal:
+        demo_terminal.wait_for_bytes(rb"deliberate")
+        demo = _key_rounds(demo_terminal)
+        with Terminal([TUI, site]) as terminal:
+            terminal.wait_for_bytes(WEIGHED, timeout=300)
+            _open_file(terminal, "unit24321.cpp")
+            indexed = list(islice(zip(_key_rounds(terminal), demo, strict=True), KEY_ROUNDS))
+        yield from _key_results("", indexed)
+        indexing: list[tuple[KeyTimes, KeyTimes]] = []
+        while len(indexing) < KEY_ROUNDS:
+            # The indexer has ended before the demo's turn, so it does not slow the baseline.
+            indexing += zip(_rounds_while_indexing(site), demo, strict=False)
+    yield from _key_results(", while indexing", indexing)
 
 
 def jump(bench: Bench) -> Iterator[Result]:
