@@ -105,7 +105,7 @@ class Graph:
         return self._nodes_of_kind(Kind.EXTERNAL)
 
     def _nodes_of_kind(self, wanted: Kind) -> list[int]:
-        excluded, code = self.excluded, wanted.value
+        excluded, code = self.excluded, wanted.value  # a plain int compares faster
         return [n for n, kind in enumerate(self.kinds) if kind == code and n not in excluded]
 
     def edges(self) -> Iterator[Edge]:

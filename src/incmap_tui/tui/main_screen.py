@@ -80,12 +80,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def finish_composing(self) -> None:
         """Adds the keys, bars and scrollbars, unless they are there."""
+        if self._footer:
+            return
         from textual.widgets import Footer
 
         from incmap_tui.explorer.commands import KEYS
 
-        if self._footer:
-            return
         self._bindings = BindingsMap(bindings_for(KEYS.values()))
         self.add_class("painted")
         self._footer = Footer(show_command_palette=False, compact=True)
