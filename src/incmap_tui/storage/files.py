@@ -7,13 +7,16 @@ from incmap_tui.model.errors import FileTooLargeError, InputError
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 # What editors and shells save. Among all encodings, short texts would be misjudged.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def to_text(data: bytes) -> str:
+    """The text; damaged bytes, which fit no encoding, become U+FFFD."""
     from charset_normalizer import from_bytes
 
-    return str(from_bytes(data, cp_isolation=_ENCODINGS).best() or data.decode(errors="replace"))
+    # One sample, from the start: more of them are slower, and misjudge more files.
+    matches = from_bytes(data, steps=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    return str(matches.best() or data.decode(errors="replace"))
 
 
 def cause_of(error: OSError) -> str:

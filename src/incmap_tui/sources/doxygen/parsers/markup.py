@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from codecs import BOM_UTF8
 from html import unescape
 from typing import TYPE_CHECKING
 
@@ -39,12 +38,6 @@ def find_page_mark(data: bytes) -> int:
     return position
 
 
-def _is_plain_utf8(data: bytes) -> bool:
-    if b"\0" in data or data.startswith(BOM_UTF8):
-        return False
-    return data.isascii() or data.decode(errors="ignore").encode() == data
-
-
 def read_markup(path: str, head: int | None = None) -> bytes:
     """A file as UTF-8, which the parsers search as bytes; or XML in the encoding it declares."""
     data = read_bytes(path, head)
@@ -52,9 +45,6 @@ def read_markup(path: str, head: int | None = None) -> bytes:
         data = compression.read_single_file(path, head)
     if not data.startswith(b"<") and _MIME_HEADER.match(data):
         data = _mail_parts(data)
-    # Converting files that need none would triple the time that a site takes to load.
-    if _is_plain_utf8(data):
-        return data
     if _OTHER_ENCODING.match(data) and b"<html" not in data:
         return data
     return to_text(data).encode(errors="replace")
