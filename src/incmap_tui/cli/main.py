@@ -8,7 +8,7 @@ from importlib import import_module
 
 from incmap_tui.cli import options, terminal
 from incmap_tui.cli.commands import COMMANDS
-from incmap_tui.model.memory import collector_paused
+from incmap_tui.model.memory import never_collected
 
 _EXAMPLES = """examples:
   incmap deps main.cpp --docs build/html     what does it pull in?
@@ -46,7 +46,7 @@ def build_parser(wanted: Iterable[str] = COMMANDS) -> options.Parser:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     names_a_command = bool(arguments) and arguments[0] in COMMANDS
-    with collector_paused():  # imports make no garbage either
+    with never_collected():  # imports make no garbage either
         args = build_parser(arguments[:1] if names_a_command else COMMANDS).parse_args(arguments)
         from incmap_tui.cli.context import Context
 

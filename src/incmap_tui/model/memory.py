@@ -15,3 +15,11 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def never_collected() -> Iterator[None]:
+    """For what lives as long as the process: the collector does not scan it later either."""
+    with collector_paused():
+        yield
+        gc.freeze()

@@ -22,6 +22,7 @@ _CHUNK = 2048
 _COMPILATIONS_A_LINE = 16
 _BEFORE_DOCS = b"\n\n"
 _STEP = "Reading the index"
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _TEXT_COLUMNS = ("keys", "ids", "names", "labels", "paths", "source_ids", "briefs")
 
 
@@ -105,7 +106,7 @@ def _encode_one(project: Project) -> bytes:
     for name, values in columns.items():
         step = _COMPILATIONS_A_LINE if name == "compilations" else _CHUNK
         for first in range(0, len(values), step):
-            lines.append(json.dumps([name, values[first : first + step]], separators=(",", ":")))
+            lines.append(_JSON.encode([name, values[first : first + step]]))
     return "\n".join(lines).encode()
 
 

@@ -82,7 +82,7 @@ def _read_page(
         elif stem in listed_names:
             raise FormatError("in the file list, but not the page of a file")
         return None
-    version = pages.doxygen_version(data)
+    version = pages.doxygen_version(data) if unlisted or not site.version else ""
     if unlisted and version and site.version and version != site.version:
         site.notes.append(Note("skipped", site.full_path(path), _LEFT_OVER.format(version)))
         return None
