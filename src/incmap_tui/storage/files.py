@@ -14,8 +14,10 @@ def to_text(data: bytes) -> str:
     """The text; damaged bytes, which fit no encoding, become U+FFFD."""
     from charset_normalizer import from_bytes
 
-    # One sample, from the start: more of them are slower, and misjudge more files.
-    matches = from_bytes(data, steps=1, cp_isolation=_ENCODINGS, preemptive_behaviour=False)
+    # One short sample, from the start: more or longer ones are slower, and misjudge more files.
+    matches = from_bytes(
+        data, steps=1, chunk_size=256, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
     return str(matches.best() or data.decode(errors="replace"))
 
 
