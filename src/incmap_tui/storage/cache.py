@@ -1,6 +1,5 @@
 """The index cache. Whatever goes wrong with it costs only time."""
 
-import hashlib
 import os
 import zlib
 from collections.abc import Sequence
@@ -33,7 +32,9 @@ def _code_state() -> list[str]:
 
 
 def digest(parts: Sequence[str]) -> str:
-    return hashlib.sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()
+    from hashlib import sha256  # single files are not cached, and start sooner without it
+
+    return sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()
 
 
 class CacheEntry:

@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import product
 from operator import add
 from typing import NamedTuple
@@ -57,43 +57,16 @@ class Font:
     advances: dict[str, int]
     kerning: dict[str, int]
 
-
-class Typesetter(NamedTuple):
-    """A font, as one version of Graphviz and its text library measures it."""
-
-    font: Font
-    drops_fraction: bool  # Graphviz 2.4x cuts a width down to whole points, and adds one
-    rounds_kerning_apart: bool
-
-    def step(self, pair: str) -> int:
+    def step(self, rounds_kerning_apart: bool, pair: str) -> int:
         """From a letter to the next, in pixels. Raises `KeyError` for one that the table lacks."""
-        scale = _FONT_PIXELS / self.font.units
-        advance, kerning = (
-            self.font.advances[pair[0]] * scale,
-            self.font.kerning.get(pair, 0) * scale,
-        )
-        return (
-            round(advance) + round(kerning)
-            if self.rounds_kerning_apart
-            else round(advance + kerning)
-        )
-
-    def box_width(self, label: str) -> float | None:
-        """In a map's pixels. None if the table lacks one of its letters."""
-        step = _steps_of(self)
-        try:
-            widest = max(sum(map(step, _pairs(self.font, line))) for line in wrap_label(label))
-        except KeyError:
-            return None
-        points = widest / _PIXELS_A_POINT
-        if self.drops_fraction:
-            points = int(points) + 1
-        return max(points + _PADDING, _LEAST_WIDTH) * _PIXELS_A_POINT
+        scale = _FONT_PIXELS / self.units
+        advance, kerning = self.advances[pair[0]] * scale, self.kerning.get(pair, 0) * scale
+        return round(advance) + round(kerning) if rounds_kerning_apart else round(advance + kerning)
 
 
 @cache
-def _steps_of(typesetter: Typesetter) -> Callable[[str], int]:
-    return cache(typesetter.step)
+def _steps_of(font: Font, rounds_kerning_apart: bool) -> Callable[[str], int]:
+    return cache(partial(font.step, rounds_kerning_apart))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -105,7 +78,31 @@ def _pairs(font: Font, line: str) -> list[str]:
     return list(map(add, line, [*line[1:], ""]))
 
 
-_box_width = lru_cache(maxsize=1 << 16)(Typesetter.box_width)
+@lru_cache(maxsize=1 << 14)  # paths in one folder wrap to the same first lines
+def _line_width(font: Font, rounds_kerning_apart: bool, line: str) -> int:
+    return sum(map(_steps_of(font, rounds_kerning_apart), _pairs(font, line)))
+
+
+class Typesetter(NamedTuple):
+    """A font, as one version of Graphviz and its text library measures it."""
+
+    font: Font
+    drops_fraction: bool  # Graphviz 2.4x cuts a width down to whole points, and adds one
+    rounds_kerning_apart: bool
+
+
+@lru_cache(maxsize=1 << 16)
+def _box_width(typesetter: Typesetter, label: str) -> float | None:
+    """In a map's pixels. None if the table lacks one of its letters."""
+    font, drops_fraction, rounds_kerning_apart = typesetter
+    try:
+        widest = max([_line_width(font, rounds_kerning_apart, line) for line in wrap_label(label)])
+    except KeyError:
+        return None
+    points = widest / _PIXELS_A_POINT
+    if drops_fraction:
+        points = int(points) + 1
+    return max(points + _PADDING, _LEAST_WIDTH) * _PIXELS_A_POINT
 
 
 def _of_its_height(labels: Iterable[str], rect: Rect) -> list[str]:
@@ -113,9 +110,12 @@ def _of_its_height(labels: Iterable[str], rect: Rect) -> list[str]:
     return [label for label in labels if len(wrap_label(label)) == lines]
 
 
-def _has_its_width(typesetter: Typesetter, label: str, rect: Rect) -> bool:
-    width = _box_width(typesetter, label)
-    return width is not None and abs(width - (rect[2] - rect[0])) < _ROUNDING
+def _of_its_width(typesetter: Typesetter, labels: Iterable[str], rect: Rect) -> Iterator[str]:
+    drawn = rect[2] - rect[0]
+    for label in labels:
+        width = _box_width(typesetter, label)
+        if width is not None and abs(width - drawn) < _ROUNDING:
+            yield label
 
 
 def labels_that_fit(
@@ -123,9 +123,7 @@ def labels_that_fit(
 ) -> list[str]:
     """In their own order."""
     labels = _of_its_height(labels, rect)
-    fitting = {
-        label for each in typesetters for label in labels if _has_its_width(each, label, rect)
-    }
+    fitting = {label for each in typesetters for label in _of_its_width(each, labels, rect)}
     return [label for label in labels if label in fitting]
 
 
@@ -145,7 +143,7 @@ def recognise_font(root: KnownBox | None, linked: Sequence[KnownBox]) -> list[Ty
     """Those that explain the known boxes best. Empty if chance would explain as many."""
 
     def explains(typesetter: Typesetter, box: KnownBox) -> bool:
-        return any(_has_its_width(typesetter, label, box.rect) for label in box.labels)
+        return any(_of_its_width(typesetter, box.labels, box.rect))
 
     root = root and KnownBox(root.rect, _of_its_height(root.labels, root.rect))
     linked = [KnownBox(rect, _of_its_height(labels, rect)) for rect, labels in linked]
