@@ -45,7 +45,8 @@ class NodeRecord:
     compilations: tuple[CompilationRecord, ...] = ()  # of this file, in a build
 
     def add_include(self, target: str, origin: Origin) -> None:
-        self.includes[target] = min(origin, self.includes.get(target, origin))
+        if target not in self.includes or origin < self.includes[target]:
+            self.includes[target] = origin
 
 
 def external_key(spelling: str) -> str:

@@ -68,7 +68,7 @@ def _read_page(
     site: SiteBuilder, stem: str, path: str, listed_names: dict[str, ListedFile]
 ) -> tuple[FileRecord, pages.Page] | None:
     data = site.content(path)
-    is_page = b'class="contents"' in data or pages.is_as_written(data)
+    is_page = pages.is_as_written(data) or b'class="contents"' in data
     if not (is_page or content_type.kind_of(data) == "page"):
         sort_file(site, path, data)
         return None

@@ -68,8 +68,9 @@ def decode(stem: str) -> str | None:
     """The base name or path suffix in a stem; None where it holds none, or only its start."""
     if is_short(stem) or is_hashed(stem):
         return None
-    if stem.count("_") == 1 and "_8" in stem:  # as most are
-        return clean(stem.replace("_8", "."))
+    parts = stem.split("__")
+    if "_" not in "/".join(parts).replace("_8", "."):  # most have only these two escapes
+        return clean("_".join([part.replace("_8", ".") for part in parts]))
     return clean(_ESCAPE.sub(_unescape, stem))
 
 

@@ -1,6 +1,6 @@
 """Telling what a file is from its content, and include graphs from Doxygen's other graphs.
 
-The explorer needs this before its first paint, so the rarer readers are imported when used.
+Each reader is imported when it is used, as most inputs need only one or two.
 """
 
 import re
@@ -10,7 +10,6 @@ from incmap_tui.model.errors import FormatError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Direction
 from incmap_tui.sources.doxygen import stems
-from incmap_tui.sources.doxygen.parsers.maps import read_maps
 from incmap_tui.sources.doxygen.parsers.markup import find_page_mark
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
 
@@ -58,6 +57,8 @@ def parse_graphs(data: bytes) -> list[ParsedGraph]:
         from incmap_tui.sources.doxygen.parsers.dot import read_dot
 
         return [read_dot(data.decode(errors="replace"))]
+    from incmap_tui.sources.doxygen.parsers.maps import read_maps
+
     if graphs := read_maps(data.decode(errors="replace")):
         return graphs
     if not data.strip():
