@@ -56,6 +56,17 @@ def test_the_wheel_and_the_scrollbar_scroll_and_the_next_key_comes_back():
     assert "›»○ <csignal>" in user.press("j").pane("main")
 
 
+def test_the_scrollbar_follows_the_length_of_the_list():
+    user = User(DEMO, size=(120, 20)).press("enter")
+    pane = user.app.main_screen.query_one("#main")
+    bar, length = pane.vertical_scrollbar, pane.virtual_size.height
+    assert bar.window_virtual_size == length > bar.window_size
+    user.press("i").settle()  # nothing includes main.cpp
+    assert bar.window_virtual_size == bar.window_size
+    user.press("i").settle()
+    assert bar.window_virtual_size == length
+
+
 def test_a_prompt_has_a_caret_and_deletes_by_words():
     user = User(DEMO).press("E").type("one two").press("ctrl+w").type("x").press("left").type("y")
     assert "one yx" in user.screen

@@ -184,7 +184,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
             # The tree takes no more than it needs; the stylesheet gives it limits.
             styles = self._panes[Pane.TREE].styles
             styles.width = frame.tree_width + _PANE_MARGIN
-            styles.height = len(frame.panes[Pane.TREE].content) + 2
+            # Each new height costs a layout, so those past the terminal's count as one.
+            styles.height = min(len(frame.panes[Pane.TREE].content) + 2, self.app.size.height)
         if (
             self.is_mounted
             and self._filter is None

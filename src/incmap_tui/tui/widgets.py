@@ -79,6 +79,8 @@ class _ThinScrollBar(ScrollBarRender):
 
 class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
     ALLOW_SELECT = False
+    # A new length changes only the scrollbar. Textual would lay out the whole screen again.
+    virtual_size = var(Size())
     _keeps_paint = False
 
     @dataclass
@@ -113,6 +115,10 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
     def watch_show_vertical_scrollbar(self) -> None:
         self.vertical_scrollbar.renderer = _ThinScrollBar  # type: ignore[misc]
 
+    def watch_virtual_size(self, size: Size) -> None:
+        if self.show_vertical_scrollbar:
+            self.vertical_scrollbar.window_virtual_size = size.height
+
     @property
     def text_size(self) -> Size:
         """Less the scrollbar's column."""
@@ -120,8 +126,7 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
 
     def show(self, view: PaneView, *, active: bool, remark: str = "") -> None:
         self._view, self._is_active, self._remark = view, active, remark
-        with self._keeping_paint():
-            self.virtual_size = Size(0, max(len(view.content), view.height))
+        self.virtual_size = Size(0, max(len(view.content), view.height))
         self._follow_scroll()
         changed = []
         for y, before in self._lines.items():
@@ -191,7 +196,7 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
 
     @contextmanager
     def _keeping_paint(self) -> Iterator[None]:
-        """Textual would repaint the whole widget for a new title or length."""
+        """Textual would repaint the whole widget for a new title."""
         self._keeps_paint = True
         yield
         self._keeps_paint = False
