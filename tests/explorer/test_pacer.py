@@ -9,6 +9,10 @@ from incmap_tui.model import progress
 class Clock:
     def __init__(self):
         self.now, self._events = 0.0, []
+        self.busy_until = 0.0
+
+    def process_time(self):
+        return min(self.now, self.busy_until)
 
     def monotonic(self):
         return self.now
@@ -30,17 +34,23 @@ def clock(monkeypatch):
     return clock
 
 
-@pytest.mark.parametrize(
-    ("repaints", "goes_on_at"),
-    [([], 0.1), ([0.01], 0.05), ([0.02, 0.05], 0.09), ([n / 100 for n in range(1, 99)], 0.15)],
-)
-def test_work_waits_through_all_the_repaints_of_a_key(clock, repaints, goes_on_at):
+@pytest.mark.parametrize(("busy_until", "goes_on_at"), [(0.01, 0.04), (0.25, 0.28), (9, 0.41)])
+def test_work_waits_until_the_screen_is_done_with_a_key(clock, busy_until, goes_on_at):
     pacer = tasks.Pacer()
     pacer.note_key()
-    for moment in repaints:
-        clock.at(moment, pacer.note_repaint)
+    clock.at(0.01, pacer.note_repaint)
+    clock.busy_until = busy_until
     pacer.wait_for_keys()
-    assert clock.now == pytest.approx(goes_on_at, abs=0.015)
+    assert clock.now == pytest.approx(goes_on_at, abs=0.025)
+
+
+def test_work_waits_only_once_for_each_key(clock):
+    pacer = tasks.Pacer()
+    pacer.note_key()
+    pacer.wait_for_keys()
+    went_on_at, clock.busy_until = clock.now, 9
+    pacer.wait_for_keys()
+    assert clock.now == went_on_at < 0.15
 
 
 def test_work_goes_on_as_soon_as_news_is_painted(clock):
@@ -56,7 +66,7 @@ def test_a_gap_is_at_once_when_no_key_has_come(clock):
     assert clock.now == 0
 
 
-@pytest.mark.parametrize(("next_key", "gap_at"), [(0.2, 0.3), (5, 0.4)])
+@pytest.mark.parametrize(("next_key", "gap_at"), [(0.2, 0.33), (5, 0.4)])
 def test_a_gap_is_after_the_next_key_or_when_the_keys_stop(clock, next_key, gap_at):
     pacer = tasks.Pacer()
     pacer.note_key()

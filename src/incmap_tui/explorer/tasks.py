@@ -18,8 +18,8 @@ from incmap_tui.queries.scope import Question, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
 _LONGEST_REPAINT = 0.1  # work goes on after this, if nothing was painted
-_BETWEEN_REPAINTS = 0.04
-_KEY_ANSWERED = 0.15  # any later repaint is of something else
+_IDLE_GAP = 0.025  # longer than Textual waits between two repaints
+_LONGEST_ANSWER = 0.4  # whatever is busy this long after a key is something else
 _KEYS_STOPPED = 0.4
 _POLL = 0.01
 _PROGRESS_INTERVAL = 0.25
@@ -42,7 +42,7 @@ class Pacer:
         self.blocking = blocking
         self.on_change: Callable[[], None] = lambda: None  # called from any thread
         self._quiet_until = 0.0
-        self._last_key = -inf
+        self._last_key = self._last_answered_key = -inf
 
     def note_key(self) -> None:
         self._last_key = time.monotonic()
@@ -52,15 +52,26 @@ class Pacer:
         self._quiet_until = time.monotonic() + _LONGEST_REPAINT
 
     def note_repaint(self) -> None:
-        """A key can take several: the panes, then the scrollbars, then the footer."""
-        self._quiet_until = min(
-            time.monotonic() + _BETWEEN_REPAINTS, self._last_key + _KEY_ANSWERED
-        )
+        self._quiet_until = 0.0
 
     def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
         """A `Progress` that pauses while the screen answers a key, or shows news."""
-        while time.monotonic() < self._quiet_until:
+        while time.monotonic() < self._quiet_until or self._is_answering_key():
             time.sleep(_POLL)
+
+    def _is_answering_key(self) -> bool:
+        """A key can take several repaints, and no fixed time suits every machine.
+
+        Background work is paused meanwhile, so the CPU time that passes is the screen's.
+        """
+        key = self._last_key
+        if key == self._last_answered_key or time.monotonic() > key + _LONGEST_ANSWER:
+            return False
+        worked = time.process_time()
+        time.sleep(_IDLE_GAP)
+        if time.process_time() - worked < _IDLE_GAP / 10:
+            self._last_answered_key = key
+        return self._last_answered_key != self._last_key
 
     def wait_for_gap(self) -> None:
         """Until the keys stop, or one has just been answered, when the next is furthest off."""
