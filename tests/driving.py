@@ -68,12 +68,12 @@ class User:
                 await self.pilot.pause(0)
 
     def _footer_is_behind(self):
-        """It is made again, in several steps, whenever its keys change."""
+        """A new one is made in several steps."""
         screen = self.app.screen
         if screen is not self.app.main_screen:
             return False
         shown = [key.description for key in screen.query("FooterKey") if key.region]
-        return shown != [active.binding.description for active in screen.active_bindings.values()]
+        return shown != [key.label for key in screen.query_one("FooterSwitcher").wanted]
 
     def settle(self):
         self.run(self._settle())

@@ -10,6 +10,7 @@ from benchmarks.synthetic import write_site
 from driving import User
 from incmap_tui.explorer.commands import KEYS
 from incmap_tui.explorer.content.lines import text_of
+from incmap_tui.tui.footer import FOOTERS_KEPT
 from incmap_tui.tui.text_input import complete_path
 from support import DEMO
 
@@ -36,13 +37,33 @@ def test_the_footer_can_be_clicked():
     assert "h includers" in user.lines[-1]
 
 
-def test_the_footer_lets_go_of_keys_that_it_no_longer_shows():
+def test_a_footer_comes_back_without_being_built_again():
+    user = User(DEMO)
+    first, line = user.app.main_screen.query_one("Footer"), user.lines[-1]
+    assert user.press("c").lines[-1] != line
+    assert user.press("H tab").lines[-1] == line
+    assert first.region
+
+
+def test_footers_that_were_not_shown_lately_are_let_go():
     user = User(DEMO)
     first_key = weakref.ref(user.app.main_screen.query("FooterKey").first())
-    for key in "ctct":
-        user.press(key).settle()
+    assert len({user.press(key).lines[-1] for key in "ctspnm/"}) > FOOTERS_KEPT
+    user.settle()
     gc.collect()
     assert first_key() is None
+
+
+def test_the_footer_ends_on_the_last_of_keys_typed_ahead():
+    line = User(DEMO).press("c").lines[-1]
+    assert User(DEMO).type("tspc").lines[-1] == line
+
+
+def test_the_footer_offers_the_keys_that_end_a_filter():
+    user = User(DEMO)
+    line = user.lines[-1]
+    assert user.press("/").lines[-1].split() == ["Enter", "keep", "Esc", "clear"]
+    assert user.press("escape").lines[-1] == line
 
 
 def test_the_wheel_and_the_scrollbar_scroll_and_the_next_key_comes_back():

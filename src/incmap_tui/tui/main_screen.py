@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import ActiveBinding, BindingsMap
+from textual.binding import BindingsMap
 from textual.containers import Horizontal
 from textual.reactive import Reactive
 from textual.screen import Screen
@@ -27,16 +27,17 @@ from incmap_tui.explorer.pane_builder import PaneSize
 from incmap_tui.explorer.requests import Outcome, Request
 from incmap_tui.explorer.screen import Pane
 from incmap_tui.explorer.session import Explorer
-from incmap_tui.tui.bindings import bindings_for, footer_binding
+from incmap_tui.tui.bindings import bindings_for
 from incmap_tui.tui.widgets import Bar, PaneGroup, PaneWidget
 
 if TYPE_CHECKING:
-    from textual.widgets import Footer
+    from incmap_tui.tui.footer import FooterSwitcher
 
 # The stylesheet has a layout for each.
 WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
 HEIGHT_CLASSES = [(0, "flat"), (9, "short"), (14, "tall")]
 _MOVES = {key.action for key in (keys.DOWN, keys.UP, keys.PAGE_DOWN, keys.PAGE_UP)}
+_FILTER_KEYS = [keys.FOLLOW._replace(label="keep"), keys.ESCAPE._replace(label="clear")]
 _REPEAT_GAP = 0.09  # seconds; moves that come sooner than this are a held key
 _REPEAT_PAINT_INTERVAL = 0.1
 _PANE_MARGIN = 4  # borders, the cursor's mark and the scrollbar
@@ -55,8 +56,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._header, self._status = Bar(id="header"), Bar(id="status")
         self._body = PaneGroup(id="body")
         self._list_column = PaneGroup(id="lists")
-        self._footer: Footer | None = None
-        self._footer_keys: list[keys.Key] = []
+        self._footer: FooterSwitcher | None = None
         self._filter: Input | None = None
         self._place_before_filter: Place | None = None
         self._last_move = self._last_repeat_paint = 0.0
@@ -82,24 +82,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """Adds the keys, bars and scrollbars, unless they are there."""
         if self._footer:
             return
-        from textual.widgets import Footer
-
         from incmap_tui.explorer.commands import KEYS
+        from incmap_tui.tui.footer import FooterSwitcher
 
         self._bindings = BindingsMap(bindings_for(KEYS.values()))
         self.add_class("painted")
-        self._footer = Footer(show_command_palette=False, compact=True)
+        self._footer = FooterSwitcher()
         self.mount(self._footer)
         self._show_bars()
-        self.call_after_refresh(self.refresh_bindings)
-
-    @property
-    def active_bindings(self) -> dict[str, ActiveBinding]:
-        """For the footer: this screen's keys, in its own order and words."""
-        shown = self._footer_keys
-        if self._filter:
-            shown = [keys.FOLLOW._replace(label="keep"), keys.ESCAPE._replace(label="clear")]
-        return {b.key: ActiveBinding(self, b, enabled=True) for b in map(footer_binding, shown)}
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While a filter is typed, the keys that edit it are its own."""
@@ -152,11 +142,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         bars = build_bars(self._explorer, self.app.size.width)
         self._header.show(bars.header)
         self._status.show(bars.status)
-        if bars.footer != self._footer_keys:
-            self._footer_keys = bars.footer
-            self.refresh_bindings()
-            # The footer keeps every key that it ever showed, until this attribute is set.
-            self._footer.mutate_reactive(type(self._footer).compact)
+        self._footer.show(_FILTER_KEYS if self._filter else bars.footer)
 
     def show_news(self) -> None:
         """From background work. It does not interrupt a held key."""
@@ -231,6 +217,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         place = self._place_before_filter = self._explorer.place
         self._filter = TextInput(place.state_of(place.focus).filter)
         self._status.display = False
+        self._show_bars()
         line = Horizontal(Static(" Filter: "), self._filter, id="filter")
         await self.mount(line, after=self._status)
         self.set_focus(self._filter)
