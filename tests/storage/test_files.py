@@ -68,3 +68,8 @@ def test_damaged_bytes_are_marked_and_the_rest_is_kept(end):
 
 def test_an_empty_file():
     assert to_text(b"") == ""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_marked_file_with_a_damaged_end_keeps_its_encoding(encoding):
+    assert to_text(MAP.encode(encoding) + b"\xe9") == MAP + "\ufffd"

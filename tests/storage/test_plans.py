@@ -185,3 +185,25 @@ def test_a_cut_holds_when_a_loose_files_path_becomes_known():
     user.refresh()
     assert len(user.explorer.workspace.plan.cuts) == 1
     assert not user.press("x").explorer.planner.plan
+
+
+@pytest.mark.parametrize("end", ["", "\n"], ids=["as it is", "a byte longer"])
+@pytest.mark.parametrize(
+    ("encoding", "note"),
+    [
+        ("utf-8", "a→b→c→d, ©×2 ✗✗"),
+        ("utf-8", "한글→頭→©"),
+        ("utf-8-sig", "a→b→c→d, ©×2 ✗✗"),
+        ("utf-16", "a→b→c→d, ©×2 ✗✗"),
+        ("utf-32", "a→b→c→d, ©×2 ✗✗"),
+        ("cp1252", "größe ±½ «§§» ©®"),
+    ],
+)
+def test_symbols_in_a_plan_survive_a_change(tmp_path, encoding, note, end):
+    plan = tmp_path / "plan.json"
+    cut = {"source": f"{note}.h", "target": "b.h"}
+    before = {"note": note, "format": "incmap-plan", "version": 1, "cuts": [cut], "keep": []}
+    plan.write_text(json.dumps(before, ensure_ascii=False) + end, encoding)
+    update_plan(str(plan), lambda on_file: on_file.toggle_cut(Entry("c.h", "d.h")))
+    before["cuts"].append({"source": "c.h", "target": "d.h"})
+    assert json.loads(plan.read_bytes()) == before

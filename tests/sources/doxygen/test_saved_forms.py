@@ -26,6 +26,7 @@ FORMS = {
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 big end": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "utf-16 unmarked": CLEAN.encode("utf-16-le"),
+    "utf-16 with a line end added": CLEAN.encode("utf-16") + b"\n",
     "latin-1": CLEAN.encode("latin-1"),
     "invalid bytes": b"\xff\x81\n" + CLEAN.encode().replace(b'alt=""', b'alt="\xc3"') + b"\xe2\x82",
     "one line": CLEAN.replace("\n", "").encode(),
