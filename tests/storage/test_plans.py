@@ -9,7 +9,7 @@ import pytest
 from benchmarks.pty_run import Terminal
 from driving import User, adopt
 from incmap_tui.model.plan import Entry
-from incmap_tui.storage.plans import update_plan
+from incmap_tui.storage.plans import read_plan, update_plan
 from support import BIN, DEMO, ROOT, copy_of_demo, load
 
 
@@ -207,3 +207,9 @@ def test_symbols_in_a_plan_survive_a_change(tmp_path, encoding, note, end):
     update_plan(str(plan), lambda on_file: on_file.toggle_cut(Entry("c.h", "d.h")))
     before["cuts"].append({"source": "c.h", "target": "d.h"})
     assert json.loads(plan.read_bytes()) == before
+
+
+def test_a_plan_is_read_as_it_was_written(tmp_path):
+    path, cut = str(tmp_path / "plan.json"), Entry("©lib.h", "a→b/a→b.h")
+    update_plan(path, lambda on_file: on_file.toggle_cut(cut))
+    assert list(read_plan(path).cuts) == [cut]
