@@ -213,3 +213,10 @@ def test_a_plan_is_read_as_it_was_written(tmp_path):
     path, cut = str(tmp_path / "plan.json"), Entry("©lib.h", "a→b/a→b.h")
     update_plan(path, lambda on_file: on_file.toggle_cut(cut))
     assert list(read_plan(path).cuts) == [cut]
+
+
+@pytest.mark.parametrize("version", ["1.0", '"1"'])
+def test_the_version_as_other_tools_write_it(stored, version):
+    before = read_plan(str(stored))
+    stored.write_text(stored.read_text().replace('"version": 1', f'"version": {version}'))
+    assert read_plan(str(stored)) == before

@@ -29,7 +29,7 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
         document = json.loads(text)
         if document["format"] != FORMAT:
             raise KeyError("format")
-        if str(document["version"]) != str(VERSION):
+        if document["version"] not in (VERSION, str(VERSION)):
             cause = (
                 f"a plan of version {document['version']!r}; this incmap reads version {VERSION}"
             )
