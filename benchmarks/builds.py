@@ -23,7 +23,7 @@ from incmap_tui.compiling.commands import Command, CommandReader, NotASource
 from incmap_tui.compiling.database import locate_database, read_database
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.build.load import load_build
+from incmap_tui.sources.compile_db.load import load_build
 
 TOP = 15
 _STANDARD_HEADERS = ("string", "vector", "map", "memory", "algorithm", "functional", "mutex")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from incmap_tui.model.plan import Entry, Plan, apply_plan
+from incmap_tui.model.plan import Plan, PlanEntry, apply_plan
 from incmap_tui.sources.load import load_project
 
 
@@ -37,6 +37,6 @@ def diff_of_namesakes(folder: Path, size: int) -> list[str]:
 def cut_with_stale_entries(site: str, entries: int) -> Callable[[], object]:
     """What `x` does before it repaints."""
     graph = load_project([site]).graph
-    plan = Plan(tuple(Entry(f"gone{n}.h", f"unit{n}.h") for n in range(entries)))
+    plan = Plan(tuple(PlanEntry(f"gone{n}.h", f"unit{n}.h") for n in range(entries)))
     edge = next(graph.edges())
     return lambda: apply_plan(graph, plan.toggle_cut(plan.entry_for(graph, edge)))

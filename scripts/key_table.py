@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from incmap_tui.explorer.commands import SECTIONS
-from incmap_tui.explorer.help_text import GLOSSARY
-from incmap_tui.explorer.keys import spell
+from incmap_tui.explorer.actions.table import SECTIONS
+from incmap_tui.explorer.bars.help_text import GLOSSARY
+from incmap_tui.explorer.interface.keys import spell
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "keys.md"
 MARK = "<!-- scripts/key_table.py writes all below this line. -->\n"

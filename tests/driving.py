@@ -8,11 +8,11 @@ from textual import events
 from textual.geometry import Region
 from textual.keys import _character_to_key
 
-from incmap_tui.explorer.load_messages import report_load_problems
-from incmap_tui.explorer.planner import Planner
+from incmap_tui.explorer.background.tasks import Pacer
 from incmap_tui.explorer.screens.changes import ChangesScreen
-from incmap_tui.explorer.session import Explorer
-from incmap_tui.explorer.tasks import Pacer
+from incmap_tui.explorer.state.load_messages import report_load_problems
+from incmap_tui.explorer.state.planner import Planner
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.tui.app import ExplorerApp
@@ -81,7 +81,7 @@ class User:
 
     def refresh(self):
         """After a test has changed the explorer behind the app's back."""
-        self.app.post_message(self.app.News())
+        self.app.post_message(self.app.BackgroundUpdate())
         return self.settle()
 
     def _send(self, keys):

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from incmap_tui.compiling.commands import CommandReader, NotASource, Unusable
-from incmap_tui.compiling.database import Entry, find_database, read_database
+from incmap_tui.compiling.database import DatabaseEntry, find_database, read_database
 from incmap_tui.compiling.flags import Flag, sort_flags
 from incmap_tui.model.errors import InputError
 
@@ -15,7 +15,7 @@ def read(tmp_path, monkeypatch):
         (tmp_path / name).touch()
     monkeypatch.setenv("PATH", str(tmp_path))
     return lambda text, file="a.cpp": CommandReader().read(
-        Entry(str(tmp_path), file, tuple(text.split()))
+        DatabaseEntry(str(tmp_path), file, tuple(text.split()))
     )
 
 
@@ -112,7 +112,7 @@ def test_a_database_keeps_its_good_entries(tmp_path, encoding):
         json.dumps([good, 3, good, {"file": "b.c"}], indent=1), encoding, newline="\r\n"
     )
     _, entries, unreadable = read_database(str(path))
-    assert entries == [Entry(str(tmp_path / "sub"), "a.c", ("cc", "-DX=a b", "-c", "a.c"))]
+    assert entries == [DatabaseEntry(str(tmp_path / "sub"), "a.c", ("cc", "-DX=a b", "-c", "a.c"))]
     assert [cause[:7] for cause in unreadable] == ["entry 2", "entry 4"]
 
 

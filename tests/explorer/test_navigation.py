@@ -4,10 +4,10 @@ import pytest
 
 from benchmarks.synthetic import project, write_site
 from driving import User, adopt
-from incmap_tui.explorer.navigation import History, Place
-from incmap_tui.explorer.screen import Pane
+from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
+from incmap_tui.explorer.state.navigation import History, Place
 from incmap_tui.sources.load import load_project
 from support import DEMO, ROOT, SAMPLES, copy_of_demo, load, needs_shared
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from incmap_tui.explorer import tasks
+from incmap_tui.explorer.background import tasks
 from incmap_tui.model import progress
 
 

@@ -7,16 +7,16 @@ import pytest
 
 from driving import adopt, explorer_on
 from incmap_tui.explorer.actions import cursor
-from incmap_tui.explorer.bars import build_bars
-from incmap_tui.explorer.commands import KEYS, respond
+from incmap_tui.explorer.actions.table import KEYS, respond
+from incmap_tui.explorer.bars.bars import build_bars
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.lines import width_of
-from incmap_tui.explorer.frame import next_frame
-from incmap_tui.explorer.links import RunAction
-from incmap_tui.explorer.pane_builder import PaneSize
-from incmap_tui.explorer.requests import Control, Picker, Prompt, Question
-from incmap_tui.explorer.screen import Pane
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.requests import ChoiceRequest, Control, Picker, Prompt
+from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.registry import SCREENS
+from incmap_tui.explorer.state.frame import next_frame
+from incmap_tui.explorer.state.pane_builder import PaneSize
 from support import DEMO, SAMPLES, copy_of_demo, needs_shared
 
 ACTIONS = [
@@ -34,7 +34,7 @@ def answer(explorer, request, generator):
         return found and found.row.link
     elif isinstance(request, Prompt):
         return request.on_accept(generator.choice(WORDS))
-    elif isinstance(request, Question):
+    elif isinstance(request, ChoiceRequest):
         return generator.choice(request.choices).choose()
     return None
 

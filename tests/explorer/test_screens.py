@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.synthetic import write_site
 from driving import User
-from incmap_tui.explorer.commands import KEYS, footer_keys
+from incmap_tui.explorer.actions.table import KEYS, footer_keys
 from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen

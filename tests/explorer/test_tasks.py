@@ -10,9 +10,9 @@ from benchmarks.synthetic import project, write_site
 from driving import User, explorer_on
 from incmap_tui.analysis import best_cuts
 from incmap_tui.analysis.savings import all_savings
-from incmap_tui.explorer.bars import build_bars
-from incmap_tui.explorer.frame import next_frame
-from incmap_tui.explorer.tasks import Pending
+from incmap_tui.explorer.background.tasks import Pending
+from incmap_tui.explorer.bars.bars import build_bars
+from incmap_tui.explorer.state.frame import next_frame
 from incmap_tui.queries import cuts
 from incmap_tui.queries.scope import project_wide
 from support import DEMO
@@ -35,7 +35,7 @@ class Endless:
 
 def start(workspace, query, *arguments):
     with pytest.raises(Pending):
-        workspace.need(query, *arguments)
+        workspace.require(query, *arguments)
     assert query.started.wait(30)
 
 
@@ -82,7 +82,7 @@ def test_more_cuts_share_the_full_ranking_that_the_first_fell_back_on(monkeypatc
     monkeypatch.setattr(best_cuts, "_LEAST_STEPS", -1)
     monkeypatch.setattr(cuts, "all_savings", lambda *a: runs.append(1) or all_savings(*a))
     workspace = explorer_on(DEMO).workspace
-    few, more = (workspace.need(cuts.rank_cuts, workspace.plan, n, False).cuts for n in (3, 6))
+    few, more = (workspace.require(cuts.rank_cuts, workspace.plan, n, False).cuts for n in (3, 6))
     assert (len(more), more[:3], len(runs)) == (6, few, 1)
 
 

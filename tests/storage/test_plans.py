@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.pty_run import Terminal
 from driving import User, adopt
-from incmap_tui.model.plan import Entry
+from incmap_tui.model.plan import PlanEntry
 from incmap_tui.storage.plans import read_plan, update_plan
 from support import BIN, DEMO, ROOT, copy_of_demo, load
 
@@ -87,14 +87,16 @@ def test_parallel_commands_keep_every_cut(tmp_path):
 
 
 def test_the_explorer_keeps_what_others_write(tmp_path):
-    plan, outside = tmp_path / "plan.json", Entry("app/main.cpp", "<csignal>")
+    plan, outside = tmp_path / "plan.json", PlanEntry("app/main.cpp", "<csignal>")
     user = User(DEMO, plan=plan).press("c x")
     update_plan(str(plan), lambda on_file: on_file.toggle_cut(outside))
     user.press("x")
     assert (len(planned(plan)[0]), outside in planned(plan)[0]) == (3, True)
     user.press("u u")
     assert planned(plan)[0] == [outside]
-    update_plan(str(plan), lambda on_file: on_file.toggle_cut(Entry("app/main.cpp", "<cstdlib>")))
+    update_plan(
+        str(plan), lambda on_file: on_file.toggle_cut(PlanEntry("app/main.cpp", "<cstdlib>"))
+    )
     assert "2 cuts" in user.press("R").wait_for_load().screen
 
 
@@ -204,13 +206,13 @@ def test_symbols_in_a_plan_survive_a_change(tmp_path, encoding, note, end):
     cut = {"source": f"{note}.h", "target": "b.h"}
     before = {"note": note, "format": "incmap-plan", "version": 1, "cuts": [cut], "keep": []}
     plan.write_text(json.dumps(before, ensure_ascii=False) + end, encoding)
-    update_plan(str(plan), lambda on_file: on_file.toggle_cut(Entry("c.h", "d.h")))
+    update_plan(str(plan), lambda on_file: on_file.toggle_cut(PlanEntry("c.h", "d.h")))
     before["cuts"].append({"source": "c.h", "target": "d.h"})
     assert json.loads(plan.read_bytes()) == before
 
 
 def test_a_plan_is_read_as_it_was_written(tmp_path):
-    path, cut = str(tmp_path / "plan.json"), Entry("©lib.h", "a→b/a→b.h")
+    path, cut = str(tmp_path / "plan.json"), PlanEntry("©lib.h", "a→b/a→b.h")
     update_plan(path, lambda on_file: on_file.toggle_cut(cut))
     assert list(read_plan(path).cuts) == [cut]
 

@@ -8,7 +8,7 @@ from textual import events
 
 from benchmarks.synthetic import write_site
 from driving import User
-from incmap_tui.explorer.commands import KEYS
+from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.content.lines import text_of
 from incmap_tui.tui.footer import FOOTERS_KEPT
 from incmap_tui.tui.text_input import complete_path

@@ -15,7 +15,7 @@ from incmap_tui.model.text import count_of, first_few
 _TAIL_REPEATED = 20  # steps
 
 
-class Failure(NamedTuple):
+class RuleFailure(NamedTuple):
     rule: str
     message: str
     chain: list[int]
@@ -30,24 +30,24 @@ class Allowance(NamedTuple):
         return f"{self.amount:.12g}{'%' if self.percent else ''}"
 
 
-def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[Failure]:
+def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[RuleFailure]:
     for cycle in cycles:
         if new or not cycle.deliberate:
             message = f"{'new ' if new else ''}cycle of {count_of(len(cycle.files), 'file')}"
-            yield Failure("new-cycle" if new else "cycle", message, cycle.chain)
+            yield RuleFailure("new-cycle" if new else "cycle", message, cycle.chain)
 
 
-def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterator[Failure]:
+def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterator[RuleFailure]:
     before, after = changes.total_before, changes.total_after
     allowed = allowance.amount * before / 100 if allowance.percent else allowance.amount
     if after - before > allowed:
         message = (
             f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
         )
-        yield Failure("growth", message, _chain_behind_growth(changes))
+        yield RuleFailure("growth", message, _chain_behind_growth(changes))
     if changes.unmeasured:
         names = first_few(changes.unmeasured, name=changes.new.ids.__getitem__)
-        yield Failure("growth", f"the growth is unknown: {names} could not be preprocessed", [])
+        yield RuleFailure("growth", f"the growth is unknown: {names} could not be preprocessed", [])
 
 
 def _chain_behind_growth(changes: Changes) -> list[int]:
@@ -64,7 +64,7 @@ def _chain_behind_growth(changes: Changes) -> list[int]:
 
 def forbidden_failures(
     graph: Graph, from_glob: str, to_glob: str, *, direct: bool
-) -> Iterator[Failure]:
+) -> Iterator[RuleFailure]:
     """One failure for each include by which the first set of files starts towards the second."""
     banned = set(matching(graph, [to_glob]))
     sources = [node for node in matching(graph, [from_glob]) if node not in banned]
@@ -86,4 +86,4 @@ def forbidden_failures(
                 given.add(chain[-1])
                 onward = graph.includes[chain[-1]]
                 chain.append(next(node for node in onward if steps_to_go.get(node) == steps - 1))
-            yield Failure("forbidden", message, chain, joins_earlier=steps > 0)
+            yield RuleFailure("forbidden", message, chain, joins_earlier=steps > 0)

@@ -13,7 +13,7 @@ from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.units import FILES
 
 
-class Compiled(NamedTuple):
+class CompiledGraph(NamedTuple):
     """What one command reads, after any cuts. Its files are numbered from 0, the root."""
 
     nodes: list[int]
@@ -36,7 +36,7 @@ def _from_root(
     root: int,
     includes: Mapping[int, Sequence[int]] | Sequence[Sequence[int]],
     weights: Mapping[int, int] | Sequence[int],
-) -> Compiled:
+) -> CompiledGraph:
     number, nodes, numbered = {root: 0}, [root], []
     for node in nodes:
         for target in includes[node]:
@@ -44,12 +44,12 @@ def _from_root(
                 number[target] = len(nodes)
                 nodes.append(target)
         numbered.append([number[target] for target in includes[node]])
-    return Compiled(nodes, numbered, [weights[node] for node in nodes])
+    return CompiledGraph(nodes, numbered, [weights[node] for node in nodes])
 
 
 def each_compiled(
     graph: Graph, roots: Collection[int], unit: str, mean_weights: Sequence[int], progress: Progress
-) -> Iterator[Compiled]:
+) -> Iterator[CompiledGraph]:
     """A root that is not compiled, such as a header, sees the whole graph with mean weights."""
     includes = _variant_includes(graph)
     nodes = [variant.node for variant in graph.variants]
@@ -77,7 +77,7 @@ class CompiledCosts(NamedTuple):
     total: int
 
 
-def add_up_compiled(size: int, all_compiled: Iterable[Compiled]) -> CompiledCosts:
+def add_up_compiled(size: int, all_compiled: Iterable[CompiledGraph]) -> CompiledCosts:
     times_read, own_weight, cost, includers, roots = ([0] * size for _ in range(5))
     last_root, total = [-1] * size, 0
     for nodes, includes, weights in all_compiled:
@@ -147,7 +147,7 @@ def as_compiled(graph: Graph, starts: Iterable[int], direction: Direction) -> Gr
 
 
 def savings_in_turn(
-    all_compiled: Iterable[Compiled], cuts: Sequence[Edge]
+    all_compiled: Iterable[CompiledGraph], cuts: Sequence[Edge]
 ) -> tuple[int, list[int]]:
     """The total, and what each cut saves after those before it."""
     total, savings = 0, [0] * len(cuts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import mul, sub
 
-from incmap_tui.analysis.compiled import Compiled, add_up_compiled, each_compiled
+from incmap_tui.analysis.compiled import CompiledGraph, add_up_compiled, each_compiled
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.reach_sets import bit_planes, weight_of
 from incmap_tui.analysis.selection import matching
@@ -167,7 +167,9 @@ class Costs:
         return (self.pulls_in if order == "pulls-in" else self.included_by).__getitem__
 
 
-def compiled_roots(graph: Graph, weighting: Weighting, progress: Progress) -> Iterator[Compiled]:
+def compiled_roots(
+    graph: Graph, weighting: Weighting, progress: Progress
+) -> Iterator[CompiledGraph]:
     return each_compiled(graph, weighting.roots, weighting.unit, weighting.weights, progress)
 
 

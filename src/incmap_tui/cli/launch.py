@@ -69,8 +69,8 @@ def _ask_for_build() -> list[str]:
 
 def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
     gc.disable()  # until the first paint: starting makes many objects and no garbage
-    from incmap_tui.explorer.planner import Planner
-    from incmap_tui.explorer.session import Explorer
+    from incmap_tui.explorer.state.planner import Planner
+    from incmap_tui.explorer.state.session import Explorer
     from incmap_tui.tui.app import ExplorerApp
     from incmap_tui.tui.theme import AsciiFilter
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from incmap_tui.compiling.database import SEARCH_VARIABLES, Entry, split_words
+from incmap_tui.compiling.database import SEARCH_VARIABLES, DatabaseEntry, split_words
 from incmap_tui.compiling.flags import (
     FORCING_FLAGS,
     PCH_FLAG,
@@ -67,7 +67,7 @@ class Command(NamedTuple):
 
 
 class CommandReader:
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[DatabaseEntry] = ()) -> None:
         """`entries` show which header each precompiled one is made from."""
         self._header_behind = {
             os.path.normpath(os.path.join(entry.directory, os.path.splitext(word)[0])): entry.source
@@ -136,7 +136,7 @@ class CommandReader:
             elif not forced:
                 yield Flag(name, value)
 
-    def read(self, entry: Entry) -> Command:
+    def read(self, entry: DatabaseEntry) -> Command:
         if entry.file.lower().endswith(_NOT_C):
             raise NotASource("not C or C++")
         words = list(takewhile(lambda word: word not in _SHELL_OPERATORS, entry.words))

@@ -23,7 +23,7 @@ _MOST_NAMES_LISTED = 1_000  # listing a large site would hold up the screen
 _QUOTING = re.compile(r"""["'\\]""")
 
 
-class Entry(NamedTuple):
+class DatabaseEntry(NamedTuple):
     directory: str
     file: str  # as written, so perhaps relative to the directory
     words: tuple[str, ...]
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 class Database(NamedTuple):
     path: str
-    entries: list[Entry]
+    entries: list[DatabaseEntry]
     unreadable: list[str]  # a cause for each entry that is none
 
 
@@ -77,7 +77,7 @@ def split_words(text: str) -> list[str]:
     return shlex.split(text)
 
 
-def _read_entry(fields: Any, folder: str) -> Entry:
+def _read_entry(fields: Any, folder: str) -> DatabaseEntry:
     if not isinstance(fields, dict) or not isinstance(fields.get("file"), str):
         raise ValueError('it has no "file"')
     words, directory = fields.get("arguments"), fields.get("directory", "")
@@ -88,7 +88,9 @@ def _read_entry(fields: Any, folder: str) -> Entry:
     for text in (*words, directory, fields["file"]):
         if not isinstance(text, str) or b"\0" in os.fsencode(text):
             raise ValueError("it holds something other than text")
-    return Entry(os.path.realpath(os.path.join(folder, directory)), fields["file"], tuple(words))
+    return DatabaseEntry(
+        os.path.realpath(os.path.join(folder, directory)), fields["file"], tuple(words)
+    )
 
 
 def read_database(path: str) -> Database:
@@ -101,7 +103,7 @@ def read_database(path: str) -> Database:
     if not records:
         raise InputError(path, "has no entries")
     folder = os.path.dirname(os.path.realpath(path))
-    entries: dict[Entry, None] = {}  # tools that append to a database repeat its entries
+    entries: dict[DatabaseEntry, None] = {}  # tools that append to a database repeat its entries
     unreadable = []
     for number, fields in enumerate(records, 1):
         try:

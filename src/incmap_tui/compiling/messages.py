@@ -29,7 +29,7 @@ class Setup(NamedTuple):
     missing_folders: tuple[str, ...]
 
 
-class Place(NamedTuple):
+class FileLine(NamedTuple):
     file: str
     line: int
 
@@ -54,7 +54,7 @@ def first_error(messages: str, code: int) -> str:
     return f"the compiler exited with {code}" + (f": {last_line}" if last_line else "")
 
 
-def places_behind_error(messages: str) -> list[Place]:
+def places_behind_error(messages: str) -> list[FileLine]:
     """Where the first error is; then where its template was used; then what includes it."""
     errors = list(_ERROR.finditer(messages))
     if not errors or not errors[0][1]:
@@ -62,16 +62,16 @@ def places_behind_error(messages: str) -> list[Place]:
     about_first = messages[: errors[1].start()] if errors[1:] else messages
     uses, includers = [], []
     for found in _PLACE.finditer(about_first):
-        place = Place(found[1], int(found[2]))
+        place = FileLine(found[1], int(found[2]))
         if "required from" in found[3] or "in instantiation" in found[3]:
             uses.append(place)
         elif not found[3] and found.start() < errors[0].start():
             includers.append(place)
     if about_first.count("In file included from") == len(includers):
         includers.reverse()  # Clang lists the outermost first, and GCC the innermost
-    return [Place(errors[0][1], int(errors[0][2])), *uses, *includers]
+    return [FileLine(errors[0][1], int(errors[0][2])), *uses, *includers]
 
 
-def missing_declarations(messages: str) -> list[tuple[Place, str]]:
+def missing_declarations(messages: str) -> list[tuple[FileLine, str]]:
     """Where C has guessed at a function or a type, which the compiler only warns of."""
-    return [(Place(m[1], int(m[2])), m[0]) for m in _MISSING_DECLARATION.finditer(messages)]
+    return [(FileLine(m[1], int(m[2])), m[0]) for m in _MISSING_DECLARATION.finditer(messages)]

@@ -39,16 +39,16 @@ class FileScan(NamedTuple):
     lines: int  # preprocessed, and not blank
 
 
-class _Directive(NamedTuple):
+class _PrintedInclude(NamedTuple):
     line: int
     spelling: str
     is_next: bool
 
 
-class _Stretch(NamedTuple):
+class _Section(NamedTuple):
     """The text between two changes of file."""
 
-    directives: tuple[_Directive, ...]
+    directives: tuple[_PrintedInclude, ...]
     last_name: bytes | None  # in its last marker
     bytes: int
     lines: int
@@ -75,7 +75,7 @@ def _blank_raw_string(found: re.Match[bytes]) -> bytes:
     return found[0].replace(b"\n#", b"\n_")
 
 
-def _read_stretch(text: bytes, line: int, name: bytes) -> _Stretch:
+def _read_section(text: bytes, line: int, name: bytes) -> _Section:
     """`text` starts with the line end of a marker for `line`."""
     original = text
     if b'R"' in text:
@@ -86,14 +86,14 @@ def _read_stretch(text: bytes, line: int, name: bytes) -> _Stretch:
         for found in _INCLUDE.finditer(piece) if b"\n#" in piece else ():
             number = int(start) + piece.count(b"\n", 0, found.start())
             directives.append(
-                _Directive(number, os.fsdecode(found[2]), found[1] == b"include_next")
+                _PrintedInclude(number, os.fsdecode(found[2]), found[1] == b"include_next")
             )
     code = b"".join(pieces[::3])
     code = _INCLUDE.sub(b"", code) if directives else code
     # `__FILE__` counts as the bare name, so that a size is the same wherever the project lies.
     folders = code.count(b'"' + name + b'"') * (name.rfind(b"/") + 1)
     lines = list(filter(bytes.strip, code.split(b"\n")))
-    return _Stretch(
+    return _Section(
         directives=tuple(directives),
         bytes=len(code.translate(None, _WHITE_SPACE)) - folders,
         lines=len(lines),
@@ -124,20 +124,20 @@ class OutputReader:
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._stretches: dict[int, _Stretch] = {}  # by hash, as the texts would fill the memory
+        self._sections: dict[int, _Section] = {}  # by hash, as the texts would fill the memory
         self._places: dict[tuple[str, bytes], tuple[str, str, str]] = {}
-        self._skipped: dict[Search, dict[tuple[str, str, _Directive], Include]] = {}
+        self._skipped: dict[Search, dict[tuple[str, str, _PrintedInclude], Include]] = {}
         self._scans: dict[FileScan, FileScan] = {}
 
     def shared(self, scan: FileScan) -> FileScan:
         """One object for all that are equal."""
         return self._scans.setdefault(scan, scan)
 
-    def _stretch(self, text: bytes, line: bytes, name: bytes) -> _Stretch:
+    def _section(self, text: bytes, line: bytes, name: bytes) -> _Section:
         key = hash((text, line, name))
-        if key not in self._stretches:
-            self._stretches[key] = _read_stretch(text, int(line), name)
-        return self._stretches[key]
+        if key not in self._sections:
+            self._sections[key] = _read_section(text, int(line), name)
+        return self._sections[key]
 
     def _place(self, directory: str, name: bytes) -> tuple[str, str, str]:
         """The path as printed, its real path, and its folder's."""
@@ -147,7 +147,7 @@ class OutputReader:
             self._places[directory, name] = path, resolver.real_path(path), folder
         return self._places[directory, name]
 
-    def _skipped_include(self, search: Search, file: _File, directive: _Directive) -> Include:
+    def _skipped_include(self, search: Search, file: _File, directive: _PrintedInclude) -> Include:
         after = file.path if directive.is_next else ""
         path = self._resolver.resolve(search, file.folder, directive.spelling, after)
         return Include(path or "", *directive)
@@ -164,14 +164,14 @@ class OutputReader:
         by_spelling: dict[str, str] = {}
         name, line = start[2], start[1]
         for place in range(0, len(pieces), 4):
-            file, stretch = stack[-1], self._stretch(pieces[place], line, name)
-            file.bytes += stretch.bytes
-            file.lines += stretch.lines
-            hashes += [stretch.code_hash] if stretch.bytes else []
-            is_forced = (stretch.last_name or name) in _NOT_FILES
+            file, section = stack[-1], self._section(pieces[place], line, name)
+            file.bytes += section.bytes
+            file.lines += section.lines
+            hashes += [section.code_hash] if section.bytes else []
+            is_forced = (section.last_name or name) in _NOT_FILES
             line, name, change = pieces[place + 1 : place + 4] or (b"", b"", b"")
             enters = change == b"1" and name not in _NOT_FILES
-            skipped = () if is_forced and len(stack) > 1 else stretch.directives
+            skipped = () if is_forced and len(stack) > 1 else section.directives
             for directive in skipped[:-1] if enters else skipped:
                 key = file.path, file.folder, directive
                 if key not in known_skips:

@@ -37,7 +37,7 @@ class Result(NamedTuple):
     code: int
     output: bytes = b""
     messages: str = ""
-    breakdown: str = ""  # why it gave no verdict: it hung, crashed or could not start
+    abort_cause: str = ""  # why it gave no verdict: it hung, crashed or could not start
 
 
 @dataclass(eq=False)
@@ -46,7 +46,7 @@ class _Running:
     output: IO[bytes]  # a file, so that the compiler never waits for its reader
     deadline: float
     messages: bytearray = field(default_factory=bytearray)
-    has_spoken: bool = False  # it has closed its standard error
+    closed_stderr: bool = False  # it has closed its standard error
 
     def end(self) -> int:
         """The whole group, as a compiler is a driver with children."""
@@ -109,20 +109,20 @@ class Runner:
     def _result_if_over(self, running: _Running) -> Result | None:
         if os.fstat(running.output.fileno()).st_size > MAX_OUTPUT_BYTES:
             cause = f"the compiler wrote over the limit of {MAX_OUTPUT_BYTES >> 20} MB"
-            return Result(running.end(), breakdown=cause)
-        if running.has_spoken:
+            return Result(running.end(), abort_cause=cause)
+        if running.closed_stderr:
             with suppress(subprocess.TimeoutExpired):
                 running.process.wait(_TICK)
-        if running.has_spoken and running.process.returncode is not None:
+        if running.closed_stderr and running.process.returncode is not None:
             code = running.process.returncode
             running.output.seek(0)
-            breakdown = f"the compiler ended by signal {-code}" if code < 0 else ""
+            abort_cause = f"the compiler ended by signal {-code}" if code < 0 else ""
             return Result(
-                code, running.output.read(), os.fsdecode(bytes(running.messages)), breakdown
+                code, running.output.read(), os.fsdecode(bytes(running.messages)), abort_cause
             )
         if time.monotonic() > running.deadline:
             cause = f"the compiler timed out after {self._timeout:g} s (--timeout)"
-            return Result(running.end(), breakdown=cause)
+            return Result(running.end(), abort_cause=cause)
         return None
 
     def run(
@@ -145,7 +145,7 @@ class Runner:
                             active[key] = running = self._start(jobs[key])
                         except OSError as error:
                             cause = f"{jobs[key].words[0]} cannot be started: {cause_of(error)}"
-                            finished.append((key, Result(127, breakdown=cause)))
+                            finished.append((key, Result(127, abort_cause=cause)))
                         else:
                             assert running.process.stderr is not None
                             selector.register(running.process.stderr, selectors.EVENT_READ, running)
@@ -169,7 +169,7 @@ def _read_messages(selector: selectors.BaseSelector, wait: float) -> None:
             running, data = key.data, os.read(key.fd, 1 << 16)
             if not data:
                 selector.unregister(key.fileobj)
-                running.has_spoken = True
+                running.closed_stderr = True
             elif len(running.messages) < _MAX_MESSAGE_BYTES:
                 running.messages += data
             else:

@@ -11,7 +11,7 @@ from incmap_tui.compiling.messages import first_error, read_setup
 from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
 from incmap_tui.compiling.processes import Job, Result, Runner, scratch_folder
 from incmap_tui.compiling.scan_cache import ScanCache
-from incmap_tui.compiling.scans import Build, Failure, Scan
+from incmap_tui.compiling.scans import Build, Scan, ScanFailure
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.progress import Progress, with_progress
@@ -43,7 +43,7 @@ class Scanner:
         self._cache.state_of(build.database)
         database = read_database(build.database)
         reader = CommandReader(database.entries)
-        build.failures += [Failure(build.database, cause) for cause in database.unreadable]
+        build.failures += [ScanFailure(build.database, cause) for cause in database.unreadable]
         for entry in with_progress(database.entries, "Reading the commands", self._progress):
             source = self._resolver.real_path(entry.source)
             try:
@@ -51,10 +51,10 @@ class Scanner:
             except NotASource as reason:
                 build.notes.append(Note("skipped", source, str(reason)))
                 if source.endswith(".S"):
-                    build.assembly.append(Failure(source, "assembly is not compiled"))
+                    build.assembly.append(ScanFailure(source, "assembly is not compiled"))
                 continue
             except Unusable as reason:
-                build.failures.append(Failure(source, str(reason)))
+                build.failures.append(ScanFailure(source, str(reason)))
             build.sources.append(source)
             build.directories.add(entry.directory)
         for path in reader.files_read:
@@ -66,8 +66,8 @@ class Scanner:
 
     def _scan_of(self, command: Command, result: Result) -> Scan:
         setup = read_setup(result.messages)
-        if result.breakdown or result.code:
-            raise FormatError(result.breakdown or first_error(result.messages, result.code))
+        if result.abort_cause or result.code:
+            raise FormatError(result.abort_cause or first_error(result.messages, result.code))
         if setup is None:
             raise FormatError(f"{command.compiler} is not supported; GCC and Clang are")
         search = self._resolver.search_of(setup, command.directory)
@@ -79,7 +79,7 @@ class Scanner:
             scan = self._scans[command] = self._scan_of(command, result)
         except FormatError as error:
             source = self._resolver.real_path(command.source)
-            self._build.failures.append(Failure(source, error.cause))
+            self._build.failures.append(ScanFailure(source, error.cause))
             return
         fresh = [file.path for file in scan.files if file.path not in self._cache.states]
         if self._settings.use_cache:

@@ -24,7 +24,7 @@ class Scan:
         return self.files[0].path
 
 
-class Failure(NamedTuple):
+class ScanFailure(NamedTuple):
     source: str
     cause: str
 
@@ -34,8 +34,10 @@ class Build:
     database: str
     sources: list[str] = field(default_factory=list)  # real paths, scanned or not
     scans: list[Scan] = field(default_factory=list)  # twice, for what is compiled twice alike
-    failures: list[Failure] = field(default_factory=list)
-    assembly: list[Failure] = field(default_factory=list)  # not read, though it may include headers
+    failures: list[ScanFailure] = field(default_factory=list)
+    assembly: list[ScanFailure] = field(
+        default_factory=list
+    )  # not read, though it may include headers
     notes: list[Note] = field(default_factory=list)
     directories: set[str] = field(default_factory=set)  # where the commands run
     # The state of each file and folder that the result rests on. None if it must not be kept.

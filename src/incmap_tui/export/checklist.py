@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from incmap_tui.model.plan import Entry, Outcome
+from incmap_tui.model.plan import PlanEffect, PlanEntry
 from incmap_tui.model.units import amount_of
 
 
@@ -14,11 +14,11 @@ def _code(text: str) -> str:
     return f"{fence}{padding}{text}{padding}{fence}"
 
 
-def _include(entry: Entry) -> str:
+def _include(entry: PlanEntry) -> str:
     return f"{_code(entry[0])} includes {_code(entry[1])}"
 
 
-def checklist(outcome: Outcome, caveats: Sequence[str] = ()) -> str:
+def checklist(outcome: PlanEffect, caveats: Sequence[str] = ()) -> str:
     weighting = re.sub(r"([*_`<\[\\])", r"\\\1", outcome.weighting)  # it may quote a --roots glob
     lines = [
         "# Includes to cut",

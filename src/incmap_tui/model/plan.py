@@ -11,7 +11,7 @@ from incmap_tui.model.text import base_name
 from incmap_tui.model.units import change_of
 
 
-class Entry(NamedTuple):
+class PlanEntry(NamedTuple):
     """An include, by the ids of its two files."""
 
     source: str
@@ -21,24 +21,24 @@ class Entry(NamedTuple):
         return f"{self.source} → {self.target}"
 
 
-def _toggled(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
+def _toggled(entries: tuple[PlanEntry, ...], entry: PlanEntry) -> tuple[PlanEntry, ...]:
     return _without(entries, entry) if entry in entries else (*entries, entry)
 
 
-def _without(entries: tuple[Entry, ...], entry: Entry) -> tuple[Entry, ...]:
+def _without(entries: tuple[PlanEntry, ...], entry: PlanEntry) -> tuple[PlanEntry, ...]:
     return tuple(other for other in entries if other != entry)
 
 
 def _changed(
-    entries: tuple[Entry, ...], before: tuple[Entry, ...], after: tuple[Entry, ...]
-) -> tuple[Entry, ...]:
+    entries: tuple[PlanEntry, ...], before: tuple[PlanEntry, ...], after: tuple[PlanEntry, ...]
+) -> tuple[PlanEntry, ...]:
     removed, earlier = set(before).difference(after), set(before)
     added = (entry for entry in after if entry not in earlier)
     return tuple(dict.fromkeys([*(entry for entry in entries if entry not in removed), *added]))
 
 
-def entry_of(graph: Graph, edge: Edge) -> Entry:
-    return Entry(graph.ids[edge[0]], graph.ids[edge[1]])
+def entry_of(graph: Graph, edge: Edge) -> PlanEntry:
+    return PlanEntry(graph.ids[edge[0]], graph.ids[edge[1]])
 
 
 def _node_of(graph: Graph, file_id: str) -> int | None:
@@ -50,7 +50,7 @@ def _node_of(graph: Graph, file_id: str) -> int | None:
     return fits[0] if len(fits) == 1 else None
 
 
-def edge_of(graph: Graph, entry: Entry) -> Edge | None:
+def edge_of(graph: Graph, entry: PlanEntry) -> Edge | None:
     source, target = (_node_of(graph, file_id) for file_id in entry)
     if source is None or target is None or not graph.has_edge((source, target)):
         return None
@@ -59,19 +59,19 @@ def edge_of(graph: Graph, entry: Entry) -> Edge | None:
 
 @dataclass(frozen=True)
 class Plan:
-    cuts: tuple[Entry, ...] = ()  # in the order they were made
-    keeps: tuple[Entry, ...] = ()
+    cuts: tuple[PlanEntry, ...] = ()  # in the order they were made
+    keeps: tuple[PlanEntry, ...] = ()
     # The entries as a plan file had them, so that notes in them survive an undo.
-    records: Mapping[Entry, object] = field(default_factory=dict, compare=False)
+    records: Mapping[PlanEntry, object] = field(default_factory=dict, compare=False)
 
-    def entry_for(self, graph: Graph, edge: Edge) -> Entry:
+    def entry_for(self, graph: Graph, edge: Edge) -> PlanEntry:
         planned = (entry for entry in (*self.cuts, *self.keeps) if edge_of(graph, entry) == edge)
         return next(planned, entry_of(graph, edge))
 
     def __bool__(self) -> bool:
         return bool(self.cuts or self.keeps)
 
-    def toggle_cut(self, entry: Entry) -> Plan:
+    def toggle_cut(self, entry: PlanEntry) -> Plan:
         return replace(self, cuts=_toggled(self.cuts, entry), keeps=_without(self.keeps, entry))
 
     def with_change(self, before: Plan, after: Plan) -> Plan:
@@ -87,7 +87,7 @@ class Plan:
         kept = set(keeps)
         return Plan(tuple(entry for entry in cuts if entry not in kept), keeps, records)
 
-    def toggle_keep(self, entry: Entry) -> Plan:
+    def toggle_keep(self, entry: PlanEntry) -> Plan:
         return replace(self, keeps=_toggled(self.keeps, entry), cuts=_without(self.cuts, entry))
 
 
@@ -100,7 +100,7 @@ class AppliedPlan:
     cuts: tuple[Edge, ...]
     keeps_in_order: tuple[Edge, ...]
     keeps: frozenset[Edge]
-    unmatched: list[Entry]  # the graph no longer has these; they stay in the plan
+    unmatched: list[PlanEntry]  # the graph no longer has these; they stay in the plan
 
 
 def apply_plan(graph: Graph, plan: Plan, earlier: AppliedPlan | None = None) -> AppliedPlan:
@@ -131,13 +131,13 @@ class OtherWay(NamedTuple):
 
 
 class PlannedCut(NamedTuple):
-    entry: Entry
+    entry: PlanEntry
     saves: int  # after the cuts before it
     other_way: OtherWay | None
     likely: bool
 
 
-class Outcome(NamedTuple):
+class PlanEffect(NamedTuple):
     """What a plan would do to a site."""
 
     weighting: str  # in words
@@ -145,8 +145,8 @@ class Outcome(NamedTuple):
     total_before: int
     total_after: int
     cuts: list[PlannedCut]
-    keeps: list[Entry]
-    unmatched: list[Entry]
+    keeps: list[PlanEntry]
+    unmatched: list[PlanEntry]
 
     @property
     def total_change(self) -> str:

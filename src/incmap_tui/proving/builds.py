@@ -14,15 +14,15 @@ from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
 from incmap_tui.proving.edits import Edits, FileText, Removal
-from incmap_tui.sources.build.layout import Layout, is_under
 from incmap_tui.sources.checkout import Checkout
+from incmap_tui.sources.compile_db.layout import BuildLayout, is_under
 from incmap_tui.storage.files import read_bytes
 
 
 class Configuration(NamedTuple):
     name: str
     build: Build
-    layout: Layout
+    layout: BuildLayout
     scanner: Scanner
 
 
@@ -46,7 +46,7 @@ class Builds:
         for name, database in zip(_names(databases), databases, strict=True):
             scanner = Scanner(database, settings, progress)
             build = scanner.scan()
-            layout = Layout(build, settings.source)
+            layout = BuildLayout(build, settings.source)
             self.configurations.append(Configuration(clean(name), build, layout, scanner))
         self.first = self.configurations[0]
         self.bytes_of = cache(read_bytes)
@@ -110,19 +110,23 @@ class Builds:
                     found.append(includer)
         return found
 
-    def twins_of(self, path: str) -> list[str]:
+    def copies_in_builds(self, path: str) -> list[str]:
         """Its namesakes that a build generates, or reads from another checkout in its place."""
-        twins, own_id = [], self.first.layout.id_of(path)
+        copies, own_id = [], self.first.layout.id_of(path)
         for other in self._by_name[os.path.basename(path)]:
             layouts = (use.configuration.layout for use in self.uses[other])
             in_its_place = any(layout.id_of(other) == own_id for layout in layouts)
             is_elsewhere = in_its_place and not is_under(other, self.first.layout.top)
             if other != path and (self.is_generated(other) or is_elsewhere):
-                twins.append(other)
-        return twins
+                copies.append(other)
+        return copies
 
     def _copies_of(self, path: str) -> list[str]:
-        return [twin for twin in self.twins_of(path) if self.bytes_of(twin) == self.bytes_of(path)]
+        return [
+            copy
+            for copy in self.copies_in_builds(path)
+            if self.bytes_of(copy) == self.bytes_of(path)
+        ]
 
     def original_of(self, path: str) -> str:
         namesakes = (p for p in self._by_name[os.path.basename(path)] if not self.is_generated(p))

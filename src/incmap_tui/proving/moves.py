@@ -3,7 +3,7 @@
 import os
 import re
 
-from incmap_tui.compiling.messages import Place
+from incmap_tui.compiling.messages import FileLine
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.proving.builds import Builds, Use
 from incmap_tui.proving.edits import Addition, Removal
@@ -56,7 +56,7 @@ def _first_free_line(lines: list[SourceLine]) -> int:
     return 1
 
 
-def addition_for(builds: Builds, error: Place, removal: Removal, *, tidily: bool) -> Addition:
+def addition_for(builds: Builds, error: FileLine, removal: Removal, *, tidily: bool) -> Addition:
     """After the include that used to bring it; or `tidily`, among the other system includes."""
     path, text = error.file, builds.text_of(error.file)
     spelling = _spelling_for(builds, path, removal)

@@ -11,10 +11,10 @@ from incmap_tui.model.proofs import Verdict
 from incmap_tui.model.settings import Settings
 from incmap_tui.proving.attempts import try_cut, try_edits
 from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.compile_runner import CompileRunner, Weigh
 from incmap_tui.proving.edits import Addition, Edits, joined, unified_diff
 from incmap_tui.proving.trial import Finding
 from incmap_tui.proving.unchecked import doubts_about
-from incmap_tui.proving.workbench import Weigh, Workbench
 from incmap_tui.storage.cache import CacheEntry, digest
 
 _TIMEOUT = 600.0  # seconds for one file
@@ -34,16 +34,16 @@ class Prover:
         self._mark = cache(self._mark_of)
 
     @cached_property
-    def _bench(self) -> Workbench:
+    def _runner(self) -> CompileRunner:
         timeout = self._settings.timeout or _TIMEOUT
-        return Workbench(self._builds, self._scratch, timeout, self._weigh, self._progress)
+        return CompileRunner(self._builds, self._scratch, timeout, self._weigh, self._progress)
 
     def _mark_of(self, scan: Scan) -> str:
         configuration = self._builds.scans_reading([scan.source])[scan]
         times = configuration.build.scans.count(scan)
         return f"{configuration.scanner.mark_of(scan)} {times} {self._weigh(scan.files)}"
 
-    def _grounds(self, edits: Edits) -> str:
+    def _cache_key(self, edits: Edits) -> str:
         """All that a finding about these edits rests on."""
         paths = self._builds.with_copies(edits).paths
         parts = [
@@ -53,22 +53,22 @@ class Prover:
         return digest([self._builds.first.layout.top, repr(self._settings.exclude), *parts])
 
     def _find(
-        self, attempt: Callable[[Builds, Workbench, Edits], Finding], edits: Edits
+        self, attempt: Callable[[Builds, CompileRunner, Edits], Finding], edits: Edits
     ) -> Finding:
         key = digest(
             [attempt.__name__, repr(sorted(edits.removals)), repr(sorted(edits.additions))]
         )
         if record := self._findings.get(key):
-            grounds, verdict, reason, additions, saves = record
+            cache_key, verdict, reason, additions, saves = record
             known = edits._replace(additions=frozenset(map(Addition._make, additions)))
-            if known.paths <= self._builds.uses.keys() and grounds == self._grounds(known):
+            if known.paths <= self._builds.uses.keys() and cache_key == self._cache_key(known):
                 return Finding(Verdict(verdict), reason, known, saves)
-        finding = attempt(self._builds, self._bench, edits)
+        finding = attempt(self._builds, self._runner, edits)
         if self._entry and finding.verdict != Verdict.UNKNOWN:
             verdict, reason, edits, saves = finding
             self._findings.pop(key, None)
             self._findings[key] = (
-                self._grounds(edits),
+                self._cache_key(edits),
                 verdict,
                 reason,
                 sorted(edits.additions),

@@ -9,11 +9,16 @@ from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.proofs import Verdict
 from incmap_tui.model.text import count_of
 from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.compile_runner import (
+    CompileFailure,
+    CompileRunner,
+    ObjectFile,
+    PreprocessedText,
+)
 from incmap_tui.proving.edits import Edits
 from incmap_tui.proving.objects import difference
+from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.proving.unchecked import doubts_about
-from incmap_tui.proving.units import Unit
-from incmap_tui.proving.workbench import Compiled, Text, Trouble, Workbench
 
 _UNEDITED = Edits()
 
@@ -25,29 +30,29 @@ class Finding(NamedTuple):
     saves: int = 0
 
 
-def _in_growing_batches(units: list[Unit]) -> Iterator[list[Unit]]:
+def _in_growing_batches(targets: list[CompileTarget]) -> Iterator[list[CompileTarget]]:
     """Most cuts fail in the first few."""
     start, size = 0, usable_cores()
-    while start < len(units):
-        yield units[start : start + size]
+    while start < len(targets):
+        yield targets[start : start + size]
         start, size = start + size, size * 4
 
 
 class Trial:
-    def __init__(self, builds: Builds, bench: Workbench, edits: Edits) -> None:
-        self._builds, self._bench, self._given = builds, bench, edits
+    def __init__(self, builds: Builds, runner: CompileRunner, edits: Edits) -> None:
+        self._builds, self._runner, self._given = builds, runner, edits
         self._edits = builds.with_copies(edits)
         self._configurations = builds.scans_reading(self._edits.paths)
-        self.errors: dict[Unit, Trouble] = {}  # of units that compile unedited
+        self.errors: dict[CompileTarget, CompileFailure] = {}  # of targets that compile unedited
         self._change = ""
         self._doubts: list[str] = []
         self._has_optimised = False
-        self._sources = [Unit(scan) for scan in self._configurations]
-        self._headers = self._header_units()
+        self._sources = [CompileTarget(scan) for scan in self._configurations]
+        self._headers = self._header_targets()
 
-    def _header_units(self) -> list[Unit]:
+    def _header_targets(self) -> list[CompileTarget]:
         """Each header above an edit, once for each way that it is read."""
-        units: dict[tuple[str, int, bool], Unit] = {}
+        targets: dict[tuple[str, int, bool], CompileTarget] = {}
         for scan in self._configurations:
             command = scan.command
             kind = command.compiler + os.path.splitext(scan.source)[1]
@@ -55,53 +60,61 @@ class Trial:
             for file in self._builds.headers_leading_to(scan, self._edits.paths):
                 met = os.path.join(file.folder, os.path.basename(file.path))
                 header = met if os.path.realpath(met) == file.path else file.path
-                units.setdefault((kind, id(file), False), Unit(scan, header))
+                targets.setdefault((kind, id(file), False), CompileTarget(scan, header))
                 if is_forced:  # it may need what is forced in, or that may hide what it lacks
-                    units.setdefault((kind, id(file), True), Unit(scan, header, with_forced=True))
-        return list(units.values())
+                    targets.setdefault(
+                        (kind, id(file), True), CompileTarget(scan, header, with_forced=True)
+                    )
+        return list(targets.values())
 
-    def _place_words(self, unit: Unit) -> str:
-        return self._builds.place_words(self._configurations[unit.scan])
+    def _place_words(self, target: CompileTarget) -> str:
+        return self._builds.place_words(self._configurations[target.scan])
 
-    def _name(self, unit: Unit) -> str:
-        return self._builds.id_of(unit.path) + self._place_words(unit)
+    def _name(self, target: CompileTarget) -> str:
+        return self._builds.id_of(target.path) + self._place_words(target)
 
-    def error_of(self, unit: Unit) -> str:
-        return self.errors[unit].message + self._place_words(unit)
+    def error_of(self, target: CompileTarget) -> str:
+        return self.errors[target].message + self._place_words(target)
 
-    def _note_trouble(self, unit: Unit, after: Trouble, before: Compiled | Trouble) -> None:
-        if isinstance(before, Compiled) and after.is_error:
-            self.errors[unit] = after
-        elif isinstance(before, Compiled) or (unit.header and not before.is_error):
-            self._doubts.append(f"{self._name(unit)} could not be checked: {after.message}")
-        elif not unit.header:  # a header that never compiled alone need not do so now
-            self._doubts.append(f"{self._name(unit)} fails unedited: {before.message}")
+    def _note_failure(
+        self, target: CompileTarget, after: CompileFailure, before: ObjectFile | CompileFailure
+    ) -> None:
+        if isinstance(before, ObjectFile) and after.is_error:
+            self.errors[target] = after
+        elif isinstance(before, ObjectFile) or (target.header and not before.is_error):
+            self._doubts.append(f"{self._name(target)} could not be checked: {after.message}")
+        elif not target.header:  # a header that never compiled alone need not do so now
+            self._doubts.append(f"{self._name(target)} fails unedited: {before.message}")
 
-    def _compare(self, units: list[Unit], *, optimised: bool = False) -> None:
-        edited = self._bench.compile(units, self._edits, optimised=optimised)
-        wanted = [unit for unit in units if not unit.header or edited[unit] != Compiled()]
-        changes: dict[Unit, str] = {}
-        for unit, before in self._bench.compile(wanted, _UNEDITED, optimised=optimised).items():
-            after = edited[unit]
-            if isinstance(after, Trouble):
-                self._note_trouble(unit, after, before)
-            elif isinstance(before, Trouble):
-                self._note_trouble(unit, before, before)
+    def _compare(self, targets: list[CompileTarget], *, optimised: bool = False) -> None:
+        edited = self._runner.compile(targets, self._edits, optimised=optimised)
+        wanted = [
+            target for target in targets if not target.header or edited[target] != ObjectFile()
+        ]
+        changes: dict[CompileTarget, str] = {}
+        for target, before in self._runner.compile(wanted, _UNEDITED, optimised=optimised).items():
+            after = edited[target]
+            if isinstance(after, CompileFailure):
+                self._note_failure(target, after, before)
+            elif isinstance(before, CompileFailure):
+                self._note_failure(target, before, before)
             elif new := [warning for warning in after.warnings if warning not in before.warnings]:
-                self.errors[unit] = new[0]
+                self.errors[target] = new[0]
             elif before.path != after.path and (change := difference(before.path, after.path)):
-                changes[unit] = f"{self._name(unit)} {change}"
-        final = [change for unit, change in changes.items() if optimised or not unit.is_unoptimised]
+                changes[target] = f"{self._name(target)} {change}"
+        final = [
+            change for target, change in changes.items() if optimised or not target.is_unoptimised
+        ]
         if final:
             self._change = final[0]
         elif changes and not self.errors:
             self._has_optimised = True
             self._compare(list(changes), optimised=True)
 
-    def _check(self, units: list[Unit]) -> bool:
+    def _check(self, targets: list[CompileTarget]) -> bool:
         """Returns whether to go on."""
-        for batch in _in_growing_batches(units):
-            before, after = (self._bench.preprocess(batch, e) for e in (_UNEDITED, self._edits))
+        for batch in _in_growing_batches(targets):
+            before, after = (self._runner.preprocess(batch, e) for e in (_UNEDITED, self._edits))
             self._compare([u for u in batch if not _is_same_text(before[u], after[u])])
             if self.errors or self._change:
                 return False
@@ -109,21 +122,29 @@ class Trial:
 
     def run(self) -> None:
         includers = {removal.path for removal in self._edits.removals}
-        units = [*self._headers, *sorted(self._sources, key=_size)]
-        own = [unit for unit in units if os.path.realpath(unit.path) in includers]
-        if self._check(own) and self._check([unit for unit in self._headers if unit not in own]):
-            self._check([unit for unit in units[len(self._headers) :] if unit not in own])
+        targets = [*self._headers, *sorted(self._sources, key=_size)]
+        own = [target for target in targets if os.path.realpath(target.path) in includers]
+        if self._check(own) and self._check(
+            [target for target in self._headers if target not in own]
+        ):
+            self._check([target for target in targets[len(self._headers) :] if target not in own])
         self._doubts += doubts_about(self._builds, self._edits.paths)
 
     def saving(self) -> int:
         """Measured, in the first configuration."""
-        units = [
-            Unit(scan) for scan in self._builds.first.build.scans if scan in self._configurations
+        targets = [
+            CompileTarget(scan)
+            for scan in self._builds.first.build.scans
+            if scan in self._configurations
         ]
-        before, after = (self._bench.preprocess(units, edits) for edits in (_UNEDITED, self._edits))
-        pairs = [(before[unit], after[unit]) for unit in units]
+        before, after = (
+            self._runner.preprocess(targets, edits) for edits in (_UNEDITED, self._edits)
+        )
+        pairs = [(before[target], after[target]) for target in targets]
         return sum(
-            a.weight - b.weight for a, b in pairs if isinstance(a, Text) and isinstance(b, Text)
+            a.weight - b.weight
+            for a, b in pairs
+            if isinstance(a, PreprocessedText) and isinstance(b, PreprocessedText)
         )
 
     def finding(self) -> Finding:
@@ -143,11 +164,15 @@ class Trial:
         return Finding(verdict, reason, edits, self.saving())
 
 
-def _size(unit: Unit) -> int:
-    return sum(file.bytes for file in unit.scan.files)
+def _size(target: CompileTarget) -> int:
+    return sum(file.bytes for file in target.scan.files)
 
 
-def _is_same_text(before: Text | Trouble, after: Text | Trouble) -> bool:
+def _is_same_text(
+    before: PreprocessedText | CompileFailure, after: PreprocessedText | CompileFailure
+) -> bool:
     return (
-        isinstance(before, Text) and isinstance(after, Text) and before.code_hash == after.code_hash
+        isinstance(before, PreprocessedText)
+        and isinstance(after, PreprocessedText)
+        and before.code_hash == after.code_hash
     )

@@ -3,14 +3,14 @@
 import os
 from collections.abc import Collection, Iterator
 
-from incmap_tui.compiling.scans import Failure
+from incmap_tui.compiling.scans import ScanFailure
 from incmap_tui.model.file_types import is_source
 from incmap_tui.proving.builds import Builds, Configuration
 from incmap_tui.sources.checkout import Checkout
 
 
 def _may_read(
-    builds: Builds, configuration: Configuration, failure: Failure, paths: Collection[str]
+    builds: Builds, configuration: Configuration, failure: ScanFailure, paths: Collection[str]
 ) -> bool:
     """By the text of its includes, on every branch."""
     build, layout, checkout = configuration.build, builds.first.layout, builds.checkout
@@ -33,7 +33,7 @@ def _may_read(
     return _holds_any(checkout, files, paths)
 
 
-def _is_blamed(spelling: str, failure: Failure) -> bool:
+def _is_blamed(spelling: str, failure: ScanFailure) -> bool:
     return spelling in (word.strip("':") for word in failure.cause.split())
 
 
@@ -48,6 +48,6 @@ def doubts_about(builds: Builds, paths: Collection[str]) -> Iterator[str]:
                 name = builds.id_of(failure.source) + builds.place_words(configuration)
                 yield f"{name} may include it, and fails unedited: {failure.cause}"
     for path in sorted(paths):
-        for twin in builds.twins_of(path):
-            if builds.bytes_of(twin) != builds.bytes_of(path) and not builds.is_generated(twin):
-                yield f"another build reads {twin} in its place, which differs"
+        for copy in builds.copies_in_builds(path):
+            if builds.bytes_of(copy) != builds.bytes_of(path) and not builds.is_generated(copy):
+                yield f"another build reads {copy} in its place, which differs"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from incmap_tui.analysis import checks
-from incmap_tui.analysis.checks import Allowance, Failure
+from incmap_tui.analysis.checks import Allowance, RuleFailure
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
@@ -28,7 +28,7 @@ class Rules(NamedTuple):
 
 
 class CheckResult(NamedTuple):
-    failures: list[Failure]
+    failures: list[RuleFailure]
     idle_bans: list[Ban]  # their TO matches no file
     trust: Trust
     mismatch: str  # with the baseline
@@ -36,7 +36,7 @@ class CheckResult(NamedTuple):
 
 def check_rules(scope: Scope, rules: Rules) -> CheckResult:
     graph, trust = scope.graph, trust_in_whole(scope.graph)
-    failures: list[Failure] = []
+    failures: list[RuleFailure] = []
     mismatch = ""
     if rules.baseline:
         changes, weighting, *_, mismatch = scope.ask(compare_with, rules.baseline)

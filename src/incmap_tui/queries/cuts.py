@@ -18,7 +18,7 @@ from incmap_tui.analysis.what_if import outcome_of
 from incmap_tui.analysis.why import find_other_way
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.plan import AppliedPlan, OtherWay, Outcome
+from incmap_tui.model.plan import AppliedPlan, OtherWay, PlanEffect
 from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.costs import find_roots, find_weighting
 from incmap_tui.queries.scope import Scope, project_wide
@@ -38,12 +38,12 @@ class RankedCut(NamedTuple):
 class CutRanking(NamedTuple):
     cuts: list[RankedCut]  # after the plan's own
     has_more: bool
-    outcome: Outcome
+    outcome: PlanEffect
     weighting: Weighting
     trust: Trust
 
 
-class Whereabouts(NamedTuple):
+class IncludeLine(NamedTuple):
     line: int | None
     is_gone: bool  # from the source tree, so the docs are stale
 
@@ -70,7 +70,7 @@ def find_all_savings(scope: Scope, graph: Graph) -> Counter[Edge]:
 
 
 @project_wide
-def find_outcome(scope: Scope, plan: AppliedPlan) -> Outcome:
+def find_outcome(scope: Scope, plan: AppliedPlan) -> PlanEffect:
     graph, weighting = scope.graph, scope.ask(find_weighting)
     savings: Iterable[int]
     if graph.compilations:
@@ -118,18 +118,18 @@ def list_redundant(scope: Scope, graph: Graph) -> RedundantIncludes:
     )
 
 
-def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Whereabouts]:
+def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, IncludeLine]:
     """Of those whose includer's text is at hand."""
     from incmap_tui.sources.source_text import SourceText
 
     text, found = SourceText(scope.project, scope.settings.source), {}
     for edge in with_progress(edges, "Finding the lines", scope.progress):
         if location := text.find_include(edge):
-            found[edge] = Whereabouts(
+            found[edge] = IncludeLine(
                 location.line.number if location.line else None, location.is_gone
             )
         elif edge in scope.graph.lines:  # an exported build, away from its source
-            found[edge] = Whereabouts(scope.graph.lines[edge], is_gone=False)
+            found[edge] = IncludeLine(scope.graph.lines[edge], is_gone=False)
     return found
 
 

@@ -60,7 +60,7 @@ class GraphView:
     def is_unnamed(self, item: int) -> bool:
         return bool(self.drawing) and item != self.root and self.box(item).name is None
 
-    def is_outsider(self, item: int) -> bool:
+    def is_foreign(self, item: int) -> bool:
         """Unnamed or external."""
         if item == self.root:
             return False
@@ -75,7 +75,7 @@ class GraphView:
             return self.graph.labels[node]
         if name is None:
             return "(unnamed)"
-        return f"<{name}>" if self.is_outsider(item) else name
+        return f"<{name}>" if self.is_foreign(item) else name
 
     def origin(self, parent: int, child: int) -> Origin:
         edge = self.direction.edge(parent, child)

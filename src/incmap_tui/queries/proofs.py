@@ -23,7 +23,7 @@ from incmap_tui.proving.trial import Finding
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import find_all_savings
 from incmap_tui.queries.scope import Scope
-from incmap_tui.sources.build.layout import is_under
+from incmap_tui.sources.compile_db.layout import is_under
 
 
 class ProofSession:

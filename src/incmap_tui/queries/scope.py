@@ -27,7 +27,7 @@ def project_wide(query: Query) -> Query:
     return query
 
 
-class Question(NamedTuple):
+class QueryCall(NamedTuple):
     query: Callable[..., Any]
     arguments: tuple[object, ...]
 
@@ -51,13 +51,13 @@ class Scope:
         self.progress = progress
         # Without the excluded files, and before any cuts.
         self.graph = without_globs(project.graph, settings.exclude) if graph is None else graph
-        self._answers: dict[Question, Any] = {}
+        self._answers: dict[QueryCall, Any] = {}
 
     def ask(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
-        answer: T = self._answer(Question(query, arguments))
+        answer: T = self._answer(QueryCall(query, arguments))
         return answer
 
-    def _answer(self, question: Question) -> Any:
-        if question not in self._answers:
-            self._answers[question] = question.query(self, *question.arguments)
-        return self._answers[question]
+    def _answer(self, call: QueryCall) -> Any:
+        if call not in self._answers:
+            self._answers[call] = call.query(self, *call.arguments)
+        return self._answers[call]

@@ -18,7 +18,7 @@ from incmap_tui.sources.source_text import SourceText
 _NOT_TAKEN = Origin(Evidence.LIKELY, 20, "from a line that Doxygen did not take")
 
 
-class _Resolver:
+class _MissingIncludes:
     def __init__(self, graph: Graph) -> None:
         self._graph = graph
         self._by_name: dict[str, dict[str, int]] = defaultdict(dict)
@@ -49,7 +49,7 @@ def add_all_branches(
     project: Project, source: str | None, progress: Progress, *, listings_only: bool
 ) -> Project:
     graph, text = project.graph, SourceText(project, source)
-    resolver, amendments, unread = _Resolver(graph), Amendments(), 0
+    resolver, amendments, unread = _MissingIncludes(graph), Amendments(), 0
     files = [n for n in graph.files() if is_c_family(graph.names[n]) or "." not in graph.names[n]]
     for node in with_progress(files, "Reading all branches", progress):
         directives = text.directives_of(node, listings_only=listings_only)

@@ -94,11 +94,11 @@ def load_all(
     """Raises `UserError` if nothing can be read. Lesser trouble is in the project's notes."""
     if is_baseline or not settings.builds:
         return _load_docs(paths, settings, progress, on_preview, is_baseline=is_baseline)
-    from incmap_tui.sources.build.load import load_build
+    from incmap_tui.sources.compile_db.load import load_build
 
     if not paths:
         return load_build(settings, progress, on_preview)
-    from incmap_tui.sources.build.with_docs import with_docs
+    from incmap_tui.sources.compile_db.with_docs import with_docs
 
     settings = settings._replace(all_branches=False)  # the compiler says which are taken
     docs = _load_docs(paths, settings, progress, on_preview, is_baseline=False)

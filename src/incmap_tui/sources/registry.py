@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.project import Folder, Project
-from incmap_tui.sources.build import SOURCE_NAME as BUILD
-from incmap_tui.sources.build.source import BuildSource
+from incmap_tui.sources.compile_db import SOURCE_NAME as BUILD
+from incmap_tui.sources.compile_db.source import BuildSource
 from incmap_tui.sources.doxygen import SOURCE_NAME as DOXYGEN
 from incmap_tui.sources.doxygen.source import DoxygenSource
 

@@ -11,8 +11,8 @@ from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, ends_with_path
-from incmap_tui.sources.build import SOURCE_NAME as BUILD
 from incmap_tui.sources.checkout import Checkout, spelled_ending
+from incmap_tui.sources.compile_db import SOURCE_NAME as BUILD
 from incmap_tui.sources.directives import Directive, SourceLine, find_directives, split_lines
 from incmap_tui.sources.registry import source_of
 from incmap_tui.storage.files import read_text

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 
 from incmap_tui.model.errors import InputError
-from incmap_tui.model.plan import Entry, Plan
+from incmap_tui.model.plan import Plan, PlanEntry
 from incmap_tui.model.text import clean
 from incmap_tui.storage.files import read_bytes, to_text, write_atomically
 
@@ -16,8 +16,8 @@ FORMAT = "incmap-plan"
 VERSION = 1
 
 
-def _entry(record: dict[str, Any]) -> Entry:
-    return Entry(clean(record["source"]), clean(record["target"]))
+def _entry(record: dict[str, Any]) -> PlanEntry:
+    return PlanEntry(clean(record["source"]), clean(record["target"]))
 
 
 def _read_document(path: str) -> tuple[dict[str, Any], Plan]:

@@ -15,17 +15,17 @@ from textual.filter import LineFilter
 from textual.message import Message
 from textual.widgets import Input
 
-from incmap_tui.explorer.requests import (
+from incmap_tui.explorer.interface.requests import (
+    ActionResult,
+    ChoiceRequest,
     Control,
     Copy,
-    Edit,
-    Outcome,
+    OpenEditor,
     Picker,
     Prompt,
-    Question,
     Request,
 )
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
 from incmap_tui.tui.driver import TolerantDriver
 from incmap_tui.tui.editor import editor_command
@@ -33,7 +33,7 @@ from incmap_tui.tui.garbage import GarbageSchedule
 from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
 from incmap_tui.tui.theme import THEME, AsciiFilter
 
-_NEWS_DELAY = 0.05  # seconds; enough for a key's repaint
+_UPDATE_DELAY = 0.05  # seconds; enough for a key's repaint
 _FOOTER_PAINTED = 0.15  # seconds after the first paint
 
 
@@ -49,11 +49,11 @@ class ExplorerApp(App[None], inherit_bindings=False):
         Binding("ctrl+z", "suspend_process", show=False, priority=True),
     ]
 
-    class News(Message):
+    class BackgroundUpdate(Message):
         """From background work. Posting a message is safe from any thread."""
 
         def can_replace(self, message: Message) -> bool:
-            return isinstance(message, ExplorerApp.News)
+            return isinstance(message, ExplorerApp.BackgroundUpdate)
 
     def __init__(self, explorer: Explorer, ascii_filter: AsciiFilter | None = None) -> None:
         self._ascii_filter = ascii_filter
@@ -87,15 +87,15 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def _after_first_paint(self) -> None:
         if not self.is_headless:
             self._garbage.start()
-            self.set_timer(_FOOTER_PAINTED, self._use_reading_time)
+            self.set_timer(_FOOTER_PAINTED, self._preload_networkx)
         if isinstance(self._driver, TolerantDriver):
             self._driver.on_key = self._note_key_read
         self.main_screen.finish_composing()
-        self.explorer.pacer.on_change = self._post_news
+        self.explorer.pacer.on_change = self._post_update
         self.explorer.loader.listen()
-        self._post_news()
+        self._post_update()
 
-    def _use_reading_time(self) -> None:
+    def _preload_networkx(self) -> None:
         """The user looks at the first screen for a moment before pressing a key."""
         from incmap_tui.analysis.why import import_networkx_ahead
 
@@ -109,15 +109,15 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def post_display_hook(self) -> None:
         self.explorer.pacer.note_repaint()
 
-    def _post_news(self) -> None:
+    def _post_update(self) -> None:
         with suppress(RuntimeError):  # the loop has closed
-            self.post_message(self.News())
+            self.post_message(self.BackgroundUpdate())
 
-    async def on_explorer_app_news(self) -> None:
+    async def on_explorer_app_background_update(self) -> None:
         from incmap_tui.explorer.actions.plan import offer_unsaved_plan
 
         if self._key_is_waiting:
-            self.set_timer(_NEWS_DELAY, self._post_news)
+            self.set_timer(_UPDATE_DELAY, self._post_update)
             return
         self.explorer.pacer.expect_repaint()
         try:
@@ -129,7 +129,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self.explorer.workspace.proof_queue.catch_up()
         except UserError as error:
             self.explorer.show_message(str(error), "warning")
-        self.main_screen.show_news()
+        self.main_screen.show_update()
         if question := offer_unsaved_plan(self.explorer):
             await self._open_dialog(question)
 
@@ -174,7 +174,7 @@ class ExplorerApp(App[None], inherit_bindings=False):
                 await self.main_screen.start_filter()
             case Copy(text):
                 self.copy_to_clipboard(text)
-            case Edit(file, line):
+            case OpenEditor(file, line):
                 self._edit(file, line)
             case _:
                 await self._open_dialog(request)
@@ -187,8 +187,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         match request:
             case Prompt():
                 await self.push_screen(dialogs.PromptDialog(request, close))
-            case Question():
-                await self.push_screen(dialogs.QuestionDialog(request, close))
+            case ChoiceRequest():
+                await self.push_screen(dialogs.ChoiceDialog(request, close))
             case Picker():
                 await self.push_screen(dialogs.PickerDialog(request, close))
             case Control.HELP:
@@ -199,13 +199,13 @@ class ExplorerApp(App[None], inherit_bindings=False):
         if self.screen.AUTO_FOCUS != "" and (inputs := self.screen.query(Input)):
             self.screen.set_focus(inputs.first())
 
-    async def _close_dialog(self, outcome: Outcome) -> None:
-        from incmap_tui.explorer.commands import carry_out
+    async def _close_dialog(self, outcome: ActionResult) -> None:
+        from incmap_tui.explorer.actions.table import carry_out
 
         self.pop_screen()
         message = self.explorer.message
 
-        def act() -> Outcome:
+        def act() -> ActionResult:
             self.explorer.message = message  # a prompt's own word stands
             return carry_out(self.explorer, outcome)
 

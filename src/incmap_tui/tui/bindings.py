@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from textual.binding import Binding
 
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
 
 
 def binding_for(key: Key, press: str) -> Binding:

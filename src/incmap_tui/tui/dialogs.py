@@ -10,14 +10,20 @@ from textual.content import Content as Text
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from incmap_tui.explorer import keys
-from incmap_tui.explorer.commands import KEYS
+from incmap_tui.explorer.actions.table import KEYS
+from incmap_tui.explorer.bars.help_text import help_listing
 from incmap_tui.explorer.content.base import GUTTER, Content, CursorState, PaneView
 from incmap_tui.explorer.content.lines import Span
-from incmap_tui.explorer.help_text import help_listing
-from incmap_tui.explorer.links import RunAction
-from incmap_tui.explorer.requests import Control, Outcome, Picker, Prompt, Question
-from incmap_tui.explorer.screen import Screen
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.requests import (
+    ActionResult,
+    ChoiceRequest,
+    Control,
+    Picker,
+    Prompt,
+)
+from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import clean
 from incmap_tui.tui.bindings import bindings_for
@@ -25,7 +31,7 @@ from incmap_tui.tui.text_input import TextInput
 from incmap_tui.tui.theme import to_rich_text
 from incmap_tui.tui.widgets import PaneWidget
 
-OnClose = Callable[[Outcome], Awaitable[None]]
+OnClose = Callable[[ActionResult], Awaitable[None]]
 _FAR = 10**9
 _MOVES = {keys.DOWN: 1, keys.UP: -1, keys.FIRST: -_FAR, keys.LAST: _FAR}
 _PAGE_MOVES = {keys.PAGE_DOWN: 1, keys.PAGE_UP: -1, keys.HALF_DOWN: 0.5, keys.HALF_UP: -0.5}
@@ -39,7 +45,7 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
         super().__init__()
         self._on_close = on_close
 
-    async def close_with(self, outcome: Outcome) -> None:
+    async def close_with(self, outcome: ActionResult) -> None:
         await self._on_close(outcome)
 
     async def action_close(self) -> None:
@@ -74,13 +80,13 @@ class PromptDialog(Dialog):
             await self.close_with(outcome)
 
 
-class QuestionDialog(Dialog):
+class ChoiceDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,q,exclamation_mark", "close", priority=True),
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
-    def __init__(self, question: Question, on_close: OnClose) -> None:
+    def __init__(self, question: ChoiceRequest, on_close: OnClose) -> None:
         super().__init__(on_close)
         self._question = question
         for number, choice in enumerate(question.choices):

@@ -9,7 +9,7 @@ from textual.widget import Widget
 from textual.widgets import Footer
 from textual.widgets._footer import FooterKey
 
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.tui.bindings import binding_for
 
 FOOTERS_KEPT = 4

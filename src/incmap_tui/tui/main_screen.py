@@ -18,15 +18,15 @@ from textual.timer import Timer
 from textual.widget import Widget
 from textual.widgets import Input, Static
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import cursor
-from incmap_tui.explorer.frame import Frame, next_frame
-from incmap_tui.explorer.links import RunAction
-from incmap_tui.explorer.navigation import Place
-from incmap_tui.explorer.pane_builder import PaneSize
-from incmap_tui.explorer.requests import Outcome, Request
-from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.requests import ActionResult, Request
+from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.state.frame import Frame, next_frame
+from incmap_tui.explorer.state.navigation import Place
+from incmap_tui.explorer.state.pane_builder import PaneSize
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.tui.bindings import bindings_for
 from incmap_tui.tui.widgets import Bar, PaneGroup, PaneWidget
 
@@ -82,7 +82,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         """Adds the keys, bars and scrollbars, unless they are there."""
         if self._footer:
             return
-        from incmap_tui.explorer.commands import KEYS
+        from incmap_tui.explorer.actions.table import KEYS
         from incmap_tui.tui.footer import FooterSwitcher
 
         self._bindings = BindingsMap(bindings_for(KEYS.values()))
@@ -106,8 +106,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._last_move = now if action in _MOVES else 0.0
         await self.act(lambda: RunAction(action), is_held=is_held)
 
-    async def act(self, act: Callable[[], Outcome], *, is_held: bool = False) -> None:
-        from incmap_tui.explorer.commands import respond
+    async def act(self, act: Callable[[], ActionResult], *, is_held: bool = False) -> None:
+        from incmap_tui.explorer.actions.table import respond
 
         request = respond(self._explorer, act)
         self.update_frame(is_held=is_held)
@@ -137,14 +137,14 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _show_bars(self) -> None:
         if self._footer is None:
             return
-        from incmap_tui.explorer.bars import build_bars
+        from incmap_tui.explorer.bars.bars import build_bars
 
         bars = build_bars(self._explorer, self.app.size.width)
         self._header.show(bars.header)
         self._status.show(bars.status)
         self._footer.show(_FILTER_KEYS if self._filter else bars.footer)
 
-    def show_news(self) -> None:
+    def show_update(self) -> None:
         """From background work. It does not interrupt a held key."""
         self.update_frame(
             is_held=time.monotonic() - self._last_move < _REPEAT_GAP and self._is_held

@@ -6,9 +6,9 @@ from functools import partial
 from textual.command import CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 
-from incmap_tui.explorer import keys
-from incmap_tui.explorer.commands import KEYS
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.actions.table import KEYS
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.keys import Key
 
 _KEY_WIDTH = 14
 

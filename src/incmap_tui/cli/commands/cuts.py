@@ -10,13 +10,13 @@ from incmap_tui.cli.formatting import edge_text
 from incmap_tui.export.checklist import checklist
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.plan import AppliedPlan, Entry, Outcome, Plan, apply_plan
+from incmap_tui.model.plan import AppliedPlan, Plan, PlanEffect, PlanEntry, apply_plan
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import BYTES, figure_of
 from incmap_tui.queries.cuts import (
     REDUNDANT_CAVEAT,
     CutRanking,
-    Whereabouts,
+    IncludeLine,
     find_detour,
     list_redundant,
     locate_includes,
@@ -56,7 +56,7 @@ def add_arguments(parser: options.Parser) -> None:
 def _with_arguments(context: Context, plan: Plan) -> Plan:
     """The plan with what --cut and --keep add to it."""
 
-    def entry_named(a: str, b: str) -> Entry:
+    def entry_named(a: str, b: str) -> PlanEntry:
         return plan.entry_for(context.graph, context.find_include(a, b))
 
     for a, b in context.args.cut:
@@ -87,7 +87,7 @@ def _load_plan(context: Context) -> AppliedPlan:
 
 
 def _fields(
-    graph: Graph, ranking: CutRanking, places: dict[Edge, Whereabouts]
+    graph: Graph, ranking: CutRanking, places: dict[Edge, IncludeLine]
 ) -> dict[str, object]:
     outcome = ranking.outcome
     return {
@@ -113,7 +113,7 @@ def _fields(
     }
 
 
-def _plan_lines(outcome: Outcome) -> Iterator[str]:
+def _plan_lines(outcome: PlanEffect) -> Iterator[str]:
     if outcome.cuts:
         yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {outcome.total_change}"
     for cut in outcome.cuts:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from incmap_tui.explorer.requests import Outcome
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.interface.requests import ActionResult
+from incmap_tui.explorer.state.session import Explorer
 
-Action = Callable[[Explorer], Outcome]
+Action = Callable[[Explorer], ActionResult]

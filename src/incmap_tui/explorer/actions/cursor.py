@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.content.base import Cursor, CursorState
 from incmap_tui.explorer.content.rows import Link, RowKey
-from incmap_tui.explorer.links import OpenMap
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.links import OpenMap
+from incmap_tui.explorer.interface.requests import ActionResult
+from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.panes.file_tree import FOLDERS
-from incmap_tui.explorer.requests import Outcome
-from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.state.session import Explorer
 
 _FAR = 10**9
 
@@ -21,7 +21,7 @@ def _set_cursor(explorer: Explorer, pane: Pane, cursor: CursorState) -> None:
     explorer.set_cursor(pane, cursor)
     if pane == Pane.DETAIL or (before and before.key == cursor.key):
         return
-    explorer.greeting = False
+    explorer.shows_summary = False
     explorer.set_cursor(Pane.DETAIL, CursorState())
     if pane == Pane.TREE:
         show_tree_selection(explorer)
@@ -96,7 +96,7 @@ def _go_to_folder_above(explorer: Explorer, cursor: Cursor) -> None:
             return
 
 
-def _move_sideways(explorer: Explorer, step: int) -> Outcome:
+def _move_sideways(explorer: Explorer, step: int) -> ActionResult:
     view, pane = explorer.focused, explorer.place.focus
     cursor = view.cursor
     target = view.content.move_sideways(cursor, step) if cursor else None

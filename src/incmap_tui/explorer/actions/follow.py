@@ -1,6 +1,5 @@
 """Following links, and walking the history."""
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.actions.cursor import (
     put_cursor,
@@ -10,12 +9,13 @@ from incmap_tui.explorer.actions.cursor import (
 )
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.rows import Row
-from incmap_tui.explorer.links import OpenMap
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.links import OpenMap
+from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint
+from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.panes.file_picker import pick_file
 from incmap_tui.explorer.panes.row_builders import link_to_node
-from incmap_tui.explorer.requests import Control, Hint, Outcome
-from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.graph import Direction
 from incmap_tui.sources.registry import source_of
 
@@ -47,14 +47,14 @@ def _step_off_root(explorer: Explorer, root: Row) -> None:
     put_cursor(explorer, Pane.MAIN, step)
 
 
-def follow(explorer: Explorer) -> Outcome:
+def follow(explorer: Explorer) -> ActionResult:
     row, place = explorer.row, explorer.place
     if row is None:
         return None
     if row.fold and row.node is None:
         toggle_fold(explorer)
     elif place.focus == Pane.TREE:
-        explorer.greeting = False
+        explorer.shows_summary = False
         show_tree_selection(explorer)
         explorer.place = explorer.place._replace(focus=Pane.MAIN)
     elif row.link:
@@ -68,8 +68,8 @@ def follow(explorer: Explorer) -> Outcome:
     return None
 
 
-def show_includers(explorer: Explorer) -> Outcome:
-    node = explorer.situation().node_under_cursor()
+def show_includers(explorer: Explorer) -> ActionResult:
+    node = explorer.key_context().node_under_cursor()
     key, place = explorer.workspace.graph.keys[node], explorer.place
     is_shown = place.has_tree and place.screen.subject == (key, Direction.INCLUDED_BY)
     direction = Direction.INCLUDES if is_shown else Direction.INCLUDED_BY
@@ -79,7 +79,7 @@ def show_includers(explorer: Explorer) -> Outcome:
     return None
 
 
-def find(explorer: Explorer) -> Outcome:
+def find(explorer: Explorer) -> ActionResult:
     def link_for(node: int) -> OpenMap:
         link = _link_to_file(explorer, node)
         return OpenMap(link.subject, link.direction, cursor=explorer.workspace.graph.keys[node])
@@ -114,7 +114,7 @@ def escape(explorer: Explorer) -> None:
         explorer.loader.stop()
     else:
         tasks.cancel_running()
-        explorer.greeting = False
+        explorer.shows_summary = False
 
 
 ACTIONS: dict[keys.Key, Action] = {

@@ -5,11 +5,11 @@ import shlex
 
 from incmap_tui.analysis.costs import choose_roots
 from incmap_tui.compiling.database import locate_database
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
-from incmap_tui.explorer.load_messages import nearby_database
-from incmap_tui.explorer.requests import Hint, Prompt, existing_path
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.requests import Hint, Prompt, existing_path
+from incmap_tui.explorer.state.load_messages import nearby_database
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
 

@@ -1,10 +1,10 @@
 """Reaching outside the explorer: the editor and the clipboard."""
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
-from incmap_tui.explorer.requests import Copy, Edit, Outcome
-from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.requests import ActionResult, Copy, OpenEditor
+from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.state.session import Explorer
 
 
 def copy_path(explorer: Explorer) -> Copy:
@@ -12,18 +12,18 @@ def copy_path(explorer: Explorer) -> Copy:
     if row and row.fold and explorer.place.focus == Pane.TREE:
         text = f"{explorer.tree.prefix}{row.fold.subject}"
     else:
-        node = explorer.situation().node_under_cursor()
+        node = explorer.key_context().node_under_cursor()
         text = graph.paths[node] or (graph.names if graph.is_external(node) else graph.ids)[node]
     explorer.show_message(f"Sent to the terminal's clipboard: {text}")
     return Copy(text)
 
 
-def edit(explorer: Explorer) -> Outcome:
+def edit(explorer: Explorer) -> ActionResult:
     from incmap_tui.sources.source_text import SourceText
 
     text = SourceText(explorer.workspace.project, explorer.settings.source)
     edge = explorer.row.edge if explorer.row else None
-    node = edge[0] if edge else explorer.situation().node_under_cursor()
+    node = edge[0] if edge else explorer.key_context().node_under_cursor()
     name = explorer.workspace.graph.labels[node]
     location = text.find_include(edge) if edge else None
     line = location.line if location else None
@@ -31,7 +31,7 @@ def edit(explorer: Explorer) -> Outcome:
         if edge and not line:
             message = f"{name} has no such #include now; it was opened at the top."
             explorer.show_message(message, "likely")
-        return Edit(file, line.number if line else 1)
+        return OpenEditor(file, line.number if line else 1)
     if line:
         hint = f"(listing; {keys.SOURCE} sets the source folder)"
         explorer.show_message(f"{name}:{line.number}: {line.text.strip()}  {hint}")

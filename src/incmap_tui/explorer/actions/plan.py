@@ -4,20 +4,20 @@ import os
 from functools import partial
 from itertools import count
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
-from incmap_tui.explorer.requests import (
+from incmap_tui.explorer.background.tasks import Pending
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.requests import (
+    ActionResult,
     Choice,
+    ChoiceRequest,
     Control,
     Hint,
-    Outcome,
     Prompt,
-    Question,
     typed_path,
 )
-from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.session import Explorer
-from incmap_tui.explorer.tasks import Pending
+from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import Plan
@@ -78,8 +78,8 @@ def undo(explorer: Explorer) -> None:
     _store_and_apply(explorer)
 
 
-def ask_where_to_save(explorer: Explorer, then: Outcome = None) -> Prompt:
-    def save(text: str) -> Outcome:
+def ask_where_to_save(explorer: Explorer, then: ActionResult = None) -> Prompt:
+    def save(text: str) -> ActionResult:
         explorer.planner.save_as(typed_path(text))
         explorer.workspace.set_plan(explorer.planner.plan)
         message = f"Saved, and kept up to date from now on. Resume with --plan {text}"
@@ -110,7 +110,7 @@ def export_checklist(explorer: Explorer) -> Prompt:
     return Prompt("Write the checklist to", write, name, is_path=True)
 
 
-def offer_unsaved_plan(explorer: Explorer) -> Question | None:
+def offer_unsaved_plan(explorer: Explorer) -> ChoiceRequest | None:
     """When a site has just been opened on which an earlier run left its plan unsaved."""
     if not explorer.has_new_project:
         return None
@@ -140,14 +140,14 @@ def offer_unsaved_plan(explorer: Explorer) -> Question | None:
         Choice("n", "not now", lambda: None),
         Choice("X", "discard", discard),
     ]
-    return Question("Restore the unsaved plan?", paragraphs, choices)
+    return ChoiceRequest("Restore the unsaved plan?", paragraphs, choices)
 
 
-def quit_explorer(explorer: Explorer) -> Outcome:
+def quit_explorer(explorer: Explorer) -> ActionResult:
     if not explorer.planner.unsaved:
         return Control.QUIT
 
-    def discard() -> Outcome:
+    def discard() -> ActionResult:
         explorer.planner.discard_copies()
         return Control.QUIT
 
@@ -156,7 +156,7 @@ def quit_explorer(explorer: Explorer) -> Outcome:
         Choice("s", "save, then quit", lambda: ask_where_to_save(explorer, then=Control.QUIT)),
         Choice("n", "stay", lambda: None),
     ]
-    return Question("Quit?", ["The plan is not saved."], choices, is_before_quitting=True)
+    return ChoiceRequest("Quit?", ["The plan is not saved."], choices, is_before_quitting=True)
 
 
 ACTIONS: dict[keys.Key, Action] = {

@@ -2,12 +2,12 @@
 
 from functools import partial
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.actions.plan import edge_under_cursor, unused_name
-from incmap_tui.explorer.requests import Hint, Outcome, Prompt, typed_path
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.requests import ActionResult, Hint, Prompt, typed_path
 from incmap_tui.explorer.screens.cuts import CutsScreen
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import AppliedPlan
 from incmap_tui.model.text import count_of
@@ -31,7 +31,7 @@ def _require_cuts(explorer: Explorer) -> AppliedPlan:
     return explorer.workspace.plan
 
 
-def prove_ranking(explorer: Explorer) -> Outcome:
+def prove_ranking(explorer: Explorer) -> ActionResult:
     workspace, here = explorer.workspace, explorer.place.screen
     queue = workspace.proof_queue
     if queue.left:

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.rows import RowKey
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.requests import Hint
+from incmap_tui.explorer.interface.screen import Pane, Screen
 from incmap_tui.explorer.panes.node_rows import NODES
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.requests import Hint
-from incmap_tui.explorer.screen import Pane, Screen
 from incmap_tui.explorer.screens.nodes import NodesScreen
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.state.session import Explorer
 
 
 def _show_instead(explorer: Explorer, screen: Screen) -> None:
@@ -23,7 +23,7 @@ def _show_instead(explorer: Explorer, screen: Screen) -> None:
 
 
 def vary(explorer: Explorer) -> None:
-    if screen := explorer.place.screen.varied():
+    if screen := explorer.place.screen.next_mode():
         _show_instead(explorer, screen)
 
 
@@ -42,12 +42,12 @@ def toggle_full_graph(explorer: Explorer) -> None:
     _show_instead(explorer, screen)
 
 
-def toggle_outsiders(explorer: Explorer) -> None:
-    explorer.hide_outsiders = not explorer.hide_outsiders
+def toggle_foreign(explorer: Explorer) -> None:
+    explorer.hide_foreign = not explorer.hide_foreign
 
 
 ACTIONS: dict[keys.Key, Action] = {
     keys.VARY: vary,
     keys.FULL: toggle_full_graph,
-    keys.HIDE: toggle_outsiders,
+    keys.HIDE: toggle_foreign,
 }

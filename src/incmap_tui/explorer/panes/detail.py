@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line, keep_end, keep_start, wrap_text
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, note, wrap
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.overview import overview_rows
 from incmap_tui.explorer.panes.row_builders import (
     count_text,
@@ -18,8 +20,6 @@ from incmap_tui.explorer.panes.unnamed_detail import (
     source_hint_rows,
     unnamed_rows,
 )
-from incmap_tui.explorer.screen import Page
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.costs import find_costs, find_roots
 from incmap_tui.queries.dependencies import Counts, count_dependencies
@@ -40,7 +40,7 @@ class Position(NamedTuple):
     drawing: int | None
 
 
-def _chain_rows(page: Page, position: Position) -> list[Row]:
+def _chain_rows(page: PaneContext, position: Position) -> list[Row]:
     view = position.view
     chain = view.chain_to(position.item, _LONGEST_CHAIN)
     if len(chain) < 2:
@@ -57,7 +57,7 @@ def _chain_rows(page: Page, position: Position) -> list[Row]:
     return [note(keep_start(line, page.width)) for line in lines if line][:most_lines]
 
 
-def _identity_rows(page: Page, node: int) -> list[Row]:
+def _identity_rows(page: PaneContext, node: int) -> list[Row]:
     workspace, rows = page.workspace, []
     graph = workspace.graph
     if (path := workspace.short_path(node)) and path != graph.labels[node]:
@@ -77,10 +77,10 @@ def _table_row(name: str, direct: str, in_all: str, remark: str = "") -> Row:
     return Row([(name.ljust(12), "dim"), (aligned(direct) + aligned(in_all), ""), (remark, "good")])
 
 
-def _count_row(page: Page, node: int, direction: Direction) -> tuple[Row, Counts | None]:
+def _count_row(page: PaneContext, node: int, direction: Direction) -> tuple[Row, Counts | None]:
     workspace = page.workspace
-    after = workspace.get(count_dependencies, workspace.plan.graph, node, direction)
-    before = workspace.get(count_dependencies, workspace.graph, node, direction)
+    after = workspace.if_ready(count_dependencies, workspace.plan.graph, node, direction)
+    before = workspace.if_ready(count_dependencies, workspace.graph, node, direction)
     if after is None or before is None:
         return _table_row(direction.words, "…", "…"), None
     return _table_row(
@@ -91,7 +91,7 @@ def _count_row(page: Page, node: int, direction: Direction) -> tuple[Row, Counts
     ), after
 
 
-def _count_rows(page: Page, node: int, unnamed: UnnamedIncludes | None) -> list[Row]:
+def _count_rows(page: PaneContext, node: int, unnamed: UnnamedIncludes | None) -> list[Row]:
     workspace = page.workspace
     rows = [note(f"{'direct':>18}{'all':>7}")]
     if workspace.graph.includes[node] or not workspace.graph.is_external(node):
@@ -100,11 +100,13 @@ def _count_rows(page: Page, node: int, unnamed: UnnamedIncludes | None) -> list[
         rows.append(_table_row(" and unnamed", f"{len(unnamed.direct):,}+", f"{unnamed.in_all:,}+"))
     includers_row, includers = _count_row(page, node, Direction.INCLUDED_BY)
     rows.append(includers_row)
-    if includers and (roots := workspace.get(find_roots)):
+    if includers and (roots := workspace.if_ready(find_roots)):
         rebuilt = count_text(includers.rebuilt_roots, exact=includers.trust.complete)
         rows.append(Row([("rebuilds ", "dim"), (f"{rebuilt} of {roots.counted}", "")]))
     costs = (
-        workspace.get(find_costs, workspace.plan.graph) if workspace.graph.compilations else None
+        workspace.if_ready(find_costs, workspace.plan.graph)
+        if workspace.graph.compilations
+        else None
     )
     if costs and costs.cost[node]:
         cost, share = workspace.figure(costs.cost[node]), f"{costs.share(node):.1%}"
@@ -121,7 +123,9 @@ def _includers_fold(workspace: Workspace, node: int) -> RowKey:
     return RowKey("more includers", workspace.graph.keys[node])
 
 
-def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: int) -> list[Part]:
+def _link_parts(
+    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, room: int
+) -> list[Part]:
     workspace = page.workspace
     graph = workspace.graph
     includers, includes = graph.included_by[node], graph.folded.includes[node]
@@ -133,7 +137,7 @@ def _link_parts(page: Page, node: int, unnamed: UnnamedIncludes | None, room: in
         text: Line = [(f"{'▾' if is_open else '▸'} its insides", "dim")]
         below.append(Row(text, key=insides, fold=insides, folded=not is_open))
     if includes:
-        costs = workspace.get(find_costs, workspace.plan.graph)
+        costs = workspace.if_ready(find_costs, workspace.plan.graph)
         kind = neighbour_kind(
             workspace, node, Direction.INCLUDES, listed_figures(workspace, costs) if costs else ()
         )
@@ -169,9 +173,9 @@ def _in_maps(workspace: Workspace, node: int) -> str:
     if len(project.drawings) < 2 or (project.has_lists and workspace.graph.is_external(node)):
         return ""
     if len(project.drawings) <= _MAPS_READ_UNASKED and not project.has_lists:
-        holders = workspace.get(find_holders)
+        holders = workspace.if_ready(find_holders)
     else:
-        holders = workspace.get_if_asked(find_holders)
+        holders = workspace.if_asked(find_holders)
     if holders is None:
         return ""
     return f"· in {len(holders.get(node, ())):,} of {len(project.drawings):,} maps"
@@ -182,7 +186,7 @@ def href_of(position: Position | None) -> str:
     return (href or "").removeprefix("$")
 
 
-def detail(page: Page, node: int | None, position: Position | None) -> Listing:
+def detail(page: PaneContext, node: int | None, position: Position | None) -> Listing:
     workspace = page.workspace
     parts: list[Part] = [*_chain_rows(page, position)] if position else []
     if position and (origin := position.view.box(position.item).name_origin):
@@ -193,7 +197,7 @@ def detail(page: Page, node: int | None, position: Position | None) -> Listing:
         parts += describe_unnamed(page, position.view, position.item)
         caption = Caption(position.view.label(position.item))
     else:
-        unnamed = workspace.get(find_unnamed_includes, node, position and position.drawing)
+        unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
         parts += [*_identity_rows(page, node), *_count_rows(page, node, unnamed)]
         if page.height >= _ROOMY_HEIGHT:
             parts.append(BLANK)

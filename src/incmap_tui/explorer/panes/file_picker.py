@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from incmap_tui.analysis.search import MAX_MATCHES
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing, Run
 from incmap_tui.explorer.content.rows import Link, Row, RowKey, note
+from incmap_tui.explorer.interface.requests import Picker
 from incmap_tui.explorer.panes.row_builders import name_span, node_kind
-from incmap_tui.explorer.requests import Picker
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import folder_of
 from incmap_tui.queries.search import index_files, index_reached_files

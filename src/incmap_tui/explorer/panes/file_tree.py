@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_items
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.links import OpenMap
+from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.explorer.panes.row_builders import link_to_drawing, node_kind
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import usual_folder
@@ -26,26 +26,26 @@ Folds = Mapping[str, bool]
 
 
 @dataclass(eq=False)
-class _Folder:
+class _TreeFolder:
     name: str
     path: str
-    parent: _Folder | None = None
-    folders: dict[str, _Folder] = field(default_factory=dict)
+    parent: _TreeFolder | None = None
+    folders: dict[str, _TreeFolder] = field(default_factory=dict)
     files: list[int] = field(default_factory=list)
     count: int = 0
 
-    def child(self, name: str) -> _Folder:
+    def child(self, name: str) -> _TreeFolder:
         if name not in self.folders:
-            self.folders[name] = _Folder(name, f"{self.path}{name}/", self)
+            self.folders[name] = _TreeFolder(name, f"{self.path}{name}/", self)
         return self.folders[name]
 
-    def up_to_top(self) -> Iterator[_Folder]:
-        folder: _Folder | None = self
+    def up_to_top(self) -> Iterator[_TreeFolder]:
+        folder: _TreeFolder | None = self
         while folder:
             yield folder
             folder = folder.parent
 
-    def walk(self) -> Iterator[_Folder]:
+    def walk(self) -> Iterator[_TreeFolder]:
         stack = [self]
         while stack:
             yield (folder := stack.pop())
@@ -55,8 +55,8 @@ class _Folder:
 class FileTree:
     def __init__(self, workspace: Workspace, progress: Progress) -> None:
         self._project, self._graph = project, graph = workspace.project, workspace.graph
-        self._top = _Folder("", "")
-        self._folder_of: dict[int, _Folder] = {}
+        self._top = _TreeFolder("", "")
+        self._folder_of: dict[int, _TreeFolder] = {}
         self._last_listing: tuple[object, Listing] | None = None
         self.prefix = ""
         files = placed = graph.files()
@@ -100,7 +100,7 @@ class FileTree:
         ]
         return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
 
-    def _add_site(self, top: _Folder, nodes: list[int], progress: Progress) -> None:
+    def _add_site(self, top: _TreeFolder, nodes: list[int], progress: Progress) -> None:
         paths = list(map(self._graph.location, nodes))
         prefix = usual_folder(paths)
         self.prefix = prefix if top is self._top else ""
@@ -114,7 +114,7 @@ class FileTree:
                 folder = folder.child(name)
             self._place(folder, by_folder[path])
 
-    def _place(self, folder: _Folder, nodes: list[int]) -> None:
+    def _place(self, folder: _TreeFolder, nodes: list[int]) -> None:
         names = self._graph.names
         folder.files = sorted(folder.files + nodes, key=lambda node: names[node].lower())
         self._folder_of.update(dict.fromkeys(nodes, folder))
@@ -151,13 +151,13 @@ class FileTree:
 
         return Run(nodes, node_kind(graph, FILES, draw))
 
-    def _matches(self, query: str) -> dict[_Folder, list[int]]:
+    def _matches(self, query: str) -> dict[_TreeFolder, list[int]]:
         """The files that match in each folder; a folder with a match below it is there too."""
 
         def shown_path(node: int) -> str:
             return self._graph.location(node).removeprefix(self.prefix)
 
-        found: dict[_Folder, list[int]] = {}
+        found: dict[_TreeFolder, list[int]] = {}
         for folder in self._top.walk():
             if files := matching_items(folder.files, shown_path, query):
                 for above in folder.up_to_top():
@@ -174,7 +174,7 @@ class FileTree:
     def _build_listing(self, folds: Folds, query: str, direction: Direction) -> Listing:
         matches = self._matches(query) if query else None
         parts: list[Part] = []
-        stack: list[tuple[_Folder, int] | Run] = [(self._top, -1)]
+        stack: list[tuple[_TreeFolder, int] | Run] = [(self._top, -1)]
         while stack:
             entry = stack.pop()
             if isinstance(entry, Run):
@@ -192,7 +192,7 @@ class FileTree:
                 parts.append(_folder_row(name, folder.path, folder.count, depth, is_open))
                 if not is_open:
                     continue
-            inner: list[tuple[_Folder, int] | Run] = [
+            inner: list[tuple[_TreeFolder, int] | Run] = [
                 (child, depth + 1) for child in folder.folders.values()
             ]
             files = folder.files if matches is None else matches[folder]

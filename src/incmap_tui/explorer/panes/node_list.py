@@ -5,15 +5,15 @@ from enum import Enum
 from itertools import groupby
 
 from incmap_tui.analysis.reach import TreeLine, knows_all_neighbours, spanning_tree
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Span, Style
 from incmap_tui.explorer.content.listing import Listing, Part, Run, RunKind
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, heading, wrap
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.node_rows import NodeRows, first_step
 from incmap_tui.explorer.panes.row_builders import neighbour_kind
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.screen import Page
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_costs
@@ -44,11 +44,11 @@ def groups_of(view: GraphView, grouping: Grouping) -> Iterator[tuple[str, list[i
         yield "Depth unknown", strays
 
 
-def _grouped(page: Page, view: GraphView, rows: NodeRows, grouping: Grouping) -> list[Part]:
+def _grouped(page: PaneContext, view: GraphView, rows: NodeRows, grouping: Grouping) -> list[Part]:
     parts: list[Part] = []
     for title, items in groups_of(view, grouping):
-        if page.hide_outsiders:
-            items = [item for item in items if not view.is_outsider(item)]
+        if page.hide_foreign:
+            items = [item for item in items if not view.is_foreign(item)]
         unnamed = list(filter(view.is_unnamed, items)) if view.drawing else []
         named = [item for item in items if not view.is_unnamed(item)] if unnamed else items
         top = Row([(title, "heading")], heading=Heading(title), ruled=True)
@@ -67,7 +67,7 @@ def _grouped(page: Page, view: GraphView, rows: NodeRows, grouping: Grouping) ->
 class _Tree:
     """Every include once, with each file's own includes at one of its shallowest places."""
 
-    def __init__(self, page: Page, view: GraphView, rows: NodeRows) -> None:
+    def __init__(self, page: PaneContext, view: GraphView, rows: NodeRows) -> None:
         self._page, self._view, self._rows = page, view, rows
         self._lines: list[TreeLine] = []
         self._guides: list[str] = []
@@ -128,15 +128,15 @@ class _Tree:
 
 
 class _NamedChildren:
-    def __init__(self, page: Page, view: GraphView) -> None:
+    def __init__(self, page: PaneContext, view: GraphView) -> None:
         self._below = view.below
-        self._is_left_out = view.is_outsider if page.hide_outsiders else view.is_unnamed
+        self._is_left_out = view.is_foreign if page.hide_foreign else view.is_unnamed
 
     def __getitem__(self, item: int) -> list[int]:
         return [child for child in self._below[item] if not self._is_left_out(child)]
 
 
-def _dead_end(page: Page, node: int, direction: Direction) -> list[Part]:
+def _dead_end(page: PaneContext, node: int, direction: Direction) -> list[Part]:
     """For a file with no neighbours this way: why, and those that it has the other way."""
     workspace = page.workspace
     graph = workspace.graph
@@ -147,13 +147,13 @@ def _dead_end(page: Page, node: int, direction: Direction) -> list[Part]:
         text = "Nothing includes it." if direction else "It includes nothing."
     elif (
         not direction
-        and (found := workspace.get(find_unnamed_includes, node, None))
+        and (found := workspace.if_ready(find_unnamed_includes, node, None))
         and found.direct
     ):
         text = f"The maps show only {count_of(len(found.direct), 'unnamed include')} of it."
     else:
         text = f"No {'includer' if direction else 'include'} of it is known."
-    if direction == Direction.INCLUDED_BY and workspace.get(may_lack_branches):
+    if direction == Direction.INCLUDED_BY and workspace.if_ready(may_lack_branches):
         text += f" {keys.BRANCHES} adds the #if branches that Doxygen did not take."
     parts: list[Part] = [*wrap(text, page.width)]
     other = direction.flipped
@@ -175,17 +175,17 @@ def _warnings(subject: ResolvedSubject, view: GraphView) -> Iterator[tuple[str, 
             yield "The map does not show its direction; it is taken as an include graph.", "likely"
 
 
-def _footnote(page: Page, view: GraphView) -> Span:
-    if page.hide_outsiders:
+def _footnote(page: PaneContext, view: GraphView) -> Span:
+    if page.hide_foreign:
         return "externals hidden", "dim"
     if view.graph.compilations and not view.drawing:
-        is_folded = not any(view.graph.includes[n] for n in view.row_of if view.is_outsider(n))
+        is_folded = not any(view.graph.includes[n] for n in view.row_of if view.is_foreign(n))
         can_unfold = is_folded and view.direction == Direction.INCLUDES
         return f"{keys.FULL} unfolds system headers" if can_unfold else "", "dim"
     if not (view.drawing and view.ref):
         text = "full graph" if page.workspace.project.has_lists else "from the maps that hold it"
         return text if len(view.row_of) > 1 else "", "dim"
-    truncation = page.workspace.get(find_truncation, view.drawing, view.ref)
+    truncation = page.workspace.if_ready(find_truncation, view.drawing, view.ref)
     if truncation and truncation.is_proven:
         return f"{truncation} · {keys.FULL} shows all", "likely"
     return str(truncation or ""), "likely"
@@ -197,12 +197,17 @@ def caption_of(subject: ResolvedSubject, grouping: Grouping) -> Caption:
 
 
 def node_list(
-    page: Page, subject: ResolvedSubject, view: GraphView, grouping: Grouping, *, step_down: bool
+    page: PaneContext,
+    subject: ResolvedSubject,
+    view: GraphView,
+    grouping: Grouping,
+    *,
+    step_down: bool,
 ) -> Listing:
     """`step_down` starts the cursor on the first include, not on the root."""
     workspace = page.workspace
     after_cuts = subject.dependencies() if workspace.plan.cuts else None
-    costs = workspace.get(find_costs, workspace.plan.graph)
+    costs = workspace.if_ready(find_costs, workspace.plan.graph)
     rows = NodeRows(page, view, costs, after_cuts.reach if after_cuts else None)
     parts: list[Part] = []
     for text, style in _warnings(subject, view):

@@ -7,13 +7,13 @@ from incmap_tui.analysis.reach import Reach, trust_in_whole
 from incmap_tui.explorer.content.lines import Span, Style, keep_start, pad, shorten_name, width_of
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import (
     figure_title,
     link_to_node,
     listed_figures,
     plan_marks,
 )
-from incmap_tui.explorer.screen import Page
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.graph_view import GraphView
@@ -31,13 +31,17 @@ def first_step(view: GraphView) -> int:
     """The root's first include; for choice a project file, so that Enter can go on from it."""
     named = (n for n in view.below[view.root] if n != view.root and not view.is_unnamed(n))
     first = next(named, view.root)
-    inside = (item for item in chain([first], named) if not view.is_outsider(item))
+    inside = (item for item in chain([first], named) if not view.is_foreign(item))
     return next(inside, first)
 
 
 class NodeRows:
     def __init__(
-        self, page: Page, view: GraphView, costs: Costs | None, reach_after_cuts: Reach | None
+        self,
+        page: PaneContext,
+        view: GraphView,
+        costs: Costs | None,
+        reach_after_cuts: Reach | None,
     ) -> None:
         self._page, self._view, self._reach = page, view, reach_after_cuts
         self._pulls_in = listed_figures(page.workspace, costs) if costs else None
@@ -91,13 +95,13 @@ class NodeRows:
             return "◆", "bold"
         if view.is_unnamed(item):
             return "·", "dim"
-        return ("○", "external") if view.is_outsider(item) else ("●", "")
+        return ("○", "external") if view.is_foreign(item) else ("●", "")
 
     def _weight_column(self, item: int) -> list[Span]:
         figure = self._figure(item)
         if not self._figure_width:
             return []
-        if not figure and self._view.is_outsider(item):
+        if not figure and self._view.is_foreign(item):
             return [(" " * (self._bar_width + self._figure_width), "")]
         return [
             (bar(figure, self._largest, self._bar_width, " "), "key"),

@@ -15,11 +15,11 @@ _CURRENT: Span = ("◆", "heading")
 _INCLUDER: Span = ("▲", "includer")
 _INCLUDED: Span = ("▼", "included")
 _FILE: Span = ("▪", "dim")
-_OUTSIDER: Span = ("·", "dim")
+_FOREIGN: Span = ("·", "dim")
 _EMPTY: Span = (" ", "dim")
 
 
-class _Grid:
+class _OverviewGrid:
     def __init__(self, view: GraphView, width: int, height: int) -> None:
         self.size = width, height
         self._rows, self._row_of = view.rows, view.row_of
@@ -34,7 +34,7 @@ class _Grid:
             for place in range(0, len(row), 1 if view.drawing else len(row) // width + 1):
                 y, x = self.cell_of(row[place], place)
                 if self.cells[y][x] != _FILE:
-                    self.cells[y][x] = _OUTSIDER if view.is_outsider(row[place]) else _FILE
+                    self.cells[y][x] = _FOREIGN if view.is_foreign(row[place]) else _FILE
 
     def cell_of(self, item: int, place: int | None = None) -> tuple[int, int]:
         width, height = self.size
@@ -49,7 +49,7 @@ class _Grid:
         return line, round(across * (width - 1))
 
 
-_grids: WeakKeyDictionary[GraphView, _Grid] = WeakKeyDictionary()
+_grids: WeakKeyDictionary[GraphView, _OverviewGrid] = WeakKeyDictionary()
 
 
 def overview_rows(view: GraphView, current: int, width: int, room: int) -> list[Row]:
@@ -58,7 +58,7 @@ def overview_rows(view: GraphView, current: int, width: int, room: int) -> list[
     if len(view.row_of) < _MIN_BOXES or room < max(height, _MIN_HEIGHT) + 2 or width < 8:
         return []
     if view not in _grids or _grids[view].size != (width, height):
-        _grids[view] = _Grid(view, width, height)
+        _grids[view] = _OverviewGrid(view, width, height)
     grid = _grids[view]
     cells = [list(line) for line in grid.cells]
     below, above = _INCLUDED, _INCLUDER

@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from itertools import islice
 
 from incmap_tui.analysis.costs import Costs
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.lines import Line, Span
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.links import OpenMap
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import NO_NODE, Project
 from incmap_tui.model.units import BYTES

@@ -2,8 +2,8 @@
 
 from functools import cached_property
 
-from incmap_tui.explorer.screen import Subject
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.background.workspace import Workspace
+from incmap_tui.explorer.interface.screen import Subject
 from incmap_tui.model.project import NO_NODE, DrawingKey
 from incmap_tui.queries.dependencies import Dependencies, find_dependencies
 from incmap_tui.queries.graph_view import GraphView, OpenedDrawing, view_drawing, view_full_graph
@@ -51,11 +51,11 @@ class ResolvedSubject:
         graph = workspace.shown_graph(
             workspace.plan.graph, self.node, self.direction, full=unfolded
         )
-        return workspace.need(view_full_graph, graph, self.node, self.direction)
+        return workspace.require(view_full_graph, graph, self.node, self.direction)
 
     def dependencies(self) -> Dependencies | None:
         """The truth behind the drawing, if it is known yet."""
         if self.node is None:
             return None
         graph = self.workspace.plan.graph
-        return self.workspace.get(find_dependencies, graph, (self.node,), self.direction, None)
+        return self.workspace.if_ready(find_dependencies, graph, (self.node,), self.direction, None)

@@ -1,11 +1,11 @@
 """What the detail pane can say of boxes that are no node of the project."""
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note, wrap
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import link_to_node
-from incmap_tui.explorer.screen import Page
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.graph_view import GraphView
 from incmap_tui.queries.unnamed import UnnamedIncludes, size_hint
@@ -13,7 +13,7 @@ from incmap_tui.queries.unnamed import UnnamedIncludes, size_hint
 _WHAT_THEY_ARE = "Doxygen had no page to link to: usually a system or third-party header."
 
 
-def source_hint_rows(page: Page) -> list[Row]:
+def source_hint_rows(page: PaneContext) -> list[Row]:
     if page.workspace.project.checkout:
         return []
     return wrap(f"A checkout names the unnamed boxes: --source DIR, or {keys.SOURCE}.", page.width)
@@ -29,7 +29,7 @@ def _neighbour_rows(view: GraphView, items: list[int], title: str) -> list[Part]
     return [heading(title), *rows] if rows else []
 
 
-def describe_unnamed(page: Page, view: GraphView, item: int) -> list[Part]:
+def describe_unnamed(page: PaneContext, view: GraphView, item: int) -> list[Part]:
     parts: list[Part] = []
     box = view.box(item)
     is_blank = view.is_unnamed(item) and not box.href
@@ -46,12 +46,12 @@ def describe_unnamed(page: Page, view: GraphView, item: int) -> list[Part]:
     return [*parts, BLANK, *source_hint_rows(page)] if is_blank else parts
 
 
-def _hint_rows(page: Page, view: GraphView, items: list[int]) -> list[Row]:
+def _hint_rows(page: PaneContext, view: GraphView, items: list[int]) -> list[Row]:
     hints = (size_hint(view.box(item), page.width - 2) for item in items)
     return [note(f"· {hint}") for hint in hints if hint]
 
 
-def unnamed_rows(page: Page, unnamed: UnnamedIncludes) -> list[Row]:
+def unnamed_rows(page: PaneContext, unnamed: UnnamedIncludes) -> list[Row]:
     """For the end of a file's list of includes."""
     if not (unnamed.view and unnamed.direct):
         return []
@@ -59,7 +59,7 @@ def unnamed_rows(page: Page, unnamed: UnnamedIncludes) -> list[Row]:
     return [note(f"  {len(unnamed.direct):,} unnamed{':' if hints else ''}"), *hints]
 
 
-def describe_fold(page: Page, view: GraphView, items: list[int]) -> Listing:
+def describe_fold(page: PaneContext, view: GraphView, items: list[int]) -> Listing:
     includers = list(dict.fromkeys(parent for item in items for parent in view.above[item]))
     parts = _neighbour_rows(view, includers, view.direction.flipped.words.capitalize())
     if hints := _hint_rows(page, view, items):

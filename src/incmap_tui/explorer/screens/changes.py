@@ -6,17 +6,17 @@ import os
 from dataclasses import dataclass
 
 from incmap_tui.analysis.changes import Changes
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_items
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note, wrap
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.links import RunAction
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.requests import ActionResult, Picker, Prompt, existing_path
+from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import capped, edge_row, name_span, plain_nodes
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.requests import Outcome, Picker, Prompt, existing_path
-from incmap_tui.explorer.screen import Page, Screen, Situation
 from incmap_tui.explorer.screens.cycles import cycle_parts
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.project import DrawingKey
@@ -87,7 +87,7 @@ class TwoMapsScreen(Screen):
     def title(self, workspace: Workspace) -> str:
         return "Two maps"
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         project, graph = page.workspace.project, page.workspace.graph
         index_of = {project.drawing_key(index): index for index in range(len(project.drawings))}
         if self.first not in index_of or self.second not in index_of:
@@ -96,7 +96,7 @@ class TwoMapsScreen(Screen):
         names = project.drawing_title(first), project.drawing_title(second)
         parts: list[Part] = [*wrap("Unnamed boxes cannot be compared.", page.width)]
         titles = "In both", *(f"Only in {name}" for name in names)
-        overlap = page.workspace.need(compare_drawings, first, second)
+        overlap = page.workspace.require(compare_drawings, first, second)
         for section, (title, ids) in enumerate(zip(titles, overlap, strict=True)):
             nodes = [graph.by_id[node_id] for node_id in ids]
             parts += _section(title, len(nodes), [Run(nodes, plain_nodes(graph, section))])
@@ -129,16 +129,16 @@ class ChangesScreen(Screen):
     is_tab = True
 
     @classmethod
-    def open(cls, situation: Situation) -> Outcome:
-        workspace, last = situation.workspace, situation.last_visited.get(cls)
-        if last and last != situation.screen:
+    def open(cls, context: KeyContext) -> ActionResult:
+        workspace, last = context.workspace, context.last_visited.get(cls)
+        if last and last != context.screen:
             return last
         drawing = None
-        if situation.trail and len(workspace.project.drawings) > 1:
-            drawing = ResolvedSubject(workspace, situation.trail[0]).drawing
+        if context.trail and len(workspace.project.drawings) > 1:
+            drawing = ResolvedSubject(workspace, context.trail[0]).drawing
         can_pick_map = drawing is not None and not workspace.project.has_lists
 
-        def compare(text: str) -> Outcome:
+        def compare(text: str) -> ActionResult:
             if drawing is not None and can_pick_map and not text.strip():
                 return _pick_other_map(workspace, drawing)
             return cls(existing_path(text))
@@ -149,9 +149,9 @@ class ChangesScreen(Screen):
         text = last.baseline if isinstance(last, ChangesScreen) else ""
         return Prompt("Compare with", compare, text, hint, is_path=True)
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         try:
-            comparison = page.workspace.need(compare_with_path, self.baseline)
+            comparison = page.workspace.require(compare_with_path, self.baseline)
         except UserError as error:
             rows = [*wrap(str(error), page.width, "warning"), BLANK, _ANOTHER]
             return Listing(rows, Caption("Changes"))

@@ -5,17 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
-from incmap_tui.explorer import keys
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line, Span
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, heading, note, wrap
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.panes.proof_detail import describe_proof, verdict_span
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import edge_row
-from incmap_tui.explorer.screen import Page, Screen
+from incmap_tui.explorer.screens.cuts_proofs import describe_proof, verdict_span
 from incmap_tui.explorer.screens.totals import total_rows
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Verdict
@@ -42,7 +42,7 @@ def _figures(ranking: CutRanking, saves: int, *, with_bar: bool) -> Line:
     return [(drawn, "key"), (figure, "" if with_bar else "good"), (share + "  ", "dim")]
 
 
-def _plan_parts(page: Page, ranking: CutRanking) -> list[Part]:
+def _plan_parts(page: PaneContext, ranking: CutRanking) -> list[Part]:
     workspace = page.workspace
     plan, patch = workspace.plan, workspace.proof_queue.patch_for(workspace.plan)
     parts: list[Part] = []
@@ -67,7 +67,7 @@ def _plan_parts(page: Page, ranking: CutRanking) -> list[Part]:
     return parts
 
 
-def _ranked_parts(page: Page, ranking: CutRanking, stale: set[Edge]) -> list[Part]:
+def _ranked_parts(page: PaneContext, ranking: CutRanking, stale: set[Edge]) -> list[Part]:
     """Those that are proved to be needed fold away."""
     workspace, is_open = page.workspace, page.is_filtered or _NEEDED in page.toggled
     rows: list[Part] = []
@@ -107,11 +107,11 @@ class CutsScreen(Screen):
     def limit(self, workspace: Workspace) -> int:
         return first_batch(workspace) + self.more_batches * _BATCH
 
-    def build_detail(self, page: Page, row: Row) -> Listing | None:
+    def build_detail(self, page: PaneContext, row: Row) -> Listing | None:
         proof = page.workspace.proof_queue.proofs.get(row.edge) if row.edge else None
         return describe_proof(page, proof) if proof else None
 
-    def varied(self) -> CutsScreen:
+    def next_mode(self) -> CutsScreen:
         return replace(self, with_roles=not self.with_roles)
 
     def cursor_after_plan_change(self, here: Row, below: Row, *, was_cut: bool) -> RowKey | None:
@@ -121,15 +121,17 @@ class CutsScreen(Screen):
     def remark_on(self, workspace: Workspace, row: Row) -> str:
         if row.edge and (proof := workspace.proof_queue.proofs.get(row.edge)):
             return proof.brief
-        detour = workspace.get(find_detour, workspace.plan.graph, row.edge) if row.edge else None
+        detour = (
+            workspace.if_ready(find_detour, workspace.plan.graph, row.edge) if row.edge else None
+        )
         return detour.way.words() if detour and detour.way else ""
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         workspace = page.workspace
         limit = self.limit(workspace)
-        ranking = workspace.need(rank_cuts, workspace.plan, limit, self.with_roles)
+        ranking = workspace.require(rank_cuts, workspace.plan, limit, self.with_roles)
         outcome, weighting = ranking.outcome, ranking.weighting
-        places = workspace.get(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}
+        places = workspace.if_ready(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}
         stale = {edge for edge, place in places.items() if place.is_gone}
         what = f"{keys.RELOAD} reloads" if workspace.settings.builds else "The docs are stale"
         warning = f"{what}: the source lacks {len(stale):,} of these includes."

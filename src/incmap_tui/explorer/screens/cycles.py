@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from incmap_tui.analysis.cycles import Cycle
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import chain_rows, plain_nodes
-from incmap_tui.explorer.screen import Page, Screen
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.structure import list_cycles
 
@@ -39,15 +39,15 @@ class CyclesScreen(Screen):
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:
-        ask = workspace.get if workspace.is_small else workspace.get_if_asked
+        ask = workspace.if_ready if workspace.is_small else workspace.if_asked
         cycles = ask(list_cycles, workspace.graph)
         if cycles is None or cycles.all:
             return ""
         return "No cycles." if cycles.trust.complete else "No cycles among the known includes."
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         workspace = page.workspace
-        cycles = workspace.need(list_cycles, workspace.plan.graph)
+        cycles = workspace.require(list_cycles, workspace.plan.graph)
         parts = [part for cycle in cycles.accidental for part in cycle_parts(workspace, cycle)]
         if cycles.deliberate:
             is_open = page.is_filtered or _PAIRS in page.toggled

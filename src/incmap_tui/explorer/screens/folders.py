@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from incmap_tui.analysis.folders import FolderGraph
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption, Content
 from incmap_tui.explorer.content.lines import Line, keep_end
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.matrix import Matrix, Table
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import capped, edge_row
-from incmap_tui.explorer.screen import Page, Pane, Screen
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.text import base_name, count_of
 from incmap_tui.queries.structure import group_by_folder
 
@@ -38,9 +38,9 @@ class FolderPairScreen(Screen):
     def title(self, workspace: Workspace) -> str:
         return f"{self.source} → {self.target}"
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         workspace = page.workspace
-        folders = workspace.need(group_by_folder, workspace.plan.graph, self.depth).graph
+        folders = workspace.require(group_by_folder, workspace.plan.graph, self.depth).graph
         edges = folders.includes_between(self.source, self.target)
         rows = (edge_row(workspace, edge, "behind") for edge in edges)
         parts = capped(rows, len(edges), "dirs --includes") or [note("None are left.", "good")]
@@ -112,21 +112,23 @@ class FoldersScreen(Screen):
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:
         found = (
-            workspace.get(group_by_folder, workspace.graph, None) if workspace.is_small else None
+            workspace.if_ready(group_by_folder, workspace.graph, None)
+            if workspace.is_small
+            else None
         )
         if found is None or _has_links(found.graph):
             return ""
         return "No include is known to cross folders: the docs give too few paths."
 
-    def varied(self) -> FoldersScreen:
+    def next_mode(self) -> FoldersScreen:
         return FoldersScreen(self.steps_deeper + 1)
 
-    def build(self, page: Page) -> Content:
+    def build(self, page: PaneContext) -> Content:
         workspace, graph = page.workspace, page.workspace.plan.graph
-        folders = workspace.need(group_by_folder, graph, None).graph
+        folders = workspace.require(group_by_folder, graph, None).graph
         if self.steps_deeper % folders.deepest:
             depth = (folders.depth - 1 + self.steps_deeper) % folders.deepest + 1
-            folders = workspace.need(group_by_folder, graph, depth).graph
+            folders = workspace.require(group_by_folder, graph, depth).graph
         if not _has_links(folders):
             text = f"No include crosses folders at depth {folders.depth}."
             return Listing([note(text)], Caption("Folders"))

@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import ClassVar
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import GUTTER, Caption
 from incmap_tui.explorer.content.canvas import Canvas
 from incmap_tui.explorer.content.diagram import Diagram, Label
 from incmap_tui.explorer.content.lines import shorten_name, width_of
 from incmap_tui.explorer.content.rows import Link, Row, RowKey
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.links import RunAction
-from incmap_tui.explorer.panes.branches import GAP, Branch, Painter, arrange
-from incmap_tui.explorer.panes.neighbourhood import Side
+from incmap_tui.explorer.content.tree_layout import GAP, Painter, TreeNode, arrange
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.screen import KeyContext, Pane, PaneContext, Screen, Subject
 from incmap_tui.explorer.panes.row_builders import link_to_node
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.screen import Page, Pane, Screen, Situation, Subject
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.screens.graph_sides import Side
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction, Edge
 from incmap_tui.queries.dependencies import find_dependencies
@@ -28,19 +28,21 @@ _CENTRE = RowKey("centre")
 _LEGEND = {"━": "━ from the root", "~": "~ likely", "*": "* repeat", "↺": "↺ cycle", "✗": "✗ cut"}
 
 
-def _width(branches: list[Branch]) -> int:
+def _width(branches: list[TreeNode]) -> int:
     return max((GAP + branch.width for branch in branches), default=0)
 
 
 def _grow_sides(
-    page: Page, centre: int, chain: frozenset[Edge], room: int
-) -> dict[Direction, list[Branch]]:
+    page: PaneContext, centre: int, chain: frozenset[Edge], room: int
+) -> dict[Direction, list[TreeNode]]:
     """Each side gets its share of the width, and then what the other leaves."""
 
-    def grow(direction: Direction, width: int) -> list[Branch]:
+    def grow(direction: Direction, width: int) -> list[TreeNode]:
         graph = page.workspace.shown_graph(page.workspace.graph, centre, direction)
         if graph.compilations:
-            graph = page.workspace.need(find_dependencies, graph, (centre,), direction, None).graph
+            graph = page.workspace.require(
+                find_dependencies, graph, (centre,), direction, None
+            ).graph
         return Side(page, graph, direction, chain).branches(
             centre, max(width - GAP, 4), page.height
         )
@@ -53,7 +55,7 @@ def _grow_sides(
     }
 
 
-def _legend(branches: list[Branch]) -> str:
+def _legend(branches: list[TreeNode]) -> str:
     used: set[str] = set()
     for branch in (branch for top in branches for branch in top.walk()):
         used.update(text for text, _ in branch.row.left)
@@ -87,11 +89,11 @@ class GraphScreen(Screen):
     )
 
     @classmethod
-    def open(cls, situation: Situation) -> Link:
-        row = situation.row
-        node = row.via if row and row.via is not None else situation.node_under_cursor()
-        centre = situation.workspace.graph.keys[node]
-        screen = situation.screen
+    def open(cls, context: KeyContext) -> Link:
+        row = context.row
+        node = row.via if row and row.via is not None else context.node_under_cursor()
+        centre = context.workspace.graph.keys[node]
+        screen = context.screen
         if isinstance(screen, GraphScreen) and screen.centre == centre:
             return RunAction("escape")
         return cls(centre, screen.subject or Subject(centre))
@@ -104,7 +106,7 @@ class GraphScreen(Screen):
         return f"Graph of {ResolvedSubject(workspace, Subject(self.centre)).title}"
 
     def _labels(
-        self, workspace: Workspace, direction: Direction, painter: Painter, branches: list[Branch]
+        self, workspace: Workspace, direction: Direction, painter: Painter, branches: list[TreeNode]
     ) -> list[Label]:
         labels = []
         pending = [(branch, _CENTRE, 1) for branch in branches]
@@ -125,12 +127,12 @@ class GraphScreen(Screen):
             pending += [(child, row.key, depth + 1) for child in branch.children]
         return labels
 
-    def build(self, page: Page) -> Diagram:
+    def build(self, page: PaneContext) -> Diagram:
         workspace, graph = page.workspace, page.workspace.graph
         centre, root = workspace.node(self.centre), ResolvedSubject(workspace, self.root).node
         if centre is None:
             raise UserError("This file is not in the docs now.")
-        chain = workspace.need(find_connection, graph, centre if root is None else root, centre)
+        chain = workspace.require(find_connection, graph, centre if root is None else root, centre)
         steps = frozenset(pairwise(chain))
         name = shorten_name(graph.labels[centre], max(page.width // 3, 10))
         row = Row([(name, "heading")], key=_CENTRE, node=centre, link=link_to_node(graph, centre))

@@ -9,9 +9,9 @@ from incmap_tui.analysis.costs import SORT_ORDERS
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import name_span, node_kind
-from incmap_tui.explorer.screen import Page, Screen
 from incmap_tui.explorer.screens.totals import total_rows
 from incmap_tui.model.glyphs import bar
 from incmap_tui.queries.costs import find_heaviest
@@ -28,12 +28,12 @@ class HeaviestScreen(Screen):
     meanings: ClassVar = {"vary": "Sort by the next column"}
     footer = ("follow", "back", "vary:sort", "graph", "why", "includers", "filter")
 
-    def varied(self) -> HeaviestScreen:
+    def next_mode(self) -> HeaviestScreen:
         return HeaviestScreen(SORT_ORDERS[(SORT_ORDERS.index(self.order) + 1) % len(SORT_ORDERS)])
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         graph = page.workspace.plan.graph
-        nodes, weighting, costs, uncut, _ = page.workspace.need(find_heaviest, graph, self.order)
+        nodes, weighting, costs, uncut, _ = page.workspace.require(find_heaviest, graph, self.order)
         figure = costs.figure(self.order)
         largest = figure(nodes[0]) if nodes else 0
 

@@ -8,13 +8,13 @@ from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Style, wrap_text
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import plain_nodes
-from incmap_tui.explorer.screen import Page, Pane, Screen
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean, count_of
 from incmap_tui.queries.load_report import report_load
-from incmap_tui.sources.build import SOURCE_NAME as BUILD
+from incmap_tui.sources.compile_db import SOURCE_NAME as BUILD
 
 _NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "skipped": "Skipped"}
 
@@ -54,9 +54,9 @@ class LoadReportScreen(Screen):
     is_tab = True
     panes = (Pane.MAIN,)
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         project, graph = page.workspace.project, page.workspace.graph
-        report = page.workspace.need(report_load)
+        report = page.workspace.require(report_load)
         parts: list[Part] = [heading("Folders")]
         for folder in project.folders:
             tool = f"  ({folder.source.capitalize()} {folder.version})" if folder.version else ""

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption, Content
 from incmap_tui.explorer.content.lines import Line, pad, shorten_name
 from incmap_tui.explorer.content.listing import Listing, Run, RunKind
 from incmap_tui.explorer.content.matrix import Matrix, Table
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.requests import Hint
+from incmap_tui.explorer.interface.screen import KeyContext, Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import link_to_drawing, link_to_node, name_span
-from incmap_tui.explorer.requests import Hint
-from incmap_tui.explorer.screen import Page, Pane, Screen, Situation
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.graph_view import find_holders
 
@@ -26,7 +26,7 @@ def _suits_matrix(workspace: Workspace) -> bool:
     return not project.has_lists and len(project.drawings) <= _MOST_MAPS_IN_MATRIX
 
 
-def _matrix(page: Page, holders: dict[int, list[int]], start: str | None) -> Matrix:
+def _matrix(page: PaneContext, holders: dict[int, list[int]], start: str | None) -> Matrix:
     project, graph = page.workspace.project, page.workspace.graph
     nodes = [node for node in graph.nodes() if node in holders]
     nodes.sort(key=lambda node: (-len(holders[node]), graph.labels[node].lower()))
@@ -109,20 +109,20 @@ class MapsScreen(Screen):
         return f"There is {'only one map' if count else 'no map'} here." if count < 2 else ""
 
     @classmethod
-    def open(cls, situation: Situation) -> MapsScreen:
-        workspace, row = situation.workspace, situation.row
+    def open(cls, context: KeyContext) -> MapsScreen:
+        workspace, row = context.workspace, context.row
         if reason := cls.why_empty(workspace):
             raise Hint(reason)
         if not _suits_matrix(workspace):
-            return cls(workspace.graph.keys[situation.node_under_cursor()])
+            return cls(workspace.graph.keys[context.node_under_cursor()])
         # A map's root is in that map alone, which is no answer to "what do they share?".
         if row is None or row.node is None or not workspace.graph.included_by[row.node]:
             return cls()
         return cls(workspace.graph.keys[row.node])
 
-    def build(self, page: Page) -> Content:
+    def build(self, page: PaneContext) -> Content:
         workspace = page.workspace
-        holders, node = workspace.need(find_holders), workspace.node(self.file)
+        holders, node = workspace.require(find_holders), workspace.node(self.file)
         if _suits_matrix(workspace) and holders.keys() - workspace.graph.excluded:
             return _matrix(page, holders, self.file)
         if node is None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption, Content
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import Row, wrap
+from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen, Subject
 from incmap_tui.explorer.panes.detail import Position, detail
 from incmap_tui.explorer.panes.node_list import UNNAMED, Grouping, groups_of, node_list
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.explorer.panes.unnamed_detail import describe_fold
-from incmap_tui.explorer.screen import Page, Pane, Screen, Subject
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Known
 from incmap_tui.queries.graph_view import GraphView
 
@@ -36,7 +36,7 @@ class NodesScreen(Screen):
         title = ResolvedSubject(workspace, self.root).title or "…"
         return f"{title} ▲" if self.root.direction else title
 
-    def varied(self) -> NodesScreen:
+    def next_mode(self) -> NodesScreen:
         groupings = list(Grouping)
         return replace(self, grouping=groupings[(groupings.index(self.grouping) + 1) % 3])
 
@@ -51,7 +51,7 @@ class NodesScreen(Screen):
         )
         return subject.view(full=self.full or graph_is_fuller, unfolded=self.unfolded)
 
-    def build(self, page: Page) -> Content:
+    def build(self, page: PaneContext) -> Content:
         subject = ResolvedSubject(page.workspace, self.root)
         if view := self._view(subject):
             return node_list(page, subject, view, self.grouping, step_down=self.step_down)
@@ -63,7 +63,7 @@ class NodesScreen(Screen):
             text = "This file is not in the docs now." if self.root.key else "No files to show."
         return Listing(wrap(text, page.width), Caption("Nodes"))
 
-    def build_detail(self, page: Page, row: Row) -> Content | None:
+    def build_detail(self, page: PaneContext, row: Row) -> Content | None:
         subject = ResolvedSubject(page.workspace, self.root)
         view = self._view(subject)
         if view and row.item is not None:

@@ -6,10 +6,10 @@ from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import width_of
 from incmap_tui.explorer.content.listing import Listing, Part, Run, RunKind
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, wrap
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.panes.proof_detail import describe_proof, verdict_span
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import edge_key, edge_row
-from incmap_tui.explorer.screen import Page, Screen
+from incmap_tui.explorer.screens.cuts_proofs import describe_proof, verdict_span
 from incmap_tui.queries.cuts import REDUNDANT_CAVEAT, list_redundant
 
 _SECTION = "redundant"
@@ -22,13 +22,13 @@ class RedundantScreen(Screen):
     is_tab = True
     footer = ("follow", "back", "edit", "cut", "graph", "filter")
 
-    def build_detail(self, page: Page, row: Row) -> Listing | None:
+    def build_detail(self, page: PaneContext, row: Row) -> Listing | None:
         proof = page.workspace.proof_queue.proofs.get(row.edge) if row.edge else None
         return describe_proof(page, proof) if proof else None
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         workspace, graph = page.workspace, page.workspace.graph
-        found = workspace.need(list_redundant, workspace.plan.graph).includes
+        found = workspace.require(list_redundant, workspace.plan.graph).includes
 
         def label(place: int) -> str:
             return " → ".join(graph.labels[node] for node in found[place].edge)

@@ -1,6 +1,6 @@
 """The screens that a key opens. A new one needs only its line here."""
 
-from incmap_tui.explorer.screen import Screen
+from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.explorer.screens import (
     changes,
     cuts,

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-from incmap_tui.explorer import keys
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, note, wrap
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.links import RunAction
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import count_text, edge_row, name_span
-from incmap_tui.explorer.screen import Page, Pane, Screen
 from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.cuts import CutsScreen, first_batch
 from incmap_tui.explorer.screens.cycles import CyclesScreen
@@ -19,7 +20,6 @@ from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.redundant import RedundantScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
 from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize
@@ -45,7 +45,7 @@ def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[R
 
 def _best_cut_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
     is_long = summary.file_reads > _READS_RANKED_UNASKED
-    ask = workspace.get_if_asked if is_long else workspace.get
+    ask = workspace.if_asked if is_long else workspace.if_ready
     ranking = ask(rank_cuts, workspace.plan, first_batch(workspace), False)
     if ranking is None:
         return [note(f"  a long job here; {CutsScreen.key} shows it" if is_long else "  pending…")]
@@ -63,19 +63,19 @@ class SummaryScreen(Screen):
     panes = (Pane.MAIN,)
     footer = ("follow", "back", "graph", "why", "includers")
 
-    def build(self, page: Page) -> Listing:
+    def build(self, page: PaneContext) -> Listing:
         workspace, caption = page.workspace, Caption("Summary")
         if not workspace.project.indexed:
             text = "The site is being indexed. Browse meanwhile; the figures fill in."
             if workspace.indexing_stopped:
                 text = f"Indexing has stopped, so there are no figures. {keys.RELOAD} starts again."
             return Listing(wrap(text, page.width), caption)
-        summary = workspace.need(summarize, workspace.plan.graph)
+        summary = workspace.require(summarize, workspace.plan.graph)
         count, gap = (SUMMARY_ROWS, [BLANK]) if page.height >= _ROOMY_HEIGHT else (3, [])
         includes = count_text(summary.includes, exact=summary.trust.complete)
         weighting = summary.weighting
         total = f"{weighting.amount(summary.total)}, {weighting.counted_roots}"
-        cycles = workspace.get(list_cycles, workspace.plan.graph)
+        cycles = workspace.if_ready(list_cycles, workspace.plan.graph)
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),

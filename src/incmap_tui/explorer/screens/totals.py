@@ -1,20 +1,20 @@
 """The lines about the total that head the screens of costs."""
 
 from incmap_tui.analysis.costs import Weighting
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.content.rows import Row, wrap
-from incmap_tui.explorer.screen import Page
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.queries.costs import find_roots
 
 
-def few_roots_rows(page: Page) -> list[Row]:
-    roots = page.workspace.get(find_roots)
+def few_roots_rows(page: PaneContext) -> list[Row]:
+    roots = page.workspace.if_ready(find_roots)
     if roots is None or not roots.caveat:
         return []
     return wrap(f"{roots.caveat} {keys.ROOTS}, then *, counts every file.", page.width, "likely")
 
 
-def total_rows(page: Page, weighting: Weighting, before: int, after: int) -> list[Row]:
+def total_rows(page: PaneContext, weighting: Weighting, before: int, after: int) -> list[Row]:
     total = weighting.amount(after) if before == after else weighting.change(before, after)
     return [
         *wrap(f"Total {total}", page.width, "bold"),

@@ -5,18 +5,18 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import ClassVar
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption, Content
 from incmap_tui.explorer.content.lines import Span
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, heading, wrap
-from incmap_tui.explorer.keys import Key
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.requests import ActionResult, Hint
+from incmap_tui.explorer.interface.screen import KeyContext, Pane, PaneContext, Screen, Subject
 from incmap_tui.explorer.panes.file_picker import pick_file
 from incmap_tui.explorer.panes.row_builders import capped, chain_rows, edge_row, plain_nodes
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.panes.why_diagram import why_diagram
-from incmap_tui.explorer.requests import Hint, Outcome
-from incmap_tui.explorer.screen import Page, Pane, Screen, Situation, Subject
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.screens.why_diagram import why_diagram
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import count_of
@@ -41,7 +41,7 @@ def _verdict(chain: Chain, cut: SmallestCut | None) -> Span:
     return f"To free it, {at_least}{count_of(len(cut.edges), 'include')} must go", "heading"
 
 
-def _as_list(page: Page, chain: Chain, cut: SmallestCut | None, caption: Caption) -> Listing:
+def _as_list(page: PaneContext, chain: Chain, cut: SmallestCut | None, caption: Caption) -> Listing:
     workspace = page.workspace
     title = "Shortest chain" if chain.trust.complete else "Shortest known chain"
     verdict, edges = _verdict(chain, cut), cut.edges if cut else []
@@ -75,12 +75,12 @@ class WhyScreen(Screen):
         return cls(workspace.graph.keys[source], workspace.graph.keys[target])
 
     @classmethod
-    def open(cls, situation: Situation) -> Outcome:
-        workspace, row, subject = situation.workspace, situation.row, situation.screen.subject
+    def open(cls, context: KeyContext) -> ActionResult:
+        workspace, row, subject = context.workspace, context.row, context.screen.subject
         root = ResolvedSubject(workspace, subject).node if subject else None
         if row and row.via is not None and row.via == root:
             raise Hint(f"{workspace.graph.labels[row.via]} includes this unnamed box directly.")
-        node = row.via if row and row.via is not None else situation.node_under_cursor()
+        node = row.via if row and row.via is not None else context.node_under_cursor()
         if subject and root == node:
             return cls._ask_for_other_end(workspace, node, subject.direction)
         if subject and root is not None and row and row.item is not None:
@@ -94,7 +94,9 @@ class WhyScreen(Screen):
         return cls._ask_for_other_end(workspace, node, Direction.INCLUDES)
 
     @classmethod
-    def _ask_for_other_end(cls, workspace: Workspace, root: int, direction: Direction) -> Outcome:
+    def _ask_for_other_end(
+        cls, workspace: Workspace, root: int, direction: Direction
+    ) -> ActionResult:
         graph = workspace.graph
         name = graph.labels[root]
         if not graph.neighbours(direction)[root]:
@@ -112,24 +114,24 @@ class WhyScreen(Screen):
     def subject(self) -> Subject:
         return Subject(self.source)
 
-    def varied(self) -> WhyScreen:
+    def next_mode(self) -> WhyScreen:
         return WhyScreen(self.source, self.target, not self.as_list)
 
-    def build(self, page: Page) -> Content:
+    def build(self, page: PaneContext) -> Content:
         workspace, plan = page.workspace, page.workspace.plan
         source, target = workspace.node(self.source), workspace.node(self.target)
         if source is None or target is None:
             raise UserError("These files are not in the docs now.")
         a, b = workspace.graph.labels[source], workspace.graph.labels[target]
         caption = Caption(f"Why {a}", f"includes {b}")
-        chain = workspace.need(find_chain, plan.graph, source, target)
+        chain = workspace.require(find_chain, plan.graph, source, target)
         if len(chain.nodes) < 2:
             text = f"{a} does not reach {b}"
             text += "" if chain.trust.complete else " by any known include"
             text += " after the cuts." if plan.cuts else "."
             planned = [edge_row(workspace, edge, "cut") for edge in plan.cuts]
             return Listing([*wrap(text, page.width, "good"), *planned], caption)
-        cut = workspace.get(find_smallest_cut, plan.graph, source, target, plan.keeps)
+        cut = workspace.if_ready(find_smallest_cut, plan.graph, source, target, plan.keeps)
         diagram = None
         if not self.as_list:
             diagram = why_diagram(

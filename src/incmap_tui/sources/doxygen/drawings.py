@@ -136,7 +136,7 @@ def _edges(
             return True
         return edge in edges or graph.known[includer] == Known.SOME
 
-    layout = single_map.Layout.of(parsed)
+    layout = single_map.MapLayout.of(parsed)
     reached = {direction.edge(*edge)[1] for edge in edges}
     for arrow in single_map.arrows(layout, single_map.candidates(layout, allowed)):
         origin = origins.LAYOUT if arrow.deduced else origins.LAYOUT_GUESS

@@ -97,7 +97,7 @@ def _add_graph(
         keys = [file.key if file else None for file in files]
         intact = not parsed.damaged and not graph_file.direction_guessed
         bare = cross_map.BareMap(
-            layout=single_map.Layout.of(parsed),
+            layout=single_map.MapLayout.of(parsed),
             stems=keys,
             direction=graph_file.direction,
             intact=intact,

@@ -9,7 +9,7 @@ from incmap_tui.sources.directives import Directive, SourceLine, find_directives
 from incmap_tui.sources.doxygen import origins, stems
 from incmap_tui.sources.doxygen.parsers import listings, pages
 from incmap_tui.sources.doxygen.parsers.compounds import read_compounds
-from incmap_tui.sources.doxygen.parsers.include_lists import Include
+from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, read_titles
 from incmap_tui.sources.doxygen.site_builder import FileRecord, InputKind, SiteBuilder
 
@@ -85,7 +85,7 @@ def _add_directives(
         return
     for entry in directives:
         origin = origins.CONDITIONAL if entry.conditional else origins.LISTING
-        include = Include(entry.spelling, entry.line.links_to, entry.quoted)
+        include = ListedInclude(entry.spelling, entry.line.links_to, entry.quoted)
         site.add_listed_line(file, include, origin)
         if entry.names_module and not is_java(file.name):
             site.module_entries[file.key].append(include)

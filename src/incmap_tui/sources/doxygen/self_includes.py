@@ -11,7 +11,7 @@ from incmap_tui.model.text import base_name, ends_with_path, folder_of
 from incmap_tui.sources.directives import find_directives
 from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.from_listings import text_of_file
-from incmap_tui.sources.doxygen.parsers.include_lists import Include
+from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.site_builder import FileRecord, SiteBuilder
 from incmap_tui.sources.interface import external_key
 
@@ -38,7 +38,7 @@ class _Spellings:
             if target.key not in target.includes and ends_with_path(path, entry.spelling):
                 self._own_search_folders.add((path.removesuffix(entry.spelling), first))
 
-    def means_itself(self, file: FileRecord, entry: Include) -> bool:
+    def means_itself(self, file: FileRecord, entry: ListedInclude) -> bool:
         path, spelling = file.path or file.shown, entry.spelling
         if entry.quoted and posixpath.normpath(posixpath.join(folder_of(path), spelling)) == path:
             return True
@@ -58,12 +58,12 @@ class _Spellings:
         return is_searched and not is_also_elsewhere
 
 
-def _entries_of(site: SiteBuilder, file: FileRecord) -> list[Include]:
+def _entries_of(site: SiteBuilder, file: FileRecord) -> list[ListedInclude]:
     if entries := site.self_entries.get(file.key):
         return entries
     directives = find_directives(text_of_file(site, file, b""), imports=True)
     return [
-        Include(entry.spelling, file.key, entry.quoted)
+        ListedInclude(entry.spelling, file.key, entry.quoted)
         for entry in directives
         if base_name(entry.spelling) == file.name
     ]

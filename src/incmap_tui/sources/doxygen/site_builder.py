@@ -15,7 +15,7 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Note
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.doxygen import stems
-from incmap_tui.sources.doxygen.parsers.include_lists import Include
+from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.parsers.markup import read_markup
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 from incmap_tui.sources.doxygen.site_files import SiteFiles
@@ -94,11 +94,13 @@ class SiteBuilder:
     files: dict[str, FileRecord] = field(default_factory=dict)
     graph_files: list[GraphFile] = field(default_factory=list)
     shown_graphs: dict[str, ShownGraph] = field(default_factory=dict)  # by the graph's name
-    unlinked: list[tuple[FileRecord, Include]] = field(default_factory=list)
-    entries: list[Include] = field(default_factory=list)  # of all lists and listings
+    unlinked: list[tuple[FileRecord, ListedInclude]] = field(default_factory=list)
+    entries: list[ListedInclude] = field(default_factory=list)  # of all lists and listings
     # By includer: the entries that may name that file itself, and those that name a module.
-    self_entries: dict[str, list[Include]] = field(default_factory=lambda: defaultdict(list))
-    module_entries: dict[str, list[Include]] = field(default_factory=lambda: defaultdict(list))
+    self_entries: dict[str, list[ListedInclude]] = field(default_factory=lambda: defaultdict(list))
+    module_entries: dict[str, list[ListedInclude]] = field(
+        default_factory=lambda: defaultdict(list)
+    )
     aliases: dict[str, str] = field(default_factory=dict)  # stems whose end looks like a listing's
     loose: list[tuple[str, ParsedGraph]] = field(default_factory=list)
     exported: list[NodeRecord] = field(default_factory=list)
@@ -146,7 +148,7 @@ class SiteBuilder:
         except (InputError, FormatError) as error:
             self.note_error(file, error, expected=expected)
 
-    def add_listed_line(self, file: FileRecord, include: Include, origin: Origin) -> None:
+    def add_listed_line(self, file: FileRecord, include: ListedInclude, origin: Origin) -> None:
         """A listing's links can name the wrong namesake, so its lines are matched later."""
         if include.stem is not None:
             self._linked_file(include.stem, include.spelling)
@@ -156,7 +158,9 @@ class SiteBuilder:
         if base_name(include.spelling) == file.name:
             self.self_entries[file.key].append(include)
 
-    def add_include_list(self, file: FileRecord, includes: list[Include], origin: Origin) -> None:
+    def add_include_list(
+        self, file: FileRecord, includes: list[ListedInclude], origin: Origin
+    ) -> None:
         self.entries += includes
         for include in includes:
             spelling, stem, _, foreign = include

@@ -8,13 +8,13 @@ from incmap_tui.model.text import base_name, ends_with_path, folder_of
 from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.from_graphs import own_include_graphs
 from incmap_tui.sources.doxygen.graph_scans import linked_stems
-from incmap_tui.sources.doxygen.parsers.include_lists import Include
+from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.site_builder import FileRecord, GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.interface import external_key
 
 
 def _fitting(
-    includer: FileRecord, include: Include, namesakes: list[FileRecord]
+    includer: FileRecord, include: ListedInclude, namesakes: list[FileRecord]
 ) -> list[FileRecord]:
     beside = posixpath.normpath(
         posixpath.join(folder_of(includer.path or includer.shown), include.spelling)
@@ -31,7 +31,9 @@ def _fitting(
     ]
 
 
-def _candidates(include: Include, origin: Origin, namesakes: list[FileRecord]) -> list[FileRecord]:
+def _candidates(
+    include: ListedInclude, origin: Origin, namesakes: list[FileRecord]
+) -> list[FileRecord]:
     """A page or XML links every documented file that it resolves; a listing misses some."""
     from_listing = origin in (origins.LISTING, origins.CONDITIONAL)
     if from_listing and (include.stem or include.quoted or "/" in include.spelling):
@@ -42,7 +44,7 @@ def _candidates(include: Include, origin: Origin, namesakes: list[FileRecord]) -
 def _resolve(
     site: SiteBuilder,
     includer: FileRecord,
-    include: Include,
+    include: ListedInclude,
     namesakes: list[FileRecord],
     own_map: GraphFile | None,
 ) -> tuple[str, Origin] | None:

@@ -117,14 +117,14 @@ def without_listing_suffix(stem: str) -> str:
     return stem
 
 
-class Link(NamedTuple):
+class PageLink(NamedTuple):
     stem: str
     foreign: bool  # into another site, through a tag file
     anchored: bool
 
 
 @lru_cache(maxsize=1 << 17)
-def parse_href(href: str) -> Link:
+def parse_href(href: str) -> PageLink:
     """What an href names. Hrefs are only ever looked up by stem, never opened as paths."""
     target, anchor_mark, _ = href.partition("#")
     tag_file, _, target = target.partition("?")[0].rpartition("$")
@@ -135,4 +135,4 @@ def parse_href(href: str) -> Link:
 
         name = unquote(name)
     stem = without_listing_suffix(name.partition(".")[0])
-    return Link(clean(stem).lstrip("<"), foreign=foreign, anchored=bool(anchor_mark))
+    return PageLink(clean(stem).lstrip("<"), foreign=foreign, anchored=bool(anchor_mark))

@@ -20,7 +20,7 @@ _ROUNDS = 3
 
 @dataclass(slots=True)
 class BareMap:
-    layout: single_map.Layout
+    layout: single_map.MapLayout
     stems: list[str | None]  # None for an unlinked box
     direction: Direction
     intact: bool  # nothing is missing from it, so absence counts as evidence

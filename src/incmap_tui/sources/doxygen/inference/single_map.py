@@ -31,7 +31,7 @@ class Arrow(NamedTuple):
 
 
 @dataclass(slots=True)
-class Layout:
+class MapLayout:
     """What the inference needs of a map, for each box in file order."""
 
     rank: list[int]  # place in the preorder; without ids, place in the file
@@ -43,7 +43,7 @@ class Layout:
     sound: bool  # False once something shows that the rules do not hold here
 
     @classmethod
-    def of(cls, parsed: ParsedGraph) -> "Layout":
+    def of(cls, parsed: ParsedGraph) -> "MapLayout":
         boxes = parsed.boxes
         numbered = all(box.number is not None for box in boxes)
         order = list(range(len(boxes)))
@@ -69,7 +69,7 @@ class Layout:
         )
 
 
-def candidates(layout: Layout, allowed: Allowed | None = None) -> list[list[int]]:
+def candidates(layout: MapLayout, allowed: Allowed | None = None) -> list[list[int]]:
     """Each box's possible writers, in rising rank. The root's list is empty."""
     if not layout.numbered:
         return _candidates_without_ids(layout, allowed)
@@ -92,7 +92,7 @@ def candidates(layout: Layout, allowed: Allowed | None = None) -> list[list[int]
     return options
 
 
-def _narrow(layout: Layout, options: list[list[int]]) -> list[list[int]] | None:
+def _narrow(layout: MapLayout, options: list[list[int]]) -> list[list[int]] | None:
     """One pass each way leaves the writers that fit some whole solution; None if none does."""
     rank = layout.rank
     narrowed: list[list[int]] = [[]]
@@ -110,7 +110,7 @@ def _narrow(layout: Layout, options: list[list[int]]) -> list[list[int]] | None:
     return narrowed
 
 
-def _candidates_without_ids(layout: Layout, allowed: Allowed | None) -> list[list[int]]:
+def _candidates_without_ids(layout: MapLayout, allowed: Allowed | None) -> list[list[int]]:
     """The root's children come first, and the top row can have no other parent."""
     row = layout.row
     last_of_top_row = max((index for index, number in enumerate(row) if number == 1), default=0)
@@ -125,7 +125,7 @@ def _candidates_without_ids(layout: Layout, allowed: Allowed | None) -> list[lis
     return options
 
 
-def _weight(layout: Layout, parent: int, child: int) -> float:
+def _weight(layout: MapLayout, parent: int, child: int) -> float:
     """Parents tend to stand one row up, near in x, and to be numbered just before."""
     rows_apart = max(layout.row[child] - layout.row[parent], 1)
     distance = abs(layout.x[child] - layout.x[parent]) if layout.x[parent] >= 0 else 200
@@ -135,7 +135,7 @@ def _weight(layout: Layout, parent: int, child: int) -> float:
     return weight if parent else weight * _ROOT
 
 
-def _best_writers(layout: Layout, options: list[list[int]]) -> list[int]:
+def _best_writers(layout: MapLayout, options: list[list[int]]) -> list[int]:
     """The most probable writer of each box, summed over all solutions."""
     rank = layout.rank
     weights = [
@@ -174,7 +174,7 @@ def _best_writers(layout: Layout, options: list[list[int]]) -> list[int]:
     return best
 
 
-def deduced_arrows(layout: Layout, options: list[list[int]]) -> Iterator[tuple[int, int]]:
+def deduced_arrows(layout: MapLayout, options: list[list[int]]) -> Iterator[tuple[int, int]]:
     if not layout.sound:
         if len(options) > 1 and layout.rank[1] == 1 and layout.numbered:
             yield 0, 1
@@ -192,7 +192,7 @@ def deduced_arrows(layout: Layout, options: list[list[int]]) -> Iterator[tuple[i
                 yield parent, child
 
 
-def arrows(layout: Layout, options: list[list[int]]) -> list[Arrow]:
+def arrows(layout: MapLayout, options: list[list[int]]) -> list[Arrow]:
     """At least one arrow into every box: the deduced ones, or else the likeliest."""
     found = [Arrow(parent, child, True) for parent, child in deduced_arrows(layout, options)]
     explained = {arrow.child for arrow in found}

@@ -36,7 +36,7 @@ def _arrows_into(parsed: ParsedGraph) -> dict[int, list[int]]:
 class _Namer:
     def __init__(self, parsed: ParsedGraph, files: BoxFiles, font: list[Typesetter]) -> None:
         self._parsed, self._includes, self._font = parsed, files.includes, font
-        self._layout = single_map.Layout.of(parsed)
+        self._layout = single_map.MapLayout.of(parsed)
         self._writers = single_map.candidates(self._layout)
         self._arrows_into = _arrows_into(parsed)
         self._spellings = {

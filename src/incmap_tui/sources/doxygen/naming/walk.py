@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
 from typing import NamedTuple
 
-from incmap_tui.sources.doxygen.inference.single_map import Layout
+from incmap_tui.sources.doxygen.inference.single_map import MapLayout
 from incmap_tui.sources.doxygen.naming.box_files import BoxInclude
 
 _SKIPPED, _SKIPPED_IN_CONDITION = 1.0, 0.3
@@ -33,7 +33,7 @@ class _OpenFile(NamedTuple):
     place: int  # of its next include
 
 
-class _Reading(NamedTuple):
+class _WalkResult(NamedTuple):
     cost: float
     stack: tuple[_OpenFile, ...]
     used: frozenset[str]  # the spellings of unlinked boxes
@@ -43,14 +43,14 @@ class _Reading(NamedTuple):
 class Walk:
     def __init__(
         self,
-        layout: Layout,
+        layout: MapLayout,
         includes: Mapping[int, Sequence[BoxInclude]],
         allowed: Mapping[int, frozenset[str]],
     ) -> None:
         """`allowed` has the spellings that each unlinked box can have."""
         self._layout, self._includes, self._allowed = layout, includes, allowed
 
-    def _skip_cost(self, include: BoxInclude, reading: _Reading, rank: int) -> float:
+    def _skip_cost(self, include: BoxInclude, reading: _WalkResult, rank: int) -> float:
         if include.box is None:
             is_drawn = include.spelling in reading.used
         else:
@@ -61,20 +61,20 @@ class Walk:
 
     def _after(
         self,
-        reading: _Reading,
+        reading: _WalkResult,
         cost: float,
         stack: tuple[_OpenFile, ...],
         box: int,
         step: Step | None,
-    ) -> _Reading:
+    ) -> _WalkResult:
         used = reading.used
         if self._layout.linked[box]:
             stack = (*stack, _OpenFile(box, 0))
         elif step:
             used = used | {step.include.spelling}
-        return _Reading(cost, stack, used, (*reading.steps, step))
+        return _WalkResult(cost, stack, used, (*reading.steps, step))
 
-    def _continuations(self, reading: _Reading, box: int) -> Iterator[_Reading]:
+    def _continuations(self, reading: _WalkResult, box: int) -> Iterator[_WalkResult]:
         layout, cost = self._layout, reading.cost
         allowed = self._allowed.get(box, frozenset()) - reading.used
         may_stay_unexplained = True
@@ -97,7 +97,7 @@ class Walk:
                     yield self._after(reading, cost, stack, box, Step(includer, include))
                 cost += self._skip_cost(include, reading, layout.rank[box])
 
-    def _closed(self, reading: _Reading) -> _Reading:
+    def _closed(self, reading: _WalkResult) -> _WalkResult:
         rank = len(self._layout.rank)
         rest = (i for box, start in reading.stack for i in self._includes.get(box, ())[start:])
         return reading._replace(
@@ -107,7 +107,7 @@ class Walk:
     def agreed_steps(self) -> dict[int, Step]:
         """For each box on whose spelling the cheapest readings agree, the best one's step."""
         order = sorted(range(1, len(self._layout.rank)), key=self._layout.rank.__getitem__)
-        readings = [_Reading(0.0, (_OpenFile(0, 0),), frozenset(), ())]
+        readings = [_WalkResult(0.0, (_OpenFile(0, 0),), frozenset(), ())]
         for box in order:
             grown = [after for before in readings for after in self._continuations(before, box)]
             readings = nsmallest(_READINGS_KEPT, grown, key=lambda reading: reading.cost)

@@ -9,7 +9,7 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name, clean, clean_prose
 from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen import origins
-from incmap_tui.sources.doxygen.parsers.include_lists import Include
+from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.parsers.markup import check_box_count, parse_xml, text_of
 from incmap_tui.sources.doxygen.parsers.pages import Page
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
@@ -61,7 +61,7 @@ def read_compounds(data: bytes) -> list[Compound]:
         for entry in element.iterfind("includes"):
             if spelling := clean_prose(text_of(entry)):
                 quoted = entry.get("local") == "yes"
-                page.includes.append(Include(spelling, _stem(entry.get("refid")), quoted))
+                page.includes.append(ListedInclude(spelling, _stem(entry.get("refid")), quoted))
             else:
                 page.unread.append("")
         compounds.append(Compound(stem, page, clean(root.get("version") or ""), element))

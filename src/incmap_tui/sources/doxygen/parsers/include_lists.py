@@ -24,7 +24,7 @@ _INCLUDE = re.compile(r'#\s*(?:include(?:_next)?|import)\s*(?:"([^"]+)"|<([^>]+)
 _IMPORT = re.compile(r'import\b\s*(?:"?([^"<>]+)";?|<([^>]+)>;?|([^"<>;]+);)')
 
 
-class Include(NamedTuple):
+class ListedInclude(NamedTuple):
     spelling: str
     stem: str | None  # of the linked file, if it is one of this site
     quoted: bool
@@ -32,7 +32,7 @@ class Include(NamedTuple):
 
 
 class IncludeList(NamedTuple):
-    includes: list[Include]
+    includes: list[ListedInclude]
     unread: list[str]  # the text of each entry that is in no known form
 
 
@@ -51,7 +51,7 @@ def own_stem(attributes: bytes) -> str | None:
 
 
 @lru_cache(maxsize=1 << 16)  # the same entry stands in many pages
-def _read_entry(markup: bytes) -> Include | str:
+def _read_entry(markup: bytes) -> ListedInclude | str:
     """The include, or the text of an entry that cannot be read."""
     markup = markup.partition(b"</code")[0]
     text = plain_text(markup)
@@ -62,12 +62,12 @@ def _read_entry(markup: bytes) -> Include | str:
     quoted = match.lastindex == 1
     anchor = _ANCHOR.search(markup)
     if anchor is None:
-        return Include(spelling, None, quoted)
+        return ListedInclude(spelling, None, quoted)
     stem = own_stem(anchor[1])
     # A module whose file has no page is linked to the module's own page.
     if stem and stems.decode(stem) == "module_" + spelling.partition(":")[0]:
-        return Include(spelling, None, quoted)
-    return Include(spelling, stem, quoted, foreign=stem is None)
+        return ListedInclude(spelling, None, quoted)
+    return ListedInclude(spelling, stem, quoted, foreign=stem is None)
 
 
 def _entries(data: bytes, start: int) -> list[bytes]:

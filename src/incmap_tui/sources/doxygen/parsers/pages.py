@@ -11,7 +11,7 @@ from incmap_tui.model.file_types import is_c_family, is_idl, is_java
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import stems
-from incmap_tui.sources.doxygen.parsers.include_lists import Include, read_include_list
+from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude, read_include_list
 from incmap_tui.sources.doxygen.parsers.markup import canonical_html, find_page_mark, plain_text
 from incmap_tui.sources.doxygen.parsers.page_titles import (
     ListedFile,
@@ -46,7 +46,7 @@ class Page:
     name: str
     path: str  # as Doxygen shows it, which may be the bare name
     brief: str = ""
-    includes: list[Include] = field(default_factory=list)
+    includes: list[ListedInclude] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)  # list entries in no known form
     graphs: dict[Direction, str] = field(default_factory=dict)  # file names without extension
     folders: str = ""  # from the breadcrumbs, when the path has none

@@ -8,7 +8,7 @@ from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import count_of
 from incmap_tui.sources.doxygen import origins
-from incmap_tui.sources.doxygen.stems import Link, decode, parse_href
+from incmap_tui.sources.doxygen.stems import PageLink, decode, parse_href
 
 ROW_TOLERANCE = 6  # pixels between the centres of boxes in one row
 
@@ -25,7 +25,7 @@ class ParsedBox:
     saved: bool = False  # its link leads to its own site, wherever the page was saved from
 
     @property
-    def link(self) -> Link | None:
+    def link(self) -> PageLink | None:
         return parse_href(self.href) if self.href else None
 
     @property

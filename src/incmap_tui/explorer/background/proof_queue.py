@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from incmap_tui.explorer.tasks import Pacer
+from incmap_tui.explorer.background.tasks import Pacer
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import AppliedPlan
@@ -70,9 +70,9 @@ class ProofQueue:
     def catch_up(self) -> None:
         """On the screen's thread. Raises `UserError` if proving has broken off."""
         while self._finished:
-            if isinstance(news := self._finished.popleft(), UserError):
-                raise news
-            news()
+            if isinstance(finished := self._finished.popleft(), UserError):
+                raise finished
+            finished()
 
     def _start(self) -> None:
         if self._thread is None:

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from incmap_tui.explorer.content.lines import Span, Style, shorten_name
 from incmap_tui.explorer.content.rows import Row, RowKey
-from incmap_tui.explorer.panes.branches import GAP, Branch
+from incmap_tui.explorer.content.tree_layout import GAP, TreeNode
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import line_mark, link_to_node
-from incmap_tui.explorer.screen import Page
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.queries.unnamed import find_unnamed_includes
 
@@ -16,17 +16,17 @@ _MOST_STEPS = 8
 _MOST_OPENED = 5000
 
 
-class _Stem(NamedTuple):
+class _Expandable(NamedTuple):
     """A file that is drawn, and whose neighbours may be."""
 
-    branch: Branch
+    branch: TreeNode
     path: tuple[int, ...]  # from the centre
     room: int  # cells left for its neighbours' names
 
 
 class Side:
     def __init__(
-        self, page: Page, graph: Graph, direction: Direction, chain: frozenset[Edge]
+        self, page: PaneContext, graph: Graph, direction: Direction, chain: frozenset[Edge]
     ) -> None:
         self._page, self._direction, self._chain = page, direction, chain
         self._graph = graph
@@ -44,22 +44,22 @@ class Side:
 
         return sorted(self._neighbours[node], key=rank)
 
-    def _file_branch(self, stem: _Stem, node: int, seen: set[int]) -> Branch:
-        graph, edge = self._graph, self._direction.edge(stem.path[-1], node)
+    def _file_branch(self, parent: _Expandable, node: int, seen: set[int]) -> TreeNode:
+        graph, edge = self._graph, self._direction.edge(parent.path[-1], node)
         style: Style = "external" if graph.is_external(node) else ""
         style = "chain" if edge in self._chain else style
         mark: Span = ("", "dim")
-        if node in stem.path:
+        if node in parent.path:
             mark = ("↺", "likely")
         elif node in seen and edge not in self._chain:
             style, mark = "dim", ("*", "dim")
         elif self._neighbours[node]:
             mark = ("◂" if self._direction else "▸", "dim")
-        name = shorten_name(graph.labels[node], min(stem.room - 2 * bool(mark[0]), _LONGEST_NAME))
+        name = shorten_name(graph.labels[node], min(parent.room - 2 * bool(mark[0]), _LONGEST_NAME))
         row = Row(self._with_mark((name, style), mark), node=node, edge=edge)
-        row.key = self._key(stem.path, graph.keys[node])
+        row.key = self._key(parent.path, graph.keys[node])
         row.link = link_to_node(graph, node, self._direction)
-        return Branch(row, edge in self._chain, line_mark(self._page.workspace, edge))
+        return TreeNode(row, edge in self._chain, line_mark(self._page.workspace, edge))
 
     def _with_mark(self, name: Span, mark: Span) -> list[Span]:
         if not mark[0]:
@@ -69,52 +69,58 @@ class Side:
     def _unnamed_count(self, node: int) -> int:
         if self._direction == Direction.INCLUDED_BY:
             return 0
-        found = self._page.workspace.get(find_unnamed_includes, node, None)
+        found = self._page.workspace.if_ready(find_unnamed_includes, node, None)
         return len(found.direct) if found else 0
 
-    def _rest_branch(self, stem: _Stem, hidden: int, unnamed: int) -> Branch:
+    def _rest_branch(self, parent: _Expandable, hidden: int, unnamed: int) -> TreeNode:
         counts = {"more": hidden, "unnamed": unnamed}
         text = ", ".join(f"{count:,} {word}" for word, count in counts.items() if count)
-        row = Row([(shorten_name(text, stem.room), "dim")], key=self._key(stem.path, "more"))
+        row = Row([(shorten_name(text, parent.room), "dim")], key=self._key(parent.path, "more"))
         if hidden:
             row.fold, row.folded = row.key, True
             row.status = "Enter shows them."
-        return Branch(row)
+        return TreeNode(row)
 
-    def _grow(self, stem: _Stem, lines: int, seen: set[int], unnamed: int = 0) -> list[_Stem]:
+    def _grow(
+        self, parent: _Expandable, lines: int, seen: set[int], unnamed: int = 0
+    ) -> list[_Expandable]:
         """Give a file its neighbours, on this many lines. Returns those that may grow in turn."""
-        nodes = self._in_order(stem.path[-1])
-        if self._key(stem.path, "more") in self._page.toggled or self._page.is_filtered:
+        nodes = self._in_order(parent.path[-1])
+        if self._key(parent.path, "more") in self._page.toggled or self._page.is_filtered:
             lines = _MOST_OPENED
         shown = nodes if len(nodes) + bool(unnamed) <= lines else nodes[: lines - 1]
-        stems = []
+        parents = []
         for node in shown:
-            branch = self._file_branch(stem, node, seen)
-            stem.branch.children.append(branch)
+            branch = self._file_branch(parent, node, seen)
+            parent.branch.children.append(branch)
             if (
-                node not in stem.path
+                node not in parent.path
                 and self._neighbours[node]
                 and (node not in seen or branch.heavy)
             ):
                 # The mark for "it goes on" gives its two cells back if the neighbours are drawn.
-                stems.append(
-                    _Stem(branch, (*stem.path, node), stem.room - branch.name_width + 2 - GAP)
+                parents.append(
+                    _Expandable(
+                        branch, (*parent.path, node), parent.room - branch.name_width + 2 - GAP
+                    )
                 )
             seen.add(node)
         if len(shown) < len(nodes) or unnamed:
-            stem.branch.children.append(self._rest_branch(stem, len(nodes) - len(shown), unnamed))
-        return stems
+            parent.branch.children.append(
+                self._rest_branch(parent, len(nodes) - len(shown), unnamed)
+            )
+        return parents
 
-    def _has_room(self, stem: _Stem) -> bool:
-        names = (self._graph.labels[node] for node in self._neighbours[stem.path[-1]][:100])
-        return stem.room >= min(max(map(len, names)) + 2, _SHORTEST_NAME)
+    def _has_room(self, parent: _Expandable) -> bool:
+        names = (self._graph.labels[node] for node in self._neighbours[parent.path[-1]][:100])
+        return parent.room >= min(max(map(len, names)) + 2, _SHORTEST_NAME)
 
-    def _share_lines(self, stems: list[_Stem], spare: int) -> list[int]:
+    def _share_lines(self, parents: list[_Expandable], spare: int) -> list[int]:
         """In turns, so that no file takes all the room. 0 for one that is not to grow."""
-        wanted = [len(self._neighbours[stem.path[-1]]) for stem in stems]
-        lines = [1] * len(stems)
+        wanted = [len(self._neighbours[parent.path[-1]]) for parent in parents]
+        lines = [1] * len(parents)
         for level in range(2, min(max(wanted, default=0), spare + 1) + 1):
-            for index in range(len(stems)):
+            for index in range(len(parents)):
                 if spare > 0 and wanted[index] >= level:
                     lines[index] += 1
                     spare -= 1
@@ -122,18 +128,20 @@ class Side:
             0 if given == 1 < count else given for given, count in zip(lines, wanted, strict=True)
         ]
 
-    def branches(self, centre: int, width: int, height: int) -> list[Branch]:
+    def branches(self, centre: int, width: int, height: int) -> list[TreeNode]:
         """`width` is the room for names, from the first step on."""
-        top, seen = Branch(Row(())), {centre}
-        stems = self._grow(_Stem(top, (centre,), width), height, seen, self._unnamed_count(centre))
+        top, seen = TreeNode(Row(())), {centre}
+        parents = self._grow(
+            _Expandable(top, (centre,), width), height, seen, self._unnamed_count(centre)
+        )
         for _ in range(_MOST_STEPS - 1):
-            fitting = [stem for stem in stems if self._has_room(stem)]
-            stems = []
-            for stem, lines in zip(
+            fitting = [parent for parent in parents if self._has_room(parent)]
+            parents = []
+            for parent, lines in zip(
                 fitting, self._share_lines(fitting, height - top.height), strict=True
             ):
                 if lines:
-                    names = stem.branch.row.left
-                    stem.branch.row.left = names[-1:] if self._direction else names[:1]
-                    stems += self._grow(stem, lines, seen)
+                    names = parent.branch.row.left
+                    parent.branch.row.left = names[-1:] if self._direction else names[:1]
+                    parents += self._grow(parent, lines, seen)
         return top.children

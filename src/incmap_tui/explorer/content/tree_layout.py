@@ -14,11 +14,11 @@ STACKED_INDENT = 4
 
 
 @dataclass(eq=False)
-class Branch:
+class TreeNode:
     row: Row
     heavy: bool = False  # the line that leads to it
     mark: Span | None = None  # on that line
-    children: list[Branch] = field(default_factory=list)
+    children: list[TreeNode] = field(default_factory=list)
     x: int = 0  # from the tree's own start, before any mirroring
     y: int = 0
 
@@ -34,13 +34,13 @@ class Branch:
     def height(self) -> int:
         return sum(child.height for child in self.children) or 1
 
-    def walk(self) -> Iterator[Branch]:
+    def walk(self) -> Iterator[TreeNode]:
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def arrange(branches: list[Branch], x: int, y: int, limit: int) -> None:
+def arrange(branches: list[TreeNode], x: int, y: int, limit: int) -> None:
     """Siblings' children line up where that fits within `limit`."""
     aligned = x + GAP + max((b.name_width for b in branches if b.children), default=0)
     for branch in branches:
@@ -51,7 +51,7 @@ def arrange(branches: list[Branch], x: int, y: int, limit: int) -> None:
         y += branch.height
 
 
-def arrange_stacked(branch: Branch, x: int, y: int) -> int:
+def arrange_stacked(branch: TreeNode, x: int, y: int) -> int:
     """A name to a line, as `tree` prints, for where `arrange` is too wide. Returns the next y."""
     branch.x, branch.y = x, y
     below = y + 1
@@ -72,10 +72,10 @@ class Painter:
     def _x(self, x: int) -> int:
         return self._origin + self._step * x
 
-    def name_x(self, branch: Branch) -> int:
+    def name_x(self, branch: TreeNode) -> int:
         return min(self._x(branch.x), self._x(branch.x + branch.name_width - 1))
 
-    def connect(self, x: int, y: int, children: list[Branch]) -> None:
+    def connect(self, x: int, y: int, children: list[TreeNode]) -> None:
         """From the end of a name at x and y, to its children and on to theirs."""
         for child in children:
             fork, end = self._x(child.x - 3), self._x(child.x - 2)
@@ -85,7 +85,7 @@ class Painter:
                 self._canvas.write((end, child.y), child.mark)
             self.connect(child.x + child.name_width, child.y, child.children)
 
-    def connect_stacked(self, branch: Branch) -> None:
+    def connect_stacked(self, branch: TreeNode) -> None:
         for child in branch.children:
             if child.name_width:
                 fork, end = self._x(child.x - 3), self._x(child.x - 2)

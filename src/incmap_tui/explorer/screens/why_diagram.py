@@ -7,9 +7,9 @@ from incmap_tui.explorer.content.canvas import Canvas
 from incmap_tui.explorer.content.diagram import Diagram, Label
 from incmap_tui.explorer.content.lines import Span, Style, crop, shorten_name, width_of
 from incmap_tui.explorer.content.rows import Row, RowKey
-from incmap_tui.explorer.panes.branches import Branch, Painter, arrange, arrange_stacked
+from incmap_tui.explorer.content.tree_layout import Painter, TreeNode, arrange, arrange_stacked
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import edge_key, edge_row, line_mark, link_to_edge
-from incmap_tui.explorer.screen import Page
 from incmap_tui.model.graph import Edge
 from incmap_tui.queries.why import Chain
 
@@ -21,7 +21,9 @@ _STEP, _ARRIVAL = "step", "arrival"
 
 
 class _WhyTree:
-    def __init__(self, page: Page, chain: Chain, must_go: list[Edge], name_width: int) -> None:
+    def __init__(
+        self, page: PaneContext, chain: Chain, must_go: list[Edge], name_width: int
+    ) -> None:
         self._workspace, self._graph = page.workspace, page.workspace.plan.graph
         self._must_go, self._name_width = must_go, name_width
         self._steps = set(pairwise(chain.nodes))
@@ -32,7 +34,7 @@ class _WhyTree:
         for node in chain.between:
             for included in self._onward(node):
                 self._drawn_behind.setdefault(included, node)
-        self.arrivals: list[tuple[Branch, Edge]] = []  # where a line leaves for the target
+        self.arrivals: list[tuple[TreeNode, Edge]] = []  # where a line leaves for the target
         self.has_repeats = False
         self.top = self._branch(self.source, None)
 
@@ -52,9 +54,9 @@ class _WhyTree:
     def is_heavy(self, edge: Edge) -> bool:
         return edge in self._steps
 
-    def _branch(self, node: int, edge: Edge | None) -> Branch:
+    def _branch(self, node: int, edge: Edge | None) -> TreeNode:
         graph = self._graph
-        branch = Branch(Row([self.name(node, "chain")], key=RowKey(_STEP), node=node))
+        branch = TreeNode(Row([self.name(node, "chain")], key=RowKey(_STEP), node=node))
         if edge:
             branch.heavy, branch.mark = self.is_heavy(edge), self.mark(edge)
             branch.row.key, branch.row.link = (
@@ -71,13 +73,13 @@ class _WhyTree:
             if included != self.target:
                 branch.children.append(self._branch(included, (node, included)))
                 continue
-            stub = Branch(Row(()), self.is_heavy((node, included)))
+            stub = TreeNode(Row(()), self.is_heavy((node, included)))
             branch.children.append(stub)
             self.arrivals.append((stub, (node, included)))
         return branch
 
 
-def _draw(page: Page, tree: _WhyTree, canvas: Canvas, *, stacked: bool) -> list[Label]:
+def _draw(page: PaneContext, tree: _WhyTree, canvas: Canvas, *, stacked: bool) -> list[Label]:
     graph, top = page.workspace.plan.graph, tree.top
     target = Row([tree.name(tree.target, "chain")], node=tree.target)
     painter = Painter(canvas, GUTTER)
@@ -120,7 +122,7 @@ def _draw(page: Page, tree: _WhyTree, canvas: Canvas, *, stacked: bool) -> list[
 
 
 def why_diagram(
-    page: Page, chain: Chain, must_go: list[Edge], verdict: Span, caption: Caption
+    page: PaneContext, chain: Chain, must_go: list[Edge], verdict: Span, caption: Caption
 ) -> Diagram | None:
     """None where a drawing would not be readable. `verdict` heads the list of `must_go`."""
     if len(chain.between) > _MOST_FILES:

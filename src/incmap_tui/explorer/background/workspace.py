@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TypeVar, TypeVarTuple
 
-from incmap_tui.explorer.proof_queue import ProofQueue
-from incmap_tui.explorer.tasks import Pacer, Pending, Tasks
+from incmap_tui.explorer.background.proof_queue import ProofQueue
+from incmap_tui.explorer.background.tasks import Pacer, Pending, Tasks
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
@@ -15,7 +15,7 @@ from incmap_tui.model.text import usual_folder
 from incmap_tui.model.units import figure_of
 from incmap_tui.queries.costs import unit_for
 from incmap_tui.queries.dependencies import folded_for
-from incmap_tui.queries.scope import Question, Scope
+from incmap_tui.queries.scope import QueryCall, Scope
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -72,10 +72,10 @@ class Workspace:
         self.plan = apply_plan(self.graph, plan, self.plan)
         current = self.graph, self.graph.folded, self.plan.graph, self.plan.graph.folded, self.plan
 
-        def is_about_another_plan(question: Question) -> bool:
+        def is_about_another_plan(call: QueryCall) -> bool:
             return any(
                 isinstance(argument, Graph | AppliedPlan) and argument not in current
-                for argument in question.arguments
+                for argument in call.arguments
             )
 
         self.tasks.drop_stale(is_about_another_plan)
@@ -85,7 +85,7 @@ class Workspace:
         self.proof_queue.stop()
         self.tasks.drop_stale(lambda _: True)
 
-    def need(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
+    def require(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
         """Raises `Pending` until the project is indexed and the query answered."""
         if not self.project.indexed:
             self.misses += 1
@@ -98,24 +98,22 @@ class Workspace:
     ) -> T:
         """For a query that a preview can answer too."""
         try:
-            answer: T = self.tasks.need(Question(query, arguments), seconds)
+            answer: T = self.tasks.require(QueryCall(query, arguments), seconds)
         except (Pending, UserError):
             self.misses += 1
             raise
         return answer
 
-    def get(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T | None:
+    def if_ready(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T | None:
         """For a figure that a pane can do without for now."""
         try:
-            return self.need(query, *arguments)
+            return self.require(query, *arguments)
         except (Pending, UserError):
             return None
 
-    def get_if_asked(
-        self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments
-    ) -> T | None:
+    def if_asked(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T | None:
         """For a project-wide query that is too long to start unasked."""
-        if self.tasks.was_asked(Question(query, arguments)):
-            return self.get(query, *arguments)
+        if self.tasks.was_asked(QueryCall(query, arguments)):
+            return self.if_ready(query, *arguments)
         self.misses += 1
         return None

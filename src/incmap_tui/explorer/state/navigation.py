@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.rows import RowKey
-from incmap_tui.explorer.screen import Pane, Screen, Subject
+from incmap_tui.explorer.interface.screen import Pane, Screen, Subject
 
 _MAX_HISTORY = 500
 

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import ClassVar, NamedTuple
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Content
 from incmap_tui.explorer.content.rows import Link, Row, RowKey
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.requests import Hint, Outcome
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.requests import ActionResult, Hint
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import DrawingKey
 
@@ -29,7 +29,7 @@ class Subject(NamedTuple):
     direction: Direction = Direction.INCLUDES
 
 
-class Page(NamedTuple):
+class PaneContext(NamedTuple):
     """All that a pane's content may depend on, besides its screen."""
 
     workspace: Workspace
@@ -37,10 +37,10 @@ class Page(NamedTuple):
     height: int
     toggled: frozenset[RowKey] = frozenset()  # folds that are not as they began
     is_filtered: bool = False  # so nothing that might match should be folded away
-    hide_outsiders: bool = False
+    hide_foreign: bool = False
 
 
-class Situation(NamedTuple):
+class KeyContext(NamedTuple):
     """Where the user is when a screen's key is pressed."""
 
     workspace: Workspace
@@ -67,11 +67,11 @@ class Screen(Link, ABC):
     keeps_cursor: ClassVar[bool] = False  # when a link leads from it to another of its kind
 
     @classmethod
-    def open(cls, situation: Situation) -> Outcome:
+    def open(cls, context: KeyContext) -> ActionResult:
         """What its key does."""
-        if reason := cls.why_empty(situation.workspace):
+        if reason := cls.why_empty(context.workspace):
             raise Hint(reason)
-        return situation.last_visited.get(cls) or cls()
+        return context.last_visited.get(cls) or cls()
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:
@@ -87,17 +87,17 @@ class Screen(Link, ABC):
         return self.key.label.capitalize() if self.key else ""
 
     @abstractmethod
-    def build(self, page: Page) -> Content:
+    def build(self, page: PaneContext) -> Content:
         """The main pane. It may raise `Pending` or `UserError`."""
 
     def footer_for(self, *, has_build: bool) -> tuple[str, ...]:
         return self.footer
 
-    def varied(self) -> Screen | None:
+    def next_mode(self) -> Screen | None:
         """The next grouping, order or depth."""
         return None
 
-    def build_detail(self, page: Page, row: Row) -> Content | None:
+    def build_detail(self, page: PaneContext, row: Row) -> Content | None:
         """None leaves the detail pane to describe the row's file."""
         return None
 

@@ -30,11 +30,11 @@ def _cached_project(entry: CacheEntry) -> Project | None:
 
 
 def _project_of(build: "Build", settings: Settings) -> Project:
-    from incmap_tui.sources.build.layout import Layout
-    from incmap_tui.sources.build.records import build_record
+    from incmap_tui.sources.compile_db.layout import BuildLayout
+    from incmap_tui.sources.compile_db.records import build_record
     from incmap_tui.sources.merge import merge
 
-    layout = Layout(build, settings.source)
+    layout = BuildLayout(build, settings.source)
     project = merge([build_record(build, layout)])
     return replace(
         project, checkout=layout.top, indexed=bool(build.scans), is_partial=build.is_partial

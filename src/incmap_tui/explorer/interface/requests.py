@@ -29,7 +29,7 @@ class Copy(NamedTuple):
     text: str
 
 
-class Edit(NamedTuple):
+class OpenEditor(NamedTuple):
     file: str
     line: int
 
@@ -38,7 +38,7 @@ class Prompt(NamedTuple):
     """If `on_accept` raises `UserError`, the prompt stays open with the message."""
 
     title: str
-    on_accept: Callable[[str], Outcome]
+    on_accept: Callable[[str], ActionResult]
     text: str = ""
     hint: str = ""
     is_path: bool = False
@@ -47,10 +47,10 @@ class Prompt(NamedTuple):
 class Choice(NamedTuple):
     key: str
     label: str
-    choose: Callable[[], Outcome]
+    choose: Callable[[], ActionResult]
 
 
-class Question(NamedTuple):
+class ChoiceRequest(NamedTuple):
     """Some text, and the keys that answer it. Escape always closes it."""
 
     title: str
@@ -66,8 +66,8 @@ class Picker(NamedTuple):
     build: Callable[[str], Content]
 
 
-Request = Control | Copy | Edit | Prompt | Question | Picker
-Outcome = Link | Request | None
+Request = Control | Copy | OpenEditor | Prompt | ChoiceRequest | Picker
+ActionResult = Link | Request | None
 
 
 def typed_path(text: str) -> str:

@@ -1,12 +1,12 @@
 """The header's one badge for incomplete data, and what it says when asked."""
 
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.explorer import keys
-from incmap_tui.explorer.links import RunAction
-from incmap_tui.explorer.requests import Choice, Hint, Question
+from incmap_tui.explorer.background.workspace import Workspace
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.requests import Choice, ChoiceRequest, Hint
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
-from incmap_tui.explorer.session import Explorer
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.load_report import report_load
 
@@ -22,7 +22,7 @@ def badge_text(workspace: Workspace) -> str:
     return "some likely" if trust.likely else ""
 
 
-def explain_gaps(explorer: Explorer) -> Question:
+def explain_gaps(explorer: Explorer) -> ChoiceRequest:
     workspace = explorer.workspace
     project, graph = workspace.project, workspace.graph
     if not badge_text(workspace):
@@ -56,4 +56,4 @@ def explain_gaps(explorer: Explorer) -> Question:
     assert LoadReportScreen.key is not None
     sources = RunAction(LoadReportScreen.key.action)
     choice = Choice(str(LoadReportScreen.key), "what was read", lambda: sources)
-    return Question("What this data lacks", paragraphs, [choice])
+    return ChoiceRequest("What this data lacks", paragraphs, [choice])

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from incmap_tui.explorer.content.base import PaneView
-from incmap_tui.explorer.screen import Pane
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.state.session import Explorer
 
 
 class Frame(NamedTuple):

@@ -5,19 +5,19 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from incmap_tui.explorer.background.tasks import Pacer
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.lines import Span, Style
 from incmap_tui.explorer.content.rows import RowKey
-from incmap_tui.explorer.links import OpenMap
-from incmap_tui.explorer.navigation import History, Place
+from incmap_tui.explorer.interface.links import OpenMap
+from incmap_tui.explorer.interface.screen import Pane, Screen, Subject
 from incmap_tui.explorer.panes.file_tree import FILES, FileTree
 from incmap_tui.explorer.panes.node_rows import NODES
 from incmap_tui.explorer.panes.row_builders import link_to_drawing
-from incmap_tui.explorer.planner import Planner
-from incmap_tui.explorer.screen import Pane, Screen, Subject
 from incmap_tui.explorer.screens.nodes import NodesScreen
-from incmap_tui.explorer.tasks import Pacer
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.state.navigation import History, Place
+from incmap_tui.explorer.state.planner import Planner
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
@@ -46,8 +46,8 @@ class State:
         self.history = History(Place(NodesScreen()))
         self.last_visited: dict[type[Screen], Screen] = {}
         self.tree_folds: dict[str, bool] = {}  # not part of the history
-        self.hide_outsiders = False
-        self.greeting = False  # the detail pane shows the summary
+        self.hide_foreign = False
+        self.shows_summary = False  # the detail pane shows the summary
         self.touched = False  # until then, a fuller index may choose a better first file
         self.message: Span | None = None
         self.has_new_project = False  # its unsaved plans have not been looked for
@@ -114,7 +114,7 @@ class State:
         place = self._place_for(link, step_down=False)
         if is_site or len(project.drawings) > 1:
             place = place._replace(focus=Pane.TREE)
-        self.greeting = is_site
+        self.shows_summary = is_site
         if self.touched and not self.place.has_tree:  # an answer was opened on the empty screen
             self.history = History(self.place, (place,))
             return
@@ -145,7 +145,7 @@ class State:
         return Place(screen, tree=tree, main=cursor)
 
     def open_map(self, link: OpenMap) -> None:
-        self.greeting = False
+        self.shows_summary = False
         self._visit(self._place_for(link, step_down=True))
 
     def open_screen(self, screen: Screen) -> None:

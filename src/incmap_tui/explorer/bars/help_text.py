@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 
-from incmap_tui.explorer.commands import SECTIONS, footer_keys
+from incmap_tui.explorer.actions.table import SECTIONS, footer_keys
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import wrap_text
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import BLANK, Link, Row, RowKey, heading
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.links import RunAction
-from incmap_tui.explorer.screen import Screen
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.links import RunAction
+from incmap_tui.explorer.interface.screen import Screen
 
 GLOSSARY = {
     "Figures": {

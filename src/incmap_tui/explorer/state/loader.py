@@ -5,8 +5,8 @@ import threading
 from collections.abc import Sequence
 
 from incmap_tui.analysis.costs import choose_roots
-from incmap_tui.explorer.load_messages import offer_build, report_load_problems
-from incmap_tui.explorer.state import Prepared, State
+from incmap_tui.explorer.state.load_messages import offer_build, report_load_problems
+from incmap_tui.explorer.state.state import Prepared, State
 from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.progress import ProgressReport, no_progress

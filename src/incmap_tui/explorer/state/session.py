@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
+from incmap_tui.explorer.background.tasks import Pacer
 from incmap_tui.explorer.content.base import PaneView
 from incmap_tui.explorer.content.rows import Row
-from incmap_tui.explorer.loader import Loader
-from incmap_tui.explorer.pane_builder import PaneBuilder, PaneSize
-from incmap_tui.explorer.planner import Planner
-from incmap_tui.explorer.screen import Pane, Screen, Situation
-from incmap_tui.explorer.state import State
-from incmap_tui.explorer.tasks import Pacer
+from incmap_tui.explorer.interface.screen import KeyContext, Pane, Screen
+from incmap_tui.explorer.state.loader import Loader
+from incmap_tui.explorer.state.pane_builder import PaneBuilder, PaneSize
+from incmap_tui.explorer.state.planner import Planner
+from incmap_tui.explorer.state.state import State
 from incmap_tui.model.settings import Settings
 
 
@@ -53,8 +53,8 @@ class Explorer(State):
         """The row under the cursor in the focused pane."""
         return self.focused.row
 
-    def situation(self) -> Situation:
-        return Situation(
+    def key_context(self) -> KeyContext:
+        return KeyContext(
             workspace=self.workspace,
             screen=self.place.screen,
             row=self.row,

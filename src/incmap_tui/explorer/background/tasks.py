@@ -14,7 +14,7 @@ from math import inf
 from typing import Any
 
 from incmap_tui.model.progress import ProgressReport
-from incmap_tui.queries.scope import Question, Scope
+from incmap_tui.queries.scope import QueryCall, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
 _LONGEST_REPAINT = 0.1  # work goes on after this, if nothing was painted
@@ -102,10 +102,10 @@ class _TaskScope(Scope):
     def _report(self, step: str, done: int, total: int) -> None:
         self._tasks.report_progress(self._task, ProgressReport(step, done, total))
 
-    def _answer(self, question: Question) -> Any:
-        if not question.is_project_wide:
-            return super()._answer(question)
-        other = self._tasks.find_or_start(question, self._task.deadline)
+    def _answer(self, call: QueryCall) -> Any:
+        if not call.is_project_wide:
+            return super()._answer(call)
+        other = self._tasks.find_or_start(call, self._task.deadline)
         while not other.finished.wait(_QUICK if time.monotonic() < self._task.deadline else 0.05):
             self._report("", 0, 0)
         if other.cancelled:
@@ -120,18 +120,18 @@ class Tasks:
         self._scope = scope
         self._pacer = pacer
         self._lock = threading.RLock()
-        self._of_project: dict[Question, _Task] = {}
-        self._of_view: dict[Question, _Task] = {}  # least recently wanted first
-        self._wanted: set[Question] = set()
+        self._of_project: dict[QueryCall, _Task] = {}
+        self._of_view: dict[QueryCall, _Task] = {}  # least recently wanted first
+        self._wanted: set[QueryCall] = set()
         self._patience = _QUICK
         self._next_report = 0.0
 
-    def need(self, question: Question, wait: float = 0) -> Any:
+    def require(self, call: QueryCall, wait: float = 0) -> Any:
         """The answer, or `Pending`. An error in the query is raised here."""
-        self._wanted.add(question)
+        self._wanted.add(call)
         started = time.monotonic()
         budget = inf if self._pacer.blocking else max(wait, self._patience)
-        task = self.find_or_start(question, started + budget)
+        task = self.find_or_start(call, started + budget)
         if self._pacer.blocking:
             task.finished.wait()
         elif budget and task.deadline > started:
@@ -145,24 +145,24 @@ class Tasks:
             raise task.error
         return task.result
 
-    def was_asked(self, question: Question) -> bool:
-        return question in self._of_project
+    def was_asked(self, call: QueryCall) -> bool:
+        return call in self._of_project
 
-    def find_or_start(self, question: Question, deadline: float) -> _Task:
+    def find_or_start(self, call: QueryCall, deadline: float) -> _Task:
         with self._lock:
-            store = self._of_project if question.is_project_wide else self._of_view
-            task = store.pop(question, None)
+            store = self._of_project if call.is_project_wide else self._of_view
+            task = store.pop(call, None)
             if task is None:
                 task = _Task(deadline)
-                threading.Thread(target=self._run, args=(task, question), daemon=True).start()
-            store[question] = task
+                threading.Thread(target=self._run, args=(task, call), daemon=True).start()
+            store[call] = task
             return task
 
-    def _run(self, task: _Task, question: Question) -> None:
+    def _run(self, task: _Task, call: QueryCall) -> None:
         try:
             scope = _TaskScope(self._scope, self, task)
             scope.progress("", 0, 0)
-            task.result = question.query(scope, *question.arguments)
+            task.result = call.query(scope, *call.arguments)
         except _Cancelled:
             task.cancelled = True
         except Exception as error:  # raised again for whoever asks
@@ -185,11 +185,11 @@ class Tasks:
             self._next_report = time.monotonic() + _PROGRESS_INTERVAL
             self._pacer.on_change()
 
-    def _drop(self, should_go: Callable[[Question, _Task], bool]) -> None:
+    def _drop(self, should_go: Callable[[QueryCall, _Task], bool]) -> None:
         with self._lock:
             for store in (self._of_project, self._of_view):
-                for question in [q for q, task in store.items() if should_go(q, task)]:
-                    store.pop(question).cancelled = True
+                for call in [q for q, task in store.items() if should_go(q, task)]:
+                    store.pop(call).cancelled = True
 
     def end_unwanted_view_work(self) -> None:
         """After the panes have asked for all that they want."""
@@ -197,12 +197,12 @@ class Tasks:
         self._patience = _QUICK
         with self._lock:
             spare = len(self._of_view) - _VIEW_RESULTS_KEPT
-            for place, (question, task) in enumerate(list(self._of_view.items())):
-                if question not in wanted and (place < spare or not task.finished.is_set()):
-                    self._of_view.pop(question).cancelled = True
+            for place, (call, task) in enumerate(list(self._of_view.items())):
+                if call not in wanted and (place < spare or not task.finished.is_set()):
+                    self._of_view.pop(call).cancelled = True
 
-    def drop_stale(self, is_stale: Callable[[Question], bool]) -> None:
-        self._drop(lambda question, _: is_stale(question))
+    def drop_stale(self, is_stale: Callable[[QueryCall], bool]) -> None:
+        self._drop(lambda call, _: is_stale(call))
 
     def cancel_running(self) -> None:
         """They stay pending, and do not start again, until `allow_retries`."""

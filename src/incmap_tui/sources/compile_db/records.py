@@ -10,8 +10,8 @@ from incmap_tui.model.graph import Kind, Known
 from incmap_tui.model.project import Folder, Note
 from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
-from incmap_tui.sources.build import SOURCE_NAME
-from incmap_tui.sources.build.layout import Layout
+from incmap_tui.sources.compile_db import SOURCE_NAME
+from incmap_tui.sources.compile_db.layout import BuildLayout
 from incmap_tui.sources.interface import (
     CompilationRecord,
     FolderRecord,
@@ -78,7 +78,7 @@ def _add_mean_weights(
         nodes[path].known = Known.ALL
 
 
-def _notes(build: Build, layout: Layout) -> list[Note]:
+def _notes(build: Build, layout: BuildLayout) -> list[Note]:
     def shown(path: str) -> str:
         return path if path == build.database else layout.id_of(path)
 
@@ -90,7 +90,7 @@ def _notes(build: Build, layout: Layout) -> list[Note]:
     return notes + [note._replace(path=shown(note.path)) for note in build.notes]
 
 
-def build_record(build: Build, layout: Layout) -> FolderRecord:
+def build_record(build: Build, layout: BuildLayout) -> FolderRecord:
     files = {id(file): file for scan in build.scans for file in scan.files}
     own = set(filter(layout.is_project_file, {*build.sources, *(f.path for f in files.values())}))
     searched = {folder for scan in build.scans for folder in scan.search.angle_folders}

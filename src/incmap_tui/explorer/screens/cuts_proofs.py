@@ -1,12 +1,12 @@
 """A cut's verdict: as a column, and in full in the detail pane."""
 
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Span, Style
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, heading, note, wrap
+from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import plain_nodes
-from incmap_tui.explorer.screen import Page
-from incmap_tui.explorer.workspace import Workspace
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Proof, Verdict
 from incmap_tui.model.units import amount_of
@@ -38,7 +38,7 @@ def verdict_span(workspace: Workspace, edge: Edge) -> Span:
     return f"{left} {proof.verdict}", _STYLES[proof.verdict]
 
 
-def describe_proof(page: Page, proof: Proof) -> Listing:
+def describe_proof(page: PaneContext, proof: Proof) -> Listing:
     workspace, (source, target) = page.workspace, proof.edge
     graph, queue = workspace.graph, workspace.proof_queue
     parts: list[Part] = [

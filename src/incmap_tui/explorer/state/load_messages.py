@@ -3,8 +3,8 @@
 import os
 
 from incmap_tui.compiling.database import find_database
-from incmap_tui.explorer import keys
-from incmap_tui.explorer.state import State
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.state.state import State
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, count_of
 from incmap_tui.sources.doxygen.discovery import demo_folder

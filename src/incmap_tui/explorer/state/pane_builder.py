@@ -3,16 +3,16 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from incmap_tui.explorer import keys
+from incmap_tui.explorer.background.tasks import Pending
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import GUTTER, Caption, Content, CursorState, PaneView
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import Row, note, wrap
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.screen import Pane, PaneContext
 from incmap_tui.explorer.panes.detail import detail
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.screen import Page, Pane
-from incmap_tui.explorer.state import State
-from incmap_tui.explorer.tasks import Pending
-from incmap_tui.explorer.workspace import Workspace
+from incmap_tui.explorer.state.state import State
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction
 
@@ -39,7 +39,7 @@ class PaneBuilder:
         self._built_for: object = None
 
     def _cached(
-        self, key: Hashable, page: Page, title: str, build: Callable[[], Content]
+        self, key: Hashable, page: PaneContext, title: str, build: Callable[[], Content]
     ) -> Content:
         """Content that lacks an answer is built again each time, until it has them all."""
         workspace = page.workspace
@@ -69,17 +69,17 @@ class PaneBuilder:
         size: PaneSize,
         key: Hashable,
         title: str,
-        build: Callable[[Page], Content],
+        build: Callable[[PaneContext], Content],
     ) -> PaneView:
         state = self._state
         cursor = state.place.state_of(pane)
-        page = Page(
+        page = PaneContext(
             workspace=state.workspace,
             width=max(size.width - GUTTER, 1),
             height=size.height,
             toggled=state.place.toggled,
             is_filtered=bool(cursor.filter),
-            hide_outsiders=state.hide_outsiders,
+            hide_foreign=state.hide_foreign,
         )
 
         def whole() -> Content:
@@ -109,7 +109,7 @@ class PaneBuilder:
     def detail(self, size: PaneSize, row: Row | None) -> PaneView:
         state = self._state
         place = state.place
-        if state.greeting and place.has_tree:
+        if state.shows_summary and place.has_tree:
             from incmap_tui.explorer.screens.summary import SummaryScreen
 
             view = self._view(Pane.DETAIL, size, SummaryScreen, "Summary", SummaryScreen().build)
@@ -122,7 +122,7 @@ class PaneBuilder:
             return view._replace(cursor=None, scroll=0)  # its head matters more than its first link
         return view
 
-    def _describe(self, page: Page, row: Row | None) -> Content:
+    def _describe(self, page: PaneContext, row: Row | None) -> Content:
         """The row under the cursor; or, where that is no file, the file that the user came from."""
         if row and (content := self._state.place.screen.build_detail(page, row)):
             return content

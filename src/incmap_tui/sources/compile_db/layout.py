@@ -99,7 +99,7 @@ def _recorded_folders(build: Build) -> tuple[str, str | None]:
     return here, None
 
 
-class Layout:
+class BuildLayout:
     def __init__(self, build: Build, source_folder: str | None) -> None:
         self._sources = set(build.sources)
         self._system = _system_folders(build)

@@ -3,22 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 
-from incmap_tui.explorer import keys
 from incmap_tui.explorer.actions import Action, cursor, follow, inputs, outside, plan, proofs, view
+from incmap_tui.explorer.actions.gaps import explain_gaps
+from incmap_tui.explorer.background.tasks import Pending
 from incmap_tui.explorer.content.rows import Link
-from incmap_tui.explorer.gaps import explain_gaps
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.links import OpenMap, RunAction
-from incmap_tui.explorer.requests import Control, Hint, Outcome, Request
-from incmap_tui.explorer.screen import Screen
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.links import OpenMap, RunAction
+from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, Request
+from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.explorer.screens.registry import SCREENS
-from incmap_tui.explorer.session import Explorer
-from incmap_tui.explorer.tasks import Pending
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
 
 
-def _open_screen(screen: type[Screen], explorer: Explorer) -> Outcome:
-    return screen.open(explorer.situation())
+def _open_screen(screen: type[Screen], explorer: Explorer) -> ActionResult:
+    return screen.open(explorer.key_context())
 
 
 SECTIONS: dict[str, dict[Key, Action]] = {
@@ -51,7 +51,7 @@ def footer_keys(screen: Screen, *, has_build: bool) -> list[Key]:
     ]
 
 
-def carry_out(explorer: Explorer, outcome: Outcome) -> Request | None:
+def carry_out(explorer: Explorer, outcome: ActionResult) -> Request | None:
     """Follow links until only what the terminal must do is left. May raise `UserError`."""
     while isinstance(outcome, RunAction):
         outcome = _ACTIONS[outcome.action](explorer)
@@ -64,7 +64,7 @@ def carry_out(explorer: Explorer, outcome: Outcome) -> Request | None:
     return None
 
 
-def respond(explorer: Explorer, act: Callable[[], Outcome]) -> Request | None:
+def respond(explorer: Explorer, act: Callable[[], ActionResult]) -> Request | None:
     """To one thing that the user did. What goes wrong becomes the status line's message."""
     explorer.pacer.note_key()
     explorer.touched, explorer.message = True, None

@@ -3,14 +3,14 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from incmap_tui.explorer import keys
-from incmap_tui.explorer.commands import footer_keys
+from incmap_tui.explorer.actions.gaps import badge_text
+from incmap_tui.explorer.actions.table import footer_keys
 from incmap_tui.explorer.content.lines import Line, Span, fit, keep_end, width_of
-from incmap_tui.explorer.gaps import badge_text
-from incmap_tui.explorer.keys import Key
-from incmap_tui.explorer.screen import Pane
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.registry import SCREENS
-from incmap_tui.explorer.session import Explorer
+from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.progress import ProgressReport
 from incmap_tui.model.text import count_of
@@ -28,9 +28,9 @@ class Bars(NamedTuple):
 
 def _plan_summary(explorer: Explorer) -> str:
     workspace = explorer.workspace
-    weighting = workspace.get(find_weighting)
-    before = workspace.get(find_costs, workspace.graph)
-    after = workspace.get(find_costs, workspace.plan.graph)
+    weighting = workspace.if_ready(find_weighting)
+    before = workspace.if_ready(find_costs, workspace.graph)
+    after = workspace.if_ready(find_costs, workspace.plan.graph)
     change = "pending…"
     if weighting and before and after:
         change = f"{weighting.figure(before.total)} → {weighting.figure(after.total)}"

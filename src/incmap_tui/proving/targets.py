@@ -18,7 +18,7 @@ _C_WARNINGS = ("implicit-function-declaration", "implicit-int")
 OPTIMISING = ("-O2", "-w", "-U__OPTIMIZE__", "-D__NO_INLINE__=1")
 
 
-class Unit(NamedTuple):
+class CompileTarget(NamedTuple):
     """A source file under its command; or a header alone, under the flags of a user of it."""
 
     scan: Scan
@@ -41,14 +41,14 @@ def is_c(command: Command) -> bool:
     return command.file.endswith(".c") and "++" not in os.path.basename(command.compiler)
 
 
-def _is_left_out(flag: Flag, unit: Unit) -> bool:
+def _is_left_out(flag: Flag, target: CompileTarget) -> bool:
     if flag.name in (PCH_FLAG, "-w", "-Winvalid-pch"):
         return True
-    if unit.header and not unit.with_forced and flag.name in FORCING_FLAGS:
+    if target.header and not target.with_forced and flag.name in FORCING_FLAGS:
         return True
     # A header alone has unused functions. And `-w`, which would hide implicit declarations,
     # had silenced the rest.
-    has_no_warnings = bool(unit.header) or Flag("-w") in unit.scan.command.flags
+    has_no_warnings = bool(target.header) or Flag("-w") in target.scan.command.flags
     return (
         has_no_warnings
         and flag.name.startswith("-W")
@@ -56,11 +56,11 @@ def _is_left_out(flag: Flag, unit: Unit) -> bool:
     )
 
 
-def command_of(unit: Unit, empty_source: str) -> Command:
+def command_of(target: CompileTarget, empty_source: str) -> Command:
     """`empty_source` lacks its suffix."""
-    scan, command = unit.scan, unit.scan.command
-    flags = [flag for flag in command.flags if not _is_left_out(flag, unit)]
-    if command.value_of(PCH_FLAG) and (unit.with_forced or not unit.header):
+    scan, command = target.scan, target.scan.command
+    flags = [flag for flag in command.flags if not _is_left_out(flag, target)]
+    if command.value_of(PCH_FLAG) and (target.with_forced or not target.header):
         # The scan has found the text behind it.
         flags += [Flag("-include", i.path) for i in scan.files[0].includes[:1] if not i.spelling]
     flags += map(Flag, _SAME_EACH_TIME)
@@ -70,7 +70,7 @@ def command_of(unit: Unit, empty_source: str) -> Command:
         flags.append(Flag("-fno-canonical-system-headers"))  # or it follows the tree's links
     else:
         flags.append(Flag("-Qunused-arguments"))
-    if unit.header:
-        flags.append(Flag("-include", unit.header))
+    if target.header:
+        flags.append(Flag("-include", target.header))
         command = command._replace(file=empty_source + os.path.splitext(command.file)[1])
     return command._replace(flags=tuple(flags))

@@ -1,0 +1,1 @@
+"""Queries and proofs that run off the screen's thread."""

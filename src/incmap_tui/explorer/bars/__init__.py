@@ -1,0 +1,1 @@
+"""The lines round the panes, and the help text."""

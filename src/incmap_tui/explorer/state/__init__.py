@@ -1,0 +1,1 @@
+"""Where the user is, what is loaded, and the panes that follow from both."""
