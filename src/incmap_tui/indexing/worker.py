@@ -13,7 +13,6 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.load_all import load_all
-from incmap_tui.sources.registry import open_drawings_ahead
 from incmap_tui.storage import codec
 
 _PROGRESS_INTERVAL = 0.2
@@ -25,8 +24,6 @@ def _send_json(kind: MessageKind, value: object) -> None:
 
 
 def _send_preview(project: Project) -> None:
-    if project.indexed:
-        open_drawings_ahead(project)
     write_message(sys.stdout.buffer, MessageKind.PROJECT, codec.encode(project))
     os.nice(
         max(_NICENESS - os.nice(0), 0)
@@ -57,7 +54,6 @@ def main() -> None:
     settings, paths = Settings(**json.loads(sys.argv[1])), sys.argv[2:]
     try:
         project = load_all(paths, settings, _ProgressSender(), _send_preview)
-        open_drawings_ahead(project)
         write_message(sys.stdout.buffer, MessageKind.LAST_PROJECT, codec.encode(project))
     except UserError as error:
         _send_json(MessageKind.ERROR, str(error))
