@@ -112,10 +112,7 @@ def export_checklist(explorer: Explorer) -> Prompt:
 
 def offer_unsaved_plan(explorer: Explorer) -> ChoiceRequest | None:
     """When a site has just been opened on which an earlier run left its plan unsaved."""
-    if not explorer.has_new_project:
-        return None
-    explorer.has_new_project = False
-    left = explorer.planner.enter_site(folder.path for folder in explorer.workspace.project.folders)
+    left = explorer.planner.take_left_plans()
     if not left:
         return None
     found = Plan()

@@ -2,15 +2,13 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.plan import Plan
 from incmap_tui.storage.files import read_bytes, write_atomically
 from incmap_tui.storage.plans import read_plan, update_plan
-
-if TYPE_CHECKING:
-    from incmap_tui.storage.unsaved_plans import LeftPlan, UnsavedPlans
+from incmap_tui.storage.unsaved_plans import LeftPlan, UnsavedPlans
 
 
 class _Change(NamedTuple):
@@ -27,6 +25,7 @@ class Planner:
         self._exports: dict[str, bytes] = {}  # what was last written to each path
         self._changes: list[_Change] = []
         self._copies: list[UnsavedPlans] = []  # for each site that has been open, the latest last
+        self._left_by_site: dict[str, list[LeftPlan]] = {}  # by other runs, and not yet offered
 
     @property
     def unsaved(self) -> bool:
@@ -81,14 +80,22 @@ class Planner:
         for copies in self._copies:
             copies.discard_own()
 
-    def enter_site(self, folders: Iterable[str]) -> "list[LeftPlan]":
-        """Returns the plans that earlier runs left unsaved there, once for a site."""
-        from incmap_tui.storage.unsaved_plans import UnsavedPlans  # not before the first paint
-
+    def enter_site(self, folders: Iterable[str]) -> None:
+        """From now on, an unsaved plan is kept for the next run on that site."""
         copies = UnsavedPlans(folders)
-        earlier = next((other for other in self._copies if other.site == copies.site), None)
-        self._copies.append(earlier or copies)
-        return [] if earlier else copies.left_by_others()
+        if earlier := next((other for other in self._copies if other.site == copies.site), None):
+            copies = earlier
+        else:
+            self._left_by_site[copies.site] = copies.left_by_others()
+        self._copies.append(copies)
+        if self.unsaved:
+            copies.keep(self.plan)
+
+    def take_left_plans(self) -> list[LeftPlan]:
+        """Those that other runs left unsaved on the current site, once for a site."""
+        if not self._copies:
+            return []
+        return self._left_by_site.pop(self._copies[-1].site, [])
 
     def check_export(self, path: str, content: bytes | None = None) -> None:
         """An export replaces only what an earlier one wrote, untouched since."""

@@ -10,6 +10,7 @@ from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.lines import Span, Style
 from incmap_tui.explorer.content.rows import RowKey
+from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.explorer.interface.screen import Pane, Screen, Subject
 from incmap_tui.explorer.panes.file_tree import FILES, FileTree
@@ -18,6 +19,7 @@ from incmap_tui.explorer.panes.row_builders import link_to_drawing
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.state.navigation import History, Place
 from incmap_tui.explorer.state.planner import Planner
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
@@ -50,7 +52,6 @@ class State:
         self.shows_summary = False  # the detail pane shows the summary
         self.touched = False  # until then, a fuller index may choose a better first file
         self.message: Span | None = None
-        self.has_new_project = False  # its unsaved plans have not been looked for
         self._opening = opening
         if opening:
             self.last_visited[type(opening)] = opening
@@ -87,7 +88,8 @@ class State:
         self.workspace.close()
         self.workspace, self.tree = prepared
         self.settings = self.workspace.settings
-        self.has_new_project = self.workspace.project.is_loaded
+        if self.workspace.project.is_loaded:
+            self._enter_site()
         self.workspace.set_plan(self.planner.plan)
         has_place = any(subject.key for subject in self.history.subjects())
         if is_another_project:
@@ -96,6 +98,12 @@ class State:
             self._go_to_start()
         elif subject := self.last_with_tree().screen.subject:
             self.reveal(subject)
+
+    def _enter_site(self) -> None:
+        try:
+            self.planner.enter_site(folder.path for folder in self.workspace.project.folders)
+        except InputError as error:
+            self.show_message(f"Not saved ({keys.SAVE} saves elsewhere): {error}", "warning")
 
     def _first_link(self) -> OpenMap | None:
         project, node = self.workspace.project, self.tree.first_file
