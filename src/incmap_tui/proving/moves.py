@@ -7,7 +7,7 @@ from incmap_tui.compiling.messages import FileLine
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.proving.builds import Builds, Use
 from incmap_tui.proving.edits import Addition, Removal
-from incmap_tui.sources.directives import SourceLine, find_directives, split_lines
+from incmap_tui.sources.directives import Form, SourceLine, listed_directives, split_lines
 
 _GUARD = re.compile(r"\s*#\s*(?:pragma\s+once\b|(?:ifndef|if\s*!\s*defined)\W*(\w+))")
 
@@ -61,15 +61,19 @@ def addition_for(builds: Builds, error: FileLine, removal: Removal, *, tidily: b
     path, text = error.file, builds.text_of(error.file)
     spelling = _spelling_for(builds, path, removal)
     lines = split_lines(builds.bytes_of(path).decode("utf-8-sig", errors="replace"))
-    plain = [d for d in find_directives(lines) if not d.conditional and d.line.number < error.line]
+    plain = [
+        d
+        for d in listed_directives(lines)
+        if d.form == Form.INCLUDE and not d.conditional and d.line < error.line
+    ]
     if tidily and spelling.startswith("<") and (peers := [d for d in plain if not d.quoted]):
         if earlier := [peer for peer in peers if peer.spelling < spelling[1:-1]]:
-            return Addition(path, text.line_after(earlier[-1].line.number), spelling)
-        return Addition(path, peers[0].line.number, spelling)
+            return Addition(path, text.line_after(earlier[-1].line), spelling)
+        return Addition(path, peers[0].line, spelling)
     brought = next(
         filter(None, (_line_that_brought(u, removal.path) for u in builds.uses[path])), None
     )
-    anchors = text.lines_including(*brought) if brought else [d.line.number for d in plain[:1]]
+    anchors = text.lines_including(*brought) if brought else [d.line for d in plain[:1]]
     if not anchors:
         return Addition(path, _first_free_line(lines), spelling)
     # An error on the include itself lies in a header that needs this one before it.

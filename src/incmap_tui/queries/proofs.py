@@ -103,7 +103,7 @@ class ProofSession:
             return ""
         path, line, _ = min(finding.edits.removals)
         directives = self._builds.checkout.directives(path) or ()
-        if any(found.conditional and found.line.number == line for found in directives):
+        if any(found.conditional and found.line == line for found in directives):
             return "it stands under an #if, and is added without one: check other platforms"
         return ""
 

@@ -55,7 +55,7 @@ def add_all_branches(
         directives = text.directives_of(node, listings_only=listings_only)
         unread += directives is None
         for directive in directives or ():
-            if key := resolver.missing_key(node, directive):
+            if directive.names_file and (key := resolver.missing_key(node, directive)):
                 amendments.add_include(node, key, _NOT_TAKEN)
     amended = amend(project, amendments)
     if unread and not listings_only:

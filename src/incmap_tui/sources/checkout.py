@@ -8,7 +8,7 @@ from functools import cached_property
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.text import base_name, ends_with_path, folder_of, shared_parts
-from incmap_tui.sources.directives import Directive, find_directives, split_lines
+from incmap_tui.sources.directives import Directive, Form, listed_directives, split_lines
 from incmap_tui.storage.files import read_text
 
 _VERSION_CONTROL = (".git", ".hg", ".svn")
@@ -63,11 +63,11 @@ class Checkout:
         return fitting_paths(includer, directive, namesakes)
 
     def directives(self, file: str) -> list[Directive] | None:
-        """None if it cannot be read."""
+        """The plain includes, which Doxygen follows. None if it cannot be read."""
         if file not in self._directives:
             try:
-                text = read_text(self.full_path(file))
-                self._directives[file] = find_directives(split_lines(text))
+                found = listed_directives(split_lines(read_text(self.full_path(file))))
+                self._directives[file] = [entry for entry in found if entry.form == Form.INCLUDE]
             except InputError:
                 self._directives[file] = None
         return self._directives[file]

@@ -1,7 +1,6 @@
 """The text behind a project's nodes: files on disk where they can be found, else listings."""
 
 import os
-import re
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,15 +12,18 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.checkout import Checkout, spelled_ending
 from incmap_tui.sources.compile_db import SOURCE_NAME as BUILD
-from incmap_tui.sources.directives import Directive, SourceLine, find_directives, split_lines
+from incmap_tui.sources.directives import (
+    Directive,
+    Form,
+    SourceLine,
+    declared_module,
+    listed_directives,
+    split_lines,
+)
 from incmap_tui.sources.registry import source_of
 from incmap_tui.storage.files import read_text
 
 _LEVELS_ABOVE_DOCS = 4
-_INCLUDE_LINE = re.compile(r"\s*#\s*(?:include|import)")
-_OTHER_WAY_TO_INCLUDE = re.compile(
-    r"\s*(?:#\s*include(?:_next|\s+\w|\s*\\)|(?:export\s+)?(?:import|module)\b)"
-)
 
 
 class IncludeLocation(NamedTuple):
@@ -38,7 +40,7 @@ def _fit(graph: Graph, target: int, directive: Directive) -> int:
         return 0
     ending = directive.spelling.lstrip("./")
     if "/" not in ending:
-        return 2 + (directive.line.links_to == graph.source_ids[target])
+        return 2 + (directive.links_to == graph.source_ids[target])
     return 4 + len(ending) if ends_with_path(graph.location(target), ending) else 1
 
 
@@ -93,20 +95,22 @@ class SourceText:
             file, lines = None, self._listed_lines(source)
             if not lines:
                 return None
-        fitting = [found for found in find_directives(lines) if _fit(graph, target, found)]
+        directives = listed_directives(lines, imports=True)
+        given = graph.lines.get(edge)
         # The line that the source gave wins, as long as it still has that include.
         best = max(
-            fitting,
-            key=lambda d: (d.line.number == graph.lines.get(edge), _fit(graph, target, d)),
+            (found for found in directives if found.names_file and _fit(graph, target, found)),
+            key=lambda found: (found.line == given, _fit(graph, target, found)),
             default=None,
         )
+        # Else it is included there by a macro, or by another spelling.
+        best = best or next((found for found in directives if found.line == given), None)
         if best:
-            return IncludeLocation(file, best.line)
-        given = lines[graph.lines[edge] - 1 :] if edge in graph.lines else []
-        if given and _INCLUDE_LINE.match(given[0].text):  # by a macro, or by another spelling
-            return IncludeLocation(file, given[0])
-        is_plain = is_c_family(graph.names[source]) and not any(
-            _OTHER_WAY_TO_INCLUDE.match(line.text) for line in lines
+            return IncludeLocation(file, next(line for line in lines if line.number == best.line))
+        is_plain = (
+            is_c_family(graph.names[source])
+            and not declared_module(lines)
+            and all(found.form == Form.INCLUDE for found in directives)
         )
         return IncludeLocation(
             file, None, is_gone=bool(file) and is_plain and graph.is_written(edge)
@@ -118,7 +122,9 @@ class SourceText:
         lines = self._listed_lines(node) if on_disk is None else on_disk
         if on_disk is None and not lines:
             return None
-        return [found for found in find_directives(lines, imports=True) if not found.names_module]
+        return [
+            found for found in listed_directives(lines, imports=True) if found.form != Form.MODULE
+        ]
 
     def count_lines(self, progress: Progress, *, listings_only: bool = False) -> list[int | None]:
         """For every node; None where neither the file nor a listing is at hand."""

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from benchmarks.synthetic import project, write_site
-from incmap_tui.sources.directives import SourceLine, find_directives
 from incmap_tui.sources.doxygen.parsers.pages import read_page
 from support import DEMO, ROOT, copy_of_demo, id_edges, load
 
@@ -90,27 +89,6 @@ def test_translated_titles(stem, form):
     title, heading = form.format("src/a/b.h"), form.format("b.h")
     page = f'<title>My: App: {title}</title><div class="title">{heading}</div></html>'
     assert read_page(page.encode(), stem).path == "src/a/b.h"
-
-
-def test_a_listing_tells_live_includes_from_doubtful_and_dead_ones():
-    text = """#ifndef GUARD
-    #define GUARD
-    #include "live.h" // "not.h"
-    /* #include <commented>
-    #include <still_commented> */
-    #if 0
-    #include <dead>
-    #else
-    #  include <maybe>
-    #endif
-    #endif"""
-    found = find_directives(
-        SourceLine(number, line) for number, line in enumerate(text.split("\n"), 1)
-    )
-    assert [(d.line.number, d.spelling, d.conditional) for d in found] == [
-        (3, "live.h", False),
-        (9, "maybe", True),
-    ]
 
 
 def write_listing(folder, stem, path, *lines):

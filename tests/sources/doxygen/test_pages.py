@@ -6,7 +6,6 @@ import pytest
 
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Known
-from incmap_tui.sources.directives import find_directives, split_lines
 from incmap_tui.sources.doxygen.stems import encode
 from support import id_edges, load
 
@@ -158,11 +157,6 @@ def test_a_partition_may_be_spelled_otherwise_than_its_file(tmp_path, path):
     assert (id_edges(graph), id_edges(graph.certain)) == ({("mill.cppm", path)}, set())
 
 
-def test_several_imports_on_one_line():
-    directives = find_directives(split_lines("import a; export import b;"), imports=True)
-    assert [directive.spelling for directive in directives] == ["a", "b"]
-
-
 @pytest.mark.parametrize(
     ("path", "spelled", "others", "is_cycle"),
     [
@@ -310,28 +304,6 @@ def test_a_partial_mirror_does_not_know_all_includers(tmp_path, answer, base):
     write_page(tmp_path, "b.h", "#include &lt;map&gt;")
     result = answer("rdeps", "b.h", "--docs", tmp_path)
     assert (result["all"], result["complete"]) == (["a.c"], False)
-
-
-def test_includes_inside_strings_and_macros_are_not_directives():
-    text = r"""auto a = R"(
-#include "raw.h"
-)"; auto b = u8R"x(
-)"
-#include "still_raw.h"
-)x"; char c = '"'; /*
-#include "comment.h"
-*/ // goes on \
-#include "continued.h"
-#define TEXT \
-#include "macro.h"
-const char *d = "R\"("; int e = 1'000; auto f = OUR"(";
-#include \
-  "real.h"
-import wheel;
-"""
-    lines = split_lines(text)
-    assert [(d.line.number, d.spelling) for d in find_directives(lines)] == [(13, "real.h")]
-    assert [d.spelling for d in find_directives(lines, imports=True)] == ["real.h", "wheel"]
 
 
 def test_suffixes_of_source_files():

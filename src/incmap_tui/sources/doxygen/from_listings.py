@@ -5,7 +5,7 @@ from incmap_tui.model.file_types import is_c_family, is_idl, is_java
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name
-from incmap_tui.sources.directives import Directive, SourceLine, find_directives
+from incmap_tui.sources.directives import Directive, Form, SourceLine, listed_directives
 from incmap_tui.sources.doxygen import origins, stems
 from incmap_tui.sources.doxygen.parsers import listings, pages
 from incmap_tui.sources.doxygen.parsers.compounds import read_compounds
@@ -71,7 +71,13 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
     parsed = (
         "." not in file.name or is_c_family(file.name) or is_java(file.name) or is_idl(file.name)
     )
-    _add_directives(site, file, find_directives(lines, imports=parsed), parsed=parsed)
+    _add_directives(site, file, followed_by_doxygen(lines, imports=parsed), parsed=parsed)
+
+
+def followed_by_doxygen(lines: list[SourceLine], *, imports: bool) -> list[Directive]:
+    """It follows no `#include_next`, and no include that a macro names."""
+    found = listed_directives(lines, imports=imports)
+    return [entry for entry in found if entry.form in (Form.INCLUDE, Form.MODULE)]
 
 
 def _add_directives(
@@ -80,14 +86,14 @@ def _add_directives(
     """A listing shows dead #if branches too."""
     if directives and not parsed:
         # Doxygen does not parse a `.inc` file, so its graphs give it no includes either.
-        if not any(entry.quoted or entry.line.links_to for entry in directives):
+        if not any(entry.quoted or entry.links_to for entry in directives):
             file.known = Known.FILES
         return
     for entry in directives:
         origin = origins.CONDITIONAL if entry.conditional else origins.LISTING
-        include = ListedInclude(entry.spelling, entry.line.links_to, entry.quoted)
+        include = ListedInclude(entry.spelling, entry.links_to, entry.quoted)
         site.add_listed_line(file, include, origin)
-        if entry.names_module and not is_java(file.name):
+        if entry.form == Form.MODULE and not is_java(file.name):
             site.module_entries[file.key].append(include)
     file.known = Known.ALL
     file.listed = not any(entry.conditional for entry in directives)

@@ -8,7 +8,7 @@ from incmap_tui.model.file_types import MODULE_SUFFIXES, is_c_family, is_header,
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import ends_with_path
-from incmap_tui.sources.directives import Directive, declared_module, find_directives
+from incmap_tui.sources.directives import Directive, Form, declared_module, listed_directives
 from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.from_listings import text_of_file
 from incmap_tui.sources.doxygen.site_builder import FileRecord, SiteBuilder
@@ -36,8 +36,8 @@ class _Units:
                 file.module = declaration.name.partition(":")[0]
                 if declaration.importable:
                     self.declaring[declaration.name].append(file)
-                directives = find_directives(lines, imports=True)
-                self.imports[file.key] = [entry for entry in directives if entry.names_module]
+                directives = listed_directives(lines, imports=True)
+                self.imports[file.key] = [d for d in directives if d.form == Form.MODULE]
         self._by_module: dict[str, list[FileRecord]] = defaultdict(list)
         for file in self._files:
             self._by_module[file.module].append(file)

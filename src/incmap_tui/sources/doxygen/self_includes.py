@@ -8,9 +8,8 @@ import posixpath
 from collections import defaultdict
 
 from incmap_tui.model.text import base_name, ends_with_path, folder_of
-from incmap_tui.sources.directives import find_directives
 from incmap_tui.sources.doxygen import origins
-from incmap_tui.sources.doxygen.from_listings import text_of_file
+from incmap_tui.sources.doxygen.from_listings import followed_by_doxygen, text_of_file
 from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.site_builder import FileRecord, SiteBuilder
 from incmap_tui.sources.interface import external_key
@@ -61,7 +60,7 @@ class _Spellings:
 def _entries_of(site: SiteBuilder, file: FileRecord) -> list[ListedInclude]:
     if entries := site.self_entries.get(file.key):
         return entries
-    directives = find_directives(text_of_file(site, file, b""), imports=True)
+    directives = followed_by_doxygen(text_of_file(site, file, b""), imports=True)
     return [
         ListedInclude(entry.spelling, file.key, entry.quoted)
         for entry in directives
