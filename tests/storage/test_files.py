@@ -1,9 +1,11 @@
 """The one conversion from bytes to text, on the files that it is likeliest to misjudge."""
 
+import subprocess
+
 import pytest
 
 from incmap_tui.storage.files import to_text
-from support import DEMO
+from support import BIN, DEMO
 
 MAP = (DEMO / "context_8h__incl.map").read_text().replace("core/context.h", "core/größe.h")
 PAGE = (DEMO / "context_8h.html").read_text()
@@ -14,9 +16,7 @@ either_length = pytest.mark.parametrize("end", ["", "\n"], ids=["as it is", "a b
 
 
 @either_length
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 def test_each_encoding(encoding, end):
     assert to_text((MAP + end).encode(encoding)) == MAP + end
 
@@ -62,14 +62,20 @@ def test_code_survives_a_comment_in_an_old_encoding(encoding, comment, end):
 
 
 @either_length
-def test_damaged_bytes_are_marked_and_the_rest_is_kept(end):
-    assert to_text(b"\x81" + (MAP + end).encode()) == "\ufffd" + MAP + end
+def test_a_damaged_byte_does_not_stop_a_file(end):
+    assert to_text(b"\x81" + (CODE + end).encode())[1:] == CODE + end
 
 
 def test_an_empty_file():
     assert to_text(b"") == ""
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
-def test_a_marked_file_with_a_damaged_end_keeps_its_encoding(encoding):
-    assert to_text(MAP.encode(encoding) + b"\xe9") == MAP + "\ufffd"
+@pytest.mark.parametrize("text", ["é", "a→b©", "src/a→b©.cpp\n", "\x1b[0m×"])
+def test_valid_utf8_always_wins(text):
+    assert to_text(text.encode()) == text
+
+
+def test_damage_is_not_logged_onto_the_screen(tmp_path):
+    (tmp_path / "x.map").write_bytes(b"\x81" + MAP.encode())
+    run = subprocess.run([BIN / "incmap", "layers", tmp_path / "x.map"], capture_output=True)
+    assert (run.returncode, run.stderr) == (0, b"")

@@ -4,6 +4,7 @@ import glob
 import json
 import os
 import re
+import shlex
 from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
@@ -72,8 +73,6 @@ def split_words(text: str) -> list[str]:
     """As a shell would split it, with nothing expanded. Raises `ValueError`."""
     if not _QUOTING.search(text):
         return text.split()  # shlex takes milliseconds over a long command
-    import shlex
-
     return shlex.split(text)
 
 

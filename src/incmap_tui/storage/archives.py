@@ -55,7 +55,7 @@ class Unpacker:
     def unpack(self, archive: str) -> None:
         """Raises `FormatError` for a damaged archive, or one past a limit."""
         unreadable: tuple[type[Exception], ...] = (
-            *compression.stream_errors(),
+            *compression.STREAM_ERRORS,
             *(tarfile.TarError, zipfile.BadZipFile, NotImplementedError, ValueError),
         )
         try:

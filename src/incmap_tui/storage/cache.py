@@ -4,6 +4,7 @@ import os
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
+from hashlib import sha256
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.project import Project
@@ -32,8 +33,6 @@ def _code_state() -> list[str]:
 
 
 def digest(parts: Sequence[str]) -> str:
-    from hashlib import sha256  # single files are not cached, and start sooner without it
-
     return sha256("\0".join(parts).encode(errors="backslashreplace")).hexdigest()
 
 

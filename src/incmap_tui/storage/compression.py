@@ -1,7 +1,11 @@
 """Telling compressed files and archives by their first bytes, and reading through compression."""
 
+import bz2
+import gzip
+import lzma
 import os
 import re
+import zlib
 from typing import IO, cast
 
 from incmap_tui.model.errors import FileTooLargeError, InputError
@@ -16,6 +20,7 @@ _TAR_BLOCK = 512
 # The oldest format, which Automake still writes, has no mark: only its time and checksum show it.
 _OLD_TAR_FIELDS = re.compile(rb"[ 0-7]{11}[\0 ][ 0-7]{6}\0 ")
 SUFFIXES = (".gz", ".bz2", ".xz")
+STREAM_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)  # what a damaged stream raises
 
 
 def first_bytes(path: str) -> bytes:
@@ -43,14 +48,6 @@ def is_packed(head: bytes) -> bool:
     return head.startswith(_PACKED) or _is_tar(head)
 
 
-def stream_errors() -> tuple[type[Exception], ...]:
-    """What reading a damaged stream raises."""
-    import lzma
-    import zlib
-
-    return OSError, EOFError, zlib.error, lzma.LZMAError
-
-
 def damage(error: Exception) -> str:
     cause = cause_of(error) if isinstance(error, OSError) else str(error).lower()
     return f"cannot be unpacked: {cause}"
@@ -58,10 +55,6 @@ def damage(error: Exception) -> str:
 
 def open_stream(path: str) -> IO[bytes]:
     """The file's content, through its compression if it has any."""
-    import bz2
-    import gzip
-    import lzma
-
     head = first_bytes(path)
     for mark, name in _UNSUPPORTED.items():
         if head.startswith(mark):
@@ -79,7 +72,7 @@ def _read(path: str, size: int) -> bytes:
     try:
         with open_stream(path) as stream:
             return stream.read(size)
-    except stream_errors() as error:
+    except STREAM_ERRORS as error:
         raise InputError(path, damage(error)) from error
 
 

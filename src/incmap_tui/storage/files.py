@@ -1,34 +1,22 @@
 """Reading and writing files without hanging, overrunning memory or leaving half a file."""
 
-import json
+import logging
 import os
 import stat
 
 from incmap_tui.model.errors import FileTooLargeError, InputError
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
-# What editors and shells save. Among all encodings, short texts would be misjudged.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_32", "cp1252"]
-_UNMARKED_UTF16 = ["utf_16_le", "utf_16_be"]
+
+# Without a handler, its warning about damaged bytes would be printed over the screen.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
-def to_text(data: bytes, *, guess: bool = True) -> str:
-    """The text; damaged bytes, which fit no encoding, become U+FFFD.
+def to_text(data: bytes) -> str:
+    """By its byte-order mark, else as UTF-8, else as Windows-1252, else with U+FFFD for damage."""
+    from bs4 import UnicodeDammit
 
-    Without `guess`, only the first character is judged: JSON is then read by its byte-order
-    mark, else as UTF-8 wherever that is valid.
-    """
-    from charset_normalizer import from_bytes
-
-    # One short sample, from the start: more or longer ones are slower, and misjudge more files.
-    matches = from_bytes(
-        data,
-        steps=1,
-        chunk_size=256 if guess else 1,
-        cp_isolation=_ENCODINGS + _UNMARKED_UTF16 if guess else _ENCODINGS,
-        preemptive_behaviour=False,
-    )
-    return str(matches.best() or data.decode(json.detect_encoding(data), errors="replace"))
+    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def cause_of(error: OSError) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.plan import Plan, PlanEntry
 from incmap_tui.model.text import clean
-from incmap_tui.storage.files import read_bytes, to_text, write_atomically
+from incmap_tui.storage.files import read_text, write_atomically
 
 FORMAT = "incmap-plan"
 VERSION = 1
@@ -21,8 +21,7 @@ def _entry(record: dict[str, Any]) -> PlanEntry:
 
 
 def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
-    # A plan is written back, so a wrong guess at its encoding would damage it.
-    text = to_text(read_bytes(path), guess=False) if os.path.lexists(path) else ""
+    text = read_text(path) if os.path.lexists(path) else ""
     if not text.strip("\ufeff \t\r\n"):
         return {}, Plan()
     try:

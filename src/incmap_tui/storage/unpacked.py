@@ -12,6 +12,7 @@ from typing import NamedTuple
 from incmap_tui.model.errors import FormatError, InputError
 from incmap_tui.model.progress import Progress
 from incmap_tui.storage import compression
+from incmap_tui.storage.archives import Unpacker
 from incmap_tui.storage.cache import cache_folder
 from incmap_tui.storage.files import cause_of, file_state, read_bytes, write_atomically
 
@@ -72,8 +73,6 @@ def _is_current(record: _Record, archive: str, folder: str) -> bool:
 
 
 def _unpack(archive: str, entry: str, folder: str, progress: Progress) -> _Record:
-    from incmap_tui.storage.archives import Unpacker  # a current copy needs no archive reader
-
     state = file_state(archive)
     shutil.rmtree(entry, ignore_errors=True)
     os.makedirs(folder)

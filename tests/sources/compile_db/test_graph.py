@@ -157,6 +157,13 @@ def test_odd_names_survive(project):
     assert graph.edges["m.cpp", name]["line"] == 1
 
 
+def test_a_database_in_a_folder_with_symbols(tmp_path):
+    project = Project(tmp_path / "a→b©", "g++").write({"m.cpp": '#include "m.h"', "m.h": ""})
+    entries = project.compile("m.cpp").entries["build"]
+    project.write({"build/compile_commands.json": json.dumps(entries, ensure_ascii=False)})
+    assert load_graph(build=project.build).has_edge("m.cpp", "m.h")
+
+
 @pytest.mark.parametrize(
     ("files", "expected"),
     [

@@ -25,10 +25,7 @@ FORMS = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "utf-16 big end": ("\ufeff" + CLEAN).encode("utf-16-be"),
-    "utf-16 unmarked": CLEAN.encode("utf-16-le"),
-    "utf-16 with a line end added": CLEAN.encode("utf-16") + b"\n",
     "latin-1": CLEAN.encode("latin-1"),
-    "invalid bytes": b"\xff\x81\n" + CLEAN.encode().replace(b'alt=""', b'alt="\xc3"') + b"\xe2\x82",
     "one line": CLEAN.replace("\n", "").encode(),
     "numbers above": ("1\n2\n3\n|\n" + CLEAN + "|\n").encode(),
     "numbered lines": each_line("{:6}\t").encode(),
@@ -66,6 +63,26 @@ def test_any_name_in_any_folder(answer, tmp_path, clean, name):
     (folder / name).write_text(CLEAN)
     assert answer("layers", folder / name) == clean
     assert id_edges(load(folder).graph) == id_edges(load(tmp_path / "clean.map").graph)
+
+
+def test_invalid_bytes_lose_no_box(answer, tmp_path):
+    intact = DEMO / "context_8h__incl.map"
+    damaged = b"\xff\x81\n" + intact.read_bytes().replace(b'alt=""', b'alt="\xc3"') + b"\xe2\x82"
+    (tmp_path / "damaged").write_bytes(damaged)
+    (tmp_path / "intact").write_bytes(intact.read_bytes())
+    assert answer("layers", tmp_path / "damaged") == answer("layers", tmp_path / "intact")
+
+
+def test_utf16_with_a_line_end_added_names_its_cause(incmap, tmp_path):
+    (tmp_path / "saved").write_bytes(CLEAN.encode("utf-16") + b"\n")
+    code, _, err = incmap("layers", tmp_path / "saved")
+    assert (code, "damaged UTF-16" in err) == (2, True)
+
+
+def test_symbols_in_the_roots_name(answer, tmp_path):
+    area = '<area shape="rect" id="node1" title=" " alt="" coords="5,5,99,32"/>'
+    (tmp_path / "x.map").write_text(f'<map id="src/a→b©.cpp" name="src/a→b©.cpp">{area}</map>')
+    assert answer("layers", tmp_path / "x.map")["root"] == "src/a→b©.cpp"
 
 
 def test_piped(clean):

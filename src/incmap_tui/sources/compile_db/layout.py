@@ -33,10 +33,13 @@ def _is_too_wide(folder: str) -> bool:
 def _upwards(folder: str) -> list[str]:
     """The folder, and those above it that could be one project's."""
     folders = [folder]
-    while not _is_too_wide(above := os.path.dirname(folders[-1])):
+    above = os.path.dirname(folder)
+    while not _is_too_wide(above):
         folders.append(above)
-    # A container often has its project right under the root.
-    return folders + [above] * (above != "/" and is_top_of_checkout(above) and above != folder)
+        above = os.path.dirname(above)
+    if above != "/" and is_top_of_checkout(above):
+        folders.append(above)  # a container often has its project right under the root
+    return folders
 
 
 def _checkouts_round(folder: str) -> list[str]:

@@ -64,7 +64,7 @@ def parse_graphs(data: bytes) -> list[ParsedGraph]:
     if not data.strip():
         raise FormatError("an empty file")
     if b"\0" in data[:8192]:
-        raise FormatError("a binary file, not a Doxygen map")
+        raise FormatError("a binary file, or unmarked or damaged UTF-16; not a Doxygen map")
     if b'"mappings"' in data:
         raise FormatError("a JavaScript source map, not a Doxygen map")
     if any(mark in data for mark in _LINKER_MARKS):
