@@ -5,7 +5,7 @@ import subprocess
 import pytest
 
 from benchmarks.pty_run import Terminal
-from incmap_tui.proving.edits import Addition, Edits, FileText, Removal
+from incmap_tui.proving.edits import Edit, Edits, FileText
 from projects import hanging_compiler, is_running, require, wait_until
 from support import BIN
 
@@ -85,7 +85,8 @@ def test_protected_includes_are_left_alone(gcc_project, tmp_path):
         (b'#define T "t.h"\n#include T\n#include "t.h"\n', b'#define T "t.h"\n'),
     ],
 )
-def test_only_the_line_goes(project, before, after):
+def test_only_the_line_goes(gcc_project, before, after):
+    project = gcc_project
     project.write({"my dir/é.cpp": before, "t.h": "int unused();"})
     words = [project.compiler, "-I..", "-o", "m.o", "-c", "../my dir/é.cpp"]
     apply_patch(project.add_entry(file=words[-1], arguments=words))
@@ -93,7 +94,7 @@ def test_only_the_line_goes(project, before, after):
 
 
 def test_an_added_line_ends_as_its_neighbours_do():
-    edits = Edits(frozenset([Removal("", 1, "<a>")]), frozenset([Addition("", 3, "<c>")]))
+    edits = Edits([Edit("", 1, removed=1), Edit("", 3, added="#include <c>\n")])
     text = FileText(b"#include <a>\r\n#include <b>")
     assert text.edited(edits, keep_numbers=False) == b"#include <b>\r\n#include <c>\r\n"
 

@@ -7,6 +7,7 @@ import pytest
 from projects import Project, require
 
 GUARD = "#pragma once\n"
+one_compiler = pytest.mark.parametrize("project", ["g++"], indirect=True)
 
 
 @pytest.fixture
@@ -137,6 +138,7 @@ def test_a_precompiled_header_gives_no_false_pass(project, prove, is_absolute):
     assert prove("hub.h", "t.h")["add_to"] == ["m.cpp"]
 
 
+@one_compiler
 def test_clangs_own_flag_for_a_precompiled_header(project, prove):
     require("clang++")
     through_hub(project, "struct T {};", "T t;")
@@ -194,6 +196,7 @@ def test_a_line_directive_does_not_mislead_the_edit(project, prove):
     assert (proof["verdict"], proof["line"]) == ("needed", 3)
 
 
+@one_compiler
 def test_verdicts_are_kept_until_their_grounds_change(project, prove):
     compiled = project.logging_compiler()
     through_hub(project, "struct T {};", "")
@@ -206,6 +209,15 @@ def test_verdicts_are_kept_until_their_grounds_change(project, prove):
     assert prove("hub.h", "t.h")["add_to"] == ["other.cpp"]
 
 
+@one_compiler
+def test_a_kept_verdict_falls_to_a_new_doubt(project, prove):
+    through_hub(project, "int unused();", "")
+    assert prove("hub.h", "t.h")["verdict"] == "removable"
+    project.write({"n.cpp": '#error not today\n#include "hub.h"\n'}).compile("n.cpp")
+    assert prove("hub.h", "t.h")["verdict"] == "unknown"
+
+
+@one_compiler
 def test_what_is_not_generated_yet_may_include_any_header(project, prove):
     through_hub(project, "int unused();", "")
     project.write({"n.cpp": '#include "not_made_yet.h"\n'}).compile("n.cpp")
@@ -240,6 +252,7 @@ def test_a_header_is_checked_alone_in_each_form_and_without_forced_includes(proj
     assert prove("hub.h", "t.h")["verdict"] == "needed"
 
 
+@one_compiler
 def test_the_build_of_another_project_that_uses_the_header_counts(project, prove, tmp_path):
     through_hub(project, "struct T {};", "")
     user = Project(tmp_path / "user", project.compiler).write({"u.cpp": "#include <hub.h>\nT t;"})
@@ -247,6 +260,7 @@ def test_the_build_of_another_project_that_uses_the_header_counts(project, prove
     assert prove("hub.h", "t.h", "--build", user.build)["add_to"] == ["../user/u.cpp"]
 
 
+@one_compiler
 def test_a_build_of_another_checkout_counts(project, prove, tmp_path):
     through_hub(project, "struct T {};", "#ifdef DEBUG\nT t;\n#endif")
     other = Project(tmp_path / "other", project.compiler)
@@ -256,6 +270,7 @@ def test_a_build_of_another_checkout_counts(project, prove, tmp_path):
     assert prove("hub.h", "t.h", "--build", other.build)["verdict"] == "unknown"
 
 
+@one_compiler
 def test_a_copy_in_the_build_folder_gets_the_edit_too(project, prove):
     through_hub(project, "struct T {};", "")
     copy = {"build/out/hub.h": (project.top / "hub.h").read_text()}

@@ -6,7 +6,7 @@ from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.proofs import Verdict
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner
-from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.edits import Cut, Edits, paths_of
 from incmap_tui.proving.moves import addition_for
 from incmap_tui.proving.trial import Finding, Trial
 
@@ -17,9 +17,9 @@ def try_edits(builds: Builds, runner: CompileRunner, edits: Edits) -> Finding:
     return trial.finding()
 
 
-def _try_moving(builds: Builds, runner: CompileRunner, edits: Edits, *, tidily: bool) -> Finding:
+def _try_moving(builds: Builds, runner: CompileRunner, cut: Cut, *, tidily: bool) -> Finding:
     """Each other file that breaks is given the include, and the cut is tried again."""
-    removal = min(edits.removals)
+    edits = cut.edits
     while True:
         trial = Trial(builds, runner, edits)
         trial.run()
@@ -27,18 +27,19 @@ def _try_moving(builds: Builds, runner: CompileRunner, edits: Edits, *, tidily: 
         for target, error in trial.errors.items():
             file, line = error.places[0] if error.places else (os.path.realpath(target.path), 1)
             file = builds.original_of(file)
-            if file in edits.paths:  # the includer itself, or one that adding did not mend
+            if file in paths_of(edits):  # the includer itself, or one that adding did not mend
                 return Finding(Verdict.NEEDED, trial.error_of(target), edits)
             relying.setdefault(file, FileLine(file, line))
         if not relying:
-            return trial.finding()
-        added = {addition_for(builds, place, removal, tidily=tidily) for place in relying.values()}
-        edits = edits._replace(additions=edits.additions | added)
+            finding = trial.finding()
+            is_moved = finding.verdict.works and edits != cut.edits
+            return finding._replace(verdict=Verdict.MOVABLE) if is_moved else finding
+        edits |= {addition_for(builds, place, cut, tidily=tidily) for place in relying.values()}
 
 
-def try_cut(builds: Builds, runner: CompileRunner, edits: Edits) -> Finding:
-    finding = _try_moving(builds, runner, edits, tidily=True)
-    if finding.edits.additions and not finding.verdict.works:
+def try_cut(builds: Builds, runner: CompileRunner, cut: Cut) -> Finding:
+    finding = _try_moving(builds, runner, cut, tidily=True)
+    if finding.edits != cut.edits and not finding.verdict.works:
         # The tidy place may lie inside `extern "C"`, or above a configuration header.
-        return _try_moving(builds, runner, edits, tidily=False)
+        return _try_moving(builds, runner, cut, tidily=False)
     return finding

@@ -13,7 +13,7 @@ from incmap_tui.compiling.scans import Build, Scan
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
-from incmap_tui.proving.edits import Edits, FileText, Removal
+from incmap_tui.proving.edits import Cut, Edits, FileText
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.compile_db.layout import BuildLayout, is_under
 from incmap_tui.storage.files import read_bytes
@@ -50,6 +50,7 @@ class Builds:
             self.configurations.append(Configuration(clean(name), build, layout, scanner))
         self.first = self.configurations[0]
         self.bytes_of = cache(read_bytes)
+        self.text_of = cache(lambda path: FileText(self.bytes_of(path)))
         self.uses: dict[str, list[Use]] = defaultdict(list)  # of the project's files
         is_own = cache(self._is_project_file)
         for configuration in self.configurations:
@@ -75,21 +76,21 @@ class Builds:
     def id_of(self, path: str) -> str:
         return clean(self.first.layout.id_of(path))
 
-    def text_of(self, path: str) -> FileText:
-        return FileText(self.bytes_of(path))
-
-    def removals(self, includer: str, target: str) -> frozenset[Removal]:
+    def cut_of(self, includer: str, target: str) -> Cut | None:
         """Every line of the includer that brings the target in some configuration."""
         uses = [use for p in (includer, *self._copies_of(includer)) for use in self.uses.get(p, ())]
         includes = {i for use in uses for i in use.file.includes if i.spelling}
         spellings = {include.spelling for include in includes if include.path == target}
-        text = self.text_of(includer)
-        return frozenset(
-            Removal(includer, line, include.spelling)
-            for include in includes
+        found = {
+            directive: include.spelling
+            for include in sorted(includes)
             if include.spelling in spellings
-            for line in text.lines_including(include.line, include.spelling)
-        )
+            for directive in self.text_of(includer).directives_including(
+                include.line, include.spelling
+            )
+        }
+        directives = tuple(sorted(found, key=lambda directive: directive.line))
+        return Cut(includer, found[directives[0]], directives) if found else None
 
     def scans_reading(self, paths: Iterable[str]) -> dict[Scan, Configuration]:
         return {use.scan: use.configuration for path in sorted(paths) for use in self.uses[path]}
@@ -134,8 +135,6 @@ class Builds:
 
     def with_copies(self, edits: Edits) -> Edits:
         """An edit reaches a file's exact copies too, as soon as the build has run again."""
-        places = {path: [path, *self._copies_of(path)] for path in edits.paths}
-        return Edits(
-            frozenset(r._replace(path=path) for r in edits.removals for path in places[r.path]),
-            frozenset(a._replace(path=path) for a in edits.additions for path in places[a.path]),
-        )
+        return edits | {
+            edit._replace(path=copy) for edit in edits for copy in self._copies_of(edit.path)
+        }

@@ -21,7 +21,7 @@ from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.progress import Progress
 from incmap_tui.proving.builds import Builds
-from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.edits import UNEDITED, Edits, paths_of, within
 from incmap_tui.proving.shadow import ShadowTree
 from incmap_tui.proving.targets import OPTIMISING, CompileTarget, command_of
 
@@ -130,7 +130,7 @@ class CompileRunner:
             reading = self._reader.read(result.output, command.directory, command.file, search)
         except FormatError as error:
             return CompileFailure(error.cause)
-        edited = edits.paths
+        edited = paths_of(edits)
         for printed, path in reading.paths_met.items():
             if path in edited and not self._shadow.holds(printed):
                 name = self._builds.id_of(path)
@@ -145,8 +145,8 @@ class CompileRunner:
 
     def _read_by(self, target: CompileTarget, edits: Edits) -> Edits:
         """Edits to files that it does not read make no difference."""
-        before = self._texts.get((target, Edits()))
-        return edits.within(before.files) if isinstance(before, PreprocessedText) else edits
+        before = self._texts.get((target, UNEDITED))
+        return within(edits, before.files) if isinstance(before, PreprocessedText) else edits
 
     def _known_text(
         self, target: CompileTarget, edits: Edits
@@ -154,9 +154,7 @@ class CompileRunner:
         relevant = self._read_by(target, edits)
         known = self._texts.get((target, relevant))
         # An added include may have led it to another edited file.
-        if isinstance(known, PreprocessedText) and known.files.isdisjoint(
-            edits.paths - relevant.paths
-        ):
+        if isinstance(known, PreprocessedText) and not within(edits - relevant, known.files):
             return known
         return self._texts.get((target, edits))
 
@@ -168,9 +166,7 @@ class CompileRunner:
         for target, result in self._run(missing, edits):
             text = found[target] = self._texts[target, edits] = self._text_of(target, result, edits)
             relevant = self._read_by(target, edits)
-            if isinstance(text, PreprocessedText) and text.files.isdisjoint(
-                edits.paths - relevant.paths
-            ):
+            if isinstance(text, PreprocessedText) and not within(edits - relevant, text.files):
                 self._texts[target, relevant] = text
         return {target: found[target] for target in targets}
 

@@ -12,7 +12,7 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.proving.attempts import try_cut, try_edits
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner, Weigh
-from incmap_tui.proving.edits import Addition, Edits, joined, unified_diff
+from incmap_tui.proving.edits import Cut, Edit, Edits, joined, paths_of, unified_diff, within
 from incmap_tui.proving.trial import Finding
 from incmap_tui.proving.unchecked import doubts_about
 from incmap_tui.storage.cache import CacheEntry, digest
@@ -45,43 +45,34 @@ class Prover:
 
     def _cache_key(self, edits: Edits) -> str:
         """All that a finding about these edits rests on."""
-        paths = self._builds.with_copies(edits).paths
+        paths = paths_of(self._builds.with_copies(edits))
         parts = [
             *map(self._mark, self._builds.scans_reading(paths)),
             *doubts_about(self._builds, paths),
         ]
         return digest([self._builds.first.layout.top, repr(self._settings.exclude), *parts])
 
-    def _find(
-        self, attempt: Callable[[Builds, CompileRunner, Edits], Finding], edits: Edits
-    ) -> Finding:
-        key = digest(
-            [attempt.__name__, repr(sorted(edits.removals)), repr(sorted(edits.additions))]
-        )
+    def _find(self, kind: str, edits: Edits, attempt: Callable[[], Finding]) -> Finding:
+        key = digest([kind, repr(sorted(edits))])
         if record := self._findings.get(key):
-            cache_key, verdict, reason, additions, saves = record
-            known = edits._replace(additions=frozenset(map(Addition._make, additions)))
-            if known.paths <= self._builds.uses.keys() and cache_key == self._cache_key(known):
+            cache_key, verdict, reason, rows, saves = record
+            known = Edits(map(Edit._make, rows))
+            if paths_of(known) <= self._builds.uses.keys() and cache_key == self._cache_key(known):
                 return Finding(Verdict(verdict), reason, known, saves)
-        finding = attempt(self._builds, self._runner, edits)
+        finding = attempt()
         if self._entry and finding.verdict != Verdict.UNKNOWN:
             verdict, reason, edits, saves = finding
             self._findings.pop(key, None)
-            self._findings[key] = (
-                self._cache_key(edits),
-                verdict,
-                reason,
-                sorted(edits.additions),
-                saves,
-            )
+            self._findings[key] = self._cache_key(edits), verdict, reason, sorted(edits), saves
             latest = dict(list(self._findings.items())[-_FINDINGS_KEPT:])
             self._entry.write_bytes(json.dumps(latest).encode())
         return finding
 
-    def prove_cut(self, includer: str, target: str) -> Finding:
-        if removals := self._builds.removals(includer, target):
-            return self._find(try_cut, Edits(removals))
-        return Finding(Verdict.UNKNOWN, "no #include line for it was found in the file", Edits())
+    def prove_cut(self, cut: Cut) -> Finding:
+        return self._find("cut", cut.edits, lambda: try_cut(self._builds, self._runner, cut))
+
+    def _prove_edits(self, edits: Edits) -> Finding:
+        return self._find("edits", edits, lambda: try_edits(self._builds, self._runner, edits))
 
     def prove_together(
         self, findings: Sequence[Finding]
@@ -93,7 +84,7 @@ class Prover:
         while groups:
             group = groups.pop()
             more = [findings[place].edits for place in group]
-            finding = self._find(try_edits, joined([*kept, *more]))
+            finding = self._prove_edits(joined([*kept, *more]))
             if finding.verdict.works:
                 whole, kept = finding, [*kept, *more]
             elif len(group) == 1:
@@ -104,7 +95,7 @@ class Prover:
 
     def diff_of(self, edits: Edits) -> bytes:
         builds, files = self._builds, []
-        for path in sorted(edits.paths):
-            after = builds.text_of(path).edited(edits.within(frozenset([path])), keep_numbers=False)
+        for path in sorted(paths_of(edits)):
+            after = builds.text_of(path).edited(within(edits, [path]), keep_numbers=False)
             files.append((builds.first.layout.id_of(path), builds.bytes_of(path), after))
         return unified_diff(files)

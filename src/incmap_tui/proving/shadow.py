@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.flags import FOLDER_FLAGS, FORCING_FLAGS, PRECOMPILED_SUFFIXES, Flag
 from incmap_tui.proving.builds import Builds
-from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.edits import UNEDITED, Edits, paths_of, within
 
 
 def _with_parents(folders: Iterable[str]) -> set[str]:
@@ -34,29 +34,45 @@ def _folders_on_the_way(builds: Builds) -> set[str]:
     return _with_parents({*homes, *map(os.path.realpath, passed)})
 
 
+def _names_in_use(builds: Builds) -> set[str]:
+    """Each part of every path that a command names or reads."""
+    scans = builds.scans_reading(builds.uses)
+    files = {id(file): file for scan in scans for file in scan.files}.values()
+    paths = {file.path for file in files} | {i.spelling[1:] for f in files for i in f.includes}
+    for scan in scans:
+        paths.update(*scan.search, (word for flag in scan.command.flags for word in flag if word))
+        paths.add(scan.command.file)
+    return set("/".join(paths).replace("=", "/").split("/"))
+
+
 class ShadowTree:
     """Only the folders on the way to the project's files are real; the rest are links."""
 
     def __init__(self, root: str, builds: Builds) -> None:
         self.root, self._builds = root, builds
-        self._edits = Edits()
+        self._edits = UNEDITED
         self._absolute: dict[str, set[str]] = {}  # spellings that would lead out of the tree
         for path, uses in builds.uses.items():
             for include in {include for use in uses for include in use.file.includes}:
                 if include.spelling[1:2] == "/" and include.path in builds.uses:
                     self._absolute.setdefault(path, set()).add(include.spelling)
         folders = _folders_on_the_way(builds)
+        above = set(map(str, PurePosixPath(os.path.commonpath(builds.uses)).parent.parents))
+        names = _names_in_use(builds)
         for folder in sorted(folders):
             os.makedirs(root + folder, exist_ok=True)
-            self._link_entries(folder, folders)
+            # Above the project lie folders such as /tmp, with thousands of entries.
+            self._link_entries(folder, folders, names if folder in above else None)
         for path in self._absolute:
-            self._write(path, Edits())
+            self._write(path, UNEDITED)
 
-    def _link_entries(self, folder: str, real_folders: set[str]) -> None:
+    def _link_entries(self, folder: str, real_folders: set[str], only: set[str] | None) -> None:
         with suppress(PermissionError), os.scandir(folder) as entries:
             for entry in entries:
                 # GCC would read a precompiled header in place of the edited one.
                 if entry.path in real_folders or entry.name.endswith(PRECOMPILED_SUFFIXES):
+                    continue
+                if only is not None and entry.name not in only:
                     continue
                 target = self.root + os.path.realpath(entry) if entry.is_symlink() else entry.path
                 os.symlink(target, self.root + entry.path)
@@ -91,7 +107,7 @@ class ShadowTree:
         place = self.root + path
         with suppress(FileNotFoundError):
             os.unlink(place)  # or writing would go through the link to the user's file
-        if not (edits.paths or path in self._absolute):
+        if not (edits or path in self._absolute):
             os.symlink(path, place)
             return
         data = self._builds.text_of(path).edited(edits, keep_numbers=True)
@@ -103,8 +119,8 @@ class ShadowTree:
     def apply(self, edits: Edits) -> None:
         """In place of those before."""
         if edits != self._edits:
-            for path in edits.paths | self._edits.paths:
-                self._write(path, edits.within(frozenset([path])))
+            for path in paths_of(edits ^ self._edits):
+                self._write(path, within(edits, [path]))
             self._edits = edits
 
     def holds(self, path: str) -> bool:

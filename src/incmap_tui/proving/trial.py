@@ -15,12 +15,10 @@ from incmap_tui.proving.compile_runner import (
     ObjectFile,
     PreprocessedText,
 )
-from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.edits import UNEDITED, Edits, paths_of
 from incmap_tui.proving.objects import difference
 from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.proving.unchecked import doubts_about
-
-_UNEDITED = Edits()
 
 
 class Finding(NamedTuple):
@@ -42,7 +40,8 @@ class Trial:
     def __init__(self, builds: Builds, runner: CompileRunner, edits: Edits) -> None:
         self._builds, self._runner, self._given = builds, runner, edits
         self._edits = builds.with_copies(edits)
-        self._configurations = builds.scans_reading(self._edits.paths)
+        self._paths = paths_of(self._edits)
+        self._configurations = builds.scans_reading(self._paths)
         self.errors: dict[CompileTarget, CompileFailure] = {}  # of targets that compile unedited
         self._change = ""
         self._doubts: list[str] = []
@@ -57,7 +56,7 @@ class Trial:
             command = scan.command
             kind = command.compiler + os.path.splitext(scan.source)[1]
             is_forced = any(command.value_of(flag) for flag in (*FORCING_FLAGS, PCH_FLAG))
-            for file in self._builds.headers_leading_to(scan, self._edits.paths):
+            for file in self._builds.headers_leading_to(scan, self._paths):
                 met = os.path.join(file.folder, os.path.basename(file.path))
                 header = met if os.path.realpath(met) == file.path else file.path
                 targets.setdefault((kind, id(file), False), CompileTarget(scan, header))
@@ -81,18 +80,17 @@ class Trial:
     ) -> None:
         if isinstance(before, ObjectFile) and after.is_error:
             self.errors[target] = after
-        elif isinstance(before, ObjectFile) or (target.header and not before.is_error):
+        elif isinstance(before, ObjectFile) or not before.is_error:
             self._doubts.append(f"{self._name(target)} could not be checked: {after.message}")
         elif not target.header:  # a header that never compiled alone need not do so now
             self._doubts.append(f"{self._name(target)} fails unedited: {before.message}")
 
     def _compare(self, targets: list[CompileTarget], *, optimised: bool = False) -> None:
         edited = self._runner.compile(targets, self._edits, optimised=optimised)
-        wanted = [
-            target for target in targets if not target.header or edited[target] != ObjectFile()
-        ]
+        # A header that compiles cleanly has nothing to be compared with.
+        wanted = [target for target in targets if edited[target] != ObjectFile()]
         changes: dict[CompileTarget, str] = {}
-        for target, before in self._runner.compile(wanted, _UNEDITED, optimised=optimised).items():
+        for target, before in self._runner.compile(wanted, UNEDITED, optimised=optimised).items():
             after = edited[target]
             if isinstance(after, CompileFailure):
                 self._note_failure(target, after, before)
@@ -102,11 +100,9 @@ class Trial:
                 self.errors[target] = new[0]
             elif before.path != after.path and (change := difference(before.path, after.path)):
                 changes[target] = f"{self._name(target)} {change}"
-        final = [
-            change for target, change in changes.items() if optimised or not target.is_unoptimised
-        ]
+        final = [target for target in changes if optimised or not target.is_unoptimised]
         if final:
-            self._change = final[0]
+            self._change = changes[final[0]]
         elif changes and not self.errors:
             self._has_optimised = True
             self._compare(list(changes), optimised=True)
@@ -114,38 +110,29 @@ class Trial:
     def _check(self, targets: list[CompileTarget]) -> bool:
         """Returns whether to go on."""
         for batch in _in_growing_batches(targets):
-            before, after = (self._runner.preprocess(batch, e) for e in (_UNEDITED, self._edits))
-            self._compare([u for u in batch if not _is_same_text(before[u], after[u])])
+            before = self._runner.preprocess(batch, UNEDITED)
+            after = self._runner.preprocess(batch, self._edits)
+            self._compare([each for each in batch if not _is_same_text(before[each], after[each])])
             if self.errors or self._change:
                 return False
         return True
 
     def run(self) -> None:
-        includers = {removal.path for removal in self._edits.removals}
-        targets = [*self._headers, *sorted(self._sources, key=_size)]
-        own = [target for target in targets if os.path.realpath(target.path) in includers]
-        if self._check(own) and self._check(
-            [target for target in self._headers if target not in own]
-        ):
-            self._check([target for target in targets[len(self._headers) :] if target not in own])
-        self._doubts += doubts_about(self._builds, self._edits.paths)
+        includers = {edit.path for edit in self._edits if edit.removed}
+        sources = sorted(self._sources, key=_size)
+        own = [each for each in self._headers + sources if os.path.realpath(each.path) in includers]
+        # What was compiled in one stage is not compiled again in the next.
+        for stage in (own, self._headers, sources):
+            if not self._check(stage):
+                break
+        self._doubts += doubts_about(self._builds, self._paths)
 
-    def saving(self) -> int:
+    def _weight(self, edits: Edits) -> int:
         """Measured, in the first configuration."""
-        targets = [
-            CompileTarget(scan)
-            for scan in self._builds.first.build.scans
-            if scan in self._configurations
-        ]
-        before, after = (
-            self._runner.preprocess(targets, edits) for edits in (_UNEDITED, self._edits)
-        )
-        pairs = [(before[target], after[target]) for target in targets]
-        return sum(
-            a.weight - b.weight
-            for a, b in pairs
-            if isinstance(a, PreprocessedText) and isinstance(b, PreprocessedText)
-        )
+        scans = [scan for scan in self._builds.first.build.scans if scan in self._configurations]
+        texts = self._runner.preprocess(list(map(CompileTarget, scans)), edits)
+        read = [texts[CompileTarget(scan)] for scan in scans]
+        return sum(text.weight for text in read if isinstance(text, PreprocessedText))
 
     def finding(self) -> Finding:
         edits = self._given
@@ -160,8 +147,8 @@ class Trial:
         reason = f"the same object code from {count} in {names}"
         if self._has_optimised:
             reason += ", with -O2 where -O0 kept unused code"
-        verdict = Verdict.MOVABLE if edits.additions else Verdict.REMOVABLE
-        return Finding(verdict, reason, edits, self.saving())
+        saves = self._weight(UNEDITED) - self._weight(self._edits)
+        return Finding(Verdict.REMOVABLE, reason, edits, saves)
 
 
 def _size(target: CompileTarget) -> int:

@@ -17,13 +17,15 @@ from incmap_tui.model.proofs import Patch, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.proving.builds import Builds
-from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.trial import Finding
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import find_all_savings
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.compile_db.layout import is_under
+
+_UNDER_AN_IF = "it stands under an #if, and is added without one: check other platforms"
 
 
 class ProofSession:
@@ -36,6 +38,7 @@ class ProofSession:
         self._roots = set(map(self._path_of, self._weighting.roots))
         self._excluded = set(map(self._path_of, scope.graph.excluded))
         self._prover = Prover(builds, scope.settings, scratch, self._weigh, scope.progress)
+        self._cuts: dict[Edge, Cut] = {}
         self._findings: dict[Edge, Finding] = {}
 
     def _path_of(self, node: int) -> str:
@@ -81,41 +84,36 @@ class ProofSession:
         return caveats
 
     def prove(self, edge: Edge) -> Proof:
+        cut = None
+        finding = Finding(Verdict.UNKNOWN, "the file has no #include line for it", UNEDITED)
         try:
-            finding = self._prover.prove_cut(*map(self._path_of, edge))
+            if cut := self._builds.cut_of(*map(self._path_of, edge)):
+                self._cuts[edge], finding = cut, self._prover.prove_cut(cut)
         except InputError as error:
-            finding = Finding(Verdict.UNKNOWN, str(error), Edits())
+            finding = finding._replace(reason=str(error))
         self._findings[edge] = finding
         works, graph = finding.verdict.works, self._scope.graph
-        added = sorted(self._builds.id_of(addition.path) for addition in finding.edits.additions)
+        moved = finding.edits - cut.edits if cut else UNEDITED
+        is_conditional = works and moved and self._cuts[edge].directives[0].conditional
         return Proof(
             edge=edge,
-            line=min((removal.line for removal in finding.edits.removals), default=None),
+            line=cut.directives[0].line if cut else None,
             verdict=finding.verdict,
             saves=finding.saves if works else self._scope.ask(find_all_savings, graph)[edge],
-            add_to=added if works else [],
+            add_to=sorted(map(self._builds.id_of, paths_of(moved))) if works else [],
             reason=clean(finding.reason),
-            caution=self._caution(finding),
+            caution=_UNDER_AN_IF if is_conditional else "",
         )
 
-    def _caution(self, finding: Finding) -> str:
-        if finding.verdict != Verdict.MOVABLE:
-            return ""
-        path, line, _ = min(finding.edits.removals)
-        directives = self._builds.checkout.directives(path) or ()
-        if any(found.conditional and found.line == line for found in directives):
-            return "it stands under an #if, and is added without one: check other platforms"
-        return ""
-
     def _why_left_alone(self, edge: Edge, keeps: Collection[Edge]) -> str:
-        builds, edits = self._builds, self._findings[edge].edits
+        builds, cut, edits = self._builds, self._cuts[edge], self._findings[edge].edits
         if edge in keeps:
             return "it is marked must keep"
         if role_of(self._scope.graph, edge) == Role.OWN_HEADER:
             return "it is the source file's own header"
-        if any(builds.text_of(path).is_marked_to_stay(line) for path, line, _ in edits.removals):
+        if any(map(builds.text_of(cut.includer).is_marked_to_stay, cut.directives)):
             return "an IWYU pragma keeps it"
-        for path in sorted(edits.paths):
+        for path in sorted(paths_of(edits)):
             if builds.is_generated(path):
                 return f"the build generates {builds.id_of(path)}"
             if not is_under(path, builds.first.layout.top):
