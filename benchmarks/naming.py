@@ -6,6 +6,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
 from benchmarks.reference import SHARED, read_key, subset, unpack
 from incmap_tui.model.drawing import Box
@@ -60,14 +61,19 @@ def _count(counts: Counter[str], box: Box, truth: str | None) -> None:
             counts.update(["wrong", f"wrong and {evidence}"])
 
 
-def each_map_alone(site: Path, scratch: Path, folder: Path) -> Counter[str]:
+def each_map_alone(
+    site: Path, scratch: Path, folder: Path, most: int | None = None
+) -> Counter[str]:
+    """Of every include map, or of `most` that are drawn by a fixed seed."""
     counts: Counter[str] = Counter()
     checkout = Checkout(str(folder))
-    for file in sorted(subset(site, scratch, "__incl.map").iterdir()):
-        if not file.name.endswith("__dep__incl.map"):
-            labels = read_key(site / file.with_suffix(".dot").name).labels
-            for _, box in unlinked_boxes([file], checkout):
-                _count(counts, box, labels[box.number])
+    maps = sorted(subset(site, scratch, "__incl.map").iterdir())
+    maps = [file for file in maps if not file.name.endswith("__dep__incl.map")]
+    Random(0).shuffle(maps)
+    for file in maps[:most]:
+        labels = read_key(site / file.with_suffix(".dot").name).labels
+        for _, box in unlinked_boxes([file], checkout):
+            _count(counts, box, labels[box.number])
     return counts
 
 

@@ -1,13 +1,14 @@
 import json
+import multiprocessing
 import re
 import shutil
 import signal
-import subprocess
 
 import pytest
 
 from benchmarks.pty_run import Terminal
 from driving import User, adopt
+from incmap_tui.cli.main import main
 from incmap_tui.model.plan import PlanEntry
 from incmap_tui.storage.plans import read_plan, update_plan
 from support import BIN, DEMO, ROOT, copy_of_demo, load
@@ -79,9 +80,9 @@ def planned(path):
 def test_parallel_commands_keep_every_cut(tmp_path):
     graph = load(DEMO).graph
     wanted = [(graph.ids[a], graph.ids[b]) for a, b in list(graph.edges())[:12]]
-    command = [BIN / "incmap", "cuts", "--demo", "--plan", tmp_path / "plan.json", "--cut"]
-    runs = [subprocess.Popen([*command, *cut], stdout=subprocess.DEVNULL) for cut in wanted]
-    assert [run.wait() for run in runs] == [0] * 12
+    command = ["cuts", "--demo", "--plan", str(tmp_path / "plan.json"), "--cut"]
+    with multiprocessing.get_context("fork").Pool(12) as pool:
+        assert pool.map(main, [[*command, *cut] for cut in wanted]) == [0] * 12
     assert sorted(planned(tmp_path / "plan.json")[0]) == sorted(wanted)
     assert [file.name for file in tmp_path.iterdir()] == ["plan.json"]
 

@@ -1,6 +1,7 @@
 """What is run, when, and what it may leave behind."""
 
 import json
+import shutil
 import signal
 import subprocess
 
@@ -89,6 +90,31 @@ def test_only_what_changed_is_redone(gcc_project, answer):
     assert redone() == ["b.cpp"]
     project.compile("a.cpp", "-DOTHER")
     assert [redone(), redone()] == [["a.cpp"], []]
+
+
+@pytest.mark.parametrize("variable", ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"])
+def test_a_search_variable_is_part_of_what_is_cached(gcc_project, answer, monkeypatch, variable):
+    source = "m.c" if variable == "C_INCLUDE_PATH" else "m.cpp"
+    gcc_project.write({source: "#include <v.h>", "one/v.h": "int a;", "two/v.h": "int abc;"})
+    gcc_project.compile(source)
+    for folder, total in (("one", 5), ("two", 7)):
+        monkeypatch.setenv(variable, str(gcc_project.top / folder))
+        assert answer("top", "--build", gcc_project.build)["total"] == total
+
+
+def test_another_compiler_on_the_path_is_noticed(gcc_project, answer, monkeypatch, tmp_path):
+    gcc_project.write({"m.cpp": "#ifdef NEWER\nint a;\n#endif\n"}).compile("m.cpp")
+    (tmp_path / "bin").mkdir()
+    gcc_project.script("bin/g++", f'exec {shutil.which("g++")} -DNEWER "$@"')
+    assert answer("top", "--build", gcc_project.build)["total"] == 0
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"), prepend=":")
+    assert answer("top", "--build", gcc_project.build)["total"] == 5
+
+
+def test_with_a_failed_entry_no_list_of_includers_is_complete(gcc_project, incmap, answer):
+    build = "--build", gcc_project.write(FILES).compile("a.cpp b.cpp").build
+    assert json.loads(incmap("export", *build).out)["graph"]["whole"] is False
+    assert answer("rdeps", "a.h", *build)["complete"] is False
 
 
 def test_a_failed_entry_is_tried_again(gcc_project, answer):

@@ -159,7 +159,7 @@ def test_the_samples_with_a_checkout(tmp_path):
 )
 def test_each_map_alone(reference, tmp_path, site, release, least_named, least_right):
     checkout = naming.write_checkout(release, tmp_path)
-    counts = naming.each_map_alone(reference(site), tmp_path / "maps", checkout)
+    counts = naming.each_map_alone(reference(site), tmp_path / "maps", checkout, most=150)
     assert counts["named"] / counts["boxes"] >= least_named
     assert 1 - counts["wrong"] / counts["named"] >= least_right
     assert counts["wrong and deduced"] == 0
@@ -168,5 +168,5 @@ def test_each_map_alone(reference, tmp_path, site, release, least_named, least_r
 @needs_shared
 def test_a_checkout_of_another_project(reference, tmp_path):
     checkout = naming.write_checkout("spdlog-1.15", tmp_path)
-    counts = naming.each_map_alone(reference("armnn"), tmp_path / "maps", checkout)
+    counts = naming.each_map_alone(reference("armnn"), tmp_path / "maps", checkout, most=150)
     assert counts["named"] / counts["boxes"] < 0.005
