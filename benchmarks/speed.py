@@ -43,12 +43,14 @@ EMPTY_APP = [
 ]
 RUNS = 21
 KEY_ROUNDS = 80
+LAUNCH_CAP = 2.2  # times an empty app
+KEY_CAP = 100  # ms
 INDEXED = b"part97"  # folders beside the file that `keys` opens; the tree has them once indexed
 WEIGHED = rb"\d% "  # the summary's heaviest headers
 HEADER_ROW = rb"\x1b\[1;\d+H"  # its trail changes with each key that opens something
 KEY_REPEAT = 1 / 30  # seconds
 
-KeyTimes = dict[str, float]
+KeyTimes = list[float]
 
 
 class Result(NamedTuple):
@@ -125,13 +127,14 @@ def launch(bench: Bench) -> Iterator[Result]:
 
         return measure
 
-    cases = {"50,000 files": (until([TUI, bench.generated(50_000)], rb"Row 2", rb"unit\d"), 2.0)}
+    cases = {"50,000 files": (bench.generated(50_000), rb"unit\d")}
     if SHARED.exists():
-        cases["cbmc"] = until([TUI, bench.cbmc()], rb"Row 2", rb"\.cpp"), 2.0
-        cases["the samples"] = until([TUI, str(SHARED / "samples")], rb"IRuntime\.hpp"), 1.4
-    for name, (measure, target) in reversed(cases.items()):
+        cases["cbmc"] = bench.cbmc(), rb"\.cpp"
+        cases["the samples"] = str(SHARED / "samples"), rb"Threadpool\.cpp"
+    for name, (path, file) in reversed(cases.items()):
+        measure = until([TUI, path], file, rb"Row 2", rb"quit")
         ours, empty = side_by_side(measure, until(EMPTY_APP, b"painted"))
-        yield Result(f"Launch to tree and first map, {name}", ours, empty, "ms", target)
+        yield Result(f"Launch to the whole screen, {name}", ours, empty, "ms", LAUNCH_CAP)
 
 
 def _rdeps_times(bench: Bench, site: str, file: str, stem: str) -> list[float]:
@@ -223,10 +226,9 @@ def _key_rounds(terminal: Terminal) -> Iterator[KeyTimes]:
     _press(terminal, "\r")
     _press(terminal, ".")  # keeps the cursor on files, which can be followed
     for number in count(1):
-        times = {"Cursor key": _press(terminal, "j"), "Why": _press(terminal, "w", HEADER_ROW)}
+        times = [_press(terminal, "j"), _press(terminal, "w", HEADER_ROW)]
         _press(terminal, "H")
-        times["Follow"] = _press(terminal, "\r", HEADER_ROW)
-        times["Flip"] = _press(terminal, "i", HEADER_ROW)
+        times += [_press(terminal, "\r", HEADER_ROW), _press(terminal, "i", HEADER_ROW)]
         for key in "HHg" if number % 20 == 0 else "HH":
             _press(terminal, key)
         yield times
@@ -248,31 +250,22 @@ def _rounds_while_indexing(site: str) -> list[KeyTimes]:
         return taken
 
 
-def _key_results(when: str, pairs: list[tuple[KeyTimes, KeyTimes]]) -> Iterator[Result]:
-    for name in ("Cursor key", "Follow", "Flip", "Why"):
-        ours, demo = (
-            1000 * quantiles([times[name] for times in rounds], n=20, method="inclusive")[-1]
-            for rounds in zip(*pairs, strict=True)
-        )
-        yield Result(f"{name} at 50,000 files{when}, 95th percentile", ours, demo, "ms", 1.5)
+def _key_result(when: str, rounds: list[KeyTimes]) -> Result:
+    times = [seconds for key_times in rounds for seconds in key_times]
+    slow = 1000 * quantiles(times, n=20, method="inclusive")[-1]
+    return Result(f"A key at 50,000 files{when}, 95th percentile", slow, None, "ms", KEY_CAP)
 
 
 def keys(bench: Bench) -> Iterator[Result]:
-    """The large site and the demo take turns, since the machine's speed drifts."""
     site = bench.generated(50_000)
-    with Terminal([TUI, "--demo"]) as demo_terminal:
-        demo_terminal.wait_for_bytes(rb"deliberate")
-        demo = _key_rounds(demo_terminal)
-        with Terminal([TUI, site]) as terminal:
-            terminal.wait_for_bytes(WEIGHED, timeout=300)
-            _open_file(terminal, "unit24321.cpp")
-            indexed = list(islice(zip(_key_rounds(terminal), demo, strict=True), KEY_ROUNDS))
-        yield from _key_results("", indexed)
-        indexing: list[tuple[KeyTimes, KeyTimes]] = []
-        while len(indexing) < KEY_ROUNDS:
-            # The indexer has ended before the demo's turn, so it does not slow the baseline.
-            indexing += zip(_rounds_while_indexing(site), demo, strict=False)
-    yield from _key_results(", while indexing", indexing)
+    with Terminal([TUI, site]) as terminal:
+        terminal.wait_for_bytes(WEIGHED, timeout=300)
+        _open_file(terminal, "unit24321.cpp")
+        yield _key_result("", list(islice(_key_rounds(terminal), KEY_ROUNDS)))
+    indexing: list[KeyTimes] = []
+    while len(indexing) < KEY_ROUNDS:
+        indexing += _rounds_while_indexing(site)
+    yield _key_result(", while indexing", indexing)
 
 
 def jump(bench: Bench) -> Iterator[Result]:

@@ -73,7 +73,7 @@ class User:
         if screen is not self.app.main_screen:
             return False
         shown = [key.description for key in screen.query("FooterKey") if key.region]
-        return shown != [key.label for key in screen.query_one("FooterSwitcher").wanted]
+        return shown != [key.label for key in screen.query_one("Footer").keys]
 
     def settle(self):
         self.run(self._settle())

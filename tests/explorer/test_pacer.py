@@ -53,7 +53,7 @@ def test_work_waits_only_once_for_each_key(clock):
     assert clock.now == went_on_at < 0.15
 
 
-def test_work_goes_on_as_soon_as_news_is_painted(clock):
+def test_work_goes_on_as_soon_as_an_update_is_painted(clock):
     pacer = tasks.Pacer()
     pacer.expect_repaint()
     clock.at(0.01, pacer.note_repaint)

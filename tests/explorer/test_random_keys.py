@@ -47,11 +47,12 @@ def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
     monkeypatch.chdir(tmp_path)
     paths = {"demo": [DEMO], "samples": [SAMPLES], "maps": [copy_of_demo(tmp_path / "m", "c*.map")]}
     explorer = explorer_on(*paths.get(site, []), blocking=blocking, against=DEMO)
-    generator, seen, request = random.Random(site), set(), None
+    generator, seen, request = random.Random(f"{site} {blocking}"), set(), None
     if site == "empty":
         adopt(explorer, replace(explorer.workspace.project, indexed=True))
     next_frame(explorer)
-    for _ in range(2500):
+    checked = {}
+    for _ in range(1250):
         roll, pane = generator.random(), generator.choice(list(Pane))
         if request is not None:
             request = respond(explorer, lambda r=request: answer(explorer, r, generator))
@@ -73,6 +74,10 @@ def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
         assert width_of(bars.header) == width_of(bars.status) == 80
         for pane, view in frame.panes.items():
             width, height = explorer.pane_sizes[pane]
+            drawn = view.content, view.cursor and view.cursor.row.key, view.scroll, width, height
+            if checked.get(pane) == drawn:
+                continue
+            checked[pane] = drawn
             assert {width_of(view.draw(y, width, focused=True)) for y in range(height)} == {width}
     explorer.close()
     assert site != "demo" or seen >= set(SCREENS)

@@ -101,8 +101,8 @@ def test_a_reload_frees_the_project_before_it():
         user.press("c x u t p w escape escape R").wait_for_load()
         projects.append(weakref.ref(user.explorer.workspace.project))
     user.press("R").wait_for_load()
+    gc.collect()
     assert [project() for project in projects] == [None] * 3
-    gc.unfreeze()
 
 
 def test_the_summary_says_so_when_the_indexer_has_died(tmp_path, monkeypatch):

@@ -10,7 +10,6 @@ from benchmarks.synthetic import write_site
 from driving import User
 from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.content.lines import text_of
-from incmap_tui.tui.footer import FOOTERS_KEPT
 from incmap_tui.tui.text_input import complete_path
 from support import DEMO
 
@@ -37,19 +36,26 @@ def test_the_footer_can_be_clicked():
     assert "h includers" in user.lines[-1]
 
 
-def test_a_footer_comes_back_without_being_built_again():
+def test_the_footer_follows_the_screen_and_not_the_focus():
     user = User(DEMO)
-    first, line = user.app.main_screen.query_one("Footer"), user.lines[-1]
+    line = user.lines[-1]
     assert user.press("c").lines[-1] != line
-    assert user.press("H tab").lines[-1] == line
-    assert first.region
+    assert user.press("H").lines[-1] == line
+    first_key = user.app.main_screen.query("FooterKey").first()
+    assert user.press("tab").lines[-1] == line
+    assert first_key.is_attached
 
 
-def test_footers_that_were_not_shown_lately_are_let_go():
+def test_the_footer_fits_a_window_that_is_resized_in_the_background():
+    user = User(DEMO)
+    user.app.post_message(events.AppBlur())
+    assert user.settle().resize(50, 20).lines[-1].rstrip().endswith("q quit")
+
+
+def test_the_keys_of_earlier_footers_are_freed():
     user = User(DEMO)
     first_key = weakref.ref(user.app.main_screen.query("FooterKey").first())
-    assert len({user.press(key).lines[-1] for key in "ctspnm/"}) > FOOTERS_KEPT
-    user.settle()
+    user.press("c t s")
     gc.collect()
     assert first_key() is None
 

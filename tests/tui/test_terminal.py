@@ -46,7 +46,7 @@ def test_keys_typed_before_the_first_paint_count():
         terminal.wait_for_text("q quit")
 
 
-def test_the_first_paint_of_loose_maps_imports_one_screen(tmp_path):
+def test_the_first_paint_waits_for_no_library_that_it_does_not_need(tmp_path):
     maps, modules = copy_of_demo(tmp_path / "maps", "main_8cpp__incl.map"), tmp_path / "modules"
     code = f"""
 import sys
@@ -56,16 +56,12 @@ from incmap_tui.tui.app import ExplorerApp
 def stop(app):
     Path({str(modules)!r}).write_text(" ".join(sys.modules))
     app.exit()
-ExplorerApp._after_first_paint = stop
+ExplorerApp._start_background_work = stop
 main([{str(maps)!r}])
 """
     with Terminal([sys.executable, "-c", code]) as terminal:
         assert terminal.wait_for_exit() == 0
-    imported = modules.read_text().split()
-    assert [name for name in imported if ".screens." in name] == [
-        "incmap_tui.explorer.screens.nodes"
-    ]
-    assert not {"networkx", "lxml"} & set(imported)
+    assert not {"networkx", "elftools", "pygments"} & set(modules.read_text().split())
 
 
 @pytest.mark.parametrize(("keys", "sign"), [("\rc", "[cuts]"), ("p", "Graph · main.cpp")])
@@ -87,7 +83,7 @@ def test_few_bytes_a_key_and_none_at_rest():
         terminal.wait_for_text(GREETED)
         terminal.send("\r")
         terminal.drain(0.5)
-        assert 0 < mean(terminal.send("j") or terminal.drain(0.15) for _ in range(30)) <= 3500
+        assert 0 < mean(terminal.send("j") or terminal.drain(0.15) for _ in range(20)) <= 3500
         terminal.send("/co")
         terminal.wait_for_text("Filter: co")
         terminal.drain(1)

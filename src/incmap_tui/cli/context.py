@@ -14,7 +14,6 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Direction, Edge, Graph
-from incmap_tui.model.memory import never_collected
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import usual_folder
 from incmap_tui.queries.costs import find_roots
@@ -42,8 +41,7 @@ class Context:
     def load(self, paths: Sequence[str], *, is_baseline: bool = False) -> Project:
         files = list(map(as_file, paths))
         try:
-            with never_collected():
-                project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
+            project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
         except UserError as error:
             offer = "" if self.settings.builds or is_baseline else build_offer(files)
             raise UserError(f"{error}\n{offer}".rstrip()) from error

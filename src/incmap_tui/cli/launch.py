@@ -68,17 +68,15 @@ def _ask_for_build() -> list[str]:
 
 
 def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
-    gc.disable()  # until the first paint: starting makes many objects and no garbage
+    # Imported here so that the indexer runs while Textual and the screens are imported.
+    from incmap_tui.explorer.screens.changes import ChangesScreen
     from incmap_tui.explorer.state.planner import Planner
     from incmap_tui.explorer.state.session import Explorer
     from incmap_tui.tui.app import ExplorerApp
     from incmap_tui.tui.theme import AsciiFilter
 
-    opening = None
-    if args.against:
-        from incmap_tui.explorer.screens.changes import ChangesScreen
-
-        opening = ChangesScreen(args.against)
+    gc.freeze()  # the modules live to the end, so no collection need scan them
+    opening = ChangesScreen(args.against) if args.against else None
     explorer = Explorer(paths, settings, Planner(args.plan), opening=opening)
     explorer.loader.take_over(indexer)
     try:
@@ -118,7 +116,7 @@ def _launch(arguments: Sequence[str] | None) -> int:
     if args.against and not os.path.exists(args.against):
         raise InputError(args.against, "no such file or directory")
     if not _has_terminal():
-        from incmap_tui.cli.plain import print_plain
+        from incmap_tui.cli.plain import print_plain  # it imports the sources
 
         return print_plain(args, paths, PROGRAM)
     settings = options.read_settings(args)

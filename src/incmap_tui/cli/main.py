@@ -1,14 +1,12 @@
 """The `incmap` command: answers without the explorer. It never imports Textual."""
 
-import atexit
-import gc
 import sys
 from collections.abc import Iterable, Sequence
 from importlib import import_module
 
 from incmap_tui.cli import options, terminal
 from incmap_tui.cli.commands import COMMANDS
-from incmap_tui.model.memory import never_collected
+from incmap_tui.cli.context import Context
 
 _EXAMPLES = """examples:
   incmap deps main.cpp --docs build/html     what does it pull in?
@@ -46,10 +44,7 @@ def build_parser(wanted: Iterable[str] = COMMANDS) -> options.Parser:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     names_a_command = bool(arguments) and arguments[0] in COMMANDS
-    with never_collected():  # imports make no garbage either
-        args = build_parser(arguments[:1] if names_a_command else COMMANDS).parse_args(arguments)
-        from incmap_tui.cli.context import Context
-
+    args = build_parser(arguments[:1] if names_a_command else COMMANDS).parse_args(arguments)
     context = Context(args)
     try:
         code: int = args.run(context)
@@ -59,7 +54,6 @@ def _dispatch(arguments: Sequence[str]) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    atexit.register(gc.freeze)  # or Python would look through the whole graph as it ends
     return terminal.run(
         "incmap", lambda: _dispatch(sys.argv[1:] if arguments is None else arguments)
     )

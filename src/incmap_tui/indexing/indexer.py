@@ -1,21 +1,18 @@
 """Indexing in another process, so that it neither slows keys nor outlives the explorer."""
 
-import gc
 import json
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from incmap_tui.indexing.messages import Message, MessageKind, read_message
 from incmap_tui.model.memory import collector_paused
 from incmap_tui.model.progress import Progress, ProgressReport, no_progress
+from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
-
-if TYPE_CHECKING:
-    from incmap_tui.model.project import Project
-
+from incmap_tui.storage import codec
 
 _LONGEST_CLEAN_UP = 10.0  # seconds
 
@@ -59,9 +56,7 @@ class Indexer:
             while not self.done and (message := read_message(pipe)):
                 with collector_paused():
                     self._handle(message)
-                    self.on_change()
-                    if message.kind != MessageKind.PROGRESS:
-                        gc.freeze()  # or some key press would pay for a full collection
+                self.on_change()
         self._process.wait()
         if self._process.stdin:
             self._process.stdin.close()
@@ -77,8 +72,6 @@ class Indexer:
         if message.kind == MessageKind.ERROR:
             self.error = json.loads(message.payload)
         else:
-            from incmap_tui.storage import codec  # not before the process has been started
-
             project = codec.decode(message.payload, self.between_steps)
             project.build_look_up_tables(self.between_steps)
             self.project = project

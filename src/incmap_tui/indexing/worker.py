@@ -1,6 +1,5 @@
 """The indexing process: `python -m incmap_tui.indexing.worker REQUEST`. See `indexer`."""
 
-import gc
 import json
 import os
 import signal
@@ -25,9 +24,8 @@ def _send_json(kind: MessageKind, value: object) -> None:
 
 def _send_preview(project: Project) -> None:
     write_message(sys.stdout.buffer, MessageKind.PROJECT, codec.encode(project))
-    os.nice(
-        max(_NICENESS - os.nice(0), 0)
-    )  # from here on the user is browsing, and keys come first
+    # From here on the user is browsing, and keys come first.
+    os.nice(max(_NICENESS - os.nice(0), 0))
 
 
 class _ProgressSender:
@@ -47,7 +45,6 @@ def _end_with_parent() -> None:
 
 
 def main() -> None:
-    gc.disable()
     for number in (signal.SIGPIPE, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Loading makes no cycles, and scanning millions of new objects for them doubles its time."""
+    """Loading makes no cycles, and scanning its new objects for them makes it a third slower."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -15,11 +15,3 @@ def collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
-
-
-@contextmanager
-def never_collected() -> Iterator[None]:
-    """For what lives as long as the process: the collector does not scan it later either."""
-    with collector_paused():
-        yield
-        gc.freeze()

@@ -15,6 +15,9 @@ from textual.filter import LineFilter
 from textual.message import Message
 from textual.widgets import Input
 
+from incmap_tui.analysis.why import import_networkx_ahead
+from incmap_tui.explorer.actions.plan import offer_unsaved_plan
+from incmap_tui.explorer.actions.table import carry_out
 from incmap_tui.explorer.interface.requests import (
     ActionResult,
     ChoiceRequest,
@@ -27,14 +30,15 @@ from incmap_tui.explorer.interface.requests import (
 )
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
+from incmap_tui.tui import dialogs
 from incmap_tui.tui.driver import TolerantDriver
 from incmap_tui.tui.editor import editor_command
-from incmap_tui.tui.garbage import GarbageSchedule
 from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
+from incmap_tui.tui.palette import ActionPalette
 from incmap_tui.tui.theme import THEME, AsciiFilter
 
 _UPDATE_DELAY = 0.05  # seconds; enough for a key's repaint
-_FOOTER_PAINTED = 0.15  # seconds after the first paint
+_NETWORKX_DELAY = 0.15  # seconds; enough for the first screen to be complete
 
 
 class ExplorerApp(App[None], inherit_bindings=False):
@@ -66,7 +70,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.failure: UserError | None = None  # why nothing could be loaded
         self._editor: subprocess.Popen[bytes] | None = None
         self._key_is_waiting = False
-        self._garbage = GarbageSchedule()
 
     def get_default_screen(self) -> MainScreen:
         self.main_screen = MainScreen(self.explorer, self._fulfil)
@@ -82,23 +85,19 @@ class ExplorerApp(App[None], inherit_bindings=False):
             for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
                 signal.signal(number, lambda number, _: self._on_signal(loop, number))
         self.app_resume_signal.subscribe(self, lambda _: self.action_repaint())
-        self.call_after_refresh(self._after_first_paint)
+        self.call_after_refresh(self._start_background_work)
 
-    def _after_first_paint(self) -> None:
+    def _start_background_work(self) -> None:
         if not self.is_headless:
-            self._garbage.start()
-            self.set_timer(_FOOTER_PAINTED, self._preload_networkx)
+            self.set_timer(_NETWORKX_DELAY, self._preload_networkx)
         if isinstance(self._driver, TolerantDriver):
             self._driver.on_key = self._note_key_read
-        self.main_screen.finish_composing()
         self.explorer.pacer.on_change = self._post_update
         self.explorer.loader.listen()
         self._post_update()
 
     def _preload_networkx(self) -> None:
         """The user looks at the first screen for a moment before pressing a key."""
-        from incmap_tui.analysis.why import import_networkx_ahead
-
         threading.Thread(target=import_networkx_ahead, daemon=True).start()
 
     def _note_key_read(self) -> None:
@@ -114,8 +113,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self.post_message(self.BackgroundUpdate())
 
     async def on_explorer_app_background_update(self) -> None:
-        from incmap_tui.explorer.actions.plan import offer_unsaved_plan
-
         if self._key_is_waiting:
             self.set_timer(_UPDATE_DELAY, self._post_update)
             return
@@ -148,8 +145,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed:
             self._key_is_waiting = False
-            self.main_screen.finish_composing()  # a key may come before the first paint
-            self._garbage.note_key_press()
         await super().on_event(event)
         if is_typed and isinstance(self.focused, Input):
             # Keys typed ahead must find the input, and whatever follows it, up to date.
@@ -180,9 +175,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
                 await self._open_dialog(request)
 
     async def _open_dialog(self, request: Request) -> None:
-        from incmap_tui.tui import dialogs
-        from incmap_tui.tui.palette import ActionPalette
-
         close = self._close_dialog
         match request:
             case Prompt():
@@ -200,8 +192,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self.screen.set_focus(inputs.first())
 
     async def _close_dialog(self, outcome: ActionResult) -> None:
-        from incmap_tui.explorer.actions.table import carry_out
-
         self.pop_screen()
         message = self.explorer.message
 

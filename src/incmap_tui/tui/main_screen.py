@@ -1,16 +1,11 @@
-"""The screen that holds the panes. The stylesheet lays them out.
-
-The first paint has the panes alone. The keys and the bars need every screen and its queries, so
-they are imported after it.
-"""
+"""The screen that holds the panes. The stylesheet lays them out."""
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import BindingsMap
+from textual.binding import ActiveBinding, BindingsMap
 from textual.containers import Horizontal
 from textual.reactive import Reactive
 from textual.screen import Screen
@@ -19,6 +14,8 @@ from textual.widget import Widget
 from textual.widgets import Input, Static
 
 from incmap_tui.explorer.actions import cursor
+from incmap_tui.explorer.actions.table import KEYS, respond
+from incmap_tui.explorer.bars.bars import build_bars
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.requests import ActionResult, Request
@@ -28,10 +25,9 @@ from incmap_tui.explorer.state.navigation import Place
 from incmap_tui.explorer.state.pane_builder import PaneSize
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.tui.bindings import bindings_for
+from incmap_tui.tui.footer import KeysFooter
+from incmap_tui.tui.text_input import TextInput
 from incmap_tui.tui.widgets import Bar, PaneGroup, PaneWidget
-
-if TYPE_CHECKING:
-    from incmap_tui.tui.footer import FooterSwitcher
 
 # The stylesheet has a layout for each.
 WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
@@ -51,12 +47,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self, explorer: Explorer, fulfil: Callable[[Request], Awaitable[None]]) -> None:
         super().__init__()
+        self._bindings = BindingsMap(bindings_for(KEYS.values()))
         self._explorer, self._fulfil = explorer, fulfil
         self._panes = {pane: PaneWidget(pane) for pane in Pane}
         self._header, self._status = Bar(id="header"), Bar(id="status")
         self._body = PaneGroup(id="body")
         self._list_column = PaneGroup(id="lists")
-        self._footer: FooterSwitcher | None = None
+        self._footer = KeysFooter()
         self._filter: Input | None = None
         self._place_before_filter: Place | None = None
         self._last_move = self._last_repeat_paint = 0.0
@@ -77,19 +74,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 yield self._panes[Pane.MAIN]
             yield self._panes[Pane.DETAIL]
         yield self._status
+        yield self._footer
 
-    def finish_composing(self) -> None:
-        """Adds the keys, bars and scrollbars, unless they are there."""
-        if self._footer:
-            return
-        from incmap_tui.explorer.actions.table import KEYS
-        from incmap_tui.tui.footer import FooterSwitcher
-
-        self._bindings = BindingsMap(bindings_for(KEYS.values()))
-        self.add_class("painted")
-        self._footer = FooterSwitcher()
-        self.mount(self._footer)
-        self._show_bars()
+    @property
+    def active_bindings(self) -> dict[str, ActiveBinding]:
+        """What Textual's footer lists. Every key stays bound, whether it is listed or not."""
+        return self._footer.shown_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While a filter is typed, the keys that edit it are its own."""
@@ -107,8 +97,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
         await self.act(lambda: RunAction(action), is_held=is_held)
 
     async def act(self, act: Callable[[], ActionResult], *, is_held: bool = False) -> None:
-        from incmap_tui.explorer.actions.table import respond
-
         request = respond(self._explorer, act)
         self.update_frame(is_held=is_held)
         if request is not None:
@@ -135,10 +123,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
                 widget.forget_content()
 
     def _show_bars(self) -> None:
-        if self._footer is None:
-            return
-        from incmap_tui.explorer.bars.bars import build_bars
-
         bars = build_bars(self._explorer, self.app.size.width)
         self._header.show(bars.header)
         self._status.show(bars.status)
@@ -149,7 +133,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self.update_frame(
             is_held=time.monotonic() - self._last_move < _REPEAT_GAP and self._is_held
         )
-        self._explorer.loader.collect_garbage()
 
     def _show_pane(self, frame: Frame, pane: Pane) -> None:
         remark = frame.remark if pane == Pane.MAIN else ""
@@ -212,8 +195,6 @@ class MainScreen(Screen[None], inherit_bindings=False):
             self.app.simulate_key("exclamation_mark")
 
     async def start_filter(self) -> None:
-        from incmap_tui.tui.text_input import TextInput
-
         place = self._place_before_filter = self._explorer.place
         self._filter = TextInput(place.state_of(place.focus).filter)
         self._status.display = False

@@ -5,6 +5,7 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.requests import ActionResult, Copy, OpenEditor
 from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.state.session import Explorer
+from incmap_tui.sources.source_text import SourceText
 
 
 def copy_path(explorer: Explorer) -> Copy:
@@ -19,8 +20,6 @@ def copy_path(explorer: Explorer) -> Copy:
 
 
 def edit(explorer: Explorer) -> ActionResult:
-    from incmap_tui.sources.source_text import SourceText
-
     text = SourceText(explorer.workspace.project, explorer.settings.source)
     edge = explorer.row.edge if explorer.row else None
     node = edge[0] if edge else explorer.key_context().node_under_cursor()

@@ -4,6 +4,7 @@ import os
 from functools import partial
 from itertools import count
 
+from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.background.tasks import Pending
 from incmap_tui.explorer.interface import keys
@@ -18,6 +19,7 @@ from incmap_tui.explorer.interface.requests import (
 )
 from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.state.session import Explorer
+from incmap_tui.export.checklist import checklist
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import Plan
@@ -92,9 +94,6 @@ def ask_where_to_save(explorer: Explorer, then: ActionResult = None) -> Prompt:
 
 def export_checklist(explorer: Explorer) -> Prompt:
     def write(text: str) -> None:
-        from incmap_tui.analysis.reach import trust_in_whole
-        from incmap_tui.export.checklist import checklist
-
         workspace = explorer.workspace
         try:
             outcome = workspace.wait_for(_OUTCOME_WAIT, find_outcome, workspace.plan)

@@ -108,7 +108,7 @@ class ProofQueue:
                 self._finished.append(on_done)
 
     def _work(self) -> None:
-        from incmap_tui.queries.proofs import proof_session
+        from incmap_tui.queries.proofs import proof_session  # it imports pyelftools
 
         try:
             with proof_session(self._scope) as session:

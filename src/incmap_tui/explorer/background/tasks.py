@@ -18,7 +18,8 @@ from incmap_tui.queries.scope import QueryCall, Scope
 
 _QUICK = 0.0015  # seconds that one update waits for ordinary work
 _LONGEST_REPAINT = 0.1  # work goes on after this, if nothing was painted
-_IDLE_GAP = 0.025  # longer than Textual waits between two repaints
+_BUSY_SAMPLE = 0.025  # longer than Textual waits between two repaints
+_BUSY_SHARE = 0.1  # of one core
 _LONGEST_ANSWER = 0.4  # whatever is busy this long after a key is something else
 _KEYS_STOPPED = 0.4
 _POLL = 0.01
@@ -34,49 +35,56 @@ class _Cancelled(BaseException):
     """Not an `Exception`, so that no query catches it."""
 
 
+def _is_process_busy() -> bool:
+    """Sleeps for a moment, and tells whether other threads used the CPU meanwhile."""
+    cpu_time_before = time.process_time()
+    time.sleep(_BUSY_SAMPLE)
+    return time.process_time() - cpu_time_before >= _BUSY_SAMPLE * _BUSY_SHARE
+
+
 class Pacer:
-    """Shared by all background work, so that it can step aside for keys."""
+    """Shared by all background work, so that it can pause for keys."""
 
     def __init__(self, *, blocking: bool = False) -> None:
         """`blocking` waits for every answer, for tests and screenshots."""
         self.blocking = blocking
         self.on_change: Callable[[], None] = lambda: None  # called from any thread
-        self._quiet_until = 0.0
-        self._last_key = self._last_answered_key = -inf
+        self._paused_until = 0.0
+        self._last_key_time = -inf
+        self._answered_key_time = -inf  # when the last key that has been answered was pressed
 
     def note_key(self) -> None:
-        self._last_key = time.monotonic()
+        self._last_key_time = time.monotonic()
         self.expect_repaint()
 
     def expect_repaint(self) -> None:
-        self._quiet_until = time.monotonic() + _LONGEST_REPAINT
+        self._paused_until = time.monotonic() + _LONGEST_REPAINT
 
     def note_repaint(self) -> None:
-        self._quiet_until = 0.0
+        self._paused_until = 0.0
 
     def wait_for_keys(self, step: str = "", done: int = 0, total: int = 0) -> None:
-        """A `Progress` that pauses while the screen answers a key, or shows news."""
-        while time.monotonic() < self._quiet_until or self._is_answering_key():
-            time.sleep(_POLL)
+        """A `Progress` that pauses while the screen answers a key, or shows an update."""
+        while self._is_repaint_due() or self._has_unanswered_key():
+            key_time = self._last_key_time  # another key may come during the wait
+            if self._is_repaint_due():
+                time.sleep(_POLL)
+            elif not _is_process_busy():
+                # A key can take several repaints, so only an idle process shows that it is done.
+                self._answered_key_time = key_time
 
-    def _is_answering_key(self) -> bool:
-        """A key can take several repaints, and no fixed time suits every machine.
+    def _is_repaint_due(self) -> bool:
+        return time.monotonic() < self._paused_until
 
-        Background work is paused meanwhile, so the CPU time that passes is the screen's.
-        """
-        key = self._last_key
-        if key == self._last_answered_key or time.monotonic() > key + _LONGEST_ANSWER:
+    def _has_unanswered_key(self) -> bool:
+        if self._answered_key_time == self._last_key_time:
             return False
-        worked = time.process_time()
-        time.sleep(_IDLE_GAP)
-        if time.process_time() - worked < _IDLE_GAP / 10:
-            self._last_answered_key = key
-        return self._last_answered_key != self._last_key
+        return time.monotonic() <= self._last_key_time + _LONGEST_ANSWER
 
     def wait_for_gap(self) -> None:
         """Until the keys stop, or one has just been answered, when the next is furthest off."""
-        last_key = self._last_key
-        while self._last_key == last_key and time.monotonic() < last_key + _KEYS_STOPPED:
+        key_time = self._last_key_time
+        while self._last_key_time == key_time and time.monotonic() < key_time + _KEYS_STOPPED:
             time.sleep(_POLL)
         self.wait_for_keys()
 

@@ -4,6 +4,8 @@ import os
 
 from incmap_tui.compiling.database import find_database
 from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.screens.cuts import CutsScreen
+from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.state.state import State
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, count_of
@@ -13,14 +15,10 @@ from incmap_tui.sources.doxygen.discovery import demo_folder
 def report_load_problems(state: State) -> None:
     project, unmatched = state.workspace.project, state.workspace.plan.unmatched
     if problems := project.problems:
-        from incmap_tui.explorer.screens.load_report import LoadReportScreen
-
         more = f" (+{len(problems) - 1:,} more)" if len(problems) > 1 else ""
         first = f"{base_name(problems[0].path)}: {problems[0].cause}"
         state.show_message(f"{LoadReportScreen.key} for details{more}: {first}", "warning")
     elif project.is_loaded and unmatched:
-        from incmap_tui.explorer.screens.cuts import CutsScreen
-
         text = f"{count_of(len(unmatched), 'include')} of the plan not in this site"
         state.show_message(f"{text}; {CutsScreen.key} lists them.", "likely")
     elif named := sum(len(names.spellings) for names in project.box_names.values()):

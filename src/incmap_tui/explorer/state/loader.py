@@ -1,6 +1,5 @@
 """Passing what the indexing process finds to the explorer."""
 
-import gc
 import threading
 from collections.abc import Sequence
 
@@ -33,7 +32,6 @@ class Loader:
         self._state = state
         self.paths = list(paths)  # of the project on screen
         self._load: _Load | None = None
-        self._replaced_a_project = False
 
     @property
     def progress(self) -> ProgressReport | None:
@@ -129,12 +127,3 @@ class Loader:
         report_load_problems(state)
         if is_first and not state.message:
             offer_build(state)
-        self._replaced_a_project = not is_first
-
-    def collect_garbage(self) -> None:
-        """Loading freezes all that is alive, so a replaced project is freed only on request."""
-        if self._replaced_a_project:
-            self._replaced_a_project = False
-            gc.unfreeze()
-            gc.collect()
-            gc.freeze()

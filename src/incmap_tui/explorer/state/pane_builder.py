@@ -12,6 +12,7 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import Pane, PaneContext
 from incmap_tui.explorer.panes.detail import detail
 from incmap_tui.explorer.panes.subject import ResolvedSubject
+from incmap_tui.explorer.screens.summary import SummaryScreen
 from incmap_tui.explorer.state.state import State
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction
@@ -110,8 +111,6 @@ class PaneBuilder:
         state = self._state
         place = state.place
         if state.shows_summary and place.has_tree:
-            from incmap_tui.explorer.screens.summary import SummaryScreen
-
             view = self._view(Pane.DETAIL, size, SummaryScreen, "Summary", SummaryScreen().build)
         else:
             key = place.screen, row and (row.key, row.node)
