@@ -8,9 +8,8 @@ from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.reference import documented_edges, read_key, subset, unpack
+from benchmarks.reference import documented_edges, load_docs, read_key, subset, unpack
 from incmap_tui.model.graph import Graph
-from incmap_tui.sources.load import load_project
 from incmap_tui.sources.registry import open_drawing
 
 WITH_KEYS = ("cbmc", "rhythmgame", "armnn", "spdlog-1.10", "spdlog-1.17")
@@ -36,7 +35,7 @@ def score(graph: Graph, site: Path) -> Score:
 
 
 def graph_from(site: Path, scratch: Path, *endings: str) -> Graph:
-    return load_project([str(subset(site, scratch, *endings))], use_cache=False).graph
+    return load_docs([str(subset(site, scratch, *endings))], use_cache=False).graph
 
 
 def lone_maps(site: Path, scratch: Path, *, included_by: bool = False) -> Counter[str]:
@@ -45,7 +44,7 @@ def lone_maps(site: Path, scratch: Path, *, included_by: bool = False) -> Counte
     for file in sorted(subset(site, scratch, "__incl.map").iterdir()):
         if file.name.endswith("__dep__incl.map") != included_by:
             continue
-        drawing = open_drawing(load_project([str(file)]), 0)
+        drawing = open_drawing(load_docs([str(file)]), 0)
         truth = read_key(site / file.with_suffix(".dot").name).edges
         numbers = [box.number for box in drawing.boxes]
         explained = set()
@@ -61,7 +60,7 @@ def lone_maps(site: Path, scratch: Path, *, included_by: bool = False) -> Counte
 
 
 def unlinked_names(site: Path, scratch: Path) -> Counter[str]:
-    loaded = load_project([str(subset(site, scratch, ".html", ".map"))], use_cache=False)
+    loaded = load_docs([str(subset(site, scratch, ".html", ".map"))], use_cache=False)
     counts: Counter[str] = Counter()
     for index, ref in enumerate(loaded.drawings):
         if ref.direction:

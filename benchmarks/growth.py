@@ -4,8 +4,8 @@ import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from benchmarks.reference import load_docs
 from incmap_tui.model.plan import Plan, PlanEntry, apply_plan
-from incmap_tui.sources.load import load_project
 
 
 def _write_graph(path: Path, ids: list[str], edges: Iterable[tuple[int, int]]) -> str:
@@ -36,7 +36,7 @@ def diff_of_namesakes(folder: Path, size: int) -> list[str]:
 
 def cut_with_stale_entries(site: str, entries: int) -> Callable[[], object]:
     """What `x` does before it repaints."""
-    graph = load_project([site]).graph
+    graph = load_docs([site]).graph
     plan = Plan(tuple(PlanEntry(f"gone{n}.h", f"unit{n}.h") for n in range(entries)))
     edge = next(graph.edges())
     return lambda: apply_plan(graph, plan.toggle_cut(plan.entry_for(graph, edge)))

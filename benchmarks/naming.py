@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from benchmarks.reference import SHARED, read_key, subset, unpack
+from benchmarks.reference import SHARED, load_docs, read_key, subset, unpack
 from incmap_tui.model.drawing import Box
 from incmap_tui.model.progress import no_progress
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.doxygen.from_checkout import name_boxes
-from incmap_tui.sources.load import load_project
 from incmap_tui.sources.registry import open_drawing
 
 CASES = [
@@ -44,7 +43,7 @@ def write_checkout(name: str, into: Path) -> Path:
 
 def unlinked_boxes(paths: list[Path], checkout: Checkout | None) -> Iterator[tuple[str, Box]]:
     """With the name of each one's map file."""
-    project = load_project(list(map(str, paths)), use_cache=False)
+    project = load_docs(list(map(str, paths)), use_cache=False)
     project = name_boxes(project, checkout, no_progress) if checkout else project
     for index, ref in enumerate(project.drawings):
         for box in open_drawing(project, index).boxes[1:]:

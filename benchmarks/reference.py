@@ -6,6 +6,10 @@ import tarfile
 from dataclasses import dataclass
 from pathlib import Path
 
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.doxygen.load import load_sites
+from incmap_tui.sources.interface import Loading
+
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 
 _NODE = re.compile(r'^\s*Node(\d+) \[(?:id="\w+",)?label="((?:[^"\\]|\\.)*)"(.*)', re.M)
@@ -57,3 +61,8 @@ def read_key(dot: Path) -> Key:
 def documented_edges(site: Path) -> set[tuple[str, str]]:
     keys = map(read_key, site.rglob("*__incl.dot"))
     return {(k.stems[a], k.stems[b]) for k in keys for a, b in k.edges if {a, b} <= k.stems.keys()}
+
+
+def load_docs(paths, *, use_cache=True):
+    """The docs alone, with nothing from a checkout that the benchmark runs in."""
+    return load_sites(Loading(paths, Settings(use_cache=use_cache)))

@@ -25,13 +25,12 @@ from benchmarks import growth, synthetic
 from benchmarks.accuracy import ALL_BUT_DOT
 from benchmarks.pty_run import Terminal
 from benchmarks.published import ASKED_FILE, write_site
-from benchmarks.reference import SHARED, subset, unpack
+from benchmarks.reference import SHARED, load_docs, subset, unpack
 from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.costs import make_weighting
 from incmap_tui.analysis.root_sets import RootSets
 from incmap_tui.analysis.savings import all_savings, ranked
 from incmap_tui.analysis.search import FileSearch
-from incmap_tui.sources.load import load_project
 
 BIN = Path(sys.executable).parent
 TUI, CLI = str(BIN / "incmap-tui"), str(BIN / "incmap")
@@ -163,7 +162,7 @@ def published(bench: Bench) -> Iterator[Result]:
 def cuts(bench: Bench) -> Iterator[Result]:
     import networkx as nx
 
-    graph = load_project([bench.cbmc()]).graph
+    graph = load_docs([bench.cbmc()]).graph
     weighting, oracle = make_weighting(graph), nx.DiGraph(graph.edges())
     ours, baseline = side_by_side(
         lambda: timed(lambda: ranked(all_savings(graph, weighting))),
@@ -176,7 +175,7 @@ def cuts(bench: Bench) -> Iterator[Result]:
 
 
 def top_cuts(bench: Bench) -> Iterator[Result]:
-    graph = load_project([bench.generated(50_000)]).graph
+    graph = load_docs([bench.generated(50_000)]).graph
     weighting, answers = make_weighting(graph), []
     every_saving = partial(all_savings, graph, weighting)
 

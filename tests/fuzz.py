@@ -11,9 +11,10 @@ from pathlib import Path
 
 from incmap_tui.export.graphs import FORMATS, node_link
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.sources.doxygen.discovery import demo_folder
-from incmap_tui.sources.load import load_project
+from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
 from incmap_tui.storage import codec
 
@@ -82,7 +83,9 @@ def seed_files():
     )
     files = {name: (demo / name).read_bytes() for name in names}
     files["saved.txt"] = files[names[0]]
-    files["base.json"] = json.dumps(node_link(load_project([str(demo / names[2])]).graph)).encode()
+    files["base.json"] = json.dumps(
+        node_link(load_all([str(demo / names[2])], Settings()).graph)
+    ).encode()
     return files | {name: text.encode() for name, text in _WRITTEN.items()}
 
 
@@ -102,7 +105,7 @@ def check_file(path, content):
     """Raises for anything but a usable site or a plain refusal."""
     path.write_bytes(content)
     try:
-        site = load_project([str(path)], use_cache=False)
+        site = load_all([str(path)], Settings(use_cache=False))
     except UserError:
         return "refused"
     graph = codec.decode(codec.encode(site)).graph

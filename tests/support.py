@@ -10,8 +10,9 @@ import pytest
 from benchmarks.reference import SHARED
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.graph import Graph, Known
+from incmap_tui.model.settings import Settings
 from incmap_tui.sources.doxygen.discovery import demo_folder
-from incmap_tui.sources.load import load_project
+from incmap_tui.sources.load_all import load_all
 
 ROOT = Path(__file__).resolve().parents[1]
 DEMO = Path(demo_folder())
@@ -30,7 +31,7 @@ class Run(NamedTuple):
 
 
 def load(*paths):
-    return load_project([str(path) for path in paths], use_cache=False)
+    return load_all([str(path) for path in paths], Settings(use_cache=False))
 
 
 def id_edges(graph):

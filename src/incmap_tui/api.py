@@ -7,6 +7,7 @@ import warnings
 from typing import TYPE_CHECKING
 
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.settings import Settings
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -29,7 +30,6 @@ def load_graph(
     A file that cannot be read, among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
-    from incmap_tui.model.settings import Settings
     from incmap_tui.sources.doxygen.discovery import find_docs
     from incmap_tui.sources.load_all import load_all
 

@@ -8,7 +8,8 @@ from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.state.navigation import History, Place
-from incmap_tui.sources.load import load_project
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.load_all import load_all
 from support import DEMO, ROOT, SAMPLES, copy_of_demo, load, needs_shared
 
 
@@ -143,7 +144,7 @@ def test_browsing_starts_before_the_index_and_keeps_its_place(tmp_path, loose_fi
         (tmp_path / "saved.txt").write_bytes((DEMO / "main_8cpp__incl.map").read_bytes())
         paths.insert(0, str(tmp_path / "saved.txt"))
     previews = []
-    indexed = load_project(paths, use_cache=False, on_preview=previews.append)
+    indexed = load_all(paths, Settings(use_cache=False), on_preview=previews.append)
     user = User()
     adopt(user.explorer, previews[-1])
     user.jump("unit150.cpp").select("unit150.h")

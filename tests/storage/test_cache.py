@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks.synthetic import write_site
-from incmap_tui.sources.load import load_project
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.load_all import load_all
 from incmap_tui.storage import cache, codec
 from support import DEMO, copy_of_demo, id_edges, load
 
@@ -12,7 +13,7 @@ from support import DEMO, copy_of_demo, id_edges, load
 def load_cached(folder):
     """The site, and whether any page was read for it."""
     steps = []
-    site = load_project([str(folder)], progress=lambda step, done, total: steps.append(step))
+    site = load_all([str(folder)], Settings(), lambda step, done, total: steps.append(step))
     return site, "Building the graph" in steps
 
 

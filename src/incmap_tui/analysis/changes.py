@@ -10,12 +10,21 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph, Known
 from incmap_tui.model.matching import match_nodes
 from incmap_tui.model.progress import Progress, no_progress
+from incmap_tui.model.units import Unit
+
+_GROWN_SHOWN = 10
 
 
 class Growth(NamedTuple):
     node: int
     before: int
     after: int
+
+    def gain(self, unit: Unit) -> str:
+        return unit.signed(self.after - self.before)
+
+    def span(self, unit: Unit) -> str:
+        return f"{unit.figure(self.before)} → {unit.figure(self.after)}"
 
 
 @dataclass(frozen=True)
@@ -36,8 +45,19 @@ class Changes:
     total_after: int
     trust: Trust
 
+    @property
+    def most_grown(self) -> list[Growth]:
+        return self.grown[:_GROWN_SHOWN]
+
+    @property
+    def grown_title(self) -> str:
+        title = f"Cost grew ({len(self.grown):,})"
+        if len(self.grown) > _GROWN_SHOWN:
+            title += f"; the {_GROWN_SHOWN} that grew most"
+        return title
+
     def headlines(self, weighting: Weighting) -> list[str]:
-        total = weighting.change(self.total_before, self.total_after)
+        total = weighting.unit.change(self.total_before, self.total_after)
         added, removed = len(self.added_includes), len(self.removed_includes)
         return [
             f"Files: {len(self.added_files):,} added, {len(self.removed_files):,} removed.",

@@ -11,6 +11,7 @@ from incmap_tui.analysis.selection import matching
 from incmap_tui.analysis.why import shortest_chain
 from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.text import count_of, first_few
+from incmap_tui.model.units import Unit
 
 _TAIL_REPEATED = 20  # steps
 
@@ -37,13 +38,12 @@ def cycle_failures(cycles: list[Cycle], *, new: bool) -> Iterator[RuleFailure]:
             yield RuleFailure("new-cycle" if new else "cycle", message, cycle.chain)
 
 
-def growth_failures(changes: Changes, allowance: Allowance, unit: str) -> Iterator[RuleFailure]:
+def growth_failures(changes: Changes, allowance: Allowance, unit: Unit) -> Iterator[RuleFailure]:
     before, after = changes.total_before, changes.total_after
     allowed = allowance.amount * before / 100 if allowance.percent else allowance.amount
     if after - before > allowed:
-        message = (
-            f"the total grew from {before:,} to {after:,} {unit}, more than the {allowance} allowed"
-        )
+        message = f"the total grew from {before:,} to {after:,} {unit.name}"
+        message += f", more than the {allowance} allowed"
         yield RuleFailure("growth", message, _chain_behind_growth(changes))
     if changes.unmeasured:
         names = first_few(changes.unmeasured, name=changes.new.ids.__getitem__)

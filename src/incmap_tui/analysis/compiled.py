@@ -10,7 +10,7 @@ from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.reach_sets import bit_planes, weight_of
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.model.units import FILES
+from incmap_tui.model.units import Unit
 
 
 class CompiledGraph(NamedTuple):
@@ -48,12 +48,18 @@ def _from_root(
 
 
 def each_compiled(
-    graph: Graph, roots: Collection[int], unit: str, mean_weights: Sequence[int], progress: Progress
+    graph: Graph,
+    roots: Collection[int],
+    unit: Unit,
+    mean_weights: Sequence[int],
+    progress: Progress,
 ) -> Iterator[CompiledGraph]:
     """A root that is not compiled, such as a header, sees the whole graph with mean weights."""
     includes = _variant_includes(graph)
     nodes = [variant.node for variant in graph.variants]
-    weights = [1] * len(nodes) if unit == FILES else list(map(attrgetter(unit), graph.variants))
+    weights = [mean_weights[node] for node in nodes]
+    if unit.is_compiled:
+        weights = list(map(attrgetter(unit.name), graph.variants))
     for root in with_progress(roots, "Weighing each source file", progress):
         for place in graph.compilations_of.get(root, ()):
             variants = graph.compilations[place].variants

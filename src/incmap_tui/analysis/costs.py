@@ -14,7 +14,7 @@ from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Adjacency, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import BYTES, FILES, LINES, amount_of, change_of, figure_of, unit_words
+from incmap_tui.model.units import FILES, LINES, Unit
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
 _STEP = "Adding up costs"
@@ -26,7 +26,7 @@ class Weighting:
     roots: list[int]
     root_rule: str
     weights: list[int]
-    unit: str = "files"
+    unit: Unit = FILES
     unweighed: int = 0  # nodes with no line count, which weigh nothing
     compilations: int = 0  # of the roots, in a build
 
@@ -35,21 +35,8 @@ class Weighting:
         return frozenset(self.roots)
 
     @property
-    def unit_words(self) -> str:
-        return unit_words(self.unit)
-
-    @property
     def counted_roots(self) -> str:
         return count_roots(len(self.roots), self.root_rule)
-
-    def figure(self, weight: int) -> str:
-        return figure_of(weight, self.unit)
-
-    def amount(self, weight: int) -> str:
-        return amount_of(weight, self.unit)
-
-    def change(self, before: int, after: int) -> str:
-        return change_of(before, after, self.unit)
 
     @property
     def description(self) -> str:
@@ -57,7 +44,7 @@ class Weighting:
         text += "" if self.root_rule == SOURCE_FILES else f" ({self.root_rule})"
         if self.compilations > len(self.roots):
             text += f", compiled {self.compilations:,} times"
-        if self.unit == BYTES or (self.compilations and self.unit == LINES):
+        if self.compilations and self.unit.is_compiled:
             return f"{text}, after preprocessing; not compile time."
         text += "; not compile time."
         if self.unit == LINES:
@@ -91,14 +78,14 @@ def choose_roots(
 def make_weighting(
     graph: Graph,
     root_globs: Sequence[str] = (),
-    unit: str = "files",
-    weights: Sequence[int | None] | None = None,
+    unit: Unit = FILES,
+    weights: Sequence[int | None] = (),
     progress: Progress = no_progress,
 ) -> Weighting:
-    """With no weights, each node weighs 1."""
+    """In files, each node weighs 1."""
     roots, rule = choose_roots(graph, root_globs, progress)
-    if weights is None:
-        weights, unit = [1] * len(graph), FILES
+    if unit == FILES:
+        weights = [1] * len(graph)
     nodes = with_progress(graph.nodes(), "Weighing the files", progress)
     return Weighting(
         roots=roots,

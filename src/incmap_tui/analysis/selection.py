@@ -3,6 +3,7 @@
 import fnmatch
 import re
 from collections.abc import Sequence
+from difflib import get_close_matches
 
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Graph
@@ -68,8 +69,6 @@ def find_file(graph: Graph, text: str) -> int:
 
 
 def _near(graph: Graph, text: str) -> list[int]:
-    from difflib import get_close_matches
-
     wanted = base_name(text).strip("<>").lower()
     names = {node: graph.names[node].lower() for node in graph.nodes()}
     close = get_close_matches(wanted, set(names.values()), n=5, cutoff=0.5)

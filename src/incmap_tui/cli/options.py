@@ -10,7 +10,7 @@ from incmap_tui.cli.terminal import write_out
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
-from incmap_tui.model.units import BYTES, FILES, LINES
+from incmap_tui.model.units import UNITS
 from incmap_tui.version import __version__
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
@@ -156,7 +156,7 @@ def add_cost_options(parser: Parser) -> None:
     add_roots(parser)
     parser.add_argument(
         "--weight",
-        choices=(FILES, LINES, BYTES),
+        choices=tuple(UNITS),
         help="the unit of cost (default: bytes for a build, else files)",
     )
 

@@ -3,7 +3,9 @@
 import atexit
 import os
 import select
+import shutil
 import stat
+import tempfile
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.storage.files import MAX_FILE_BYTES, cause_of
@@ -32,9 +34,6 @@ def _read_pipe(path: str) -> bytes:
 def as_file(path: str) -> str:
     """The path itself, unless it is a pipe, or `-` for standard input."""
     if path not in _copies and (path in ("-", "/dev/stdin") or _is_pipe(path)):
-        import shutil
-        import tempfile
-
         try:
             data = _read_pipe("-" if path == "/dev/stdin" else path)
         except OSError as error:

@@ -28,17 +28,17 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     graph, summary = scope.graph, scope.ask(summarize, plan.graph)
     at_least = "" if summary.trust.complete else "at least "
     yield f"{count_of(summary.files, 'file')}, {at_least}{count_of(summary.includes, 'include')}"
-    yield f"Total {summary.weighting.amount(summary.total)}. {summary.weighting.description}"
+    yield f"Total {summary.weighting.unit.amount(summary.total)}. {summary.weighting.description}"
     yield from summary.trust.caveats
     if caveat := scope.ask(find_roots).caveat:
         yield f"{caveat} --roots '*' counts every file."
     yield "\nHeaviest, by share of the total"
     for node, share in summary.heaviest_headers:
         yield f"{share:6.0%} {graph.labels[node]}"
-    yield f"\nBest cuts, by {summary.weighting.unit_words} saved"
+    yield f"\nBest cuts, by {summary.weighting.unit.words} saved"
     for cut in scope.ask(rank_cuts, plan, SUMMARY_ROWS, False).cuts:
         source, target = (graph.labels[node] for node in cut.edge)
-        saves = summary.weighting.figure(cut.saves)
+        saves = summary.weighting.unit.figure(cut.saves)
         yield f"{saves:>6} {source} → {target}{likely_mark(graph, cut.edge)}"
     yield f"\nCycles: {scope.ask(list_cycles, plan.graph).tally}"
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from incmap_tui.model.plan import PlanEffect, PlanEntry
-from incmap_tui.model.units import amount_of
 
 
 def _code(text: str) -> str:
@@ -30,7 +29,7 @@ def checklist(outcome: PlanEffect, caveats: Sequence[str] = ()) -> str:
     ]
     for cut in outcome.cuts:
         source, target = map(_code, cut.entry)
-        saves = amount_of(cut.saves, outcome.unit)
+        saves = outcome.unit.amount(cut.saves)
         line = f"- [ ] In {source}, remove the include of {target}: saves {saves}"
         if cut.other_way:
             line += "; " + cut.other_way.words(_code(cut.other_way.id))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import json
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
@@ -163,9 +165,6 @@ def _graphml(data: NodeLink) -> str:
 
 
 def _csv(data: NodeLink) -> str:
-    import csv
-    import io
-
     def inert(cell: str) -> str:
         return "'" + cell if cell.lstrip()[:1] in ("=", "+", "-", "@") else cell
 

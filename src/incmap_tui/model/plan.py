@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.text import base_name
-from incmap_tui.model.units import change_of
+from incmap_tui.model.units import Unit
 
 
 class PlanEntry(NamedTuple):
@@ -141,7 +141,7 @@ class PlanEffect(NamedTuple):
     """What a plan would do to a site."""
 
     weighting: str  # in words
-    unit: str
+    unit: Unit
     total_before: int
     total_after: int
     cuts: list[PlannedCut]
@@ -150,4 +150,4 @@ class PlanEffect(NamedTuple):
 
     @property
     def total_change(self) -> str:
-        return change_of(self.total_before, self.total_after, self.unit)
+        return self.unit.change(self.total_before, self.total_after)

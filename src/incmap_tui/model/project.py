@@ -8,7 +8,7 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
-from incmap_tui.model.drawing import BoxNames, Drawing
+from incmap_tui.model.drawing import BoxNames
 from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import clean
@@ -84,7 +84,6 @@ class Project:
     drawings: list[DrawingRef] = field(default_factory=list)
     listings: list[str] = field(default_factory=list)  # for each node, a copy of its text or ""
     hrefs: list[str] = field(default_factory=list)  # for each node, its page or ""
-    opened_drawings: dict[int, Drawing] = field(default_factory=dict)  # any that were read ahead
     checkout: str = ""  # the source tree that fits the drawings
     box_names: dict[int, BoxNames] = field(default_factory=dict)  # by drawing, from that tree
     read: dict[str, int] = field(default_factory=dict)  # kinds of input, with counts

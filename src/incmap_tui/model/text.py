@@ -1,8 +1,10 @@
 """Making other people's text safe to show, and small helpers for paths and counts."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from itertools import takewhile
 from operator import eq
 from typing import TypeVar
@@ -91,3 +93,9 @@ def count_of(number: int, noun: str) -> str:
 def first_few(things: Sequence[T], shown: int = 2, name: Callable[[T], str] = str) -> str:
     rest = len(things) - shown
     return ", ".join(map(name, things[:shown])) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def from_here(path: str) -> str:
+    with suppress(OSError):  # the current folder may be gone
+        path = path.removeprefix(os.getcwd() + "/")
+    return clean(path)

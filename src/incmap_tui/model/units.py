@@ -1,32 +1,55 @@
-"""The units of cost, in words."""
+"""The units of cost."""
 
-FILES, LINES, BYTES = "files", "lines", "bytes"
+from dataclasses import dataclass
 
-_PREFIXES = ("KB", "MB", "GB", "TB")
-
-
-def figure_of(weight: int, unit: str) -> str:
-    """For a column, whose heading gives the unit unless it is bytes."""
-    if unit != BYTES:
-        return f"{weight:,}"
-    size, name = float(weight), "B"
-    for prefix in _PREFIXES:
-        if abs(size) >= 999.5:
-            size, name = size / 1000, prefix
-    return f"{size:.{1 if name != 'B' and abs(size) < 99.95 else 0}f} {name}"
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.project import Project
 
 
-def unit_words(unit: str) -> str:
-    """A file counts once for each root that reads it, so the total is no count of files."""
-    return "file reads" if unit == FILES else unit
+@dataclass(frozen=True)
+class Unit:
+    name: str  # in flags, in JSON, and in a graph's `weights`
+    words: str  # after a figure
+    sources: tuple[str, ...] = ()  # the names of those that give it; any can, if there are none
+    scale: tuple[str, ...] = ()  # in place of the words: symbols, each a thousand times the last
+    is_compiled: bool = False  # each variant and scanned file has its own, in a field of this name
+
+    def is_given_by(self, project: Project) -> bool:
+        if self.name in project.graph.weights or not self.sources:
+            return True
+        return any(folder.source in self.sources for folder in project.folders)
+
+    def figure(self, weight: int) -> str:
+        """For a column, whose heading gives the words."""
+        if not self.scale:
+            return f"{weight:,}"
+        size, step = float(weight), 0
+        while abs(size) >= 999.5 and step + 1 < len(self.scale):
+            size, step = size / 1000, step + 1
+        decimals = 1 if step and abs(size) < 99.95 else 0
+        return f"{size:.{decimals}f} {self.scale[step]}"
+
+    def amount(self, weight: int) -> str:
+        return self.figure(weight) if self.scale else f"{self.figure(weight)} {self.words}"
+
+    def signed(self, difference: int) -> str:
+        return ("+" if difference >= 0 else "") + self.figure(difference)
+
+    def change(self, before: int, after: int) -> str:
+        percent = f", {(after - before) / before:+.1%}" if before and before != after else ""
+        difference = self.signed(after - before)
+        return f"{self.figure(before)} → {self.amount(after)} ({difference}{percent})"
 
 
-def amount_of(weight: int, unit: str) -> str:
-    figure = figure_of(weight, unit)
-    return figure if unit == BYTES else f"{figure} {unit_words(unit)}"
+# A file counts once for each root that reads it, so the total is no count of files.
+FILES = Unit("files", "file reads")
+LINES = Unit("lines", "lines", is_compiled=True)
+BYTES = Unit("bytes", "bytes", ("build",), ("B", "KB", "MB", "GB", "TB"), is_compiled=True)
+
+UNITS = {unit.name: unit for unit in (FILES, LINES, BYTES)}
 
 
-def change_of(before: int, after: int, unit: str) -> str:
-    percent = f", {(after - before) / before:+.1%}" if before and before != after else ""
-    difference = ("+" if after >= before else "") + figure_of(after - before, unit)
-    return f"{figure_of(before, unit)} → {amount_of(after, unit)} ({difference}{percent})"
+def unit_named(name: str) -> Unit:
+    if name not in UNITS:
+        raise UserError(f"{name} is no unit of cost; there are {', '.join(UNITS)}")
+    return UNITS[name]

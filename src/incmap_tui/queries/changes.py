@@ -10,6 +10,7 @@ from incmap_tui.model.project import Note, Project
 from incmap_tui.model.units import FILES
 from incmap_tui.queries.costs import find_weighting, unit_for, weigh_nodes
 from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
 
 
@@ -46,7 +47,7 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
     if unit_for(settings, old.graph) == unit_for(settings, scope.graph):
         weighting = scope.ask(find_weighting)
     else:
-        settings = settings._replace(weight=FILES)  # the unit that both sides have
+        settings = settings._replace(weight=FILES.name)  # the unit that both sides have
         weighting = weigh_nodes(
             Scope(scope.project, settings, progress, scope.graph), is_baseline=False
         )
@@ -63,8 +64,6 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 
 @project_wide
 def compare_with_path(scope: Scope, old_path: str) -> Comparison:
-    from incmap_tui.sources.load_all import load_all  # not before the first paint
-
     old = load_all([old_path], scope.settings, scope.progress, is_baseline=True)
     return compare_with(scope, old)
 

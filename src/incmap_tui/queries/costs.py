@@ -1,5 +1,6 @@
 """What does the project cost, and which files weigh most?"""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import (
@@ -17,8 +18,9 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.units import BYTES, FILES, LINES
+from incmap_tui.model.units import BYTES, FILES, LINES, Unit, unit_named
 from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.sources.source_text import SourceText
 
 _FEW_ROOTS = 0.05  # of the files
 
@@ -59,21 +61,36 @@ def find_weighting(scope: Scope) -> Weighting:
     return weigh_nodes(scope, is_baseline=False)
 
 
-def unit_for(settings: Settings, graph: Graph) -> str:
-    return settings.weight or (BYTES if BYTES in graph.weights else FILES)
+def unit_for(settings: Settings, graph: Graph) -> Unit:
+    if settings.weight:
+        return unit_named(settings.weight)
+    return BYTES if BYTES.name in graph.weights else FILES
+
+
+def _count_lines(scope: Scope, is_baseline: bool) -> Sequence[int | None]:
+    # The source tree is today's, so it cannot say how long a baseline's files were.
+    text = SourceText(scope.project, scope.settings.source)
+    return text.count_lines(scope.progress, listings_only=is_baseline)
+
+
+# For the units that a graph may be loaded without.
+_MEASURES: dict[Unit, Callable[[Scope, bool], Sequence[int | None]]] = {
+    FILES: lambda scope, is_baseline: (),
+    LINES: _count_lines,
+}
 
 
 def weigh_nodes(scope: Scope, *, is_baseline: bool) -> Weighting:
     settings, unit = scope.settings, unit_for(scope.settings, scope.graph)
-    weights = scope.graph.weights.get(unit)
-    if weights is None and unit == BYTES:
-        raise UserError("only a build gives bytes: add --build, or use --weight files")
-    if weights is None and unit == LINES:
-        from incmap_tui.sources.source_text import SourceText
-
-        # The source tree is today's, so it cannot say how long a baseline's files were.
-        text = SourceText(scope.project, settings.source)
-        weights = text.count_lines(scope.progress, listings_only=is_baseline)
+    weights = scope.graph.weights.get(unit.name)
+    if weights is None and unit in _MEASURES and unit.is_given_by(scope.project):
+        weights = _MEASURES[unit](scope, is_baseline)
+    if weights is None:
+        flags = " or ".join(f"--{source}" for source in unit.sources)
+        raise UserError(
+            f"only a {' or a '.join(unit.sources)} gives {unit.name}: "
+            f"add {flags}, or use --weight files"
+        )
     return make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
 
 

@@ -22,6 +22,7 @@ from incmap_tui.model.plan import AppliedPlan, OtherWay, PlanEffect
 from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.costs import find_roots, find_weighting
 from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.sources.source_text import SourceText
 
 PROVED_BY_DEFAULT = 50
 REDUNDANT_CAVEAT = (
@@ -120,8 +121,6 @@ def list_redundant(scope: Scope, graph: Graph) -> RedundantIncludes:
 
 def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, IncludeLine]:
     """Of those whose includer's text is at hand."""
-    from incmap_tui.sources.source_text import SourceText
-
     text, found = SourceText(scope.project, scope.settings.source), {}
     for edge in with_progress(edges, "Finding the lines", scope.progress):
         if location := text.find_include(edge):

@@ -15,7 +15,6 @@ from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Patch, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
-from incmap_tui.model.units import FILES
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
 from incmap_tui.proving.prover import Prover
@@ -54,7 +53,7 @@ class ProofSession:
             for file in files:
                 files += [unseen.pop(i.path) for i in file.includes if i.path in unseen]
         unit = self._weighting.unit
-        return len(files) if unit == FILES else sum(getattr(file, unit) for file in files)
+        return sum(getattr(file, unit.name) for file in files) if unit.is_compiled else len(files)
 
     @property
     def configurations(self) -> list[str]:

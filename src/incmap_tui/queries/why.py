@@ -12,6 +12,7 @@ from incmap_tui.analysis.why import (
 )
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Direction, Edge, Graph
+from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.scope import Scope
 
@@ -21,10 +22,25 @@ class Chain(NamedTuple):
     between: list[int]  # every file on some way from one to the other, nearest first
     trust: Trust
 
+    @property
+    def title(self) -> str:
+        known = "" if self.trust.complete else " known"
+        return f"Shortest{known} chain, {count_of(len(self.nodes) - 1, 'step')}"
+
+    def not_reached(self, source: str, target: str) -> str:
+        ending = "" if self.trust.complete else " by any known include"
+        return f"{source} does not reach {target}{ending}"
+
 
 class SmallestCut(NamedTuple):
     edges: list[Edge]
     is_possible: bool  # False if no include of one chain can go
+
+    def verdict(self, chain: Chain, freed: str = "it") -> str:
+        if not self.is_possible:
+            return "No cut frees it: on one chain, every include is forced in or kept."
+        at_least = "" if chain.trust.complete else "at least "
+        return f"To free {freed}, {at_least}{count_of(len(self.edges), 'include')} must go"
 
 
 def _compiled_between(graph: Graph, source: int, target: int) -> Graph:

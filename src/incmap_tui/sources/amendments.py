@@ -81,5 +81,4 @@ def amend(project: Project, amendments: Amendments) -> Project:
         node_folders=column(project.node_folders, 0),
         listings=column(project.listings, ""),
         hrefs=column(project.hrefs, ""),
-        opened_drawings={},
     )

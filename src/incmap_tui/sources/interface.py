@@ -1,13 +1,16 @@
 """What a source of includes must give. `sources.registry` lists them."""
 
-from collections.abc import Callable, Mapping
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Direction, Kind, Known
+from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
+from incmap_tui.model.settings import Settings
 from incmap_tui.sources.directives import SourceLine
 
 
@@ -80,19 +83,62 @@ OnPreview = Callable[[Project], None]
 """Called with a lesser project, to browse while the whole one is read."""
 
 
-class Source(Protocol):
-    """What can be asked of a source after it has given its `FolderRecord`s."""
+class Input(NamedTuple):
+    path: str
+    shown: str  # as the user knows it
+    is_named: bool  # by the user, and not only found in a folder
+
+
+@dataclass
+class Loading:
+    """One load, as it passes from source to source."""
+
+    paths: Sequence[str]
+    settings: Settings
+    progress: Progress = no_progress
+    on_preview: OnPreview | None = None
+    is_baseline: bool = False
+    left: list[Input] = field(init=False)  # what no source has taken yet
+    records: list[FolderRecord] = field(default_factory=list)  # to merge with what is left
+    project: Project | None = None  # of all that has been taken
+
+    def __post_init__(self) -> None:
+        self.left = [Input(path, path, is_named=True) for path in self.paths]
+
+
+class Source(ABC):
+    """Only `load` must be written: a source need have no drawings and no listings."""
+
+    @abstractmethod
+    def load(self, loading: Loading) -> None:
+        """Takes the inputs that are its own, if there are any, and sets `loading.project`."""
+
+    def describe(self, project: Project, folder: Folder) -> str:
+        """A few words on how one of its folders was made."""
+        return folder.version
+
+    def file_of(self, project: Project, node: int) -> str | None:
+        """Where a node is on disk. None if it must be searched for."""
+        return None
+
+    def read_listing(self, project: Project, node: int) -> list[SourceLine]:
+        """The source's own copy of a file's text; empty if it has none."""
+        return []
 
     def open_drawing(self, project: Project, index: int) -> Drawing | None:
         """None if it has no boxes to read. Raises `InputError` for a bad file."""
+        return None
 
     def drawn_nodes(self, project: Project, index: int) -> set[int]:
         """The nodes that a drawing links to, found more cheaply than by opening it."""
+        return set()
 
     def find_unloaded_drawing(
         self, project: Project, node: int, direction: Direction
     ) -> str | None:
         """The path of a drawing of this node that lies beside those that the user named."""
+        return None
 
-    def read_listing(self, project: Project, node: int) -> list[SourceLine]:
-        """The source's own copy of a file's text; empty if it has none."""
+    def with_checkout(self, loading: Loading, project: Project, folder: str) -> Project:
+        """Its project, with what the files in this folder add to its drawings."""
+        return project

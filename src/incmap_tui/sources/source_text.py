@@ -11,7 +11,6 @@ from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.checkout import Checkout, spelled_ending
-from incmap_tui.sources.compile_db import SOURCE_NAME as BUILD
 from incmap_tui.sources.directives import (
     Directive,
     Form,
@@ -55,8 +54,8 @@ class SourceText:
         if graph.is_external(node) and not graph.paths[node]:
             return None
         path = graph.location(node)
-        if self._project.folder_of(node).source == BUILD:
-            return os.path.normpath(os.path.join(self._project.checkout, path))
+        if file := source_of(self._project.folder_of(node)).file_of(self._project, node):
+            return file
         if self._checkout and not graph.is_external(node):
             file = self._search(self._checkout, path)
             return file and self._checkout.full_path(file)

@@ -10,9 +10,9 @@ from io import BytesIO
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar, cast
 
-from incmap_tui.model.drawing import Box, BoxNames, Drawing
+from incmap_tui.model.drawing import BoxNames
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.graph import Adjacency, Compilation, Direction, Graph, Variant
+from incmap_tui.model.graph import Adjacency, Compilation, Graph, Variant
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 
@@ -37,30 +37,9 @@ def _sliced(starts: list[int], flat: Sequence[T], progress: Progress) -> list[Se
     return pieces
 
 
-def _drawing_fields(drawing: Drawing) -> dict[str, object]:
-    return vars(drawing) | {"edges": list(drawing.edges.items())}
-
-
 def _build_origin(values: list[Any]) -> Origin:
     evidence, rank, where = values
     return Origin(Evidence(evidence), rank, where)
-
-
-def _build_box(values: list[Any]) -> Box:
-    box = Box._make(values)
-    return box._replace(
-        rect=box.rect and (*box.rect,),
-        name_origin=box.name_origin and _build_origin(list(box.name_origin)),
-        fits=None if box.fits is None else tuple(box.fits),
-    )
-
-
-def _build_drawing(fields: dict[str, Any]) -> Drawing:
-    fields["boxes"] = list(map(_build_box, fields["boxes"]))
-    fields["edges"] = {(*edge,): _build_origin(origin) for edge, origin in fields["edges"]}
-    fields["direction"] = Direction(fields["direction"])
-    fields["problems"] = tuple(fields["problems"])
-    return Drawing(**fields)
 
 
 def _encode_one(project: Project) -> bytes:
@@ -93,7 +72,6 @@ def _encode_one(project: Project) -> bytes:
         "drawings": project.drawings,
         "listings": project.listings,
         "hrefs": project.hrefs,
-        "opened": [(i, _drawing_fields(d)) for i, d in project.opened_drawings.items()],
         "box_names": [
             (index, list(names.spellings.items()), names.evidence)
             for index, names in project.box_names.items()
@@ -158,7 +136,6 @@ def _build_project(
         drawings=columns["drawings"],
         listings=columns["listings"],
         hrefs=columns["hrefs"],
-        opened_drawings={index: _build_drawing(fields) for index, fields in columns["opened"]},
         checkout=summary["checkout"],
         box_names={
             index: BoxNames(dict(spellings), Evidence(evidence))

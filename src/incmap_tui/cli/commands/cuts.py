@@ -12,7 +12,6 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, PlanEffect, PlanEntry, apply_plan
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import BYTES, figure_of
 from incmap_tui.queries.cuts import (
     REDUNDANT_CAVEAT,
     CutRanking,
@@ -91,7 +90,7 @@ def _fields(
 ) -> dict[str, object]:
     outcome = ranking.outcome
     return {
-        "unit": ranking.weighting.unit,
+        "unit": ranking.weighting.unit.name,
         "roots": len(ranking.weighting.roots),
         "total": outcome.total_after,
         "cuts": [
@@ -117,7 +116,7 @@ def _plan_lines(outcome: PlanEffect) -> Iterator[str]:
     if outcome.cuts:
         yield f"\nWith {count_of(len(outcome.cuts), 'cut')}: {outcome.total_change}"
     for cut in outcome.cuts:
-        yield f"{figure_of(cut.saves, outcome.unit):>8}  cut: {cut.entry}"
+        yield f"{outcome.unit.figure(cut.saves):>8}  cut: {cut.entry}"
         if cut.other_way:
             yield f"{'':12}{cut.other_way.words()}"
     for entry in outcome.keeps:
@@ -128,13 +127,13 @@ def _lines(
     scope: Scope, plan: AppliedPlan, ranking: CutRanking, stale: list[Edge]
 ) -> Iterator[str]:
     outcome = ranking.outcome
-    yield f"Total: {ranking.weighting.amount(outcome.total_before)}. {outcome.weighting}"
+    yield f"Total: {ranking.weighting.unit.amount(outcome.total_before)}. {outcome.weighting}"
     yield from _plan_lines(outcome)
-    share = "  share" if outcome.unit == BYTES else ""
+    share = "  share" if outcome.unit.scale else ""
     yield f"\n{'saves':>8}{share}  include"
     for place, cut in enumerate(ranking.cuts):
-        line = f"{ranking.weighting.figure(cut.saves):>8}  {edge_text(scope.graph, cut.edge)}"
-        if ranking.weighting.unit == BYTES:
+        line = f"{ranking.weighting.unit.figure(cut.saves):>8}  {edge_text(scope.graph, cut.edge)}"
+        if ranking.weighting.unit.scale:
             line = f"{line[:8]} {cut.saves / outcome.total_before:6.1%}{line[8:]}"
         if cut.edge in stale:
             yield f"{line}  (no longer in the source)"

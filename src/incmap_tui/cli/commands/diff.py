@@ -15,8 +15,6 @@ from incmap_tui.queries.changes import (
     is_lone_map,
 )
 
-_GROWN_SHOWN = 10
-
 
 def add_arguments(parser: options.Parser) -> None:
     parser.add_path("old", metavar="OLD")
@@ -39,16 +37,11 @@ def change_lines(comparison: Comparison) -> Iterator[str]:
     yield from changes.headlines(comparison.weighting)
     if comparison.mismatch:
         yield comparison.mismatch
-    figure = comparison.weighting.figure
-    grown = [
-        f"{'+' + figure(g.after - g.before):>7}  {new.ids[g.node]} "
-        f"({figure(g.before)} → {figure(g.after)})"
-        for g in changes.grown[:_GROWN_SHOWN]
-    ]
-    if grown:
-        shown = f"; the {len(grown)} that grew most" if len(changes.grown) > len(grown) else ""
-        yield f"\nCost grew ({len(changes.grown):,}){shown}"
-        yield from (f"  {entry}" for entry in grown)
+    unit = comparison.weighting.unit
+    if changes.grown:
+        yield f"\n{changes.grown_title}"
+    for growth in changes.most_grown:
+        yield f"  {growth.gain(unit):>7}  {new.ids[growth.node]} ({growth.span(unit)})"
     for cycle in changes.new_cycles:
         yield from cycle_lines(new, cycle)
     yield from _section("Added files", ids_of(new, changes.added_files))
@@ -74,7 +67,7 @@ def _fields(comparison: Comparison, overlap: Overlap | None) -> dict[str, object
         "added_includes": [ids_of(new, edge) for edge in changes.added_includes],
         "removed_includes": [ids_of(old, edge) for edge in changes.removed_includes],
         "new_cycles": [cycle_fields(new, cycle) for cycle in changes.new_cycles],
-        "unit": comparison.weighting.unit,
+        "unit": comparison.weighting.unit.name,
         "total_before": changes.total_before,
         "total_after": changes.total_after,
         "grown": [

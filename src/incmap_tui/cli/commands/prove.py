@@ -13,7 +13,7 @@ from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.proofs import Patch, Proof, Verdict
 from incmap_tui.model.text import count_of, first_few
-from incmap_tui.model.units import change_of, figure_of
+from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, rank_cuts
 from incmap_tui.storage.files import read_bytes
@@ -90,10 +90,10 @@ def _include_text(graph: Graph, proof: Proof) -> str:
     return f"{source}{f':{proof.line}' if proof.line else ''} → {target}"
 
 
-def _patch_summary(proofs: list[Proof], patch: Patch, unit: str, *, moves: bool) -> str:
+def _patch_summary(proofs: list[Proof], patch: Patch, unit: Unit, *, moves: bool) -> str:
     text = "No cut goes into the patch."
     if patch.cuts:
-        change = change_of(patch.total, patch.total_after, unit)
+        change = unit.change(patch.total, patch.total_after)
         text = f"The patch has {count_of(len(patch.cuts), 'cut')}, proved together: {change}."
     movable = [p for p in proofs if p.verdict == Verdict.MOVABLE and p.edge not in patch.left_out]
     return f"{text} --moves adds up to {len(movable):,} more." if movable and not moves else text
@@ -103,12 +103,12 @@ def _place_in_report(proof: Proof) -> tuple[int, int]:
     return 0 if proof.verdict.works else list(Verdict).index(proof.verdict), -proof.saves
 
 
-def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: str) -> Iterator[str]:
+def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: Unit) -> Iterator[str]:
     yield f"{'saves':>8} {'share':>6}  {'verdict':13} include"
     for proof in sorted(proofs, key=_place_in_report):
         saves = " " * 15
         if proof.verdict.works:
-            saves = f"{figure_of(proof.saves, unit):>8} {proof.saves / (patch.total or 1):6.1%}"
+            saves = f"{unit.figure(proof.saves):>8} {proof.saves / (patch.total or 1):6.1%}"
         yield f"{saves}  {proof.verdict:13} {_include_text(graph, proof)}"
         if proof.add_to:
             yield f"{'':19}add it to {first_few(proof.add_to, 8)}"
@@ -142,7 +142,7 @@ def run(context: Context) -> int:
     patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
     summary = [_patch_summary(worthwhile, patch, unit, moves=args.moves), *session.caveats(proofs)]
     if args.json:
-        fields = {"unit": unit, **_fields(graph, proofs, patch)}
+        fields = {"unit": unit.name, **_fields(graph, proofs, patch)}
         fields["configurations"] = session.configurations
         if args.patch:
             fields["patch"] = patch.text.decode(errors="surrogateescape")

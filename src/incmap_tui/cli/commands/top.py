@@ -29,7 +29,7 @@ def add_arguments(parser: options.Parser) -> None:
 def _fields(graph: Graph, heaviest: Heaviest) -> dict[str, object]:
     costs, weighting = heaviest.costs, heaviest.weighting
     return {
-        "unit": weighting.unit,
+        "unit": weighting.unit.name,
         "roots": len(weighting.roots),
         "total": costs.total,
         "files": [
@@ -49,11 +49,11 @@ def _fields(graph: Graph, heaviest: Heaviest) -> dict[str, object]:
 def _lines(graph: Graph, heaviest: Heaviest) -> Iterator[str]:
     costs, weighting = heaviest.costs, heaviest.weighting
     largest = max(map(costs.share, heaviest.nodes), default=0)
-    yield f"Total: {weighting.amount(costs.total)}. {weighting.description}\n"
+    yield f"Total: {weighting.unit.amount(costs.total)}. {weighting.description}\n"
     yield f"{'share':>6} {'':10} {'pulls in':>9} {'included by':>12}  file"
     for node in heaviest.nodes:
         share = f"{costs.share(node):6.1%} {bar(costs.share(node), largest)}"
-        pulls_in = weighting.figure(costs.pulls_in[node])
+        pulls_in = weighting.unit.figure(costs.pulls_in[node])
         yield f"{share} {pulls_in:>9} {costs.included_by[node]:12,}  {graph.ids[node]}"
 
 

@@ -12,6 +12,7 @@ from incmap_tui.explorer.state.load_messages import nearby_database
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.units import UNITS
 
 _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
@@ -77,10 +78,9 @@ def _change_settings(explorer: Explorer, settings: Settings, message: str) -> No
 
 
 def change_weight(explorer: Explorer) -> None:
-    units = list(dict.fromkeys(["files", "lines", *explorer.workspace.graph.weights]))
-    current = units.index(explorer.workspace.unit)
-    unit = units[(current + 1) % len(units)]
-    _change_settings(explorer, explorer.settings._replace(weight=unit), f"Costs are in {unit}.")
+    units = [unit for unit in UNITS.values() if unit.is_given_by(explorer.workspace.project)]
+    name = units[(units.index(explorer.workspace.unit) + 1) % len(units)].name
+    _change_settings(explorer, explorer.settings._replace(weight=name), f"Costs are in {name}.")
 
 
 def _split_words(text: str) -> tuple[str, ...]:

@@ -11,7 +11,6 @@ from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import AppliedPlan
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import change_of
 from incmap_tui.queries.cuts import rank_cuts
 
 _RANKING_WAIT = 3.0  # seconds
@@ -66,7 +65,7 @@ def _report_patch(explorer: Explorer, plan: AppliedPlan, path: str = "") -> None
         return
     held = count_of(len(patch.cuts), "cut")
     held += f" of {len(plan.cuts):,}" if len(patch.cuts) < len(plan.cuts) else ""
-    change = change_of(patch.total, patch.total_after, explorer.workspace.unit)
+    change = explorer.workspace.unit.change(patch.total, patch.total_after)
     text = f"Proved as a whole, with {held}: {change}."
     if path and patch.cuts:
         explorer.planner.write_export(typed_path(path), patch.text)

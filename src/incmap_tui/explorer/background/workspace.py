@@ -12,7 +12,7 @@ from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import usual_folder
-from incmap_tui.model.units import figure_of
+from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import unit_for
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.scope import QueryCall, Scope
@@ -50,14 +50,14 @@ class Workspace:
         return len(self.graph) <= _SMALL_PROJECT
 
     @property
-    def unit(self) -> str:
+    def unit(self) -> Unit:
         return unit_for(self.settings, self.graph)
 
     def short_path(self, node: int) -> str:
         return self.graph.paths[node].removeprefix(self.prefix)
 
     def figure(self, weight: int) -> str:
-        return figure_of(weight, self.unit)
+        return self.unit.figure(weight)
 
     def shown_graph(
         self, graph: Graph, root: int, direction: Direction, *, full: bool = False

@@ -33,7 +33,7 @@ def _plan_summary(explorer: Explorer) -> str:
     after = workspace.if_ready(find_costs, workspace.plan.graph)
     change = "pending…"
     if weighting and before and after:
-        change = f"{weighting.figure(before.total)} → {weighting.figure(after.total)}"
+        change = f"{weighting.unit.figure(before.total)} → {weighting.unit.figure(after.total)}"
     return f"{count_of(len(workspace.plan.cuts), 'cut')}: {change}  "
 
 

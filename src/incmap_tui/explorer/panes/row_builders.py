@@ -11,7 +11,6 @@ from incmap_tui.explorer.content.rows import Row, RowKey, note
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import NO_NODE, Project
-from incmap_tui.model.units import BYTES
 
 LIKELY: Span = (" ~likely", "likely")
 
@@ -117,11 +116,11 @@ def chain_rows(workspace: Workspace, chain: Sequence[int], section: Hashable) ->
 
 def listed_figures(workspace: Workspace, costs: Costs) -> list[int]:
     """In bytes a header's own text counts too: it is all that many system headers bring."""
-    return costs.cost if workspace.unit == BYTES else costs.pulls_in
+    return costs.cost if workspace.unit.scale else costs.pulls_in
 
 
 def figure_title(workspace: Workspace) -> str:
-    return "costs" if workspace.unit == BYTES else "pulls in"
+    return "costs" if workspace.unit.scale else "pulls in"
 
 
 def neighbour_kind(

@@ -23,7 +23,6 @@ from incmap_tui.model.project import DrawingKey
 from incmap_tui.model.text import first_few
 from incmap_tui.queries.changes import Comparison, compare_drawings, compare_with_path
 
-_GROWN_SHOWN = 10
 _MAPS_OFFERED = 200
 _ANOTHER = Row(
     [("Compare with another…", "bold")], key=RowKey("another"), link=RunAction("changes")
@@ -53,19 +52,17 @@ def _removed_file_row(changes: Changes, node: int) -> Row:
 
 
 def _change_parts(workspace: Workspace, comparison: Comparison) -> list[Part]:
-    changes, graph, figure = comparison.changes, workspace.graph, comparison.weighting.figure
-    grown: list[Part] = [
+    changes, graph, unit = comparison.changes, workspace.graph, comparison.weighting.unit
+    parts: list[Part] = [BLANK, heading(changes.grown_title)] if changes.grown else []
+    parts += [
         Row(
-            [(f"{'+' + figure(g.after - g.before):>8}  ", "warning"), name_span(graph, g.node)],
-            [(f"{figure(g.before)} → {figure(g.after)}", "dim")],
-            key=RowKey("grown", graph.keys[g.node]),
-            node=g.node,
+            [(f"{growth.gain(unit):>8}  ", "warning"), name_span(graph, growth.node)],
+            [(growth.span(unit), "dim")],
+            key=RowKey("grown", graph.keys[growth.node]),
+            node=growth.node,
         )
-        for g in changes.grown[:_GROWN_SHOWN]
+        for growth in changes.most_grown
     ]
-    if len(changes.grown) > len(grown):
-        grown.append(note(f"{'':10}and {len(changes.grown) - len(grown):,} more"))
-    parts = _section("Cost grew", len(changes.grown), grown)
     new_files = Run(changes.added_files, plain_nodes(graph, "added"))
     parts += _section("Added files", len(changes.added_files), [new_files])
     gone, added, removed = changes.removed_files, changes.added_includes, changes.removed_includes

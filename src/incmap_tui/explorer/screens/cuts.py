@@ -20,7 +20,6 @@ from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Verdict
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import BYTES
 from incmap_tui.queries.cuts import CutRanking, find_detour, locate_includes, rank_cuts
 
 _RANKED, _PLANNED = "ranked", "planned"
@@ -35,10 +34,10 @@ def first_batch(workspace: Workspace) -> int:
 def _figures(ranking: CutRanking, saves: int, *, with_bar: bool) -> Line:
     weighting = ranking.weighting
     width, share = 10, ""
-    if weighting.unit == BYTES:
+    if weighting.unit.scale:
         width, share = 3, f"{saves / (ranking.outcome.total_before or 1):7.1%}"
     drawn = bar(saves, ranking.cuts[0].saves, width) if with_bar else " " * width
-    figure = f"{weighting.figure(saves):>9}"
+    figure = f"{weighting.unit.figure(saves):>9}"
     return [(drawn, "key"), (figure, "" if with_bar else "good"), (share + "  ", "dim")]
 
 
@@ -57,7 +56,7 @@ def _plan_parts(page: PaneContext, ranking: CutRanking) -> list[Part]:
         parts.append(row)
     parts += [edge_row(workspace, edge, _PLANNED, [(" " * 21, "")]) for edge in plan.keeps_in_order]
     if patch:
-        change = ranking.weighting.change(patch.total, patch.total_after)
+        change = ranking.weighting.unit.change(patch.total, patch.total_after)
         parts += wrap(
             f"Proved, with {count_of(len(patch.cuts), 'cut')}: {change}", page.width, "good"
         )
@@ -80,7 +79,7 @@ def _ranked_parts(page: PaneContext, ranking: CutRanking, stale: set[Edge]) -> l
         remark: Span = ("stale", "warning") if cut.edge in stale else (cut.role or "", "dim")
         row.right = [remark, *row.right, verdict_span(workspace, cut.edge)]
         (needed if is_needed else rows).append(row)
-    titles = f"{'saves':>12}{'share':>7}" if ranking.weighting.unit == BYTES else f"{'saves':>19}"
+    titles = f"{'saves':>12}{'share':>7}" if ranking.weighting.unit.scale else f"{'saves':>19}"
     if not needed:
         return [column_titles(f"{titles}  include"), *rows]
     text: Line = [(f"{'':19}{'▾' if is_open else '▸'} {len(needed):,} needed", "dim")]

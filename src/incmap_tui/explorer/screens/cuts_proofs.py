@@ -9,7 +9,6 @@ from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import plain_nodes
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Proof, Verdict
-from incmap_tui.model.units import amount_of
 
 _STYLES: dict[Verdict, Style] = {
     Verdict.REMOVABLE: "good",
@@ -49,7 +48,7 @@ def describe_proof(page: PaneContext, proof: Proof) -> Listing:
     ]
     if proof.verdict.works:
         left = " after the move" if proof.add_to else ""
-        parts += wrap(f"It saves {amount_of(proof.saves, workspace.unit)}{left}.", page.width, "")
+        parts += wrap(f"It saves {workspace.unit.amount(proof.saves)}{left}.", page.width, "")
     if proof.add_to:
         nodes = [graph.by_id[file] for file in proof.add_to if file in graph.by_id]
         parts += [BLANK, heading("Add it to", len(proof.add_to))]

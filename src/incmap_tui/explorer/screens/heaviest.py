@@ -39,11 +39,11 @@ class HeaviestScreen(Screen):
 
         def draw(node: int, key: RowKey) -> Row:
             now, was = costs.pulls_in[node], uncut.pulls_in[node]
-            figures = f"{costs.share(node):8.1%}{weighting.figure(now):>10}"
+            figures = f"{costs.share(node):8.1%}{weighting.unit.figure(now):>10}"
             figures += f"{costs.included_by[node]:13,}  "
             return Row(
                 [(bar(figure(node), largest), "key"), (figures, ""), name_span(graph, node)],
-                [(f"pulls in was {weighting.figure(was)}" if was != now else "", "good")],
+                [(f"pulls in was {weighting.unit.figure(was)}" if was != now else "", "good")],
                 key=key,
                 node=node,
             )

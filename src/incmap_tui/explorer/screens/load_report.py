@@ -1,7 +1,5 @@
 """What was read, what was skipped and why."""
 
-import os
-from contextlib import suppress
 from dataclasses import dataclass
 
 from incmap_tui.explorer.content.base import Caption
@@ -12,9 +10,9 @@ from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import plain_nodes
 from incmap_tui.model.project import Project
-from incmap_tui.model.text import clean, count_of
+from incmap_tui.model.text import clean, count_of, from_here
 from incmap_tui.queries.load_report import report_load
-from incmap_tui.sources.compile_db import SOURCE_NAME as BUILD
+from incmap_tui.sources.registry import source_of
 
 _NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "skipped": "Skipped"}
 
@@ -25,12 +23,6 @@ def _line(text: str, style: Style = "") -> Row:
 
 def _counted(counts: dict[str, int]) -> list[Row]:
     return [_line(f"{count:7,}  {what}") for what, count in counts.items() if count]
-
-
-def _from_here(path: str) -> str:
-    with suppress(OSError):  # the current folder may be gone
-        path = path.removeprefix(os.getcwd() + "/")
-    return clean(path)
 
 
 def _note_parts(project: Project, width: int) -> list[Part]:
@@ -59,10 +51,8 @@ class LoadReportScreen(Screen):
         report = page.workspace.require(report_load)
         parts: list[Part] = [heading("Folders")]
         for folder in project.folders:
-            tool = f"  ({folder.source.capitalize()} {folder.version})" if folder.version else ""
-            if folder.source == BUILD:
-                tool = f"  ({folder.version}; ids start at {_from_here(project.checkout)})"
-            parts.append(_line(_from_here(folder.path) + tool))
+            made = source_of(folder).describe(project, folder)
+            parts.append(_line(from_here(folder.path) + (f"  ({made})" if made else "")))
         also = {
             "graphs not needed for the edges; each is read when shown": report.unread_drawings,
             "graphs that no page shows; they open, but add no edges": report.stale_drawings,

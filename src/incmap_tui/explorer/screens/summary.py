@@ -51,7 +51,7 @@ def _best_cut_rows(workspace: Workspace, summary: Summary, count: int) -> list[R
         return [note(f"  a long job here; {CutsScreen.key} shows it" if is_long else "  pending…")]
     rows = []
     for cut in ranking.cuts[:count]:
-        saves = f"{summary.weighting.figure(cut.saves):>7} "
+        saves = f"{summary.weighting.unit.figure(cut.saves):>7} "
         rows.append(edge_row(workspace, cut.edge, "cut", [(saves, "dim")]))
     return rows or [note("  none")]
 
@@ -74,7 +74,7 @@ class SummaryScreen(Screen):
         count, gap = (SUMMARY_ROWS, [BLANK]) if page.height >= _ROOMY_HEIGHT else (3, [])
         includes = count_text(summary.includes, exact=summary.trust.complete)
         weighting = summary.weighting
-        total = f"{weighting.amount(summary.total)}, {weighting.counted_roots}"
+        total = f"{weighting.unit.amount(summary.total)}, {weighting.counted_roots}"
         cycles = workspace.if_ready(list_cycles, workspace.plan.graph)
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
@@ -84,7 +84,7 @@ class SummaryScreen(Screen):
             _way_to(HeaviestScreen, "Heaviest, by share of the total"),
             *_heaviest_rows(workspace, summary, count),
             *gap,
-            _way_to(CutsScreen, f"Best cuts, by {weighting.unit_words} saved"),
+            _way_to(CutsScreen, f"Best cuts, by {weighting.unit.words} saved"),
             *_best_cut_rows(workspace, summary, count),
             *gap,
             _way_to(CyclesScreen, f"Cycles: {cycles.tally if cycles else 'pending…'}"),

@@ -15,7 +15,9 @@ def few_roots_rows(page: PaneContext) -> list[Row]:
 
 
 def total_rows(page: PaneContext, weighting: Weighting, before: int, after: int) -> list[Row]:
-    total = weighting.amount(after) if before == after else weighting.change(before, after)
+    total = (
+        weighting.unit.amount(after) if before == after else weighting.unit.change(before, after)
+    )
     return [
         *wrap(f"Total {total}", page.width, "bold"),
         *wrap(weighting.description, page.width),

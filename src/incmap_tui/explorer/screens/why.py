@@ -19,7 +19,6 @@ from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.explorer.screens.why_diagram import why_diagram
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction
-from incmap_tui.model.text import count_of
 from incmap_tui.queries.why import (
     Chain,
     SmallestCut,
@@ -35,19 +34,15 @@ _KEY_WAIT = 2.0  # seconds: the key can do nothing without the answer
 def _verdict(chain: Chain, cut: SmallestCut | None) -> Span:
     if cut is None:
         return "To free it, these must go: pending…", "heading"
-    if not cut.is_possible:
-        return "No cut frees it: on one chain, every include must stay.", "warning"
-    at_least = "" if chain.trust.complete else "at least "
-    return f"To free it, {at_least}{count_of(len(cut.edges), 'include')} must go", "heading"
+    return cut.verdict(chain), "heading" if cut.is_possible else "warning"
 
 
 def _as_list(page: PaneContext, chain: Chain, cut: SmallestCut | None, caption: Caption) -> Listing:
     workspace = page.workspace
-    title = "Shortest chain" if chain.trust.complete else "Shortest known chain"
     verdict, edges = _verdict(chain, cut), cut.edges if cut else []
     between = [node for node in chain.between if node != chain.nodes[-1]]
     parts: list[Part] = [
-        heading(f"{title}, {count_of(len(chain.nodes) - 1, 'step')}"),
+        heading(chain.title),
         *chain_rows(workspace, chain.nodes, "chain"),
         BLANK,
         Row([verdict], heading=Heading(verdict[0])),
@@ -126,9 +121,7 @@ class WhyScreen(Screen):
         caption = Caption(f"Why {a}", f"includes {b}")
         chain = workspace.require(find_chain, plan.graph, source, target)
         if len(chain.nodes) < 2:
-            text = f"{a} does not reach {b}"
-            text += "" if chain.trust.complete else " by any known include"
-            text += " after the cuts." if plan.cuts else "."
+            text = chain.not_reached(a, b) + (" after the cuts." if plan.cuts else ".")
             planned = [edge_row(workspace, edge, "cut") for edge in plan.cuts]
             return Listing([*wrap(text, page.width, "good"), *planned], caption)
         cut = workspace.if_ready(find_smallest_cut, plan.graph, source, target, plan.keeps)

@@ -9,7 +9,7 @@ from incmap_tui.model.evidence import FORCED, Evidence, Origin
 from incmap_tui.model.graph import Kind, Known
 from incmap_tui.model.project import Folder, Note
 from incmap_tui.model.text import base_name, clean, first_few
-from incmap_tui.model.units import BYTES, LINES
+from incmap_tui.model.units import UNITS
 from incmap_tui.sources.compile_db import SOURCE_NAME
 from incmap_tui.sources.compile_db.layout import BuildLayout
 from incmap_tui.sources.interface import (
@@ -21,6 +21,8 @@ from incmap_tui.sources.interface import (
 )
 
 _BY_COMPILER = Origin(Evidence.STATED, 0, "by the compiler")
+
+_UNITS = [unit.name for unit in UNITS.values() if unit.is_compiled]
 
 
 def _name_in_folders(path: str, folders: set[str]) -> str:
@@ -72,9 +74,10 @@ def _add_mean_weights(
     sums: dict[str, Counter[str]] = defaultdict(Counter)
     for identity, file in files.items():
         count = uses[identity]
-        sums[file.path].update({BYTES: file.bytes * count, LINES: file.lines * count, "": count})
+        sums[file.path].update({name: getattr(file, name) * count for name in _UNITS})
+        sums[file.path][""] += count
     for path, totals in sums.items():
-        nodes[path].weights = {unit: round(totals[unit] / totals[""]) for unit in (BYTES, LINES)}
+        nodes[path].weights = {unit: round(totals[unit] / totals[""]) for unit in _UNITS}
         nodes[path].known = Known.ALL
 
 

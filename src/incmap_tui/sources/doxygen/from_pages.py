@@ -14,7 +14,6 @@ from incmap_tui.sources.doxygen.parsers.compounds import Compound, read_compound
 from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, read_titles
 from incmap_tui.sources.doxygen.site_builder import FileRecord, InputKind, ShownGraph, SiteBuilder
 from incmap_tui.sources.doxygen.site_files import DOCBOOK_MARK
-from incmap_tui.sources.exported import read_exported
 
 _NEVER_IN_A_STEM = re.compile(r"[ ()]")
 _FILE_COMPOUND = re.compile(rb"""<compounddef [^<>]*kind=["']file["']""")
@@ -35,7 +34,9 @@ def sort_file(site: SiteBuilder, file: str, data: bytes) -> None:
     inputs, kind = site.inputs, content_type.kind_of(data)
     stem = stems.parse_href(base_name(file).replace("$", "").replace("#", "")).stem or "page"
     if kind == "json":
-        _add_export(site, data)
+        if inputs.browsed and inputs.is_doxygen_output:
+            raise FormatError("JSON; the site beside it is read instead")
+        inputs.json_files.append(file)
     elif kind == "graph":
         site.loose += [(file, parsed) for parsed in content_type.parse_graphs(data)]
     elif stem == "files" and kind == "page" and file not in inputs.named and not inputs.file_index:
@@ -53,15 +54,6 @@ def _renamed_listing_stem(stem: str, data: bytes) -> str:
     if not name or base_name(stems.decode(stem) or "") == name:
         return stem
     return stems.encode(name, keep_case=True)
-
-
-def _add_export(site: SiteBuilder, data: bytes) -> None:
-    exported = read_exported(data.decode(errors="replace"))
-    if site.inputs.browsed and site.inputs.is_doxygen_output:
-        raise FormatError("an exported graph; the site beside it is read instead")
-    site.exported += exported.nodes
-    site.read[InputKind.EXPORT] += 1
-    site.has_lists, site.whole = True, exported.whole
 
 
 def _read_page(

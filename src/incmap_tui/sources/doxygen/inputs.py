@@ -1,13 +1,14 @@
 """The Doxygen output under some paths, listed and ready to be read."""
 
+import os
 from collections.abc import Sequence
 
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.model.project import Folder, Note
+from incmap_tui.model.project import Folder
 from incmap_tui.sources.doxygen import SOURCE_NAME
 from incmap_tui.sources.doxygen.inventory import Inventory, take_inventory
 from incmap_tui.sources.doxygen.preview import make_preview
-from incmap_tui.sources.interface import FolderRecord, OnPreview
+from incmap_tui.sources.interface import FolderRecord, Input, OnPreview
 from incmap_tui.storage.files import file_state
 
 _PREVIEW_FROM = 300  # files; a smaller site is ready before the screen is
@@ -44,12 +45,22 @@ class DoxygenInputs:
         unreadable = FolderRecord(folder=nowhere, nodes={}, notes=self._inventory.notes)
         records = [unreadable, *(read_site(site, progress) for site in self._inventory.sites)]
         for record in records:
-            record.notes = list(map(self._naming_archive, record.notes))
+            record.notes = [n._replace(path=self._naming_archive(n.path)) for n in record.notes]
         return records
 
-    def _naming_archive(self, note: Note) -> Note:
+    def other_files(self) -> list[Input]:
+        """Those that reading has shown to be for another source."""
+        found = []
+        for site in self._inventory.sites:
+            for file in site.json_files:
+                path = os.path.join(site.path, file)
+                shown = self._naming_archive(site.named.get(file, path))
+                found.append(Input(path, shown, is_named=file in site.named))
+        return found
+
+    def _naming_archive(self, path: str) -> str:
         """The user knows the archive, and not where it was unpacked."""
         for folder, archive in self._inventory.archives.items():
-            if note.path == folder or note.path.startswith(folder + "/"):
-                return note._replace(path=archive + note.path.removeprefix(folder))
-        return note
+            if path == folder or path.startswith(folder + "/"):
+                return archive + path.removeprefix(folder)
+        return path

@@ -18,7 +18,7 @@ from incmap_tui.sources.doxygen import (
 )
 from incmap_tui.sources.doxygen.site_builder import GraphFile, InputKind, SiteBuilder
 from incmap_tui.sources.doxygen.site_files import SiteFiles
-from incmap_tui.sources.interface import DrawingRecord, FolderRecord, NodeRecord
+from incmap_tui.sources.interface import DrawingRecord, FolderRecord
 
 
 def read_site(inputs: SiteFiles, progress: Progress) -> FolderRecord:
@@ -52,7 +52,7 @@ def read_site(inputs: SiteFiles, progress: Progress) -> FolderRecord:
 
 
 def _has_every_file(site: SiteBuilder) -> bool:
-    if not site.inputs.browsed or site.read[InputKind.EXPORT] or site.partly_saved:
+    if not site.inputs.browsed or site.partly_saved:
         return False
     warned_of = {note.path for note in site.notes if note.level == "warning"}
     unread_pages = (path for stem, path in site.inputs.pages.items() if stem not in site.files)
@@ -91,17 +91,16 @@ def _to_record(site: SiteBuilder) -> FolderRecord:
         site.file(stem).listing = listing
     for stem, file in site.files.items():
         file.href = clean(inputs.pages.get(stem) or file.href or file.listing)
-    nodes: dict[str, NodeRecord] = {**site.files, **{node.key: node for node in site.exported}}
     graphs = sorted(site.graph_files, key=lambda graph: graph.stale)
     folder = Folder(
         source=SOURCE_NAME, path=inputs.path, label="", browsed=inputs.browsed, version=site.version
     )
     return FolderRecord(
         folder=folder,
-        nodes=nodes,
+        nodes=site.files,
         drawings=[_to_drawing_record(graph) for graph in graphs if graph.can_be_shown],
         read={kind.value: count for kind, count in site.read.items()},
         notes=site.notes,
         has_lists=site.has_lists,
-        whole=site.whole or _has_every_file(site),
+        whole=_has_every_file(site),
     )

@@ -28,7 +28,6 @@ class InputKind(StrEnum):
     PAGE = "file pages"
     COMPOUND = "XML file compounds"
     LISTING = "source listings"
-    EXPORT = "exported graphs"
     MAP = "maps"
     INLINE_MAP = "maps inlined in pages"
     SVG = "SVG graphs"
@@ -103,12 +102,10 @@ class SiteBuilder:
     )
     aliases: dict[str, str] = field(default_factory=dict)  # stems whose end looks like a listing's
     loose: list[tuple[str, ParsedGraph]] = field(default_factory=list)
-    exported: list[NodeRecord] = field(default_factory=list)
     read: Counter[InputKind] = field(default_factory=Counter)
     notes: list[Note] = field(default_factory=list)
     version: str = ""
     has_lists: bool = False
-    whole: bool = False
     partly_saved: bool = False  # the site that its pages are from may have more files
 
     def file(self, stem: str) -> FileRecord:

@@ -43,6 +43,7 @@ class SiteFiles:
     graphs: dict[str, dict[str, str]] = field(default_factory=dict)  # by name, then extension
     file_index: str = ""
     unknown: list[str] = field(default_factory=list)  # to be told by their content
+    json_files: list[str] = field(default_factory=list)  # of those; left for another source
     assets: list[str] = field(default_factory=list)
     other_pages: dict[str, str] = field(default_factory=dict)  # named like those of classes
     other_xml: dict[str, str] = field(default_factory=dict)

@@ -1,25 +1,35 @@
 """Doxygen behind the `Source` interface.
 
-The explorer imports this before its first paint, so each reader is imported when it is used.
+Each reader is imported when it is used, as they bring lxml with them.
 """
-
-from __future__ import annotations
 
 import os
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction
-from incmap_tui.model.project import Project
+from incmap_tui.model.project import Folder, Project
+from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen.discovery import find_map_beside
-
-if TYPE_CHECKING:
-    from incmap_tui.sources.directives import SourceLine
+from incmap_tui.sources.interface import Loading, Source
 
 
-class DoxygenSource:
+class DoxygenSource(Source):
+    def load(self, loading: Loading) -> None:
+        if loading.left:
+            from incmap_tui.sources.doxygen.load import load_docs
+
+            loading.project = load_docs(loading)
+
+    def describe(self, project: Project, folder: Folder) -> str:
+        return f"Doxygen {folder.version}" if folder.version else ""
+
+    def with_checkout(self, loading: Loading, project: Project, folder: str) -> Project:
+        from incmap_tui.sources.doxygen.load import with_checkout
+
+        return with_checkout(loading, project, folder)
+
     def open_drawing(self, project: Project, index: int) -> Drawing | None:
         from incmap_tui.sources.doxygen.drawings import open_drawing
 

@@ -2,7 +2,9 @@
 
 import re
 from functools import lru_cache
+from hashlib import md5
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import clean
@@ -96,8 +98,6 @@ def encode(name: str, *, keep_case: bool, suffix: str = "") -> str:
     stem = "".join(parts) + suffix
     if len(stem) < _HASHED_LENGTH:
         return stem
-    from hashlib import md5
-
     return stem[:_KEPT_LENGTH] + md5(stem.encode(), usedforsecurity=False).hexdigest()
 
 
@@ -131,8 +131,6 @@ def parse_href(href: str) -> PageLink:
     name = target.rpartition("/")[2]
     foreign = bool(tag_file) or not _SITE_FOLDERS.fullmatch(target, 0, len(target) - len(name))
     if "%" in name:
-        from urllib.parse import unquote
-
         name = unquote(name)
     stem = without_listing_suffix(name.partition(".")[0])
     return PageLink(clean(stem).lstrip("<"), foreign=foreign, anchored=bool(anchor_mark))

@@ -1,7 +1,4 @@
-"""Telling what a file is from its content, and include graphs from Doxygen's other graphs.
-
-Each reader is imported when it is used, as most inputs need only one or two.
-"""
+"""Telling what a file is from its content, and include graphs from Doxygen's other graphs."""
 
 import re
 from typing import Literal
@@ -10,8 +7,13 @@ from incmap_tui.model.errors import FormatError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Direction
 from incmap_tui.sources.doxygen import stems
+from incmap_tui.sources.doxygen.parsers import listings, page_titles
+from incmap_tui.sources.doxygen.parsers.dot import read_dot
+from incmap_tui.sources.doxygen.parsers.maps import read_maps
 from incmap_tui.sources.doxygen.parsers.markup import find_page_mark
+from incmap_tui.sources.doxygen.parsers.pages import inline_map
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
+from incmap_tui.sources.doxygen.parsers.svg import read_svg
 
 ContentType = Literal["page", "listing", "xml", "json", "graph"]
 
@@ -38,8 +40,6 @@ def kind_of(data: bytes) -> ContentType:
     if b"<compounddef" in head or b"<doxygenindex" in head:
         return "xml"
     if _PAGE_MARK.search(head) or find_page_mark(data) >= 0 or b'class="headertitle"' in data:
-        from incmap_tui.sources.doxygen.parsers import listings, page_titles
-
         return "listing" if listings.is_listing(data, page_titles.read_titles(data)) else "page"
     holds_map = b"<area " in head or b"u003carea " in head.lower()
     return "json" if _JSON_MARK.match(head) and not holds_map else "graph"
@@ -50,15 +50,9 @@ def parse_graphs(data: bytes) -> list[ParsedGraph]:
     is_web_page = _WEB_PAGE.search(data, 0, 4096) is not None
     has_only_icons = is_web_page and b'class="node"' not in data
     if b"<svg" in data[:65536] and b"<area" not in data and not has_only_icons:
-        from incmap_tui.sources.doxygen.parsers.svg import read_svg
-
         return [read_svg(data)]
     if _DOT_MARK.search(data, 0, 65536):
-        from incmap_tui.sources.doxygen.parsers.dot import read_dot
-
         return [read_dot(data.decode(errors="replace"))]
-    from incmap_tui.sources.doxygen.parsers.maps import read_maps
-
     if graphs := read_maps(data.decode(errors="replace")):
         return graphs
     if not data.strip():
@@ -78,8 +72,6 @@ def graph_markup(data: bytes, embedded_as: str) -> bytes:
     """The text of one graph: the whole file, or the map that a page lays over this picture."""
     if not embedded_as:
         return data
-    from incmap_tui.sources.doxygen.parsers.pages import inline_map
-
     return (inline_map(data, embedded_as) or "").encode()
 
 
