@@ -4,7 +4,7 @@ import os
 import pytest
 
 from incmap_tui.compiling.commands import CommandReader, NotASource, Unusable
-from incmap_tui.compiling.database import DatabaseEntry, find_database, read_database
+from incmap_tui.compiling.database import DatabaseEntry, read_database
 from incmap_tui.compiling.flags import Flag, sort_flags
 from incmap_tui.model.errors import InputError
 
@@ -123,16 +123,3 @@ def test_a_bad_database_names_its_cause(tmp_path, text, cause):
     (tmp_path / "db.json").write_text(text)
     with pytest.raises(InputError, match=cause):
         read_database(str(tmp_path / "db.json"))
-
-
-def test_a_large_folder_is_searched_only_by_plain_names(tmp_path):
-    def put(folder):
-        (tmp_path / folder).mkdir()
-        (tmp_path / folder / "compile_commands.json").touch()
-        return str(tmp_path / folder / "compile_commands.json")
-
-    assert put("build-debug") == find_database([str(tmp_path)])
-    for number in range(1_000):
-        (tmp_path / f"page{number}.html").touch()
-    assert find_database([str(tmp_path)]) is None
-    assert put("build") == find_database([str(tmp_path)])

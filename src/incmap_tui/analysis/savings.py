@@ -1,7 +1,5 @@
 """What each include saves: the fall in the total when it alone is removed."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 

@@ -6,7 +6,6 @@ import os
 import re
 import shlex
 from collections.abc import Iterable
-from itertools import islice
 from typing import Any, NamedTuple
 
 from incmap_tui.model.errors import InputError
@@ -19,8 +18,6 @@ HOW_TO_MAKE_ONE = """CMake   cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 Meson   meson setup build
 Make    bear -- make"""
 _USUAL_PLACES = (".", "build*", "cmake-build*", "out", "_build", "build*/*", "out/*", "out/*/*")
-_PLAIN_PLACES = (".", "build", "out", "_build")  # these need no listing of the folder
-_MOST_NAMES_LISTED = 1_000  # listing a large site would hold up the screen
 _QUOTING = re.compile(r"""["'\\]""")
 
 
@@ -51,18 +48,10 @@ def locate_database(path: str) -> str:
     return os.path.abspath(file)
 
 
-def _is_large(folder: str) -> bool:
-    try:
-        with os.scandir(folder) as entries:
-            return any(islice(entries, _MOST_NAMES_LISTED, None))
-    except OSError:
-        return False
-
-
 def find_database(folders: Iterable[str]) -> str | None:
     """One to offer. The user has not named it, so it must not be run unasked."""
     for folder in folders:
-        for place in _PLAIN_PLACES if _is_large(folder) else _USUAL_PLACES:
+        for place in _USUAL_PLACES:
             pattern = os.path.join(glob.escape(folder), place, FILE_NAME)
             if found := sorted(filter(os.path.isfile, glob.glob(pattern))):
                 return os.path.normpath(found[0])

@@ -35,9 +35,7 @@ class Build:
     sources: list[str] = field(default_factory=list)  # real paths, scanned or not
     scans: list[Scan] = field(default_factory=list)  # twice, for what is compiled twice alike
     failures: list[ScanFailure] = field(default_factory=list)
-    assembly: list[ScanFailure] = field(
-        default_factory=list
-    )  # not read, though it may include headers
+    assembly: list[ScanFailure] = field(default_factory=list)  # unread; it may include headers
     notes: list[Note] = field(default_factory=list)
     directories: set[str] = field(default_factory=set)  # where the commands run
     # The state of each file and folder that the result rests on. None if it must not be kept.

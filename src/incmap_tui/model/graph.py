@@ -182,11 +182,7 @@ class Graph:
     def likely_edges(self) -> frozenset[Edge]:
         if not any(origin.is_likely for origin in self.origin_table):
             return frozenset()
-        return frozenset(
-            (source, target)
-            for source, target, origin in self.edges_with_origins()
-            if origin.is_likely
-        )
+        return frozenset((a, b) for a, b, origin in self.edges_with_origins() if origin.is_likely)
 
     @cached_property
     def forced_edges(self) -> frozenset[Edge]:

@@ -13,6 +13,7 @@ from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import clean
 
+NoteLevel = Literal["error", "warning", "skipped"]
 NO_NODE = -1
 _LOOK_UP_TABLES = (
     "own_drawings",
@@ -59,7 +60,7 @@ class Folder(NamedTuple):
 
 class Note(NamedTuple):
     # An error is a file that the user named; a warning, one that should have been usable.
-    level: Literal["error", "warning", "skipped"]
+    level: NoteLevel
     path: str
     cause: str
 

@@ -58,26 +58,21 @@ def distinct_suffixes(paths: Sequence[str]) -> list[str]:
 
 def shared_parts(first: Sequence[str], second: Sequence[str]) -> int:
     """How many leading parts two split paths have in common."""
-    return sum(1 for _ in takewhile(bool, map(eq, first, second)))
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def differing_starts(first: str, second: str) -> tuple[str, str]:
     """What is left of two paths without their common ending."""
     a, b = first.split("/"), second.split("/")
     shared = shared_parts(a[::-1], b[::-1])
-    return "".join(f"{p}/" for p in a[: len(a) - shared]), "".join(
-        f"{p}/" for p in b[: len(b) - shared]
-    )
+    return "/".join([*a[: len(a) - shared], ""]), "/".join([*b[: len(b) - shared], ""])
 
 
 def common_folder(paths: Iterable[str]) -> str:
     """The leading folders that all paths share, with the final slash; "" if none."""
-    listed = list(paths)
-    if not listed:
-        return ""
-    first, last = min(listed), max(listed)
-    shared = next((i for i, (a, b) in enumerate(zip(first, last, strict=False)) if a != b), None)
-    return first[: first.rfind("/", 0, shared) + 1]
+    listed = list(paths) or [""]
+    first, last = min(listed).split("/")[:-1], max(listed).split("/")[:-1]
+    return "".join(f"{part}/" for part in first[: shared_parts(first, last)])
 
 
 def usual_folder(paths: Sequence[str]) -> str:

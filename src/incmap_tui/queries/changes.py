@@ -8,7 +8,7 @@ from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.project import Note, Project
 from incmap_tui.model.units import FILES
-from incmap_tui.queries.costs import find_weighting, unit_for, weigh_nodes
+from incmap_tui.queries.costs import find_weighting, unit_for
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
@@ -44,15 +44,12 @@ def _mismatch(old: Graph, new: Graph) -> str:
 
 def compare_with(scope: Scope, old: Project) -> Comparison:
     settings, progress = scope.settings, scope.progress
-    if unit_for(settings, old.graph) == unit_for(settings, scope.graph):
-        weighting = scope.ask(find_weighting)
-    else:
+    if unit_for(settings, old.graph) != unit_for(settings, scope.graph):
         settings = settings._replace(weight=FILES.name)  # the unit that both sides have
-        weighting = weigh_nodes(
-            Scope(scope.project, settings, progress, scope.graph), is_baseline=False
-        )
+        scope = Scope(scope.project, settings, progress, scope.graph)
+    weighting = scope.ask(find_weighting)
     old_scope = Scope(old, settings, progress)
-    old_weighting = weigh_nodes(old_scope, is_baseline=True)
+    old_weighting = find_weighting(old_scope, is_baseline=True)
     return Comparison(
         changes=compare(old_scope.graph, old_weighting, scope.graph, weighting, progress),
         weighting=weighting,

@@ -56,11 +56,6 @@ def find_roots(scope: Scope) -> Roots:
     return Roots(frozenset(nodes), rule, caveat)
 
 
-@project_wide
-def find_weighting(scope: Scope) -> Weighting:
-    return weigh_nodes(scope, is_baseline=False)
-
-
 def unit_for(settings: Settings, graph: Graph) -> Unit:
     if settings.weight:
         return unit_named(settings.weight)
@@ -80,7 +75,8 @@ _MEASURES: dict[Unit, Callable[[Scope, bool], Sequence[int | None]]] = {
 }
 
 
-def weigh_nodes(scope: Scope, *, is_baseline: bool) -> Weighting:
+@project_wide
+def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
     settings, unit = scope.settings, unit_for(scope.settings, scope.graph)
     weights = scope.graph.weights.get(unit.name)
     if weights is None and unit in _MEASURES and unit.is_given_by(scope.project):

@@ -3,8 +3,6 @@
 A view's *items* are box indexes in the first case and nodes in the second.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property

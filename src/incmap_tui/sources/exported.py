@@ -2,18 +2,16 @@
 
 import json
 import os
-from collections import Counter
 from typing import Any
 
 from incmap_tui.model.errors import FormatError, InputError
 from incmap_tui.model.evidence import FORCED, Evidence, Origin
 from incmap_tui.model.graph import EXPORT_VERSION, Kind, Known
-from incmap_tui.model.project import Folder, Note
+from incmap_tui.model.project import Folder, Note, NoteLevel
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.sources.interface import (
     CompilationRecord,
     FolderRecord,
-    Input,
     Loading,
     NodeRecord,
     Source,
@@ -25,6 +23,7 @@ from incmap_tui.storage.compression import read_single_file
 from incmap_tui.storage.files import to_text
 
 SOURCE_NAME = "export"
+_KIND = "exported graphs"
 _ORIGINS = {evidence.word: Origin(evidence, 99, "in the exported graph") for evidence in Evidence}
 
 
@@ -72,7 +71,7 @@ def _read_compilations(document: dict[str, Any], nodes: dict[str, NodeRecord]) -
         root.compilations += (CompilationRecord(_text(fields, "compiler"), read),)
 
 
-def _read_graph(document: dict[str, Any], folder: Folder) -> FolderRecord:
+def _add_graph(document: dict[str, Any], record: FolderRecord) -> None:
     about = document.get("graph") or {}
     if about.get("version", EXPORT_VERSION) > EXPORT_VERSION:
         raise FormatError("exported by a later incmap: upgrade to read it")
@@ -87,15 +86,12 @@ def _read_graph(document: dict[str, Any], folder: Folder) -> FolderRecord:
     for node_id, node in nodes.items():
         node.lines = lines[node_id]
     _read_compilations(document, nodes)
-    return FolderRecord(
-        folder=folder,
-        nodes={node.key: node for node in nodes.values()},
-        read={"exported graphs": 1},
-        whole=about.get("whole", True) is True,
-    )
+    record.nodes = {**record.nodes, **{node.key: node for node in nodes.values()}}
+    record.read[_KIND] = record.read.get(_KIND, 0) + 1
+    record.whole &= about.get("whole", True) is True
 
 
-def _read_exported(text: str, folder: Folder) -> FolderRecord:
+def _add_export(text: str, record: FolderRecord) -> None:
     try:
         document = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -103,33 +99,22 @@ def _read_exported(text: str, folder: Folder) -> FolderRecord:
     if isinstance(document, dict) and "mappings" in document:
         raise FormatError("a JavaScript source map, not a Doxygen map")
     try:
-        return _read_graph(document, folder)
+        _add_graph(document, record)
     except (AttributeError, LookupError, TypeError) as error:
         detail = f": it lacks {clean(str(error))[:80]}" if isinstance(error, KeyError) else ""
         raise FormatError(f"JSON, but not a graph from `incmap export`{detail}") from error
 
 
-def _read_file(given: Input) -> FolderRecord:
-    folder = Folder(SOURCE_NAME, os.path.dirname(given.path), "", browsed=not given.is_named)
-    try:
-        return _read_exported(to_text(read_single_file(given.path)), folder)
-    except (InputError, FormatError) as error:
-        note = Note("error" if given.is_named else "skipped", given.shown, error.cause)
-        return FolderRecord(folder=folder, nodes={}, notes=[note])
-
-
 class ExportSource(Source):
     def load(self, loading: Loading) -> None:
-        if not loading.left:
-            return
-        by_folder: dict[str, FolderRecord] = {}
-        for record in map(_read_file, loading.left):
-            # The exports of one folder are parts of one project.
-            if earlier := by_folder.get(record.folder.path):
-                record.nodes = {**earlier.nodes, **record.nodes}
-                record.notes = earlier.notes + record.notes
-                record.read = Counter(earlier.read) + Counter(record.read)
-                record.whole = earlier.whole and record.whole
-            by_folder[record.folder.path] = record
-        loading.left = []
-        loading.project = merge([*loading.records, *by_folder.values()])
+        records: dict[str, FolderRecord] = {}  # the exports of one folder are one project's
+        for given in loading.left:
+            folder = Folder(SOURCE_NAME, os.path.dirname(given.path), "", not given.is_named)
+            record = records.setdefault(folder.path, FolderRecord(folder=folder, nodes={}))
+            try:
+                _add_export(to_text(read_single_file(given.path)), record)
+            except (InputError, FormatError) as error:
+                level: NoteLevel = "error" if given.is_named else "skipped"
+                record.notes.append(Note(level, given.shown, error.cause))
+        if records:
+            loading.left, loading.project = [], merge([*loading.records, *records.values()])

@@ -15,6 +15,8 @@ from incmap_tui.sources.doxygen.discovery import MAKE_DOCS_HINT, is_doxyfile
 from incmap_tui.sources.interface import Loading, OnPreview
 from incmap_tui.sources.registry import SOURCES
 
+_HINT = f"\nTo make docs, in the top folder of a checkout:\n{MAKE_DOCS_HINT}"
+
 
 def load_all(
     paths: Sequence[str],
@@ -45,8 +47,7 @@ def _nothing_loaded(paths: Sequence[str], project: Project) -> UserError:
     if len(errors) == 1:
         with suppress(InputError):  # the first error is the one to report
             if all(map(is_doxyfile, paths)):
-                return _with_docs_hint(errors[0])
-        return errors[0]
+                return UserError(f"{errors[0]}{_HINT}")
     if errors:
         return UserError("\n".join(map(str, errors)))
     cause = "no Doxygen maps, file pages, graphs or XML in it"
@@ -54,8 +55,4 @@ def _nothing_loaded(paths: Sequence[str], project: Project) -> UserError:
         first = project.notes[0]
         cause += clean(f" ({len(project.notes):,} skipped, such as {first.path}: {first.cause})")
     error = InputError(", ".join(paths), cause)
-    return _with_docs_hint(error) if any(map(os.path.isdir, paths)) else error
-
-
-def _with_docs_hint(error: InputError) -> UserError:
-    return UserError(f"{error}\nTo make docs, in the top folder of a checkout:\n{MAKE_DOCS_HINT}")
+    return UserError(f"{error}{_HINT}") if any(map(os.path.isdir, paths)) else error

@@ -11,13 +11,13 @@ from incmap_tui.model.project import NO_NODE, DrawingRef, Project
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.doxygen import origins, stems
-from incmap_tui.sources.doxygen.checkout_origins import CHECKOUT_ORIGINS
 from incmap_tui.sources.doxygen.drawing_files import linked_nodes, parse_drawing, parse_with_twin
 from incmap_tui.sources.doxygen.from_checkout import name_drawing
 from incmap_tui.sources.doxygen.inference import single_map
 from incmap_tui.sources.doxygen.inference.box_names import replay
 from incmap_tui.sources.doxygen.naming.fonts import font_of
 from incmap_tui.sources.doxygen.naming.standard_headers import headers_that_fit
+from incmap_tui.sources.doxygen.origins import CHECKOUT_ORIGINS
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
 from incmap_tui.sources.interface import external_key
 

@@ -14,9 +14,9 @@ from incmap_tui.model.text import count_of, differing_starts
 from incmap_tui.sources.amendments import Amendments, amend
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.doxygen import SOURCE_NAME, origins
-from incmap_tui.sources.doxygen.checkout_origins import CHECKOUT_ORIGINS
 from incmap_tui.sources.doxygen.drawing_files import linked_nodes, parse_with_twin
 from incmap_tui.sources.doxygen.naming.one_map import MapNaming, name_map
+from incmap_tui.sources.doxygen.origins import CHECKOUT_ORIGINS
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 from incmap_tui.sources.interface import external_key
 

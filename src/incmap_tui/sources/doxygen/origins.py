@@ -20,3 +20,11 @@ NAME_GUESS = Origin(Evidence.LIKELY, 11, "from a matching file name")
 CONDITIONAL = Origin(Evidence.LIKELY, 12, "from an #if branch of the listing")
 DIRECTION_GUESS = Origin(Evidence.LIKELY, 13, "from a map of unknown direction")
 PARTITION_GUESS = Origin(Evidence.LIKELY, 14, "from a file named like the module partition")
+
+# For an include, or a box's name, that comes from a checkout.
+CHECKOUT_ORIGINS = {
+    Evidence.DEDUCED: Origin(
+        Evidence.DEDUCED, 12, "from the checkout, which redraws the whole map"
+    ),
+    Evidence.LIKELY: Origin(Evidence.LIKELY, 9, "from the checkout, which differs from the map"),
+}

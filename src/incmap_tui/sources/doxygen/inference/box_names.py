@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from incmap_tui.model.graph import Graph, Known
-from incmap_tui.sources.doxygen.checkout_origins import CHECKOUT_ORIGINS
+from incmap_tui.sources.doxygen.origins import CHECKOUT_ORIGINS
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedGraph
 
 

@@ -5,8 +5,6 @@ It pays for every include that it skips and every box that it leaves unexplained
 cheapest readings still hold where the checkout is of another version.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from heapq import nsmallest
 from typing import NamedTuple

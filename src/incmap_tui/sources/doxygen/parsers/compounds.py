@@ -1,9 +1,8 @@
 """The file compounds of Doxygen's XML output."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+
+from lxml.etree import _Element
 
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name, clean, clean_prose
@@ -13,9 +12,6 @@ from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.parsers.markup import check_box_count, parse_xml, text_of
 from incmap_tui.sources.doxygen.parsers.pages import Page
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 _GRAPH_TAGS = {Direction.INCLUDES: "incdepgraph", Direction.INCLUDED_BY: "invincdepgraph"}
 

@@ -1,11 +1,10 @@
 """Image maps, in every dialect, wherever they stand in a file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
-from typing import TYPE_CHECKING
+
+from lxml.etree import _Element
 
 from incmap_tui.model.drawing import Rect
 from incmap_tui.model.errors import ContentTooLargeError
@@ -14,9 +13,6 @@ from incmap_tui.sources.doxygen.parsers.edge_areas import Outline, is_edge_shape
 from incmap_tui.sources.doxygen.parsers.escaped_maps import unescape_maps
 from incmap_tui.sources.doxygen.parsers.markup import MAX_BOXES, check_box_count, parse_html
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph, group_by_centre
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 MAX_MAPS = 10_000
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)

@@ -1,18 +1,15 @@
-"""Markup from disk, and lxml, imported on first use and set up never to expand entities."""
-
-from __future__ import annotations
+"""Markup from disk, and lxml, set up never to expand entities."""
 
 import re
 from html import unescape
-from typing import TYPE_CHECKING
+
+from lxml import etree
+from lxml.etree import _Element
 
 from incmap_tui.model.errors import ContentTooLargeError, FormatError
 from incmap_tui.model.text import clean_prose
 from incmap_tui.storage import compression
 from incmap_tui.storage.files import read_bytes, to_text
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 MAX_BOXES = 100_000
 MAX_TAGS = 2_000_000  # bounds the memory of a parsed tree
@@ -87,8 +84,6 @@ def _check_tag_count(data: bytes) -> None:
 
 
 def parse_html(text: str) -> _Element | None:
-    from lxml import etree
-
     data = text.encode(errors="replace")
     _check_tag_count(data)
     parser = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
@@ -100,8 +95,6 @@ def parse_html(text: str) -> _Element | None:
 
 def canonical_html(data: bytes) -> bytes:
     """The same page with lower-case tags, double quotes and no comments but Doxygen's mark."""
-    from lxml import etree
-
     # The comment that ends the user's header is carried through the parser as an element.
     if (mark := find_page_mark(data)) >= 0:
         data = data[:mark] + _MARK_ELEMENT + data[mark:]
@@ -120,8 +113,6 @@ def _replace_invalid(reference: re.Match[bytes]) -> bytes:
 
 def parse_xml(data: bytes, root_tag: bytes) -> tuple[_Element, bool]:
     """The element `root_tag`, and whether it was closed. What stands before it is ignored."""
-    from lxml import etree
-
     _check_tag_count(data)
     end = data.rfind(b"</" + root_tag)
     declaration = _OTHER_ENCODING.match(data)

@@ -1,9 +1,8 @@
 """Graphviz SVG drawings: they name every box and state every edge, in all Doxygen versions."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
+
+from lxml.etree import _Element
 
 from incmap_tui.model.drawing import Rect
 from incmap_tui.model.errors import FormatError
@@ -13,9 +12,6 @@ from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.parsers.edge_areas import gap_to_box
 from incmap_tui.sources.doxygen.parsers.markup import check_box_count, parse_xml, text_of
 from incmap_tui.sources.doxygen.parsers.parsed_graph import ParsedBox, ParsedGraph
-
-if TYPE_CHECKING:
-    from lxml.etree import _Element
 
 _XLINK = "{http://www.w3.org/1999/xlink}"
 _NUMBER = re.compile(r"-?\d{1,9}(?:\.\d+)?", re.A)
