@@ -1,4 +1,5 @@
 import json
+from tempfile import mkdtemp
 
 import pytest
 from hypothesis import settings
@@ -15,11 +16,14 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def own_environment(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
-    monkeypatch.chdir(tmp_path_factory.mktemp("elsewhere"))  # not inside the demo's checkout
+    # `mktemp` lists all earlier folders to number the next.
+    cache, state, elsewhere = (mkdtemp(dir=tmp_path_factory.getbasetemp()) for _ in range(3))
+    monkeypatch.setenv("XDG_CACHE_HOME", cache)
+    monkeypatch.setenv("XDG_STATE_HOME", state)
+    monkeypatch.chdir(elsewhere)  # not inside the demo's checkout
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
-    for name in ("NO_COLOR", "VISUAL", "EDITOR"):
+    # With no bytecode, each process that a test starts would compile the whole package.
+    for name in ("NO_COLOR", "VISUAL", "EDITOR", "PYTHONDONTWRITEBYTECODE"):
         monkeypatch.delenv(name, raising=False)
 
 

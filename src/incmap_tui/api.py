@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from incmap_tui.model.errors import UserError
@@ -22,11 +23,16 @@ def load_graph(
     cache: bool = True,
     source: str | os.PathLike[str] | None = None,
     build: str | os.PathLike[str] | None = None,
+    path_map: Mapping[str, str | os.PathLike[str]] | None = None,
+    compiler: str | os.PathLike[str] | None = None,
+    add_flags: Sequence[str] = (),
+    drop_flags: Sequence[str] = (),
 ) -> nx.DiGraph[str]:
     """The include graph of Doxygen's output or a build, as `incmap export --format json` gives it.
 
     An edge runs from the includer to the included. `build` is a compile database or its folder,
     whose compilers are then run. With neither, the output is looked for from the current folder.
+    `path_map`, `compiler`, `add_flags` and `drop_flags` adjust its commands, as the options do.
     A file that cannot be read, among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
@@ -37,6 +43,10 @@ def load_graph(
         source=os.fspath(source) if source else None,
         use_cache=cache,
         builds=(os.fspath(build),) if build else (),
+        path_maps=tuple(f"{old}={os.fspath(new)}" for old, new in (path_map or {}).items()),
+        compiler=os.fspath(compiler) if compiler else None,
+        add_flags=tuple(add_flags),
+        drop_flags=tuple(drop_flags),
     )
     docs = [os.fspath(path) for path in paths]
     try:

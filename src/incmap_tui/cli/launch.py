@@ -101,7 +101,7 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
 
 
 def _launch(arguments: Sequence[str] | None) -> int:
-    args = build_parser().parse_intermixed_args(arguments)
+    args = build_parser().parse_intermixed_args(options.join_flag_values(arguments))
     args.against = args.against and as_file(args.against)
     paths = [*map(as_file, args.paths), *([demo_folder()] if args.demo else [])]
     for build in args.build:

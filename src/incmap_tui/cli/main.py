@@ -44,7 +44,9 @@ def build_parser(wanted: Iterable[str] = COMMANDS) -> options.Parser:
 
 def _dispatch(arguments: Sequence[str]) -> int:
     names_a_command = bool(arguments) and arguments[0] in COMMANDS
-    args = build_parser(arguments[:1] if names_a_command else COMMANDS).parse_args(arguments)
+    args = build_parser(arguments[:1] if names_a_command else COMMANDS).parse_args(
+        options.join_flag_values(arguments)
+    )
     context = Context(args)
     try:
         code: int = args.run(context)

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
@@ -14,6 +15,13 @@ from incmap_tui.model.units import UNITS
 from incmap_tui.version import __version__
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
+
+
+def join_flag_values(arguments: Sequence[str] | None) -> list[str]:
+    """argparse would take the value of `--add-flag -DX` for an option."""
+    words = iter(sys.argv[1:] if arguments is None else arguments)
+    takes_flag = ("--add-flag", "--drop-flag")
+    return [f"{w}={value}" if w in takes_flag and (value := next(words, "")) else w for w in words]
 
 
 class Parser(argparse.ArgumentParser):
@@ -109,6 +117,17 @@ def add_build_options(parser: Parser) -> None:
         default=[],
         help="a compile_commands.json or its folder; its compilers are run, and write nothing",
     )
+    parser.add_path("--compiler", metavar="PATH", help="run this in place of a missing compiler")
+    for name, metavar, meaning in (
+        (
+            "--path-map",
+            "OLD=NEW",
+            "read the database's folder OLD as NEW (default: by matching)",
+        ),
+        ("--add-flag", "FLAG", "add this to every command (repeatable)"),
+        ("--drop-flag", "GLOB", "take these flags out of every command (repeatable)"),
+    ):
+        parser.add_argument(name, metavar=metavar, action="append", default=[], help=meaning)
     parser.add_argument(
         "--timeout",
         type=_parse_seconds,
@@ -172,6 +191,10 @@ def read_settings(args: argparse.Namespace) -> Settings:
         all_branches=args.all_branches,
         use_cache=not args.no_cache,
         builds=tuple(args.build),
+        path_maps=tuple(args.path_map),
+        compiler=args.compiler,
+        add_flags=tuple(args.add_flag),
+        drop_flags=tuple(args.drop_flag),
         timeout=args.timeout,
         system_headers=args.system_headers,
     )

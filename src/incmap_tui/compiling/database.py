@@ -4,10 +4,17 @@ import glob
 import json
 import os
 import re
-import shlex
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from incmap_tui.compiling.path_maps import from_windows, is_windows_path
+from incmap_tui.compiling.shell_words import (
+    SplitCommand,
+    already_split,
+    split_command,
+    split_windows_command,
+)
 from incmap_tui.model.errors import InputError
 from incmap_tui.storage.files import read_text
 
@@ -18,17 +25,20 @@ HOW_TO_MAKE_ONE = """CMake   cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
 Meson   meson setup build
 Make    bear -- make"""
 _USUAL_PLACES = (".", "build*", "cmake-build*", "out", "_build", "build*/*", "out/*", "out/*/*")
-_QUOTING = re.compile(r"""["'\\]""")
+_BETWEEN_ENTRIES = re.compile(r"[\s\[\],]*")
 
 
 class DatabaseEntry(NamedTuple):
-    directory: str
+    directory: str  # absolute, but perhaps another machine's
     file: str  # as written, so perhaps relative to the directory
     words: tuple[str, ...]
+    substituted: frozenset[str] = frozenset()  # the words in which a shell would put other text
+    is_windows: bool = False
 
     @property
     def source(self) -> str:
-        return os.path.join(self.directory, self.file)
+        file = from_windows(self.file) if self.is_windows else self.file
+        return os.path.join(self.directory, file)
 
 
 class Database(NamedTuple):
@@ -37,14 +47,23 @@ class Database(NamedTuple):
     unreadable: list[str]  # a cause for each entry that is none
 
 
+def _instead(folder: str) -> str:
+    if found := find_database([folder]):
+        return f"; there is {found}"
+    if glob.glob("*.o.json", root_dir=folder):
+        return f"; `cat *.o.json > {FILE_NAME}` there joins the fragments of clang -MJ"
+    if os.path.exists(os.path.join(folder, "CMakeCache.txt")):
+        return "; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON"
+    return "; CMake, Meson or `bear -- make` writes one, and --scan DIR needs none"
+
+
 def locate_database(path: str) -> str:
     """From the file itself or its folder."""
     file = os.path.join(path, FILE_NAME) if os.path.isdir(path) else path
     if not os.path.exists(path):
         raise InputError(path, "no such file or directory (--build)")
     if not os.path.exists(file):
-        found = find_database([path])
-        raise InputError(path, f"has no {FILE_NAME}" + (f"; there is {found}" if found else ""))
+        raise InputError(path, f"has no {FILE_NAME}{_instead(path)}")
     return os.path.abspath(file)
 
 
@@ -58,38 +77,58 @@ def find_database(folders: Iterable[str]) -> str | None:
     return None
 
 
-def split_words(text: str) -> list[str]:
-    """As a shell would split it, with nothing expanded. Raises `ValueError`."""
-    if not _QUOTING.search(text):
-        return text.split()  # shlex takes milliseconds over a long command
-    return shlex.split(text)
+def _split(command: object, is_windows: bool) -> SplitCommand:
+    if isinstance(command, str):
+        return split_windows_command(command) if is_windows else split_command(command)
+    if not isinstance(command, list):
+        raise ValueError('it has no "command" or "arguments"')
+    if not all(isinstance(word, str) for word in command):
+        raise ValueError("it holds something other than text")
+    return already_split(command)
 
 
 def _read_entry(fields: Any, folder: str) -> DatabaseEntry:
     if not isinstance(fields, dict) or not isinstance(fields.get("file"), str):
         raise ValueError('it has no "file"')
-    words, directory = fields.get("arguments"), fields.get("directory", "")
-    if not words and isinstance(fields.get("command"), str):
-        words = split_words(fields["command"])
-    if not (words and isinstance(words, list)):
-        raise ValueError('it has no "command" or "arguments"')
-    for text in (*words, directory, fields["file"]):
-        if not isinstance(text, str) or b"\0" in os.fsencode(text):
-            raise ValueError("it holds something other than text")
-    return DatabaseEntry(
-        os.path.realpath(os.path.join(folder, directory)), fields["file"], tuple(words)
-    )
+    directory, file = fields.get("directory", ""), fields["file"]
+    if not isinstance(directory, str):
+        raise ValueError("it holds something other than text")
+    is_windows = is_windows_path(directory) or is_windows_path(file)
+    command = _split(fields.get("arguments") or fields.get("command"), is_windows)
+    if b"\0" in os.fsencode("".join((*command.words, directory, file))):
+        raise ValueError("it holds something other than text")
+    directory = os.path.join(folder, from_windows(directory) if is_windows else directory)
+    return DatabaseEntry(directory, file, *command, is_windows)
+
+
+def _read_records(text: str) -> list[Any]:
+    """Also of what `clang -MJ` writes, or of several lists that were joined."""
+    with suppress(ValueError):
+        if isinstance(whole := json.loads(text), list):
+            return whole
+    decoder, records = json.JSONDecoder(), []
+    position = _after_punctuation(text, 0)
+    while position < len(text):
+        record, position = decoder.raw_decode(text, position)
+        records.append(record)
+        position = _after_punctuation(text, position)
+    return records
+
+
+def _after_punctuation(text: str, position: int) -> int:
+    found = _BETWEEN_ENTRIES.match(text, position)
+    return found.end() if found else position
 
 
 def read_database(path: str) -> Database:
     try:
-        records = json.loads(read_text(path, limit=MAX_DATABASE_BYTES))
+        records = _read_records(read_text(path, limit=MAX_DATABASE_BYTES))
     except (ValueError, RecursionError) as error:
         raise InputError(path, f"not a compile database: invalid JSON ({error})") from error
-    if not isinstance(records, list):
-        raise InputError(path, "not a compile database, which is a JSON list")
     if not records:
         raise InputError(path, "has no entries")
+    if not any(isinstance(record, dict) and "file" in record for record in records):
+        raise InputError(path, "not a compile database, which is a JSON list of entries")
     folder = os.path.dirname(os.path.realpath(path))
     entries: dict[DatabaseEntry, None] = {}  # tools that append to a database repeat its entries
     unreadable = []

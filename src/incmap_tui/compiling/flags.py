@@ -109,3 +109,25 @@ def sort_flags(words: Iterable[str]) -> SortedFlags:
         else:
             unknown.append(word)
     return SortedFlags(kept, unknown)
+
+
+def with_values(words: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    """Each word, together with the next one if that is its value."""
+    remaining = iter(words)
+    for word in remaining:
+        takes_value = _LONG_FORMS.get(word, word) in _WITH_VALUE or word in _JOINED_BY_EQUALS
+        if takes_value or word in ("-Xclang", "-Xpreprocessor"):
+            yield word, next(remaining, "")
+        else:
+            yield (word,)
+
+
+def operands(words: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """The files that a command is given, each with the `-x` that holds for it."""
+    language = ""
+    for word, *value in with_values(words):
+        if word.startswith(("-x", "--language")):
+            named = value[0] if value else word.removeprefix("-x").removeprefix("--language=")
+            language = "" if named == "none" else named
+        elif word == "-" or not word.startswith(("-", "@")):
+            yield word, language

@@ -5,15 +5,21 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 
-from incmap_tui.compiling.commands import Command, CommandReader, NotASource, Unusable
-from incmap_tui.compiling.database import read_database
+from incmap_tui.compiling.adjustments import Adjuster
+from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.database import Database, read_database
+from incmap_tui.compiling.entry_reader import EntryReader
 from incmap_tui.compiling.messages import first_error, read_setup
+from incmap_tui.compiling.path_maps import PathMap, as_written
 from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
 from incmap_tui.compiling.processes import Job, Result, Runner, scratch_folder
+from incmap_tui.compiling.relocation import find_path_map
+from incmap_tui.compiling.remedies import REMAKE, remedy_for
 from incmap_tui.compiling.scan_cache import ScanCache
 from incmap_tui.compiling.scans import Build, Scan, ScanFailure
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
+from incmap_tui.model.file_types import is_header
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Note
 from incmap_tui.model.settings import Settings
@@ -33,36 +39,54 @@ class Scanner:
         self._commands: list[Command] = []
         self._scans: dict[Command, Scan] = {}
         self._unsettled: set[Command] = set()  # failed, or read a file while it was changing
+        self._failed_headers: list[ScanFailure] = []
+        self._is_relocated = False  # by a match that any file, or the current folder, can change
 
     def mark_of(self, scan: Scan) -> str:
         """Differs whenever the command, or anything that it reads, has changed."""
         return self._cache.mark_of(scan)
 
+    def _warn(self, cause: str) -> None:
+        self._build.notes.append(Note("warning", self._build.database, cause))
+
+    def _path_map(self, database: Database) -> PathMap:
+        if self._settings.path_maps:
+            return PathMap.from_options(self._settings.path_maps)
+        path_map = find_path_map(database, self._settings.source)
+        if path_map.pairs:
+            self._is_relocated = True
+            pairs = (f"{as_written(old)} is read as {new}" for old, new in path_map.pairs)
+            place = "on Windows" if database.entries[0].is_windows else "elsewhere"
+            self._warn(f"made {place}: {', and '.join(pairs)} (--path-map sets this)")
+        return path_map
+
     def _read_commands(self) -> None:
         build = self._build
         self._cache.state_of(build.database)
         database = read_database(build.database)
-        reader = CommandReader(database.entries)
-        build.failures += [ScanFailure(build.database, cause) for cause in database.unreadable]
-        for entry in with_progress(database.entries, "Reading the commands", self._progress):
-            source = self._resolver.real_path(entry.source)
-            try:
-                self._commands.append(reader.read(entry))
-            except NotASource as reason:
-                build.notes.append(Note("skipped", source, str(reason)))
-                if source.endswith(".S"):
-                    build.assembly.append(ScanFailure(source, "assembly is not compiled"))
-                continue
-            except Unusable as reason:
-                build.failures.append(ScanFailure(source, str(reason)))
-            build.sources.append(source)
-            build.directories.add(entry.directory)
+        path_map, adjuster = self._path_map(database), Adjuster(self._settings)
+        reader = EntryReader(path_map, adjuster)
+        entries = with_progress(database.entries, "Reading the commands", self._progress)
+        self._commands = reader.read(entries)
+        compiled = (c.source for c in self._commands if not c.compiles_header)
+        build.sources = [*map(self._resolver.real_path, compiled)]
+        build.sources += [failure.source for failure in reader.failures]
+        build.failures += [ScanFailure(build.database, c, (), REMAKE) for c in database.unreadable]
+        build.failures += reader.failures
+        build.notes += reader.skipped
+        build.directories, build.path_map = reader.directories, path_map
+        build.adjustments = sorted(adjuster.used)
+        build.adjustments += [f"paths mapped from {as_written(o)}" for o in sorted(path_map.used)]
         for path in reader.files_read:
             self._cache.state_of(path)
+        for old, _ in path_map.pairs:
+            if old not in path_map.used:
+                self._warn(f"none of its paths is under {as_written(old)} (--path-map)")
+        for pattern in adjuster.unmatched_drops():
+            self._warn(f"none of its commands has {pattern} (--drop-flag)")
         if reader.unknown_flags:
             flags = first_few(sorted(reader.unknown_flags), 8)
-            cause = f"flags left out, as they are not known to be harmless: {flags}"
-            build.notes.append(Note("warning", build.database, cause))
+            self._warn(f"flags left out, as they are not known to be harmless: {flags}")
 
     def _scan_of(self, command: Command, result: Result) -> Scan:
         setup = read_setup(result.messages)
@@ -79,7 +103,9 @@ class Scanner:
             scan = self._scans[command] = self._scan_of(command, result)
         except FormatError as error:
             source = self._resolver.real_path(command.source)
-            self._build.failures.append(ScanFailure(source, error.cause))
+            paths, remedy = command.named_paths(), remedy_for(command, result.messages)
+            failures = self._failed_headers if command.compiles_header else self._build.failures
+            failures.append(ScanFailure(source, error.cause, paths, remedy))
             return
         fresh = [file.path for file in scan.files if file.path not in self._cache.states]
         if self._settings.use_cache:
@@ -89,8 +115,30 @@ class Scanner:
                 self._unsettled.add(command)
 
     def _snapshot(self) -> Build:
-        self._build.scans = [self._scans[c] for c in self._commands if c in self._scans]
+        scans = (self._scans[c] for c in self._commands if c in self._scans)
+        self._build.scans = [scan for scan in scans if not scan.command.compiles_header]
         return self._build
+
+    def _add_headers(self) -> None:
+        """One that no source file reads is a root. Any other costs where it is read."""
+        build = self._build
+        scans = [scan for command, scan in self._scans.items() if command.compiles_header]
+        read = {file.path for scan in build.scans for file in scan.files} if scans else set()
+        for scan in sorted(scans, key=lambda scan: (scan.source, repr(scan.command))):
+            # CMake precompiles an empty source file, with the header forced into it.
+            own = scan.files[:1] if is_header(scan.source) else scan.files[1:]
+            if all(file.path in read for file in own):
+                build.header_scans.append(scan)
+            else:
+                build.scans.append(scan)
+                build.sources.append(scan.source)
+        for failure in self._failed_headers:
+            if any(file.path == failure.source for scan in build.scans for file in scan.files):
+                cause = f"it counts in the files that read it; alone: {failure.cause}"
+                build.notes.append(Note("skipped", failure.source, cause))
+            else:
+                build.failures.append(failure)
+                build.sources.append(failure.source)
 
     def _run(self, commands: list[Command], on_partial: Callable[[Build], None] | None) -> None:
         jobs = {c: Job(c.words(*READING_FLAGS, "-w"), c.directory, c.variables) for c in commands}
@@ -127,8 +175,10 @@ class Scanner:
                     self._cache.write(s for c, s in self._scans.items() if c not in self._unsettled)
         build = self._snapshot()
         build.is_partial = False
+        self._add_headers()
         build.failures.sort()
-        if self._settings.use_cache and not (build.failures or self._unsettled):
+        may_change = build.failures or self._failed_headers or self._unsettled or self._is_relocated
+        if self._settings.use_cache and not may_change:
             for folder in self._resolver.folders_seen:
                 self._cache.state_of(folder)
             build.states = self._cache.states

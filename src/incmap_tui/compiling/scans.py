@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.path_maps import PathMap
 from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.search import Search
 from incmap_tui.model.project import Note
@@ -27,6 +28,8 @@ class Scan:
 class ScanFailure(NamedTuple):
     source: str
     cause: str
+    paths: tuple[str, ...] = ()  # the folders and forced files that its command names
+    remedy: str = ""
 
 
 @dataclass(kw_only=True)
@@ -35,7 +38,10 @@ class Build:
     sources: list[str] = field(default_factory=list)  # real paths, scanned or not
     scans: list[Scan] = field(default_factory=list)  # twice, for what is compiled twice alike
     failures: list[ScanFailure] = field(default_factory=list)
-    assembly: list[ScanFailure] = field(default_factory=list)  # unread; it may include headers
+    # Of headers that are compiled on their own, but cost only in the files that read them.
+    header_scans: list[Scan] = field(default_factory=list)
+    adjustments: list[str] = field(default_factory=list)  # how its commands were changed
+    path_map: PathMap = field(default_factory=PathMap)
     notes: list[Note] = field(default_factory=list)
     directories: set[str] = field(default_factory=set)  # where the commands run
     # The state of each file and folder that the result rests on. None if it must not be kept.

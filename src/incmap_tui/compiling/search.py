@@ -26,6 +26,7 @@ class Resolver:
         self.real_path = cache(self._real_path)
         self.search_of = cache(self._search_of)
         self._file_at = cache(self._look_at)
+        self._is_folder = cache(os.path.isdir)
         self._candidates = cache(self._find_all)
 
     def _real_path(self, path: str) -> str:
@@ -48,7 +49,16 @@ class Resolver:
         return self.real_path(path) if os.access(path, os.F_OK) and os.path.isfile(path) else None
 
     def _find_all(self, folders: tuple[str, ...], name: str) -> list[str]:
-        return [path for folder in folders if (path := self._file_at(f"{folder}/{name}"))]
+        return [path for folder in folders if (path := self._file_in(folder, name))]
+
+    def _file_in(self, folder: str, name: str) -> str | None:
+        """Clang also finds `Kit/a.h` as `Kit.framework/Headers/a.h`."""
+        path = self._file_at(f"{folder}/{name}")
+        first, _, rest = name.partition("/")
+        if path or not rest or not self._is_folder(framework := f"{folder}/{first}.framework"):
+            return path
+        places = (f"{framework}/{inner}/{rest}" for inner in ("Headers", "PrivateHeaders"))
+        return next(filter(None, map(self._file_at, places)), None)
 
     def resolve(self, search: Search, folder: str, spelling: str, after: str = "") -> str | None:
         """`spelling` has its quotes or brackets, and `folder` holds the includer.
@@ -66,6 +76,6 @@ class Resolver:
         if spelling.startswith('"'):
             folders = (folder, *search.quote_folders, *folders)
         for place in folders:
-            if path := self._file_at(f"{place}/{name}"):
+            if path := self._file_in(place, name):
                 return path
         return None

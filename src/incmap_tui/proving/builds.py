@@ -15,8 +15,9 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
 from incmap_tui.proving.edits import Cut, Edits, FileText
 from incmap_tui.sources.checkout import Checkout
-from incmap_tui.sources.compile_db.layout import BuildLayout, is_under
+from incmap_tui.sources.compile_db.layout import BuildLayout
 from incmap_tui.storage.files import read_bytes
+from incmap_tui.storage.folders import is_under
 
 
 class Configuration(NamedTuple):

@@ -43,7 +43,7 @@ def _holds_any(checkout: Checkout, files: list[str], paths: Collection[str]) -> 
 
 def doubts_about(builds: Builds, paths: Collection[str]) -> Iterator[str]:
     for configuration in builds.configurations:
-        for failure in (*configuration.build.failures, *configuration.build.assembly):
+        for failure in configuration.build.failures:
             if _may_read(builds, configuration, failure, paths):
                 name = builds.id_of(failure.source) + builds.place_words(configuration)
                 yield f"{name} may include it, and fails unedited: {failure.cause}"

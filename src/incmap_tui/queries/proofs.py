@@ -22,7 +22,7 @@ from incmap_tui.proving.trial import Finding
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import find_all_savings
 from incmap_tui.queries.scope import Scope
-from incmap_tui.sources.compile_db.layout import is_under
+from incmap_tui.storage.folders import is_under
 
 _UNDER_AN_IF = "it stands under an #if, and is added without one: check other platforms"
 

@@ -10,8 +10,7 @@ from incmap_tui.model.errors import InputError
 from incmap_tui.model.text import base_name, ends_with_path, folder_of, shared_parts
 from incmap_tui.sources.directives import Directive, Form, listed_directives, split_lines
 from incmap_tui.storage.files import read_text
-
-_VERSION_CONTROL = (".git", ".hg", ".svn")
+from incmap_tui.storage.folders import is_top_of_checkout
 
 
 def spelled_ending(spelling: str) -> str:
@@ -80,10 +79,6 @@ def _holds(folder: str, path: str) -> bool:
     places = ["/".join(parts[start:]) for start in range(len(parts) - fewest + 1)]
     places += [f"{top}/{path}" for top in ("include", "src", "source", "lib")]
     return any(os.path.isfile(os.path.join(folder, place)) for place in places)
-
-
-def is_top_of_checkout(folder: str) -> bool:
-    return any(os.path.exists(os.path.join(folder, name)) for name in _VERSION_CONTROL)
 
 
 def enclosing_checkout(paths: Sequence[str]) -> str | None:

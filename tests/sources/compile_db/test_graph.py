@@ -136,12 +136,62 @@ def test_a_forced_include_is_read_and_never_offered(project, answer):
     assert [(cut["source"], cut["target"]) for cut in cuts] == [("first.h", "b.h")]
 
 
-def test_a_header_given_by_isystem_is_a_system_header(project):
-    project.write(
-        {"a.cpp": "#include <v/v.h>", "vendor/v/v.h": '#include "w.h"', "vendor/v/w.h": ""}
-    )
-    graph = load_graph(build=project.compile("a.cpp", "-isystem ../vendor").build)
+@pytest.mark.parametrize("folder", ["../../sdk", "_deps"], ids=["outside", "fetched"])
+def test_a_header_given_by_isystem_is_a_system_header(project, folder):
+    project.write({"a.cpp": "#include <v/v.h>"})
+    project.write({f"build/{folder}/v/v.h": '#include "w.h"', f"build/{folder}/v/w.h": ""})
+    graph = load_graph(build=project.compile("a.cpp", f"-isystem {folder}").build)
     assert graph.has_edge("a.cpp", "<v/v.h>") and graph.has_edge("<v/v.h>", "<v/w.h>")
+
+
+@pytest.mark.parametrize(
+    "way",
+    [
+        *("CPATH=inc gcc", "C_INCLUDE_PATH=inc gcc", "gcc -isystem inc", "gcc -idirafter inc"),
+        "gcc -iprefix ./ -iwithprefixbefore inc",
+    ],
+)
+def test_a_folder_in_the_checkout_is_the_projects_however_it_is_searched(gcc_project, way):
+    gcc_project.write({"a.c": "#include <p.h>", "inc/p.h": '#include "q.h"', "inc/q.h": ""})
+    gcc_project.add_entry(directory="..", file="a.c", command=f"{way} -c a.c")
+    assert load_graph(build=gcc_project.build).has_edge("inc/p.h", "inc/q.h")
+
+
+def test_a_framework_keeps_its_spelling(tmp_path):
+    kit = {"Kit.h": "#pragma once\n#include <Kit/Part.h>\n", "Part.h": ""}
+    project = Project(tmp_path / "project", "clang++")
+    project.write({f"Fw/Kit.framework/Headers/{name}": text for name, text in kit.items()})
+    project.write({"a.c": '#include <Kit/Kit.h>\n#include "a.h"', "a.h": "#include <Kit/Kit.h>"})
+    graph = load_graph(build=project.compile("a.c", "-F../Fw").build)
+    assert graph.has_edge("a.h", "Fw/Kit.framework/Headers/Kit.h")
+    (project.top / "Fw").rename(tmp_path / "Fw")
+    graph = load_graph(build=project.build, add_flags=[f"-F{tmp_path}/Fw"])
+    assert graph.has_edge("<Kit/Kit.h>", "<Kit/Part.h>")
+
+
+def test_lines_after_a_line_directive_are_the_real_ones(project):
+    text = (
+        '#line 50 "parse.y"\n#include "a.h"\n#if 0\n#line 7\n#endif\n#ifdef NO\n#include "b.h"\n'
+        '#endif\n#include "b.h"\n# 2 "x.y"\n#define C "c.h"\n#include C\n'
+    )
+    project.write({"m.cpp": text, "a.h": "", "b.h": "", "c.h": ""})
+    graph = load_graph(build=project.compile("m.cpp").build)
+    assert [graph.edges["m.cpp", name]["line"] for name in ("a.h", "b.h", "c.h")] == [2, 9, 12]
+
+
+def test_assembly_and_headers_that_are_compiled_alone_are_roots(project, answer):
+    files = {"m.c": '#include "a.h"', "start.S": '#include "a.h"', "x.s": '#include "a.h"'}
+    project.write(files | {"a.h": "", "alone.h": '#include "a.h"'})
+    project.compile("m.c start.S a.h alone.h").compile("x.s", "-x assembler-with-cpp")
+    found = answer("rdeps", "a.h", "--build", project.build)
+    assert (found["roots"], found["complete"]) == (["alone.h", "m.c", "start.S", "x.s"], True)
+
+
+def test_a_framework_beside_the_checkout_does_not_move_its_top(gcc_project):
+    gcc_project.write({"src/m.c": '#include "../../fw/f.h"'})
+    gcc_project.write(dict.fromkeys(["../fw/f.h", "../fw/f.c", "../fw/g.c"], ""))
+    graph = load_graph(build=gcc_project.compile("src/m.c ../fw/f.c ../fw/g.c").build)
+    assert graph.has_edge("src/m.c", "../fw/f.h")
 
 
 def test_copies_that_pragma_once_skips_leave_no_gap(project, answer):

@@ -25,10 +25,10 @@ def test_nothing_is_written_whatever_the_flags(project, answer, monkeypatch):
     assert project.state() == before
 
 
-def test_no_shell_reads_a_command(gcc_project, answer):
+def test_no_shell_reads_a_command(gcc_project, incmap):
     command = "g++ '-DX=$(touch x)' -DY=`touch y` -c ../a.cpp"
     gcc_project.write(FILES).add_entry(file="../a.cpp", command=command)
-    assert answer("top", "--build", gcc_project.build)["complete"]
+    assert "needs a shell" in incmap("top", "--build", gcc_project.build).err
     assert [path.name for path in gcc_project.build.iterdir()] == ["compile_commands.json"]
 
 

@@ -2,14 +2,16 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 
 from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.path_maps import PathMap, from_windows
 from incmap_tui.compiling.scans import Build
 from incmap_tui.model.errors import InputError
-from incmap_tui.sources.checkout import is_top_of_checkout
 from incmap_tui.storage.files import read_text
+from incmap_tui.storage.folders import folders_upwards, is_too_wide, is_top_of_checkout, is_under
 
 # Where CMake and Meson write down the source folder.
 _RECORDS = {
@@ -22,43 +24,40 @@ _INNER_FOLDERS = ("src", "source", "sources", "lib")
 _INSTALLED = ("/usr/include", "/usr/lib", "/usr/local/include", "/usr/local/lib")
 
 
-def is_under(path: str, folder: str) -> bool:
-    return path == folder or path.startswith(folder.rstrip("/") + "/")
-
-
-def _is_too_wide(folder: str) -> bool:
-    return folder.count("/") < 2 or is_under(os.path.expanduser("~"), folder)
-
-
-def _upwards(folder: str) -> list[str]:
-    """The folder, and those above it that could be one project's."""
-    folders = [folder]
-    above = os.path.dirname(folder)
-    while not _is_too_wide(above):
-        folders.append(above)
-        above = os.path.dirname(above)
-    if above != "/" and is_top_of_checkout(above):
-        folders.append(above)  # a container often has its project right under the root
-    return folders
-
-
 def _checkouts_round(folder: str) -> list[str]:
-    return [f for f in _upwards(folder) if is_top_of_checkout(f) and f != os.path.expanduser("~")]
+    return [
+        f for f in folders_upwards(folder) if is_top_of_checkout(f) and f != os.path.expanduser("~")
+    ]
 
 
-def _recorded_source(folder: str) -> str | None:
+def _recorded_source(folder: str, path_map: PathMap) -> str | None:
     for name, pattern in _RECORDS.items():
         with suppress(InputError):
             if found := pattern.search(read_text(os.path.join(folder, name))):
-                return os.path.realpath(found[1])
+                top = os.path.realpath(path_map.apply(from_windows(found[1])))
+                return top if os.path.isdir(top) else None
     return None
+
+
+def _likeliest_checkout(sources: list[str], database_folder: str) -> str | None:
+    """Where a framework outside it is compiled too, no checkout holds all the sources."""
+    folders = Counter(map(os.path.dirname, sources))
+    held: Counter[str] = Counter()
+    for folder, count in folders.items():
+        held.update(dict.fromkeys(_checkouts_round(folder), count))
+    own = (top for top in _checkouts_round(database_folder) if top in held)
+    return next(own, None) or max(held, key=held.__getitem__, default=None)
 
 
 def _guess_top(sources: list[str], headers: Iterable[str], database_folder: str) -> str:
     start = os.path.commonpath([os.path.dirname(source) for source in sources])
-    above = _upwards(start)
+    above = folders_upwards(start)
     if checkouts := _checkouts_round(start):
         return checkouts[0]
+    if checkout := _likeliest_checkout(sources, database_folder):
+        return checkout
+    if is_too_wide(start) and any(is_under(source, database_folder) for source in sources):
+        return database_folder
     wanted = [database_folder] if is_under(start, database_folder) else []
     wanted += {os.path.commonpath([start, header]) for header in headers}
     place = max((above.index(folder) for folder in wanted if folder in above), default=0)
@@ -87,7 +86,9 @@ def _system_folders(build: Build) -> tuple[str, ...]:
     searched = {folder for s in {scan.search for scan in build.scans} for folder in s.angle_folders}
     # One that holds a compiled file is the project's, whatever the flag.
     holding = {
-        folder for source in set(map(os.path.dirname, build.sources)) for folder in _upwards(source)
+        folder
+        for source in set(map(os.path.dirname, build.sources))
+        for folder in folders_upwards(source)
     }
     return tuple(folder + "/" for folder in searched - own - holding)
 
@@ -96,8 +97,8 @@ def _recorded_folders(build: Build) -> tuple[str, str | None]:
     """The build folder, and the source folder if that is written down there."""
     here = os.path.dirname(os.path.realpath(build.database))
     # A database is often copied out of its build folder.
-    for folder in (here, *_upwards(min(build.directories, key=len, default=here))):
-        if top := _recorded_source(folder):
+    for folder in (here, *folders_upwards(min(build.directories, key=len, default=here))):
+        if top := _recorded_source(folder, build.path_map):
             return folder, top
     return here, None
 
@@ -121,6 +122,23 @@ class BuildLayout:
         strays = (_folder_beside(top, source) for source in written if not is_under(source, top))
         homes = {self.top, top, output, *strays, *_checkouts_round(top)[:1]}
         self._homes = tuple(home.rstrip("/") + "/" for home in homes)
+        checkout = next(iter(_checkouts_round(top)), top)
+        own = self._own_folders(build, checkout)
+        self._system = tuple(folder for folder in self._system if folder not in own)
+
+    def _own_folders(self, build: Build, checkout: str) -> set[str]:
+        """Those in the checkout, less what the build fetches and a toolchain that is kept there."""
+        compilers = {os.path.realpath(scan.command.compiler) for scan in build.scans}
+        prefixes = {path.rpartition("/bin/")[0] for path in compilers if "/bin/" in path}
+        foreign = [prefix for prefix in prefixes if prefix.startswith(checkout + "/")]
+        foreign += [folder for folder in _INSTALLED if not is_under(checkout, folder)]
+        return {
+            folder
+            for folder in self._system
+            if is_under(folder, checkout)
+            and not self._is_output(folder)
+            and not any(is_under(folder, other) for other in foreign)
+        }
 
     def _is_output(self, path: str) -> bool:
         return self._output is not None and is_under(path, self._output)
@@ -145,6 +163,6 @@ def _folder_beside(top: str, source: str) -> str:
     """For a compiled file outside the top folder, the folder that its headers lie in."""
     shared = os.path.commonpath([top, source])
     folder = os.path.dirname(source)
-    if _is_too_wide(shared) or shared == folder:
+    if is_too_wide(shared) or shared == folder:
         return folder
     return os.path.join(shared, os.path.relpath(folder, shared).split("/")[0])

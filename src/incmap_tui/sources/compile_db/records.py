@@ -1,5 +1,6 @@
 """A scanned build as the records of its files."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
@@ -12,6 +13,7 @@ from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import UNITS
 from incmap_tui.sources.compile_db import SOURCE_NAME
 from incmap_tui.sources.compile_db.layout import BuildLayout
+from incmap_tui.sources.compile_db.real_lines import RealLines
 from incmap_tui.sources.interface import (
     CompilationRecord,
     FolderRecord,
@@ -20,6 +22,7 @@ from incmap_tui.sources.interface import (
     external_key,
 )
 
+_FRAMEWORK = re.compile(r"\.framework/(?:Versions/[^/]+/)?(?:Private)?Headers/")
 _BY_COMPILER = Origin(Evidence.STATED, 0, "by the compiler")
 
 _UNITS = [unit.name for unit in UNITS.values() if unit.is_compiled]
@@ -30,7 +33,7 @@ def _name_in_folders(path: str, folders: set[str]) -> str:
     folder = path.rpartition("/")[0]
     while folder and folder not in folders:
         folder = folder.rpartition("/")[0]
-    return path[len(folder) + 1 :] if folder else base_name(path)
+    return _FRAMEWORK.sub("/", path[len(folder) + 1 :]) if folder else base_name(path)
 
 
 def _external_records(
@@ -54,10 +57,12 @@ def _external_records(
     return records
 
 
-def _add_includes(file: FileScan, nodes: dict[str, NodeRecord]) -> VariantRecord:
+def _add_includes(
+    file: FileScan, nodes: dict[str, NodeRecord], real_lines: RealLines
+) -> VariantRecord:
     node = nodes[file.path]
     lines = dict(node.lines or {})
-    for include in file.includes:
+    for include in file.includes if node.kind == Kind.EXTERNAL else real_lines.includes_of(file):
         target = nodes[include.path].key
         node.add_include(target, _BY_COMPILER if include.spelling else FORCED)
         if include.spelling:
@@ -85,12 +90,17 @@ def _notes(build: Build, layout: BuildLayout) -> list[Note]:
     def shown(path: str) -> str:
         return path if path == build.database else layout.id_of(path)
 
-    notes = [Note("warning", shown(source), cause) for source, cause in build.failures]
+    notes = [note for note in build.notes if note.level == "warning"]
+    remedies = set()
+    for source, cause, _, remedy in build.failures:
+        is_new = remedy and remedy not in remedies
+        notes.append(Note("warning", shown(source), f"{cause}; {remedy}" if is_new else cause))
+        remedies.add(remedy)
     for scan in build.scans:
         if scan.unresolved:
             cause = f"no file was found for its include of {first_few(scan.unresolved)}"
             notes.append(Note("warning", shown(scan.source), cause))
-    return notes + [note._replace(path=shown(note.path)) for note in build.notes]
+    return notes + [n._replace(path=shown(n.path)) for n in build.notes if n.level != "warning"]
 
 
 def build_record(build: Build, layout: BuildLayout) -> FolderRecord:
@@ -101,7 +111,8 @@ def build_record(build: Build, layout: BuildLayout) -> FolderRecord:
     for path in own:
         shown = clean(layout.id_of(path))
         nodes[path] = NodeRecord(key=path, name=base_name(shown), shown=shown, path=shown)
-    variants = {identity: _add_includes(file, nodes) for identity, file in files.items()}
+    real_lines = RealLines()
+    variants = {key: _add_includes(file, nodes, real_lines) for key, file in files.items()}
     _add_mean_weights(build, files, nodes)
     for scan in build.scans:
         read = [variants[id(file)] for file in scan.files]
