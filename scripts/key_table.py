@@ -16,7 +16,7 @@ def tables() -> str:
         lines += ["", f"## {title}", "", "| Key | Does |", "| --- | --- |"]
         for binding in bindings:
             keys = " ".join(f"`{spell(key)}`" for key in binding.presses.split())
-            lines.append(f"| {keys} | {binding.meaning} |")
+            lines.append(f"| {keys or 'In the palette'} | {binding.meaning} |")
     for title, entries in GLOSSARY.items():
         lines += ["", f"## {title}", "", "| Term | Means |", "| --- | --- |"]
         lines += [f"| {term} | {meaning} |" for term, meaning in entries.items()]

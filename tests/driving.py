@@ -84,11 +84,26 @@ class User:
         self.app.post_message(self.app.BackgroundUpdate())
         return self.settle()
 
+    def _post(self, key):
+        name = key if len(key) > 1 or key.isalnum() else _character_to_key(key)
+        character = " " if key == "space" else key if len(key) == 1 else None
+        self.app.post_message(events.Key(name, character))
+
+    def burst(self, keys):
+        """In one read. `inside` and `outside` are clicks in the middle and in a corner."""
+        width, height = self.app.size
+        places = {"inside": (width // 2, height // 2), "outside": (0, height - 2)}
+        for key in keys.split():
+            if key in places:
+                for kind in (events.MouseDown, events.MouseUp):
+                    self.app.post_message(kind(None, *places[key], 0, 0, 1, False, False, False))
+            else:
+                self._post(key)
+        return self.settle().settle()
+
     def _send(self, keys):
         for key in keys:
-            name = key if len(key) > 1 or key.isalnum() else _character_to_key(key)
-            event = events.Key(name, " " if key == "space" else key if len(key) == 1 else None)
-            self.app.post_message(event)
+            self._post(key)
             self.app.main_screen._last_move = 0.0  # so that no key counts as held
             self.settle()
         return self

@@ -49,7 +49,7 @@ def test_every_screen_opens(small, size):
         "s": "2 source files",
         "t": "Heaviest files",
         "c": "hub.h → <list>",
-        "n": "Redundant includes (0)",
+        "n": "No file gets one of its includes",
         "S": "entries preprocessed",
     }.items():
         assert title in user.press(key).screen

@@ -105,6 +105,7 @@ def test_incomplete_data_is_one_badge_that_explains_itself(maps):
         assert user.press(keys).screen.count("incomplete") == 1
         assert "path not known" not in user.screen
     assert "9+ means at least 9" in user.press("!").screen
+    assert user.screen == user.press("t S").screen
     assert "incomplete" not in User(DEMO).screen
 
 
@@ -113,7 +114,7 @@ def test_screens_with_nothing_to_say_are_one_line(maps):
     for key, reason in (("d", "too few paths"), ("m", "only one map")):
         assert reason in user.press(key).pane("status")
         assert user.explorer.history.behind == ()
-    assert user.press("g").pane("status").startswith("s summary t heaviest c cuts D changes S")
+    assert user.press("g").pane("status") == "s summary t heaviest c cuts"
 
 
 def test_the_common_prefix_is_folded_away(tmp_path):

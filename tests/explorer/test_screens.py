@@ -7,8 +7,7 @@ import pytest
 
 from benchmarks.synthetic import write_site
 from driving import User
-from incmap_tui.explorer.actions.table import KEYS, footer_keys
-from incmap_tui.explorer.screens.cuts import CutsScreen
+from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
@@ -124,6 +123,24 @@ def test_cuts_hide_own_headers_until_asked():
     assert "dashboard.cpp → dashboard.h own header" in user.press("v").pane("main")
 
 
+def test_redundant_includes_are_a_ranked_view_of_the_cuts_in_straight_columns(tmp_path):
+    long = "AVeryLongNameOfTheKindThatGeneratorsLikeToWrite"
+    includes = {
+        f"{long}.cpp": ["all.h", "small.h", f"{long}.h"],
+        "all.h": ["small.h", f"{long}.h"],
+        f"{long}.h": ["map", "set"],
+        "small.h": [],
+    }
+    user = User(write_site(includes, tmp_path), size=(80, 24)).press("c v v")
+    assert "[redundant]" in user.screen
+    titles, heavy, light = user.pane_lines("main")[4:7]
+    assert re.search(r"2  AVery\w+…\w+.cpp → AVery\w+…\w+.h ", heavy)
+    assert "small.h" in light
+    assert titles.index("also through") == heavy.index("all.h") == light.rindex("all.h")
+    assert "[best cuts]" in user.press("c").screen
+    assert "[redundant]" in user.press("n").screen
+
+
 def test_more_cuts_come_on_demand(monkeypatch):
     monkeypatch.setattr("incmap_tui.explorer.screens.cuts._BATCH", 5)
     user = User(DEMO).press("c G enter")
@@ -168,7 +185,6 @@ def test_two_maps_stay_the_same_two_after_a_reload(tmp_path):
 def test_every_footer_names_real_actions_and_no_key_has_two():
     for screen in (*SCREENS, NodesScreen, FolderPairScreen):
         assert {entry.partition(":")[0] for entry in screen.footer} <= KEYS.keys()
-    assert footer_keys(CutsScreen(), has_build=True)[0].label == "prove"
     presses = [press for key in KEYS.values() for press in key.presses.split()]
     assert len(presses) == len(set(presses))
 

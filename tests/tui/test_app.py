@@ -2,16 +2,20 @@
 
 import gc
 import random
+import re
 import weakref
 
+import pytest
 from textual import events
 
 from benchmarks.synthetic import write_site
 from driving import User
-from incmap_tui.explorer.actions.table import KEYS
+from incmap_tui.explorer.actions import table
+from incmap_tui.explorer.actions.table import KEYS, SECTIONS
 from incmap_tui.explorer.content.lines import text_of
+from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.tui.text_input import complete_path
-from support import DEMO
+from support import DEMO, copy_of_demo
 
 
 def test_from_the_greeting_to_a_cut_with_work_in_the_background():
@@ -124,19 +128,54 @@ def test_help_starts_with_this_screens_keys_and_runs_a_line():
     assert "Cycles (2)" in user.press("? o").pane("main")
 
 
-def test_help_has_every_key():
-    user, seen = User(DEMO, size=(100, 40)).press("?"), ""
-    for _ in range(5):
-        seen += " ".join(user.screen.split())
-        user.press("pagedown")
-    assert [key for key in KEYS.values() if f"{key.spelled} {key.meaning}" not in seen] == []
+def test_help_opens_on_a_dozen_keys_and_folds_the_rest():
+    user = User(DEMO, size=(100, 40)).press("?")
+    assert sum(bool(re.search(r"│.\S.{12} [A-Z]", line)) for line in user.lines) <= 12
+    assert "Set the roots" not in user.screen
+    user.press("G enter")
+    seen = " ".join(" ".join(user.press(key).screen.split()) for key in ("k", "pagedown", "G"))
+    missing = [str(key) for key in KEYS.values() if f"{key.spelled} {key.meaning}" not in seen]
+    assert missing == ["V", "T", "U"]  # they need a build
 
 
-def test_the_palette_shows_keys_and_runs_an_action():
-    user = User(DEMO).press(":").wait_for("Draw the graph").type("heaviest")
-    user.wait_until(lambda: "Draw the graph" not in user.screen and "Heaviest files" in user.screen)
-    assert "t Heaviest files" in " ".join(user.screen.split())
-    user.press("enter").wait_for("shares overlap")
+def test_only_keys_that_can_work_are_offered(tmp_path):
+    user = User(copy_of_demo(tmp_path, "main_8cpp__incl.map"))
+    assert not re.search(r"prove|patch|edit|folders|maps", "".join(user.press("c").lines[-2:]))
+    for query in ("patch", "matrix", "$EDITOR"):
+        assert "Nothing matches" in user.type(":" + query).screen
+        assert "Nothing matches" in user.press("escape").type("?/" + query).screen
+        user.press("escape")
+    assert "it needs a build" in user.press("V").screen
+
+
+def test_the_palette_shows_keys_and_runs_what_is_typed_ahead():
+    user = User(DEMO).type(":heav")
+    assert "›t Heaviest files" in " ".join(user.screen.split())
+    assert "Draw the graph" not in user.screen
+    assert "Heaviest files" in user.press("enter").pane("main")
+    assert "Cycles (2)" in user.burst(": c y c l enter").pane("main")
+
+
+def test_an_action_with_no_key_is_in_the_palette(monkeypatch):
+    rare = Key("rare", "", "rare", "Do something rare")
+    monkeypatch.setitem(SECTIONS["View"], rare, None)
+    monkeypatch.setitem(table._ACTIONS, "rare", lambda explorer: explorer.show_message("Done."))
+    assert User(DEMO).burst(": r a r e enter").pane("status") == "Done."
+
+
+@pytest.mark.parametrize("opening", [":", "?", "f", "E", "x q"])
+def test_bursts_of_keys_and_clicks_close_a_dialog_once(opening):
+    user, generator = User(DEMO, size=(100, 40)).press("c"), random.Random(opening)
+    harmless = ["enter", "enter", "escape", "escape", "outside", "inside", "n", "down"]
+    bursts = ["enter enter", "outside outside", "inside inside", "escape escape", "escape enter"]
+    bursts += [" ".join(generator.choices(harmless, k=4)) for _ in range(3)]
+    for burst in bursts:
+        user.burst(f"{opening} {burst}")
+        while len(user.app.screen_stack) > 1:
+            user.press("escape")
+        assert not user.has_quit
+        user.explorer.planner.undo()
+        user.press("c")
 
 
 def test_markup_in_a_name_is_shown_as_it_is(tmp_path):
@@ -149,12 +188,14 @@ def test_markup_in_a_name_is_shown_as_it_is(tmp_path):
 
 
 def test_random_keys_and_resizes_paint_what_the_frame_holds():
-    left_out = ("quit", "save", "checklist", "edit", "suspend", "palette", "reload")
-    presses = [key.shortest for action, key in KEYS.items() if action not in left_out]
+    left_out = ("quit", "save", "checklist", "edit", "suspend", "reload")
+    presses = [
+        key.shortest for action, key in KEYS.items() if key.presses and action not in left_out
+    ]
     user, generator = User(DEMO), random.Random(1)
     for _ in range(30):
         user.resize(generator.randint(31, 130), generator.randint(10, 40))
-        user.press(" ".join(generator.choices(presses, k=4)))
+        user.burst(" ".join(generator.choices([*presses, *["enter", "outside"] * 4], k=4)))
         while len(user.app.screen_stack) > 1:
             user.press("escape")
         view, focus = user.explorer.focused, user.explorer.place.focus

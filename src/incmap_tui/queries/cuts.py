@@ -20,9 +20,9 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, OtherWay, PlanEffect
 from incmap_tui.model.progress import with_progress
-from incmap_tui.queries.costs import find_roots, find_weighting
+from incmap_tui.queries.costs import find_costs, find_roots, find_weighting
 from incmap_tui.queries.scope import Scope, project_wide
-from incmap_tui.sources.source_text import SourceText
+from incmap_tui.queries.source import open_source_text
 
 PROVED_BY_DEFAULT = 50
 REDUNDANT_CAVEAT = (
@@ -119,9 +119,21 @@ def list_redundant(scope: Scope, graph: Graph) -> RedundantIncludes:
     )
 
 
+@project_wide
+def rank_redundant(scope: Scope, graph: Graph) -> list[Redundant]:
+    """Each saves nothing alone, so the heaviest come first: they keep most from going."""
+    costs = scope.ask(find_costs, graph)
+
+    def weight(found: Redundant) -> tuple[int, int]:
+        includer, included = found.edge
+        return costs.cost[included], costs.roots_reaching[includer]
+
+    return sorted(scope.ask(list_redundant, graph).includes, key=weight, reverse=True)
+
+
 def locate_includes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, IncludeLine]:
     """Of those whose includer's text is at hand."""
-    text, found = SourceText(scope.project, scope.settings.source), {}
+    text, found = scope.ask(open_source_text), {}
     for edge in with_progress(edges, "Finding the lines", scope.progress):
         if location := text.find_include(edge):
             found[edge] = IncludeLine(

@@ -25,6 +25,12 @@ from incmap_tui.storage.files import read_text
 _LEVELS_ABOVE_DOCS = 4
 
 
+class FileText(NamedTuple):
+    file: str | None  # on disk; None if the text comes from a listing
+    lines: list[SourceLine]
+    directives: list[Directive]
+
+
 class IncludeLocation(NamedTuple):
     file: str | None  # on disk; None if the line comes from a listing
     line: SourceLine | None  # None if no line is seen to have that include
@@ -41,6 +47,33 @@ def _fit(graph: Graph, target: int, directive: Directive) -> int:
     if "/" not in ending:
         return 2 + (directive.links_to == graph.source_ids[target])
     return 4 + len(ending) if ends_with_path(graph.location(target), ending) else 1
+
+
+def directive_of(graph: Graph, text: FileText, edge: Edge) -> Directive | None:
+    """The line of the includer's text that holds an include."""
+    given, target = graph.lines.get(edge), edge[1]
+    # The line that the source gave wins, as long as it still has that include.
+    best = max(
+        (found for found in text.directives if found.names_file and _fit(graph, target, found)),
+        key=lambda found: (found.line == given, _fit(graph, target, found)),
+        default=None,
+    )
+    # Else it is included there by a macro, or by another spelling.
+    return best or next((found for found in text.directives if found.line == given), None)
+
+
+def target_of(graph: Graph, includer: int, directive: Directive) -> int | None:
+    """The file that a line names. The graph need not have that include."""
+    known = graph.includes[includer]
+    given = [node for node in known if graph.lines.get((includer, node)) == directive.line]
+    namesakes = graph.files_by_id_ending.get(base_name(directive.spelling), [])
+    external = graph.by_id.get(f"<{directive.spelling}>")
+    candidates = [*given, *namesakes, *([] if external is None else [external])]
+    fits = {node: _fit(graph, node, directive) for node in candidates}
+    if fitting := [node for node in fits if fits[node] and node in known]:
+        return max(fitting, key=lambda node: (node in given, fits[node]))
+    fitting = given or [node for node in fits if fits[node] > 1 or node == external]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 class SourceText:
@@ -86,26 +119,25 @@ class SourceText:
         project = self._project
         return source_of(project.folder_of(node)).read_listing(project, node)
 
-    def find_include(self, edge: Edge) -> IncludeLocation | None:
-        """Where an include is written. None if there is no text of the includer."""
-        graph, (source, target) = self._project.graph, edge
-        file, lines = self.file_of(source), self._lines_on_disk(source)
+    def has_text(self, node: int) -> bool:
+        return bool(self._project.listings[node]) or os.path.isfile(self.file_of(node) or "")
+
+    def read(self, node: int) -> FileText | None:
+        file, lines = self.file_of(node), self._lines_on_disk(node)
         if lines is None:
-            file, lines = None, self._listed_lines(source)
+            file, lines = None, self._listed_lines(node)
             if not lines:
                 return None
-        directives = listed_directives(lines, imports=True)
-        given = graph.lines.get(edge)
-        # The line that the source gave wins, as long as it still has that include.
-        best = max(
-            (found for found in directives if found.names_file and _fit(graph, target, found)),
-            key=lambda found: (found.line == given, _fit(graph, target, found)),
-            default=None,
-        )
-        # Else it is included there by a macro, or by another spelling.
-        best = best or next((found for found in directives if found.line == given), None)
-        if best:
-            return IncludeLocation(file, next(line for line in lines if line.number == best.line))
+        return FileText(file, lines, listed_directives(lines, imports=True))
+
+    def find_include(self, edge: Edge) -> IncludeLocation | None:
+        """Where an include is written. None if there is no text of the includer."""
+        graph, source = self._project.graph, edge[0]
+        if (text := self.read(source)) is None:
+            return None
+        file, lines, directives = text
+        if found := directive_of(graph, text, edge):
+            return IncludeLocation(file, next(line for line in lines if line.number == found.line))
         is_plain = (
             is_c_family(graph.names[source])
             and not declared_module(lines)

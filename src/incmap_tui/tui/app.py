@@ -18,6 +18,7 @@ from textual.widgets import Input
 from incmap_tui.analysis.why import import_networkx_ahead
 from incmap_tui.explorer.actions.plan import offer_unsaved_plan
 from incmap_tui.explorer.actions.table import carry_out
+from incmap_tui.explorer.bars.help_text import Help
 from incmap_tui.explorer.interface.requests import (
     ActionResult,
     ChoiceRequest,
@@ -34,7 +35,6 @@ from incmap_tui.tui import dialogs
 from incmap_tui.tui.driver import TolerantDriver
 from incmap_tui.tui.editor import editor_command
 from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
-from incmap_tui.tui.palette import ActionPalette
 from incmap_tui.tui.theme import THEME, AsciiFilter
 
 _UPDATE_DELAY = 0.05  # seconds; enough for a key's repaint
@@ -44,7 +44,7 @@ _NETWORKX_DELAY = 0.15  # seconds; enough for the first screen to be complete
 class ExplorerApp(App[None], inherit_bindings=False):
     CSS_PATH = "app.tcss"
     TITLE = "incmap-tui"
-    ENABLE_COMMAND_PALETTE = False  # Ctrl-P is the find key; `:` opens the palette
+    ENABLE_COMMAND_PALETTE = False  # Textual's loses keys that are typed ahead
     ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = WIDTH_CLASSES
     VERTICAL_BREAKPOINTS = HEIGHT_CLASSES
@@ -184,10 +184,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
             case Picker():
                 await self.push_screen(dialogs.PickerDialog(request, close))
             case Control.HELP:
-                about, has_build = self.explorer.place.screen, bool(self.explorer.settings.builds)
-                await self.push_screen(dialogs.HelpDialog(about, close, has_build=has_build))
-            case Control.PALETTE:
-                await self.push_screen(ActionPalette())
+                screen, workspace = self.explorer.place.screen, self.explorer.workspace
+                await self.push_screen(dialogs.HelpDialog(Help(screen, workspace), close))
         if self.screen.AUTO_FOCUS != "" and (inputs := self.screen.query(Input)):
             self.screen.set_focus(inputs.first())
 

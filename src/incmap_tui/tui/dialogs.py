@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from typing import ClassVar
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
@@ -11,9 +12,10 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
 from incmap_tui.explorer.actions.table import KEYS
-from incmap_tui.explorer.bars.help_text import help_listing
+from incmap_tui.explorer.bars.help_text import Help
 from incmap_tui.explorer.content.base import GUTTER, Content, CursorState, PaneView
 from incmap_tui.explorer.content.lines import Span
+from incmap_tui.explorer.content.rows import RowKey
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.requests import (
@@ -23,7 +25,6 @@ from incmap_tui.explorer.interface.requests import (
     Picker,
     Prompt,
 )
-from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import clean
 from incmap_tui.tui.bindings import bindings_for
@@ -46,7 +47,12 @@ class Dialog(ModalScreen[None], inherit_bindings=False):
         self._on_close = on_close
 
     async def close_with(self, outcome: ActionResult) -> None:
-        await self._on_close(outcome)
+        if self.is_active:  # of events that came in one read, an earlier one may have closed it
+            await self._on_close(outcome)
+
+    async def on_click(self, event: events.Click) -> None:
+        if event.widget is self:
+            await self.close_with(None)
 
     async def action_close(self) -> None:
         await self.close_with(None)
@@ -162,13 +168,13 @@ class ListDialog(Dialog):
     def on_pane_widget_scrolled(self, event: PaneWidget.Scrolled) -> None:
         self._show(self._view.with_scroll(event.scroll))
 
-    def on_pane_widget_clicked(self, event: PaneWidget.Clicked) -> None:
+    async def on_pane_widget_clicked(self, event: PaneWidget.Clicked) -> None:
         view = self._view
         cursor = self._content.cursor_at(event.x, view.line_at(max(event.y, 0)), 0, view.cursor)
         if cursor:
             self._show(view.with_cursor(cursor))
         if cursor and event.is_double:
-            self.app.simulate_key("enter")
+            await self.action_accept()
 
     def action_move(self, lines: int) -> None:
         self._show(self._view.with_move(lines))
@@ -199,14 +205,28 @@ class HelpDialog(ListDialog):
         *bindings_for(key for key in KEYS.values() if key not in (keys.FOLLOW, keys.ESCAPE))
     ]
 
-    def __init__(self, screen: Screen, on_close: OnClose, *, has_build: bool) -> None:
-        self._about, self._has_build = screen, has_build
+    def __init__(self, pages: Help, on_close: OnClose) -> None:
+        self._pages = pages
+        self._opened: frozenset[RowKey] = frozenset()
         super().__init__(on_close)
         self._input.display = False
 
     def build(self, query: str, width: int) -> Content:
-        listing = help_listing(self._about, width, has_build=self._has_build)
-        return listing.filtered(query) if query else listing
+        return self._pages.build(query, width, self._opened)
+
+    def _toggle_fold(self) -> bool:
+        """Returns whether the cursor is on one."""
+        view = self._view
+        if view.cursor is None or view.cursor.row.fold is None:
+            return False
+        self._opened ^= {view.cursor.row.fold}
+        self._rebuild()
+        self._show(view.with_cursor(view.cursor)._replace(scroll=view.cursor.line))
+        return True
+
+    async def action_accept(self) -> None:
+        if not self._toggle_fold():
+            await super().action_accept()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """While the filter is typed, only the arrows and pages are the list's."""
@@ -224,5 +244,7 @@ class HelpDialog(ListDialog):
             self.set_focus(self._input)
         elif key in (keys.HELP, keys.BACK, keys.QUIT):
             await self.close_with(None)
-        elif key not in (keys.LEFT, keys.RIGHT, keys.FOLD):
+        elif key in (keys.LEFT, keys.RIGHT, keys.FOLD):
+            self._toggle_fold()
+        else:
             await self.close_with(RunAction(action))

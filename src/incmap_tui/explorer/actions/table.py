@@ -4,14 +4,16 @@ from collections.abc import Callable
 from functools import partial
 
 from incmap_tui.explorer.actions import Action, cursor, follow, inputs, outside, plan, proofs, view
-from incmap_tui.explorer.actions.gaps import explain_gaps
 from incmap_tui.explorer.background.tasks import Pending
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.rows import Link
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.links import OpenMap, RunAction
-from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, Request
+from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, Picker, Request
 from incmap_tui.explorer.interface.screen import Screen
+from incmap_tui.explorer.panes.palette import pick_action
+from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
@@ -21,11 +23,18 @@ def _open_screen(screen: type[Screen], explorer: Explorer) -> ActionResult:
     return screen.open(explorer.key_context())
 
 
+def _palette(workspace: Workspace) -> Picker:
+    """The rare actions come first, since no footer shows them."""
+    order = "Inputs", "View", "What if", "Ask", "Do", "Move"
+    listed = (key for title in order for key in SECTIONS[title] if key != keys.PALETTE)
+    return pick_action([key for key in listed if is_offered(key, workspace)])
+
+
 SECTIONS: dict[str, dict[Key, Action]] = {
     "Ask": {
         keys.INCLUDERS: follow.show_includers,
         **{screen.key: partial(_open_screen, screen) for screen in SCREENS if screen.key},
-        keys.GAPS: explain_gaps,
+        keys.REDUNDANT: lambda explorer: CutsScreen(redundant=True),
     },
     "Move": follow.ACTIONS | cursor.ACTIONS,
     "View": view.ACTIONS,
@@ -33,7 +42,7 @@ SECTIONS: dict[str, dict[Key, Action]] = {
     "Inputs": inputs.ACTIONS,
     "Do": {
         **outside.ACTIONS,
-        keys.PALETTE: lambda explorer: Control.PALETTE,
+        keys.PALETTE: lambda explorer: _palette(explorer.workspace),
         keys.HELP: lambda explorer: Control.HELP,
         keys.REPAINT: lambda explorer: Control.REPAINT,
         keys.SUSPEND: lambda explorer: Control.SUSPEND,
@@ -41,14 +50,24 @@ SECTIONS: dict[str, dict[Key, Action]] = {
     },
 }
 KEYS = {key.action: key for section in SECTIONS.values() for key in section}
+_SCREEN_OF = {screen.key.action: screen for screen in SCREENS if screen.key}
 _ACTIONS = {key.action: run for section in SECTIONS.values() for key, run in section.items()}
 
 
-def footer_keys(screen: Screen, *, has_build: bool) -> list[Key]:
-    entries = (entry.partition(":") for entry in screen.footer_for(has_build=has_build))
-    return [
-        KEYS[action]._replace(label=label or KEYS[action].label) for action, _, label in entries
-    ]
+def is_offered(key: Key, workspace: Workspace) -> bool:
+    screen = _SCREEN_OF.get(key.action)
+    return key.can_work(workspace) and not (screen and screen.why_empty(workspace))
+
+
+def footer_keys(screen: Screen, workspace: Workspace) -> list[Key]:
+    """Those that can work on this input, worded for this screen."""
+    found = []
+    for action, _, label in (entry.partition(":") for entry in screen.footer):
+        key = KEYS[action]
+        if is_offered(key, workspace):
+            meaning = screen.meanings.get(action, key.meaning)
+            found.append(key._replace(label=label or key.label, meaning=meaning))
+    return found
 
 
 def carry_out(explorer: Explorer, outcome: ActionResult) -> Request | None:

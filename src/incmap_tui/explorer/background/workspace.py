@@ -16,10 +16,12 @@ from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import unit_for
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.scope import QueryCall, Scope
+from incmap_tui.queries.source import has_any_text
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+_FEW_MAPS = 19
 _SMALL_PROJECT = 3000  # nodes
 _SMALL_PROJECT_WAIT = 0.1  # seconds
 
@@ -48,6 +50,21 @@ class Workspace:
     def is_small(self) -> bool:
         """Every answer is quick."""
         return len(self.graph) <= _SMALL_PROJECT
+
+    @property
+    def has_build(self) -> bool:
+        return bool(self.settings.builds)
+
+    @property
+    def has_loose_maps(self) -> bool:
+        """The input is a few maps, and nothing else."""
+        project = self.project
+        return project.indexed and not project.has_lists and 0 < len(project.drawings) <= _FEW_MAPS
+
+    @property
+    def has_text(self) -> bool:
+        """Whether a checkout or listings give the text of files."""
+        return bool(self.if_ready(has_any_text))
 
     @property
     def unit(self) -> Unit:

@@ -3,12 +3,12 @@
 from itertools import groupby
 from typing import NamedTuple
 
-from incmap_tui.explorer.actions.gaps import badge_text
 from incmap_tui.explorer.actions.table import footer_keys
 from incmap_tui.explorer.content.lines import Line, Span, fit, keep_end, width_of
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.screens.load_report import LoadReportScreen, badge_text
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.glyphs import bar
@@ -45,7 +45,7 @@ def _header(explorer: Explorer, width: int) -> Line:
     if workspace.plan.cuts:
         right.append((_plan_summary(explorer), "good"))
     if badge := badge_text(workspace):
-        right += [(f"{keys.GAPS} ", "key"), (badge + " ", "likely")]
+        right += [(f"{LoadReportScreen.key} ", "key"), (badge + " ", "likely")]
     places = (*history.behind[-_TITLES_IN_TRAIL:], history.current)
     *earlier, current = (title for title, _ in groupby(p.screen.title(workspace) for p in places))
     trail = "".join(f"{title} › " for title in earlier)
@@ -65,9 +65,10 @@ def _tabs(explorer: Explorer, width: int) -> Line:
     """As many as fit, the one on screen always among them."""
     spans: list[Span] = []
     for screen in SCREENS:
-        if screen.key and screen.is_tab and not screen.why_empty(explorer.workspace):
+        is_shown = screen.is_tab and isinstance(explorer.place.screen, screen)
+        if screen.key and (is_shown or screen.is_listed(explorer.workspace)):
             key: Span = (f" {screen.key} ", "key")
-            if isinstance(explorer.place.screen, screen):
+            if is_shown:
                 tab: list[Span] = [key, (f"[{screen.key.label}] ", "bold")]
                 while spans and width_of([*spans, *tab]) > width:
                     del spans[-2:]
@@ -105,7 +106,7 @@ def _status(explorer: Explorer, width: int) -> Line:
 
 
 def _footer(explorer: Explorer, width: int) -> list[Key]:
-    shown = footer_keys(explorer.place.screen, has_build=bool(explorer.settings.builds))
+    shown = footer_keys(explorer.place.screen, explorer.workspace)
     always = [keys.HELP, keys.QUIT]
 
     def needed(entries: list[Key]) -> int:

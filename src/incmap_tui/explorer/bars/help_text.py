@@ -1,17 +1,29 @@
-"""The keys, and what the marks and figures mean."""
+"""The help: a dozen keys for this screen; the other keys and the words are folded below them."""
 
 from collections.abc import Iterable
 
-from incmap_tui.explorer.actions.table import SECTIONS, footer_keys
+from incmap_tui.explorer.actions.table import KEYS, SECTIONS, footer_keys, is_offered
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import wrap_text
 from incmap_tui.explorer.content.listing import Listing
-from incmap_tui.explorer.content.rows import BLANK, Link, Row, RowKey, heading
+from incmap_tui.explorer.content.rows import BLANK, Link, Row, RowKey, heading, wrap
+from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.screen import Screen
 
 GLOSSARY = {
+    "Marks": {
+        "◆": "The file that is open.",
+        "»": "One step from the open file, in whichever row of the map it stands.",
+        "▲ ▼": "It includes, or is included by, the file under the cursor.",
+        "~": "Likely: the best of several possibilities. It may be wrong.",
+        "?": "The include stands under an #if.",
+        "✗": "Cut in your plan, or no longer reached after its cuts.",
+        "* ↺": "Shown in full at another place; a cycle.",
+        "!": "An upward include: from a folder to one that should stand above it.",
+    },
     "Figures": {
         "pulls in": "The weight of all the named files that a file reaches, each once.",
         "costs": "In a build: that, with the file's own text; a mean over its compilations.",
@@ -19,11 +31,19 @@ GLOSSARY = {
         "9+": "At least 9: the data does not give the whole count.",
         "rebuilds": "The source files that a change to a file would rebuild.",
         "total": "Each source file and all that it reaches, summed. It is not compile time.",
+        "file reads": "The total in files: a header counts once for each source file with it.",
         "KB, MB": "In a build: the text that the compiler reads, without white space.",
         "share": "The part of the total that comes in with a file; shares overlap.",
         "saves": "How far the total falls when that include alone is removed.",
-        "row": "A place in the drawing. A direct include can sit in the last row.",
-        "depth": "The fewest known includes from the root to a file.",
+    },
+    "Words": {
+        "map": "Doxygen's picture of one file's includes, as an *__incl.map file describes it.",
+        "row": "A layer of that picture. A direct include can sit in the last row.",
+        "unnamed": "A header that a map draws with no name or link, such as <vector>.",
+        "fits <x>": "The width of an unnamed header allows this standard one. It is a guess.",
+        "roots": "The files whose costs make the total: the source files, unless you set others.",
+        "stated": "Written in the docs or the source, or seen by the compiler.",
+        "deduced": "The only possibility that the data leaves.",
     },
     "Verdicts": {
         "removable": "Without the include, all that it affects compiles to the same object code.",
@@ -32,19 +52,10 @@ GLOSSARY = {
         "changes-code": "It compiles, but to different code.",
         "unknown": "The check could not be made; the detail pane says why.",
     },
-    "Marks": {
-        "◆ ● ○ ·": "The root; a project file; an external; a box that the data does not name.",
-        "»": "The root includes it directly.",
-        "▲ ▼": "It includes, or is included by, the file under the cursor.",
-        "~": "Likely: the best of several possibilities. It may be wrong.",
-        "stated": "Written in the docs, or seen by the compiler.",
-        "deduced": "The only possibility that the data leaves.",
-        "fits <x>": "The size of an unnamed box allows this standard header. It is no name.",
-        "* ↺": "Drawn in full at another place; a cycle.",
-        "!": "An upward include: from a folder to one that should stand above it.",
-    },
 }
 _TERM_WIDTH = 14
+_KEYS, _WORDS = RowKey("keys"), RowKey("words")
+_MOVING = "The arrows move, and Tab goes to the next pane."
 
 
 def _entry(section: str, term: str, meaning: str, link: Link | None, width: int) -> list[Row]:
@@ -62,18 +73,45 @@ def _key_rows(title: str, keys: Iterable[Key], width: int) -> list[Row]:
     return [*rows, BLANK]
 
 
-def help_listing(screen: Screen, width: int, *, has_build: bool) -> Listing:
-    here = [
-        key._replace(meaning=screen.meanings.get(key.action, key.meaning))
-        for key in footer_keys(screen, has_build=has_build)
-    ]
-    rows = _key_rows("On this screen", here, width)
-    for title, keys in SECTIONS.items():
-        rows += _key_rows(title, keys, width)
+def _glossary_rows(width: int) -> list[Row]:
+    rows = []
     for title, entries in GLOSSARY.items():
         rows.append(heading(title))
         for term, meaning in entries.items():
             rows += _entry(title, term, meaning, None, width)
         rows.append(BLANK)
-    footnote = "Enter runs the line · / filters · Esc closes"
-    return Listing(rows[:-1], Caption("Help", footnote=(footnote, "dim")))
+    return rows
+
+
+def _fold(key: RowKey, title: str, rows: list[Row], *, is_open: bool) -> list[Row]:
+    text = f"{'▾' if is_open else '▸'} {title}"
+    top = Row([(text, "bold")], key=key, fold=key, folded=not is_open)
+    return [top, *rows] if is_open else [top]
+
+
+class Help:
+    def __init__(self, screen: Screen, workspace: Workspace) -> None:
+        self._here = [*footer_keys(screen, workspace), KEYS["summary"], keys.PALETTE, keys.QUIT]
+        self._sections = {
+            title: [key for key in section if is_offered(key, workspace)]
+            for title, section in SECTIONS.items()
+        }
+
+    def build(self, query: str, width: int, opened: frozenset[RowKey]) -> Listing:
+        every_key = [
+            row for title, found in self._sections.items() for row in _key_rows(title, found, width)
+        ]
+        words = _glossary_rows(width)
+        caption = Caption("Help", footnote=("Enter runs the line · / searches · Esc closes", "dim"))
+        if query:
+            return Listing([*every_key, *words], caption).filtered(query)
+        rows = [
+            *_key_rows("On this screen", self._here, width),
+            *wrap(_MOVING, width),
+            BLANK,
+            *_fold(
+                _WORDS, "What the marks, figures and words mean", words, is_open=_WORDS in opened
+            ),
+            *_fold(_KEYS, "Every key", every_key, is_open=_KEYS in opened),
+        ]
+        return Listing(rows, caption)

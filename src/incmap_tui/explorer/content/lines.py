@@ -15,6 +15,19 @@ Span = tuple[str, Style]
 Line = Sequence[Span]
 
 _MAX_WRAPPED = 4000  # characters
+_SHORTEST_NAME, _SHORTEST_FOLDER = 10, 6
+
+
+class Name(str):
+    """In a span: a file's name, which loses its middle where the line is too long."""
+
+    __slots__ = ()
+
+
+class FolderPrefix(str):
+    """In a span: the folders before a name, which give way before any name does."""
+
+    __slots__ = ()
 
 
 def text_of(line: Line) -> str:
@@ -44,10 +57,44 @@ def keep_start(text: str, width: int) -> str:
 
 def shorten_name(name: str, width: int) -> str:
     """Loses the middle, so that `Foo.h` and `Foo.cpp` still differ."""
-    if cell_len(name) <= width or width < 10:
+    if cell_len(name) <= width or width < _SHORTEST_NAME:
         return keep_start(name, width)
     end = keep_end(name, min(9, width // 2))
     return set_cell_size(name, width - cell_len(end)) + end
+
+
+def _shorten_folders(folders: str, width: int) -> str:
+    """The first folder says most: it tells `third_party/` from `src/`."""
+    if cell_len(folders) <= width:
+        return folders
+    first, _, rest = folders.lstrip("/").partition("/")
+    if rest and cell_len(first) + 3 <= width:
+        return f"{first}/…/"
+    if width < _SHORTEST_FOLDER:
+        return ""
+    return set_cell_size(first, min(cell_len(first), width - 2)) + "…/"
+
+
+def squeeze(line: Line, width: int) -> list[Span]:
+    """Nearer to `width` cells: at the cost of its folders, and then of its longest names."""
+    spans = list(line)
+    for place, (text, style) in enumerate(spans):
+        if isinstance(text, FolderPrefix) and (excess := width_of(spans) - width) > 0:
+            spans[place] = _shorten_folders(text, cell_len(text) - excess), style
+    names = [place for place, (text, _) in enumerate(spans) if isinstance(text, Name)]
+    names.sort(key=lambda place: cell_len(spans[place][0]))
+    room = width - width_of(spans) + width_of([spans[place] for place in names])
+    for done, place in enumerate(names):
+        text, style = spans[place]
+        text = shorten_name(text, max(room // (len(names) - done), _SHORTEST_NAME))
+        spans[place] = str(text), style
+        room -= cell_len(text)
+    return spans
+
+
+def pad_names(line: Line, width: int) -> list[Span]:
+    """A column of exactly `width` cells."""
+    return fit(squeeze(line, width), (), width)
 
 
 def pad(text: str, width: int) -> str:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from incmap_tui.analysis.search import fold_case
 from incmap_tui.explorer.content.base import GUTTER, Caption, Content, Cursor, CursorState
-from incmap_tui.explorer.content.lines import Line, Span, crop, fit, text_of, width_of
+from incmap_tui.explorer.content.lines import Line, Span, crop, fit, squeeze, text_of, width_of
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 
 _MIN_ASIDE = 12
@@ -43,9 +43,11 @@ def fit_row(row: Row, width: int) -> list[Span]:
     if row.ruled:
         right: Line = [(" ", ""), *row.right] if row.right else ()
         return fit([*row.left, (" ", "")], right, width, ("─", "dim"))
-    room = width - width_of(row.left) - width_of(row.right) - 3
+    right_width = width_of(row.right)
+    room = width - width_of(row.left) - right_width - 3
+    left = row.left if room >= 0 else squeeze(row.left, width - right_width - bool(right_width))
     aside = crop([("  " + row.aside, "dim")], room + 2) if row.aside and room >= _MIN_ASIDE else []
-    return fit([*row.left, *aside], row.right, width)
+    return fit([*left, *aside], row.right, width)
 
 
 def _length(part: Part) -> int:

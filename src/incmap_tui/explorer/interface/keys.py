@@ -1,6 +1,9 @@
-"""The keys of the actions. Each screen has its own too; `commands` makes one table of both."""
+"""The keys of the actions. Each screen has its own too; `actions.table` joins them."""
 
+from collections.abc import Callable
 from typing import NamedTuple
+
+from incmap_tui.explorer.background.workspace import Workspace
 
 _SPELLINGS = {"pagedown": "PgDn", "pageup": "PgUp", "escape": "Esc", "shift+tab": "Shift-Tab"}
 
@@ -13,29 +16,43 @@ def spell(key: str) -> str:
 
 class Key(NamedTuple):
     action: str
-    presses: str  # with spaces between them
+    presses: str  # with spaces between them; with none, the action is in the palette alone
     label: str
     meaning: str
+    # Where this is false, the footer, help and palette leave it out. Its keys stay bound.
+    can_work: Callable[[Workspace], bool] = lambda workspace: True
 
     def __str__(self) -> str:
         return spell(self.shortest)
 
     @property
     def shortest(self) -> str:
-        return min(self.presses.split(), key=lambda press: len(spell(press)))
+        return min(self.presses.split(), key=lambda press: len(spell(press)), default="")
 
     @property
     def spelled(self) -> str:
         return " ".join(map(spell, self.presses.split()))
 
 
+def _has_build(workspace: Workspace) -> bool:
+    return workspace.has_build
+
+
+def _has_text(workspace: Workspace) -> bool:
+    return workspace.has_text
+
+
+def _has_branches(workspace: Workspace) -> bool:
+    return workspace.has_text and not workspace.has_build
+
+
 INCLUDERS = Key("includers", "i", "included by", "Who includes this file? Again: what it includes")
-GAPS = Key("gaps", "!", "incomplete", "What the data lacks, and how to fill it in")
+REDUNDANT = Key("redundant", "n", "redundant", "Includes that a file also gets through another")
 
 FOLLOW = Key("follow", "enter", "open", "Open the file or line under the cursor")
 BACK = Key("back", "backspace H", "back", "Back")
 FORWARD = Key("forward", "L", "forward", "Forward")
-FIND = Key("find", "f ctrl+p", "find", "Fuzzy jump to any file (smart case)")
+FIND = Key("find", "f ctrl+p", "find", "Find any file by a part of its name")
 FILTER = Key("filter", "/", "filter", "Filter this pane")
 NEXT_PANE = Key("next_pane", "tab", "pane", "Next pane")
 PREVIOUS_PANE = Key("previous_pane", "shift+tab", "pane", "Previous pane")
@@ -51,9 +68,9 @@ HALF_DOWN = Key("half_down", "ctrl+d", "half page", "Half a page down")
 HALF_UP = Key("half_up", "ctrl+u", "half page", "Half a page up")
 ESCAPE = Key("escape", "escape", "close", "Clear the filter, close, or cancel; never quits")
 
-VARY = Key("vary", "v", "group", "Group by row, depth or tree; in answers, vary the list")
-FULL = Key("full", "a", "all", "The full graph: past Doxygen's drawing, or into system headers")
-HIDE = Key("hide", ".", "hide", "Hide or show unnamed and external boxes")
+VARY = Key("vary", "v", "group", "Group by row, by depth or as a tree; in answers, the next view")
+FULL = Key("full", "a", "all", "The full graph or Doxygen's map; in a build, system headers too")
+HIDE = Key("hide", ".", "hide", "Hide or show unnamed and external headers")
 FOLD = Key("fold", "space", "fold", "Open or close a fold")
 
 CUT = Key("cut", "x", "cut", "Cut this include, or restore it; no file changes")
@@ -62,27 +79,37 @@ UNDO = Key("undo", "u", "undo", "Undo the last change to the plan")
 SAVE = Key("save", "P", "save", "Keep the plan in a file")
 CHECKLIST = Key("checklist", "M", "checklist", "Export the plan as a Markdown checklist")
 
-PROVE = Key("prove", "V", "prove", "Prove the ranked cuts by compiling, from the top; again: stop")
-PROVE_HERE = Key("prove_here", "T", "try", "Prove this include; on a planned cut, the whole plan")
-PATCH = Key("patch", "U", "patch", "Export the plan as a patch, proved as a whole")
-BUILD = Key("build", "B", "build", "Read a compile database: real costs, and proofs")
-OPEN = Key("open", "O", "open", "Open another map or site in place of this one")
-ADD = Key("add", "A", "add", "Add a map or site to those that are open")
-RELOAD = Key(
-    "reload", "R", "reload", "Reload after a Doxygen run, or after editing a build's files"
+PROVE = Key(
+    "prove",
+    "V",
+    "prove",
+    "Prove the ranked cuts by compiling, from the top; again: stop",
+    _has_build,
 )
+PROVE_HERE = Key(
+    "prove_here", "T", "try", "Prove this include; on a planned cut, the whole plan", _has_build
+)
+PATCH = Key("patch", "U", "patch", "Export the plan as a patch, proved as a whole", _has_build)
+BUILD = Key("build", "B", "build", "Read a compile database: real costs, and proofs")
+OPEN = Key("open", "O", "open", "Open other maps, docs or a checkout in place of these")
+ADD = Key("add", "A", "add", "Add a map or docs to those that are open")
+RELOAD = Key("reload", "R", "reload", "Reload after a Doxygen run, or after editing files")
 WEIGHT = Key("weight", "W", "weight", "Change the weight: files, lines or a build's bytes")
 ROOTS = Key("roots", "r", "roots", "Set the roots: the files whose costs make the total")
 EXCLUDE = Key("exclude", "E", "exclude", "Set the files to exclude")
-SOURCE = Key("source", "C", "source", "Set the source folder (a checkout)")
+SOURCE = Key("source", "C", "source", "Set the checkout, which gives source text and missing names")
 
 BRANCHES = Key(
-    "branches", "b", "all branches", "Add or drop the #if branches that Doxygen did not take"
+    "branches",
+    "b",
+    "all branches",
+    "Add or drop the #if branches that Doxygen did not take",
+    _has_branches,
 )
 
-EDIT = Key("edit", "e", "edit", "Open the #include line in $VISUAL or $EDITOR")
+EDIT = Key("edit", "e", "edit", "Open the #include line in $VISUAL or $EDITOR", _has_text)
 COPY = Key("copy", "y", "copy", "Copy the path (OSC 52)")
-PALETTE = Key("palette", ":", "commands", "Command palette: every action, by name")
+PALETTE = Key("palette", ":", "commands", "Find any other action by name")
 HELP = Key("help", "?", "help", "Help")
 REPAINT = Key("repaint", "ctrl+l", "repaint", "Repaint the screen")
 SUSPEND = Key("suspend", "ctrl+z", "suspend", "Suspend; fg brings it back")

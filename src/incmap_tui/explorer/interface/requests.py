@@ -21,7 +21,6 @@ class Control(Enum):
     SUSPEND = auto()
     REPAINT = auto()
     FILTER = auto()
-    PALETTE = auto()
     HELP = auto()
 
 

@@ -62,9 +62,9 @@ class Screen(Link, ABC):
     is_tab: ClassVar[bool] = False  # one of the answers about the whole project
     panes: ClassVar[tuple[Pane, ...]] = (Pane.MAIN, Pane.DETAIL)
     # Actions, most wanted first: a narrow footer drops from the end. A colon gives another label.
+    # With the three that every footer has, at most a dozen: the rest are in the palette.
     footer: ClassVar[tuple[str, ...]] = ("follow", "back", "filter")
     meanings: ClassVar[Mapping[str, str]] = {}  # for help, where an action does more here
-    keeps_cursor: ClassVar[bool] = False  # when a link leads from it to another of its kind
 
     @classmethod
     def open(cls, context: KeyContext) -> ActionResult:
@@ -90,8 +90,18 @@ class Screen(Link, ABC):
     def build(self, page: PaneContext) -> Content:
         """The main pane. It may raise `Pending` or `UserError`."""
 
-    def footer_for(self, *, has_build: bool) -> tuple[str, ...]:
-        return self.footer
+    @classmethod
+    def is_listed(cls, workspace: Workspace) -> bool:
+        """Whether the status line offers it among the answers."""
+        return cls.is_tab and not cls.why_empty(workspace)
+
+    def keeps_cursor(self, before: Screen) -> bool:
+        """Whether it only shows more of the screen that links to it."""
+        return False
+
+    def replaces(self, before: Screen) -> bool:
+        """Going from answer to answer adds one step to the history, not one each."""
+        return self.is_tab and before.is_tab
 
     def next_mode(self) -> Screen | None:
         """The next grouping, order or depth."""

@@ -5,7 +5,7 @@ from itertools import islice
 
 from incmap_tui.analysis.costs import Costs
 from incmap_tui.explorer.background.workspace import Workspace
-from incmap_tui.explorer.content.lines import Line, Span
+from incmap_tui.explorer.content.lines import Line, Name, Span
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 from incmap_tui.explorer.interface.links import OpenMap
@@ -35,7 +35,7 @@ def link_to_drawing(project: Project, index: int, cursor: int | None = None) -> 
 
 
 def name_span(graph: Graph, node: int) -> Span:
-    return graph.labels[node], "external" if graph.is_external(node) else ""
+    return Name(graph.labels[node]), "external" if graph.is_external(node) else ""
 
 
 def node_kind(graph: Graph, section: Hashable, draw: Callable[[int, RowKey], Row]) -> RunKind:

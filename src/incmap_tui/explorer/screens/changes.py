@@ -122,8 +122,12 @@ def _pick_other_map(workspace: Workspace, first: int) -> Picker:
 class ChangesScreen(Screen):
     baseline: str
 
-    key = Key("changes", "D", "changes", "Changes against an older site, or another map")
+    key = Key("changes", "D", "changes", "Changes against an older version, or another map")
     is_tab = True
+
+    @classmethod
+    def is_listed(cls, workspace: Workspace) -> bool:
+        return False
 
     @classmethod
     def open(cls, context: KeyContext) -> ActionResult:

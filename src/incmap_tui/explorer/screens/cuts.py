@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+from incmap_tui.analysis.roles import Role
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line, Span
@@ -12,9 +13,10 @@ from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, heading, note, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
-from incmap_tui.explorer.interface.screen import PaneContext, Screen
+from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import edge_row
 from incmap_tui.explorer.screens.cuts_proofs import describe_proof, verdict_span
+from incmap_tui.explorer.screens.cuts_redundant import redundant_parts
 from incmap_tui.explorer.screens.totals import total_rows
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Edge
@@ -24,6 +26,9 @@ from incmap_tui.queries.cuts import CutRanking, find_detour, locate_includes, ra
 
 _RANKED, _PLANNED = "ranked", "planned"
 _NEEDED = RowKey("needed")
+_TITLE = "What to cut"
+_VIEWS = ("best cuts", "with own headers", "redundant")
+_ROLES: dict[Role | None, str] = {None: "", Role.INLINE_HALF: "own header"}
 _FIRST_BATCH_IF_LARGE, _BATCH = 20, 200
 
 
@@ -61,7 +66,7 @@ def _plan_parts(page: PaneContext, ranking: CutRanking) -> list[Part]:
             f"Proved, with {count_of(len(patch.cuts), 'cut')}: {change}", page.width, "good"
         )
     if plan.unmatched:
-        parts += [BLANK, heading("In the plan but not in this site; kept", len(plan.unmatched))]
+        parts += [BLANK, heading("In the plan but not in this project; kept", len(plan.unmatched))]
         parts += [note(str(entry), "likely") for entry in plan.unmatched]
     return parts
 
@@ -76,7 +81,8 @@ def _ranked_parts(page: PaneContext, ranking: CutRanking, stale: set[Edge]) -> l
         is_needed = proof is not None and proof.verdict == Verdict.NEEDED
         lead = _figures(ranking, cut.saves, with_bar=True)
         row = edge_row(workspace, cut.edge, _NEEDED if is_needed else _RANKED, lead)
-        remark: Span = ("stale", "warning") if cut.edge in stale else (cut.role or "", "dim")
+        role = _ROLES.get(cut.role, str(cut.role))
+        remark: Span = ("stale", "warning") if cut.edge in stale else (role, "dim")
         row.right = [remark, *row.right, verdict_span(workspace, cut.edge)]
         (needed if is_needed else rows).append(row)
     titles = f"{'saves':>12}{'share':>7}" if ranking.weighting.unit.scale else f"{'saves':>19}"
@@ -90,18 +96,22 @@ def _ranked_parts(page: PaneContext, ranking: CutRanking, stale: set[Edge]) -> l
 
 @dataclass(frozen=True)
 class CutsScreen(Screen):
-    with_roles: bool = False  # own headers and inline halves are listed too
+    with_roles: bool = False  # x.cpp → x.h and x.h → x-inl.h are listed too
     more_batches: int = 0
+    redundant: bool = False  # the view of includes that also come through another
 
     key = Key("cuts", "c", "cuts", "What to cut: includes ranked by what they save")
-    is_tab = keeps_cursor = True
-    meanings: ClassVar = {"vary": "Show or hide own headers and inline halves"}
-    footer = ("cut", "keep", "undo", "edit", "save", "back", "checklist", "vary:own headers")
+    is_tab = True
+    meanings: ClassVar = {"vary": "The next view: with x.cpp → x.h too, or the redundant includes"}
+    footer = ("cut", "prove", "patch", "undo", "vary:view", "back", "follow", "edit", "keep")
 
-    def footer_for(self, *, has_build: bool) -> tuple[str, ...]:
-        if not has_build:
-            return self.footer
-        return ("prove", "cut", "prove_here", "patch", *self.footer[1:])
+    @classmethod
+    def open(cls, context: KeyContext) -> CutsScreen:
+        last = context.last_visited.get(cls)
+        return replace(last, redundant=False) if isinstance(last, CutsScreen) else cls()
+
+    def keeps_cursor(self, before: Screen) -> bool:
+        return isinstance(before, CutsScreen) and before.redundant == self.redundant
 
     def limit(self, workspace: Workspace) -> int:
         return first_batch(workspace) + self.more_batches * _BATCH
@@ -111,30 +121,44 @@ class CutsScreen(Screen):
         return describe_proof(page, proof) if proof else None
 
     def next_mode(self) -> CutsScreen:
-        return replace(self, with_roles=not self.with_roles)
+        if self.redundant or self.with_roles:
+            return replace(self, with_roles=False, redundant=not self.redundant)
+        return replace(self, with_roles=True)
+
+    def _views_row(self) -> Row:
+        shown = 2 if self.redundant else int(self.with_roles)
+        spans: list[Span] = [(f"{keys.VARY} ", "key")]
+        for place, name in enumerate(_VIEWS):
+            spans.append((f"[{name}] ", "bold") if place == shown else (f" {name}  ", "dim"))
+        return Row(spans)
 
     def cursor_after_plan_change(self, here: Row, below: Row, *, was_cut: bool) -> RowKey | None:
         """After a cut, on to the best one left; after "must keep", on to the next row."""
-        return None if was_cut else below.key
+        return None if was_cut and not self.redundant else below.key
 
     def remark_on(self, workspace: Workspace, row: Row) -> str:
         if row.edge and (proof := workspace.proof_queue.proofs.get(row.edge)):
             return proof.brief
+        if self.redundant:
+            return ""
         detour = (
             workspace.if_ready(find_detour, workspace.plan.graph, row.edge) if row.edge else None
         )
         return detour.way.words() if detour and detour.way else ""
 
     def build(self, page: PaneContext) -> Listing:
+        if self.redundant:
+            return Listing([self._views_row(), *redundant_parts(page)], Caption(_TITLE))
         workspace = page.workspace
         limit = self.limit(workspace)
         ranking = workspace.require(rank_cuts, workspace.plan, limit, self.with_roles)
         outcome, weighting = ranking.outcome, ranking.weighting
         places = workspace.if_ready(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}
         stale = {edge for edge, place in places.items() if place.is_gone}
-        what = f"{keys.RELOAD} reloads" if workspace.settings.builds else "The docs are stale"
+        what = f"{keys.RELOAD} reloads" if workspace.has_build else "The docs are stale"
         warning = f"{what}: the source lacks {len(stale):,} of these includes."
         parts: list[Part] = [
+            self._views_row(),
             *total_rows(page, weighting, outcome.total_before, outcome.total_after),
             *(wrap(warning, page.width, "warning") if stale else ()),
             *_plan_parts(page, ranking),
@@ -148,12 +172,9 @@ class CutsScreen(Screen):
             more = replace(self, more_batches=self.more_batches + 1)
             text: Line = [(f"{'':21}▸ rank {_BATCH} more", "dim")]
             parts.append(Row(text, key=RowKey("more", limit), link=more, counts_as=0))
-        hidden = "" if self.with_roles else f"· {keys.VARY} shows own headers and inline halves"
         footnote = "only a build shows whether an include is needed"
         if workspace.settings.builds:
             footnote = f"{keys.PROVE} compiles each cut to see whether it holds"
         keyed = (part.key for part in parts if isinstance(part, Row) and part.key)
         start = next((key for key in keyed if key.section == _RANKED), None)
-        return Listing(
-            parts, Caption("What to cut", footnote=(footnote, "dim"), remark=hidden), start=start
-        )
+        return Listing(parts, Caption(_TITLE, footnote=(footnote, "dim")), start=start)

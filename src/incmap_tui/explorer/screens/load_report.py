@@ -1,17 +1,21 @@
-"""What was read, what was skipped and why."""
+"""What was read, what was skipped, and what the data lacks."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
+from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Style, wrap_text
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note
+from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import plain_nodes
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean, count_of, from_here
-from incmap_tui.queries.load_report import report_load
+from incmap_tui.queries.load_report import LoadReport, report_load
 from incmap_tui.sources.registry import source_of
 
 _NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "skipped": "Skipped"}
@@ -40,16 +44,63 @@ def _note_parts(project: Project, width: int) -> list[Part]:
     return parts
 
 
+def badge_text(workspace: Workspace) -> str:
+    """For the header: the one place that says that the data is incomplete."""
+    if not workspace.project.indexed:
+        return ""
+    trust = trust_in_whole(workspace.graph)
+    if not trust.complete:
+        return "incomplete"
+    return "some likely" if trust.likely else ""
+
+
+def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
+    project, graph = workspace.project, workspace.graph
+    if not badge_text(workspace):
+        yield "Nothing: every include of every file that was read is known."
+        return
+    if not project.has_lists:
+        yield (
+            "Maps alone show only part of a project: other files may include these, and a map "
+            "before Doxygen 1.9.7 reveals about one includer of each header. "
+            f"The whole html/ folder ({keys.OPEN} opens one) gives every include."
+        )
+    elif project.is_partial:
+        yield "The project is still being read."
+    elif graph.compilations and not graph.whole:
+        yield "Some entries of the build could not be preprocessed."
+    elif not graph.whole:
+        yield "Some of the project's files are not here, and may include these."
+    if project.has_lists and report.partly_known_files:
+        files = count_of(len(report.partly_known_files), "file")
+        yield f"The includes of {files} are not all known."
+    if not report.trust.complete:
+        yield "So counts are lower bounds: 9+ means at least 9."
+    if graph.likely_edges:
+        yield (
+            f"{len(graph.likely_edges):,} of the {graph.edge_count():,} includes are marked ~ for "
+            "likely: the best of several possibilities, which may be wrong."
+        )
+
+
 @dataclass(frozen=True)
 class LoadReportScreen(Screen):
-    key = Key("sources", "S", "sources", "What was read, what was skipped and why")
+    key = Key("sources", "! S", "what was read", "What was read, and what the data lacks")
     is_tab = True
+    footer = ("back", "filter")
     panes = (Pane.MAIN,)
+
+    @classmethod
+    def is_listed(cls, workspace: Workspace) -> bool:
+        return False
 
     def build(self, page: PaneContext) -> Listing:
         project, graph = page.workspace.project, page.workspace.graph
         report = page.workspace.require(report_load)
-        parts: list[Part] = [heading("Folders")]
+        parts: list[Part] = [heading("What the data lacks")]
+        for text in _gaps(page.workspace, report):
+            parts += [_line(line) for line in wrap_text(text, page.width - 2)]
+        parts += [BLANK, heading("Folders")]
         for folder in project.folders:
             made = source_of(folder).describe(project, folder)
             parts.append(_line(from_here(folder.path) + (f"  ({made})" if made else "")))
@@ -64,4 +115,4 @@ class LoadReportScreen(Screen):
         if project.has_lists and (files := report.partly_known_files):
             title = f"{count_of(len(files), 'file')} whose includes are not all known"
             parts += [BLANK, heading(title), Run(files, plain_nodes(graph, "partly known"))]
-        return Listing(parts, Caption("Sources"))
+        return Listing(parts, Caption("What was read"))

@@ -98,7 +98,7 @@ def _holder_list(workspace: Workspace, node: int, holders: list[int]) -> Listing
 class MapsScreen(Screen):
     file: str | None = None
 
-    key = Key("maps", "m", "maps", "Which maps hold this file, and what loose maps share")
+    key = Key("maps", "m", "maps", "Which maps hold this file, and what a few maps share")
     is_tab = True
     panes = (Pane.MAIN,)
     footer = ("follow", "back", "graph", "includers", "filter")
@@ -107,6 +107,10 @@ class MapsScreen(Screen):
     def why_empty(cls, workspace: Workspace) -> str:
         count = len(workspace.project.drawings)
         return f"There is {'only one map' if count else 'no map'} here." if count < 2 else ""
+
+    @classmethod
+    def is_listed(cls, workspace: Workspace) -> bool:
+        return _suits_matrix(workspace) and not cls.why_empty(workspace)
 
     @classmethod
     def open(cls, context: KeyContext) -> MapsScreen:

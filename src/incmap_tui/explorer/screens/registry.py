@@ -10,7 +10,6 @@ from incmap_tui.explorer.screens import (
     heaviest,
     load_report,
     maps,
-    redundant,
     summary,
     why,
 )
@@ -26,5 +25,4 @@ SCREENS: tuple[type[Screen], ...] = (
     maps.MapsScreen,
     changes.ChangesScreen,
     load_report.LoadReportScreen,
-    redundant.RedundantScreen,
 )

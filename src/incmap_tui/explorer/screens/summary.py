@@ -18,7 +18,6 @@ from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
-from incmap_tui.explorer.screens.redundant import RedundantScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
@@ -58,7 +57,7 @@ def _best_cut_rows(workspace: Workspace, summary: Summary, count: int) -> list[R
 
 @dataclass(frozen=True)
 class SummaryScreen(Screen):
-    key = Key("summary", "s", "summary", "Summary of the site, with ways to every answer")
+    key = Key("summary", "s", "summary", "Summary of the project, with ways to every answer")
     is_tab = True
     panes = (Pane.MAIN,)
     footer = ("follow", "back", "graph", "why", "includers")
@@ -66,7 +65,7 @@ class SummaryScreen(Screen):
     def build(self, page: PaneContext) -> Listing:
         workspace, caption = page.workspace, Caption("Summary")
         if not workspace.project.indexed:
-            text = "The site is being indexed. Browse meanwhile; the figures fill in."
+            text = "The project is being indexed. Browse meanwhile; the figures fill in."
             if workspace.indexing_stopped:
                 text = f"Indexing has stopped, so there are no figures. {keys.RELOAD} starts again."
             return Listing(wrap(text, page.width), caption)
@@ -91,7 +90,6 @@ class SummaryScreen(Screen):
         ]
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))
-        parts.append(_way_to(RedundantScreen, "Redundant includes"))
-        parts.append(_way_to(ChangesScreen, "Changes against an older site"))
+        parts.append(_way_to(ChangesScreen, "Changes against an older version"))
         parts.append(_way_to(LoadReportScreen, "What was read"))
         return Listing(parts, caption)

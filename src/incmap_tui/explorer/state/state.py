@@ -159,10 +159,9 @@ class State:
     def open_screen(self, screen: Screen) -> None:
         here = self.place
         self.last_visited[type(screen)] = screen
-        if screen.is_tab and type(screen) is type(here.screen) and screen.keeps_cursor:
+        if screen.keeps_cursor(here.screen):
             self.place = here._replace(screen=screen)
-        elif screen.is_tab and here.screen.is_tab:
-            # Going from answer to answer adds one step to the history, not one each.
+        elif screen.replaces(here.screen):
             self.place = Place(screen)
         else:
             self._visit(Place(screen))
