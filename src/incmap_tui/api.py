@@ -23,20 +23,23 @@ def load_graph(
     cache: bool = True,
     source: str | os.PathLike[str] | None = None,
     build: str | os.PathLike[str] | None = None,
+    scan: str | os.PathLike[str] | None = None,
     path_map: Mapping[str, str | os.PathLike[str]] | None = None,
     compiler: str | os.PathLike[str] | None = None,
     add_flags: Sequence[str] = (),
     drop_flags: Sequence[str] = (),
 ) -> nx.DiGraph[str]:
-    """The include graph of Doxygen's output or a build, as `incmap export --format json` gives it.
+    """The include graph of docs, a checkout or a build, as `incmap export` gives it.
 
-    An edge runs from the includer to the included. `build` is a compile database or its folder,
-    whose compilers are then run. With neither, the output is looked for from the current folder.
-    `path_map`, `compiler`, `add_flags` and `drop_flags` adjust its commands, as the options do.
-    A file that cannot be read, among others that can, gives a `UserWarning`.
+    An edge runs from the includer to the included. `scan` is a folder whose source files are
+    read. `build` is a compile database or its folder, whose compilers are then run; `path_map`,
+    `compiler`, `add_flags` and `drop_flags` adjust its commands, as the options do. With nothing
+    named, it is the current folder's docs, or else its source files. A file that cannot be read,
+    among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
-    from incmap_tui.sources.doxygen.discovery import find_docs
+    from incmap_tui.queries.scope import Scope
+    from incmap_tui.sources.finding import choose_paths, project_file_for
     from incmap_tui.sources.load_all import load_all
 
     settings = Settings(
@@ -50,9 +53,12 @@ def load_graph(
     )
     docs = [os.fspath(path) for path in paths]
     try:
-        project = load_all(docs if docs or build else find_docs(), settings)
+        chosen, settings = choose_paths(docs, os.fspath(scan) if scan else None, settings)
+        settings = project_file_for(chosen, settings).apply(settings)
+        project = load_all(chosen, settings)
     except UserError as error:
         raise LoadError(str(error)) from error
     for note in project.problems:
         warnings.warn(str(note), stacklevel=2)
-    return to_networkx(node_link(project.graph))
+    graph = Scope(project, settings).graph
+    return to_networkx(node_link(project.graph, graph.nodes() if graph.excluded else None))

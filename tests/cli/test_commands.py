@@ -219,7 +219,7 @@ def test_with_no_docs_it_says_what_to_do(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert launch.main([]) == 2
     message = capsys.readouterr().err
-    assert all(hint in message for hint in ("docs/html", "doxygen", "--demo"))
+    assert all(hint in message for hint in ("docs/html", "--scan", "--demo"))
 
 
 def test_a_site_weighed_in_lines_equals_its_own_export(incmap, answer, tmp_path):

@@ -27,7 +27,7 @@ class Growth(NamedTuple):
         return f"{unit.figure(self.before)} → {unit.figure(self.after)}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Changes:
     """Removed things are nodes of `old`; the rest are nodes of `new`."""
 
@@ -93,6 +93,17 @@ def _comparable(weighting: Weighting, matched: dict[int, int], other: Graph) -> 
     return [root for root in weighting.roots if not (root in matched and has_failed(matched[root]))]
 
 
+def _filled_weights(
+    old: Graph, weighting: Weighting, today: Weighting, matched: dict[int, int]
+) -> list[int]:
+    """Where the old side has no weight, it takes today's, so that only the includes differ."""
+    weights, given = list(weighting.weights), old.weights.get(weighting.unit.name)
+    for node, same in matched.items():
+        if not weights[node] and (given is None or given[node] is None):
+            weights[node] = today.weights[same]
+    return weights
+
+
 def compare(
     old: Graph,
     old_weighting: Weighting,
@@ -103,11 +114,7 @@ def compare(
     matched = match_nodes(old, new)
     earlier = {after: before for before, after in matched.items()}
     old_edges, new_edges = set(old.folded.edges()), set(new.folded.edges())
-    # Where the old side has no line count, both sides use today's, so that only includes differ.
-    old_weights = [
-        w or (new_weighting.weights[matched[n]] if n in matched else 0)
-        for n, w in enumerate(old_weighting.weights)
-    ]
+    old_weights = _filled_weights(old, old_weighting, new_weighting, matched)
     old_roots = _comparable(old_weighting, matched, new)
     unmeasured = [matched[root] for root in sorted(old_weighting.root_set.difference(old_roots))]
     old_weighting = replace(old_weighting, weights=old_weights, roots=old_roots)

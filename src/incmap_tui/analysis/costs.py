@@ -14,7 +14,7 @@ from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Adjacency, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import FILES, LINES, Unit
+from incmap_tui.model.units import BYTES, FILES, LINES, Unit
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
 _STEP = "Adding up costs"
@@ -29,6 +29,11 @@ class Weighting:
     unit: Unit = FILES
     unweighed: int = 0  # nodes with no line count, which weigh nothing
     compilations: int = 0  # of the roots, in a build
+    method: str = ""  # how the weights were found, where the unit does not say
+
+    @property
+    def is_estimate(self) -> bool:
+        return self.unit == BYTES and not self.compilations
 
     @cached_property
     def root_set(self) -> frozenset[int]:
@@ -46,6 +51,13 @@ class Weighting:
             text += f", compiled {self.compilations:,} times"
         if self.compilations and self.unit.is_compiled:
             return f"{text}, after preprocessing; not compile time."
+        if self.method:
+            return f"{text}. {self.method}"
+        if self.is_estimate:
+            text += "; an estimate from their text and the standard headers, not compile time."
+            if self.unweighed:
+                text += f" No size for {count_of(self.unweighed, 'other header')}."
+            return text
         text += "; not compile time."
         if self.unit == LINES:
             text += f" No line count for {count_of(self.unweighed, 'file')}, externals included."

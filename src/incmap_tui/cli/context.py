@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from incmap_tui.analysis.selection import find_file
-from incmap_tui.cli.finding import build_offer, find_docs_or_offer_build
+from incmap_tui.cli.finding import build_offer, choose_input, real_costs_offer
 from incmap_tui.cli.options import read_settings
 from incmap_tui.cli.pipes import as_file
 from incmap_tui.cli.terminal import ProgressLine, locale_is_utf8, print_error, write_out
@@ -15,13 +15,14 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import Project
-from incmap_tui.model.text import usual_folder
+from incmap_tui.model.text import clean, usual_folder
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import demo_folder
 from incmap_tui.sources.load_all import load_all
+from incmap_tui.storage.project_file import ProjectFile
 
 _WARNINGS_SHOWN = 10
 _LONG_PREFIX = 24
@@ -32,11 +33,31 @@ class Context:
         self.args = args
         self.program = program
         self.settings = read_settings(args)
+        self.project_file = ProjectFile()
         self.progress = ProgressLine()
         self.had_unreadable_input = False
         self._prefix = ""
         self._has_printed = False
         self._ascii = args.ascii or not locale_is_utf8()
+
+    def choose(self, named: Sequence[str]) -> list[str]:
+        """The paths to load. From here on the settings have what their project's file adds."""
+        paths, self.settings, self.project_file = choose_input(self.args, named)
+        return paths
+
+    def load_revision(self, paths: Sequence[str], revision: str) -> Project:
+        if not revision:
+            raise UserError("--since needs a revision, such as main")
+        old = load_all(paths, self.settings, self.progress, is_baseline=True, revision=revision)
+        self.report_notes(old, f"at {revision}, ")
+        return old
+
+    def scan_for_revision(self) -> None:
+        """A revision has neither docs nor a build, so the working tree is scanned too."""
+        args = self.args
+        if args.build or getattr(args, "docs", None) or getattr(args, "demo", False):
+            raise UserError("--since compares two scans, so it takes no docs and no build")
+        args.scan = args.scan or "."
 
     def load(self, paths: Sequence[str], *, is_baseline: bool = False) -> Project:
         files = list(map(as_file, paths))
@@ -46,9 +67,12 @@ class Context:
             offer = "" if self.settings.builds or is_baseline else build_offer(files)
             raise UserError(f"{error}\n{offer}".rstrip()) from error
         self.report_notes(project)
+        args = self.args
+        if (args.include_folders or args.macros) and not (project.is_scan or is_baseline):
+            self.warn("-I, -D and -U count only in a scan; --scan DIR makes one")
         return project
 
-    def report_notes(self, project: Project) -> None:
+    def report_notes(self, project: Project, when: str = "") -> None:
         warnings = [note for note in project.notes if note.level == "warning"]
         for note in project.notes:
             if note.level == "error":
@@ -56,7 +80,7 @@ class Context:
                 print_error(self.program, str(note))
                 self.had_unreadable_input = True
         for note in warnings[:_WARNINGS_SHOWN]:
-            self.warn(str(note))
+            self.warn(clean(f"{when}{note}"))
         if len(warnings) > _WARNINGS_SHOWN:
             self.warn(f"{len(warnings) - _WARNINGS_SHOWN:,} more; press S in incmap-tui to see all")
 
@@ -64,12 +88,13 @@ class Context:
         return Scope(project, self.settings, self.progress)
 
     @cached_property
+    def paths(self) -> list[str]:
+        """Of the project that `--docs`, `--scan` and `--build` name."""
+        return self.choose([*self.args.docs, *([demo_folder()] if self.args.demo else [])])
+
+    @cached_property
     def scope(self) -> Scope:
-        """Of the project that `--docs` and `--build` name."""
-        paths = [*self.args.docs, *([demo_folder()] if self.args.demo else [])]
-        if not (paths or self.settings.builds):
-            paths = find_docs_or_offer_build()
-        scope = self.scope_of(self.load(paths))
+        scope = self.scope_of(self.load(self.paths))
         # Text leaves out the build machine's folder; what remains is still a valid FILE.
         whole = scope.project.graph
         prefix = usual_folder([whole.ids[node] for node in whole.files()])
@@ -99,6 +124,15 @@ class Context:
     def warn_of_few_roots(self) -> None:
         if caveat := self.scope.ask(find_roots).caveat:
             self.warn(f"{caveat} --roots '*' counts every file.")
+
+    @property
+    def build_hint(self) -> list[str]:
+        """For an answer about costs."""
+        project = self.scope.project
+        if project.graph.compilations:
+            return []
+        offer = real_costs_offer(project.checkout) if project.is_scan else build_offer(["."])
+        return [offer] if offer else []
 
     @property
     def branches_hint(self) -> list[str]:

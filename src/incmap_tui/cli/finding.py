@@ -1,12 +1,24 @@
-"""What to load when the user names nothing. A build that is found is offered, never run."""
+"""What a command line asks to load. A build that is found is offered, never run."""
 
 import os
 import shlex
+from argparse import Namespace
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from incmap_tui.compiling.database import find_database
+from incmap_tui.cli.options import read_settings
+from incmap_tui.compiling.database import CMAKE_COMMAND, find_database
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
-from incmap_tui.sources.doxygen.discovery import find_docs
+from incmap_tui.sources.finding import choose_paths, project_file_for
+from incmap_tui.storage.project_file import ProjectFile
+
+
+class Chosen(NamedTuple):
+    paths: list[str]
+    settings: Settings  # from the flags, and then from the project's file
+    project_file: ProjectFile
 
 
 def build_offer(folders: list[str]) -> str:
@@ -17,8 +29,21 @@ def build_offer(folders: list[str]) -> str:
     return clean(f"There is a compile database: --build {shlex.quote(found)} runs its compilers.")
 
 
-def find_docs_or_offer_build() -> list[str]:
+def real_costs_offer(folder: str) -> str:
+    """For a scan of this folder."""
+    if found := find_database([os.path.relpath(folder)]):
+        return clean(f"For real costs, add --build {shlex.quote(found)}; it runs the compilers.")
+    if os.path.isfile(os.path.join(folder, "CMakeLists.txt")):
+        return f"For real costs, run `{CMAKE_COMMAND}`, and add --build build."
+    return ""
+
+
+def choose_input(args: Namespace, named: Sequence[str]) -> Chosen:
+    settings = read_settings(args)
     try:
-        return find_docs()
+        paths, settings = choose_paths(named, args.scan, settings)
     except UserError as error:
-        raise UserError(f"{error}\n{build_offer(['.'])}".rstrip()) from error
+        offer = "" if args.scan else build_offer(["."])
+        raise UserError(f"{error}\n{offer}".rstrip()) from error
+    project_file = project_file_for(paths, settings)
+    return Chosen(paths, project_file.apply(settings), project_file)

@@ -17,16 +17,18 @@ def ids_of(graph: Graph, nodes: Iterable[int]) -> list[str]:
     return [graph.ids[node] for node in nodes]
 
 
-def likely_mark(graph: Graph, edge: Edge) -> str:
-    return "  ~likely" if graph.is_likely(edge) else ""
+def edge_marks(graph: Graph, edge: Edge) -> str:
+    """Whether it is only likely, and the `#if` that it stands under."""
+    condition = f"  [{graph.conditions[edge]}]" if edge in graph.conditions else ""
+    return ("  ~likely" if graph.is_likely(edge) else "") + condition
 
 
 def edge_text(graph: Graph, edge: Edge) -> str:
-    return f"{graph.ids[edge[0]]} → {graph.ids[edge[1]]}{likely_mark(graph, edge)}"
+    return f"{graph.ids[edge[0]]} → {graph.ids[edge[1]]}{edge_marks(graph, edge)}"
 
 
 def chain_lines(graph: Graph, chain: Sequence[int]) -> list[str]:
-    steps = (f"  → {graph.ids[edge[1]]}{likely_mark(graph, edge)}" for edge in pairwise(chain))
+    steps = (f"  → {graph.ids[edge[1]]}{edge_marks(graph, edge)}" for edge in pairwise(chain))
     return [*(f"  {graph.ids[first]}" for first in chain[:1]), *steps]
 
 
@@ -41,8 +43,8 @@ def tree_lines(graph: Graph, root: int, direction: Direction, limit: int | None)
         indent = "".join(guides[:_MAX_INDENT]) + ("└─ " if line.last else "├─ ")
         level = f"[{line.depth}] " if line.depth > _MAX_INDENT else ""
         mark = _TREE_MARKS[line.mark]
-        if graph.likely_edges:
-            mark = likely_mark(graph, direction.edge(line.parent, line.node)) + mark
+        if graph.likely_edges or graph.conditions:
+            mark = edge_marks(graph, direction.edge(line.parent, line.node)) + mark
         yield f"{indent}{level}{graph.ids[line.node]}{mark}"
         guides.append("   " if line.last else "│  ")
         repeats |= line.mark == "repeat"

@@ -7,7 +7,7 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from incmap_tui.cli import options, terminal
-from incmap_tui.cli.finding import build_offer, find_docs_or_offer_build
+from incmap_tui.cli.finding import Chosen, build_offer, choose_input
 from incmap_tui.cli.pipes import as_file
 from incmap_tui.compiling.database import find_database, locate_database
 from incmap_tui.indexing.indexer import Indexer
@@ -15,14 +15,16 @@ from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.storage.git import enclosing_repository
 
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
 _SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
 
 _EXAMPLES = """examples:
+  incmap-tui                           this folder: its Doxygen output, or else its source
   incmap-tui --demo                    try it on the demo site
-  incmap-tui                           find Doxygen's output from this folder
+  incmap-tui --scan . -I include       the source files, even where there are docs
   incmap-tui build/html                a whole site; also its parent, index.html or Doxyfile
   incmap-tui a__incl.map saved.txt     loose maps, whatever they are called
   incmap-tui --build build             a compile database: real costs, and proved cuts
@@ -34,16 +36,19 @@ Press ? inside for the keys. `incmap` gives the same answers for scripts and CI.
 def build_parser() -> options.Parser:
     parser = options.Parser(
         prog=PROGRAM,
-        description="Explore the include graphs in Doxygen documentation.",
+        description="Explore the includes of a checkout, a build or Doxygen's output.",
         epilog=_EXAMPLES,
     )
-    parser.add_path("paths", metavar="PATH", nargs="*", help="map files and Doxygen folders")
+    parser.add_path("paths", metavar="PATH", nargs="*", help="maps, Doxygen folders or a checkout")
     parser.add_argument("--demo", action="store_true", help="open the demo site")
     parser.add_path(
-        "--against", metavar="OLD", help="show the changes since this site or exported graph"
+        "--against",
+        metavar="OLD",
+        help="show the changes since these docs, exported graph or revision",
     )
     parser.add_path("--plan", metavar="FILE", help="keep the what-if plan in this file")
     options.add_source(parser)
+    options.add_scan_options(parser)
     options.add_build_options(parser)
     options.add_cost_options(parser)
     options.add_loading_options(parser)
@@ -100,26 +105,32 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
     return app.return_code or (2 if errors else 0)
 
 
+def _choose(args: Namespace) -> Chosen:
+    named = [*map(as_file, args.paths), *([demo_folder()] if args.demo else [])]
+    for build in args.build:
+        locate_database(build)
+    try:
+        return choose_input(args, named)
+    except InputError:
+        raise
+    except UserError:
+        if named or args.build or args.scan or not (build := _ask_for_build()):
+            raise
+    args.build = build
+    return choose_input(args, named)
+
+
 def _launch(arguments: Sequence[str] | None) -> int:
     args = build_parser().parse_intermixed_args(options.join_flag_values(arguments))
     args.against = args.against and as_file(args.against)
-    paths = [*map(as_file, args.paths), *([demo_folder()] if args.demo else [])]
-    for build in args.build:
-        locate_database(build)
-    if not (paths or args.build):
-        try:
-            paths = find_docs_or_offer_build()
-        except UserError:
-            args.build = _ask_for_build()
-            if not args.build:
-                raise
-    if args.against and not os.path.exists(args.against):
+    paths, settings, _ = _choose(args)
+    may_be_revision = any(map(enclosing_repository, filter(os.path.isdir, paths)))
+    if args.against and not (os.path.exists(args.against) or may_be_revision):
         raise InputError(args.against, "no such file or directory")
     if not _has_terminal():
         from incmap_tui.cli.plain import print_plain  # it imports the sources
 
-        return print_plain(args, paths, PROGRAM)
-    settings = options.read_settings(args)
+        return print_plain(args, paths, settings, PROGRAM)
     indexer = Indexer(paths, settings)  # first, to run while Textual is imported
     try:
         return _explore(args, paths, settings, indexer)

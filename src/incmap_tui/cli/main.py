@@ -9,15 +9,16 @@ from incmap_tui.cli.commands import COMMANDS
 from incmap_tui.cli.context import Context
 
 _EXAMPLES = """examples:
-  incmap deps main.cpp --docs build/html     what does it pull in?
-  incmap rdeps common.h                      who includes it?
+  incmap deps main.cpp                       what does it pull in?
+  incmap rdeps common.h --docs build/html    who includes it?
   incmap rdeps a.h b.h --roots-only          which source files must be rebuilt?
   incmap why spdlog.h '<mutex>'              why is it included, and what frees it?
   incmap cuts --limit 5 --demo               what should I cut? (on the demo site)
   incmap cuts --build build                  the same in bytes, from compile_commands.json
   incmap prove --build build --patch         compile the best cuts, and print those that hold
-  incmap export --format json > base.json    keep a baseline, then in CI:
-  incmap check --baseline base.json --max-growth 5% --forbid 'core/*' 'ui/*'
+  incmap diff main                           what did my branch add?
+  incmap top --sort churn                    what do we rebuild all day?
+  incmap check --since main --max-growth 5% --forbid 'core/*' 'ui/*'
 
 A FILE is an id, a unique path suffix or a base name, or '<vector>' for an external.
 Exit codes: 0 an answer; 1 "no" (no chain, a failed check); 2 bad usage or unreadable input.
@@ -28,7 +29,7 @@ def build_parser(wanted: Iterable[str] = COMMANDS) -> options.Parser:
     """Only the wanted commands are imported, which keeps start-up short."""
     parser = options.Parser(
         prog="incmap",
-        description="Answers about the include graphs in Doxygen documentation, or in a build.",
+        description="Answers about the includes of a checkout, a build or Doxygen's output.",
         epilog=_EXAMPLES,
     )
     options.add_program_options(parser)

@@ -5,13 +5,15 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from incmap_tui.cli.terminal import write_out
 from incmap_tui.model.errors import InputError
-from incmap_tui.model.settings import Settings
+from incmap_tui.model.settings import DEFAULT_COMMITS, Settings
 from incmap_tui.model.text import clean
 from incmap_tui.model.units import UNITS
+from incmap_tui.storage.project_file import MACRO
 from incmap_tui.version import __version__
 
 SHELLS = ("bash", "zsh", "fish", "tcsh")
@@ -102,11 +104,45 @@ def add_input_options(parser: Parser) -> None:
         metavar="PATH",
         action="append",
         default=[],
-        help="Doxygen output (repeatable; default: found from the current folder)",
+        help="Doxygen output (repeatable; default: found from here, else a scan)",
     )
     parser.add_argument("--demo", action="store_true", help="use the demo site")
     add_source(parser)
+    add_scan_options(parser)
     add_build_options(parser)
+
+
+def add_scan_options(parser: Parser) -> None:
+    parser.add_path(
+        "--scan", metavar="DIR", help="read this checkout's source files, even if it has docs"
+    )
+    parser.add_path(
+        "-I",
+        dest="include_folders",
+        metavar="DIR",
+        action="append",
+        default=[],
+        help="in a scan, search this folder for includes (repeatable)",
+    )
+    for flag, metavar, state in (("-D", "NAME[=VALUE]", "defined"), ("-U", "NAME", "undefined")):
+        parser.add_argument(
+            flag,
+            dest="macros",
+            type=partial(_parse_macro, flag),
+            metavar=metavar,
+            action="append",
+            default=[],
+            help=f"in a scan, take this macro as {state} (repeatable)",
+        )
+    parser.add_argument(
+        "--no-conditional", action="store_true", help="in a scan, hide includes under an #if"
+    )
+
+
+def add_since(parser: Parser) -> None:
+    parser.add_argument(
+        "--since", metavar="REV", help="compare a scan with git's merge base of REV and HEAD"
+    )
 
 
 def add_build_options(parser: Parser) -> None:
@@ -176,7 +212,13 @@ def add_cost_options(parser: Parser) -> None:
     parser.add_argument(
         "--weight",
         choices=tuple(UNITS),
-        help="the unit of cost (default: bytes for a build, else files)",
+        help="the unit of cost (default: the first of bytes, lines and files that is known)",
+    )
+    parser.add_argument(
+        "--commits",
+        type=_parse_positive,
+        metavar="N",
+        help=f"for churn, read this much of git's history (default: {DEFAULT_COMMITS})",
     )
 
 
@@ -196,6 +238,10 @@ def read_settings(args: argparse.Namespace) -> Settings:
         add_flags=tuple(args.add_flag),
         drop_flags=tuple(args.drop_flag),
         timeout=args.timeout,
+        include_folders=tuple(args.include_folders),
+        macros=tuple(args.macros),
+        hide_conditional=args.no_conditional,
+        commits=getattr(args, "commits", None),
         system_headers=args.system_headers,
     )
 
@@ -210,6 +256,12 @@ def _parse_seconds(text: str) -> float:
     if not (re.fullmatch(r"[0-9]{1,9}(\.[0-9]+)?", text) and float(text) > 0):
         raise argparse.ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
     return float(text)
+
+
+def _parse_macro(flag: str, text: str) -> str:
+    if not MACRO.fullmatch(text):
+        raise argparse.ArgumentTypeError(f"expected the name of a macro, not {text!r}")
+    return flag + text
 
 
 def _parse_count(text: str) -> int:

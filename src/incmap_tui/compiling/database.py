@@ -21,7 +21,8 @@ from incmap_tui.storage.files import read_text
 FILE_NAME = "compile_commands.json"
 MAX_DATABASE_BYTES = 1024 * 1024 * 1024
 SEARCH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "SDKROOT")
-HOW_TO_MAKE_ONE = """CMake   cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+CMAKE_COMMAND = "cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON"
+HOW_TO_MAKE_ONE = f"""CMake   {CMAKE_COMMAND}
 Meson   meson setup build
 Make    bear -- make"""
 _USUAL_PLACES = (".", "build*", "cmake-build*", "out", "_build", "build*/*", "out/*", "out/*/*")

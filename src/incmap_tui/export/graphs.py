@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 NodeLink = dict[str, Any]
 
 
-def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
+def node_link(
+    graph: Graph, nodes: Iterable[int] | None = None, *, system_headers: bool = False
+) -> NodeLink:
     """The whole graph or a part of it, in networkx's node-link form."""
     chosen = graph.nodes() if nodes is None else sorted(nodes)
     inside = set(chosen)
@@ -35,7 +37,23 @@ def node_link(graph: Graph, nodes: Iterable[int] | None = None) -> NodeLink:
             _edge_fields(graph, (source, target), origin) for source, target, origin in edges
         ],
     }
-    return data | _build_fields(graph, inside) if graph.compilations else data
+    if graph.compilations:
+        return data | _build_fields(graph, inside)
+    if graph.has_system_headers and not system_headers:
+        return _with_system_apart(graph, data)
+    return data
+
+
+def _with_system_apart(graph: Graph, data: NodeLink) -> NodeLink:
+    """A scan's standard headers are this machine's. They serve only a baseline's costs."""
+    parts: NodeLink = {"nodes": [], "edges": [], "system_nodes": [], "system_edges": []}
+    for node in data["nodes"]:
+        is_inside = graph.is_folded(graph.by_id[node["id"]])
+        parts["system_nodes" if is_inside else "nodes"].append(node)
+    for edge in data["edges"]:
+        is_inside = graph.is_external(graph.by_id[edge["source"]])
+        parts["system_edges" if is_inside else "edges"].append(edge)
+    return data | parts
 
 
 def _build_fields(graph: Graph, exported: set[int]) -> NodeLink:
@@ -84,6 +102,8 @@ def _edge_fields(graph: Graph, edge: Edge, origin: Origin) -> dict[str, object]:
     }
     if edge in graph.lines:
         fields["line"] = graph.lines[edge]
+    if edge in graph.conditions:
+        fields["conditional"], fields["condition"] = True, graph.conditions[edge]
     if origin == FORCED:
         fields["forced"] = True
     return fields

@@ -83,6 +83,9 @@ class Graph:
     origin_table: Sequence[Origin] = ()
     lines: Mapping[Edge, int] = field(default_factory=dict)  # where the source gives them
     weights: Mapping[str, Sequence[int | None]] = field(default_factory=dict)  # by unit, likewise
+    # Only from a scan: the `#if` that an include stands under, and what else a likely one fits.
+    conditions: Mapping[Edge, str] = field(default_factory=dict)
+    other_fits: Mapping[Edge, tuple[int, ...]] = field(default_factory=dict)
     whole: bool = False  # every file of the project is here, not only those that some maps hold
     excluded: frozenset[int] = frozenset()
     # Only from a build. Then `includes` joins all the variants, and `weights` has their means.
@@ -142,7 +145,7 @@ class Graph:
     def is_folded(self, node: int) -> bool:
         """An inside of a system header: no line of the project includes it."""
         return (
-            bool(self.compilations)
+            self.has_system_headers
             and self.is_external(node)
             and not any(self.is_written((other, node)) for other in self.included_by[node])
         )
@@ -213,9 +216,19 @@ class Graph:
         return dict(found)
 
     @cached_property
+    def has_system_headers(self) -> bool:
+        """Whether a compiler has told what the externals include."""
+        return bool(self.compilations) or any(self.includes[node] for node in self.externals())
+
+    @cached_property
+    def unconditional(self) -> Graph:
+        """This graph without the includes that stand under an `#if`."""
+        return self.without(self.conditions)
+
+    @cached_property
     def folded(self) -> Graph:
         """This graph without the insides of system headers."""
-        if not self.compilations:
+        if not self.has_system_headers:
             return self
         inner = [(node, target) for node in self.externals() for target in self.includes[node]]
         return self.without([*inner, *(e for e in self.forced_edges if self.is_folded(e[1]))])

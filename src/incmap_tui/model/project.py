@@ -15,6 +15,7 @@ from incmap_tui.model.text import clean
 
 NoteLevel = Literal["error", "warning", "skipped"]
 NO_NODE = -1
+SCAN = "scan"  # the source that reads a checkout's own text
 _LOOK_UP_TABLES = (
     "own_drawings",
     "spare_drawings",
@@ -99,6 +100,14 @@ class Project:
     def is_loaded(self) -> bool:
         """No fuller one is to come."""
         return self.indexed and not self.is_partial
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.graph.ids or self.drawings)
+
+    @property
+    def is_scan(self) -> bool:
+        return any(folder.source == SCAN for folder in self.folders)
 
     @property
     def problems(self) -> list[Note]:

@@ -2,11 +2,13 @@
 
 from typing import NamedTuple
 
+DEFAULT_COMMITS = 500
+
 
 class Settings(NamedTuple):
     roots: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
-    weight: str | None = None  # by default bytes, where a build gives them, or else files
+    weight: str | None = None  # by default the first of bytes, lines and files that is given
     source: str | None = None
     all_branches: bool = False
     use_cache: bool = True
@@ -16,4 +18,9 @@ class Settings(NamedTuple):
     add_flags: tuple[str, ...] = ()
     drop_flags: tuple[str, ...] = ()  # globs
     timeout: float | None = None  # seconds for one run of a compiler
+    scan: bool = False  # the paths are folders of source files, even if they hold docs
+    include_folders: tuple[str, ...] = ()  # for a scan, as are the next two
+    macros: tuple[str, ...] = ()  # such as -DA, -DB=1 and -UC; the last word on a name wins
+    hide_conditional: bool = False
+    commits: int | None = None  # of history, for churn
     system_headers: bool = False  # their insides are shown too

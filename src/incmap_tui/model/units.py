@@ -15,9 +15,7 @@ class Unit:
     is_compiled: bool = False  # each variant and scanned file has its own, in a field of this name
 
     def is_given_by(self, project: Project) -> bool:
-        if self.name in project.graph.weights or not self.sources:
-            return True
-        return any(folder.source in self.sources for folder in project.folders)
+        return self.name in project.graph.weights or not self.sources
 
     def figure(self, weight: int) -> str:
         """For a column, whose heading gives the words."""
@@ -44,9 +42,11 @@ class Unit:
 # A file counts once for each root that reads it, so the total is no count of files.
 FILES = Unit("files", "file reads")
 LINES = Unit("lines", "lines", is_compiled=True)
-BYTES = Unit("bytes", "bytes", ("build",), ("B", "KB", "MB", "GB", "TB"), is_compiled=True)
+BYTES = Unit("bytes", "bytes", ("build", "scan"), ("B", "KB", "MB", "GB", "TB"), is_compiled=True)
+# A file weighs the commits that changed it, so the total is the rebuilds that they caused.
+CHURN = Unit("churn", "rebuilds")
 
-UNITS = {unit.name: unit for unit in (FILES, LINES, BYTES)}
+UNITS = {unit.name: unit for unit in (FILES, LINES, BYTES, CHURN)}
 
 
 def unit_named(name: str) -> Unit:

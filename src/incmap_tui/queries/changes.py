@@ -1,17 +1,22 @@
 """What changed since an older state of the project, and what do two maps share?"""
 
+import os
 from typing import NamedTuple
 
 from incmap_tui.analysis.changes import Changes, compare
 from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.model.graph import Graph
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.plan import Plan, apply_plan, entry_of
 from incmap_tui.model.project import Note, Project
 from incmap_tui.model.units import FILES
-from incmap_tui.queries.costs import find_weighting, unit_for
+from incmap_tui.queries.costs import find_costs, find_weighting, unit_for
+from incmap_tui.queries.cuts import find_outcome
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
+
+_CAUSES_WEIGHED = 200
 
 
 class Comparison(NamedTuple):
@@ -20,6 +25,11 @@ class Comparison(NamedTuple):
     old_problems: list[Note]
     old_is_complete: bool
     mismatch: str  # what, besides the project, differs between the sides
+
+
+class Cause(NamedTuple):
+    edge: Edge
+    adds: int
 
 
 class Overlap(NamedTuple):
@@ -36,6 +46,8 @@ def _mismatch(old: Graph, new: Graph) -> str:
         return (
             "Only one side is a build, which counts system headers too: the totals do not compare."
         )
+    if old.has_system_headers != new.has_system_headers and set(old.weights) != set(new.weights):
+        return "Only one side counts the insides of system headers: the totals do not compare."
     if before != after:
         names = " and ".join(", ".join(sorted(side)) for side in (before, after))
         return f"The compilers differ ({names}), so their headers may account for some change."
@@ -43,12 +55,10 @@ def _mismatch(old: Graph, new: Graph) -> str:
 
 
 def compare_with(scope: Scope, old: Project) -> Comparison:
-    settings, progress = scope.settings, scope.progress
-    if unit_for(settings, old.graph) != unit_for(settings, scope.graph):
-        settings = settings._replace(weight=FILES.name)  # the unit that both sides have
-        scope = Scope(scope.project, settings, progress, scope.graph)
-    weighting = scope.ask(find_weighting)
-    old_scope = Scope(old, settings, progress)
+    if unit_for(scope.settings, old.graph) != unit_for(scope.settings, scope.graph):
+        scope = scope.weighed_in(FILES)  # the unit that both sides have
+    weighting, progress = scope.ask(find_weighting), scope.progress
+    old_scope = Scope(old, scope.settings, progress)
     old_weighting = find_weighting(old_scope, is_baseline=True)
     return Comparison(
         changes=compare(old_scope.graph, old_weighting, scope.graph, weighting, progress),
@@ -60,9 +70,35 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 
 
 @project_wide
-def compare_with_path(scope: Scope, old_path: str) -> Comparison:
-    old = load_all([old_path], scope.settings, scope.progress, is_baseline=True)
+def compare_with_baseline(scope: Scope, baseline: str) -> Comparison:
+    """It is a path, or else, for a scan, a revision."""
+    paths, revision = [baseline], ""
+    if not os.path.exists(baseline) and scope.project.is_scan:
+        paths, revision = [scope.project.checkout], baseline
+    old = load_all(paths, scope.settings, scope.progress, is_baseline=True, revision=revision)
     return compare_with(scope, old)
+
+
+@project_wide
+def find_causes(scope: Scope, changes: Changes, weighting: Weighting) -> list[Cause]:
+    """The added includes that the growth comes from, the largest first.
+
+    They are taken out one after another, so that what two of them bring counts once.
+    """
+    graph = changes.new
+    if weighting.unit != scope.ask(find_weighting).unit:
+        scope = scope.weighed_in(weighting.unit)
+    costs = scope.ask(find_costs, graph)
+
+    def most_it_can_add(edge: Edge) -> int:
+        return costs.roots_reaching[edge[0]] * costs.cost[edge[1]]
+
+    added = sorted(filter(graph.is_written, changes.added_includes), key=most_it_can_add)
+    edges = added[::-1][:_CAUSES_WEIGHED]
+    plan = apply_plan(graph, Plan(cuts=tuple(entry_of(graph, edge) for edge in edges)))
+    savings = (cut.saves for cut in scope.ask(find_outcome, plan).cuts)
+    causes = [Cause(edge, adds) for edge, adds in zip(plan.cuts, savings, strict=True) if adds]
+    return sorted(causes, key=lambda cause: -cause.adds)
 
 
 def _drawn_ids(scope: Scope, index: int) -> set[str]:

@@ -1,6 +1,7 @@
 """What does the project cost, and which files weigh most?"""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import (
@@ -17,8 +18,10 @@ from incmap_tui.analysis.reach import depths, trust_in_whole
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
+from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.units import BYTES, FILES, LINES, Unit, unit_named
+from incmap_tui.model.units import BYTES, CHURN, FILES, LINES, UNITS, Unit, unit_named
+from incmap_tui.queries.history import count_changes, has_history
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.source_text import SourceText
 
@@ -59,7 +62,13 @@ def find_roots(scope: Scope) -> Roots:
 def unit_for(settings: Settings, graph: Graph) -> Unit:
     if settings.weight:
         return unit_named(settings.weight)
-    return BYTES if BYTES.name in graph.weights else FILES
+    return next((unit for unit in (BYTES, LINES) if unit.name in graph.weights), FILES)
+
+
+def units_of(project: Project, settings: Settings) -> list[Unit]:
+    """Those that this project can be weighed in."""
+    given = (unit for unit in UNITS.values() if unit.is_given_by(project))
+    return [unit for unit in given if unit != CHURN or has_history(project, settings)]
 
 
 def _count_lines(scope: Scope, is_baseline: bool) -> Sequence[int | None]:
@@ -68,10 +77,16 @@ def _count_lines(scope: Scope, is_baseline: bool) -> Sequence[int | None]:
     return text.count_lines(scope.progress, listings_only=is_baseline)
 
 
+def _count_changes(scope: Scope, is_baseline: bool) -> Sequence[int | None]:
+    # A baseline's files are given the weights of today's, when the two are compared.
+    return [0] * len(scope.graph) if is_baseline else scope.ask(count_changes).counts
+
+
 # For the units that a graph may be loaded without.
 _MEASURES: dict[Unit, Callable[[Scope, bool], Sequence[int | None]]] = {
     FILES: lambda scope, is_baseline: (),
     LINES: _count_lines,
+    CHURN: _count_changes,
 }
 
 
@@ -87,7 +102,12 @@ def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
             f"only a {' or a '.join(unit.sources)} gives {unit.name}: "
             f"add {flags}, or use --weight files"
         )
-    return make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
+    weighting = make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
+    if unit == CHURN and not is_baseline:
+        history = scope.ask(count_changes).history
+        method = f"Each file counts once for each of {history.span} that changed it."
+        return replace(weighting, method=f"{method} {history.caveat}".rstrip())
+    return weighting
 
 
 @project_wide
@@ -99,7 +119,7 @@ def find_costs(scope: Scope, graph: Graph) -> Costs:
 def find_heaviest(scope: Scope, graph: Graph, order: str) -> Heaviest:
     costs = scope.ask(find_costs, graph)
     nodes = sort_by_weight(graph, costs, order)
-    if graph.compilations and not scope.settings.system_headers:
+    if scope.graph.has_system_headers and not scope.settings.system_headers:
         nodes = [node for node in nodes if not scope.graph.is_folded(node)]
     return Heaviest(
         nodes=nodes,

@@ -114,9 +114,9 @@ def rank_cuts(scope: Scope, plan: AppliedPlan, limit: int | None, with_roles: bo
 
 @project_wide
 def list_redundant(scope: Scope, graph: Graph) -> RedundantIncludes:
-    return RedundantIncludes(
-        list(find_redundant(graph, scope.progress)), trust_in_whole(scope.graph)
-    )
+    # An include under an `#if` cannot stand in for another.
+    found = find_redundant(graph.unconditional, scope.progress)
+    return RedundantIncludes(list(found), trust_in_whole(scope.graph))
 
 
 @project_wide

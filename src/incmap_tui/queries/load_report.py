@@ -32,4 +32,4 @@ def report_load(scope: Scope) -> LoadReport:
 
 def may_lack_branches(scope: Scope) -> bool:
     """Whether the text of the files might show includes that the docs do not."""
-    return not (scope.settings.all_branches or scope.graph.compilations)
+    return not (scope.settings.all_branches or scope.graph.compilations or scope.project.is_scan)

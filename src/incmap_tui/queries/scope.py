@@ -13,6 +13,7 @@ from incmap_tui.model.graph import Graph
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.units import Unit
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -50,8 +51,17 @@ class Scope:
         self.settings = settings
         self.progress = progress
         # Without the excluded files, and before any cuts.
-        self.graph = without_globs(project.graph, settings.exclude) if graph is None else graph
+        self.graph = without_globs(self.with_excluded, settings.exclude) if graph is None else graph
         self._answers: dict[QueryCall, Any] = {}
+
+    @property
+    def with_excluded(self) -> Graph:
+        graph = self.project.graph
+        return graph.unconditional if self.settings.hide_conditional else graph
+
+    def weighed_in(self, unit: Unit) -> Scope:
+        settings = self.settings._replace(weight=unit.name)
+        return Scope(self.project, settings, self.progress, self.graph)
 
     def ask(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
         answer: T = self._answer(QueryCall(query, arguments))

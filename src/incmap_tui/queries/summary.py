@@ -5,18 +5,26 @@ from typing import NamedTuple
 
 from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Graph
+from incmap_tui.queries.churn import find_churn
 from incmap_tui.queries.costs import find_heaviest
 from incmap_tui.queries.scope import Scope, project_wide
 
 SUMMARY_ROWS = 5
+_CHURN_ROWS = 3
 
 
 class HeavyHeader(NamedTuple):
     node: int
     share: float
+
+
+class ChurnSummary(NamedTuple):
+    title: str
+    headers: list[tuple[int, int]]  # each with its rebuilds; none where there is no history
 
 
 class Summary(NamedTuple):
@@ -44,3 +52,14 @@ def summarize(scope: Scope, graph: Graph) -> Summary:
         ],
         trust=trust_in_whole(scope.graph),
     )
+
+
+@project_wide
+def summarize_churn(scope: Scope, graph: Graph) -> ChurnSummary:
+    try:
+        churn = scope.ask(find_churn, graph)
+    except UserError:  # the user has not asked for it; `top --sort churn` says why
+        return ChurnSummary("", [])
+    title = f"Most rebuilds, in {churn.history.span}"
+    title += " (a shallow clone)" if churn.history.is_cut_short else ""
+    return ChurnSummary(title, [(n, churn.rebuilds(n)) for n in churn.nodes[:_CHURN_ROWS]])

@@ -245,7 +245,11 @@ def listed_directives(lines: Sequence[SourceLine], *, imports: bool = False) -> 
 
 
 def declared_module(lines: Sequence[SourceLine]) -> ModuleDeclaration | None:
-    for _, word, code, _ in _live_lines(_text_of(lines), "module"):
+    return find_module(_text_of(lines))
+
+
+def find_module(text: str) -> ModuleDeclaration | None:
+    for _, word, code, _ in _live_lines(text, "module"):
         if not word and (declaration := _MODULE.match(code)):
             name = "".join(declaration[2].split())
             return ModuleDeclaration(name, importable=bool(declaration[1]) or ":" in name)

@@ -75,16 +75,20 @@ def _add_graph(document: dict[str, Any], record: FolderRecord) -> None:
     about = document.get("graph") or {}
     if about.get("version", EXPORT_VERSION) > EXPORT_VERSION:
         raise FormatError("exported by a later incmap: upgrade to read it")
-    nodes = {clean(fields["id"]): _read_node(fields) for fields in document["nodes"]}
+    listed = [*document["nodes"], *document.get("system_nodes", ())]
+    nodes = {clean(fields["id"]): _read_node(fields) for fields in listed}
     lines: dict[str, dict[str, int]] = {node_id: {} for node_id in nodes}
-    for edge in document["edges"]:
+    conditions: dict[str, dict[str, str]] = {node_id: {} for node_id in nodes}
+    for edge in (*document["edges"], *document.get("system_edges", ())):
         source_id, target = clean(edge["source"]), nodes[clean(edge["target"])]
         origin = FORCED if edge.get("forced") is True else _ORIGINS[edge.get("evidence", "stated")]
         nodes[source_id].includes[target.key] = origin
         if _is_count(edge.get("line")):
             lines[source_id][target.key] = edge["line"]
+        if condition := _text(edge, "condition"):
+            conditions[source_id][target.key] = condition
     for node_id, node in nodes.items():
-        node.lines = lines[node_id]
+        node.lines, node.conditions = lines[node_id], conditions[node_id]
     _read_compilations(document, nodes)
     record.nodes = {**record.nodes, **{node.key: node for node in nodes.values()}}
     record.read[_KIND] = record.read.get(_KIND, 0) + 1

@@ -44,6 +44,8 @@ class NodeRecord:
     known: Known = Known.SOME
     includes: dict[str, Origin] = field(default_factory=dict)  # by key, in `#include` order
     lines: Mapping[str, int] | None = None  # of those includes
+    conditions: Mapping[str, str] | None = None  # likewise; see `Graph`
+    other_fits: Mapping[str, Sequence[str]] | None = None
     weights: Mapping[str, int] | None = None  # by unit
     compilations: tuple[CompilationRecord, ...] = ()  # of this file, in a build
 
@@ -98,12 +100,18 @@ class Loading:
     progress: Progress = no_progress
     on_preview: OnPreview | None = None
     is_baseline: bool = False
+    revision: str = ""  # the paths are read as they were where HEAD left this revision
     left: list[Input] = field(init=False)  # what no source has taken yet
     records: list[FolderRecord] = field(default_factory=list)  # to merge with what is left
     project: Project | None = None  # of all that has been taken
 
     def __post_init__(self) -> None:
         self.left = [Input(path, path, is_named=True) for path in self.paths]
+
+    @property
+    def is_scan(self) -> bool:
+        """Whether the user asked for one. A baseline named by its path may be anything."""
+        return bool(self.revision) or (self.settings.scan and not self.is_baseline)
 
 
 class Source(ABC):

@@ -11,11 +11,11 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.sources.branches import add_all_branches
-from incmap_tui.sources.doxygen.discovery import MAKE_DOCS_HINT, is_doxyfile
+from incmap_tui.sources.doxygen.discovery import is_doxyfile
 from incmap_tui.sources.interface import Loading, OnPreview
 from incmap_tui.sources.registry import SOURCES
 
-_HINT = f"\nTo make docs, in the top folder of a checkout:\n{MAKE_DOCS_HINT}"
+_HINT = "\nA checkout needs no docs: name its folder, or use --scan DIR."
 
 
 def load_all(
@@ -25,18 +25,19 @@ def load_all(
     on_preview: OnPreview | None = None,
     *,
     is_baseline: bool = False,
+    revision: str = "",
 ) -> Project:
     """Raises `UserError` if nothing can be read. Lesser trouble is in the project's notes."""
-    loading = Loading(paths, settings, progress, on_preview, is_baseline)
+    loading = Loading(paths, settings, progress, on_preview, is_baseline, revision)
     for source in SOURCES.values():
         with collector_paused():
             source.load(loading)
         project = loading.project
-        if project and not (project.graph.ids or project.drawings or loading.left):
+        if project and project.is_empty and not (loading.left or revision):
             raise _nothing_loaded(paths, project)
     if project is None:
         raise UserError("nothing to load")
-    if settings.all_branches and not project.graph.compilations:
+    if settings.all_branches and not (project.graph.compilations or project.is_scan):
         # The source tree is today's, so it cannot say what a baseline's files included.
         return add_all_branches(project, settings.source, progress, listings_only=is_baseline)
     return project
@@ -54,5 +55,6 @@ def _nothing_loaded(paths: Sequence[str], project: Project) -> UserError:
     if project.notes:
         first = project.notes[0]
         cause += clean(f" ({len(project.notes):,} skipped, such as {first.path}: {first.cause})")
-    error = InputError(", ".join(paths), cause)
-    return UserError(f"{error}{_HINT}") if any(map(os.path.isdir, paths)) else error
+    if any(map(os.path.isdir, paths)):
+        cause += ", and no C or C++ files"
+    return InputError(", ".join(paths), cause)

@@ -96,6 +96,8 @@ def _build_graph(
     place_in_table = {origin: place for place, origin in enumerate(table)}
     includes, origins, known = [], [], bytearray()
     lines: dict[Edge, int] = {}
+    conditions: dict[Edge, str] = {}
+    other_fits: dict[Edge, tuple[int, ...]] = {}
     for source, (_, folder, record) in enumerate(nodes):
         number_of = numbers[folder]
         kept = {
@@ -109,6 +111,10 @@ def _build_graph(
         for key, line in (record.lines or {}).items():
             if key in number_of:
                 lines[source, number_of[key]] = line
+        for key, condition in (record.conditions or {}).items():
+            conditions[source, number_of[key]] = condition
+        for key, others in (record.other_fits or {}).items():
+            other_fits[source, number_of[key]] = tuple(number_of[other] for other in others)
     file_ids, external_ids = [file.id for file in files], [node.id for node in externals]
     folder_keys = [record.folder.key for record in folders]
     variants, compilations = _compilations(files, numbers)
@@ -128,6 +134,8 @@ def _build_graph(
         origins=origins,
         origin_table=table,
         lines=lines,
+        conditions=conditions,
+        other_fits=other_fits,
         weights=_weights(records),
         whole=bool(folders) and all(record.whole for record in folders),
     )

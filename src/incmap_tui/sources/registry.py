@@ -1,14 +1,16 @@
 """Every kind of source, by the name that its folders carry, in the order in which they load."""
 
 from incmap_tui.model.drawing import Drawing
-from incmap_tui.model.project import Folder, Project
+from incmap_tui.model.project import SCAN, Folder, Project
 from incmap_tui.sources import compile_db, doxygen, exported
 from incmap_tui.sources.compile_db.source import BuildSource
 from incmap_tui.sources.doxygen.source import DoxygenSource
 from incmap_tui.sources.interface import Source
+from incmap_tui.sources.scan.source import ScanSource
 
 SOURCES: dict[str, Source] = {
     doxygen.SOURCE_NAME: DoxygenSource(),
+    SCAN: ScanSource(),
     exported.SOURCE_NAME: exported.ExportSource(),
     compile_db.SOURCE_NAME: BuildSource(DoxygenSource()),
 }

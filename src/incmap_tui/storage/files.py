@@ -32,9 +32,12 @@ def own_folder(variable: str, default: str) -> str:
 def file_state(path: str) -> str:
     """Differs whenever the file has been written, replaced or removed."""
     try:
-        status = os.stat(path)
+        return state_of(os.stat(path))
     except OSError:
         return "missing"
+
+
+def state_of(status: os.stat_result) -> str:
     # The change time moves even when a copy or an archive keeps size and modification time.
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 

@@ -127,9 +127,10 @@ def test_a_database_that_is_only_found_is_offered_and_not_run(gcc_project, incma
     project, compiled = gcc_project.write(FILES), gcc_project.logging_compiler()
     database = project.compile("a.cpp").build / "compile_commands.json"
     monkeypatch.chdir(project.top)
-    for arguments in (["top"], ["prove"], ["top", "--docs", "build"], ["top", "--docs", database]):
+    for arguments in (["prove"], ["top", "--docs", "build"], ["top", "--docs", database]):
         result = incmap(*arguments)
         assert (result.code, "--build" in result.err) == (2, True)
+    assert "--build build/compile_commands.json" in incmap("top").out  # a scan
     copy_of_demo(project.build)
     assert "--build build/compile_commands.json" in incmap("cuts", "--docs", "build").out
     with Terminal([BIN / "incmap-tui", "build"]) as terminal:
@@ -143,9 +144,11 @@ def test_a_database_that_is_only_found_is_offered_and_not_run(gcc_project, incma
 
 
 @pytest.mark.parametrize(("reply", "expected"), [("\n", []), ("y\n", ["a.cpp"])])
-def test_with_no_docs_the_explorer_asks_first(gcc_project, monkeypatch, reply, expected):
+def test_with_no_docs_and_no_source_the_explorer_asks_first(
+    gcc_project, monkeypatch, reply, expected
+):
     compiled = gcc_project.write(FILES).logging_compiler()
-    monkeypatch.chdir(gcc_project.compile("a.cpp").top)
+    monkeypatch.chdir(gcc_project.compile("a.cpp").build)
     with Terminal([BIN / "incmap-tui"]) as terminal:
         terminal.wait_for_text("Run its compilers?")
         terminal.send(reply)

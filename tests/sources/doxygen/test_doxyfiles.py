@@ -1,12 +1,8 @@
 """Finding a run's output: through its Doxyfile, and as one site in several formats."""
 
-import shutil
-import subprocess
-
 import pytest
 
 from benchmarks.synthetic import write_site
-from incmap_tui.sources.doxygen.discovery import MAKE_DOCS_HINT
 from support import id_edges, load
 
 INCLUDES = {"a.c": ["b.h"], "b.h": ["map"]}
@@ -124,24 +120,9 @@ def test_the_xml_of_another_project_is_another_site(tmp_path):
     assert len(load(tmp_path).folders) == 2
 
 
-@pytest.mark.skipif(not shutil.which("doxygen"), reason="doxygen is not installed")
-def test_the_hint_documents_a_bare_checkout(tmp_path, monkeypatch, incmap):
-    source = tmp_path / "checkout" / "src"
-    source.mkdir(parents=True)
-    (source / "a.c").write_text('#include "b.h"\n')
-    (source / "b.h").write_text("#include <map>\n")
-    monkeypatch.chdir(source.parent)
-    monkeypatch.setenv("TMPDIR", str(tmp_path))
-    assert MAKE_DOCS_HINT in incmap("top").err
-    script = MAKE_DOCS_HINT.replace("incmap-tui", "printf %s")
-    made = subprocess.run(["sh", "-ec", script], capture_output=True, text=True, check=True)
-    assert id_edges(load(made.stdout).graph) == {("src/a.c", "src/b.h"), ("src/b.h", "<map>")}
-    assert sorted(path.name for path in source.parent.rglob("*")) == ["a.c", "b.h", "src"]
-
-
-def test_a_doxyfile_with_no_output_gets_the_hint_for_making_docs(tmp_path, incmap):
+def test_a_doxyfile_with_no_output_names_the_scan(tmp_path, incmap):
     (tmp_path / "Doxyfile").write_text("OUTPUT_DIRECTORY = docs\n")
     result = incmap("top", "--docs", tmp_path / "Doxyfile")
     assert result.code == 2
     assert "Doxyfile: a Doxyfile whose output folder is missing" in result.err
-    assert MAKE_DOCS_HINT in result.err
+    assert "--scan DIR" in result.err

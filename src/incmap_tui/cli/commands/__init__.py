@@ -10,7 +10,7 @@ COMMANDS = {
     "prove": "compile the best cuts, and make a patch of those that hold",
     "cycles": "files that include one another",
     "dirs": "which folder includes which",
-    "diff": "what changed between two sites, exports or maps",
+    "diff": "what changed since a git revision, or between two sites, exports or maps",
     "check": "fail CI on new cycles, growth or forbidden includes",
     "export": "write the graph for other tools",
 }

@@ -1,7 +1,6 @@
 """`incmap check`: rules for CI."""
 
 import argparse
-import re
 
 from incmap_tui.analysis.checks import Allowance
 from incmap_tui.cli import options
@@ -10,10 +9,11 @@ from incmap_tui.cli.formatting import chain_lines, ids_of
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.checks import Ban, Rules, check_rules
+from incmap_tui.storage.project_file import ALLOWANCE, FILE_NAME
 
 
 def _parse_allowance(text: str) -> Allowance:
-    if not re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?%?", text):
+    if not ALLOWANCE.fullmatch(text):
         raise argparse.ArgumentTypeError(
             f"expected a number or a percentage such as 5%, not {text!r}"
         )
@@ -26,6 +26,7 @@ def add_arguments(parser: options.Parser) -> None:
     parser.add_path(
         "--baseline", metavar="OLD", help="a site or exported JSON; fail on cycles that it lacks"
     )
+    options.add_since(parser)
     parser.add_argument(
         "--max-growth", type=_parse_allowance, metavar="N[%]", help="fail if the total grew by more"
     )
@@ -41,24 +42,41 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_cost_options(parser)
 
 
-def run(context: Context) -> int:
+def _read_rules(context: Context) -> Rules:
+    """From the flags, and from the project's file where they are silent."""
     args = context.args
-    if args.max_growth and not args.baseline:
-        raise UserError("--max-growth needs --baseline")
-    if not (args.baseline or args.forbid or args.no_cycles):
-        raise UserError("nothing to check: give --baseline, --no-cycles or --forbid")
+    if args.since is not None:
+        if args.baseline:
+            raise UserError("give --baseline or --since, not both")
+        context.scan_for_revision()
+    has_baseline = bool(args.baseline) or args.since is not None
+    if args.max_growth and not has_baseline:
+        raise UserError("--max-growth needs --baseline or --since")
+    paths, saved = context.paths, context.project_file.values
+    max_growth, no_cycles = args.max_growth, args.no_cycles or saved.get("check.no-cycles", False)
+    bans = tuple(Ban(*globs) for globs in args.forbid or saved.get("check.forbid", ()))
+    if not (has_baseline or bans or no_cycles):
+        raise UserError("nothing to check: give --baseline, --since, --no-cycles or --forbid")
+    if not max_growth and "check.max-growth" in saved:
+        max_growth = _parse_allowance(str(saved["check.max-growth"]))
+        if not has_baseline:
+            context.warn(f"{FILE_NAME}: max-growth is checked only with --since or --baseline")
+    baseline = None
+    if args.since is not None:
+        baseline = context.load_revision(paths, args.since)
+    elif args.baseline:
+        baseline = context.load([args.baseline], is_baseline=True)
+    direct_only = args.direct or saved.get("check.direct", False)
+    return Rules(baseline, max_growth, no_cycles, bans, direct_only)
+
+
+def run(context: Context) -> int:
+    args, rules = context.args, _read_rules(context)
     graph = context.graph
-    rules = Rules(
-        baseline=context.load([args.baseline], is_baseline=True) if args.baseline else None,
-        max_growth=args.max_growth,
-        no_cycles=args.no_cycles,
-        bans=tuple(Ban(*globs) for globs in args.forbid),
-        direct_only=args.direct,
-    )
     failures, idle_bans, trust, mismatch = context.scope.ask(check_rules, rules)
-    if args.max_growth:
+    if rules.max_growth:
         context.warn_of_few_roots()
-    if args.max_growth and mismatch:
+    if rules.max_growth and mismatch:
         context.warn(mismatch)
     for ban in idle_bans:
         context.warn(f"--forbid: {ban.to_glob} matches no file")

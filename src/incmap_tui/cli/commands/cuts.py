@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
-from incmap_tui.cli.finding import build_offer
 from incmap_tui.cli.formatting import edge_text
 from incmap_tui.export.checklist import checklist
 from incmap_tui.model.errors import UserError
@@ -100,12 +99,14 @@ def _fields(
                 "saves": cut.saves,
                 "evidence": graph.origin(cut.edge).evidence.word,
                 "line": places[cut.edge].line if cut.edge in places else None,
+                "condition": graph.conditions.get(cut.edge),
                 "stale": cut.edge in places and places[cut.edge].is_gone,
             }
             for cut in ranking.cuts
         ],
         "total_before": outcome.total_before,
         "unweighed": ranking.weighting.unweighed,
+        "estimate": ranking.weighting.is_estimate,
         "planned": [cut.entry._asdict() | {"saves": cut.saves} for cut in outcome.cuts],
         "keep": outcome.keeps,
         "unmatched": outcome.unmatched,
@@ -146,8 +147,6 @@ def _lines(
             yield f"{'':{12 + len(share)}}{way.words()}"
     judge = "`incmap prove`" if scope.settings.builds else "only a build"
     yield f"\nSavings do not add up; {judge} shows whether a file needs an include."
-    if not scope.graph.compilations and (offer := build_offer(["."])):
-        yield offer
 
 
 def _print_redundant(context: Context, plan: AppliedPlan) -> None:
@@ -187,7 +186,8 @@ def run(context: Context) -> int:
     elif context.args.json:
         context.print_json(_fields(context.graph, ranking, places), ranking.trust)
     else:
-        context.print_lines(list(_lines(context.scope, plan, ranking, stale)), ranking.trust)
+        lines = [*_lines(context.scope, plan, ranking, stale), *context.build_hint]
+        context.print_lines(lines, ranking.trust)
     if stale:
         context.warn(f"the docs are stale: the source lacks {len(stale):,} of these includes")
     return 0

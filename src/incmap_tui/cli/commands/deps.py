@@ -18,11 +18,13 @@ def run(context: Context) -> int:
     graph, limit, direction = context.graph, context.args.depth, Direction.INCLUDES
     start = context.find_file(context.args.file)
     found = context.scope.ask(find_dependencies, graph, (start,), direction, limit)
-    if context.args.json:
-        context.print_json(dependency_fields(graph, start, found), found.reach.trust)
-        return 0
     shown = context.shown_graph(graph, start, direction)
     listed = context.scope.ask(find_dependencies, shown, (start,), direction, limit)
+    if context.args.json:
+        # A build's system headers are facts; a scan's are only this machine's.
+        given = found if graph.compilations else listed
+        context.print_json(dependency_fields(graph, start, given), found.reach.trust)
+        return 0
     lines = [*tree_lines(listed.graph, start, direction, limit)]
     lines.append(dependency_counts(listed, direction, limit))
     if folded := found.reach.others - listed.reach.others:

@@ -1,26 +1,38 @@
-"""`incmap diff`: what changed between two sites, exports or maps."""
+"""`incmap diff`: what changed between two sites, exports or maps, or since a revision."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Sequence
 
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
-from incmap_tui.cli.formatting import cycle_fields, cycle_lines, edge_text, ids_of
-from incmap_tui.model.errors import UserError
+from incmap_tui.cli.diff_comment import diff_comment, place_of
+from incmap_tui.cli.formatting import cycle_fields, cycle_lines, edge_marks, edge_text, ids_of
+from incmap_tui.cli.pipes import as_file
+from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.project import Project
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.changes import (
+    Cause,
     Comparison,
     Overlap,
     compare_lone_maps,
     compare_with,
+    find_causes,
     is_lone_map,
 )
+from incmap_tui.storage.git import GitError
+
+_CAUSES_SHOWN = 10
 
 
 def add_arguments(parser: options.Parser) -> None:
-    parser.add_path("old", metavar="OLD")
-    parser.add_path("new", metavar="NEW", nargs="?", help="leave it out with --build")
+    parser.add_path("old", metavar="OLD", nargs="?", help="a path; if there is none, a revision")
+    parser.add_path("new", metavar="NEW", nargs="?", help="leave it out with --build or --scan")
+    options.add_since(parser)
     options.add_json(parser)
+    parser.add_argument("--markdown", action="store_true", help="print a pull-request comment")
     options.add_source(parser)
+    options.add_scan_options(parser)
     options.add_build_options(parser)
     options.add_cost_options(parser)
 
@@ -31,17 +43,22 @@ def _section(heading: str, entries: list[str]) -> Iterator[str]:
         yield from (f"  {entry}" for entry in entries)
 
 
-def change_lines(comparison: Comparison) -> Iterator[str]:
+def change_lines(comparison: Comparison, causes: Sequence[Cause] = ()) -> Iterator[str]:
     changes = comparison.changes
     old, new = changes.old, changes.new
     yield from changes.headlines(comparison.weighting)
     if comparison.mismatch:
         yield comparison.mismatch
     unit = comparison.weighting.unit
+    if causes:
+        yield "\nAdded includes that cost most"
+    for cause in causes[:_CAUSES_SHOWN]:
+        target = new.ids[cause.edge[1]] + edge_marks(new, cause.edge)
+        yield f"  {unit.signed(cause.adds):>9}  {place_of(new, cause)} → {target}"
     if changes.grown:
         yield f"\n{changes.grown_title}"
     for growth in changes.most_grown:
-        yield f"  {growth.gain(unit):>7}  {new.ids[growth.node]} ({growth.span(unit)})"
+        yield f"  {growth.gain(unit):>9}  {new.ids[growth.node]} ({growth.span(unit)})"
     for cycle in changes.new_cycles:
         yield from cycle_lines(new, cycle)
     yield from _section("Added files", ids_of(new, changes.added_files))
@@ -58,7 +75,9 @@ def _overlap_lines(overlap: Overlap, first: str, second: str) -> Iterator[str]:
     yield from _section(f"Only in {second}", overlap.only_second)
 
 
-def _fields(comparison: Comparison, overlap: Overlap | None) -> dict[str, object]:
+def _fields(
+    comparison: Comparison, causes: list[Cause], overlap: Overlap | None
+) -> dict[str, object]:
     changes = comparison.changes
     old, new = changes.old, changes.new
     fields: dict[str, object] = {
@@ -73,6 +92,15 @@ def _fields(comparison: Comparison, overlap: Overlap | None) -> dict[str, object
         "grown": [
             {"id": new.ids[g.node], "before": g.before, "after": g.after} for g in changes.grown
         ],
+        "causes": [
+            {
+                "source": new.ids[a],
+                "target": new.ids[b],
+                "line": new.lines.get((a, b)),
+                "adds": adds,
+            }
+            for (a, b), adds in causes
+        ],
     }
     if overlap:
         fields["shared"] = overlap.shared
@@ -81,24 +109,48 @@ def _fields(comparison: Comparison, overlap: Overlap | None) -> dict[str, object
     return fields
 
 
+def _load_sides(context: Context) -> tuple[Project, Project]:
+    args = context.args
+    if args.since is not None and args.old:
+        raise UserError("--since takes the place of OLD and NEW; --scan DIR names the checkout")
+    if args.since is None and not args.old:
+        raise UserError("diff needs OLD, or --since REV")
+    is_path = args.old and (args.new or args.build or os.path.lexists(as_file(args.old)))
+    if is_path:
+        if not (args.new or args.build or args.scan):
+            raise UserError("diff needs NEW, or --build or --scan; for a revision, use --since")
+        paths = context.choose([args.new] if args.new else [])
+        return context.load([args.old], is_baseline=True), context.load(paths)
+    context.scan_for_revision()
+    paths = context.choose([])
+    try:
+        old = context.load_revision(paths, args.old or args.since)
+    except GitError as error:
+        if not args.old:
+            raise
+        cause = str(error).removeprefix(f"{args.old}: ")
+        raise InputError(args.old, f"no such file or directory, and {cause}") from error
+    return old, context.load(paths)
+
+
 def run(context: Context) -> int:
     args = context.args
-    if not (args.new or args.build):
-        raise UserError("diff needs NEW, or --build")
-    old = context.load([args.old], is_baseline=True)
-    new = context.load([args.new] if args.new else [])
+    old, new = _load_sides(context)
     scope = context.scope_of(new)
     comparison = scope.ask(compare_with, old)
     overlap = scope.ask(compare_lone_maps, old) if is_lone_map(old) and is_lone_map(new) else None
+    causes = scope.ask(find_causes, comparison.changes, comparison.weighting)
     if args.json:
-        context.print_json(_fields(comparison, overlap), comparison.changes.trust)
+        context.print_json(_fields(comparison, causes, overlap), comparison.changes.trust)
         if comparison.mismatch:
             context.warn(comparison.mismatch)
+    elif args.markdown:
+        context.print_document(diff_comment(comparison, causes))
     elif overlap:
         first, second = old.drawing_title(0), new.drawing_title(0)
         if first == second:
             first, second = args.old, args.new
         context.print_lines(_overlap_lines(overlap, first, second))
     else:
-        context.print_lines(change_lines(comparison), comparison.changes.trust)
+        context.print_lines(change_lines(comparison, causes), comparison.changes.trust)
     return 0

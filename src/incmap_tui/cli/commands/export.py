@@ -35,8 +35,11 @@ def run(context: Context) -> int:
         context.warn(f"{option} needs a FILE to start from; this is the whole graph")
     if args.format in _PICTURES and not (args.system_headers or args.included_by):
         nodes = [n for n in nodes or graph.nodes() if not graph.is_folded(n) or n in starts]
+    is_external = any(map(graph.is_external, starts))
     # As a part of the whole graph, so that the export records which lists it has shortened.
-    data = node_link(context.scope.project.graph, nodes)
+    data = node_link(
+        context.scope.with_excluded, nodes, system_headers=args.system_headers or is_external
+    )
     document = FORMATS[args.format](data)
     context.print_document(document)
     edges = len(data["edges"])

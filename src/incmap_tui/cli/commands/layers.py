@@ -4,6 +4,7 @@ import os
 
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
+from incmap_tui.cli.finding import choose_input
 from incmap_tui.cli.layer_report import LayerReport, open_views, report_lines, views_of_all_maps
 from incmap_tui.cli.pipes import as_file
 from incmap_tui.model.errors import InputError, UserError
@@ -12,7 +13,6 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Project
 from incmap_tui.queries.graph_view import GraphView, view_full_graph
 from incmap_tui.queries.scope import Scope
-from incmap_tui.sources.doxygen.discovery import find_docs
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -34,21 +34,21 @@ def run(context: Context) -> int:
     if os.path.isdir(target):
         raise InputError(target, "a folder: name one map, or a FILE with --docs")
     exists = os.path.lexists(target)
-    if context.args.docs or context.args.demo or context.args.build:
+    if context.args.docs or context.args.demo or context.args.build or context.args.scan:
         scope = context.scope
         if exists and (views := open_views(scope, _drawings_in(scope.project, target))):
             return _print(context, scope, views)
         if is_c_family(target) or not exists:
             return _run_on_file(context, target)
-    elif is_c_family(target) and _docs_at_hand():
+    elif is_c_family(target) and _has_project(context):
         return _run_on_file(context, target)
     scope = context.scope_of(context.load([target]))
     return _print(context, scope, views_of_all_maps(scope, target))
 
 
-def _docs_at_hand() -> bool:
+def _has_project(context: Context) -> bool:
     try:
-        return bool(find_docs())
+        return bool(choose_input(context.args, []).paths)
     except UserError:
         return False
 

@@ -12,7 +12,7 @@ from incmap_tui.explorer.state.load_messages import nearby_database
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.units import UNITS
+from incmap_tui.queries.costs import units_of
 
 _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
@@ -36,7 +36,9 @@ def toggle_branches(explorer: Explorer) -> None:
 def open_another(explorer: Explorer) -> Prompt:
     def load(text: str) -> None:
         # These belong to the project that they were chosen for.
-        settings = explorer.settings._replace(roots=(), source=None, builds=(), weight=None)
+        settings = explorer.settings._replace(
+            roots=(), source=None, builds=(), weight=None, scan=False
+        )
         explorer.loader.start([existing_path(text)], settings, is_another_project=True)
 
     return Prompt("Open", load, hint="A map, a Doxygen folder or an exported graph.", is_path=True)
@@ -78,7 +80,7 @@ def _change_settings(explorer: Explorer, settings: Settings, message: str) -> No
 
 
 def change_weight(explorer: Explorer) -> None:
-    units = [unit for unit in UNITS.values() if unit.is_given_by(explorer.workspace.project)]
+    units = units_of(explorer.workspace.project, explorer.settings)
     name = units[(units.index(explorer.workspace.unit) + 1) % len(units)].name
     _change_settings(explorer, explorer.settings._replace(weight=name), f"Costs are in {name}.")
 

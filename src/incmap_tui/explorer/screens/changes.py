@@ -21,7 +21,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.project import DrawingKey
 from incmap_tui.model.text import first_few
-from incmap_tui.queries.changes import Comparison, compare_drawings, compare_with_path
+from incmap_tui.queries.changes import Comparison, compare_drawings, compare_with_baseline
 
 _MAPS_OFFERED = 200
 _ANOTHER = Row(
@@ -152,7 +152,7 @@ class ChangesScreen(Screen):
 
     def build(self, page: PaneContext) -> Listing:
         try:
-            comparison = page.workspace.require(compare_with_path, self.baseline)
+            comparison = page.workspace.require(compare_with_baseline, self.baseline)
         except UserError as error:
             rows = [*wrap(str(error), page.width, "warning"), BLANK, _ANOTHER]
             return Listing(rows, Caption("Changes"))

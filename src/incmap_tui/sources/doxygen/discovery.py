@@ -4,12 +4,16 @@ import glob
 import os
 import re
 from contextlib import suppress
+from itertools import filterfalse
 
 from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction
+from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import doxyfile
 from incmap_tui.sources.doxygen.stems import GRAPH_SUFFIXES, PAGE_EXTENSIONS
-from incmap_tui.storage.files import read_text
+from incmap_tui.sources.source_folders import is_too_wide, walk
+from incmap_tui.storage.files import read_bytes, read_text
 
 # The first two are those that Doxygen itself looks for.
 _DOXYFILES = (
@@ -28,27 +32,23 @@ _ANY_SETTING = re.compile(
     re.M,
 )
 _MAP_AREA = re.compile(r"(?:<|&lt;|\\u003c)area\s[^<>]*coords|\bbase referer\s+rect ", re.I)
+_SAVED_OUTPUT = re.compile(
+    rb"area\s[^<>]*coords|base referer|content=.Doxygen|<compounddef|digraph|graphviz"
+    rb"|^\xff\xfe|^\xfe\xff|^\x1f\x8b",
+    re.I,
+)
 _FILES_OPENED = 500
 _OUTPUT_NAME = re.compile(
     rf"__incl\.(?:map|svg|dot)(?:\.gz)?$|_8[\w-]+\.(?i:xml|{'|'.join(sorted(PAGE_EXTENSIONS))})$"
     r"|^a\d{5}\.|^doxygen\.css$|^d[0-9a-f]$"
 )
 
-MAKE_DOCS_HINT = r'''docs=$(mktemp -d)
-printf '%s\n' OUTPUT_DIRECTORY="$docs" RECURSIVE=YES EXTRACT_ALL=YES \
-  HAVE_DOT=NO GENERATE_LATEX=NO QUIET=YES WARN_LOGFILE=/dev/null | doxygen -
-incmap-tui "$docs"'''
-"""Shell lines that document the current folder into a temporary one, and open that."""
-
-NOTHING_FOUND = f"""no Doxygen output found from this folder.
+NOTHING_FOUND = """no C or C++ files in this folder, and no Doxygen output found from it.
 
 Looked for   a Doxyfile's output folder, this folder, html/, docs/html/,
              doc/html/, build/…/html/ and xml/.
-To name it   incmap-tui PATH, or incmap COMMAND --docs PATH
-To try first incmap-tui --demo
-To make some, with no Doxyfile and nothing written here:
-
-{MAKE_DOCS_HINT}"""
+To name it   incmap-tui PATH, or incmap COMMAND --docs PATH or --scan DIR
+To try first incmap-tui --demo"""
 
 
 def demo_folder() -> str:
@@ -127,6 +127,33 @@ def _holds_saved_maps(folder: str) -> bool:
     return False
 
 
+def _usual_folders(top: str) -> list[str]:
+    found = (sorted(glob.glob(pattern, root_dir=top)) for pattern in _USUAL_PLACES)
+    return [os.path.normpath(os.path.join(top, folder)) for folders in found for folder in folders]
+
+
+def may_hold_docs(folder: str) -> bool:
+    """At a glance, as reading a whole checkout in search of them is slow."""
+    if holds_output(folder) or any(map(holds_output, _usual_folders(folder))):
+        return True
+    with suppress(InputError):
+        if doxyfile_outputs(os.path.join(folder, "Doxyfile")):
+            return True
+    if is_too_wide(folder):
+        return _holds_saved_maps(folder)
+    others = []
+    with suppress(InputError):  # too large to look through
+        for path in filterfalse(is_c_family, walk(folder, builds=True)):
+            if _OUTPUT_NAME.search(base_name(path)):
+                return True
+            others.append(path)
+    for path in others[:_FILES_OPENED]:
+        with suppress(InputError):
+            if _SAVED_OUTPUT.search(read_bytes(os.path.join(folder, path), head=8192)):
+                return True
+    return False
+
+
 def find_docs() -> list[str]:
     """Doxygen's output as seen from the current folder."""
     unreadable = []
@@ -138,7 +165,7 @@ def find_docs() -> list[str]:
                     return outputs if len(outputs) == 1 else [os.path.abspath(path)]
             except InputError as error:
                 unreadable.append(f"{error}\n")
-    usual = [folder for pattern in _USUAL_PLACES for folder in sorted(glob.glob(pattern))]
+    usual = _usual_folders(".")
     for folder in usual:
         if holds_output(folder):
             return [folder]

@@ -37,7 +37,7 @@ def load_sites(loading: Loading) -> Project:
         loading.left, loading.records = other_files, records
         return project
     del records  # so that they and the cache's copy are never in memory together
-    if entry and (project.graph.ids or project.drawings):
+    if entry and not project.is_empty:
         entry.write(project)
     return project
 

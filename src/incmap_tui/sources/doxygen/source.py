@@ -11,16 +11,26 @@ from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Folder, Project
 from incmap_tui.sources.directives import SourceLine
-from incmap_tui.sources.doxygen.discovery import find_map_beside
+from incmap_tui.sources.doxygen.discovery import find_map_beside, may_hold_docs
 from incmap_tui.sources.interface import Loading, Source
+from incmap_tui.sources.source_folders import has_sources
 
 
 class DoxygenSource(Source):
     def load(self, loading: Loading) -> None:
-        if loading.left:
-            from incmap_tui.sources.doxygen.load import load_docs
+        given = loading.left
+        if not given or loading.is_scan:
+            return
+        # Folders with source files and no docs are left for the scan.
+        paths = [entry.path for entry in given]
+        are_folders = all(map(os.path.isdir, paths))
+        if are_folders and not any(map(may_hold_docs, paths)) and any(map(has_sources, paths)):
+            return
+        from incmap_tui.sources.doxygen.load import load_docs
 
-            loading.project = load_docs(loading)
+        loading.project = load_docs(loading)
+        if are_folders and loading.project.is_empty and any(map(has_sources, paths)):
+            loading.left, loading.records, loading.project = given, [], None
 
     def describe(self, project: Project, folder: Folder) -> str:
         return f"Doxygen {folder.version}" if folder.version else ""

@@ -1,0 +1,1 @@
+"""A checkout as a source: the `#include` lines of its files, with no docs and no build."""

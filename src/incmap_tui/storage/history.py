@@ -1,0 +1,44 @@
+"""How often each file of a git checkout has changed."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from incmap_tui.model.text import count_of
+from incmap_tui.storage.git import fields_of, head_commit, is_shallow, run_git
+
+
+class GitHistory(NamedTuple):
+    changes: Counter[str]  # commits, by each file's present path from the top folder
+    commits: int
+    is_cut_short: bool  # by a shallow clone
+
+    @property
+    def span(self) -> str:
+        return f"the last {count_of(self.commits, 'commit')}"
+
+    @property
+    def caveat(self) -> str:
+        if not self.is_cut_short:
+            return ""
+        commits = count_of(self.commits, "commit")
+        return f"This clone is shallow, so its history is short: {commits}; git fetch --unshallow."
+
+
+def read_history(top: str, most_commits: int) -> GitHistory:
+    """Of the last commits that are no merges, following renames."""
+    head, shallow = head_commit(top), is_shallow(top)
+    # The oldest commit of a shallow clone seems to add every file.
+    parents = ["--no-merges", *(["--min-parents=1"] if shallow else [])]
+    commits = run_git(top, "rev-list", *parents, f"--max-count={most_commits}", head)
+    options = ("--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-status", "--find-renames")
+    fields = iter(fields_of(run_git(top, "diff-tree", *options, given=commits)))
+    changes: Counter[str] = Counter()
+    present: dict[str, str] = {}  # by an earlier path
+    for status in fields:  # the newest first
+        path = next(fields)
+        if status.startswith("R"):
+            earlier, path = path, next(fields)
+            present[earlier] = present.get(path, path)
+        changes[present.get(path, path)] += status != "D"
+    count = len(commits.split())
+    return GitHistory(changes, count, is_cut_short=shallow and count < most_commits)

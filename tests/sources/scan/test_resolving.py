@@ -1,0 +1,176 @@
+"""Which file an include means, and which branches are followed."""
+
+import pytest
+from checkouts import write_files
+
+from incmap_tui.sources.scan.conditions import Macros
+from support import load
+
+
+def targets(found, source):
+    return {b: fields["evidence"] for (a, b), fields in found.items() if a == source}
+
+
+def test_each_rule_says_how_sure_it_is(edges):
+    lines = ['"near.h"', '"lib/only.h"', "<string.h>", '"zlib.h"', '"../table.inc"', '"Stdafx.h"']
+    files = dict.fromkeys(["src/near.h", "other/near.h", "include/lib/only.h", "stdafx.h"], "")
+    files |= {"src/a.c": "".join(f"#include {line}\n" for line in lines), "compat/string.h": ""}
+    found = edges(files | {"table.inc": '#include "Core"\n', "x/Core": "", "notes.txt": ""})
+    assert targets(found, "src/a.c") == {
+        "src/near.h": "stated",
+        "include/lib/only.h": "deduced",
+        "<string.h>": "stated",
+        "<zlib.h>": "stated",
+        "table.inc": "stated",
+        "stdafx.h": "likely",
+    }
+    assert found["table.inc", "x/Core"]["line"] == 1
+    assert found["src/a.c", "table.inc"]["line"] == 5
+
+
+SEVERAL = {
+    "app/main.c": '#include "config.h"\n#include "only.h"\n',
+    "app/sub/config.h": "",
+    "lib/config.h": "",
+    "lib/only.h": "",
+}
+
+
+def test_of_several_files_the_search_folder_in_use_wins_and_the_rest_are_named(top):
+    graph = load(write_files(top, SEVERAL)).graph
+    edge = graph.by_id["app/main.c"], graph.by_id["lib/config.h"]
+    assert graph.is_likely(edge)
+    assert graph.other_fits == {edge: (graph.by_id["app/sub/config.h"],)}
+
+
+def test_with_nothing_else_to_go_by_the_nearest_of_many_wins(edges):
+    files = {f"m{n}/inc/config.h": "" for n in range(40)}
+    found = edges(files | {"m17/src/a.c": '#include "config.h"\n'})
+    assert targets(found, "m17/src/a.c") == {"m17/inc/config.h": "likely"}
+
+
+def test_an_include_folder_settles_it(edges, tmp_path):
+    assert targets(edges(SEVERAL, "-I", "app/sub"), "app/main.c")["app/sub/config.h"] == "stated"
+    write_files(tmp_path, {"outside/config.h": ""})
+    assert "<config.h>" in targets(edges({}, f"-I{tmp_path}/outside", "-Ilib"), "app/main.c")
+
+
+def test_a_name_may_begin_with_the_folders_own(top, edges):
+    files = {"any.hpp": "#include <top/type/id.hpp>\n#include <else/any.hpp>\n", "type/id.hpp": ""}
+    assert set(targets(edges(files), "any.hpp")) == {"type/id.hpp", "<else/any.hpp>"}
+
+
+def test_a_wrapper_never_includes_itself(edges):
+    files = {"a/zlib.h": "#include <zlib.h>\n", "a/x.h": '#include_next "x.h"\n', "b/x.h": ""}
+    assert set(edges(files)) == {("a/zlib.h", "<zlib.h>"), ("a/x.h", "b/x.h")}
+
+
+def test_a_symlink_is_another_name_of_its_file(top, edges):
+    write_files(top, {"src/a.h": "", "src/b.h": "", "include/keep.h": ""})
+    (top / "include/pkg").symlink_to("../src")
+    (top / "include/alias.h").symlink_to("../src/b.h")
+    (top / "src/up").symlink_to("..")
+    found = edges({"main.c": "#include <pkg/a.h>\n#include <alias.h>\n"})
+    assert set(found) == {("main.c", "src/a.h"), ("main.c", "src/b.h")}
+
+
+def test_modules_and_other_languages(edges):
+    found = edges(
+        {
+            "m.cppm": "export module app;\nexport import :io;\nimport std;\n",
+            "io.cppm": "export module app:io;\n",
+            "main.cpp": 'import app;\nimport "k.cuh";\n',
+            "view.mm": '#import "k.cuh"\n',
+            "k.cuh": 'auto s = R"(\n#include <no>\n)";\n/*\n#include <no>\n*/\n',
+        }
+    )
+    assert set(found) == {
+        *(("m.cppm", "io.cppm"), ("m.cppm", "<std>"), ("main.cpp", "m.cppm")),
+        *(("main.cpp", "k.cuh"), ("view.mm", "k.cuh")),
+    }
+
+
+BRANCHES = """#ifndef GUARD
+#define GUARD
+#ifdef WIN
+#include <w>
+#if LEVEL > 1
+#include <deep>
+#endif
+#include <both>
+#elif defined(MAC)
+#include <m>
+#else
+#include <u>
+#endif
+#include <both>
+#if 0
+#include <never>
+#else
+#include <always>
+#endif
+#endif
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        (
+            [],
+            {
+                "<w>": "#ifdef WIN",
+                "<deep>": "#if LEVEL > 1",
+                "<m>": "#elif defined(MAC)",
+                "<u>": "#else of #elif defined(MAC)",
+            },
+        ),
+        (["-DWIN"], {"<w>": None, "<deep>": "#if LEVEL > 1"}),
+        (["-DWIN", "-D", "LEVEL=1"], {"<w>": None}),
+        (["-DLEVEL=2", "-DMAC"], {"<w>": "#ifdef WIN", "<deep>": "#ifdef WIN", "<m>": ...}),
+        (["-DWIN", "-UWIN", "-UMAC"], {"<u>": None}),
+        (["--no-conditional"], {}),
+    ],
+)
+def test_macros_decide_the_branches_that_they_can(edges, flags, expected):
+    expected = {k: "#elif defined(MAC)" if v is ... else v for k, v in expected.items()}
+    found = edges({"a.h": BRANCHES}, *flags)
+    conditions = {target: fields.get("condition") for (_, target), fields in found.items()}
+    assert conditions == expected | {"<both>": None, "<always>": None}
+    assert found["a.h", "<both>"]["line"] == (8 if expected.get("<w>", "") is None else 14)
+
+
+@pytest.mark.parametrize(
+    ("test", "expected"),
+    [
+        ("defined A && !defined(B)", True),
+        ("defined(X) || N >= 0x10L", True),
+        ("defined(X) && B", False),
+        ("!N == 0", True),
+        ("N + 1 == 021", True),
+        ("X", None),
+        ("TEXT", None),
+        ("__has_include(<a>) || B", None),
+        ('__has_include("a.h") && B', False),
+        ("N & 1", None),
+        ("A ? B : A", None),
+        ("1 < 2 < 1", None),
+        ("(" * 900 + "1", None),
+    ],
+)
+def test_a_condition_is_true_false_or_open(test, expected):
+    assert Macros(["-DA", "-UB", "-DN=16", "-DTEXT=word"]).decide(test) is expected
+
+
+def test_an_include_by_a_macro_is_counted_as_unread(top, ask):
+    write_files(top, {"a.c": "#include CONFIG\n", "b.h": ""})
+    assert load(top).read["includes named by a macro, which are not read"] == 1
+    assert ask("deps", "a.c")["complete"] is False
+    found = ask("deps", "a.c", '-DCONFIG="b.h"')
+    assert (found["all"], found["complete"]) == (["b.h"], True)
+
+
+def test_a_conditional_include_makes_no_other_redundant(top, ask):
+    files = {"a.c": '#include "b.h"\n#include "c.h"\n', "c.h": ""}
+    write_files(top, files | {"b.h": '#ifdef X\n#include "c.h"\n#endif\n'})
+    assert [ask("cuts", "--redundant", *flag)["count"] for flag in ([], ["-DX"])] == [0, 1]
