@@ -6,13 +6,13 @@ from incmap_tui.model.graph import Edge
 from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.directives import Directive
-from incmap_tui.sources.source_text import FileText, SourceText, directive_of, target_of
+from incmap_tui.sources.source_text import ShownText, SourceText, directive_of, target_of
 
 _FILES_SAMPLED = 50
 
 
 class WrittenInclude(NamedTuple):
-    text: FileText | None  # of the includer
+    text: ShownText | None  # of the includer
     directive: Directive | None
 
 
@@ -22,7 +22,7 @@ class LineTarget(NamedTuple):
 
 
 class WholeFile(NamedTuple):
-    text: FileText | None
+    text: ShownText | None
     targets: dict[int, LineTarget]  # by line number
 
 

@@ -25,7 +25,7 @@ from incmap_tui.storage.files import read_text
 _LEVELS_ABOVE_DOCS = 4
 
 
-class FileText(NamedTuple):
+class ShownText(NamedTuple):
     file: str | None  # on disk; None if the text comes from a listing
     lines: list[SourceLine]
     directives: list[Directive]
@@ -49,7 +49,7 @@ def _fit(graph: Graph, target: int, directive: Directive) -> int:
     return 4 + len(ending) if ends_with_path(graph.location(target), ending) else 1
 
 
-def directive_of(graph: Graph, text: FileText, edge: Edge) -> Directive | None:
+def directive_of(graph: Graph, text: ShownText, edge: Edge) -> Directive | None:
     """The line of the includer's text that holds an include."""
     given, target = graph.lines.get(edge), edge[1]
     # The line that the source gave wins, as long as it still has that include.
@@ -122,13 +122,13 @@ class SourceText:
     def has_text(self, node: int) -> bool:
         return bool(self._project.listings[node]) or os.path.isfile(self.file_of(node) or "")
 
-    def read(self, node: int) -> FileText | None:
+    def read(self, node: int) -> ShownText | None:
         file, lines = self.file_of(node), self._lines_on_disk(node)
         if lines is None:
             file, lines = None, self._listed_lines(node)
             if not lines:
                 return None
-        return FileText(file, lines, listed_directives(lines, imports=True))
+        return ShownText(file, lines, listed_directives(lines, imports=True))
 
     def find_include(self, edge: Edge) -> IncludeLocation | None:
         """Where an include is written. None if there is no text of the includer."""

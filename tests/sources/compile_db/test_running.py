@@ -144,9 +144,7 @@ def test_a_database_that_is_only_found_is_offered_and_not_run(gcc_project, incma
 
 
 @pytest.mark.parametrize(("reply", "expected"), [("\n", []), ("y\n", ["a.cpp"])])
-def test_with_no_docs_and_no_source_the_explorer_asks_first(
-    gcc_project, monkeypatch, reply, expected
-):
+def test_in_a_build_folder_the_explorer_asks_first(gcc_project, monkeypatch, reply, expected):
     compiled = gcc_project.write(FILES).logging_compiler()
     monkeypatch.chdir(gcc_project.compile("a.cpp").build)
     with Terminal([BIN / "incmap-tui"]) as terminal:
