@@ -6,6 +6,7 @@ SOURCE_SUFFIXES = (
     *MODULE_SUFFIXES,
 )
 HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tcc", ".tpp")
+TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmake.in")  # after the name of a file that a build makes
 # `.ixx` is a module unit to MSVC and an inline header to others, so it is in neither list.
 C_FAMILY_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES, ".ixx")
 

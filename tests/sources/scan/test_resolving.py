@@ -60,6 +60,11 @@ def test_a_name_may_begin_with_the_folders_own(top, edges):
     assert set(targets(edges(files), "any.hpp")) == {"type/id.hpp", "<else/any.hpp>"}
 
 
+def test_a_header_that_the_build_makes_is_no_namesake_elsewhere(edges):
+    files = {"dep/a.c": '#include "config.h"\n', "dep/config.h.in": "", "src/config.h": ""}
+    assert set(edges(files)) == {("dep/a.c", "<config.h>")}
+
+
 def test_a_wrapper_never_includes_itself(edges):
     files = {"a/zlib.h": "#include <zlib.h>\n", "a/x.h": '#include_next "x.h"\n', "b/x.h": ""}
     assert set(edges(files)) == {("a/zlib.h", "<zlib.h>"), ("a/x.h", "b/x.h")}

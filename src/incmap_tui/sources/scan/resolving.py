@@ -1,5 +1,6 @@
 """Which file of the tree an include means, where no command gives a search path."""
 
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
 import os
 import posixpath
 from bisect import bisect
@@ -98,6 +99,9 @@ class IncludeResolver:
             beside = posixpath.normpath(posixpath.join(self._top, folder_of(includer), spelling))
             if path := self._files.get(beside.removeprefix(self._top + "/")):
                 return Resolution(path, BESIDE)
+            inside = beside.removeprefix(self._top + "/")
+            if not searched and any(inside + end in self._files for end in TEMPLATE_SUFFIXES):
+                return _EXTERNAL  # the build makes it, so a namesake elsewhere is not meant
         if searched:
             return searched[0]
         is_system = not include.quoted or include.form == Form.INCLUDE_NEXT.value

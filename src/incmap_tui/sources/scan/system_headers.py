@@ -21,6 +21,12 @@ from incmap_tui.storage.cache import CacheEntry
 from incmap_tui.storage.files import file_state
 
 _COMPILERS = ("c++", "g++", "clang++")
+# No standard has these, but many projects use them, and some are large.
+_OTHER_HEADERS = """
+alloca.h byteswap.h cxxabi.h endian.h execinfo.h getopt.h ifaddrs.h malloc.h memory.h sys/epoll.h
+sys/file.h sys/mount.h sys/param.h sys/poll.h sys/prctl.h sys/syscall.h sys/sysinfo.h sys/vfs.h
+xmmintrin.h emmintrin.h smmintrin.h nmmintrin.h immintrin.h x86intrin.h arm_neon.h
+"""
 _TIMEOUT = 60.0  # seconds
 _BY_COMPILER = Origin(Evidence.STATED, 5, "by the local compiler, inside a standard header")
 
@@ -62,11 +68,13 @@ def find_compiler() -> str | None:
 
 
 def _preprocess(compiler: str, language: str, scratch: str) -> SystemHeaders:
-    names = [name for name in STANDARD_HEADERS if language != "c" or name.endswith(".h")]
+    names = [*STANDARD_HEADERS, *_OTHER_HEADERS.split()]
+    names = [name for name in names if language != "c" or name.endswith(".h")]
     source = os.path.join(scratch, "standard")
     with open(source, "w") as file:
         file.writelines(f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in names)
-    job = Job([compiler, "-x", language, *READING_FLAGS, "-w", source], scratch)
+    # C++ always has _GNU_SOURCE, and most C projects ask for it.
+    job = Job([compiler, "-x", language, "-D_GNU_SOURCE", *READING_FLAGS, "-w", source], scratch)
     ((_, result),) = Runner(scratch, _TIMEOUT).run({source: job}, lambda done: None)
     setup = read_setup(result.messages)
     # Some headers refuse this version of the language with #error; the rest are still printed.
