@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from incmap_tui.model.text import clean
@@ -58,7 +58,7 @@ class Condition:
         return clean(own)
 
 
-class Form(Enum):
+class Form(IntEnum):
     INCLUDE = auto()  # also `#import`, and the `import` of a header
     INCLUDE_NEXT = auto()
     MACRO = auto()  # `#include NAME`: the spelling is the macro's
@@ -96,13 +96,13 @@ class _Line(NamedTuple):
     comments: tuple[str, ...]
 
 
-def _with_newlines(text: str) -> str:
+def with_newlines(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def split_lines(text: str) -> list[SourceLine]:
     """Numbered as a compiler would: a form feed ends no line."""
-    lines = _with_newlines(text).split("\n")
+    lines = with_newlines(text).split("\n")
     if not lines[-1]:
         lines.pop()
     return [SourceLine(n, clean(line.expandtabs(4))) for n, line in enumerate(lines, 1)]
@@ -119,7 +119,7 @@ def _line_ends(text: str, start: int, end: int) -> int:
 
 def _directive_lines(text: str, words: Sequence[str]) -> Iterator[_Line]:
     """The directives and imports outside comments and strings, as far as the last of `words`."""
-    text = "\n" + _CONTINUED_LINES.sub(_join_continued, _with_newlines(text))
+    text = "\n" + _CONTINUED_LINES.sub(_join_continued, with_newlines(text))
     last = max(map(text.rfind, words))
     position = counted_to = number = 0
     while position <= last and (found := _NEXT_LINE.match(text, position)):
@@ -131,9 +131,12 @@ def _directive_lines(text: str, words: Sequence[str]) -> Iterator[_Line]:
             position += len(opening)
             continue
         start, code = found.start("line"), found["line"]
-        first = number + _line_ends(text, counted_to, found.start("blanks") + 1)
-        own = number + _line_ends(text, counted_to, start)
-        number, counted_to = own + _line_ends(text, start, position), position
+        first = own = number + _line_ends(text, counted_to, start)
+        if start - found.start("blanks") > 1:  # a comment may stand before it
+            first -= _line_ends(text, found.start("blanks") + 1, start)
+        number, counted_to = own, position
+        if "\n" in code or "\r" in code:
+            number += _line_ends(text, start, position)
         comments: tuple[str, ...] = ()
         if "//" in code or "/*" in code:
             parts = _LITERAL_OR_COMMENT.findall(code.replace("\r", ""))

@@ -13,7 +13,7 @@ from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.progress import Progress
-from incmap_tui.sources.directives import find_directives, find_module
+from incmap_tui.sources.directives import find_directives, find_module, with_newlines
 from incmap_tui.sources.scan.conditions import Branch, branches_round
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.cache import CacheEntry
@@ -23,13 +23,14 @@ _FILES_A_BATCH = 250
 _BATCHES_FOR_A_POOL = 6
 _MOST_PROCESSES = 8
 # Comments and directives, which the compiler's parser never sees.
-_NOT_CODE = re.compile(rb"//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|#(?:[^\n\\]++|\\\n?)*+")
+_COMMENT = re.compile(rb"/(?:/[^\n]*+|\*(?:[^*]++|\*(?!/))*+(?:\*/)?)")
+_DIRECTIVE = re.compile(rb"#(?:[^\n]*\\\n)*+[^\n]*+")
 _WHITE_SPACE = b" \t\r\n\f\v"
 
 
 class ScannedInclude(NamedTuple):
     line: int
-    form: int  # of `Form`
+    form: int  # a `Form`
     spelling: str
     quoted: bool
     branches: Sequence[Branch]
@@ -52,11 +53,11 @@ def _read_text(path: str, state: str, data: bytes | InputError) -> ScannedFile:
     if "\0" in text[:8192]:
         return ScannedFile(state, error="a binary file")
     includes = [
-        ScannedInclude(d.line, d.form.value, d.spelling, d.quoted, branches_round(d.condition))
+        ScannedInclude(d.line, d.form, d.spelling, d.quoted, branches_round(d.condition))
         for d in find_directives(text, imports=True)
     ]
-    data = text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace")
-    size = len(_NOT_CODE.sub(b"", data).translate(None, _WHITE_SPACE))
+    data = with_newlines(text).encode(errors="replace")
+    size = len(_DIRECTIVE.sub(b"", _COMMENT.sub(b"", data)).translate(None, _WHITE_SPACE))
     lines = data.count(b"\n") + (data[-1:] not in (b"", b"\n"))
     declared = None if is_header(path) else find_module(text)
     return ScannedFile(state, includes, size, lines, *(declared or ()))

@@ -80,9 +80,9 @@ class RecordBuilder:
         if condition is None:
             self._counts[_NOT_TAKEN] += 1
             return None
-        if include.form == Form.MODULE.value:
+        if include.form == Form.MODULE:
             return _Followed(include, condition, self._resolve_module(path, include.spelling))
-        if include.form == Form.MACRO.value:
+        if include.form == Form.MACRO:
             target = TARGET.fullmatch(self._macros.value_of(include.spelling))
             if target is None:
                 self._counts[_BY_MACRO] += 1

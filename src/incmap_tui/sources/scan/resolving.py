@@ -1,6 +1,5 @@
 """Which file of the tree an include means, where no command gives a search path."""
 
-from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
 import os
 import posixpath
 from bisect import bisect
@@ -10,6 +9,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from incmap_tui.model.evidence import Evidence, Origin
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
 from incmap_tui.model.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.text import ends_with_path, folder_of, path_endings, shared_parts
 from incmap_tui.sources.checkout import spelled_ending
@@ -63,8 +63,11 @@ class IncludeResolver:
                 self._by_ending[ending].append(path)
         # For each folder, how often its files name something by a path from each other folder.
         self._uses: dict[str, Counter[str]] = defaultdict(Counter)
+        # Angled spellings that mean one file from anywhere, with the folder that is searched.
+        self._only_fits: dict[str, tuple[Resolution, str]] = {}
         self._fitting = cache(self._find_fitting)
         self._searched = cache(self._search)
+        self._ending_of = cache(spelled_ending)
 
     @cached_property
     def _endings_by_lower_case(self) -> dict[str, str]:
@@ -72,7 +75,7 @@ class IncludeResolver:
 
     def _find_fitting(self, spelling: str) -> list[str]:
         """In order. The spelling may begin with the names of the top folder and those above."""
-        ending = spelled_ending(spelling)
+        ending = self._ending_of(spelling)
         fitting = self._by_ending.get(ending, [])
         for rest in path_endings(ending)[1:]:
             if rest in self._files and ends_with_path(self._top, ending[: -len(rest) - 1]):
@@ -92,7 +95,7 @@ class IncludeResolver:
     def _certain(self, includer: str, include: ScannedInclude) -> Resolution | None:
         spelling = include.spelling.replace("\\", "/")
         searched = self._searched(spelling)
-        if include.form == Form.INCLUDE_NEXT.value:
+        if include.form == Form.INCLUDE_NEXT:
             paths = [found.path for found in searched]
             searched = searched[paths.index(includer) + 1 :] if includer in paths else searched
         elif include.quoted:
@@ -104,12 +107,12 @@ class IncludeResolver:
                 return _EXTERNAL  # the build makes it, so a namesake elsewhere is not meant
         if searched:
             return searched[0]
-        is_system = not include.quoted or include.form == Form.INCLUDE_NEXT.value
+        is_system = not include.quoted or include.form == Form.INCLUDE_NEXT
         return _EXTERNAL if is_system and spelling in _STANDARD else None
 
     def _candidates(self, includer: str, spelling: str) -> dict[str, str]:
         """The files that fit, each with the folder that would have to be searched."""
-        fitting, ending = self._fitting(spelling), spelled_ending(spelling)
+        fitting, ending = self._fitting(spelling), self._ending_of(spelling)
         if len(fitting) > 2 * _NEAREST_COMPARED:
             place = bisect(fitting, includer)
             near = fitting[max(place - _NEAREST_COMPARED, 0) : place + _NEAREST_COMPARED]
@@ -121,6 +124,11 @@ class IncludeResolver:
 
     def resolve_plain(self, includer: str, include: ScannedInclude) -> Resolution | None:
         """None where several files fit: `choose` picks one, once all the rest are resolved."""
+        if not include.quoted and include.form != Form.INCLUDE_NEXT:
+            known = self._only_fits.get(include.spelling)
+            if known and known[0].path != includer:
+                self._uses[folder_of(includer)][known[1]] += 1
+                return known[0]
         if certain := self._certain(includer, include):
             return certain
         candidates = self._candidates(includer, include.spelling)
@@ -128,6 +136,8 @@ class IncludeResolver:
             return None
         for path, searched in candidates.items():
             self._uses[folder_of(includer)][searched] += 1
+            if not include.quoted and len(self._fitting(include.spelling)) == 1:
+                self._only_fits[include.spelling] = Resolution(path, ONLY_FIT), searched
             return Resolution(path, ONLY_FIT)
         if include.quoted:
             ending = self._endings_by_lower_case.get(spelled_ending(include.spelling).lower())
