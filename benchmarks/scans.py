@@ -103,8 +103,13 @@ def measure_speed(folder: str, asked: str) -> None:
             print(f"| {name} | {median(seconds):.2f} s | {ratio:.2f} |")
         memory = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
         name = os.path.basename(folder)
-        for copy in range(1, 10):
-            shutil.copytree(top, f"{scratch}/0/copy{copy}/{name}", copy_function=os.link)
+        for file in filter(Path.is_file, Path(top).rglob("*")):
+            for copy in (f"{name}{number}" for number in range(9)):
+                other = Path(scratch, "0", copy, file.relative_to(top))
+                other.parent.mkdir(parents=True, exist_ok=True)
+                other.write_bytes(
+                    file.read_bytes().replace(f"{name}/".encode(), f"{copy}/".encode())
+                )
         seconds = timed(rdeps(f"{scratch}/0", f"{name}/{asked}"), f"{scratch}/cache")
         larger = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
         print(f"Ten copies: {seconds / median(times['first']):.1f} times the time, ", end="")

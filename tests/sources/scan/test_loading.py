@@ -21,7 +21,11 @@ def file_ids(folder):
 
 
 def test_the_current_folder_or_a_named_one_is_scanned(top, ask):
-    write_files(top, FILES | {"Doxyfile": "OUTPUT_DIRECTORY = docs\n", "data/d0/x": ""})
+    write_files(
+        top,
+        FILES
+        | {"Doxyfile": "OUTPUT_DIRECTORY = docs\n", "docs/d3/x.js": "", "docs/files.html": ""},
+    )
     assert ask("deps", "a.cpp")["all"] == ["a.h", "<vector>"]
     assert load(top).is_scan
     expected = {("a.cpp", "a.h"), ("a.h", "<vector>")}
@@ -72,6 +76,12 @@ def test_git_says_which_files_count(top):
     (top / "gone.c").unlink()
     assert file_ids(top) == ["a.cpp", "a.h", "build/tracked.c", "new file.c"]
     assert file_ids(top / "made") == ["x.c"]
+
+
+def test_a_scan_from_a_subfolder_says_that_it_is_partial(top, incmap, monkeypatch):
+    monkeypatch.chdir(commit(top, {"src/a.c": ""}) / "src")
+    assert "only this folder is scanned; --scan .. takes" in incmap("top").err
+    assert incmap("top", "--scan", "..").err == ""
 
 
 def test_submodules_and_worktrees(top, tmp_path):

@@ -12,7 +12,7 @@ from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.doxygen import doxyfile
 from incmap_tui.sources.doxygen.stems import GRAPH_SUFFIXES, PAGE_EXTENSIONS
-from incmap_tui.sources.source_folders import is_too_wide, walk
+from incmap_tui.sources.source_folders import has_sources, is_too_wide, walk
 from incmap_tui.storage.files import read_bytes, read_text
 
 # The first two are those that Doxygen itself looks for.
@@ -40,7 +40,7 @@ _SAVED_OUTPUT = re.compile(
 _FILES_OPENED = 500
 _OUTPUT_NAME = re.compile(
     rf"__incl\.(?:map|svg|dot)(?:\.gz)?$|_8[\w-]+\.(?i:xml|{'|'.join(sorted(PAGE_EXTENSIONS))})$"
-    r"|^a\d{5}\.|^doxygen\.css$|^d[0-9a-f]$"
+    r"|^a\d{5}\.|^doxygen\.css$"
 )
 
 NOTHING_FOUND = """no C or C++ files in this folder, and no Doxygen output found from it.
@@ -61,9 +61,11 @@ def demo_folder() -> str:
 def holds_output(folder: str) -> bool:
     try:
         with os.scandir(folder) as entries:
-            return any(_OUTPUT_NAME.search(entry.name) for entry in entries)
+            if any(_OUTPUT_NAME.search(entry.name) for entry in entries):
+                return True
     except OSError:
         return False
+    return any(glob.iglob("d[0-9a-f]/d[0-9a-f][0-9a-f]", root_dir=folder))  # CREATE_SUBDIRS
 
 
 def is_doxyfile(path: str) -> bool:
@@ -172,6 +174,6 @@ def find_docs() -> list[str]:
     if _holds_saved_maps("."):
         return ["."]
     for folder in usual:  # reading it will say what it is instead
-        if os.path.isfile(os.path.join(folder, "files.html")):
+        if os.path.isfile(os.path.join(folder, "files.html")) and not has_sources("."):
             return [folder]
     raise UserError("".join(unreadable[:1]) + NOTHING_FOUND)

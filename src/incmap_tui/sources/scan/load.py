@@ -1,6 +1,7 @@
 """From folders of source files to a `Project`, through the cache."""
 
 import os
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from incmap_tui.model.errors import FormatError, InputError
 from incmap_tui.model.file_types import is_c_family, is_source
 from incmap_tui.model.project import Note, Project
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.text import base_name
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
@@ -17,6 +19,7 @@ from incmap_tui.sources.scan.system_headers import SystemHeaderReader, SystemHea
 from incmap_tui.sources.scan.trees import Tree, list_tree
 from incmap_tui.storage.cache import CacheEntry
 from incmap_tui.storage.files import file_state
+from incmap_tui.storage.git import enclosing_repository
 
 _PREVIEW_FROM = 300  # files; a smaller tree is ready before the screen is
 
@@ -62,6 +65,11 @@ def _list_sources(folders: Sequence[str], loading: Loading) -> Tree:
         if tree.notes:
             cause += f" ({tree.notes[0]})"
         raise InputError(", ".join(folders), cause)
+    top = enclosing_repository(tree.top)
+    if folders == ["."] and top not in (None, tree.top) and not loading.revision:
+        whole = shlex.quote(os.path.relpath(top or "."))
+        cause = f"only this folder is scanned; --scan {whole} takes the whole checkout"
+        tree.notes.append(Note("warning", base_name(tree.top), cause))
     for folder in loading.settings.include_folders:
         if not os.path.isdir(folder):
             tree.notes.append(Note("warning", folder, "no such folder (-I)"))

@@ -1,5 +1,6 @@
 """The scanned files as records, with their includes resolved."""
 
+import sys
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
@@ -28,7 +29,7 @@ class _Followed(NamedTuple):
 
 
 def _key(path: str) -> str:
-    return "/" + path  # no external's key starts so
+    return sys.intern("/" + path)  # no external's key starts so
 
 
 def _named_node(path: str) -> NodeRecord:
