@@ -11,6 +11,9 @@ from pathlib import Path
 import pytest
 
 C_COMPILERS = {"g++": "gcc", "clang++": "clang"}
+GUARD = "#pragma once\n"
+gcc_only = pytest.mark.parametrize("project", ["g++"], indirect=True)
+clang_only = pytest.mark.parametrize("project", ["clang++"], indirect=True)
 
 
 def require(program):
@@ -89,6 +92,12 @@ class Project:
         """Changes if anything in the project is written, even if it is removed again."""
         paths = [self.top, *self.top.rglob("*")]
         return {path: (path.lstat().st_ctime_ns, path.lstat().st_size) for path in paths}
+
+
+def through_hub(project, target, code, flags="-O2", source="m.cpp", before=""):
+    """The source file includes hub.h, which includes the target and does not use it."""
+    files = {"hub.h": GUARD + '#include "t.h"\nint hub(void);\n', "t.h": GUARD + target}
+    project.write(files | {source: f'{before}#include "hub.h"\n{code}\n'}).compile(source, flags)
 
 
 def is_running(pid):

@@ -54,12 +54,12 @@ def read(read_all):
         "--serialize-diagnostics x -fopt-info-all=x -fsave-optimization-record -fcallgraph-info",
         "-Xclang -dependency-file -Xclang a.d -Xclang -emit-pch -Xclang -load -Xclang x.so",
         "-fmodules -fmodules-cache-path=c -fmodules-ts -fplugin=x.so -wrapper gdb -gsplit-dwarf",
-        "-Wa,-adhln=a.lst -Wl,-Map,m -g3 -fpch-preprocess -P -C -dM -H -flto -fdeps-file=x",
+        "-Wa,-adhln=a.lst -Wl,-Map,m -g3 -fpch-preprocess -P -C -dM -H -fdeps-file=x",
         "-fdiagnostics-format=sarif-file -fproc-stat-report=x -fcrash-diagnostics-dir=x -mllvm -x",
     ],
 )
 def test_flags_that_write_or_hide_are_dropped(flags):
-    assert sort_flags([*flags.split(), "-DKEPT"]) == ([Flag("-D", "KEPT")], [])
+    assert sort_flags([*flags.split(), "-DKEPT"])[:2] == ([Flag("-D", "KEPT")], [])
 
 
 def test_flags_that_shape_the_code_are_kept():
@@ -68,7 +68,7 @@ def test_flags_that_shape_the_code_are_kept():
     assert sort_flags(plain.split()).kept == list(map(Flag, plain.split()))
     valued = "-Ia -I b -isystemc --include=d -Wp,-DE=1,-UF --sysroot=/g -Xclang -include -Xclang h"
     assert [f"{name} {value}" for name, value in sort_flags(valued.split()).kept] == [
-        *("-I a", "-I b", "-isystem c", "-include d", "-D E=1", "-U F", "--sysroot /g"),
+        *("-I a", "-I b", "-isystem c", "-include d", "--sysroot /g", "-D E=1", "-U F"),
         "-include h",
     ]
 
@@ -78,7 +78,7 @@ def test_a_standard_may_be_a_word_of_its_own():
 
 
 def test_an_unknown_flag_is_left_out_and_named():
-    assert sort_flags(["--write-it-all", "--novel", "x", "-Xclang", "-fodd"]) == (
+    assert sort_flags(["--write-it-all", "--novel", "x", "-Xclang", "-fodd"])[:2] == (
         [],
         ["--novel", "-fodd"],
     )

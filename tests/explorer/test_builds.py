@@ -86,6 +86,30 @@ def test_one_include_and_then_the_plan_become_a_patch(small, monkeypatch):
     small.check_that_it_compiles()
 
 
+def test_a_verdict_goes_when_a_file_changes(small):
+    user = user_on(small).press("c V").wait_for("Proved 4 cuts")
+    small.write({"main.cpp": FILES["main.cpp"] + "\nstd::list<int> list;\n"})
+    assert "<list> removable" not in user.press("V").pane("main")
+    wait_until(lambda: not user.explorer.workspace.proof_queue.left)
+    assert "Add it to (1) main.cpp" in user.wait_for("Proved 4").select("list").pane("detail")
+
+
+def test_a_file_that_is_saved_while_proving_is_in_the_patch(gcc_project, monkeypatch):
+    gate = gcc_project.top.parent / "gate"
+    waiting = f'while [ -e {gate} ]; do sleep 0.05; done; exec g++ "$@"'
+    gcc_project.write(FILES).compile("main.cpp", compiler=gcc_project.script("waiting", waiting))
+    monkeypatch.chdir(gcc_project.top)
+    user = user_on(gcc_project).press("c").select("list").press("T").wait_for("removable; the same")
+    gate.touch()
+    user.press("V").wait_for("V stops").select("list").press("x")
+    gcc_project.write({"main.cpp": FILES["main.cpp"] + "\nstd::list<int> list;\n"})
+    user.press("U enter")
+    gate.unlink()
+    wait_until(lambda: user.screen and (gcc_project.top / "incmap-plan.patch").exists())
+    subprocess.run(["git", "apply", "incmap-plan.patch"], check=True)
+    gcc_project.check_that_it_compiles()
+
+
 @pytest.mark.parametrize("way", ["V", "R", "quit"])
 def test_stopping_leaves_no_process_or_scratch_file(gcc_project, tmp_path, monkeypatch, way):
     hanging, children = hanging_compiler(gcc_project, unless="*-dI*")

@@ -4,29 +4,7 @@ import subprocess
 
 import pytest
 
-from projects import Project, require
-
-GUARD = "#pragma once\n"
-one_compiler = pytest.mark.parametrize("project", ["g++"], indirect=True)
-
-
-@pytest.fixture
-def prove(project, answer):
-    def run(source, target, *more):
-        before = project.state()
-        (proof,) = answer("prove", "--build", project.build, "--cut", source, target, *more)[
-            "proofs"
-        ]
-        assert project.state() == before
-        return proof
-
-    return run
-
-
-def through_hub(project, target, code, flags="-O2", source="m.cpp", before=""):
-    """The source file includes hub.h, which includes the target and does not use it."""
-    files = {"hub.h": GUARD + '#include "t.h"\nint hub(void);\n', "t.h": GUARD + target}
-    project.write(files | {source: f'{before}#include "hub.h"\n{code}\n'}).compile(source, flags)
+from projects import GUARD, Project, gcc_only, require, through_hub
 
 
 def test_removable(project, prove):
@@ -138,7 +116,7 @@ def test_a_precompiled_header_gives_no_false_pass(project, prove, is_absolute):
     assert prove("hub.h", "t.h")["add_to"] == ["m.cpp"]
 
 
-@one_compiler
+@gcc_only
 def test_clangs_own_flag_for_a_precompiled_header(project, prove):
     require("clang++")
     through_hub(project, "struct T {};", "T t;")
@@ -196,7 +174,7 @@ def test_a_line_directive_does_not_mislead_the_edit(project, prove):
     assert (proof["verdict"], proof["line"]) == ("needed", 3)
 
 
-@one_compiler
+@gcc_only
 def test_verdicts_are_kept_until_their_grounds_change(project, prove):
     compiled = project.logging_compiler()
     through_hub(project, "struct T {};", "")
@@ -209,7 +187,7 @@ def test_verdicts_are_kept_until_their_grounds_change(project, prove):
     assert prove("hub.h", "t.h")["add_to"] == ["other.cpp"]
 
 
-@one_compiler
+@gcc_only
 def test_a_kept_verdict_falls_to_a_new_doubt(project, prove):
     through_hub(project, "int unused();", "")
     assert prove("hub.h", "t.h")["verdict"] == "removable"
@@ -217,7 +195,7 @@ def test_a_kept_verdict_falls_to_a_new_doubt(project, prove):
     assert prove("hub.h", "t.h")["verdict"] == "unknown"
 
 
-@one_compiler
+@gcc_only
 def test_what_is_not_generated_yet_may_include_any_header(project, prove):
     through_hub(project, "int unused();", "")
     project.write({"n.cpp": '#include "not_made_yet.h"\n'}).compile("n.cpp")
@@ -252,7 +230,7 @@ def test_a_header_is_checked_alone_in_each_form_and_without_forced_includes(proj
     assert prove("hub.h", "t.h")["verdict"] == "needed"
 
 
-@one_compiler
+@gcc_only
 def test_the_build_of_another_project_that_uses_the_header_counts(project, prove, tmp_path):
     through_hub(project, "struct T {};", "")
     user = Project(tmp_path / "user", project.compiler).write({"u.cpp": "#include <hub.h>\nT t;"})
@@ -260,7 +238,7 @@ def test_the_build_of_another_project_that_uses_the_header_counts(project, prove
     assert prove("hub.h", "t.h", "--build", user.build)["add_to"] == ["../user/u.cpp"]
 
 
-@one_compiler
+@gcc_only
 def test_a_build_of_another_checkout_counts(project, prove, tmp_path):
     through_hub(project, "struct T {};", "#ifdef DEBUG\nT t;\n#endif")
     other = Project(tmp_path / "other", project.compiler)
@@ -270,7 +248,7 @@ def test_a_build_of_another_checkout_counts(project, prove, tmp_path):
     assert prove("hub.h", "t.h", "--build", other.build)["verdict"] == "unknown"
 
 
-@one_compiler
+@gcc_only
 def test_a_copy_in_the_build_folder_gets_the_edit_too(project, prove):
     through_hub(project, "struct T {};", "")
     copy = {"build/out/hub.h": (project.top / "hub.h").read_text()}

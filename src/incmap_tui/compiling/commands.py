@@ -20,6 +20,8 @@ class Command(NamedTuple):
     flags: tuple[Flag, ...]
     file: str  # as the command has it
     variables: tuple[tuple[str, str], ...] = ()
+    for_objects: tuple[str, ...] = ()  # flags that are passed on only where an object is made
+    withheld: tuple[str, ...] = ()  # flags that are never passed on, though they may matter
 
     @property
     def source(self) -> str:

@@ -223,6 +223,8 @@ class EntryReader:
             compiler=compiler,
             flags=self._flags.setdefault(flags, flags),
             file=folder.locate(step.file),
+            for_objects=tuple(map(self._map.apply_within, sorted_flags.for_objects)),
+            withheld=tuple(sorted_flags.withheld),
             variables=tuple(
                 (name, ":".join(map(folder.locate, value.split(":"))))
                 for name, value in variables

@@ -1,6 +1,6 @@
 """Which of GCC's and Clang's flags may be passed on.
 
-Many flags write files, even under `-E`. So only those that are known to shape the code are kept.
+Many flags write files, even under `-E`. So only those that are known to be harmless are kept.
 """
 
 import re
@@ -23,6 +23,7 @@ _DROPPED_WITH_VALUE = (
     *("-o", "-MF", "-MT", "-MQ", "-MJ", "-L", "-l", "-T", "-u", "-z", "-Xlinker", "-Xassembler"),
     *("-aux-info", "-dumpbase", "-dumpbase-ext", "-dumpdir", "-wrapper", "-mllvm", "-framework"),
     *("--serialize-diagnostics", "-serialize-diagnostics", "-dependency-file", "-dependency-dot"),
+    "-e",
     *("-load", "-add-plugin", "-plugin", "-index-store-path", "-gen-cdb-fragment-path"),
 )
 _WITH_VALUE = frozenset((*_KEPT_WITH_VALUE, *_DROPPED_WITH_VALUE))
@@ -43,18 +44,29 @@ _KEPT = re.compile(
     r"-[fmWO]|--?(?:std|stdlib|specs|target|gcc-toolchain|gcc-install-dir|driver-mode)="
     r"|--?(?:ansi|trigraphs|pedantic(?:-errors)?|no-canonical-prefixes|undef|pthreads?|w)$"
     r"|-no(?:std(?:lib)?|builtin)inc|-ObjC|--(?:no-)?system-header-prefix=|--(?:cuda|offload|rocm)-"
+    r"|-E[BL]$|-G\d+$|-traditional-cpp$|-integrated-as$|-no-integrated-(?:as|cpp)$|-nostdlib$"
+)
+# These are safe where an object is written, as all that they write goes into it or beside it.
+_FOR_OBJECTS = re.compile(
+    r"-g(?:\d|gdb\d?|dwarf(?:-\d)?|line-tables-only|z(?:=\w+)?|split-dwarf)?$|-pg?$"
+    r"|-f(?:file|macro)-prefix-map=|-f(?:no-)?(?:analyzer|whole-program(?:-vtables)?)$"
+)
+# Without these the compiler may accept what the real build refuses.
+_WITHHELD = re.compile(r"-f(?:pass-)?plugin=|-f(?:cxx-)?modules$|-(?:load|add-plugin|plugin)$")
+_KEPT_THOUGH_LIKE_DROPPED = re.compile(
+    r"-flto(?:=\w+)?$|-fno-lto$|-Wa,(?:-m[^,]*|-I,?[^,]+|--?defsym[,=][^,]+|--fatal-warnings)$"
 )
 # These write files, load plug-ins, hide headers, or change only the form of the output.
 _DROPPED = re.compile(
     r"-[MgdlL]|-(?:c|S|E|P|C|CC|H|v|p|pg|s|r|pipe|shared|static.*|rdynamic|pie|no-pie|###)$"
     r"|--?(?:save-|coverage|emit-|verbose|write-|serialize-|compile$|time|Q)|-W[la],"
+    r"|-no(?:startfiles|defaultlibs|libc|stdlib\+\+|pie)$|--?(?:rtlib|unwindlib|ld-path)=|-shared-"
     r"|-f(?:no-)?(?:.*(?:dump|report|record|plugin|module|pch|coverage|profile|debug|dwarf|-map)"
     r"|.*(?:stats|trace$|trace[=-]|output|-file|-dir=|-path=|-cache)|opt-info|stack-usage|lto|fat-"
     r"|callgraph|compare-|diagnostics|color-|message-|deps-|crash|syntax-only|analyzer|save-"
     r"|directives-only|preprocessed|rewrite-|thin|whole-program|use-line-d|minimize-|split-mach)"
 )
 _JOINED_BY_EQUALS = ("--std", "--stdlib", "--specs", "-specs")
-_PASSED_ON = ("-Xclang", "-Xpreprocessor")
 
 
 class Flag(NamedTuple):
@@ -65,20 +77,27 @@ class Flag(NamedTuple):
 class SortedFlags(NamedTuple):
     kept: list[Flag]
     unknown: list[str]
+    for_objects: list[str]
+    withheld: list[str]  # the unknown ones, plug-ins and modules
 
 
 def _unwrapped(words: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each word, and whether it was addressed to Clang's front end."""
-    remaining = iter(words)
+    """Each word in the order that counts, and whether it was addressed to Clang's front end."""
+    remaining, for_preprocessor, for_front_end = iter(words), [], []
     for word in remaining:
-        if word in _PASSED_ON:
-            yield next(remaining, ""), word == "-Xclang"
+        if word == "-Xclang":
+            for_front_end.append(next(remaining, ""))
+        elif word == "-Xpreprocessor":
+            for_preprocessor.append(next(remaining, ""))
+        elif word.startswith("-Wp,"):
+            for_preprocessor += word.split(",")[1:]
         elif word in _JOINED_BY_EQUALS:
             yield f"{word}={next(remaining, '')}", False
-        elif word.startswith("-Wp,"):
-            yield from ((part, False) for part in word.split(",")[1:])
         else:
             yield word, False
+    # The driver puts these after its own -D, -U and -I, wherever they stand.
+    yield from ((word, False) for word in for_preprocessor)
+    yield from ((word, True) for word in for_front_end)
 
 
 def _split_joined(word: str) -> Flag:
@@ -91,24 +110,28 @@ def _split_joined(word: str) -> Flag:
 
 def sort_flags(words: Iterable[str]) -> SortedFlags:
     """Words that are no flags are left out: they are files, or the values of other flags."""
-    kept, unknown = [], []
+    kept, unknown, for_objects, withheld = [], [], [], []
     remaining = _unwrapped(words)
     for word, is_internal in remaining:
         word = _LONG_FORMS.get(word, word)
         if not word.startswith("-"):
             continue
         flag = Flag(word, next(remaining, [""])[0]) if word in _WITH_VALUE else _split_joined(word)
-        if flag.name:
+        if _WITHHELD.match(word):
+            withheld.append(word)
+        elif flag.name:
             kept += [flag] if flag.name in _KEPT_WITH_VALUE else []
-        elif word.startswith("-Wa,-m") and word.count(",") == 1:
-            kept.append(Flag(word))  # chooses the assembler's instruction set
+        elif _KEPT_THOUGH_LIKE_DROPPED.match(word) and not is_internal:
+            kept.append(Flag(word))
+        elif _FOR_OBJECTS.match(word) and not is_internal:
+            for_objects.append(word)
         elif _DROPPED.match(word):
             continue
         elif _KEPT.match(word) and not is_internal:
             kept.append(Flag(word))
         else:
             unknown.append(word)
-    return SortedFlags(kept, unknown)
+    return SortedFlags(kept, unknown, for_objects, withheld + unknown)
 
 
 def with_values(words: Iterable[str]) -> Iterator[tuple[str, ...]]:

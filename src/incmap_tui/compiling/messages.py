@@ -17,6 +17,15 @@ _MISSING_DECLARATION = re.compile(
     r"|parameter names \(without types\)|inside parameter list|-Wvisibility\]).*",
     re.M,
 )
+_MACHINE_FAULT = re.compile(
+    r"^(?!.*(?:warning|note): )(?:(?:\S+:|\S.*(?i:error):) .*"
+    r"(?:No space left|quota exceeded|File too large|File size limit"
+    r"|Cannot allocate memory|out of memory|Too many open files|Input/output error|Stale file"
+    r"|Permission denied|Read-only file system|temporarily unavailable|Broken pipe"
+    r"|error (?:writing|closing)|for writing|unable to open output|IO failure|bad_alloc"
+    r"|internal compiler error|Killed signal|Segmentation fault)|.*memory exhausted).*",
+    re.M,
+)
 _LONGEST_ERROR = 400
 
 
@@ -45,6 +54,12 @@ def read_setup(messages: str) -> Setup | None:
     )
     compiler = f"{version[1] or version[2]} {version[3]}" if version else "gcc"
     return Setup(compiler, quoted, angled, tuple(_MISSING_FOLDER.findall(messages)))
+
+
+def machine_fault(messages: str) -> str:
+    """Why it failed, if that says nothing of the code: it lacked space or memory, or crashed."""
+    found = _MACHINE_FAULT.search(messages)
+    return found[0][:_LONGEST_ERROR] if found else ""
 
 
 def first_error(messages: str, code: int) -> str:

@@ -147,6 +147,10 @@ class OutputReader:
             self._places[directory, name] = path, resolver.real_path(path), folder
         return self._places[directory, name]
 
+    def path_of(self, directory: str, name: bytes) -> str:
+        """The real path behind a name in a marker."""
+        return self._place(directory, name)[1]
+
     def _skipped_include(self, search: Search, file: _File, directive: _PrintedInclude) -> Include:
         after = file.path if directive.is_next else ""
         path = self._resolver.resolve(search, file.folder, directive.spelling, after)

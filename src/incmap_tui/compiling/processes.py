@@ -5,13 +5,14 @@ import selectors
 import signal
 import subprocess
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Generator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple, TypeVar
 
+from incmap_tui.compiling.messages import machine_fault
+from incmap_tui.compiling.scratch import uninterrupted
 from incmap_tui.storage.files import cause_of
 
 T = TypeVar("T")
@@ -37,7 +38,7 @@ class Result(NamedTuple):
     code: int
     output: bytes = b""
     messages: str = ""
-    abort_cause: str = ""  # why it gave no verdict: it hung, crashed or could not start
+    abort_cause: str = ""  # why it gave no verdict: it hung, crashed or ran out of something
 
 
 @dataclass(eq=False)
@@ -59,28 +60,6 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-@contextmanager
-def scratch_folder() -> Iterator[str]:
-    """While it exists, a signal that would end the program unwinds it instead."""
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGPIPE) if is_main else ()
-    taken = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
-
-    def unwind(number: int, frame: object) -> None:
-        for other in taken:
-            signal.signal(other, signal.SIG_IGN)  # a second one must not break off the clean-up
-        raise SystemExit(128 + number)
-
-    for number in taken:
-        signal.signal(number, unwind)
-    try:
-        with tempfile.TemporaryDirectory(prefix="incmap-", ignore_cleanup_errors=True) as folder:
-            yield os.path.realpath(folder)
-    finally:
-        for number in taken:
-            signal.signal(number, signal.SIG_DFL)
 
 
 class Runner:
@@ -116,10 +95,10 @@ class Runner:
         if running.closed_stderr and running.process.returncode is not None:
             code = running.process.returncode
             running.output.seek(0)
-            abort_cause = f"the compiler ended by signal {-code}" if code < 0 else ""
-            return Result(
-                code, running.output.read(), os.fsdecode(bytes(running.messages)), abort_cause
-            )
+            messages = os.fsdecode(bytes(running.messages))
+            cause = machine_fault(messages) if code else ""
+            cause = f"the compiler ended by signal {-code}" if code < 0 else cause
+            return Result(code, running.output.read(), messages, cause)
         if time.monotonic() > running.deadline:
             cause = f"the compiler timed out after {self._timeout:g} s (--timeout)"
             return Result(running.end(), abort_cause=cause)
@@ -142,7 +121,8 @@ class Runner:
                     while waiting and len(active) < most:
                         key = waiting.pop()
                         try:
-                            active[key] = running = self._start(jobs[key])
+                            with uninterrupted():
+                                active[key] = running = self._start(jobs[key])
                         except OSError as error:
                             cause = f"{jobs[key].words[0]} cannot be started: {cause_of(error)}"
                             finished.append((key, Result(127, abort_cause=cause)))
@@ -158,9 +138,10 @@ class Runner:
                             _release(selector, active.pop(key))
                             finished.append((key, result))
             finally:
-                for running in active.values():
-                    running.end()
-                    _release(selector, running)
+                with uninterrupted():
+                    for running in active.values():
+                        running.end()
+                        _release(selector, running)
 
 
 def _read_messages(selector: selectors.BaseSelector, wait: float) -> None:

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.database import SEARCH_VARIABLES
+from incmap_tui.compiling.flags import FORCING_FLAGS, Flag
 from incmap_tui.compiling.preprocessed import FileScan, Include, OutputReader
 from incmap_tui.compiling.scans import Scan
 from incmap_tui.compiling.search import Resolver, Search
@@ -19,7 +20,10 @@ from incmap_tui.storage.files import file_state, read_bytes
 
 T = TypeVar("T")
 
-_HAS_INCLUDE = re.compile(rb'__has_include\s*\(\s*("[^"\n]+"|<[^>\n]+>)')
+_CONDITION = re.compile(rb"^[ \t]*#[ \t]*(?:if|elif|define)\b(?:.*\\\r?\n)*.*", re.M)
+_HEADER_NAME = re.compile(r'"[\w./+-]+\.\w+"|<[\w./+-]+>')
+_HAS_INCLUDE = re.compile(r'__has_include\w*\s*\(\s*("[^"\n]+"|<[^>\n]+>)')
+_FILE_FLAG = re.compile(r"(?:--?specs|-ivfsoverlay|-include-pch|-f[\w-]*list)=(.+)")
 _SYSTEM_FOLDERS = ("/usr/include/", "/usr/lib/")  # not worth reading for `__has_include`
 
 
@@ -27,11 +31,12 @@ def _numbered(table: dict[T, int], value: T) -> int:
     return table.setdefault(value, len(table))
 
 
-def _files_asked_about(path: str) -> list[str]:
-    """The spellings in a file's `__has_include` tests, which leave no trace in the output."""
+def names_asked_about(path: str) -> list[str]:
+    """What `__has_include` may test, directly or through a macro. It leaves no other trace."""
     with suppress(InputError):
         if not path.startswith(_SYSTEM_FOLDERS):
-            return list(map(os.fsdecode, _HAS_INCLUDE.findall(read_bytes(path))))
+            lines = os.fsdecode(b"\n".join(_CONDITION.findall(read_bytes(path))))
+            return sorted({*_HAS_INCLUDE.findall(lines), *_HEADER_NAME.findall(lines)})
     return []
 
 
@@ -42,7 +47,8 @@ class ScanCache:
         self._resolver, self._reader = resolver, reader
         self.states: dict[str, str] = {}  # as first seen in this run
         self._lookups: dict[Search, dict[int, str]] = {}
-        self._asked_about = cache(_files_asked_about)
+        self._asked_about = cache(names_asked_about)
+        self._flags_mark = cache(self._mark_of_flags)
 
     def state_of(self, path: str) -> str:
         if path not in self.states:
@@ -57,8 +63,23 @@ class ScanCache:
             for include in file.includes
             if include.spelling
         ]
-        found += [resolve(search, file.folder, name) for name in self._asked_about(file.path)]
+        for name in self._asked_about(file.path):
+            found += [resolve(search, file.folder, name, after) for after in ("", file.path)]
         return f"{self.state_of(file.path)} {found}"
+
+    def _mark_of_flags(self, search: Search, directory: str, flags: tuple[Flag, ...]) -> str:
+        """Where the folders and files that they name lead now."""
+        found: list[str | None] = [*filter(os.path.isdir, search.missing_folders)]
+        for folder in search.named_folders:
+            self.state_of(folder)
+            found.append(self._resolver.real_folder(folder))
+        for name, value in flags:
+            names = _HEADER_NAME.findall(value or "") if name == "-D" else []
+            names += [f'"{value}"'] if name in FORCING_FLAGS else []
+            found += [self._resolver.resolve(search, directory, each) for each in names]
+            if file := _FILE_FLAG.fullmatch(f"{name}={value}" if value else name):
+                found.append(self.state_of(os.path.join(directory, file[1])))
+        return repr(found)
 
     def mark_of(self, scan: Scan) -> str:
         """Differs whenever scanning again might give another result."""
@@ -66,7 +87,7 @@ class ScanCache:
         self._resolver.folders_seen.update(search.missing_folders)
         parts = [repr(command), self.state_of(command.compiler)]
         parts.append(self._resolver.real_path(command.source))
-        parts += filter(os.path.isdir, search.missing_folders)
+        parts.append(self._flags_mark(search, command.directory, command.flags))
         marks = self._lookups.setdefault(search, {})
         for file in scan.files:
             if id(file) not in marks:  # the reader keeps each alive

@@ -12,11 +12,12 @@ from incmap_tui.compiling.entry_reader import EntryReader
 from incmap_tui.compiling.messages import first_error, read_setup
 from incmap_tui.compiling.path_maps import PathMap, as_written
 from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
-from incmap_tui.compiling.processes import Job, Result, Runner, scratch_folder
+from incmap_tui.compiling.processes import Job, Result, Runner
 from incmap_tui.compiling.relocation import find_path_map
 from incmap_tui.compiling.remedies import REMAKE, remedy_for
 from incmap_tui.compiling.scan_cache import ScanCache
 from incmap_tui.compiling.scans import Build, Scan, ScanFailure
+from incmap_tui.compiling.scratch import scratch_folder
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.file_types import is_header

@@ -13,6 +13,7 @@ class Search(NamedTuple):
     quote_folders: tuple[str, ...]
     angle_folders: tuple[str, ...]
     missing_folders: tuple[str, ...]  # it would search these too, if they were there
+    named_folders: tuple[str, ...]  # all as they are named, since a symlink may be turned
 
 
 class Resolver:
@@ -41,7 +42,8 @@ class Resolver:
             for folders in (setup.quote_folders, setup.angle_folders, setup.missing_folders)
         )
         self.folders_seen.update(missing)
-        return Search(quoted, angled, missing)
+        printed = (*setup.quote_folders, *setup.angle_folders, *setup.missing_folders)
+        return Search(quoted, angled, missing, tuple(os.path.join(directory, f) for f in printed))
 
     def _look_at(self, path: str) -> str | None:
         self.folders_seen.add(path.rpartition("/")[0])

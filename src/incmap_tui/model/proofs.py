@@ -1,10 +1,12 @@
 """What compiling shows about a cut."""
 
+from collections import Counter
+from collections.abc import Collection
 from enum import StrEnum
 from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.text import first_few
+from incmap_tui.model.text import count_of, first_few
 
 
 class Verdict(StrEnum):
@@ -27,10 +29,24 @@ class Proof(NamedTuple):
     add_to: list[str]  # ids of the files that relied on the include
     reason: str
     caution: str = ""  # about a cut that works
+    remedy: str = ""  # for one that is unknown
 
     @property
     def brief(self) -> str:
         return f"add it to {first_few(self.add_to)}" if self.add_to else self.reason
+
+
+def unknown_summary(proofs: Collection[Proof]) -> list[str]:
+    """How many verdicts are unknown, the commonest reason, and what to do."""
+    unknown = [proof for proof in proofs if proof.verdict == Verdict.UNKNOWN]
+    if not unknown:
+        return []
+    reason, count = Counter(proof.reason for proof in unknown).most_common(1)[0]
+    verb = "are" if unknown[1:] else "is"
+    share = f"{len(unknown):,} of {count_of(len(proofs), 'cut')} {verb} unknown"
+    which = "" if count == len(unknown) else f", {count:,} of them"
+    remedies = dict.fromkeys(proof.remedy for proof in unknown if proof.remedy)
+    return [f"{share}{which} because {reason}", *remedies]
 
 
 class Patch(NamedTuple):
@@ -41,3 +57,4 @@ class Patch(NamedTuple):
     left_out: dict[Edge, str]  # cuts that work alone, each with why it is not here
     total: int
     total_after: int
+    folder: str  # where it applies

@@ -13,7 +13,7 @@ from incmap_tui.proving.trial import Finding, Trial
 
 def try_edits(builds: Builds, runner: CompileRunner, edits: Edits) -> Finding:
     trial = Trial(builds, runner, edits)
-    trial.run()
+    trial.run(is_last=True)
     return trial.finding()
 
 
@@ -24,10 +24,11 @@ def _try_moving(builds: Builds, runner: CompileRunner, cut: Cut, *, tidily: bool
         trial = Trial(builds, runner, edits)
         trial.run()
         relying: dict[str, FileLine] = {}
-        for target, error in trial.errors.items():
+        for target, error in trial.comparison.errors.items():
             file, line = error.places[0] if error.places else (os.path.realpath(target.path), 1)
             file = builds.original_of(file)
-            if file in paths_of(edits):  # the includer itself, or one that adding did not mend
+            # The includer itself, one that adding did not mend, or one that it cannot.
+            if file in paths_of(edits) or trial.fails_by_its_lines(target):
                 return Finding(Verdict.NEEDED, trial.error_of(target), edits)
             relying.setdefault(file, FileLine(file, line))
         if not relying:
@@ -41,5 +42,7 @@ def try_cut(builds: Builds, runner: CompileRunner, cut: Cut) -> Finding:
     finding = _try_moving(builds, runner, cut, tidily=True)
     if finding.edits != cut.edits and not finding.verdict.works:
         # The tidy place may lie inside `extern "C"`, or above a configuration header.
-        return _try_moving(builds, runner, cut, tidily=False)
+        second = _try_moving(builds, runner, cut, tidily=False)
+        if second.verdict.works or finding.verdict != Verdict.UNKNOWN:
+            return second
     return finding

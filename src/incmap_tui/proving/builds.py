@@ -14,6 +14,7 @@ from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
 from incmap_tui.proving.edits import Cut, Edits, FileText
+from incmap_tui.proving.generated import GeneratedFiles
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.compile_db.layout import BuildLayout
 from incmap_tui.storage.files import read_bytes
@@ -25,6 +26,13 @@ class Configuration(NamedTuple):
     build: Build
     layout: BuildLayout
     scanner: Scanner
+
+    @property
+    def build_folder(self) -> str:
+        """A database is often copied out of it."""
+        here = os.path.dirname(os.path.realpath(self.build.database))
+        nearest = min(self.build.directories, key=len, default=here)
+        return here if os.path.exists(here + "/CMakeCache.txt") else nearest
 
 
 class Use(NamedTuple):
@@ -42,6 +50,7 @@ def _names(databases: list[str]) -> list[str]:
 
 class Builds:
     def __init__(self, settings: Settings, progress: Progress) -> None:
+        self.settings = settings
         databases = list(dict.fromkeys(map(locate_database, settings.builds)))
         self.configurations = []
         for name, database in zip(_names(databases), databases, strict=True):
@@ -53,9 +62,13 @@ class Builds:
         self.bytes_of = cache(read_bytes)
         self.text_of = cache(lambda path: FileText(self.bytes_of(path)))
         self.uses: dict[str, list[Use]] = defaultdict(list)  # of the project's files
+        self._configuration_of: dict[Scan, Configuration] = {}
         is_own = cache(self._is_project_file)
         for configuration in self.configurations:
-            for scan in dict.fromkeys(configuration.build.scans):
+            for scan in dict.fromkeys(
+                [*configuration.build.scans, *configuration.build.header_scans]
+            ):
+                self._configuration_of[scan] = configuration
                 for file in scan.files:
                     if is_own(file.path):
                         self.uses[file.path].append(Use(configuration, scan, file))
@@ -64,15 +77,24 @@ class Builds:
         for path in self.uses:
             self._by_name[os.path.basename(path)].append(path)
         self.checkout = Checkout(self.first.layout.top)
+        folders = {c.build_folder for c in self.configurations}
+        self.generated = GeneratedFiles(self.first.layout.top, folders, self.uses)
 
     def _is_project_file(self, path: str) -> bool:
         return any(each.layout.is_project_file(path) for each in self.configurations)
 
     def is_generated(self, path: str) -> bool:
-        return any(each.layout.is_generated(path) for each in self.configurations)
+        is_output = any(each.layout.is_generated(path) for each in self.configurations)
+        return is_output or self.generated.holds(path)
 
     def place_words(self, configuration: Configuration) -> str:
         return f" (in {configuration.name})" if self.configurations[1:] else ""
+
+    def configuration_of(self, scan: Scan) -> Configuration:
+        return self._configuration_of[scan]
+
+    def place_words_of(self, scan: Scan) -> str:
+        return self.place_words(self.configuration_of(scan))
 
     def id_of(self, path: str) -> str:
         return clean(self.first.layout.id_of(path))
@@ -91,7 +113,7 @@ class Builds:
             )
         }
         directives = tuple(sorted(found, key=lambda directive: directive.line))
-        return Cut(includer, found[directives[0]], directives) if found else None
+        return Cut(includer, target, found[directives[0]], directives) if found else None
 
     def scans_reading(self, paths: Iterable[str]) -> dict[Scan, Configuration]:
         return {use.scan: use.configuration for path in sorted(paths) for use in self.uses[path]}
@@ -119,7 +141,7 @@ class Builds:
             layouts = (use.configuration.layout for use in self.uses[other])
             in_its_place = any(layout.id_of(other) == own_id for layout in layouts)
             is_elsewhere = in_its_place and not is_under(other, self.first.layout.top)
-            if other != path and (self.is_generated(other) or is_elsewhere):
+            if other != path and (is_elsewhere or self.is_generated(other)):
                 copies.append(other)
         return copies
 

@@ -1,16 +1,11 @@
 """Taking lines out of a file's bytes, and putting some in. Nothing else changes."""
 
 import codecs
-import difflib
 import os
-import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from incmap_tui.sources.directives import Directive, Form, find_directives
-
-_KEEP_PRAGMA = re.compile(r"IWYU pragma: *(keep|export|begin_|end_)(\w*)")
-_NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\]')
 
 
 class Edit(NamedTuple):
@@ -28,6 +23,7 @@ UNEDITED = Edits()
 
 class Cut(NamedTuple):
     includer: str
+    target: str
     spelling: str  # with its quotes or brackets, and any macro expanded
     directives: tuple[Directive, ...]  # each that brings the target, from the top
 
@@ -56,6 +52,16 @@ def joined(all_edits: Iterable[Edits]) -> Edits:
     return Edits([*additions.values(), *(edit for edit in edits if edit.removed)])
 
 
+def unedited_line(edits: Edits, line: int) -> int:
+    """The number that a line of one edited file had before."""
+    for edit in sorted(edits):
+        added = edit.added.count("\n")
+        if line < edit.line + added:
+            return min(line, edit.line)
+        line += edit.removed - added
+    return line
+
+
 class FileText:
     """Lines are numbered from 1, as a compiler does it."""
 
@@ -71,14 +77,6 @@ class FileText:
         spelled = [found for found in self.directives if (found.spelling, found.quoted) == wanted]
         by_macro = [found for found in self.directives if found.form == Form.MACRO]
         return [found for found in spelled + by_macro if reported in found.span] or spelled
-
-    def is_marked_to_stay(self, directive: Directive) -> bool:
-        own = _KEEP_PRAGMA.search(" ".join(directive.comments))
-        if own and not own[2]:
-            return True
-        above = _KEEP_PRAGMA.findall(os.fsdecode(b"".join(self._lines[: directive.line - 1])))
-        blocks = {name: word for word, name in above if name in ("keep", "exports")}
-        return "begin_" in blocks.values()
 
     def _line_end(self, line: int) -> bytes:
         """That of the line, or else of the nearest before it."""
@@ -101,22 +99,3 @@ class FileText:
             added = edit.added + f"#line {edit.line}\n" if keep_numbers else edit.added
             lines[place] = os.fsencode(added).replace(b"\n", end) + lines[place]
         return self._mark + b"".join(lines)
-
-
-def _diff_name(name: bytes) -> bytes:
-    """As Git writes it."""
-    if _NEEDS_QUOTES.search(name):
-        return b'"' + _NEEDS_QUOTES.sub(lambda found: b"\\%03o" % found[0][0], name) + b'"'
-    return name + b"\t" * (b" " in name)
-
-
-def unified_diff(files: Iterable[tuple[str, bytes, bytes]]) -> bytes:
-    """Of files given by name, with their bytes before and after."""
-    lines = []
-    for name, *texts in files:
-        before, after = (re.findall(rb"[^\n]*\n|[^\n]+", text) for text in texts)
-        old, new = (_diff_name(side + os.fsencode(name)) for side in (b"a/", b"b/"))
-        for line in difflib.diff_bytes(difflib.unified_diff, before, after, old, new):
-            ending = b"" if line.endswith(b"\n") else b"\n\\ No newline at end of file\n"
-            lines.append(line + ending)
-    return b"".join(lines)

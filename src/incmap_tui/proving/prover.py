@@ -1,8 +1,9 @@
 """Findings for single cuts and for whole patches, kept until something they rest on changes."""
 
 import json
+import time
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 from incmap_tui.compiling.scans import Scan
@@ -11,68 +12,91 @@ from incmap_tui.model.proofs import Verdict
 from incmap_tui.model.settings import Settings
 from incmap_tui.proving.attempts import try_cut, try_edits
 from incmap_tui.proving.builds import Builds
-from incmap_tui.proving.compile_runner import CompileRunner, Weigh
-from incmap_tui.proving.edits import Cut, Edit, Edits, joined, paths_of, unified_diff, within
+from incmap_tui.proving.compile_runner import CompileRunner
+from incmap_tui.proving.edits import Cut, Edit, Edits, joined, paths_of
+from incmap_tui.proving.texts import Weigh
 from incmap_tui.proving.trial import Finding
-from incmap_tui.proving.unchecked import doubts_about
+from incmap_tui.proving.watch import FileWatch
 from incmap_tui.storage.cache import CacheEntry, digest
+from incmap_tui.storage.files import file_state
 
-_TIMEOUT = 600.0  # seconds for one file
 _FINDINGS_KEPT = 5000
 
 
 class Prover:
-    def __init__(
-        self, builds: Builds, settings: Settings, scratch: str, weigh: Weigh, progress: Progress
-    ) -> None:
-        self._builds, self._settings, self._scratch = builds, settings, scratch
-        self._weigh, self._progress = weigh, progress
+    """It serves for as long as `watch` sees no change."""
+
+    def __init__(self, settings: Settings, scratch: str, weigh: Weigh, progress: Progress) -> None:
+        started = time.time_ns()
+        self.builds = builds = Builds(settings, progress)
+        self.watch = FileWatch(builds, started)
+        self._weigh = weigh
+        self._runner = CompileRunner(builds, scratch, weigh, progress)
         databases = [configuration.build.database for configuration in builds.configurations]
         self._entry = CacheEntry(databases, [], kind="findings") if settings.use_cache else None
         stored = self._entry.read_bytes() if self._entry else None
         self._findings: dict[str, Any] = json.loads(stored) if stored else {}
         self._mark = cache(self._mark_of)
 
-    @cached_property
-    def _runner(self) -> CompileRunner:
-        timeout = self._settings.timeout or _TIMEOUT
-        return CompileRunner(self._builds, self._scratch, timeout, self._weigh, self._progress)
-
     def _mark_of(self, scan: Scan) -> str:
-        configuration = self._builds.scans_reading([scan.source])[scan]
+        configuration = self.builds.configuration_of(scan)
         times = configuration.build.scans.count(scan)
         return f"{configuration.scanner.mark_of(scan)} {times} {self._weigh(scan.files)}"
 
     def _cache_key(self, edits: Edits) -> str:
-        """All that a finding about these edits rests on."""
-        paths = paths_of(self._builds.with_copies(edits))
+        """All that a finding about these edits rests on, as far as the unedited files show it."""
+        builds = self.builds
+        paths = paths_of(builds.with_copies(edits))
         parts = [
-            *map(self._mark, self._builds.scans_reading(paths)),
-            *doubts_about(self._builds, paths),
+            *sorted(paths),
+            *map(self._mark, builds.scans_reading(paths)),
+            *(doubt.reason for doubt in self._runner.unchecked.doubts_about(paths)),
         ]
-        return digest([self._builds.first.layout.top, repr(self._settings.exclude), *parts])
+        return digest([builds.first.layout.top, repr(builds.settings.exclude), *parts])
 
-    def _find(self, kind: str, edits: Edits, attempt: Callable[[], Finding]) -> Finding:
-        key = digest([kind, repr(sorted(edits))])
-        if record := self._findings.get(key):
-            cache_key, verdict, reason, rows, saves = record
-            known = Edits(map(Edit._make, rows))
-            if paths_of(known) <= self._builds.uses.keys() and cache_key == self._cache_key(known):
-                return Finding(Verdict(verdict), reason, known, saves)
-        finding = attempt()
-        if self._entry and finding.verdict != Verdict.UNKNOWN:
-            verdict, reason, edits, saves = finding
+    def _kept(self, key: str) -> Finding | None:
+        if key not in self._findings:
+            return None
+        cache_key, states, verdict, reason, rows, saves = self._findings[key]
+        edits = Edits(map(Edit._make, rows))
+        if not paths_of(edits) <= self.builds.uses.keys() or cache_key != self._cache_key(edits):
+            return None
+        if any(file_state(path) != state for path, state in states.items()):
+            return None
+        self.watch.add(states)
+        return Finding(Verdict(verdict), reason, edits, saves)
+
+    def _keep(self, key: str, finding: Finding, states: dict[str, str]) -> None:
+        if self._entry and finding.verdict != Verdict.UNKNOWN and not self.watch.has_changed():
+            verdict, reason, edits, saves, _ = finding
             self._findings.pop(key, None)
-            self._findings[key] = self._cache_key(edits), verdict, reason, sorted(edits), saves
+            self._findings[key] = (
+                self._cache_key(edits),
+                states,
+                verdict,
+                reason,
+                sorted(edits),
+                saves,
+            )
             latest = dict(list(self._findings.items())[-_FINDINGS_KEPT:])
             self._entry.write_bytes(json.dumps(latest).encode())
+
+    def _find(self, kind: str, edits: Edits, attempt: Callable[[], Finding]) -> Finding:
+        key, texts = digest([kind, repr(sorted(edits))]), self._runner.texts
+        if not (finding := self._kept(key)):
+            texts.grounds = set()
+            finding = attempt()
+            self.watch.add(texts.states)
+            if texts.grounds is not None:
+                self._keep(key, finding, {path: texts.states[path] for path in texts.grounds})
+        self.watch.add(self._runner.unchecked.states)
         return finding
 
     def prove_cut(self, cut: Cut) -> Finding:
-        return self._find("cut", cut.edits, lambda: try_cut(self._builds, self._runner, cut))
+        return self._find("cut", cut.edits, lambda: try_cut(self.builds, self._runner, cut))
 
     def _prove_edits(self, edits: Edits) -> Finding:
-        return self._find("edits", edits, lambda: try_edits(self._builds, self._runner, edits))
+        return self._find("edits", edits, lambda: try_edits(self.builds, self._runner, edits))
 
     def prove_together(
         self, findings: Sequence[Finding]
@@ -92,10 +116,3 @@ class Prover:
             else:
                 groups += [group[len(group) // 2 :], group[: len(group) // 2]]
         return whole, refused
-
-    def diff_of(self, edits: Edits) -> bytes:
-        builds, files = self._builds, []
-        for path in sorted(paths_of(edits)):
-            after = builds.text_of(path).edited(within(edits, [path]), keep_numbers=False)
-            files.append((builds.first.layout.id_of(path), builds.bytes_of(path), after))
-        return unified_diff(files)

@@ -16,7 +16,7 @@ def _with_parents(folders: Iterable[str]) -> set[str]:
     return set(map(str, paths.union(*(path.parents for path in paths))))
 
 
-def _folders_on_the_way(builds: Builds) -> set[str]:
+def folders_on_the_way(builds: Builds) -> set[str]:
     """Every folder that a compiler may pass through to a file of the project."""
     uses = [use for uses in builds.uses.values() for use in uses]
     files = {id(use.file): use.file for use in uses}.values()
@@ -34,7 +34,7 @@ def _folders_on_the_way(builds: Builds) -> set[str]:
     return _with_parents({*homes, *map(os.path.realpath, passed)})
 
 
-def _names_in_use(builds: Builds) -> set[str]:
+def names_in_use(builds: Builds) -> set[str]:
     """Each part of every path that a command names or reads."""
     scans = builds.scans_reading(builds.uses)
     files = {id(file): file for scan in scans for file in scan.files}.values()
@@ -50,15 +50,15 @@ class ShadowTree:
 
     def __init__(self, root: str, builds: Builds) -> None:
         self.root, self._builds = root, builds
-        self._edits = UNEDITED
+        self._edits, self._keeps_numbers = UNEDITED, True
         self._absolute: dict[str, set[str]] = {}  # spellings that would lead out of the tree
         for path, uses in builds.uses.items():
             for include in {include for use in uses for include in use.file.includes}:
                 if include.spelling[1:2] == "/" and include.path in builds.uses:
                     self._absolute.setdefault(path, set()).add(include.spelling)
-        folders = _folders_on_the_way(builds)
+        folders = folders_on_the_way(builds)
         above = set(map(str, PurePosixPath(os.path.commonpath(builds.uses)).parent.parents))
-        names = _names_in_use(builds)
+        names = names_in_use(builds)
         for folder in sorted(folders):
             os.makedirs(root + folder, exist_ok=True)
             # Above the project lie folders such as /tmp, with thousands of entries.
@@ -110,18 +110,18 @@ class ShadowTree:
         if not (edits or path in self._absolute):
             os.symlink(path, place)
             return
-        data = self._builds.text_of(path).edited(edits, keep_numbers=True)
+        data = self._builds.text_of(path).edited(edits, keep_numbers=self._keeps_numbers)
         with open(place, "xb") as file:
             file.write(os.fsencode(self._inward(os.fsdecode(data), self._absolute.get(path, ()))))
         status = os.stat(path)
         os.utime(place, ns=(status.st_atime_ns, status.st_mtime_ns))  # for `__TIMESTAMP__`
 
-    def apply(self, edits: Edits) -> None:
+    def apply(self, edits: Edits, *, keep_numbers: bool) -> None:
         """In place of those before."""
-        if edits != self._edits:
-            for path in paths_of(edits ^ self._edits):
-                self._write(path, within(edits, [path]))
-            self._edits = edits
+        is_same_way, self._keeps_numbers = keep_numbers == self._keeps_numbers, keep_numbers
+        for path in paths_of(edits ^ self._edits if is_same_way else edits | self._edits):
+            self._write(path, within(edits, [path]))
+        self._edits = edits
 
     def holds(self, path: str) -> bool:
         """Whether this path leads to a copy, and not out to the user's own file."""

@@ -1,10 +1,12 @@
 """The things that are compiled to try a cut, and their flags."""
 
 import os
+import re
 from typing import NamedTuple
 
 from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG, Flag
+from incmap_tui.compiling.languages import language_of
 from incmap_tui.compiling.scans import Scan
 
 _SAME_EACH_TIME = (
@@ -14,12 +16,23 @@ _SAME_EACH_TIME = (
     "-frandom-seed=0",
 )
 _C_WARNINGS = ("implicit-function-declaration", "implicit-int")
-# The same text as at -O0, but what nothing uses is left out of the object.
-OPTIMISING = ("-O2", "-w", "-U__OPTIMIZE__", "-D__NO_INLINE__=1")
+_SANITIZER_MACROS = {"address": "-D__SANITIZE_ADDRESS__", "thread": "-D__SANITIZE_THREAD__"}
+_FIRST_TO_MAP_PATHS = {"gcc": 8, "clang": 10}
+
+
+class CompileMode(NamedTuple):
+    """By default, the real text with the real flags."""
+
+    keeps_lines: bool = False  # each line has the number that it had unedited
+    is_plain: bool = False  # the same text, with no debug data, LTO, sanitizers or file names
+    syntax_only: bool = False
+
+
+SYNTAX_CHECK = CompileMode(keeps_lines=True, syntax_only=True)
 
 
 class CompileTarget(NamedTuple):
-    """A source file under its command; or a header alone, under the flags of a user of it."""
+    """An entry under its command; or a header alone, under the flags of a user of it."""
 
     scan: Scan
     header: str = ""
@@ -30,30 +43,52 @@ class CompileTarget(NamedTuple):
         return self.header or self.scan.source
 
     @property
-    def is_unoptimised(self) -> bool:
+    def is_gcc(self) -> bool:
+        return self.scan.compiler.startswith("gcc")
+
+    @property
+    def is_assembly(self) -> bool:
+        return _language(self.scan.command).startswith("assembler")
+
+    @property
+    def makes_object(self) -> bool:
+        """A header makes none, whether it is tried alone or has an entry of its own."""
+        return not (self.header or self.scan.command.compiles_header)
+
+    @property
+    def keeps_unused(self) -> bool:
+        """Its object holds even the static functions and constants that nothing uses."""
         levels = [flag.name for flag in self.scan.command.flags if flag.name.startswith("-O")]
-        return levels[-1:] in ([], ["-O0"])
+        return self.is_gcc and levels[-1:] in ([], ["-O0"]) and not self.is_assembly
+
+    @property
+    def gcc_sanitizers(self) -> str:
+        """They put the numbered names of GCC's own records into the object."""
+        flags = (flag.name for flag in self.scan.command.flags if self.is_gcc)
+        return ",".join(flag for flag in flags if flag.startswith("-fsanitize="))
 
 
-def is_c(command: Command) -> bool:
-    if language := command.value_of("-x"):
-        return language == "c"
-    return command.file.endswith(".c") and "++" not in os.path.basename(command.compiler)
+def _language(command: Command) -> str:
+    by_cxx_driver = "++" in os.path.basename(command.compiler)
+    return language_of(command.file, command.value_of("-x") or "", by_cxx_driver)
+
+
+def _is_c(command: Command) -> bool:
+    return _language(command) in ("c", "c-header", "objective-c")
 
 
 def _is_left_out(flag: Flag, target: CompileTarget) -> bool:
-    if flag.name in (PCH_FLAG, "-w", "-Winvalid-pch"):
+    command = target.scan.command
+    if flag.name in (PCH_FLAG, "-Winvalid-pch"):
         return True
     if target.header and not target.with_forced and flag.name in FORCING_FLAGS:
         return True
-    # A header alone has unused functions. And `-w`, which would hide implicit declarations,
-    # had silenced the rest.
-    has_no_warnings = bool(target.header) or Flag("-w") in target.scan.command.flags
-    return (
-        has_no_warnings
-        and flag.name.startswith("-W")
-        and not flag.name.startswith(("-Wa,", "-Wno-"))
-    )
+    if flag.name == "-w":
+        return _is_c(command)  # it would hide implicit declarations
+    # A header alone has unused functions. And `-w` had silenced all the rest.
+    has_no_warnings = bool(target.header) or Flag("-w") in command.flags
+    is_warning = flag.name.startswith("-W") and not flag.name.startswith(("-Wa,", "-Wno-"))
+    return has_no_warnings and is_warning
 
 
 def command_of(target: CompileTarget, empty_source: str) -> Command:
@@ -64,9 +99,9 @@ def command_of(target: CompileTarget, empty_source: str) -> Command:
         # The scan has found the text behind it.
         flags += [Flag("-include", i.path) for i in scan.files[0].includes[:1] if not i.spelling]
     flags += map(Flag, _SAME_EACH_TIME)
-    if is_c(command):
+    if _is_c(command):
         flags += [Flag(f"-W{form}{name}") for name in _C_WARNINGS for form in ("", "no-error=")]
-    if scan.compiler.startswith("gcc"):
+    if target.is_gcc:
         flags.append(Flag("-fno-canonical-system-headers"))  # or it follows the tree's links
     else:
         flags.append(Flag("-Qunused-arguments"))
@@ -74,3 +109,36 @@ def command_of(target: CompileTarget, empty_source: str) -> Command:
         flags.append(Flag("-include", target.header))
         command = command._replace(file=empty_source + os.path.splitext(command.file)[1])
     return command._replace(flags=tuple(flags))
+
+
+def _real_flags(target: CompileTarget, root: str) -> list[str]:
+    """With `__FILE__` as the build has it, though the files lie under `root`."""
+    name, version = re.findall(r"(\w+) ?(\d*)", target.scan.compiler)[0]
+    maps_paths = int(version or 0) >= _FIRST_TO_MAP_PATHS[name]
+    flags = [f"-fmacro-prefix-map={root}/=/"] if maps_paths else []
+    flags += (flag.replace("-map=/", f"-map={root}/") for flag in target.scan.command.for_objects)
+    if target.is_gcc and any(flag.name.startswith("-flto") for flag in target.scan.command.flags):
+        flags.append("-ffat-lto-objects")  # the code as well, beside GCC's own form of it
+    return flags
+
+
+def _plain_flags(target: CompileTarget) -> list[str]:
+    flags = ["-w", "-fno-lto", '-D__FILE__=""']
+    if not target.is_gcc:
+        return [*flags, "-fno-sanitize=cfi"]
+    macros = [macro for name, macro in _SANITIZER_MACROS.items() if name in target.gcc_sanitizers]
+    return [*flags, "-fno-sanitize=all", *macros]
+
+
+def flags_for(target: CompileTarget, mode: CompileMode, root: str) -> list[str]:
+    """What is added to its command to compile it in the tree at `root`."""
+    if mode.syntax_only or not target.makes_object:
+        return ["-c" if target.is_assembly else "-fsyntax-only"]
+    flags = _plain_flags(target) if mode.is_plain else _real_flags(target, root)
+    # So that each function, variable and string can be compared by itself.
+    flags += [
+        "-ffunction-sections",
+        "-fdata-sections",
+        *["-fmerge-constants"] * target.keeps_unused,
+    ]
+    return [*flags, "-c"]

@@ -1,53 +1,130 @@
-"""Entries that could not be preprocessed. One that may read an edited file leaves a doubt."""
+"""What the compilers cannot check. An entry that may read an edited file leaves a doubt."""
 
 import os
+import re
+import shlex
+from collections import defaultdict
 from collections.abc import Collection, Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
 
 from incmap_tui.compiling.scans import ScanFailure
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.proving.builds import Builds, Configuration
-from incmap_tui.sources.checkout import Checkout
+from incmap_tui.proving.generated import was_deleted
+from incmap_tui.sources.checkout import spelled_ending
+from incmap_tui.sources.directives import Directive, Form, find_directives
+from incmap_tui.storage.files import file_state, read_text
+
+_NOT_FOUND = re.compile(r"error: .*(?:No such file|file not found)")
 
 
-def _may_read(
-    builds: Builds, configuration: Configuration, failure: ScanFailure, paths: Collection[str]
-) -> bool:
-    """By the text of its includes, on every branch."""
-    build, layout, checkout = configuration.build, builds.first.layout, builds.checkout
-    # What the build has not generated yet may include any header.
-    edits_header = not all(map(is_source, paths))
-    if failure.source == build.database:  # the entry names no file
-        return edits_header
-    if not os.path.exists(failure.source):
-        return edits_header and configuration.layout.may_generate(failure.source)
-    forced = {i.path for scan in build.scans for i in scan.files[0].includes if not i.spelling}
-    files = [layout.id_of(path) for path in (failure.source, *filter(builds.uses.get, forced))]
-    seen = set(files)
-    for file in files:
-        for directive in checkout.directives(file) or ():
-            found = checkout.resolve(file, directive)
-            if edits_header and not found and _is_blamed(directive.spelling, failure):
-                return True
-            files += set(found) - seen
-            seen.update(found)
-    return _holds_any(checkout, files, paths)
+class Doubt(NamedTuple):
+    reason: str
+    remedy: str = ""
 
 
-def _is_blamed(spelling: str, failure: ScanFailure) -> bool:
-    return spelling in (word.strip("':") for word in failure.cause.split())
+class _TextReach(NamedTuple):
+    """What an entry includes by its text, on every branch."""
+
+    files: set[str]
+    lacks_file: bool = False  # one that the build has yet to make, which may include any header
+    is_open: bool = False  # it may include any header for another reason
 
 
-def _holds_any(checkout: Checkout, files: list[str], paths: Collection[str]) -> bool:
-    return any(os.path.realpath(checkout.full_path(file)) in paths for file in files)
+def _build_command(configuration: Configuration) -> str:
+    folder = configuration.build_folder
+    shown = shlex.quote(min(folder, os.path.relpath(folder), key=len))
+    if os.path.exists(folder + "/CMakeCache.txt"):
+        return f"cmake --build {shown}"
+    return f"ninja -C {shown}" if os.path.exists(folder + "/build.ninja") else f"make -C {shown}"
 
 
-def doubts_about(builds: Builds, paths: Collection[str]) -> Iterator[str]:
-    for configuration in builds.configurations:
-        for failure in configuration.build.failures:
-            if _may_read(builds, configuration, failure, paths):
-                name = builds.id_of(failure.source) + builds.place_words(configuration)
-                yield f"{name} may include it, and fails unedited: {failure.cause}"
-    for path in sorted(paths):
-        for copy in builds.copies_in_builds(path):
-            if builds.bytes_of(copy) != builds.bytes_of(path) and not builds.is_generated(copy):
-                yield f"another build reads {copy} in its place, which differs"
+class Unchecked:
+    def __init__(self, builds: Builds) -> None:
+        self._builds = builds
+        self._reach = cache(self._reach_of)
+        self.states: dict[str, str] = {}  # of the files whose text was read
+
+    @cached_property
+    def _by_name(self) -> dict[str, set[str]]:
+        """In lower case, as code for Windows may spell a name in any."""
+        checkout, found = self._builds.checkout, defaultdict(set)
+        listed = (checkout.full_path(file) for files in checkout.by_name.values() for file in files)
+        for path in (*listed, *self._builds.uses):
+            found[os.path.basename(path).lower()].add(path)
+        return found
+
+    @cached_property
+    def _forced(self) -> set[str]:
+        """An entry that could not be read may have these too."""
+        scans = (scan for each in self._builds.configurations for scan in each.build.scans)
+        forced = {i.path for scan in scans for i in scan.files[0].includes if not i.spelling}
+        return forced & self._builds.uses.keys()
+
+    def _may_mean(self, includer: str, directive: Directive, folders: list[str]) -> set[str]:
+        name = directive.spelling.replace("\\", "/")
+        beside = os.path.join(os.path.dirname(includer), name)
+        if directive.quoted and directive.form == Form.INCLUDE and os.path.isfile(beside):
+            return {os.path.realpath(beside)}
+        ending = "/" + spelled_ending(name).lower()
+        namesakes = self._by_name.get(os.path.basename(ending), ())
+        paths = [path for path in namesakes if path.lower().endswith(ending)]
+        paths += filter(os.path.isfile, (os.path.join(folder, name) for folder in folders))
+        return {os.path.realpath(path) for path in paths if not path.startswith("/usr/include/")}
+
+    def _reach_of(self, failure: ScanFailure) -> _TextReach:
+        if not os.path.exists(failure.source):
+            return _TextReach(set(), lacks_file=not was_deleted(failure.source))
+        folders = list(filter(os.path.isdir, failure.paths))
+        forced = map(os.path.realpath, filter(os.path.isfile, failure.paths))
+        files = list({failure.source, *forced, *self._forced})
+        seen, missing, is_open = set(files), [], False
+        for file in files:
+            self.states.setdefault(file, file_state(file))
+            try:
+                directives = find_directives(read_text(file))
+            except InputError:
+                directives, is_open = [], True
+            for directive in directives:
+                found = self._may_mean(file, directive, folders)
+                is_open |= directive.form == Form.MACRO
+                missing += [] if found else [directive.spelling]
+                files += found - seen
+                seen |= found
+        # The name that the compiler missed may be a forced one, or have a namesake elsewhere.
+        lacks_file = bool(_NOT_FOUND.search(failure.cause)) or any(map(self._will_be_made, missing))
+        return _TextReach(seen, lacks_file, is_open)
+
+    def _will_be_made(self, spelling: str) -> bool:
+        ending = "/" + spelled_ending(spelling)
+        return any(path.endswith(ending) for path in self._builds.generated.outputs)
+
+    def _of_failure(
+        self, configuration: Configuration, failure: ScanFailure, paths: Collection[str]
+    ) -> Iterator[Doubt]:
+        names_no_file = failure.source == configuration.build.database
+        reach = _TextReach(set(), is_open=True) if names_no_file else self._reach(failure)
+        is_open = (reach.is_open or reach.lacks_file) and not all(map(is_source, paths))
+        if is_open or not reach.files.isdisjoint(paths):
+            name = self._builds.id_of(failure.source) + self._builds.place_words(configuration)
+            remedy = failure.remedy and f"To have it read: {failure.remedy}"
+            if reach.lacks_file:
+                remedy = f"To make what is missing, run: {_build_command(configuration)}"
+            yield Doubt(f"{name} may include it, and fails unedited: {failure.cause}", remedy)
+
+    def doubts_about(self, paths: Collection[str]) -> Iterator[Doubt]:
+        builds = self._builds
+        for configuration in builds.configurations:
+            for failure in configuration.build.failures:
+                yield from self._of_failure(configuration, failure, paths)
+        withheld = {flag for scan in builds.scans_reading(paths) for flag in scan.command.withheld}
+        if withheld:
+            options = shlex.join(f"--drop-flag={flag}" for flag in sorted(withheld))
+            reason = f"the build has {min(withheld)}, which is not known to be safe to run"
+            yield Doubt(reason, f"To prove without it, add: {options}")
+        for path in sorted(paths):
+            for copy in builds.copies_in_builds(path):
+                if builds.bytes_of(copy) != builds.bytes_of(path) and not builds.is_generated(copy):
+                    yield Doubt(f"another build reads {copy} in its place, which differs")

@@ -4,26 +4,31 @@ Unlike other queries these run compilers and share their results, so they belong
 """
 
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.compiling.flags import Flag
 from incmap_tui.compiling.preprocessed import FileScan
-from incmap_tui.compiling.processes import scratch_folder
+from incmap_tui.compiling.scratch import scratch_folder
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Patch, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
-from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.diffs import diff_of
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
+from incmap_tui.proving.protected import why_protected
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.trial import Finding
+from incmap_tui.proving.watch import FileWatch
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import find_all_savings
 from incmap_tui.queries.scope import Scope
-from incmap_tui.storage.folders import is_under
 
+T = TypeVar("T")
+
+_MOST_ATTEMPTS = 3
 _UNDER_AN_IF = "it stands under an #if, and is added without one: check other platforms"
 
 
@@ -32,13 +37,35 @@ class ProofSession:
         self._scope, self._weighting = scope, scope.ask(find_weighting)
         if scope.graph.compilations_of.keys().isdisjoint(self._weighting.roots):
             raise UserError("savings are measured on compiled files, and the roots hold none")
-        self._builds = builds = Builds(scope.settings, scope.progress)
+        self._scratch, self._loads = scratch, 0
+        self._load()
+
+    def _load(self) -> None:
+        scope, self._loads = self._scope, self._loads + 1
+        scratch = f"{self._scratch}/{self._loads}"
+        os.mkdir(scratch)
+        self._prover = Prover(scope.settings, scratch, self._weigh, scope.progress)
+        self._builds = builds = self._prover.builds
         self._own_paths = {builds.id_of(path): path for path in builds.uses}
         self._roots = set(map(self._path_of, self._weighting.roots))
         self._excluded = set(map(self._path_of, scope.graph.excluded))
-        self._prover = Prover(builds, scope.settings, scratch, self._weigh, scope.progress)
         self._cuts: dict[Edge, Cut] = {}
         self._findings: dict[Edge, Finding] = {}
+
+    @property
+    def watch(self) -> FileWatch:
+        """Of the files as the latest results saw them."""
+        return self._prover.watch
+
+    def on_current_files(self, work: Callable[[], T]) -> T:
+        """The work is done again if a file has changed under it."""
+        for _ in range(_MOST_ATTEMPTS):
+            if self.watch.has_changed():
+                self._load()
+            result = work()
+            if not self.watch.has_changed():
+                return result
+        raise UserError("the files keep changing while they are proved; let any build end first")
 
     def _path_of(self, node: int) -> str:
         path = self._scope.graph.paths[node]
@@ -59,6 +86,17 @@ class ProofSession:
     def configurations(self) -> list[str]:
         return [configuration.build.database for configuration in self._builds.configurations]
 
+    @property
+    def adjustments(self) -> list[str]:
+        """How the commands that were run differ from those in the databases."""
+        builds = (configuration.build for configuration in self._builds.configurations)
+        return list(dict.fromkeys(clean(each) for build in builds for each in build.adjustments))
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every entry of every database could be preprocessed."""
+        return not any(each.build.failures for each in self._builds.configurations)
+
     def caveats(self, proofs: Collection[Proof]) -> list[str]:
         """What the verdicts do not cover."""
         configurations = self._builds.configurations
@@ -67,6 +105,8 @@ class ProofSession:
         compilers = clean(", ".join(sorted({scan.compiler for scan in scans})))
         noun = "configurations" if configurations[1:] else "configuration"
         caveats = [f"Verdicts hold for the {noun} tried: {names} ({compilers})."]
+        if self.adjustments:
+            caveats.append(f"They rest on changed commands: {'; '.join(self.adjustments)}.")
         working = [proof for proof in proofs if proof.verdict.works]
         if working and all(Flag("-D", "NDEBUG") in scan.command.flags for scan in scans):
             caveats.append(
@@ -102,22 +142,15 @@ class ProofSession:
             add_to=sorted(map(self._builds.id_of, paths_of(moved))) if works else [],
             reason=clean(finding.reason),
             caution=_UNDER_AN_IF if is_conditional else "",
+            remedy=clean(finding.remedy),
         )
 
     def _why_left_alone(self, edge: Edge, keeps: Collection[Edge]) -> str:
-        builds, cut, edits = self._builds, self._cuts[edge], self._findings[edge].edits
         if edge in keeps:
             return "it is marked must keep"
         if role_of(self._scope.graph, edge) == Role.OWN_HEADER:
             return "it is the source file's own header"
-        if any(map(builds.text_of(cut.includer).is_marked_to_stay, cut.directives)):
-            return "an IWYU pragma keeps it"
-        for path in sorted(paths_of(edits)):
-            if builds.is_generated(path):
-                return f"the build generates {builds.id_of(path)}"
-            if not is_under(path, builds.first.layout.top):
-                return f"{clean(os.path.basename(path))} lies outside the top folder (--source)"
-        return ""
+        return why_protected(self._builds, self._cuts[edge], self._findings[edge].edits)
 
     def make_patch(self, proofs: Sequence[Proof], keeps: Collection[Edge], *, moves: bool) -> Patch:
         """Of this session's proofs that work. Where two fail together, the larger saving stays."""
@@ -128,15 +161,17 @@ class ProofSession:
             elif proof.verdict == Verdict.REMOVABLE or moves:
                 chosen.append(proof.edge)
         whole, refused = self._prover.prove_together([self._findings[edge] for edge in chosen])
+        words = "it does not hold with the others" if chosen[1:] else "its last check fails"
         for place, finding in refused.items():
-            left_out[chosen[place]] = f"it does not hold with the others: {clean(finding.reason)}"
+            left_out[chosen[place]] = f"{words}: {clean(finding.reason)}"
         total = sum(self._weigh(scan.files) for scan in self._builds.first.build.scans)
         return Patch(
-            text=self._prover.diff_of(whole.edits) if whole else b"",
+            text=diff_of(self._builds, whole.edits) if whole else b"",
             cuts=[edge for edge in chosen if edge not in left_out],
             left_out=left_out,
             total=total,
             total_after=total - (whole.saves if whole else 0),
+            folder=self._builds.first.layout.top,
         )
 
 

@@ -11,7 +11,7 @@ from incmap_tui.compiling.database import HOW_TO_MAKE_ONE
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
-from incmap_tui.model.proofs import Patch, Proof, Verdict
+from incmap_tui.model.proofs import Patch, Proof, Verdict, unknown_summary
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import find_weighting
@@ -68,6 +68,8 @@ def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object
     return {
         "total": patch.total,
         "total_after": patch.total_after,
+        "apply_in": patch.folder,
+        "unknown": sum(proof.verdict == Verdict.UNKNOWN for proof in proofs),
         "proofs": [
             {
                 "source": graph.ids[proof.edge[0]],
@@ -77,6 +79,7 @@ def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object
                 "saves": proof.saves,
                 "add_to": proof.add_to,
                 "reason": "; ".join(filter(None, [proof.reason, proof.caution])),
+                "remedy": proof.remedy or None,
                 "in_patch": proof.edge in patch.cuts,
                 "left_out": patch.left_out.get(proof.edge),
             }
@@ -130,23 +133,31 @@ def run(context: Context) -> int:
     is_ranked = not (edges or plan.plan.cuts)
     if is_ranked:
         edges = [cut.edge for cut in scope.ask(rank_cuts, plan, args.limit or None, False).cuts]
-    proofs = []
-    with proof_session(scope) as session:
+
+    def prove_all() -> tuple[list[Proof], list[Proof], Patch]:
+        proofs = []
         for done, edge in enumerate(edges):
             context.progress.heading = f"Cut {done + 1:,} of {len(edges):,}: "
             proofs.append(session.prove(edge))
         context.progress.heading = "The patch: "
         worthwhile = [proof for proof in proofs if proof.saves > 0 or not is_ranked]
-        patch = session.make_patch(worthwhile, plan.keeps, moves=args.moves)
+        return proofs, worthwhile, session.make_patch(worthwhile, plan.keeps, moves=args.moves)
+
+    with proof_session(scope) as session:
+        proofs, worthwhile, patch = session.on_current_files(prove_all)
+    trust = trust_in_whole(graph)
+    trust = trust._replace(complete=trust.complete and session.is_complete)
     idle = (p.edge for p in proofs if p.verdict.works and p not in worthwhile)
     patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
-    summary = [_patch_summary(worthwhile, patch, unit, moves=args.moves), *session.caveats(proofs)]
+    summary = [_patch_summary(worthwhile, patch, unit, moves=args.moves)]
+    summary += [*unknown_summary(proofs), *session.caveats(proofs)]
     if args.json:
         fields = {"unit": unit.name, **_fields(graph, proofs, patch)}
         fields["configurations"] = session.configurations
+        fields["adjustments"] = session.adjustments
         if args.patch:
             fields["patch"] = patch.text.decode(errors="surrogateescape")
-        context.print_json(fields, trust_in_whole(graph))
+        context.print_json(fields, trust)
     elif args.patch:
         context.print_document(patch.text)
         for proof in proofs:
@@ -160,9 +171,7 @@ def run(context: Context) -> int:
         for line in summary:
             context.inform(line)
         if patch.cuts:
-            context.inform(f"Apply it in {scope.project.checkout}")
+            context.inform(f"Apply it in {patch.folder}")
     else:
-        context.print_lines(
-            [*_lines(graph, proofs, patch, unit), "", *summary], trust_in_whole(graph)
-        )
+        context.print_lines([*_lines(graph, proofs, patch, unit), "", *summary], trust)
     return 0

@@ -10,6 +10,7 @@ from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import AppliedPlan
+from incmap_tui.model.proofs import Proof, Verdict
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.cuts import rank_cuts
 
@@ -30,6 +31,14 @@ def _require_cuts(explorer: Explorer) -> AppliedPlan:
     return explorer.workspace.plan
 
 
+def _show_outcome(explorer: Explorer, text: str, proofs: list[Proof], *, is_good: bool) -> None:
+    """The line is short, so the reasons stay in the detail pane."""
+    if unknown := [proof for proof in proofs if proof.verdict == Verdict.UNKNOWN]:
+        remedy = next((proof.remedy for proof in unknown if proof.remedy), "The detail says why.")
+        text = f"{text} {len(unknown):,} unknown. {remedy}"
+    explorer.show_message(text, "good" if is_good and not unknown else "warning")
+
+
 def prove_ranking(explorer: Explorer) -> ActionResult:
     workspace, here = explorer.workspace, explorer.place.screen
     queue = workspace.proof_queue
@@ -38,18 +47,17 @@ def prove_ranking(explorer: Explorer) -> ActionResult:
         explorer.show_message(f"Proving has stopped. {keys.PROVE} goes on from there.")
         return None
     _require_build(explorer)
-    screen = here if isinstance(here, CutsScreen) else CutsScreen()
+    screen = here if isinstance(here, CutsScreen) and not here.redundant else CutsScreen()
     question = workspace.plan, screen.limit(workspace), screen.with_roles
     ranked = [cut.edge for cut in workspace.wait_for(_RANKING_WAIT, rank_cuts, *question).cuts]
 
     def report() -> None:
-        working = sum(queue.proofs[edge].verdict.works for edge in ranked)
-        explorer.show_message(f"Proved {count_of(len(ranked), 'cut')}; {working:,} can go.", "good")
+        proofs = [queue.proofs[edge] for edge in ranked if edge in queue.proofs]
+        working = sum(proof.verdict.works for proof in proofs)
+        text = f"Proved {count_of(len(ranked), 'cut')}; {working:,} can go."
+        _show_outcome(explorer, text, proofs, is_good=True)
 
-    if unproved := [edge for edge in ranked if edge not in queue.proofs]:
-        queue.prove_in_turn(unproved, report)
-    else:
-        report()
+    queue.prove_in_turn(ranked, report)
     return None if screen is here else screen
 
 
@@ -69,10 +77,12 @@ def _report_patch(explorer: Explorer, plan: AppliedPlan, path: str = "") -> None
     text = f"Proved as a whole, with {held}: {change}."
     if path and patch.cuts:
         explorer.planner.write_export(typed_path(path), patch.text)
-        text = f"Wrote {path} with {held}, for git apply."
+        text = f"Wrote {path} with {held}, for git apply in {patch.folder}."
     elif path:
         text = "No cut of the plan can go into a patch, so none was written."
-    explorer.show_message(text, "good" if len(patch.cuts) == len(plan.cuts) else "warning")
+    verdicts = explorer.workspace.proof_queue.proofs
+    proofs = [verdicts[edge] for edge in plan.cuts if edge in verdicts]
+    _show_outcome(explorer, text, proofs, is_good=len(patch.cuts) == len(plan.cuts))
 
 
 def prove_here(explorer: Explorer) -> None:
@@ -90,7 +100,6 @@ def export_patch(explorer: Explorer) -> Prompt:
     def write(text: str) -> None:
         plan, queue = _require_cuts(explorer), explorer.workspace.proof_queue
         explorer.planner.check_export(typed_path(text))
-        # Afresh, as the files may have changed since the plan was proved.
         queue.prove_next(plan, partial(_report_patch, explorer, plan, text))
 
     _require_cuts(explorer)

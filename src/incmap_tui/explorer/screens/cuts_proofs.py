@@ -20,7 +20,7 @@ _STYLES: dict[Verdict, Style] = {
 _MEANINGS = {
     Verdict.REMOVABLE: "The line can go.",
     Verdict.MOVABLE: "It can go, once the files that relied on it have it.",
-    Verdict.CHANGES_CODE: "It compiles without it, but not to the same code.",
+    Verdict.CHANGES_CODE: "It compiles without it, but not to the same code or types.",
     Verdict.NEEDED: "It does not compile without it.",
     Verdict.UNKNOWN: "The check could not be made.",
 }
@@ -58,6 +58,8 @@ def describe_proof(page: PaneContext, proof: Proof) -> Listing:
         parts += [BLANK, *wrap(f"Note: {proof.caution}.", page.width, "likely")]
     if not proof.verdict.works:
         parts += [BLANK, *wrap(proof.reason, page.width, "warning")]
+    if proof.remedy:
+        parts += [BLANK, *wrap(proof.remedy, page.width, "")]
     patch = queue.patch_for(workspace.plan)
     if patch and proof.edge in patch.left_out:
         text = f"Not in the patch: {patch.left_out[proof.edge]}"

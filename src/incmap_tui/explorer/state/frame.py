@@ -16,6 +16,7 @@ class Frame(NamedTuple):
 
 def next_frame(explorer: Explorer) -> Frame:
     """After anything has changed: ask for what the panes need now, and let go of the rest."""
+    explorer.workspace.proof_queue.check_before_showing()
     explorer.build_panes()
     row = explorer.panes[Pane.MAIN].row
     frame = Frame(

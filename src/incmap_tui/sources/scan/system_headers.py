@@ -8,7 +8,8 @@ from typing import NamedTuple
 from incmap_tui.compiling.database import SEARCH_VARIABLES
 from incmap_tui.compiling.messages import first_error, read_setup
 from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
-from incmap_tui.compiling.processes import Job, Runner, scratch_folder
+from incmap_tui.compiling.processes import Job, Runner
+from incmap_tui.compiling.scratch import scratch_folder
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.evidence import Evidence, Origin

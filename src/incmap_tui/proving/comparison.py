@@ -1,0 +1,151 @@
+"""Targets compiled with some edits and without, and all that differs."""
+
+import os
+from collections.abc import Sequence
+
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.compile_runner import Compiled, CompileRunner, ObjectFile
+from incmap_tui.proving.declarations import changed_declaration
+from incmap_tui.proving.edits import UNEDITED, Edits
+from incmap_tui.proving.objects import difference, link_difference
+from incmap_tui.proving.shadow_runner import CompileFailure
+from incmap_tui.proving.targets import SYNTAX_CHECK, CompileMode, CompileTarget
+from incmap_tui.proving.texts import PreprocessedText
+from incmap_tui.proving.unchecked import Doubt
+
+_REAL = CompileMode()
+_LINES_KEPT = CompileMode(keeps_lines=True)
+_PLAIN = CompileMode(is_plain=True)
+_PLAIN_LINES_KEPT = CompileMode(keeps_lines=True, is_plain=True)
+
+
+class EditComparison:
+    def __init__(self, builds: Builds, runner: CompileRunner, edits: Edits) -> None:
+        self._builds, self._runner, self._edits = builds, runner, edits
+        self.errors: dict[CompileTarget, CompileFailure] = {}  # of targets that compile unedited
+        self.changes: dict[CompileTarget, str] = {}
+        self.doubts: list[Doubt] = []
+        self.excused: set[str] = set()  # what differs in the real objects, and does not count
+        self._not_elf: set[CompileTarget] = set()
+
+    def name_of(self, target: CompileTarget) -> str:
+        return self._builds.id_of(target.path) + self._builds.place_words_of(target.scan)
+
+    def _texts(
+        self, targets: Sequence[CompileTarget]
+    ) -> dict[CompileTarget, tuple[PreprocessedText, PreprocessedText]]:
+        """Before and after, of those that have both."""
+        before = self._runner.texts.preprocess(targets, UNEDITED)
+        after = self._runner.texts.preprocess(targets, self._edits)
+        return {
+            target: (old, new)
+            for target in targets
+            if isinstance(old := before[target], PreprocessedText)
+            and isinstance(new := after[target], PreprocessedText)
+        }
+
+    def with_new_text(self, targets: Sequence[CompileTarget]) -> list[CompileTarget]:
+        same = {
+            t for t, (old, new) in self._texts(targets).items() if old.code_hash == new.code_hash
+        }
+        return [target for target in targets if target not in same]
+
+    def _note_failure(self, target: CompileTarget, before: Compiled, after: Compiled) -> None:
+        name = self.name_of(target)
+        if isinstance(before, CompileFailure) and not before.is_error:
+            self.doubts.append(Doubt(f"{name} could not be checked: {before.message}"))
+        elif isinstance(before, CompileFailure):
+            if target.makes_object:  # a header that never compiled alone need not do so now
+                self.doubts.append(Doubt(f"{name} fails unedited: {before.message}"))
+        elif isinstance(after, CompileFailure) and after.is_error:
+            self.errors[target] = after
+        elif isinstance(after, CompileFailure):
+            self.doubts.append(Doubt(f"{name} could not be checked: {after.message}"))
+
+    def _compile(
+        self, targets: Sequence[CompileTarget], mode: CompileMode
+    ) -> dict[CompileTarget, tuple[ObjectFile, ObjectFile]]:
+        """Before and after, of those that compile both times. What else happens is noted."""
+        edited, pairs = self._runner.compile(targets, self._edits, mode), {}
+        # A clean check of the syntax has nothing to be compared with.
+        wanted = [target for target in targets if edited[target] != ObjectFile()]
+        unedited = self._runner.compile(wanted, UNEDITED, mode)
+        for target, after in edited.items():
+            before = unedited.get(target, after)
+            if isinstance(before, CompileFailure) or isinstance(after, CompileFailure):
+                self._note_failure(target, before, after)
+            elif new := [warning for warning in after.warnings if warning not in before.warnings]:
+                self.errors[target] = new[0]
+            else:
+                pairs[target] = before, after
+        return pairs
+
+    def _differences(
+        self, targets: Sequence[CompileTarget], mode: CompileMode
+    ) -> dict[CompileTarget, str]:
+        """Those that another mode may yet excuse. What may fail a link is a change at once."""
+        found = {}
+        for target, objects in self._compile(targets, mode).items():
+            before, after = (self._runner.code_of(target, each) for each in objects)
+            if not before.is_elf:
+                self._not_elf.add(target)
+            if not (change := difference(before, after)):
+                continue
+            if link_difference(before, after):
+                self.changes[target] = f"{self.name_of(target)} {change}"
+            else:
+                found[target] = change
+        return found
+
+    def _has_respelled_files(self, target: CompileTarget) -> bool:
+        before, after = self._texts([target])[target]
+        pairs = ((file, before.code.get(path, file)) for path, file in after.code.items())
+        return any(new.name != old.name for new, old in pairs)
+
+    def _compare_objects(self, targets: Sequence[CompileTarget]) -> None:
+        differing = self._differences(targets, _REAL)
+
+        def look_again(mode: CompileMode, chosen: list[CompileTarget], excuse: str = "") -> None:
+            if self.errors or self.changes:
+                return  # the verdict is settled
+            for target in chosen:
+                del differing[target]
+            remaining = self._differences(chosen, mode)
+            differing.update(remaining)
+            if excuse and len(remaining) < len(chosen):
+                self.excused.add(excuse)
+
+        look_again(_PLAIN, [target for target in differing if target in self._not_elf])
+        look_again(_LINES_KEPT, [t for t in differing if t not in self._not_elf], "line numbers")
+        respelled = list(filter(self._has_respelled_files, differing))
+        look_again(_PLAIN_LINES_KEPT, respelled, "how __FILE__ is spelled")
+        sanitized = [target for target in differing if target.gcc_sanitizers]
+        look_again(_PLAIN_LINES_KEPT, sanitized, "the sanitizers' own records")
+        look_again(_PLAIN_LINES_KEPT, [t for t in differing if t in self._not_elf], "line numbers")
+        if not (self.errors or self.changes):
+            self.changes = {t: f"{self.name_of(t)} {change}" for t, change in differing.items()}
+
+    def _compare_declarations(self, targets: Sequence[CompileTarget]) -> None:
+        written = os.fsencode("".join(edit.added for edit in self._edits))
+        for target, (before, after) in self._texts(targets).items():
+            if target.is_assembly or target in self.changes:
+                continue
+            new = after.brought - before.code.keys()
+            code = {path: file for path, file in after.code.items() if path not in new}
+            if found := changed_declaration(before.code, code, self._builds.uses, written):
+                path, what = found
+                name = self._builds.id_of(path) if path in self._builds.uses else path
+                self.changes[target] = (
+                    f"in {self.name_of(target)}, {name} changes: {what}."
+                    " Types may now differ between files"
+                )
+
+    def check(self, targets: Sequence[CompileTarget], *, syntax_only: bool = False) -> None:
+        with_objects = [target for target in targets if target.makes_object and not syntax_only]
+        others = [target for target in targets if not target.makes_object or syntax_only]
+        passed = list(self._compile([each for each in others if each.header], SYNTAX_CHECK))
+        entries = [each for each in others if not each.header]
+        passed += self._compile(entries, SYNTAX_CHECK._replace(keeps_lines=False))
+        self._compare_objects(with_objects)
+        if not self.errors:
+            self._compare_declarations(passed + with_objects)

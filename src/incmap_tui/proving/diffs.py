@@ -1,0 +1,49 @@
+"""Edits as a unified diff, which `git apply` takes in the top folder."""
+
+import difflib
+import os
+import re
+from collections.abc import Iterator
+
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.edits import Edits, paths_of, within
+from incmap_tui.proving.generated import repository_of
+
+_NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\]')
+
+
+def _diff_name(name: bytes) -> bytes:
+    """As Git writes it."""
+    if _NEEDS_QUOTES.search(name):
+        return b'"' + _NEEDS_QUOTES.sub(lambda found: b"\\%03o" % found[0][0], name) + b'"'
+    return name + b"\t" * (b" " in name)
+
+
+def _file_diff(name: str, before: bytes, after: bytes, *, as_git: bool) -> Iterator[bytes]:
+    old_lines, new_lines = (re.findall(rb"[^\n]*\n|[^\n]+", text) for text in (before, after))
+    old, new = (_diff_name(side + os.fsencode(name)) for side in (b"a/", b"b/"))
+    if as_git:
+        yield b"diff --git %s %s\n" % (old.rstrip(b"\t"), new.rstrip(b"\t"))
+    for line in difflib.diff_bytes(difflib.unified_diff, old_lines, new_lines, old, new):
+        yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
+
+
+def _prefix_for_git(top: str, names: list[str]) -> str:
+    """In a subfolder, Git takes a name that starts like the subfolder's to be from the root.
+
+    Only Git's own header, whose names are always from the root, leaves it nothing to guess.
+    """
+    prefix = os.path.relpath(top, repository_of(top) or top) + "/"
+    is_misread = any((side + n).startswith(prefix) for n in names for side in ("", "a/", "b/"))
+    return prefix if is_misread else ""
+
+
+def diff_of(builds: Builds, edits: Edits) -> bytes:
+    layout = builds.first.layout
+    names = {path: layout.id_of(path) for path in sorted(paths_of(edits))}
+    prefix = _prefix_for_git(layout.top, list(names.values()))
+    lines: list[bytes] = []
+    for path, name in names.items():
+        after = builds.text_of(path).edited(within(edits, [path]), keep_numbers=False)
+        lines += _file_diff(prefix + name, builds.bytes_of(path), after, as_git=bool(prefix))
+    return b"".join(lines)

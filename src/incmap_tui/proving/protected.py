@@ -1,0 +1,51 @@
+"""Cuts that hold, and still do not go into a patch."""
+
+import os
+import re
+
+from incmap_tui.model.text import clean
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.edits import Cut, Edits, paths_of
+from incmap_tui.sources.directives import Directive, split_lines
+from incmap_tui.storage.folders import is_under
+
+_PRAGMA = re.compile(r"(?://|/\*)\s*IWYU pragma: *(\w+)(.*)")
+_KEEPING_BLOCKS = ("keep", "exports")
+
+
+def _pragmas_in(builds: Builds, path: str) -> dict[str, str]:
+    return dict(_PRAGMA.findall(builds.text_of(path).text))
+
+
+def _is_marked_to_stay(text: str, directive: Directive) -> bool:
+    own = {word for comment in directive.comments for word, _ in _PRAGMA.findall(comment)}
+    above = "\n".join(line.text for line in split_lines(text)[: directive.line - 1])
+    words = (word.partition("_") for word, _ in _PRAGMA.findall(above))
+    blocks = {name: side for side, _, name in words if side in ("begin", "end")}
+    is_in_block = any(blocks.get(name) == "begin" for name in _KEEPING_BLOCKS)
+    return is_in_block or not own.isdisjoint(("keep", "export", "associated"))
+
+
+def _pragma_against(builds: Builds, cut: Cut, edits: Edits) -> str:
+    text, target = builds.text_of(cut.includer).text, _pragmas_in(builds, cut.target)
+    if "always_keep" in target or any(_is_marked_to_stay(text, d) for d in cut.directives):
+        return "an IWYU pragma keeps it"
+    receivers = sorted(paths_of(edits - cut.edits))
+    is_compiled = any(use.scan.source == cut.includer for use in builds.uses[cut.includer])
+    if "private" in target and (receivers or not is_compiled):
+        return "an IWYU pragma makes it private, so others must reach it through this header"
+    for path in receivers:
+        for word, rest in _PRAGMA.findall(builds.text_of(path).text):
+            if word == "no_include" and cut.spelling[1:-1] in re.split(r'["<>]', rest):
+                return f"an IWYU pragma keeps it out of {builds.id_of(path)}"
+    return ""
+
+
+def why_protected(builds: Builds, cut: Cut, edits: Edits) -> str:
+    """`edits` are the cut's own, with any that it needs in other files."""
+    for path in sorted(paths_of(edits)):
+        if builds.is_generated(path):
+            return f"the build generates {builds.id_of(path)}"
+        if not is_under(path, builds.first.layout.top):
+            return f"{clean(os.path.basename(path))} lies outside the top folder (--source)"
+    return _pragma_against(builds, cut, edits)

@@ -1,0 +1,80 @@
+"""Running the commands of targets under some edits, and reading their errors."""
+
+import os
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.messages import FileLine, first_error, places_behind_error
+from incmap_tui.compiling.processes import Job, Result, Runner
+from incmap_tui.compiling.search import Resolver
+from incmap_tui.model.progress import Progress
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.edits import Edits, unedited_line, within
+from incmap_tui.proving.shadow import ShadowTree
+from incmap_tui.proving.targets import CompileTarget, command_of
+
+_TIMEOUT = 600.0  # seconds for one file
+
+
+class CompileFailure(NamedTuple):
+    message: str
+    places: tuple[FileLine, ...] = ()  # the project's files behind it, the most direct first
+    is_error: bool = False  # in the code; otherwise the check itself could not be made
+
+
+class ShadowRunner:
+    def __init__(self, builds: Builds, scratch: str, progress: Progress) -> None:
+        self.builds, self.scratch, self._progress = builds, scratch, progress
+        self.resolver = Resolver(stands_for_root=scratch + "/tree")
+        self.command = cache(self._make_command)
+        self._runner = Runner(scratch, builds.settings.timeout or _TIMEOUT)
+
+    @cached_property
+    def tree(self) -> ShadowTree:
+        return ShadowTree(self.scratch + "/tree", self.builds)
+
+    def _make_command(self, target: CompileTarget) -> Command:
+        command = command_of(target, self.scratch + "/alone")
+        if not target.header:
+            return self.tree.command_of(command)
+        with open(command.file, "w") as file:
+            file.write("typedef int incmap_alone;\n")  # C forbids an empty file
+        return self.tree.command_of(command)._replace(file=command.file)
+
+    def run(
+        self, flags: Mapping[CompileTarget, Sequence[str]], edits: Edits, *, keeps_lines: bool
+    ) -> "closing[Generator[tuple[CompileTarget, Result], None, None]]":
+        jobs = {}
+        for target, extra in flags.items():
+            command = self.command(target)
+            jobs[target] = Job(command.words(*extra), command.directory, command.variables)
+        if jobs:
+            self.tree.apply(edits, keep_numbers=keeps_lines)
+        total = len(jobs)
+        return closing(
+            self._runner.run(jobs, lambda done: self._progress("Compiling", done, total))
+        )
+
+    def error_at(
+        self, target: CompileTarget, message: str, places: Sequence[FileLine], shifting: Edits
+    ) -> CompileFailure:
+        """`shifting` are the edits that have moved lines. The user's files have not had them."""
+        directory, own = self.command(target).directory, []
+        for file, line in places:
+            path = self.resolver.real_path(os.path.join(directory, file))
+            if path in self.builds.uses:
+                own.append(FileLine(path, unedited_line(within(shifting, [path]), line)))
+                if message.startswith(start := f"{file}:{line}:"):
+                    place = f"{self.builds.id_of(path)}:{own[-1].line}:"
+                    message = place + message.removeprefix(start)
+        message = message.replace(self.tree.root, "")
+        return CompileFailure(message, tuple(own), is_error=bool(places))
+
+    def failure(self, target: CompileTarget, result: Result, shifting: Edits) -> CompileFailure:
+        if result.abort_cause:
+            return CompileFailure(result.abort_cause.replace(self.tree.root, ""))
+        message = first_error(result.messages, result.code)
+        return self.error_at(target, message, places_behind_error(result.messages), shifting)

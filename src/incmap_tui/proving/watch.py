@@ -1,0 +1,52 @@
+"""Whether the files that verdicts rest on are still as they were."""
+
+import os
+import time
+from collections.abc import Mapping
+
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.shadow import folders_on_the_way, names_in_use
+from incmap_tui.storage.files import file_state
+
+
+class FileWatch:
+    def __init__(self, builds: Builds, since: int) -> None:
+        """The builds were read from the moment `since` on, in nanoseconds."""
+        scans = builds.scans_reading(builds.uses)
+        searches = {scan.search for scan in scans}
+        paths = {file.path for scan in scans for file in scan.files}
+        for configuration in builds.configurations:
+            paths.add(configuration.build.database)
+            paths.update(failure.source for failure in configuration.build.failures)
+        self.states = {path: file_state(path) for path in paths}
+        self._was_changing = any(_changed_since(path, since) for path in builds.uses)
+        self._names = names_in_use(builds)
+        folders = folders_on_the_way(builds).union(*(search.named_folders for search in searches))
+        self._folders = {folder: self._state_of_folder(folder) for folder in folders}
+
+    def _state_of_folder(self, folder: str) -> object:
+        """An editor's backup, or a patch, is no change: nothing includes it."""
+        try:
+            with os.scandir(folder) as entries:
+                known = [entry for entry in entries if entry.name in self._names]
+        except OSError:
+            return None
+        links = {each.name: os.path.realpath(each) for each in known if each.is_symlink()}
+        return os.path.realpath(folder), {each.name for each in known}, links
+
+    def add(self, states: Mapping[str, str]) -> None:
+        self.states = dict(states) | self.states
+
+    def has_changed(self) -> bool:
+        return (
+            self._was_changing
+            or any(file_state(path) != state for path, state in self.states.items())
+            or any(self._state_of_folder(f) != state for f, state in self._folders.items())
+        )
+
+
+def _changed_since(path: str, moment: int) -> bool:
+    try:
+        return moment <= os.stat(path).st_ctime_ns <= time.time_ns()
+    except OSError:
+        return True
