@@ -7,6 +7,7 @@ from hypothesis import settings
 from benchmarks.reference import unpack
 from driving import OPEN_USERS
 from incmap_tui.cli.main import main
+from incmap_tui.compiling.processes import Runner
 from projects import Project
 from support import Run
 
@@ -74,3 +75,18 @@ def answer(incmap):
         return json.loads(result.out)
 
     return run
+
+
+@pytest.fixture
+def steady_clock(monkeypatch):
+    """A compiler takes a second: two for an object, but a tenth with a precompiled header."""
+    run = Runner.run
+
+    def run_steadily(self, jobs, *arguments, **keywords):
+        for key, result in run(self, jobs, *arguments, **keywords):
+            words = jobs[key].words
+            seconds = 2.0 if "-c" in words and "-fsyntax-only" not in words else 1.0
+            has_pch = "-include-pch" in words or "-Werror=invalid-pch" in words
+            yield key, result._replace(seconds=0.1 if has_pch else seconds)
+
+    monkeypatch.setattr(Runner, "run", run_steadily)

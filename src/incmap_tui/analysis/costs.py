@@ -14,7 +14,7 @@ from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Adjacency, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import BYTES, FILES, LINES, Unit
+from incmap_tui.model.units import BYTES, FILES, LINES, SECONDS, Unit
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
 _STEP = "Adding up costs"
@@ -33,7 +33,7 @@ class Weighting:
 
     @property
     def is_estimate(self) -> bool:
-        return self.unit == BYTES and not self.compilations
+        return self.unit == SECONDS or (self.unit == BYTES and not self.compilations)
 
     @cached_property
     def root_set(self) -> frozenset[int]:

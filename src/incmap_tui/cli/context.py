@@ -7,15 +7,23 @@ from functools import cached_property
 
 from incmap_tui.analysis.selection import find_file
 from incmap_tui.cli.finding import build_offer, choose_input, real_costs_offer
+from incmap_tui.cli.formatting import with_numbers
 from incmap_tui.cli.options import read_settings
 from incmap_tui.cli.pipes import as_file
-from incmap_tui.cli.terminal import ProgressLine, locale_is_utf8, print_error, write_out
+from incmap_tui.cli.terminal import (
+    ProgressLine,
+    locale_is_utf8,
+    print_error,
+    write_error,
+    write_out,
+)
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean, usual_folder
+from incmap_tui.model.units import UNITS
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.load_report import may_lack_branches
@@ -146,6 +154,12 @@ class Context:
         self.progress.clear()
         print_error(self.program, to_ascii(message) if self._ascii else message)
 
+    def report(self, lines: Iterable[str]) -> None:
+        """Like `inform`, for lines that may be pasted elsewhere."""
+        self.progress.clear()
+        text = "".join(line + "\n" for line in lines)
+        write_error(to_ascii(text.replace("→", "->")) if self._ascii else text)
+
     def warn(self, message: str) -> None:
         self.inform(f"warning: {message}")
 
@@ -161,6 +175,8 @@ class Context:
 
     def print_json(self, fields: dict[str, object], trust: Trust | None = None) -> None:
         self.progress.clear()
+        if unit := UNITS.get(str(fields.get("unit"))):
+            fields = with_numbers(fields, unit)
         write_out(json.dumps(fields | (trust._asdict() if trust else {}), indent=2) + "\n")
 
     def print_document(self, text: str | bytes) -> None:

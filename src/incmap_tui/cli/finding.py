@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from incmap_tui.cli.options import read_settings
-from incmap_tui.compiling.database import CMAKE_COMMAND, find_database
+from incmap_tui.compiling.database import CMAKE_COMMAND, HOW_TO_MAKE_ONE, find_database
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
@@ -27,6 +27,12 @@ def build_offer(folders: list[str]) -> str:
     if found is None:
         return ""
     return clean(f"There is a compile database: --build {shlex.quote(found)} runs its compilers.")
+
+
+def require_build(args: Namespace, reason: str) -> None:
+    if not args.build:
+        need = f"{reason}, so it needs --build PATH: a compile_commands.json."
+        raise UserError(f"{need} To make one:\n{HOW_TO_MAKE_ONE}\n{build_offer(['.'])}".rstrip())
 
 
 def real_costs_offer(folder: str) -> str:

@@ -2,15 +2,36 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from incmap_tui.analysis.cycles import Cycle
 from incmap_tui.analysis.reach import spanning_tree
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.text import count_of, first_few
+from incmap_tui.model.units import Unit
 from incmap_tui.queries.dependencies import Dependencies
 
 _TREE_MARKS = {"": "", "repeat": "  (*)", "cycle": "  (cycle)"}
+_COST_FIELDS = (
+    "total",
+    "total_before",
+    "total_after",
+    "before",
+    "after",
+    "saves",
+    "adds",
+    "pulls_in",
+)
 _MAX_INDENT = 40  # levels; deeper lines carry their depth, so that output stays linear
+
+
+def with_numbers(value: Any, unit: Unit, name: str = "") -> Any:
+    """A command's JSON, with each cost in the unit itself, and not in its steps."""
+    if isinstance(value, dict):
+        return {key: with_numbers(inner, unit, key) for key, inner in value.items()}
+    if isinstance(value, list) and unit.steps > 1:
+        return [with_numbers(inner, unit) for inner in value]
+    return unit.number(value) if name in _COST_FIELDS and isinstance(value, int) else value
 
 
 def ids_of(graph: Graph, nodes: Iterable[int]) -> list[str]:

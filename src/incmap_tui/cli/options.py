@@ -214,11 +214,15 @@ def add_cost_options(parser: Parser) -> None:
         choices=tuple(UNITS),
         help="the unit of cost (default: the first of bytes, lines and files that is known)",
     )
+    add_commits(parser)
+
+
+def add_commits(parser: Parser) -> None:
     parser.add_argument(
         "--commits",
         type=_parse_positive,
         metavar="N",
-        help=f"for churn, read this much of git's history (default: {DEFAULT_COMMITS})",
+        help=f"to see what changes, read this much of git's history (default: {DEFAULT_COMMITS})",
     )
 
 

@@ -18,6 +18,7 @@ from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.structure import list_cycles
 from incmap_tui.queries.summary import SUMMARY_ROWS, summarize, summarize_churn
+from incmap_tui.queries.times import split_time
 from incmap_tui.storage.plans import read_plan
 
 _MAPS_LISTED = 10
@@ -32,7 +33,7 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     at_least = "" if summary.trust.complete else "at least "
     yield f"{count_of(summary.files, 'file')}, {at_least}{count_of(summary.includes, 'include')}"
     yield f"Total {summary.weighting.unit.amount(summary.total)}. {summary.weighting.description}"
-    yield from summary.trust.caveats
+    yield from filter(None, [str(scope.ask(split_time)), *summary.trust.caveats])
     if caveat := scope.ask(find_roots).caveat:
         yield f"{caveat} --roots '*' counts every file."
     yield "\nHeaviest, by share of the total"

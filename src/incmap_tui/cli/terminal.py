@@ -69,6 +69,11 @@ def write_out(output: str | bytes) -> None:
             sys.stdout.write(output)
 
 
+def write_error(text: str) -> None:
+    with _reader_may_leave(sys.stderr):
+        sys.stderr.write(text)
+
+
 def print_error(program: str, message: str) -> None:
     lines = with_given_names(message).split("\n")
     with _reader_may_leave(sys.stderr):

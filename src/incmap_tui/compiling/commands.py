@@ -11,6 +11,7 @@ from incmap_tui.compiling.flags import (
     PRECOMPILED_SUFFIXES,
     Flag,
 )
+from incmap_tui.compiling.languages import language_of
 from incmap_tui.model.file_types import is_header
 
 
@@ -26,6 +27,11 @@ class Command(NamedTuple):
     @property
     def source(self) -> str:
         return os.path.join(self.directory, self.file)
+
+    @property
+    def language(self) -> str:
+        by_cxx_driver = "++" in os.path.basename(self.compiler)
+        return language_of(self.file, self.value_of("-x") or "", by_cxx_driver)
 
     @property
     def compiles_header(self) -> bool:

@@ -85,6 +85,7 @@ class EntryReader:
         self.skipped: list[Note] = []
         self.failures: list[ScanFailure] = []
         self.directories: set[str] = set()
+        self.objects: dict[Command, list[str]] = {}
         self._folder = cache(lambda *place: WorkingFolder(place[0], path_map, place[1]))
         self._find_program = cache(self._look_for_program)
         self._real_path = cache(os.path.realpath)
@@ -279,6 +280,8 @@ class EntryReader:
                 if not is_preprocessed(language_of(step.file, step.language)):
                     raise Unusable("it is not C or C++, but may include headers", "")
                 commands.append(self._command_of(step, headers, replaces_all))
+                named = (words[-1] for words in with_values(step.entry.words) if words[0] == "-o")
+                self.objects.setdefault(commands[-1], []).extend(named)
             except Unusable as reason:
                 source, paths = self._real_path(step.source), self._named_paths(step)
                 self.failures.append(ScanFailure(source, str(reason), paths, reason.remedy))

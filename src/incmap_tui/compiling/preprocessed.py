@@ -13,7 +13,7 @@ from incmap_tui.model.errors import FormatError
 
 READING_FLAGS = ("-E", "-dI", "-v")
 # The marker for entering a file (1) or coming back to one (2).
-_CHANGE_OF_FILE = re.compile(rb'\n# (\d+) "([^\n]*)" ([12])(?: [34])*(?=\n)')
+CHANGE_OF_FILE = re.compile(rb'\n# (\d+) "([^\n]*)" ([12])(?: [34])*(?=\n)')
 _MARKER = re.compile(rb'\n# (\d+) "([^\n]*)"(?: [34])*(?=\n|$)')
 _INCLUDE = re.compile(rb'\n#(include|include_next|import|__include_macros) ("[^\n"]*"|<[^\n>]*>).*')
 _RAW_STRING = re.compile(rb'R"([^\s()\\"]{0,16})\(.*?\)\1"', re.S)
@@ -103,7 +103,7 @@ def _read_section(text: bytes, line: int, name: bytes) -> _Section:
     )
 
 
-def _unescaped(name: bytes) -> str:
+def unescaped(name: bytes) -> str:
     def character(found: re.Match[bytes]) -> bytes:
         if len(found[1]) == 3:
             return bytes([int(found[1], 8) & 255])
@@ -142,7 +142,7 @@ class OutputReader:
     def _place(self, directory: str, name: bytes) -> tuple[str, str, str]:
         """The path as printed, its real path, and its folder's."""
         if (directory, name) not in self._places:
-            path, resolver = os.path.join(directory, _unescaped(name)), self._resolver
+            path, resolver = os.path.join(directory, unescaped(name)), self._resolver
             folder = resolver.real_folder(os.path.dirname(path))
             self._places[directory, name] = path, resolver.real_path(path), folder
         return self._places[directory, name]
@@ -158,7 +158,7 @@ class OutputReader:
 
     def read(self, output: bytes, directory: str, source: str, search: Search) -> Reading:
         """Raises `FormatError` for output that is not a preprocessor's."""
-        pieces = _CHANGE_OF_FILE.split(b"\n" + output)
+        pieces = CHANGE_OF_FILE.split(b"\n" + output)
         if not (start := _MARKER.match(pieces[0])):
             raise FormatError("its output is not that of GCC or Clang")
         printed, path, folder = self._place(directory, os.fsencode(source).replace(b"\\", b"\\\\"))

@@ -1,12 +1,13 @@
 """Running many compilers at once, so that none outlives its caller."""
 
 import os
+import resource
 import selectors
 import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import IO, NamedTuple, TypeVar
@@ -18,7 +19,7 @@ from incmap_tui.storage.files import cause_of
 T = TypeVar("T")
 
 MAX_OUTPUT_BYTES = 512 * 1024 * 1024
-_MAX_MESSAGE_BYTES = 256 * 1024
+_MAX_MESSAGE_BYTES = 2 * 1024 * 1024
 _TICK = 0.1  # seconds
 # With these a compiler writes files, or takes flags that are not in its command.
 _UNSAFE_VARIABLES = (
@@ -39,14 +40,18 @@ class Result(NamedTuple):
     output: bytes = b""
     messages: str = ""
     abort_cause: str = ""  # why it gave no verdict: it hung, crashed or ran out of something
+    seconds: float = 0.0  # of CPU time
+    # The length of the messages at each read, with the seconds since it started; last, its end.
+    message_times: Sequence[tuple[int, float]] = ()
 
 
 @dataclass(eq=False)
 class _Running:
     process: "subprocess.Popen[bytes]"
     output: IO[bytes]  # a file, so that the compiler never waits for its reader
-    deadline: float
+    started: float
     messages: bytearray = field(default_factory=bytearray)
+    message_times: list[tuple[int, float]] = field(default_factory=list)
     closed_stderr: bool = False  # it has closed its standard error
 
     def end(self) -> int:
@@ -60,6 +65,11 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _cpu_time_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 class Runner:
@@ -83,12 +93,13 @@ class Runner:
         except OSError:
             output.close()
             raise
-        return _Running(process, output, time.monotonic() + self._timeout)
+        return _Running(process, output, time.monotonic())
 
     def _result_if_over(self, running: _Running) -> Result | None:
         if os.fstat(running.output.fileno()).st_size > MAX_OUTPUT_BYTES:
             cause = f"the compiler wrote over the limit of {MAX_OUTPUT_BYTES >> 20} MB"
             return Result(running.end(), abort_cause=cause)
+        used_before = _cpu_time_of_children()  # it rises as each is waited for
         if running.closed_stderr:
             with suppress(subprocess.TimeoutExpired):
                 running.process.wait(_TICK)
@@ -98,8 +109,10 @@ class Runner:
             messages = os.fsdecode(bytes(running.messages))
             cause = machine_fault(messages) if code else ""
             cause = f"the compiler ended by signal {-code}" if code < 0 else cause
-            return Result(code, running.output.read(), messages, cause)
-        if time.monotonic() > running.deadline:
+            seconds = _cpu_time_of_children() - used_before
+            output = running.output.read()
+            return Result(code, output, messages, cause, seconds, running.message_times)
+        if time.monotonic() > running.started + self._timeout:
             cause = f"the compiler timed out after {self._timeout:g} s (--timeout)"
             return Result(running.end(), abort_cause=cause)
         return None
@@ -148,6 +161,9 @@ def _read_messages(selector: selectors.BaseSelector, wait: float) -> None:
     while ready := selector.select(wait):
         for key, _ in ready:
             running, data = key.data, os.read(key.fd, 1 << 16)
+            if len(running.messages) < _MAX_MESSAGE_BYTES:
+                moment = time.monotonic() - running.started
+                running.message_times.append((len(running.messages) + len(data), moment))
             if not data:
                 selector.unregister(key.fileobj)
                 running.closed_stderr = True

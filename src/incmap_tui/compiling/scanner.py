@@ -75,6 +75,7 @@ class Scanner:
         build.failures += [ScanFailure(build.database, c, (), REMAKE) for c in database.unreadable]
         build.failures += reader.failures
         build.notes += reader.skipped
+        build.objects = reader.objects
         build.directories, build.path_map = reader.directories, path_map
         build.adjustments = sorted(adjuster.used)
         build.adjustments += [f"paths mapped from {as_written(o)}" for o in sorted(path_map.used)]

@@ -24,6 +24,10 @@ class Scan:
     def source(self) -> str:
         return self.files[0].path
 
+    @property
+    def is_gcc(self) -> bool:
+        return self.compiler.startswith("gcc")
+
 
 class ScanFailure(NamedTuple):
     source: str
@@ -40,6 +44,7 @@ class Build:
     failures: list[ScanFailure] = field(default_factory=list)
     # Of headers that are compiled on their own, but cost only in the files that read them.
     header_scans: list[Scan] = field(default_factory=list)
+    objects: dict[Command, list[str]] = field(default_factory=dict)  # what -o named, as written
     adjustments: list[str] = field(default_factory=list)  # how its commands were changed
     path_map: PathMap = field(default_factory=PathMap)
     notes: list[Note] = field(default_factory=list)

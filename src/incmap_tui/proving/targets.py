@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG, Flag
-from incmap_tui.compiling.languages import language_of
 from incmap_tui.compiling.scans import Scan
 
 _SAME_EACH_TIME = (
@@ -44,11 +43,11 @@ class CompileTarget(NamedTuple):
 
     @property
     def is_gcc(self) -> bool:
-        return self.scan.compiler.startswith("gcc")
+        return self.scan.is_gcc
 
     @property
     def is_assembly(self) -> bool:
-        return _language(self.scan.command).startswith("assembler")
+        return self.scan.command.language.startswith("assembler")
 
     @property
     def makes_object(self) -> bool:
@@ -68,13 +67,8 @@ class CompileTarget(NamedTuple):
         return ",".join(flag for flag in flags if flag.startswith("-fsanitize="))
 
 
-def _language(command: Command) -> str:
-    by_cxx_driver = "++" in os.path.basename(command.compiler)
-    return language_of(command.file, command.value_of("-x") or "", by_cxx_driver)
-
-
 def _is_c(command: Command) -> bool:
-    return _language(command) in ("c", "c-header", "objective-c")
+    return command.language in ("c", "c-header", "objective-c")
 
 
 def _is_left_out(flag: Flag, target: CompileTarget) -> bool:

@@ -20,9 +20,11 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.units import BYTES, CHURN, FILES, LINES, UNITS, Unit, unit_named
+from incmap_tui.model.text import count_of
+from incmap_tui.model.units import BYTES, CHURN, FILES, LINES, SECONDS, UNITS, Unit, unit_named
 from incmap_tui.queries.history import count_changes, has_history
 from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.queries.times import measure_parse_times
 from incmap_tui.sources.source_text import SourceText
 
 _FEW_ROOTS = 0.05  # of the files
@@ -36,6 +38,11 @@ class Roots(NamedTuple):
     @property
     def counted(self) -> str:
         return count_roots(len(self.nodes), self.rule)
+
+
+class Measured(NamedTuple):
+    weights: Sequence[int | None]
+    method: str = ""
 
 
 class Heaviest(NamedTuple):
@@ -67,47 +74,53 @@ def unit_for(settings: Settings, graph: Graph) -> Unit:
 
 def units_of(project: Project, settings: Settings) -> list[Unit]:
     """Those that this project can be weighed in."""
-    given = (unit for unit in UNITS.values() if unit.is_given_by(project))
+    # Seconds take long to measure, so they are no step on the way to another unit.
+    given = (u for u in UNITS.values() if u.is_given_by(project) or u.name == settings.weight)
     return [unit for unit in given if unit != CHURN or has_history(project, settings)]
 
 
-def _count_lines(scope: Scope, is_baseline: bool) -> Sequence[int | None]:
-    # The source tree is today's, so it cannot say how long a baseline's files were.
-    text = SourceText(scope.project, scope.settings.source)
-    return text.count_lines(scope.progress, listings_only=is_baseline)
+def _count_changes(scope: Scope) -> Measured:
+    counts, history = scope.ask(count_changes)
+    method = f"Each file counts once for each of {history.span} that changed it."
+    return Measured(counts, f"{method} {history.caveat}".rstrip())
 
 
-def _count_changes(scope: Scope, is_baseline: bool) -> Sequence[int | None]:
-    # A baseline's files are given the weights of today's, when the two are compared.
-    return [0] * len(scope.graph) if is_baseline else scope.ask(count_changes).counts
+def _time_parsing(scope: Scope) -> Measured:
+    weights, failed = scope.ask(measure_parse_times)
+    method = "CPU time to parse them; a header's part is an estimate."
+    if failed:
+        method += f" {count_of(failed, 'file')} failed, and the total lacks their own time."
+    return Measured(weights, method)
 
 
-# For the units that a graph may be loaded without.
-_MEASURES: dict[Unit, Callable[[Scope, bool], Sequence[int | None]]] = {
-    FILES: lambda scope, is_baseline: (),
-    LINES: _count_lines,
-    CHURN: _count_changes,
-}
+def _measure(scope: Scope, unit: Unit, *, is_baseline: bool) -> Measured:
+    """For a unit that the graph was loaded without."""
+    if unit == FILES:
+        return Measured(())
+    if unit == LINES:
+        # The source tree is today's, so it cannot say how long a baseline's files were.
+        text = SourceText(scope.project, scope.settings.source)
+        return Measured(text.count_lines(scope.progress, listings_only=is_baseline))
+    if unit not in _MEASURES:
+        flags = " or ".join(f"--{source}" for source in unit.sources)
+        givers = " or a ".join(unit.sources)
+        raise UserError(f"only a {givers} gives {unit.name}: add {flags}, or use --weight files")
+    # A baseline's files take the weights of today's, when the two are compared.
+    return Measured([0] * len(scope.graph)) if is_baseline else _MEASURES[unit](scope)
+
+
+_MEASURES: dict[Unit, Callable[[Scope], Measured]] = {CHURN: _count_changes, SECONDS: _time_parsing}
 
 
 @project_wide
 def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
     settings, unit = scope.settings, unit_for(scope.settings, scope.graph)
-    weights = scope.graph.weights.get(unit.name)
-    if weights is None and unit in _MEASURES and unit.is_given_by(scope.project):
-        weights = _MEASURES[unit](scope, is_baseline)
-    if weights is None:
-        flags = " or ".join(f"--{source}" for source in unit.sources)
-        raise UserError(
-            f"only a {' or a '.join(unit.sources)} gives {unit.name}: "
-            f"add {flags}, or use --weight files"
-        )
+    given = scope.graph.weights.get(unit.name)
+    weights, method = (
+        _measure(scope, unit, is_baseline=is_baseline) if given is None else (given, "")
+    )
     weighting = make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
-    if unit == CHURN and not is_baseline:
-        history = scope.ask(count_changes).history
-        method = f"Each file counts once for each of {history.span} that changed it."
-        return replace(weighting, method=f"{method} {history.caveat}".rstrip())
-    return weighting
+    return replace(weighting, method=method)
 
 
 @project_wide

@@ -6,6 +6,7 @@ Unlike other queries these run compilers and share their results, so they belong
 import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import TypeVar
 
 from incmap_tui.analysis.roles import Role, role_of
@@ -16,6 +17,7 @@ from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Patch, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
+from incmap_tui.model.units import FILES
 from incmap_tui.proving.diffs import diff_of
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
 from incmap_tui.proving.protected import why_protected
@@ -80,7 +82,13 @@ class ProofSession:
             for file in files:
                 files += [unseen.pop(i.path) for i in file.includes if i.path in unseen]
         unit = self._weighting.unit
-        return sum(getattr(file, unit.name) for file in files) if unit.is_compiled else len(files)
+        if unit.is_compiled:
+            return sum(getattr(file, unit.name) for file in files)
+        return sum(self._weights_by_path.get(file.path, int(unit == FILES)) for file in files)
+
+    @cached_property
+    def _weights_by_path(self) -> dict[str, int]:
+        return {self._path_of(n): weight for n, weight in enumerate(self._weighting.weights)}
 
     @property
     def configurations(self) -> list[str]:

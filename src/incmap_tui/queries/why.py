@@ -1,8 +1,11 @@
 """Why does one file include another, and what would free it?"""
 
+from collections import Counter
+from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.analysis.compiled import as_compiled
+from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.why import (
     chain_to_any,
     leading_to,
@@ -15,6 +18,8 @@ from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.scope import Scope
+
+_COMMONEST_CHAINS = 3
 
 
 class Chain(NamedTuple):
@@ -30,6 +35,11 @@ class Chain(NamedTuple):
     def not_reached(self, source: str, target: str) -> str:
         ending = "" if self.trust.complete else " by any known include"
         return f"{source} does not reach {target}{ending}"
+
+
+class CommonChain(NamedTuple):
+    nodes: list[int]  # from what the roots include directly, to the target
+    roots: int  # how many
 
 
 class SmallestCut(NamedTuple):
@@ -77,3 +87,22 @@ def find_chain_from_roots(scope: Scope, graph: Graph, target: int) -> list[int]:
     roots = scope.ask(find_roots).nodes - {target}
     graph = as_compiled(graph, [target], Direction.INCLUDED_BY)
     return (chain_to_any(graph.included_by, target, roots.__contains__, scope.progress) or [])[::-1]
+
+
+def find_commonest_chains(scope: Scope, graph: Graph, target: int) -> list[CommonChain]:
+    """How the roots get this file: their shortest chains, counted without the root itself."""
+    graph = as_compiled(graph, [target], Direction.INCLUDED_BY)
+    steps = depths(graph.included_by, [target], None, scope.progress)
+
+    @cache
+    def next_step(node: int) -> int:
+        return next(n for n in graph.includes[node] if steps.get(n) == steps[node] - 1)
+
+    roots = scope.ask(find_roots).nodes.intersection(steps) - {target}
+    found = []
+    for first, count in Counter(map(next_step, sorted(roots))).most_common(_COMMONEST_CHAINS):
+        nodes = [first]
+        while nodes[-1] != target:
+            nodes.append(next_step(nodes[-1]))
+        found.append(CommonChain(nodes, count))
+    return found

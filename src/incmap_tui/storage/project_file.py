@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import from_here
-from incmap_tui.model.units import UNITS
+from incmap_tui.model.units import SECONDS, UNITS
 from incmap_tui.storage.files import read_text
 from incmap_tui.storage.git import enclosing_repository
 
 FILE_NAME = ".incmap.toml"
 ALLOWANCE = re.compile(r"[0-9]{1,12}(\.[0-9]+)?%?")
 MACRO = re.compile(r"[A-Za-z_$][\w$]*(=.*)?")
+_WEIGHTS = [name for name in UNITS if name != SECONDS.name]  # timing runs only when asked for
 _MAX_BYTES = 1024 * 1024
 
 
@@ -45,7 +46,7 @@ _KEYS = {
     "include": _TEXTS,
     "defines": _MACROS,
     "undefines": _MACROS,
-    "weight": _Expected(f"one of {', '.join(UNITS)}", lambda value: str(value) in UNITS),
+    "weight": _Expected(f"one of {', '.join(_WEIGHTS)}", lambda value: value in _WEIGHTS),
     "commits": _Expected("a whole number above 0", lambda value: type(value) is int and value > 0),
     "check.max-growth": _Expected('a number, or "5%"', lambda v: ALLOWANCE.fullmatch(str(v))),
     "check.no-cycles": _SWITCH,

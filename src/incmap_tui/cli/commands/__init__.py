@@ -8,6 +8,7 @@ COMMANDS = {
     "top": "the heaviest files",
     "cuts": "includes ranked by what removing them saves",
     "prove": "compile the best cuts, and make a patch of those that hold",
+    "pch": "choose the headers to precompile, and measure what they save",
     "cycles": "files that include one another",
     "dirs": "which folder includes which",
     "diff": "what changed since a git revision, or between two sites, exports or maps",

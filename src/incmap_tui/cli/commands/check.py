@@ -8,6 +8,7 @@ from incmap_tui.cli.context import Context
 from incmap_tui.cli.formatting import chain_lines, ids_of
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import count_of
+from incmap_tui.model.units import SECONDS
 from incmap_tui.queries.checks import Ban, Rules, check_rules
 from incmap_tui.storage.project_file import ALLOWANCE, FILE_NAME
 
@@ -45,6 +46,8 @@ def add_arguments(parser: options.Parser) -> None:
 def _read_rules(context: Context) -> Rules:
     """From the flags, and from the project's file where they are silent."""
     args = context.args
+    if args.weight == SECONDS.name:
+        raise UserError("seconds are too noisy for a check: use --weight bytes")
     if args.since is not None:
         if args.baseline:
             raise UserError("give --baseline or --since, not both")

@@ -1,14 +1,11 @@
 """`incmap prove`: cuts tried by compiling, and the patch of those that hold."""
 
-import argparse
 from collections.abc import Iterator
 
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
-from incmap_tui.cli.finding import build_offer
-from incmap_tui.compiling.database import HOW_TO_MAKE_ONE
-from incmap_tui.model.errors import UserError
+from incmap_tui.cli.finding import require_build
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.proofs import Patch, Proof, Verdict, unknown_summary
@@ -41,12 +38,6 @@ def add_arguments(parser: options.Parser) -> None:
     parser.add_argument("--patch", action="store_true", help="print a diff of the removable cuts")
     parser.add_argument("--moves", action="store_true", help="put the movable ones in it too")
     options.add_cost_options(parser)
-
-
-def _refuse_without_build(args: argparse.Namespace) -> None:
-    if not args.build:
-        need = "prove compiles each cut, so it needs --build PATH: a compile_commands.json."
-        raise UserError(f"{need} To make one:\n{HOW_TO_MAKE_ONE}\n{build_offer(['.'])}".rstrip())
 
 
 def _load_plan(context: Context) -> AppliedPlan:
@@ -127,7 +118,7 @@ def run(context: Context) -> int:
     from incmap_tui.queries.proofs import proof_session
 
     args = context.args
-    _refuse_without_build(args)
+    require_build(context.args, "prove compiles each cut")
     scope, graph, plan = context.scope, context.graph, _load_plan(context)
     edges, unit = _named_cuts(context, plan), scope.ask(find_weighting).unit
     is_ranked = not (edges or plan.plan.cuts)

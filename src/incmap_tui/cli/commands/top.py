@@ -9,6 +9,7 @@ from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Graph
 from incmap_tui.queries.churn import CHURN_ORDER, Churn, find_churn
 from incmap_tui.queries.costs import Heaviest, find_heaviest
+from incmap_tui.queries.times import TimeSplit, split_time
 
 _COLUMNS = """columns:
   share        The part of the total that comes in with this file; shares overlap.
@@ -62,10 +63,11 @@ def _fields(graph: Graph, heaviest: Heaviest, churn: Churn | None) -> dict[str, 
     }
 
 
-def _lines(graph: Graph, heaviest: Heaviest) -> Iterator[str]:
+def _lines(graph: Graph, heaviest: Heaviest, split: TimeSplit) -> Iterator[str]:
     costs, weighting = heaviest.costs, heaviest.weighting
     largest = max(map(costs.share, heaviest.nodes), default=0)
-    yield f"Total: {weighting.unit.amount(costs.total)}. {weighting.description}\n"
+    yield f"Total: {weighting.unit.amount(costs.total)}. {weighting.description}"
+    yield f"{split}\n" if split.sources else ""
     yield f"{'share':>6} {'':10} {'pulls in':>9} {'included by':>12}  file"
     for node in heaviest.nodes:
         share = f"{costs.share(node):6.1%} {bar(costs.share(node), largest)}"
@@ -91,10 +93,12 @@ def run(context: Context) -> int:
     context.warn_of_few_roots()
     if churn and churn.history.caveat:
         context.warn(churn.history.caveat)
+    split = context.scope.ask(split_time)
     if args.json:
-        context.print_json(_fields(graph, shown, churn), shown.trust)
+        times = {"time_split": split._asdict()} if split.sources else {}
+        context.print_json(_fields(graph, shown, churn) | times, shown.trust)
     elif churn:
         context.print_lines(_churn_lines(graph, churn, shown.nodes), shown.trust)
     else:
-        context.print_lines([*_lines(graph, shown), *context.build_hint], shown.trust)
+        context.print_lines([*_lines(graph, shown, split), *context.build_hint], shown.trust)
     return 0

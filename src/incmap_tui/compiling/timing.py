@@ -1,0 +1,135 @@
+"""Measuring how long a build's files take to parse, in CPU time."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from statistics import fmean
+
+from incmap_tui.compiling import profiles
+from incmap_tui.compiling.commands import Command
+from incmap_tui.compiling.processes import Job, Result, Runner
+from incmap_tui.compiling.scans import Scan
+from incmap_tui.compiling.scratch import scratch_folder
+from incmap_tui.compiling.search import Resolver
+from incmap_tui.compiling.time_store import TimeStore
+from incmap_tui.model.progress import Progress
+from incmap_tui.model.settings import Settings
+
+_TIMEOUT = 600.0  # seconds
+_SCANS_A_BATCH = 16  # bounds the preprocessed text that is on disk at once
+
+
+def _job(command: Command, *flags: str) -> Job:
+    return Job(command.words(*flags, "-w"), command.directory, command.variables)
+
+
+def _covering(scans: Sequence[Scan], fewest_readers: int, times: int) -> list[Scan]:
+    """Few scans, among which each header is read so many times, if that many read it."""
+    readers = Counter(file.path for scan in scans for file in scan.files[1:] if file.bytes)
+    wanted = Counter({path: times for path, count in readers.items() if count >= fewest_readers})
+    chosen = []
+    for scan in sorted(scans, key=lambda scan: -len(scan.files)):
+        paths = [file.path for file in scan.files[1:]]
+        if any(wanted[path] > 0 for path in paths):
+            chosen.append(scan)
+            wanted.subtract(paths)
+    return chosen
+
+
+class ParseTimer:
+    def __init__(self, store: TimeStore, runner: Runner, scratch: str, progress: Progress) -> None:
+        self._store, self.runner, self.scratch, self._progress = store, runner, scratch, progress
+        self._resolver = Resolver()
+
+    def _run(
+        self, jobs: Mapping[Scan, Job], on_tick: Callable[[int], None]
+    ) -> Iterator[tuple[Scan, Result]]:
+        with closing(self.runner.run(jobs, on_tick)) as results:
+            yield from results
+
+    def parse_seconds(self, scans: Sequence[Scan]) -> dict[Scan, float]:
+        """Of those that the compiler gets through."""
+        missing = [scan for scan in scans if self._store.get(scan, "parse") is None]
+        jobs = {scan: _job(scan.command, "-fsyntax-only") for scan in missing}
+
+        def on_tick(done: int) -> None:
+            self._progress("Timing each source file", done, len(jobs))
+
+        for scan, result in self._run(jobs, on_tick):
+            if not (result.code or result.abort_cause):
+                self._store.put(scan, "parse", result.seconds)
+        return {s: seconds for s in scans if (seconds := self._store.get(s, "parse")) is not None}
+
+    def _real_path_for(self, scan: Scan) -> profiles.RealPath:
+        return lambda name: self._resolver.real_path(os.path.join(scan.command.directory, name))
+
+    def _profile_with_clang(self, scans: Sequence[Scan], on_tick: Callable[[int], None]) -> None:
+        stems = {scan: f"{self.scratch}/trace{number}" for number, scan in enumerate(scans)}
+        jobs = {s: _job(s.command, *profiles.TRACE_FLAGS, "-o", stems[s] + ".o") for s in scans}
+        for scan, result in self._run(jobs, on_tick):
+            trace = stems[scan] + ".json"
+            if profile := profiles.read_trace(trace, scan.source, self._real_path_for(scan)):
+                busy = result.seconds / sum(profile.values())  # the trace is in clock time
+                self._store.put(scan, "profile", {p: s * busy for p, s in profile.items()})
+
+    def _profile_with_gcc(self, scans: Sequence[Scan], on_tick: Callable[[int], None]) -> None:
+        jobs: dict[Scan, Job] = {}
+        stretches = {}
+        for scan, result in self._run({scan: _job(scan.command, "-E") for scan in scans}, on_tick):
+            language = profiles.PREPROCESSED_LANGUAGES.get(scan.command.language)
+            if language and not result.code:
+                real_path, file = self._real_path_for(scan), f"{self.scratch}/marked{len(jobs)}"
+                text, stretches[scan] = profiles.mark_text(result.output, scan.source, real_path)
+                with open(file, "wb") as marked:
+                    marked.write(text)
+                command = scan.command._replace(file=file)
+                jobs[scan] = _job(command, *profiles.MARKED_FLAGS, "-x", language)
+        # All are run before any is read, so that nothing delays the timing of the messages.
+        for scan, result in list(self._run(jobs, on_tick)):
+            if profile := profiles.read_marks(stretches[scan], result, scan.source):
+                self._store.put(scan, "profile", profile)
+
+    def _profile(self, scans: Sequence[Scan]) -> None:
+        for first in range(0, len(scans), _SCANS_A_BATCH):
+            batch = scans[first : first + _SCANS_A_BATCH]
+
+            def on_tick(_: int, done: int = first) -> None:
+                self._progress("Timing the headers", done, len(scans))
+
+            self._profile_with_gcc([scan for scan in batch if scan.is_gcc], on_tick)
+            self._profile_with_clang([scan for scan in batch if not scan.is_gcc], on_tick)
+
+    def header_seconds(
+        self, scans: Sequence[Scan], *, fewest_readers: int = 1, times: int = 3
+    ) -> dict[str, float]:
+        """What each header adds to a file that reads it, without what it includes.
+
+        A header that no profile has is given the time that its bytes take on average.
+        """
+        chosen = _covering(scans, fewest_readers, times)
+        self._profile([scan for scan in chosen if self._store.get(scan, "profile") is None])
+        samples: dict[str, list[float]] = defaultdict(list)
+        profiled_bytes = 0
+        for scan in scans:
+            if profile := self._store.get(scan, "profile"):
+                # The plain run is the true total: it also preprocesses, and has no marks.
+                scale = (self._store.get(scan, "parse") or 0) / sum(profile.values()) or 1
+                for file in scan.files[1:]:
+                    samples[file.path].append(profile.get(file.path, 0.0) * scale)
+                    profiled_bytes += file.bytes
+        rate = sum(map(sum, samples.values())) / (profiled_bytes or 1)
+        estimates = {file.path: file.bytes * rate for scan in scans for file in scan.files[1:]}
+        return estimates | {path: fmean(seconds) for path, seconds in samples.items()}
+
+
+@contextmanager
+def timing(store: TimeStore, settings: Settings, progress: Progress) -> Iterator[ParseTimer]:
+    """However it ends, what has been measured is kept."""
+    with scratch_folder() as scratch:
+        try:
+            yield ParseTimer(
+                store, Runner(scratch, settings.timeout or _TIMEOUT), scratch, progress
+            )
+        finally:
+            store.save()

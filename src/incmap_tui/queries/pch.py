@@ -1,0 +1,15 @@
+"""Which headers should a build precompile?"""
+
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.pch import PchAdvice
+from incmap_tui.queries.scope import Scope, project_wide
+
+
+@project_wide
+def advise_pch(scope: Scope) -> PchAdvice:
+    """It compiles the whole build twice."""
+    from incmap_tui.precompiling.advisor import advise  # it brings the prover's modules
+
+    if not scope.settings.builds:
+        raise UserError("choosing a precompiled header needs a build")
+    return advise(scope.settings, scope.progress)
