@@ -257,11 +257,11 @@ def test_a_copy_in_the_build_folder_gets_the_edit_too(project, prove):
 
 
 def test_a_move_that_fails_in_the_tidy_place_is_tried_where_it_came_in(project, prove):
-    code = 'extern "C" {\n#include <fcntl.h>\n}\n#include "hub.h"\nstd::list<int> l;\n'
-    project.write({"m.cpp": code, "hub.h": "#ifdef __linux__\n#include <list>\n#endif\n"})
+    code = '#include "hub.h"\n#define list other\n#include <climits>\n#undef list\n'
+    code += "std::list<int> l;\n"
+    project.write({"m.cpp": code, "hub.h": "#include <list>\n"})
     project.compile("m.cpp")
-    proof = prove("hub.h", "<list>")
-    assert (proof["verdict"], "under an #if" in proof["reason"]) == ("movable", True)
+    assert prove("hub.h", "<list>")["verdict"] == "movable"
 
 
 def test_numbers_in_local_names_are_no_change(project, prove):

@@ -1,11 +1,10 @@
 """Picking files: by glob, and by the FILE argument of a command."""
 
-import fnmatch
-import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.globs import glob_matcher
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.text import base_name, clean, ends_with_path
 
@@ -13,14 +12,9 @@ _CANDIDATES_SHOWN = 20
 
 
 def matching(graph: Graph, globs: Sequence[str]) -> list[int]:
-    """A glob fits a whole path or any ending of it that starts at a folder; `*` crosses folders."""
     if not globs:
         return []
-    globs = [glob.removeprefix("./") + ("*" if glob.endswith("/") else "") for glob in globs]
-    forms = {
-        lead + form for g in globs for form in (g, g.replace("**/", "")) for lead in ("", "*/")
-    }
-    fits = re.compile("|".join(map(fnmatch.translate, sorted(forms)))).match
+    fits = glob_matcher(globs)
     return [
         node
         for node in graph.nodes()

@@ -241,6 +241,7 @@ def read_settings(args: argparse.Namespace) -> Settings:
         compiler=args.compiler,
         add_flags=tuple(args.add_flag),
         drop_flags=tuple(args.drop_flag),
+        never=tuple(getattr(args, "never", ())),
         timeout=args.timeout,
         include_folders=tuple(args.include_folders),
         macros=tuple(args.macros),

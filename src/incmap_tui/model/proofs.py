@@ -28,7 +28,6 @@ class Proof(NamedTuple):
     saves: int  # measured if the cut works, else predicted
     add_to: list[str]  # ids of the files that relied on the include
     reason: str
-    caution: str = ""  # about a cut that works
     remedy: str = ""  # for one that is unknown
 
     @property
@@ -49,11 +48,29 @@ def unknown_summary(proofs: Collection[Proof]) -> list[str]:
     return [f"{share}{which} because {reason}", *remedies]
 
 
+class PatchedCut(NamedTuple):
+    """What the patch does for one cut."""
+
+    line: int
+    spelling: str
+    saves: int  # measured, with no other cut
+    declares: list[str]  # in the include's place, such as `class Engine;`
+    includes: list[str]  # spellings that the includer gets in its place
+    added: dict[str, list[str]]  # the spellings that each other file gets
+    not_compiled: list[str]  # those of these files that no named build reads
+    is_public: bool  # the includer is installed, so not all its users could be checked
+    warning: str = ""  # why it would be left out, had the user not named it
+
+    @property
+    def replacement(self) -> list[str]:
+        return [*self.declares, *self.includes]
+
+
 class Patch(NamedTuple):
     """Cuts that were proved together."""
 
     text: bytes  # a unified diff from the top folder
-    cuts: list[Edge]
+    cuts: dict[Edge, PatchedCut]
     left_out: dict[Edge, str]  # cuts that work alone, each with why it is not here
     total: int
     total_after: int

@@ -17,6 +17,7 @@ class Settings(NamedTuple):
     compiler: str | None = None  # in place of those that are not here
     add_flags: tuple[str, ...] = ()
     drop_flags: tuple[str, ...] = ()  # globs
+    never: tuple[str, ...] = ()  # globs of what a patch leaves alone; `!` before one lifts that
     timeout: float | None = None  # seconds for one run of a compiler
     scan: bool = False  # the paths are folders of source files, even if they hold docs
     include_folders: tuple[str, ...] = ()  # for a scan, as are the next two

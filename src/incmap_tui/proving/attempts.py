@@ -7,7 +7,7 @@ from incmap_tui.model.proofs import Verdict
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.edits import Cut, Edits, paths_of
-from incmap_tui.proving.moves import addition_for
+from incmap_tui.proving.merging.review import Review
 from incmap_tui.proving.trial import Finding, Trial
 
 
@@ -17,9 +17,10 @@ def try_edits(builds: Builds, runner: CompileRunner, edits: Edits) -> Finding:
     return trial.finding()
 
 
-def _try_moving(builds: Builds, runner: CompileRunner, cut: Cut, *, tidily: bool) -> Finding:
+def _try_moving(
+    builds: Builds, runner: CompileRunner, review: Review, cut: Cut, edits: Edits, *, tidily: bool
+) -> Finding:
     """Each other file that breaks is given the include, and the cut is tried again."""
-    edits = cut.edits
     while True:
         trial = Trial(builds, runner, edits)
         trial.run()
@@ -35,14 +36,17 @@ def _try_moving(builds: Builds, runner: CompileRunner, cut: Cut, *, tidily: bool
             finding = trial.finding()
             is_moved = finding.verdict.works and edits != cut.edits
             return finding._replace(verdict=Verdict.MOVABLE) if is_moved else finding
-        edits |= {addition_for(builds, place, cut, tidily=tidily) for place in relying.values()}
+        edits |= {review.addition_for(place, cut, tidily=tidily) for place in relying.values()}
 
 
-def try_cut(builds: Builds, runner: CompileRunner, cut: Cut) -> Finding:
-    finding = _try_moving(builds, runner, cut, tidily=True)
-    if finding.edits != cut.edits and not finding.verdict.works:
+def try_cut(
+    builds: Builds, runner: CompileRunner, review: Review, cut: Cut, edits: Edits
+) -> Finding:
+    """`edits` are the cut's own, with anything that takes the include's place."""
+    finding = _try_moving(builds, runner, review, cut, edits, tidily=True)
+    if finding.edits != edits and not finding.verdict.works:
         # The tidy place may lie inside `extern "C"`, or above a configuration header.
-        second = _try_moving(builds, runner, cut, tidily=False)
+        second = _try_moving(builds, runner, review, cut, edits, tidily=False)
         if second.verdict.works or finding.verdict != Verdict.UNKNOWN:
             return second
     return finding

@@ -2,10 +2,11 @@
 
 import codecs
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
-from incmap_tui.sources.directives import Directive, Form, find_directives
+from incmap_tui.sources.directives import Directive, Form, all_directives, find_directives
 
 
 class Edit(NamedTuple):
@@ -85,6 +86,16 @@ class FileText:
                 return ending
         return b"\n"
 
+    def _ends_of_branches(self, edits: Edits) -> Iterator[int]:
+        """After an addition under an `#if`. If that is not taken, its own `#line` is skipped."""
+        added = [edit.line for edit in edits if edit.added]
+        is_shifted = False
+        for above, below in pairwise(all_directives(self.text) if added else ()):
+            if above.condition:
+                is_shifted |= any(above.span.start <= line <= below.span.start for line in added)
+                if is_shifted and below.word.startswith(("el", "endif")):
+                    yield below.span.stop - 1
+
     def edited(self, edits: Edits, *, keep_numbers: bool) -> bytes:
         """`keep_numbers` is for comparing objects, which may hold `__LINE__`."""
         lines = [*self._lines, b""]
@@ -98,4 +109,7 @@ class FileText:
                 lines[place - 1] += end
             added = edit.added + f"#line {edit.line}\n" if keep_numbers else edit.added
             lines[place] = os.fsencode(added).replace(b"\n", end) + lines[place]
+        for number in self._ends_of_branches(edits) if keep_numbers else ():
+            if lines[number - 1].endswith((b"\n", b"\r")):
+                lines[number - 1] += b"#line %d" % (number + 1) + self._line_end(number)
         return self._mark + b"".join(lines)

@@ -41,11 +41,15 @@ def _pragma_against(builds: Builds, cut: Cut, edits: Edits) -> str:
     return ""
 
 
+def why_not_editable(builds: Builds, path: str) -> str:
+    if builds.is_generated(path):
+        return f"the build generates {builds.id_of(path)}"
+    if not is_under(path, builds.first.layout.top):
+        return f"{clean(os.path.basename(path))} lies outside the top folder (--source)"
+    return ""
+
+
 def why_protected(builds: Builds, cut: Cut, edits: Edits) -> str:
     """`edits` are the cut's own, with any that it needs in other files."""
-    for path in sorted(paths_of(edits)):
-        if builds.is_generated(path):
-            return f"the build generates {builds.id_of(path)}"
-        if not is_under(path, builds.first.layout.top):
-            return f"{clean(os.path.basename(path))} lies outside the top folder (--source)"
-    return _pragma_against(builds, cut, edits)
+    reasons = (why_not_editable(builds, path) for path in sorted(paths_of(edits)))
+    return next(filter(None, reasons), "") or _pragma_against(builds, cut, edits)

@@ -3,7 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from incmap_tui.compiling.scans import Scan
@@ -13,9 +13,11 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.proving.attempts import try_cut, try_edits
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner
-from incmap_tui.proving.edits import Cut, Edit, Edits, joined, paths_of
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, joined, paths_of, within
+from incmap_tui.proving.merging.review import Review
+from incmap_tui.proving.merging.tidying import tidy
 from incmap_tui.proving.texts import Weigh
-from incmap_tui.proving.trial import Finding
+from incmap_tui.proving.trial import Finding, Trial
 from incmap_tui.proving.watch import FileWatch
 from incmap_tui.storage.cache import CacheEntry, digest
 from incmap_tui.storage.files import file_state
@@ -30,6 +32,7 @@ class Prover:
         started = time.time_ns()
         self.builds = builds = Builds(settings, progress)
         self.watch = FileWatch(builds, started)
+        self.review = Review(builds)
         self._weigh = weigh
         self._runner = CompileRunner(builds, scratch, weigh, progress)
         databases = [configuration.build.database for configuration in builds.configurations]
@@ -92,11 +95,22 @@ class Prover:
         self.watch.add(self._runner.unchecked.states)
         return finding
 
-    def prove_cut(self, cut: Cut) -> Finding:
-        return self._find("cut", cut.edits, lambda: try_cut(self.builds, self._runner, cut))
+    def prove_cut(self, cut: Cut, replaced: Edits = UNEDITED) -> Finding:
+        """`replaced` are edits to try in place of the bare removal."""
+        edits = replaced or cut.edits
+        attempt = partial(try_cut, self.builds, self._runner, self.review, cut, edits)
+        return self._find("cut", edits, attempt)
+
+    def saving_of(self, edits: Edits) -> int:
+        """Measured by the preprocessor alone."""
+        return Trial(self.builds, self._runner, within(edits, self.builds.uses)).saving()
 
     def _prove_edits(self, edits: Edits) -> Finding:
-        return self._find("edits", edits, lambda: try_edits(self.builds, self._runner, edits))
+        """As the patch will have them. Those in files that no build reads cannot be tried."""
+        edits = tidy(self.builds, edits)
+        built = within(edits, self.builds.uses)
+        finding = self._find("edits", built, lambda: try_edits(self.builds, self._runner, built))
+        return finding._replace(edits=edits)
 
     def prove_together(
         self, findings: Sequence[Finding]

@@ -98,6 +98,9 @@ class Trial:
         read = [texts[target] for target in targets]
         return sum(text.weight for text in read if isinstance(text, PreprocessedText))
 
+    def saving(self) -> int:
+        return self._weight(UNEDITED) - self._weight(self._edits)
+
     def finding(self) -> Finding:
         comparison, edits = self.comparison, self._given
         if comparison.errors:
@@ -113,5 +116,4 @@ class Trial:
         )
         if comparison.excused:
             reason += ", but for " + " and ".join(sorted(comparison.excused))
-        saves = self._weight(UNEDITED) - self._weight(self._edits)
-        return Finding(Verdict.REMOVABLE, reason, edits, saves)
+        return Finding(Verdict.REMOVABLE, reason, edits, self.saving())

@@ -4,6 +4,7 @@ Unlike other queries these run compilers and share their results, so they belong
 """
 
 import os
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
@@ -15,23 +16,24 @@ from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.scratch import scratch_folder
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.proofs import Patch, Proof, Verdict
+from incmap_tui.model.proofs import Patch, PatchedCut, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.proving.diffs import diff_of
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
-from incmap_tui.proving.protected import why_protected
+from incmap_tui.proving.merging.replacements import DECLARATION
 from incmap_tui.proving.prover import Prover
+from incmap_tui.proving.selection import ChosenForm, Selector
 from incmap_tui.proving.trial import Finding
 from incmap_tui.proving.watch import FileWatch
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import find_all_savings
 from incmap_tui.queries.scope import Scope
+from incmap_tui.sources.directives import find_directives
 
 T = TypeVar("T")
 
 _MOST_ATTEMPTS = 3
-_UNDER_AN_IF = "it stands under an #if, and is added without one: check other platforms"
 
 
 class ProofSession:
@@ -141,7 +143,6 @@ class ProofSession:
         self._findings[edge] = finding
         works, graph = finding.verdict.works, self._scope.graph
         moved = finding.edits - cut.edits if cut else UNEDITED
-        is_conditional = works and moved and self._cuts[edge].directives[0].conditional
         return Proof(
             edge=edge,
             line=cut.directives[0].line if cut else None,
@@ -149,7 +150,6 @@ class ProofSession:
             saves=finding.saves if works else self._scope.ask(find_all_savings, graph)[edge],
             add_to=sorted(map(self._builds.id_of, paths_of(moved))) if works else [],
             reason=clean(finding.reason),
-            caution=_UNDER_AN_IF if is_conditional else "",
             remedy=clean(finding.remedy),
         )
 
@@ -158,24 +158,45 @@ class ProofSession:
             return "it is marked must keep"
         if role_of(self._scope.graph, edge) == Role.OWN_HEADER:
             return "it is the source file's own header"
-        return why_protected(self._builds, self._cuts[edge], self._findings[edge].edits)
+        return ""
 
-    def make_patch(self, proofs: Sequence[Proof], keeps: Collection[Edge], *, moves: bool) -> Patch:
-        """Of this session's proofs that work. Where two fail together, the larger saving stays."""
-        chosen, left_out = [], {}
-        for proof in sorted((p for p in proofs if p.verdict.works), key=lambda p: -p.saves):
+    def _patched_cut(self, cut: Cut, choice: ChosenForm) -> PatchedCut:
+        builds, declares = self._builds, []
+        added: dict[str, list[str]] = defaultdict(list)
+        for edit in sorted(choice.finding.edits - cut.edits):
+            added[edit.path] += [clean(found.written) for found in find_directives(edit.added)]
+            declares += [clean(found[0].strip()) for found in DECLARATION.finditer(edit.added)]
+        includes = added.pop(cut.includer, [])
+        return PatchedCut(
+            line=cut.directives[0].line,
+            spelling=clean(cut.spelling),
+            saves=choice.finding.saves,
+            declares=declares,
+            includes=includes,
+            added={builds.id_of(path): spellings for path, spellings in added.items()},
+            not_compiled=[builds.id_of(path) for path in added if path not in builds.uses],
+            is_public=self._prover.review.off_limits.is_public(cut.includer),
+            warning=choice.objection,
+        )
+
+    def make_patch(
+        self, proofs: Sequence[Proof], keeps: Collection[Edge], *, moves: bool, are_named: bool
+    ) -> Patch:
+        """Of this session's proofs. Where two fail together, the larger saving stays."""
+        edges: dict[Cut, Edge] = {}
+        left_out: dict[Edge, str] = {}
+        for proof in sorted(proofs, key=lambda proof: (not proof.verdict.works, -proof.saves)):
             if reason := self._why_left_alone(proof.edge, keeps):
-                left_out[proof.edge] = reason
-            elif proof.verdict == Verdict.REMOVABLE or moves:
-                chosen.append(proof.edge)
-        whole, refused = self._prover.prove_together([self._findings[edge] for edge in chosen])
-        words = "it does not hold with the others" if chosen[1:] else "its last check fails"
-        for place, finding in refused.items():
-            left_out[chosen[place]] = f"{words}: {clean(finding.reason)}"
+                left_out |= {proof.edge: reason} if proof.verdict.works else {}
+            elif proof.edge in self._cuts:
+                edges[self._cuts[proof.edge]] = proof.edge
+        selector = Selector(self._prover, moves=moves, are_named=are_named)
+        chosen, reasons, whole = selector.select({c: self._findings[e] for c, e in edges.items()})
+        left_out |= {edges[cut]: clean(reason) for cut, reason in reasons.items()}
         total = sum(self._weigh(scan.files) for scan in self._builds.first.build.scans)
         return Patch(
             text=diff_of(self._builds, whole.edits) if whole else b"",
-            cuts=[edge for edge in chosen if edge not in left_out],
+            cuts={edges[cut]: self._patched_cut(cut, choice) for cut, choice in chosen.items()},
             left_out=left_out,
             total=total,
             total_after=total - (whole.saves if whole else 0),

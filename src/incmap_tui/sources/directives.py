@@ -80,8 +80,21 @@ class Directive(NamedTuple):
         return self.condition is not None
 
     @property
+    def written(self) -> str:
+        return f'"{self.spelling}"' if self.quoted else f"<{self.spelling}>"
+
+    @property
     def names_file(self) -> bool:
         return self.form in (Form.INCLUDE, Form.INCLUDE_NEXT)
+
+
+class DirectiveLine(NamedTuple):
+    """Any directive."""
+
+    span: range
+    word: str
+    rest: str  # without comments
+    condition: Condition | None  # of the lines after it
 
 
 class ModuleDeclaration(NamedTuple):
@@ -192,6 +205,15 @@ def _live_lines(text: str, *words: str) -> Iterator[tuple[_Line, str, str, Condi
             branches.follow(line.number, word, rest)
         if not (branches.current and branches.current.is_dead):
             yield line, word, rest, branches.current
+
+
+def all_directives(text: str) -> Iterator[DirectiveLine]:
+    """Those under `#if 0` too."""
+    branches = _Branches()
+    for line in _directive_lines(text, ["#"]):
+        if directive := _DIRECTIVE.match(line.code):
+            branches.follow(line.number, directive[1], directive[2])
+            yield DirectiveLine(line.span, directive[1] or "#", directive[2], branches.current)
 
 
 def _included(word: str, argument: str) -> Iterator[tuple[Form, str, bool]]:

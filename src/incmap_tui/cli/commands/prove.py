@@ -6,9 +6,10 @@ from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.finding import require_build
+from incmap_tui.export.pull_request import fenced_diff, pull_request_text
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
-from incmap_tui.model.proofs import Patch, Proof, Verdict, unknown_summary
+from incmap_tui.model.proofs import Patch, PatchedCut, Proof, Verdict, unknown_summary
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import find_weighting
@@ -36,7 +37,11 @@ def add_arguments(parser: options.Parser) -> None:
     parser.add_pairs("--cut", ("A", "B"), "prove this cut instead (repeatable)")
     parser.add_path("--plan", metavar="FILE", help="prove its cuts instead, and respect its keeps")
     parser.add_argument("--patch", action="store_true", help="print a diff of the removable cuts")
-    parser.add_argument("--moves", action="store_true", help="put the movable ones in it too")
+    meaning = "let it add includes and forward declarations too"
+    parser.add_argument("--moves", action="store_true", help=meaning)
+    parser.add_argument("--markdown", action="store_true", help="print its pull request's text")
+    meaning = "neither edit nor remove these files; !GLOB allows it (repeatable)"
+    parser.add_argument("--never", metavar="GLOB", action="append", default=[], help=meaning)
     options.add_cost_options(parser)
 
 
@@ -55,6 +60,29 @@ def _named_cuts(context: Context, plan: AppliedPlan) -> list[Edge]:
     return list(dict.fromkeys([*plan.cuts, *named]))
 
 
+def _fields_of_cut(cut: PatchedCut | None) -> dict[str, object]:
+    return {
+        "saves_in_patch": cut.saves if cut else None,
+        "forward_declares": cut.declares if cut else [],
+        "replaced_by": cut.includes if cut else [],
+        "added": cut.added if cut else {},
+        "not_compiled": cut.not_compiled if cut else [],
+        "public": bool(cut and cut.is_public),
+        "warning": cut.warning or None if cut else None,
+    }
+
+
+def _notes_on(cut: PatchedCut) -> Iterator[str]:
+    if cut.replacement:
+        yield f"in the patch, replaced by {' '.join(cut.replacement)}"
+    if cut.not_compiled:
+        yield f"no named build compiles {first_few(cut.not_compiled, 4)}, which it also edits"
+    if cut.is_public:
+        yield "a public header: its users cannot be checked"
+    if cut.warning:
+        yield f"warning: {cut.warning}"
+
+
 def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object]:
     return {
         "total": patch.total,
@@ -69,10 +97,11 @@ def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object
                 "verdict": proof.verdict,
                 "saves": proof.saves,
                 "add_to": proof.add_to,
-                "reason": "; ".join(filter(None, [proof.reason, proof.caution])),
+                "reason": proof.reason,
                 "remedy": proof.remedy or None,
                 "in_patch": proof.edge in patch.cuts,
                 "left_out": patch.left_out.get(proof.edge),
+                **_fields_of_cut(patch.cuts.get(proof.edge)),
             }
             for proof in proofs
         ],
@@ -101,13 +130,15 @@ def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: Unit) -> Itera
     yield f"{'saves':>8} {'share':>6}  {'verdict':13} include"
     for proof in sorted(proofs, key=_place_in_report):
         saves = " " * 15
-        if proof.verdict.works:
-            saves = f"{unit.figure(proof.saves):>8} {proof.saves / (patch.total or 1):6.1%}"
+        cut = patch.cuts.get(proof.edge)
+        if cut or proof.verdict.works:
+            amount = cut.saves if cut else proof.saves
+            saves = f"{unit.figure(amount):>8} {amount / (patch.total or 1):6.1%}"
         yield f"{saves}  {proof.verdict:13} {_include_text(graph, proof)}"
-        if proof.add_to:
-            yield f"{'':19}add it to {first_few(proof.add_to, 8)}"
-        if proof.caution:
-            yield f"{'':19}{proof.caution}"
+        if add_to := list(cut.added) if cut else proof.add_to:
+            yield f"{'':19}add it to {first_few(add_to, 8)}"
+        for note in _notes_on(cut) if cut else ():
+            yield f"{'':19}{note}"
         if proof.edge in patch.left_out:
             yield f"{'':19}not in the patch: {patch.left_out[proof.edge]}"
         if not proof.verdict.works:
@@ -132,7 +163,11 @@ def run(context: Context) -> int:
             proofs.append(session.prove(edge))
         context.progress.heading = "The patch: "
         worthwhile = [proof for proof in proofs if proof.saves > 0 or not is_ranked]
-        return proofs, worthwhile, session.make_patch(worthwhile, plan.keeps, moves=args.moves)
+        return (
+            proofs,
+            worthwhile,
+            session.make_patch(worthwhile, plan.keeps, moves=args.moves, are_named=not is_ranked),
+        )
 
     with proof_session(scope) as session:
         proofs, worthwhile, patch = session.on_current_files(prove_all)
@@ -142,23 +177,29 @@ def run(context: Context) -> int:
     patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
     summary = [_patch_summary(worthwhile, patch, unit, moves=args.moves)]
     summary += [*unknown_summary(proofs), *session.caveats(proofs)]
+    caveats = [*session.caveats(proofs), *unknown_summary(proofs)[:1]]
     if args.json:
         fields = {"unit": unit.name, **_fields(graph, proofs, patch)}
         fields["configurations"] = session.configurations
         fields["adjustments"] = session.adjustments
         if args.patch:
             fields["patch"] = patch.text.decode(errors="surrogateescape")
+        if args.markdown:
+            fields["markdown"] = pull_request_text(graph, patch, unit, caveats)
         context.print_json(fields, trust)
+    elif args.markdown:
+        text = pull_request_text(graph, patch, unit, caveats)
+        context.print_document(text.encode() + (fenced_diff(patch.text) if args.patch else b""))
     elif args.patch:
         context.print_document(patch.text)
         for proof in proofs:
             reason = patch.left_out.get(proof.edge)
-            if not (is_ranked or proof.verdict.works):
+            if not (is_ranked or proof.verdict.works or proof.edge in patch.cuts):
                 reason = f"{proof.verdict}: {proof.reason}"
             if reason:
                 context.inform(f"left out {_include_text(graph, proof)}: {reason}")
-            elif proof.caution and proof.edge in patch.cuts:
-                context.inform(f"{_include_text(graph, proof)}: {proof.caution}")
+            for note in _notes_on(patch.cuts[proof.edge]) if proof.edge in patch.cuts else ():
+                context.inform(f"{_include_text(graph, proof)}: {note}")
         for line in summary:
             context.inform(line)
         if patch.cuts:

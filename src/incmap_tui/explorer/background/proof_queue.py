@@ -133,7 +133,7 @@ class ProofQueue:
         for edge in subject.cuts:
             self._check_for_stop("", 0, 0)
             proofs.append(session.prove(edge))
-        return proofs, session.make_patch(proofs, subject.keeps, moves=True)
+        return proofs, session.make_patch(proofs, subject.keeps, moves=True, are_named=True)
 
     def _serve(self, session: "ProofSession") -> None:
         while self._waiting:

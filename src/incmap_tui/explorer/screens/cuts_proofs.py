@@ -54,8 +54,6 @@ def describe_proof(page: PaneContext, proof: Proof) -> Listing:
         parts += [BLANK, heading("Add it to", len(proof.add_to))]
         parts.append(Run(nodes, plain_nodes(graph, "add to")))
         parts += [note(f"  {file}", "") for file in proof.add_to if file not in graph.by_id]
-    if proof.caution:
-        parts += [BLANK, *wrap(f"Note: {proof.caution}.", page.width, "likely")]
     if not proof.verdict.works:
         parts += [BLANK, *wrap(proof.reason, page.width, "warning")]
     if proof.remedy:

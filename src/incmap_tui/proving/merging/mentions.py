@@ -1,0 +1,119 @@
+"""The names that a file uses, and how."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from incmap_tui.proving.merging.branches import Tests
+from incmap_tui.proving.merging.declared import CLASS_KEYS, KEYWORDS
+from incmap_tui.proving.merging.tokens import Stretch
+
+_MACRO_NAME = re.compile(r"assert|_?[A-Z][A-Z\d_]+")
+_TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")
+_INNER_NAMESPACES = ("ranges", "pmr", "literals")
+_DIRECTIVES_WITH_CODE = ("define", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
+
+
+class Access(Enum):
+    PLAIN = auto()
+    STD = auto()  # after `std::`
+    SCOPED = auto()  # after another `::`
+    DOT = auto()
+    ARROW = auto()
+
+
+class Usage(Enum):
+    CALL = auto()
+    POINTER = auto()  # or reference, or friend: a declaration of the class will do
+    BY_VALUE = auto()  # in a signature or a `unique_ptr`: it may do, but not for a caller
+    TEST = auto()  # in an `#if`
+    OTHER = auto()
+
+
+class Mention(NamedTuple):
+    name: str
+    access: Access
+    usage: Usage
+    tests: Tests
+    # A compiler may not have looked at it: it stands in a branch, a directive or a macro's call.
+    is_hidden: bool
+
+    @property
+    def is_member(self) -> bool:
+        return self.access in (Access.DOT, Access.ARROW)
+
+    def __str__(self) -> str:
+        return "std::" * (self.access == Access.STD) + self.name
+
+
+class Mentions(NamedTuple):
+    lines: dict[Mention, int]  # of the first of each
+    variables: set[str]  # names in lower case that it gives to its own variables
+    rooted: set[str]  # those that it writes as `::name`, past any member of its own
+
+
+def _access(tokens: list[str], place: int) -> Access:
+    before = tokens[place - 1]
+    if before != "::":
+        return {".": Access.DOT, "->": Access.ARROW}.get(before, Access.PLAIN)
+    if tokens[place - 2] in _INNER_NAMESPACES:
+        place -= 2
+    if tokens[place - 2] == "std":
+        return Access.STD
+    is_global = not tokens[place - 2].isidentifier() or tokens[place - 2] in KEYWORDS
+    return Access.PLAIN if is_global and tokens[place - 2] != ">" else Access.SCOPED
+
+
+def _usage(tokens: list[str], place: int) -> Usage:
+    after = tokens[place + 1 + (tokens[place + 1] == "const")]
+    is_declaration = after == ";" and tokens[place - 1] in CLASS_KEYS
+    is_shared = after == ">" and tokens[place - 2] in ("shared_ptr", "weak_ptr")
+    if after in ("*", "&", "&&") or is_declaration or is_shared:
+        return Usage.POINTER
+    is_in_signature = after.isidentifier() and tokens[place + 2] in ("(", ")", ",")
+    if is_in_signature or (after == ">" and tokens[place - 2] == "unique_ptr"):
+        return Usage.BY_VALUE
+    return Usage.CALL if after == "(" else Usage.OTHER
+
+
+def _names_variable(tokens: list[str], place: int) -> bool:
+    before = tokens[place - 1 - (tokens[place - 1] in ("*", "&"))]
+    follows_type = before in _TYPE_WORDS or (before.isidentifier() and before not in KEYWORDS)
+    return (
+        follows_type and tokens[place + 1] in ("=", ";", ",", ")", "[") and tokens[place].islower()
+    )
+
+
+def _mentions(stretch: Stretch, found: Mentions) -> Iterator[tuple[Mention, int]]:
+    is_defining = stretch.word == "define"
+    tokens, depth = [*stretch.tokens, "", "", "", ""], 0  # the blanks serve at both ends
+    macro_depth = None  # where the call of a macro began, which may drop its arguments
+    for place, token in enumerate(stretch.tokens):
+        if token == "(":
+            if macro_depth is None and _MACRO_NAME.fullmatch(tokens[place - 1]):
+                macro_depth = depth
+            depth += 1
+        elif token == ")":
+            depth -= 1
+            macro_depth = None if depth == macro_depth else macro_depth
+        elif not token.isidentifier() or (is_defining and not place):
+            continue
+        elif token not in KEYWORDS or token == "bool":
+            if _names_variable(tokens, place):
+                found.variables.add(token)
+            if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
+                found.rooted.add(token)
+            is_hidden = bool(stretch.word or stretch.tests) or macro_depth is not None
+            usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
+            how = _access(tokens, place), usage
+            yield Mention(token, *how, stretch.tests, is_hidden), stretch.lines[place]
+
+
+def mentions_in(stretches: Iterable[Stretch]) -> Mentions:
+    found = Mentions({}, set(), set())
+    for stretch in stretches:
+        if not stretch.word or stretch.word in _DIRECTIVES_WITH_CODE:
+            for mention, line in _mentions(stretch, found):
+                found.lines.setdefault(mention, line)
+    return found

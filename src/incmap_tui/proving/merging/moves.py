@@ -1,0 +1,104 @@
+"""The include that a file gets when a cut takes one away from it, and under which `#if`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from incmap_tui.compiling.messages import FileLine
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
+from incmap_tui.proving.merging.branches import MacroTest, Tests, together
+from incmap_tui.proving.merging.needs import Need, links_cut
+from incmap_tui.proving.merging.owners import Owners
+from incmap_tui.proving.merging.placing import Placer
+from incmap_tui.proving.merging.text_graph import IncludeLink, TextGraph, is_external
+
+
+def _shared(groups: Sequence[Tests]) -> Tests:
+    return tuple(test for test in groups[0] if all(test in group for group in groups))
+
+
+class Mover:
+    def __init__(self, graph: TextGraph, owners: Owners, placer: Placer) -> None:
+        self._graph, self._owners, self._placer = graph, owners, placer
+
+    def _without_guard(self, path: str, tests: Tests) -> Tests:
+        """One of an unusual form reads as a condition."""
+        guards = {MacroTest(f"defined({n})", False) for n in self._owners.declared(path).names}
+        return tuple(test for test in tests if test not in guards)
+
+    def target_of(self, cut: Cut) -> str:
+        return links_cut(self._graph, cut)[0].target
+
+    def tests_of_cut(self, cut: Cut) -> Tests:
+        tests = _shared([link.tests for link in links_cut(self._graph, cut)])
+        return self._without_guard(cut.includer, tests)
+
+    def _route(self, path: str, cut: Cut) -> tuple[IncludeLink | None, Tests]:
+        """The file's first include that leads to the cut, and what must hold on the way."""
+        routes = []
+        for first in self._graph.links_of(path, UNEDITED):
+            reached = {first.target: self._without_guard(path, first.tests)}
+            waiting = [first.target] if first.directive else []
+            for node in waiting:
+                for link in self._graph.links_of(node, UNEDITED):
+                    tests = together(
+                        reached[node], self._without_guard(node, link.tests) if link.tests else ()
+                    )
+                    if link.target not in reached or len(tests) < len(reached[link.target]):
+                        reached[link.target] = tests
+                        waiting.append(link.target)
+            if cut.includer in waiting:
+                routes.append((first, reached[cut.includer]))
+        taken = [link for link, _ in routes if link.is_taken]
+        return (taken[0] if taken else None), _shared([tests for _, tests in routes] or [()])
+
+    def _tests_for(self, path: str, cut: Cut, header: str) -> Tests:
+        """A standard header is there on every platform, whichever way led to it."""
+        own = self.tests_of_cut(cut) if header == self.target_of(cut) else ()
+        if any(self._owners.standard(header)):
+            return own
+        return together(self._route(path, cut)[1], self.tests_of_cut(cut))
+
+    def addition_for_error(self, error: FileLine, cut: Cut, *, tidily: bool) -> Edit:
+        """In its sorted place; or else next to the include that used to bring it."""
+        path, header = error.file, self.target_of(cut)
+        tests, brought = self._tests_for(path, cut, header), self._route(path, cut)[0]
+        if tidily or not (brought and brought.directive):
+            return self._placer.addition(path, header, tests, error.line)
+        span = brought.directive.span
+        spelling = cut.spelling if is_external(header) else self._placer.spelling_for(path, header)
+        block = self._placer.block(
+            path, spelling, tuple(t for t in tests if t not in brought.tests)
+        )
+        # The error may lie in a header that needs this one before it.
+        return Edit(path, span.start if error.line < span.stop else span.stop, added=block)
+
+    def addition_for_needs(self, cut: Cut, needs: Sequence[Need]) -> Edit | None:
+        """Those of one file for one header. None where no include is sure to be right."""
+        path, header = needs[0].path, needs[0].header
+        is_standard, own = any(self._owners.standard(header)), set(self.tests_of_cut(cut))
+        is_wrapped = not own.issuperset(needs[0].tests)
+        if not is_standard and (is_wrapped or self._owners.is_unknown(header)):
+            header = self.target_of(cut)  # it knows when to read the other
+        line = min(need.line for need in needs)
+        where = self._without_guard(path, _shared([need.mention.tests for need in needs]))
+        if not self._placer.is_testable_at(path, where, self._placer.after_includes(path, line)):
+            where = ()
+        if path == cut.includer and header == self.target_of(cut) and own.issuperset(where):
+            return None
+        if (
+            not is_external(header)
+            and header in self._graph.leading_to(path)
+            and path != cut.includer
+        ):
+            return None  # it would close a cycle
+        return self._placer.addition(
+            path, header, together(where, self._tests_for(path, cut, header)), line
+        )
+
+    def additions_for_needs(self, cut: Cut, needs: Iterable[Need]) -> Edits:
+        """Those of one file. Empty unless all can be met."""
+        by_header = defaultdict(list)
+        for need in needs:
+            by_header[need.header].append(need)
+        edits = [self.addition_for_needs(cut, group) for group in by_header.values()]
+        return UNEDITED if None in edits else Edits(filter(None, edits))

@@ -1,0 +1,162 @@
+"""Which header owns a name, and which only happens to bring it."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from incmap_tui.model.file_types import is_header
+from incmap_tui.model.standard_headers import STANDARD_HEADERS
+from incmap_tui.proving.edits import UNEDITED, Edits
+from incmap_tui.proving.merging.declared import Declared, declared_in
+from incmap_tui.proving.merging.mentions import Access, Mention, Mentions, Usage, mentions_in
+from incmap_tui.proving.merging.off_limits import OffLimits
+from incmap_tui.proving.merging.standard_names import (
+    FOUND_BY_ARGUMENTS,
+    IN_EVERY_HEADER,
+    StandardHeader,
+    c_form,
+    standard_headers,
+)
+from incmap_tui.proving.merging.text_graph import TextGraph, is_external
+from incmap_tui.proving.merging.tokens import stretches_of
+
+_USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
+_MACRO = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
+_PUBLIC = frozenset(STANDARD_HEADERS)
+_NO_HEADER = StandardHeader()
+
+
+class FileUses(NamedTuple):
+    """The mentions of a file that some other file must answer."""
+
+    by_name: dict[str, list[Mention]]
+    lines: dict[Mention, int]
+    sees_std: bool  # by `using namespace std`
+
+
+class Owners:
+    def __init__(self, graph: TextGraph, off_limits: OffLimits) -> None:
+        self._graph, self._off_limits = graph, off_limits
+        self.declared = cache(self._declared)
+        self.uses_of = cache(self._uses_of)
+        self.given_by = cache(self._given_by)
+        self.names_of = cache(self._names_of)
+        self._own_names = cache(self._read_own_names)
+
+    def _declared(self, path: str, edits: Edits = UNEDITED) -> Declared:
+        text = self._graph.text_of(path, edits).text
+        declared = declared_in(stretches_of(text))
+        if self._off_limits.is_configuration(path):  # what it leaves undefined here is a comment
+            declared.names.update(_MACRO.findall(text))
+        return declared
+
+    @cached_property
+    def _some_header_uses_std(self) -> bool:
+        headers = filter(is_header, self._graph.builds.uses)
+        return any(_USES_STD.search(self._graph.text_of(path, UNEDITED).text) for path in headers)
+
+    def _is_own(self, path: str, mention: Mention, mentions: Mentions) -> bool:
+        declared, name = self.declared(path), mention.name
+        if name == "bool":
+            return not path.endswith((".c", ".h"))
+        if mention.access != Access.PLAIN or name in mentions.rooted:
+            return False
+        is_variable = name in mentions.variables and mention.usage != Usage.CALL
+        return is_variable or name in declared.everywhere or name in declared.members
+
+    def _uses_of(self, path: str) -> FileUses:
+        text = self._graph.text_of(path, UNEDITED).text
+        mentions, by_name = mentions_in(stretches_of(text)), defaultdict(list)
+        for mention in mentions.lines:
+            if not self._is_own(path, mention, mentions):
+                by_name[mention.name].append(mention)
+        sees_std = self._some_header_uses_std or _USES_STD.search(text) is not None
+        return FileUses(dict(by_name), mentions.lines, sees_std)
+
+    @cached_property
+    def _system_includes(self) -> dict[str, set[tuple[str, str]]]:
+        """The spellings and paths that each system header includes in the builds."""
+        builds = self._graph.builds
+        found: dict[str, set[tuple[str, str]]] = defaultdict(set)
+        scans = (scan for each in builds.configurations for scan in each.build.scans)
+        for file in {id(file): file for scan in scans for file in scan.files}.values():
+            if file.path not in builds.uses:
+                found[file.path].update((i.spelling[1:-1], i.path) for i in file.includes)
+        return found
+
+    def _system_files(self, node: str, *, only_private: bool) -> Iterator[str]:
+        paths = [path] if (path := self._graph.real_paths.get(node)) else []
+        seen, own = set(paths), c_form(node[1:-1])
+        for path in paths:
+            yield path
+            for spelling, target in self._system_includes.get(path, ()):
+                is_public = spelling in _PUBLIC and c_form(spelling) != own
+                if target not in seen and not (only_private and is_public):
+                    seen.add(target)
+                    paths.append(target)
+
+    def _public_names(self, paths: Iterator[str]) -> frozenset[str]:
+        names = (name for path in paths for name in self.declared(path).names)
+        return frozenset(name for name in names if not name.startswith("__"))
+
+    def _given_by(self, node: str) -> frozenset[str]:
+        """All that an external brings with the builds' compilers."""
+        return self._public_names(self._system_files(node, only_private=False))
+
+    def _read_own_names(self, node: str) -> frozenset[str]:
+        """Of an external. A C header has more than the standard's, such as those of POSIX."""
+        name = c_form(node[1:-1])
+        if name in standard_headers() and not name.endswith(".h"):
+            return frozenset()
+        names = self._public_names(self._system_files(node, only_private=True))
+        others = (h.global_names for n, h in standard_headers().items() if c_form(n) != name)
+        return names.difference(IN_EVERY_HEADER, *others)
+
+    @staticmethod
+    def standard(node: str) -> StandardHeader:
+        return standard_headers().get(node[1:-1], _NO_HEADER) if is_external(node) else _NO_HEADER
+
+    def is_unknown(self, node: str) -> bool:
+        """An external that no build reads, such as another platform's."""
+        is_known = node in self._graph.real_paths or self.standard(node) is not _NO_HEADER
+        return is_external(node) and not is_known
+
+    def with_brought(self, node: str) -> list[str]:
+        return [node, *(f"<{name}>" for name in sorted(self.standard(node).brings))]
+
+    def _names_of(self, node: str) -> frozenset[str]:
+        """Every name for which a file could rely on it."""
+        if not is_external(node):
+            declared = self.declared(node)
+            return frozenset(declared.names | declared.forward | declared.members)
+        tables = [self.standard(each) for each in self.with_brought(node)]
+        return self.given_by(node).union(*(table.in_std | table.global_names for table in tables))
+
+    def owns_by_the_standard(self, node: str, mention: Mention, uses: FileUses) -> bool:
+        table, name = self.standard(node), mention.name
+        if mention.access == Access.STD:
+            return name in table.in_std
+        is_found = mention.usage == Usage.CALL and node[1:-1] in FOUND_BY_ARGUMENTS
+        is_in_std = name in table.in_std and (uses.sees_std or is_found)
+        return mention.access == Access.PLAIN and (name in table.global_names or is_in_std)
+
+    def owns(self, node: str, mention: Mention, uses: FileUses) -> bool:
+        is_free = mention.access in (Access.PLAIN, Access.SCOPED)
+        if not is_external(node):
+            return is_free and mention.name in self.declared(node).names
+        if self.owns_by_the_standard(node, mention, uses):
+            return True
+        if self.standard(node) is not _NO_HEADER and mention.access != Access.PLAIN:
+            return False
+        return is_free and mention.name in self._own_names(node)
+
+    def standard_owner(self, mention: Mention, uses: FileUses) -> str | None:
+        """For a name that a file has from some header by chance."""
+        nodes = (f"<{name}>" for name in standard_headers() if name != "iosfwd")
+        return next((n for n in nodes if self.owns_by_the_standard(n, mention, uses)), None)
+
+    def name_of(self, node: str) -> str:
+        return node if is_external(node) else os.path.basename(node)

@@ -1,0 +1,204 @@
+"""Where an include goes in a file, and how it is written there."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from incmap_tui.compiling.search import Resolver
+from incmap_tui.proving.edits import UNEDITED, Edit
+from incmap_tui.proving.merging.branches import Tests, macros_in, opening_line, tests_of
+from incmap_tui.proving.merging.mentions import Access
+from incmap_tui.proving.merging.off_limits import OffLimits
+from incmap_tui.proving.merging.owners import Owners
+from incmap_tui.proving.merging.standard_names import c_form, cxx_form
+from incmap_tui.proving.merging.text_graph import TextGraph, is_external
+from incmap_tui.proving.merging.tokens import lines_of, stretches_of
+from incmap_tui.sources.directives import Directive, Form, all_directives
+
+_KEYWORD = re.compile(r"[ \t]*#[ \t]*(?:include|import)[ \t]*(?=[<\"])")
+
+
+def _kind(spelling: str) -> tuple[bool, bool]:
+    """People sort apart those in quotes, C's headers and C++'s."""
+    return spelling.startswith('"'), "." in spelling
+
+
+def _stem(path: str) -> str:
+    return re.sub(r"(?:[-_](?:unit)?test)?\.\w+$", "", os.path.basename(path))
+
+
+class Placer:
+    def __init__(self, graph: TextGraph, owners: Owners, off_limits: OffLimits) -> None:
+        self._graph, self._owners, self._off_limits = graph, owners, off_limits
+        self._resolver = Resolver()
+
+    def _standard_spelling(self, path: str, node: str) -> str:
+        """<cstdio> or <stdio.h>, as the file has the others."""
+        in_c, in_cxx = c_form(node[1:-1]), cxx_form(node[1:-1])
+        names = [d.spelling for d in self._graph.text_of(path, UNEDITED).directives]
+        lead = sum((name != c_form(name)) - (name != cxx_form(name)) for name in names)
+        uses, owned = self._owners.uses_of(path), self._owners.standard(f"<{in_cxx}>").in_std
+        if any(m.access == Access.STD and m.name in owned for m in uses.lines):
+            return f"<{in_cxx}>"
+        if path.endswith(".c") or lead < 0:
+            return f"<{in_c}>"
+        return f"<{in_cxx}>" if lead else node
+
+    def _habits(self, path: str, header: str) -> Iterator[str]:
+        """The header, spelled from the folders that the file spells its other includes from."""
+        counts: Counter[tuple[str, str]] = Counter()
+        for link in self._graph.links_of(path, UNEDITED):
+            directive = link.directive
+            if directive and link.target.endswith("/" + directive.spelling):
+                base = link.target.removesuffix(directive.spelling)
+                is_beside = os.path.dirname(link.target) == os.path.dirname(header)
+                counts[base, directive.written[0] + directive.written[-1]] += (
+                    100 if is_beside else 1
+                )
+        for (base, marks), _ in counts.most_common():
+            if header.startswith(base):
+                yield marks[0] + header.removeprefix(base) + marks[1]
+
+    def _usual_spellings(self, header: str) -> list[str]:
+        includers = sorted(self._graph.includers.get(header, ()))
+        links = (link for path in includers for link in self._graph.links_of(path, UNEDITED))
+        directives = (link.directive for link in links if link.target == header)
+        counts = Counter(d.written for d in directives if d and d.form == Form.INCLUDE)
+        return [spelling for spelling, _ in counts.most_common()]
+
+    def _leads_to(self, path: str, spelling: str, header: str) -> bool:
+        builds = self._graph.builds
+        if path not in builds.uses:
+            return self._graph.resolve(path, spelling) == [header]
+        uses = builds.uses[path]
+        found = {self._resolver.resolve(use.scan.search, use.file.folder, spelling) for use in uses}
+        return all(each and header in (each, builds.original_of(each)) for each in found)
+
+    def spelling_for(self, path: str, header: str) -> str:
+        if is_external(header):
+            is_of_c = c_form(header[1:-1]) != cxx_form(header[1:-1])
+            return self._standard_spelling(path, header) if is_of_c else header
+        usual, habits = self._usual_spellings(header), list(self._habits(path, header))
+        uses = self._graph.builds.uses.get(path, [])[:1]
+        folders = [f for use in uses for f in (*use.scan.search[0], *use.scan.search[1])]
+        searched = [f'"{header[len(f) + 1 :]}"' for f in folders if header.startswith(f + "/")]
+        # One that the project already has is best, if it suits the file.
+        known = [habit for habit in habits if habit[1:-1] in (each[1:-1] for each in usual)]
+        for spelling in (*known, *usual, *habits, *sorted(searched, key=len)):
+            if self._leads_to(path, spelling, header):
+                return spelling
+        return (
+            f'"{os.path.relpath(header, uses[0].file.folder if uses else os.path.dirname(path))}"'
+        )
+
+    def _first_code_line(self, path: str) -> int:
+        stretches = stretches_of(self._graph.text_of(path, UNEDITED).text)
+        return next((s.lines[0] for s in stretches if s.tokens and not s.word), 1 << 30)
+
+    def _enclosed_directives(self, path: str) -> set[int]:
+        """The lines of those in braces, such as `extern "C"`."""
+        depth, lines = 0, set()
+        for stretch in stretches_of(self._graph.text_of(path, UNEDITED).text):
+            if not stretch.word:
+                depth += stretch.tokens.count("{") - stretch.tokens.count("}")
+            elif depth > 0:
+                lines.update(stretch.lines[:1])
+        return lines
+
+    def _includes_at_the_top(self, path: str, before: int) -> list[Directive]:
+        directives = self._graph.text_of(path, UNEDITED).directives
+        enclosed = self._enclosed_directives(path)
+        above = [d for d in directives if d.form == Form.INCLUDE and d.line < before]
+        above = [directive for directive in above if directive.span.start not in enclosed]
+        code = self._first_code_line(path)
+        return [d for d in above if d.line < code] or above
+
+    def _first_free_line(self, path: str) -> int:
+        """After the opening comment and the include guard."""
+        text = self._graph.text_of(path, UNEDITED).text
+        directives = [d for d in all_directives(text) if d.span.start < self._first_code_line(path)]
+        if directives and (directives[0].word, directives[0].rest) == ("pragma", "once"):
+            return directives[0].span.stop
+        if directives[1:] and directives[0].condition and not directives[1].condition:
+            return directives[1].span.stop
+        lines = lines_of(text)
+        start = min(
+            [self._first_code_line(path), len(lines) + 1, *(d.span.start for d in directives)]
+        )
+        blanks = [number for number, line in enumerate(lines[: start - 1], 1) if not line.strip()]
+        is_in_comment = (
+            "*/" in "".join(lines[blanks[-1] : start - 1]).partition("/*")[0] if blanks else False
+        )
+        return blanks[-1] + 1 if blanks and not is_in_comment else start if is_in_comment else 1
+
+    def after_includes(self, path: str, before: int = 1 << 30) -> int:
+        """The line after those at the top, and after the `#endif` of the last."""
+        includes = self._includes_at_the_top(path, before)
+        if not includes:
+            return self._first_free_line(path)
+        directives = all_directives(self._graph.text_of(path, UNEDITED).text)
+        ends = (
+            d for d in directives if d.span.start >= includes[-1].span.start and not d.condition
+        )
+        end = next(ends, None)
+        if end and end.span.stop <= min(
+            before, max(self._first_code_line(path), includes[-1].span.stop)
+        ):
+            return end.span.stop
+        plain = [directive for directive in includes if not directive.conditional]
+        return plain[-1].span.stop if plain else self._first_free_line(path)
+
+    def _must_come_first(self, path: str, directive: Directive) -> bool:
+        is_own = _stem(directive.spelling) == _stem(path)
+        return is_own or self._off_limits.is_configuration(directive.spelling)
+
+    def _sorted_place(self, path: str, spelling: str, includes: list[Directive]) -> int:
+        leading = 0
+        while includes[leading:] and self._must_come_first(path, includes[leading]):
+            leading += 1
+        rest = includes[leading:]
+        peers = [d for d in rest if _kind(d.written) == _kind(spelling)]
+        in_same_marks = [d for d in rest if d.written[0] == spelling[0]]
+        if peers:
+            earlier = [peer for peer in peers if peer.written.lower() < spelling.lower()]
+            last = max(earlier, key=lambda peer: peer.written.lower(), default=None)
+            return last.span.stop if last else peers[0].span.start
+        if in_same_marks:  # C's headers come before C++'s
+            return in_same_marks[0].span.start if "." in spelling else in_same_marks[-1].span.stop
+        if spelling.startswith("<") and (rest[1:] or (rest and leading)):
+            return rest[0].span.start
+        return includes[-1].span.stop
+
+    def _keyword(self, path: str, models: list[Directive]) -> str:
+        """Such as `#  include `."""
+        lines = lines_of(self._graph.text_of(path, UNEDITED).text)
+        found = (_KEYWORD.match(lines[model.line - 1]) for model in models)
+        counts = Counter(match[0] for match in found if match)
+        return counts.most_common(1)[0][0] if counts else "#include "
+
+    def block(self, path: str, spelling: str, tests: Tests) -> str:
+        directives = self._graph.text_of(path, UNEDITED).directives
+        models = [d for d in directives if d.conditional == bool(tests)]
+        line = f"{self._keyword(path, models)}{spelling}\n"
+        return f"{opening_line(tests)}\n{line}#endif\n" if tests else line
+
+    def is_testable_at(self, path: str, tests: Tests, line: int) -> bool:
+        """Not if the file itself sets one of their macros further down."""
+        directives = all_directives(self._graph.text_of(path, UNEDITED).text)
+        later = (d for d in directives if d.word in ("define", "undef") and d.span.start >= line)
+        return macros_in(tests).isdisjoint(re.split(r"\W", d.rest)[0] for d in later)
+
+    def addition(self, path: str, header: str, tests: Tests, before: int) -> Edit:
+        """The include, where the tests hold, somewhere above the line `before`."""
+        spelling, includes = (
+            self.spelling_for(path, header),
+            self._includes_at_the_top(path, before),
+        )
+        alike = [d for d in includes if set(tests_of(d.condition)) == set(tests)]
+        if alike:
+            line = self._sorted_place(path, spelling, alike)
+            return Edit(path, line, added=f"{self._keyword(path, alike)}{spelling}\n")
+        return Edit(
+            path, self.after_includes(path, before), added=self.block(path, spelling, tests)
+        )

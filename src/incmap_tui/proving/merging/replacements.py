@@ -1,0 +1,101 @@
+"""What a header can have in place of an include: `class X;`, <iosfwd>, or a smaller header."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
+from incmap_tui.proving.merging.declared import ClassName
+from incmap_tui.proving.merging.mentions import Usage
+from incmap_tui.proving.merging.moves import Mover
+from incmap_tui.proving.merging.needs import IOSFWD, Need, NeedFinder
+from incmap_tui.proving.merging.off_limits import OffLimits
+from incmap_tui.proving.merging.owners import Owners
+from incmap_tui.proving.merging.placing import Placer
+from incmap_tui.proving.merging.text_graph import TextGraph, is_external
+from incmap_tui.proving.merging.tokens import lines_of
+from incmap_tui.proving.protected import why_not_editable
+
+DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
+_NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
+_OPENS_AT_ITS_END = re.compile(r".*\{\s*(?://.*)?$")
+
+
+class Replacer:
+    def __init__(
+        self, graph: TextGraph, owners: Owners, off_limits: OffLimits, placer: Placer, mover: Mover
+    ) -> None:
+        self._graph, self._owners, self._off_limits = graph, owners, off_limits
+        self._placer, self._mover = placer, mover
+
+    def _text(self, path: str) -> str:
+        return self._graph.text_of(path, UNEDITED).text
+
+    def _class_for(self, need: Need) -> ClassName | None:
+        """Only one that the project itself defines."""
+        builds, name = self._graph.builds, need.mention.name
+        if is_external(need.header):
+            return None
+        paths = [need.header]
+        if name not in self._owners.declared(need.header).names:  # it only declares it too
+            paths = [path for path in builds.uses if name in self._text(path)]
+            paths = [path for path in paths if name in self._owners.declared(path).classes]
+        if len(paths) != 1 or _NAMESPACE_BY_MACRO.search(self._text(paths[0])):
+            return None
+        if why_not_editable(builds, paths[0]) or self._off_limits.why_vendored(paths[0]):
+            return None
+        found = self._owners.declared(paths[0]).classes.get(name)
+        return None if found and found.namespaces[:1] == ("std",) else found
+
+    def _declaration(self, path: str, found: ClassName, before: int) -> Edit:
+        """Among those that the file has, in its namespace if the file opens that."""
+        lines, text = lines_of(self._text(path)), f"{found.key} {found.name};\n"
+        opening = self._owners.declared(path).openings.get(found.namespaces, before)
+        if opening < before and _OPENS_AT_ITS_END.match(lines[opening - 1]):
+            line = opening + 1
+        else:
+            line = self._placer.after_includes(path, before)
+            if found.namespaces:
+                start = " ".join(f"namespace {name} {{" for name in found.namespaces)
+                text = f"{start}\n{text}{'}' * len(found.namespaces)}\n"
+        while line < before and not lines[line - 1].strip():
+            line += 1
+        while not text.startswith("namespace") and (peer := DECLARATION.match(lines[line - 1])):
+            text = peer[1] + text.lstrip()
+            if peer[2] > found.name or line == before:
+                break
+            line += 1
+        return Edit(path, line, added=text)
+
+    def _with_declarations(self, cut: Cut, needs: list[Need], enough: tuple[Usage, ...]) -> Edits:
+        """Empty if some need cannot be met without the include."""
+        path, declarations, remaining = cut.includer, set(), []
+        uses = self._owners.uses_of(path)
+        for _, group in groupby(sorted(needs, key=lambda n: n.header), key=lambda n: n.header):
+            own = list(group)
+            usages = {m.usage for need in own for m in uses.by_name[need.mention.name]}
+            classes = {need.mention.name: self._class_for(need) for need in own}
+            is_stream = all(self._owners.owns(IOSFWD, need.mention, uses) for need in own)
+            if is_stream and usages == {Usage.POINTER} and enough:
+                remaining += [need._replace(header=IOSFWD) for need in own]
+            elif usages.issubset(enough) and all(classes.values()):
+                for found in filter(None, classes.values()):
+                    first = min(uses.lines[mention] for mention in uses.by_name[found.name])
+                    declarations.add(self._declaration(path, found, first))
+            else:
+                remaining += own
+        includes = self._mover.additions_for_needs(cut, remaining)
+        is_met = includes or not remaining
+        is_smaller = all(need.header != self._mover.target_of(cut) for need in remaining)
+        return includes | declarations if is_met and is_smaller else UNEDITED
+
+    def replacements(self, cut: Cut, finder: NeedFinder) -> Iterator[Edits]:
+        """The one that saves most comes first."""
+        uses, needs = self._owners.uses_of(cut.includer), finder.of_file(cut.includer)
+        needs += [n for n in finder.direct() if self._owners.owns(n.header, n.mention, uses)]
+        # A caller needs the whole of what is passed by value, and may never name it.
+        is_all_built = self._graph.builds.uses.keys() >= set(self._graph.leading_to(cut.includer))
+        enough = (Usage.POINTER, Usage.BY_VALUE) if is_all_built else (Usage.POINTER,)
+        found = (self._with_declarations(cut, needs, each) for each in (enough, ()))
+        for added in dict.fromkeys(filter(None, found)):
+            yield cut.edits | added

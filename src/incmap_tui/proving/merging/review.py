@@ -1,0 +1,120 @@
+"""Whether a maintainer would merge a cut that compiles, and what else it would take."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from incmap_tui.compiling.messages import FileLine
+from incmap_tui.model.file_types import is_header
+from incmap_tui.model.text import clean
+from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
+from incmap_tui.proving.merging.branches import opening_line
+from incmap_tui.proving.merging.moves import Mover
+from incmap_tui.proving.merging.needs import Need, NeedFinder, links_cut
+from incmap_tui.proving.merging.off_limits import OffLimits
+from incmap_tui.proving.merging.owners import Owners
+from incmap_tui.proving.merging.placing import Placer
+from incmap_tui.proving.merging.replacements import Replacer
+from incmap_tui.proving.merging.text_graph import TextGraph, is_external
+from incmap_tui.proving.protected import why_not_editable
+
+_MOST_ROUNDS = 6
+
+
+class Checked(NamedTuple):
+    edits: Edits  # with the includes for code that no build compiles
+    objection: str = ""
+
+
+class Review:
+    def __init__(self, builds: Builds) -> None:
+        self._builds, self._graph = builds, TextGraph(builds)
+        self.off_limits = OffLimits(builds)
+        self._owners = Owners(self._graph, self.off_limits)
+        placer = Placer(self._graph, self._owners, self.off_limits)
+        self._mover = Mover(self._graph, self._owners, placer)
+        self._replacer = Replacer(self._graph, self._owners, self.off_limits, placer, self._mover)
+
+    def _finder(self, cut: Cut, edits: Edits) -> NeedFinder:
+        return NeedFinder(self._graph, self._owners, cut, edits)
+
+    def _place(self, need: Need) -> str:
+        return f"{self._builds.id_of(need.path)}:{need.line}"
+
+    def _name_of(self, node: str) -> str:
+        return node if is_external(node) else self._builds.id_of(node)
+
+    def _why_needed(self, need: Need) -> str:
+        mention = need.mention
+        start = f"{self._place(need)} may need {self._name_of(need.header)} for {mention}"
+        if mention.tests:
+            return f"{start}, under {opening_line(mention.tests)}"
+        if need.path not in self._builds.uses:
+            return f"{start}, and no named build compiles that file"
+        if mention.is_hidden:
+            return f"{start}, in a macro or a test of one"
+        return f"{start}, with another standard library or in a file that is not built"
+
+    def why_off_limits(self, cut: Cut, edits: Edits) -> str:
+        removed = (self.off_limits.why_not_removed(n.target) for n in links_cut(self._graph, cut))
+        edited = map(self.off_limits.why_not_edited, sorted(paths_of(edits)))
+        return next(filter(None, chain(edited, removed)), "")
+
+    def _additions(self, cut: Cut, needs: Iterable[Need]) -> Checked:
+        """A header's come first, as they may serve its includers too."""
+        groups: dict[tuple[str, str], list[Need]] = defaultdict(list)
+        for need in needs:
+            groups[need.path, need.header].append(need)
+        in_headers = {key: group for key, group in groups.items() if is_header(key[0])}
+        added = set()
+        for (path, _), group in (in_headers or groups).items():
+            refusal = why_not_editable(self._builds, path) or self.off_limits.why_not_edited(path)
+            edit = None if refusal else self._mover.addition_for_needs(cut, group)
+            if edit is None:
+                return Checked(
+                    UNEDITED, "; ".join(filter(None, [self._why_needed(group[0]), refusal]))
+                )
+            added.add(edit)
+        return Checked(Edits(added))
+
+    def _with_additions(self, cut: Cut, edits: Edits, accepted: Edits, moves: bool) -> Checked:
+        tests, whole = set(self._mover.tests_of_cut(cut)), edits
+        for _ in range(_MOST_ROUNDS):
+            finder = self._finder(cut, accepted | whole)
+            direct = list(finder.direct())
+            for need in (need for need in direct if tests.issuperset(need.mention.tests)):
+                header = self._name_of(need.header)
+                return Checked(edits, f"{self._place(need)} uses {need.mention}, from {header}")
+            needs = chain(direct, finder.unchecked())
+            first = next(needs, None)
+            if first is None:
+                return Checked(whole)
+            if not moves:
+                return Checked(edits, f"{self._why_needed(first)}; --moves adds it there")
+            more = self._additions(cut, [first, *needs])
+            if more.objection:
+                return Checked(edits, more.objection)
+            whole |= more.edits
+        return Checked(edits, self._why_needed(first or direct[0]))
+
+    def check(self, cut: Cut, edits: Edits, accepted: Edits = UNEDITED, *, moves: bool) -> Checked:
+        """`edits` are the cut's, and `accepted` the patch so far: two may be fit only apart."""
+        if reason := self.why_off_limits(cut, edits):
+            return Checked(edits, clean(reason))
+        checked = self._with_additions(cut, edits, accepted, moves)
+        return checked._replace(objection=clean(checked.objection))
+
+    def replacements(self, cut: Cut, accepted: Edits = UNEDITED) -> Iterator[Edits]:
+        """What to try in a header that needs the include: declarations, and smaller headers."""
+        if is_header(cut.includer) and not self.why_off_limits(cut, cut.edits):
+            yield from self._replacer.replacements(cut, self._finder(cut, accepted | cut.edits))
+
+    def additions_for(self, path: str, cut: Cut, edits: Edits) -> Edits:
+        """The includes that a file lacks under these edits, guessed from the names in it."""
+        return self._mover.additions_for_needs(cut, self._finder(cut, edits).of_file(path))
+
+    def addition_for(self, error: FileLine, cut: Cut, *, tidily: bool) -> Edit:
+        """The cut's own include, for a file that broke without it."""
+        return self._mover.addition_for_error(error, cut, tidily=tidily)
