@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import shutil
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -170,6 +171,10 @@ def add_build_options(parser: Parser) -> None:
         metavar="SECONDS",
         help="for one run of a compiler (default: 60 to preprocess, 600 to compile)",
     )
+    meaning = "compilers that run at once (default: one for each core)"
+    parser.add_argument("--jobs", type=_parse_positive, metavar="N", help=meaning)
+    meaning = "hand a proof's object compiles to this program, such as distcc or icecc"
+    parser.add_argument("--launcher", type=_find_program, metavar="PROGRAM", help=meaning)
     parser.add_argument(
         "--system-headers", action="store_true", help="unfold the insides of system headers"
     )
@@ -243,6 +248,8 @@ def read_settings(args: argparse.Namespace) -> Settings:
         drop_flags=tuple(args.drop_flag),
         never=tuple(getattr(args, "never", ())),
         timeout=args.timeout,
+        jobs=args.jobs,
+        launcher=args.launcher,
         include_folders=tuple(args.include_folders),
         macros=tuple(args.macros),
         hide_conditional=args.no_conditional,
@@ -255,6 +262,13 @@ def _parse_positive(text: str) -> int:
     if not (text.isascii() and text.isdigit() and int(text) > 0):
         raise argparse.ArgumentTypeError(f"expected a whole number above 0, not {text!r}")
     return int(text)
+
+
+def _find_program(name: str) -> str:
+    """Its absolute path, as commands run in other folders."""
+    if not (path := shutil.which(name)):
+        raise argparse.ArgumentTypeError(f"no program {name!r} was found")
+    return os.path.abspath(path)
 
 
 def _parse_seconds(text: str) -> float:

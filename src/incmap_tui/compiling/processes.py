@@ -73,8 +73,9 @@ def _cpu_time_of_children() -> float:
 
 
 class Runner:
-    def __init__(self, scratch: str, timeout: float) -> None:
-        self._scratch, self._timeout = scratch, timeout
+    def __init__(self, scratch: str, timeout: float, jobs: int | None = None) -> None:
+        """`jobs` compilers run at once; by default, one for each core."""
+        self._scratch, self._timeout, self._jobs = scratch, timeout, jobs
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(_UNSAFE_VARIABLES)}
         self._environment = inherited | _OWN_VARIABLES | {"TMPDIR": scratch}
 
@@ -125,7 +126,7 @@ class Runner:
         `on_tick` gets the number that are done, and may raise. `spare` compilers more than there
         are cores keep the cores busy while the caller reads a result.
         """
-        waiting, most = list(jobs)[::-1], usable_cores() + spare
+        waiting, most = list(jobs)[::-1], self._jobs or usable_cores() + spare
         active: dict[T, _Running] = {}
         finished: list[tuple[T, Result]] = []
         with selectors.DefaultSelector() as selector:

@@ -156,7 +156,7 @@ class Scanner:
                 due = time.monotonic() + interval
 
         with scratch_folder() as scratch:
-            runner = Runner(scratch, self._settings.timeout or _TIMEOUT)
+            runner = Runner(scratch, self._settings.timeout or _TIMEOUT, self._settings.jobs)
             with closing(runner.run(jobs, on_tick, spare=1)) as results:
                 for command, result in results:
                     self._take(command, result, started)

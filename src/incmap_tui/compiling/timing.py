@@ -4,6 +4,7 @@ import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from math import ceil
 from statistics import fmean
 
 from incmap_tui.compiling import profiles
@@ -17,6 +18,7 @@ from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 
 _TIMEOUT = 600.0  # seconds
+_FILES_A_SAMPLE, _MOST_SAMPLES = 4, 12
 _SCANS_A_BATCH = 16  # bounds the preprocessed text that is on disk at once
 
 
@@ -60,6 +62,13 @@ class ParseTimer:
             if not (result.code or result.abort_cause):
                 self._store.put(scan, "parse", result.seconds)
         return {s: seconds for s in scans if (seconds := self._store.get(s, "parse")) is not None}
+
+    def keep_compile_seconds(self, seconds: Mapping[Scan, float]) -> None:
+        """A few of the files are also parsed alone, to tell parsing from the rest."""
+        for scan, whole in seconds.items():
+            self._store.put(scan, "compile", whole)
+        scans = sorted(seconds, key=lambda scan: scan.source)
+        self.parse_seconds(scans[:: max(_FILES_A_SAMPLE, ceil(len(scans) / _MOST_SAMPLES))])
 
     def _real_path_for(self, scan: Scan) -> profiles.RealPath:
         return lambda name: self._resolver.real_path(os.path.join(scan.command.directory, name))
@@ -128,8 +137,7 @@ def timing(store: TimeStore, settings: Settings, progress: Progress) -> Iterator
     """However it ends, what has been measured is kept."""
     with scratch_folder() as scratch:
         try:
-            yield ParseTimer(
-                store, Runner(scratch, settings.timeout or _TIMEOUT), scratch, progress
-            )
+            runner = Runner(scratch, settings.timeout or _TIMEOUT, settings.jobs)
+            yield ParseTimer(store, runner, scratch, progress)
         finally:
             store.save()

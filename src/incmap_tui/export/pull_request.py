@@ -17,10 +17,12 @@ def _listed(names: Sequence[str]) -> str:
 
 
 def _what_and_why(cut: PatchedCut) -> str:
+    if cut.is_narrowed:
+        return f"Include {code(cut.spelling)} only under the `#if` of the code that uses it."
     if cut.declares:
         why = "a declaration is all that the file needs"
     elif cut.includes:
-        why = "the file needs no more than that, and only where it now stands"
+        why = "the file needs no more than that"
     else:
         return f"Remove {code(cut.spelling)}: the file compiles to the same code without it."
     return f"Replace {code(cut.spelling)} with {_listed(cut.replacement)}: {why}."
@@ -29,7 +31,7 @@ def _what_and_why(cut: PatchedCut) -> str:
 def _edits(graph: Graph, patch: Patch, unit: Unit) -> Iterator[str]:
     for (source, _), cut in sorted(patch.cuts.items(), key=lambda item: -item[1].saves):
         place = code(f"{graph.ids[source]}:{cut.line}") + " (public)" * cut.is_public
-        yield f"- {place}: {_what_and_why(cut)} Alone, it saves {unit.figure(cut.saves)}."
+        yield f"- {place}: {_what_and_why(cut)} It saves {unit.figure(cut.saves)}."
         for path, spellings in cut.added.items():
             why = (
                 "may rely on it, and was not compiled"
@@ -76,7 +78,8 @@ def pull_request_text(graph: Graph, patch: Patch, unit: Unit, caveats: Sequence[
             f"# Cut {count_of(len(patch.cuts), 'include')} from {escaped(first_few(files))}",
             "",
             f"What the compiler reads, summed over the source files: "
-            f"{unit.change(patch.total, patch.total_after)}. This is not compile time.",
+            f"{unit.change(patch.total, patch.total_after)}.",
+            str(patch.times or "This is not compile time."),
             *("", "## Edits", "", *_edits(graph, patch, unit)),
             *("", "## Checked", ""),
             "- With the whole patch applied, every file that it affects compiles to the same"

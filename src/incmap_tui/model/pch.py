@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import SECONDS
+from incmap_tui.model.units import time_change
 
 WORTHWHILE = 0.05  # of the compile time
 HIDES_INCLUDES = (
@@ -22,15 +22,6 @@ class BuildTarget(NamedTuple):
     name: str
     skipped: list[str]  # its sources of this language that must not use the header
     has_other_language: bool
-
-
-def _seconds(seconds: float) -> str:
-    return SECONDS.figure(round(seconds * SECONDS.steps))
-
-
-def time_change(before: float, after: float) -> str:
-    share = (after - before) / before if before else 0
-    return f"{_seconds(before)} → {_seconds(after)} ({share:+.0%})"
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.text import count_of, first_few
+from incmap_tui.model.units import time_change
 
 
 class Verdict(StrEnum):
@@ -29,6 +30,11 @@ class Proof(NamedTuple):
     add_to: list[str]  # ids of the files that relied on the include
     reason: str
     remedy: str = ""  # for one that is unknown
+    is_tried: bool = True  # a search compiles only what could go into the patch
+
+    @property
+    def is_unknown(self) -> bool:
+        return self.is_tried and self.verdict == Verdict.UNKNOWN
 
     @property
     def brief(self) -> str:
@@ -37,7 +43,7 @@ class Proof(NamedTuple):
 
 def unknown_summary(proofs: Collection[Proof]) -> list[str]:
     """How many verdicts are unknown, the commonest reason, and what to do."""
-    unknown = [proof for proof in proofs if proof.verdict == Verdict.UNKNOWN]
+    unknown = [proof for proof in proofs if proof.is_unknown]
     if not unknown:
         return []
     reason, count = Counter(proof.reason for proof in unknown).most_common(1)[0]
@@ -65,6 +71,28 @@ class PatchedCut(NamedTuple):
     def replacement(self) -> list[str]:
         return [*self.declares, *self.includes]
 
+    @property
+    def is_narrowed(self) -> bool:
+        """The include stays, under the `#if` of the code that needs it."""
+        return self.replacement == [self.spelling]
+
+
+class CompileTimes(NamedTuple):
+    """CPU seconds, for the files that a patch affects."""
+
+    before: float
+    after: float
+    noise: float  # a difference below this may be chance
+
+    @property
+    def is_within_noise(self) -> bool:
+        return abs(self.after - self.before) <= self.noise
+
+    def __str__(self) -> str:
+        change = time_change(self.before, self.after)
+        doubt = ", which is within the noise" if self.is_within_noise else ""
+        return f"Compile time of the files that it affects: {change}{doubt}."
+
 
 class Patch(NamedTuple):
     """Cuts that were proved together."""
@@ -75,3 +103,4 @@ class Patch(NamedTuple):
     total: int
     total_after: int
     folder: str  # where it applies
+    times: CompileTimes | None = None

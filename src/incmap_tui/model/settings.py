@@ -19,6 +19,8 @@ class Settings(NamedTuple):
     drop_flags: tuple[str, ...] = ()  # globs
     never: tuple[str, ...] = ()  # globs of what a patch leaves alone; `!` before one lifts that
     timeout: float | None = None  # seconds for one run of a compiler
+    jobs: int | None = None  # compilers that run at once; by default, one for each core
+    launcher: str | None = None  # such as distcc, for the object compiles of a proof
     scan: bool = False  # the paths are folders of source files, even if they hold docs
     include_folders: tuple[str, ...] = ()  # for a scan, as are the next two
     macros: tuple[str, ...] = ()  # such as -DA, -DB=1 and -UC; the last word on a name wins

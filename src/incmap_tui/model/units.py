@@ -62,6 +62,12 @@ SECONDS = Unit("seconds", "seconds", ("build",), ("µs", "ms", "s"), digits=2, s
 UNITS = {unit.name: unit for unit in (FILES, LINES, BYTES, CHURN, SECONDS)}
 
 
+def time_change(before: float, after: float) -> str:
+    """Both are in seconds."""
+    old, new = (SECONDS.figure(round(each * SECONDS.steps)) for each in (before, after))
+    return f"{old} → {new} ({(after - before) / before if before else 0:+.0%})"
+
+
 def unit_named(name: str) -> Unit:
     if name not in UNITS:
         raise UserError(f"{name} is no unit of cost; there are {', '.join(UNITS)}")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from incmap_tui.compiling.processes import Job
+from incmap_tui.compiling.scans import Scan
 from incmap_tui.compiling.time_store import TimeStore
 from incmap_tui.compiling.timing import ParseTimer, timing
 from incmap_tui.model.pch import WORTHWHILE, PchAdvice, PchGroup
@@ -28,18 +29,17 @@ _FEWEST_READERS = 0.1  # of the members, for a header to be worth timing
 
 
 class _Advisor:
-    def __init__(
-        self, builds: Builds, store: TimeStore, timer: ParseTimer, compiler: PchCompiler
-    ) -> None:
-        self._builds, self._store, self._timer, self._compiler = builds, store, timer, compiler
+    def __init__(self, builds: Builds, timer: ParseTimer, compiler: PchCompiler) -> None:
+        self._builds, self._timer, self._compiler = builds, timer, compiler
         self._project = ProjectHeaders(builds)
         self._measured: dict[PchCompilation, Measurement] = {}
         self.left_out: dict[str, str] = {}
         self.notes: list[str] = []
         self.failing: list[str] = []  # source files, even as the build has them
+        self.seconds: dict[Scan, float] = {}  # with no precompiled header
 
     def _proposer(self, group: Group) -> Proposer:
-        macros = MacroUses(self._project.is_own)
+        macros = MacroUses(self._project.is_in_project)
         jobs = {}
         for member in group.members:
             command = member.plain.command
@@ -129,12 +129,10 @@ class _Advisor:
             name = self._builds.id_of(group.first.source)
             self.notes.append(clean(f"Nothing can be precompiled for {name}: {error.cause}"))
         self._compile(group.members, before)
-        for member in group.members:
-            result = self._result(member, before)
-            if result.error:
-                self.failing.append(self._builds.id_of(member.scan.source))
-            elif not group.present:
-                self._store.put(member.scan, "compile", result.seconds)
+        results = {member.scan: self._result(member, before) for member in group.members}
+        self.failing += [self._builds.id_of(s.source) for s, each in results.items() if each.error]
+        if not group.present:
+            self.seconds |= {scan: each.seconds for scan, each in results.items() if not each.error}
         return self._seconds_of(group, before), proved
 
 
@@ -148,8 +146,9 @@ def advise(settings: Settings, progress: Progress) -> PchAdvice:
     build, groups = builds.first.build, find_groups(builds.first.build)
     store = TimeStore(builds.first.scanner, build, use_cache=settings.use_cache)
     with timing(store, settings, progress) as timer:
-        advisor = _Advisor(builds, store, timer, PchCompiler(timer.runner, timer.scratch, progress))
+        advisor = _Advisor(builds, timer, PchCompiler(timer.runner, timer.scratch, progress))
         measured = list(map(advisor.measure, groups))
+        timer.keep_compile_seconds(advisor.seconds)
     total = sum(seconds for seconds, _ in measured)
     tried = [group for _, group in measured if group]
     kept = [group for group in tried if _saved([group]) >= WORTHWHILE * group.seconds_before]

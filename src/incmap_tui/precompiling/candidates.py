@@ -14,6 +14,7 @@ from incmap_tui.model.settings import DEFAULT_COMMITS
 from incmap_tui.precompiling.groups import Group, Member, reach
 from incmap_tui.precompiling.macros import WORD, MacroUses
 from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.merging.off_limits import OffLimits
 from incmap_tui.sources.directives import Condition, find_directives
 from incmap_tui.storage.files import read_text
 from incmap_tui.storage.git import enclosing_repository
@@ -44,6 +45,7 @@ class ProjectHeaders:
 
     def __init__(self, builds: Builds) -> None:
         self._builds, self._top = builds, enclosing_repository(builds.first.layout.top)
+        self._off_limits = OffLimits(builds)
         self._history: GitHistory | None = None
         with suppress(UserError):
             if self._top:
@@ -53,7 +55,7 @@ class ProjectHeaders:
         return path in self._builds.uses
 
     def is_own(self, path: str) -> bool:
-        return self.is_in_project(path)
+        return self.is_in_project(path) and not self._off_limits.why_vendored(path)
 
     def name_of(self, path: str) -> str:
         return self._builds.id_of(path)

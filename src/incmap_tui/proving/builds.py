@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from incmap_tui.compiling.database import locate_database
 from incmap_tui.compiling.preprocessed import FileScan
+from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.compiling.scanner import Scanner
 from incmap_tui.compiling.scans import Build, Scan
 from incmap_tui.model.progress import Progress
@@ -50,7 +51,7 @@ def _names(databases: list[str]) -> list[str]:
 
 class Builds:
     def __init__(self, settings: Settings, progress: Progress) -> None:
-        self.settings = settings
+        self.settings, self.jobs = settings, settings.jobs or usable_cores()
         databases = list(dict.fromkeys(map(locate_database, settings.builds)))
         self.configurations = []
         for name, database in zip(_names(databases), databases, strict=True):

@@ -4,10 +4,11 @@ import os
 from collections.abc import Sequence
 
 from incmap_tui.proving.builds import Builds
-from incmap_tui.proving.compile_runner import Compiled, CompileRunner, ObjectFile
+from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.declarations import changed_declaration
 from incmap_tui.proving.edits import UNEDITED, Edits
 from incmap_tui.proving.objects import difference, link_difference
+from incmap_tui.proving.results import Compiled, ObjectFile
 from incmap_tui.proving.shadow_runner import CompileFailure
 from incmap_tui.proving.targets import SYNTAX_CHECK, CompileMode, CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
@@ -24,8 +25,9 @@ class EditComparison:
         self._builds, self._runner, self._edits = builds, runner, edits
         self.errors: dict[CompileTarget, CompileFailure] = {}  # of targets that compile unedited
         self.changes: dict[CompileTarget, str] = {}
-        self.doubts: list[Doubt] = []
+        self.doubts: dict[CompileTarget, Doubt] = {}
         self.excused: set[str] = set()  # what differs in the real objects, and does not count
+        self.seconds: list[tuple[float, float]] = []  # of each real compile, before and after
         self._not_elf: set[CompileTarget] = set()
 
     def name_of(self, target: CompileTarget) -> str:
@@ -53,23 +55,23 @@ class EditComparison:
     def _note_failure(self, target: CompileTarget, before: Compiled, after: Compiled) -> None:
         name = self.name_of(target)
         if isinstance(before, CompileFailure) and not before.is_error:
-            self.doubts.append(Doubt(f"{name} could not be checked: {before.message}"))
+            self.doubts[target] = Doubt(f"{name} could not be checked: {before.message}")
         elif isinstance(before, CompileFailure):
             if target.makes_object:  # a header that never compiled alone need not do so now
-                self.doubts.append(Doubt(f"{name} fails unedited: {before.message}"))
+                self.doubts[target] = Doubt(f"{name} fails unedited: {before.message}")
         elif isinstance(after, CompileFailure) and after.is_error:
             self.errors[target] = after
         elif isinstance(after, CompileFailure):
-            self.doubts.append(Doubt(f"{name} could not be checked: {after.message}"))
+            self.doubts[target] = Doubt(f"{name} could not be checked: {after.message}")
 
     def _compile(
-        self, targets: Sequence[CompileTarget], mode: CompileMode
+        self, targets: Sequence[CompileTarget], mode: CompileMode, *, here: bool = False
     ) -> dict[CompileTarget, tuple[ObjectFile, ObjectFile]]:
         """Before and after, of those that compile both times. What else happens is noted."""
-        edited, pairs = self._runner.compile(targets, self._edits, mode), {}
+        edited, pairs = self._runner.compile(targets, self._edits, mode, here=here), {}
         # A clean check of the syntax has nothing to be compared with.
         wanted = [target for target in targets if edited[target] != ObjectFile()]
-        unedited = self._runner.compile(wanted, UNEDITED, mode)
+        unedited = self._runner.compile(wanted, UNEDITED, mode, here=here)
         for target, after in edited.items():
             before = unedited.get(target, after)
             if isinstance(before, CompileFailure) or isinstance(after, CompileFailure):
@@ -80,22 +82,40 @@ class EditComparison:
                 pairs[target] = before, after
         return pairs
 
-    def _differences(
+    def _note_change(self, target: CompileTarget, mode: CompileMode, *, to_link: bool) -> bool:
+        """Returns whether there is one, or a doubt."""
+        before, after = (self._runner.code_of(target, e, mode) for e in (UNEDITED, self._edits))
+        if before is None or after is None:
+            self.doubts[target] = Doubt(f"{self.name_of(target)} could not be compiled again")
+            return True
+        if (link_difference if to_link else difference)(before, after):
+            self.changes[target] = f"{self.name_of(target)} {difference(before, after)}"
+        return target in self.changes
+
+    def _differing(
         self, targets: Sequence[CompileTarget], mode: CompileMode
-    ) -> dict[CompileTarget, str]:
+    ) -> dict[CompileTarget, CompileMode]:
         """Those that another mode may yet excuse. What may fail a link is a change at once."""
-        found = {}
-        for target, objects in self._compile(targets, mode).items():
-            before, after = (self._runner.code_of(target, each) for each in objects)
+        pairs, differing = self._compile(targets, mode), {}
+        # Another host may have another compiler, so a difference must show on this one too.
+        suspects = [
+            target
+            for target, (before, after) in pairs.items()
+            if (before.is_remote or after.is_remote) and not before.is_same_as(after)
+        ]
+        for target in suspects:
+            del pairs[target]
+        for target, (before, after) in (pairs | self._compile(suspects, mode, here=True)).items():
+            if mode == _REAL:
+                self.seconds.append((before.seconds, after.seconds))
             if not before.is_elf:
                 self._not_elf.add(target)
-            if not (change := difference(before, after)):
+            has_other_links = before.link_digest != after.link_digest
+            if has_other_links and self._note_change(target, mode, to_link=True):
                 continue
-            if link_difference(before, after):
-                self.changes[target] = f"{self.name_of(target)} {change}"
-            else:
-                found[target] = change
-        return found
+            if before.code_digest != after.code_digest:
+                differing[target] = mode
+        return differing
 
     def _has_respelled_files(self, target: CompileTarget) -> bool:
         before, after = self._texts([target])[target]
@@ -103,14 +123,14 @@ class EditComparison:
         return any(new.name != old.name for new, old in pairs)
 
     def _compare_objects(self, targets: Sequence[CompileTarget]) -> None:
-        differing = self._differences(targets, _REAL)
+        differing = self._differing(targets, _REAL)
 
         def look_again(mode: CompileMode, chosen: list[CompileTarget], excuse: str = "") -> None:
             if self.errors or self.changes:
                 return  # the verdict is settled
             for target in chosen:
                 del differing[target]
-            remaining = self._differences(chosen, mode)
+            remaining = self._differing(chosen, mode)
             differing.update(remaining)
             if excuse and len(remaining) < len(chosen):
                 self.excused.add(excuse)
@@ -123,7 +143,8 @@ class EditComparison:
         look_again(_PLAIN_LINES_KEPT, sanitized, "the sanitizers' own records")
         look_again(_PLAIN_LINES_KEPT, [t for t in differing if t in self._not_elf], "line numbers")
         if not (self.errors or self.changes):
-            self.changes = {t: f"{self.name_of(t)} {change}" for t, change in differing.items()}
+            for target, mode in differing.items():
+                self._note_change(target, mode, to_link=False)
 
     def _compare_declarations(self, targets: Sequence[CompileTarget]) -> None:
         written = os.fsencode("".join(edit.added for edit in self._edits))

@@ -1,79 +1,133 @@
 """Compiling targets under some edits. No text is compiled twice."""
 
 import os
-from collections.abc import Sequence
-from itertools import count
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
 
 from incmap_tui.compiling.messages import missing_declarations
 from incmap_tui.compiling.processes import Result
+from incmap_tui.compiling.scans import Scan
+from incmap_tui.compiling.scratch import uninterrupted
 from incmap_tui.model.progress import Progress
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Edits, within
 from incmap_tui.proving.objects import ObjectCode, read_object
+from incmap_tui.proving.results import Compiled, ObjectFile, ResultStore, is_remote
 from incmap_tui.proving.shadow_runner import CompileFailure, ShadowRunner
 from incmap_tui.proving.targets import CompileMode, CompileTarget, flags_for
 from incmap_tui.proving.texts import PreprocessedText, Preprocessor, Weigh
 from incmap_tui.proving.unchecked import Unchecked
-
-
-class ObjectFile(NamedTuple):
-    path: str = ""  # a check of the syntax makes none
-    warnings: tuple[CompileFailure, ...] = ()  # of missing declarations
-
-
-Compiled = ObjectFile | CompileFailure
+from incmap_tui.storage.cache import digest
 
 
 class CompileRunner:
     def __init__(self, builds: Builds, scratch: str, weigh: Weigh, progress: Progress) -> None:
-        self._runner = ShadowRunner(builds, scratch, progress)
+        self._builds, self._runner = builds, ShadowRunner(builds, scratch, progress)
         self.unchecked = Unchecked(builds)
         self.texts = Preprocessor(self._runner, weigh)
-        self._objects: dict[object, Compiled] = {}
-        self._numbers = count()
+        self.results = ResultStore(builds)
+        self.mark_of = cache(self._mark_of)
+        self.launched = self.launch_failures = 0  # the latter compiled here without an error
+        self.seconds: dict[Scan, float] = {}  # of the real compiles of unedited files
 
-    def code_of(self, target: CompileTarget, compiled: ObjectFile) -> ObjectCode:
-        with open(compiled.path, "rb") as file:
-            return read_object(file.read(), keeps_unused=target.keeps_unused)
+    def _mark_of(self, scan: Scan) -> str:
+        return self._builds.configuration_of(scan).scanner.mark_of(scan)
+
+    def _key(
+        self, target: CompileTarget, text: PreprocessedText, edits: Edits, mode: CompileMode
+    ) -> str:
+        shifting = [] if mode.keeps_lines else sorted(within(edits, text.files))
+        how = target.header, target.with_forced, mode.is_plain, mode.syntax_only, shifting
+        return digest([self.mark_of(target.scan), text.digest, repr(how)])
+
+    def _output(self, key: str) -> str:
+        return f"{self._runner.scratch}/{key[:32]}.o"
+
+    def _code(self, target: CompileTarget, key: str) -> ObjectCode | None:
+        with suppress(FileNotFoundError), open(self._output(key), "rb") as file:
+            if data := file.read():
+                return read_object(data, keeps_unused=target.keeps_unused)
+        return None
 
     def _compiled(
-        self, target: CompileTarget, result: Result, output: str, shifting: Edits
+        self, target: CompileTarget, key: str, result: Result, edits: Edits, mode: CompileMode
     ) -> Compiled:
+        shifting = UNEDITED if mode.keeps_lines else edits
         if result.code:
             return self._runner.failure(target, result, shifting)
         warnings = tuple(
             self._runner.error_at(target, f"{text} (taken as an error)", [place], shifting)
             for place, text in missing_declarations(result.messages)
         )
-        if output and not (os.path.exists(output) and os.path.getsize(output)):
+        if mode.syntax_only or not target.makes_object:
+            return ObjectFile(warnings)
+        if (code := self._code(target, key)) is None:
             return CompileFailure("the compiler wrote no object file")
-        return ObjectFile(output, warnings)
+        link_digest = digest([*sorted(code.needed), "", *sorted(code.strong)])
+        return ObjectFile(warnings, code.digest[:32], link_digest[:32], code.is_elf, result.seconds)
+
+    def _run(
+        self, keys: Mapping[CompileTarget, str], edits: Edits, mode: CompileMode, launcher: str = ""
+    ) -> None:
+        """A launcher's failure is no result: it may be that of a host."""
+        flags = {
+            target: [*flags_for(target, mode, self._runner.root), "-o", self._output(key)]
+            for target, key in keys.items()
+        }
+        with self._runner.run(flags, edits, mode.keeps_lines, launcher) as results:
+            for target, result in results:
+                with uninterrupted():
+                    compiled = self._compiled(target, keys[target], result, edits, mode)
+                    if not launcher:
+                        self.results.put(keys[target], compiled)
+                        is_real = not edits and mode == CompileMode()
+                        if is_real and isinstance(compiled, ObjectFile) and compiled.seconds:
+                            self.seconds[target.scan] = compiled.seconds
+                    elif isinstance(compiled, ObjectFile):
+                        self.results.put(keys[target], compiled._replace(seconds=0, is_remote=True))
+
+    def _launch(self, keys: Mapping[CompileTarget, str], edits: Edits, mode: CompileMode) -> None:
+        self._run(keys, edits, mode, self._builds.settings.launcher or "")
+        failed = {target: key for target, key in keys.items() if key not in self.results}
+        self._run(failed, edits, mode)
+        self.launched += len(keys)
+        self.launch_failures += sum(
+            isinstance(self.results[k], ObjectFile) for k in failed.values()
+        )
 
     def compile(
-        self, targets: Sequence[CompileTarget], edits: Edits, mode: CompileMode
+        self,
+        targets: Sequence[CompileTarget],
+        edits: Edits,
+        mode: CompileMode,
+        *,
+        here: bool = False,
     ) -> dict[CompileTarget, Compiled]:
+        """`here` is for objects that must come from this machine's compiler."""
         texts = self.texts.preprocess(targets, edits)
-        shifting = UNEDITED if mode.keeps_lines else edits
         keys = {
-            target: (
-                target,
-                text.digest,
-                within(shifting, text.files),
-                mode._replace(keeps_lines=False),
-            )
+            target: self._key(target, text, edits, mode)
             for target, text in texts.items()
             if isinstance(text, PreprocessedText)
         }
-        missing = [target for target, key in keys.items() if key not in self._objects]
-        outputs = {target: f"{self._runner.scratch}/{next(self._numbers)}.o" for target in missing}
-        root = self._runner.tree.root
-        flags = {each: [*flags_for(each, mode, root), "-o", outputs[each]] for each in missing}
-        with self._runner.run(flags, edits, keeps_lines=mode.keeps_lines) as results:
-            for target, result in results:
-                output = outputs[target] if target.makes_object and not mode.syntax_only else ""
-                self._objects[keys[target]] = self._compiled(target, result, output, shifting)
-        return {
-            target: text if isinstance(text, CompileFailure) else self._objects[keys[target]]
-            for target, text in texts.items()
+        missing = {
+            target: key
+            for target, key in keys.items()
+            if key not in self.results or (here and is_remote(self.results[key]))
         }
+        if self._builds.settings.launcher and not (here or mode.syntax_only):
+            self._launch(missing, edits, mode)
+        else:
+            self._run(missing, edits, mode)
+        failures = {t: text for t, text in texts.items() if isinstance(text, CompileFailure)}
+        return {target: failures.get(target) or self.results[keys[target]] for target in targets}
+
+    def code_of(self, target: CompileTarget, edits: Edits, mode: CompileMode) -> ObjectCode | None:
+        """Of one that compiles. An earlier run has left only its digests."""
+        text = self.texts.preprocess([target], edits)[target]
+        assert isinstance(text, PreprocessedText)
+        key = self._key(target, text, edits, mode)
+        if not os.path.exists(self._output(key)):
+            self._run({target: key}, edits, mode)
+        return self._code(target, key)

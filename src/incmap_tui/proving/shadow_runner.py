@@ -1,6 +1,7 @@
 """Running the commands of targets under some edits, and reading their errors."""
 
 import os
+import shutil
 from collections.abc import Generator, Mapping, Sequence
 from contextlib import closing
 from functools import cache, cached_property
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.messages import FileLine, first_error, places_behind_error
-from incmap_tui.compiling.processes import Job, Result, Runner
+from incmap_tui.compiling.processes import Job, Result, Runner, usable_cores
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.progress import Progress
 from incmap_tui.proving.builds import Builds
@@ -25,16 +26,28 @@ class CompileFailure(NamedTuple):
     is_error: bool = False  # in the code; otherwise the check itself could not be made
 
 
+def _launched(launcher: str, words: list[str]) -> list[str]:
+    """Other hosts find a compiler by its name, and refuse a path."""
+    if not launcher:
+        return words
+    name = os.path.basename(words[0])
+    return [launcher, name if shutil.which(name) == words[0] else words[0], *words[1:]]
+
+
 class ShadowRunner:
     def __init__(self, builds: Builds, scratch: str, progress: Progress) -> None:
         self.builds, self.scratch, self._progress = builds, scratch, progress
-        self.resolver = Resolver(stands_for_root=scratch + "/tree")
+        self.root = scratch + "/tree"
+        self.resolver = Resolver(stands_for_root=self.root)
         self.command = cache(self._make_command)
-        self._runner = Runner(scratch, builds.settings.timeout or _TIMEOUT)
+        timeout, jobs = builds.settings.timeout or _TIMEOUT, builds.settings.jobs
+        self._runner = self._launching_runner = Runner(scratch, timeout, jobs)
+        if builds.settings.launcher and jobs:  # the number is meant for many machines
+            self._runner = Runner(scratch, timeout, min(jobs, usable_cores()))
 
     @cached_property
     def tree(self) -> ShadowTree:
-        return ShadowTree(self.scratch + "/tree", self.builds)
+        return ShadowTree(self.root, self.builds)
 
     def _make_command(self, target: CompileTarget) -> Command:
         command = command_of(target, self.scratch + "/alone")
@@ -45,18 +58,22 @@ class ShadowRunner:
         return self.tree.command_of(command)._replace(file=command.file)
 
     def run(
-        self, flags: Mapping[CompileTarget, Sequence[str]], edits: Edits, *, keeps_lines: bool
+        self,
+        flags: Mapping[CompileTarget, Sequence[str]],
+        edits: Edits,
+        keeps_lines: bool,
+        launcher: str = "",
     ) -> "closing[Generator[tuple[CompileTarget, Result], None, None]]":
         jobs = {}
         for target, extra in flags.items():
             command = self.command(target)
-            jobs[target] = Job(command.words(*extra), command.directory, command.variables)
+            words = _launched(launcher, command.words(*extra))
+            jobs[target] = Job(words, command.directory, command.variables)
         if jobs:
             self.tree.apply(edits, keep_numbers=keeps_lines)
-        total = len(jobs)
-        return closing(
-            self._runner.run(jobs, lambda done: self._progress("Compiling", done, total))
-        )
+        runner = self._launching_runner if launcher else self._runner
+        step = "Preprocessing" if "-E" in next(iter(flags.values()), ()) else "Compiling"
+        return closing(runner.run(jobs, lambda done: self._progress(step, done, len(jobs))))
 
     def error_at(
         self, target: CompileTarget, message: str, places: Sequence[FileLine], shifting: Edits
@@ -70,11 +87,11 @@ class ShadowRunner:
                 if message.startswith(start := f"{file}:{line}:"):
                     place = f"{self.builds.id_of(path)}:{own[-1].line}:"
                     message = place + message.removeprefix(start)
-        message = message.replace(self.tree.root, "")
+        message = message.replace(self.root, "")
         return CompileFailure(message, tuple(own), is_error=bool(places))
 
     def failure(self, target: CompileTarget, result: Result, shifting: Edits) -> CompileFailure:
         if result.abort_cause:
-            return CompileFailure(result.abort_cause.replace(self.tree.root, ""))
+            return CompileFailure(result.abort_cause.replace(self.root, ""))
         message = first_error(result.messages, result.code)
         return self.error_at(target, message, places_behind_error(result.messages), shifting)

@@ -78,7 +78,7 @@ class Preprocessor:
                 spellings.update(self._asked_about(file.path))
                 yield file.path
             for spelling, folder in product(filter(None, spellings), (file.folder, *folders)):
-                yield os.path.join(folder, spelling[1:-1]).removeprefix(self._runner.tree.root)
+                yield os.path.join(folder, spelling[1:-1]).removeprefix(self._runner.root)
 
     def _text_of(
         self, target: CompileTarget, output: bytes, reading: Reading, edits: Edits

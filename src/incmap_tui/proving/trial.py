@@ -1,19 +1,22 @@
 """One set of edits, tried on everything that it affects. The cheapest checks come first."""
 
+import math
 import os
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG
-from incmap_tui.compiling.processes import usable_cores
-from incmap_tui.model.proofs import Verdict
+from incmap_tui.model.proofs import CompileTimes, Verdict
 from incmap_tui.model.text import count_of
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.comparison import EditComparison
-from incmap_tui.proving.compile_runner import CompileRunner, ObjectFile
+from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.edits import UNEDITED, Edits, paths_of
+from incmap_tui.proving.results import ObjectFile
 from incmap_tui.proving.targets import SYNTAX_CHECK, CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
+
+_NOISE_OF_ONE, _LEAST_NOISE = 0.3, 0.03  # shares of one compile's time, and of the sum of many
 
 
 class Finding(NamedTuple):
@@ -22,42 +25,56 @@ class Finding(NamedTuple):
     edits: Edits  # with any includes that had to be added
     saves: int = 0
     remedy: str = ""  # for one that is unknown
+    times: CompileTimes | None = None
 
 
-def _in_growing_batches(targets: list[CompileTarget]) -> Iterator[list[CompileTarget]]:
+def _in_growing_batches(targets: list[CompileTarget], jobs: int) -> Iterator[list[CompileTarget]]:
     """Most cuts fail in the first few."""
-    start, size = 0, usable_cores()
+    start, size = 0, jobs
     while start < len(targets):
         yield targets[start : start + size]
-        start, size = start + size, size * 4
+        start, size = start + size, min(size * 4, jobs * 16)
 
 
-def _size(target: CompileTarget) -> int:
+def size_of(target: CompileTarget) -> int:
     return sum(file.bytes for file in target.scan.files)
 
 
 def source_targets(builds: Builds, paths: Collection[str]) -> list[CompileTarget]:
     """Each entry that reads one of the files, the smallest first."""
-    return sorted(map(CompileTarget, builds.scans_reading(paths)), key=_size)
+    return sorted(map(CompileTarget, builds.scans_reading(paths)), key=size_of)
 
 
 def header_targets(builds: Builds, paths: Collection[str]) -> list[CompileTarget]:
     """Each header at or above one of the files, once for each way that it is read."""
-    targets: dict[tuple[str, int, bool], CompileTarget] = {}
+    targets, seen = [], set[object]()
     for scan in builds.scans_reading(paths):
         if CompileTarget(scan).is_assembly or not CompileTarget(scan).makes_object:
             continue
         command = scan.command
-        kind = command.compiler + os.path.splitext(scan.source)[1]
+        kind = command.compiler, os.path.splitext(scan.source)[1]
         is_forced = any(command.value_of(flag) for flag in (*FORCING_FLAGS, PCH_FLAG))
         for file in builds.headers_leading_to(scan, paths):
-            met = os.path.join(file.folder, os.path.basename(file.path))
-            header = met if os.path.realpath(met) == file.path else file.path
-            targets.setdefault((kind, id(file), False), CompileTarget(scan, header))
-            if is_forced:  # it may need what is forced in, or that may hide what it lacks
-                with_forced = CompileTarget(scan, header, with_forced=True)
-                targets.setdefault((kind, id(file), True), with_forced)
-    return list(targets.values())
+            # Alone, it is the same under the same flags, whatever came before it.
+            ways = {(kind, id(file)), (kind, file.path, command.directory, command.flags)}
+            if seen.isdisjoint(ways):
+                met = os.path.join(file.folder, os.path.basename(file.path))
+                header = met if os.path.realpath(met) == file.path else file.path
+                targets.append(CompileTarget(scan, header))
+                if is_forced:  # it may need what is forced in, or that may hide what it lacks
+                    targets.append(CompileTarget(scan, header, with_forced=True))
+                seen |= ways
+    return targets
+
+
+def _times(pairs: list[tuple[float, float]]) -> CompileTimes | None:
+    """The noise is at least twice the scatter of the files round their common ratio."""
+    if not (pairs and all(map(all, pairs))):
+        return None
+    before, after = map(sum, zip(*pairs, strict=True))
+    scatter = math.hypot(*(new - old * after / before for old, new in pairs))
+    least = before * max(_LEAST_NOISE, _NOISE_OF_ONE / math.sqrt(len(pairs)))
+    return CompileTimes(before, after, max(2 * scatter, least))
 
 
 class Trial:
@@ -83,7 +100,9 @@ class Trial:
         own = [each for each in headers + self._sources if os.path.realpath(each.path) in includers]
         done: set[CompileTarget] = set()
         for stage in (own, headers, self._sources):
-            for batch in _in_growing_batches([each for each in stage if each not in done]):
+            for batch in _in_growing_batches(
+                [t for t in stage if t not in done], self._builds.jobs
+            ):
                 done.update(batch)
                 due = comparison.with_new_text(batch)
                 comparison.check([t for t in batch if t in due or (is_last and not t.header)])
@@ -107,7 +126,10 @@ class Trial:
             return Finding(Verdict.NEEDED, self.error_of(next(iter(comparison.errors))), edits)
         if comparison.changes:
             return Finding(Verdict.CHANGES_CODE, next(iter(comparison.changes.values())), edits)
-        for doubt in (*comparison.doubts, *self._runner.unchecked.doubts_about(self._paths)):
+        for doubt in (
+            *comparison.doubts.values(),
+            *self._runner.unchecked.doubts_about(self._paths),
+        ):
             return Finding(Verdict.UNKNOWN, doubt.reason, edits, remedy=doubt.remedy)
         configurations = self._builds.scans_reading(self._paths).values()
         names = " and ".join(dict.fromkeys(each.name for each in configurations))
@@ -116,4 +138,6 @@ class Trial:
         )
         if comparison.excused:
             reason += ", but for " + " and ".join(sorted(comparison.excused))
-        return Finding(Verdict.REMOVABLE, reason, edits, self.saving())
+        return Finding(
+            Verdict.REMOVABLE, reason, edits, self.saving(), "", _times(comparison.seconds)
+        )

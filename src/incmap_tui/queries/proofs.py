@@ -5,15 +5,16 @@ Unlike other queries these run compilers and share their results, so they belong
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TypeVar
 
 from incmap_tui.analysis.roles import Role, role_of
+from incmap_tui.analysis.savings import ranked
 from incmap_tui.compiling.flags import Flag
 from incmap_tui.compiling.preprocessed import FileScan
-from incmap_tui.compiling.scratch import scratch_folder
+from incmap_tui.compiling.scratch import scratch_folder, uninterrupted
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Patch, PatchedCut, Proof, Verdict
@@ -21,34 +22,41 @@ from incmap_tui.model.text import clean, count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.proving.diffs import diff_of
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
+from incmap_tui.proving.forecast import Forecast
 from incmap_tui.proving.merging.replacements import DECLARATION
 from incmap_tui.proving.prover import Prover
-from incmap_tui.proving.selection import ChosenForm, Selector
+from incmap_tui.proving.search import PatchSearch
+from incmap_tui.proving.selection import ChosenForm, Selection, Selector
 from incmap_tui.proving.trial import Finding
 from incmap_tui.proving.watch import FileWatch
 from incmap_tui.queries.costs import find_weighting
-from incmap_tui.queries.cuts import find_all_savings
+from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, find_all_savings
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.directives import find_directives
 
 T = TypeVar("T")
 
 _MOST_ATTEMPTS = 3
+_SHARE_FOR_CUTS = 0.9  # of the time; the rest is for their patch
+_FEW_ENTRIES = 10  # so few that a search can afford each cut its own verdict
+_NOT_TRIED = Finding(Verdict.UNKNOWN, "it was not compiled, as it would stay out", UNEDITED)
 
 
 class ProofSession:
-    def __init__(self, scope: Scope, scratch: str) -> None:
+    def __init__(self, scope: Scope, scratch: str, announce: Callable[[str], None]) -> None:
         self._scope, self._weighting = scope, scope.ask(find_weighting)
         if scope.graph.compilations_of.keys().isdisjoint(self._weighting.roots):
             raise UserError("savings are measured on compiled files, and the roots hold none")
-        self._scratch, self._loads = scratch, 0
+        self._scratch, self._loads, self._announce = scratch, 0, announce
         self._load()
 
     def _load(self) -> None:
         scope, self._loads = self._scope, self._loads + 1
         scratch = f"{self._scratch}/{self._loads}"
         os.mkdir(scratch)
-        self._prover = Prover(scope.settings, scratch, self._weigh, scope.progress)
+        self._prover = Prover(
+            scope.settings, scratch, self._weigh, Forecast(scope.progress, self._announce)
+        )
         self._builds = builds = self._prover.builds
         self._own_paths = {builds.id_of(path): path for path in builds.uses}
         self._roots = set(map(self._path_of, self._weighting.roots))
@@ -66,7 +74,11 @@ class ProofSession:
         for _ in range(_MOST_ATTEMPTS):
             if self.watch.has_changed():
                 self._load()
-            result = work()
+            try:
+                result = work()
+            finally:  # so that a run that was stopped is not lost
+                with uninterrupted():
+                    self._prover.runner.results.save()
             if not self.watch.has_changed():
                 return result
         raise UserError("the files keep changing while they are proved; let any build end first")
@@ -118,6 +130,10 @@ class ProofSession:
         if self.adjustments:
             caveats.append(f"They rest on changed commands: {'; '.join(self.adjustments)}.")
         working = [proof for proof in proofs if proof.verdict.works]
+        runner, launcher = self._prover.runner, self._scope.settings.launcher
+        if runner.launch_failures:
+            failed = f"{runner.launch_failures:,} of {count_of(runner.launched, 'compile')}"
+            caveats.append(f"{failed} failed under {clean(launcher or '')}, and ran here instead.")
         if working and all(Flag("-D", "NDEBUG") in scan.command.flags for scan in scans):
             caveats.append(
                 "NDEBUG hides what asserts need: add a Debug build with another --build."
@@ -132,15 +148,36 @@ class ProofSession:
                 caveats.append(f"In {configuration.name}, {failed} could not be preprocessed.")
         return caveats
 
+    def _cut_of(self, edge: Edge) -> Cut | None:
+        if edge not in self._cuts:
+            with suppress(InputError):
+                if cut := self._builds.cut_of(*map(self._path_of, edge)):
+                    self._cuts[edge] = cut
+        return self._cuts.get(edge)
+
     def prove(self, edge: Edge) -> Proof:
-        cut = None
         finding = Finding(Verdict.UNKNOWN, "the file has no #include line for it", UNEDITED)
         try:
-            if cut := self._builds.cut_of(*map(self._path_of, edge)):
-                self._cuts[edge], finding = cut, self._prover.prove_cut(cut)
+            if cut := self._cut_of(edge):
+                finding = self._prover.prove_cut(cut)
         except InputError as error:
             finding = finding._replace(reason=str(error))
         self._findings[edge] = finding
+        return self._proof(edge, finding)
+
+    def prove_each(self, edges: Sequence[Edge]) -> list[Proof]:
+        forecast, proofs = self._prover.forecast, []
+        if edges[1:]:
+            self._prover.expect_cuts(filter(None, map(self._cut_of, edges)))
+        for done, edge in enumerate(edges):
+            forecast.heading = f"Cut {done + 1:,} of {len(edges):,}"
+            forecast.share_done = _SHARE_FOR_CUTS * done / len(edges)
+            proofs.append(self.prove(edge))
+        forecast.heading, forecast.share_done = "The patch", _SHARE_FOR_CUTS
+        return proofs
+
+    def _proof(self, edge: Edge, finding: Finding) -> Proof:
+        cut = self._cuts.get(edge)
         works, graph = finding.verdict.works, self._scope.graph
         moved = finding.edits - cut.edits if cut else UNEDITED
         return Proof(
@@ -151,6 +188,7 @@ class ProofSession:
             add_to=sorted(map(self._builds.id_of, paths_of(moved))) if works else [],
             reason=clean(finding.reason),
             remedy=clean(finding.remedy),
+            is_tried=finding is not _NOT_TRIED,
         )
 
     def _why_left_alone(self, edge: Edge, keeps: Collection[Edge]) -> str:
@@ -191,8 +229,40 @@ class ProofSession:
             elif proof.edge in self._cuts:
                 edges[self._cuts[proof.edge]] = proof.edge
         selector = Selector(self._prover, moves=moves, are_named=are_named)
-        chosen, reasons, whole = selector.select({c: self._findings[e] for c, e in edges.items()})
-        left_out |= {edges[cut]: clean(reason) for cut, reason in reasons.items()}
+        selection = selector.select({cut: self._findings[edge] for cut, edge in edges.items()})
+        left_out |= {edges[cut]: clean(reason) for cut, reason in selection.left_out.items()}
+        return self._patch(selection, edges, left_out)
+
+    def search(self, keeps: Collection[Edge], *, moves: bool) -> tuple[list[Proof], Patch]:
+        """The best patch of all includes. The proofs are of those tried, and of the top ranked."""
+        scope, graph = self._scope, self._scope.graph
+        wanted = (e for e in graph.edges() if graph.is_written(e) and role_of(graph, e) is None)
+        edges = {cut: e for e in wanted if e not in keeps and (cut := self._cut_of(e))}
+        is_small = len(self._builds.first.build.scans) <= _FEW_ENTRIES
+        search = PatchSearch(self._prover, moves=moves, guesses=not is_small)
+        selection, findings = search.run(edges)
+        findings |= {cut: choice.finding for cut, choice in selection.chosen.items()}
+        top = [edge for edge, _ in ranked(scope.ask(find_all_savings, graph))]
+        top = [edge for edge in top if self._cuts.get(edge) in edges][:PROVED_BY_DEFAULT]
+        tried = [*selection.chosen, *findings, *search.refusals]
+        listed = dict.fromkeys([*(edges[cut] for cut in tried), *top])
+        proofs, left_out = [], {}
+        for edge in listed:
+            cut = self._cuts[edge]
+            proof = (
+                self.prove(edge) if is_small else self._proof(edge, findings.get(cut, _NOT_TRIED))
+            )
+            is_open = proof.verdict.works or not proof.is_tried
+            if is_open and cut in selection.left_out and cut not in selection.chosen:
+                left_out[edge] = clean(selection.left_out[cut])
+            proofs.append(proof)
+        return proofs, self._patch(selection, edges, left_out)
+
+    def _patch(
+        self, selection: Selection, edges: Mapping[Cut, Edge], left_out: dict[Edge, str]
+    ) -> Patch:
+        chosen, _, whole = selection
+        self._prover.keep_times()
         total = sum(self._weigh(scan.files) for scan in self._builds.first.build.scans)
         return Patch(
             text=diff_of(self._builds, whole.edits) if whole else b"",
@@ -201,11 +271,14 @@ class ProofSession:
             total=total,
             total_after=total - (whole.saves if whole else 0),
             folder=self._builds.first.layout.top,
+            times=whole.times if whole else None,
         )
 
 
 @contextmanager
-def proof_session(scope: Scope) -> Iterator[ProofSession]:
-    """Leaving it removes every scratch file."""
+def proof_session(
+    scope: Scope, announce: Callable[[str], None] = lambda _: None
+) -> Iterator[ProofSession]:
+    """Leaving it removes every scratch file. `announce` is told how long the work will take."""
     with scratch_folder() as scratch:
-        yield ProofSession(scope, scratch)
+        yield ProofSession(scope, scratch, announce)

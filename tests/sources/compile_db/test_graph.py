@@ -118,7 +118,7 @@ def test_other_units_remain(mixed, answer):
 
 
 def test_bytes_need_a_build(incmap):
-    assert "only a build gives bytes" in incmap("top", "--demo", "--weight", "bytes").err
+    assert "only a build or a scan gives bytes" in incmap("top", "--demo", "--weight", "bytes").err
 
 
 def test_a_file_compiled_twice_costs_twice(project, answer):

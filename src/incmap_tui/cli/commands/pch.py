@@ -8,8 +8,9 @@ from incmap_tui.cli.context import Context
 from incmap_tui.cli.finding import require_build
 from incmap_tui.export.pch_files import MARK, build_lines, file_name, header_text
 from incmap_tui.model.errors import InputError
-from incmap_tui.model.pch import HIDES_INCLUDES, PchAdvice, PchGroup, PchHeader, time_change
+from incmap_tui.model.pch import HIDES_INCLUDES, PchAdvice, PchGroup, PchHeader
 from incmap_tui.model.text import clean
+from incmap_tui.model.units import time_change
 from incmap_tui.queries.pch import advise_pch
 from incmap_tui.storage.files import cause_of, read_text, write_atomically
 

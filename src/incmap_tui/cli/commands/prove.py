@@ -9,7 +9,7 @@ from incmap_tui.cli.finding import require_build
 from incmap_tui.export.pull_request import fenced_diff, pull_request_text
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
-from incmap_tui.model.proofs import Patch, PatchedCut, Proof, Verdict, unknown_summary
+from incmap_tui.model.proofs import CompileTimes, Patch, PatchedCut, Proof, Verdict, unknown_summary
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import find_weighting
@@ -17,6 +17,7 @@ from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, rank_cuts
 from incmap_tui.storage.files import read_bytes
 from incmap_tui.storage.plans import read_plan
 
+_UNTRIED_SHOWN = 5
 _VERDICTS = """verdicts:
   removable     Everything affected compiles to the same object code.
   movable       The same, once the include is added to the files that relied on it.
@@ -32,11 +33,13 @@ def add_arguments(parser: options.Parser) -> None:
     parser.epilog = _VERDICTS
     options.add_input_options(parser)
     options.add_json(parser)
-    meaning = f"prove the top N cuts (default: {PROVED_BY_DEFAULT}; 0: all)"
-    options.add_limit(parser, PROVED_BY_DEFAULT, meaning)
+    meaning = f"prove the top N cuts, each alone (default: {PROVED_BY_DEFAULT}; 0: all)"
+    options.add_limit(parser, None, meaning)
     parser.add_pairs("--cut", ("A", "B"), "prove this cut instead (repeatable)")
     parser.add_path("--plan", metavar="FILE", help="prove its cuts instead, and respect its keeps")
-    parser.add_argument("--patch", action="store_true", help="print a diff of the removable cuts")
+    parser.add_argument(
+        "--patch", action="store_true", help="search all includes, and print a diff"
+    )
     meaning = "let it add includes and forward declarations too"
     parser.add_argument("--moves", action="store_true", help=meaning)
     parser.add_argument("--markdown", action="store_true", help="print its pull request's text")
@@ -73,7 +76,9 @@ def _fields_of_cut(cut: PatchedCut | None) -> dict[str, object]:
 
 
 def _notes_on(cut: PatchedCut) -> Iterator[str]:
-    if cut.replacement:
+    if cut.is_narrowed:
+        yield "in the patch, moved under the #if of the code that uses it"
+    elif cut.replacement:
         yield f"in the patch, replaced by {' '.join(cut.replacement)}"
     if cut.not_compiled:
         yield f"no named build compiles {first_few(cut.not_compiled, 4)}, which it also edits"
@@ -83,12 +88,18 @@ def _notes_on(cut: PatchedCut) -> Iterator[str]:
         yield f"warning: {cut.warning}"
 
 
+def _time_fields(times: CompileTimes) -> dict[str, object]:
+    rounded = {name: round(seconds, 2) for name, seconds in times._asdict().items()}
+    return rounded | {"within_noise": times.is_within_noise}
+
+
 def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object]:
     return {
         "total": patch.total,
         "total_after": patch.total_after,
         "apply_in": patch.folder,
-        "unknown": sum(proof.verdict == Verdict.UNKNOWN for proof in proofs),
+        "compile_seconds": _time_fields(patch.times) if patch.times else None,
+        "unknown": sum(proof.is_unknown for proof in proofs),
         "proofs": [
             {
                 "source": graph.ids[proof.edge[0]],
@@ -98,6 +109,7 @@ def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object
                 "saves": proof.saves,
                 "add_to": proof.add_to,
                 "reason": proof.reason,
+                "tried": proof.is_tried,
                 "remedy": proof.remedy or None,
                 "in_patch": proof.edge in patch.cuts,
                 "left_out": patch.left_out.get(proof.edge),
@@ -145,6 +157,23 @@ def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: Unit) -> Itera
             yield f"{'':19}{proof.reason}"
 
 
+def _patch_notes(
+    graph: Graph, proofs: list[Proof], patch: Patch, *, is_ranked: bool
+) -> Iterator[str]:
+    """Most includes are plainly used, so of those that were not tried only a few are named."""
+    untried = [proof for proof in proofs if not proof.is_tried and proof.edge in patch.left_out]
+    for proof in (*(proof for proof in proofs if proof.is_tried), *untried[:_UNTRIED_SHOWN]):
+        reason = patch.left_out.get(proof.edge)
+        if not (is_ranked or proof.verdict.works or proof.edge in patch.cuts):
+            reason = f"{proof.verdict}: {proof.reason}"
+        if reason:
+            yield f"left out {_include_text(graph, proof)}: {reason}"
+        for note in _notes_on(patch.cuts[proof.edge]) if proof.edge in patch.cuts else ():
+            yield f"{_include_text(graph, proof)}: {note}"
+    if more := len(untried[_UNTRIED_SHOWN:]):
+        yield f"left out {more:,} more of the heaviest includes; --json has each reason"
+
+
 def run(context: Context) -> int:
     from incmap_tui.queries.proofs import proof_session
 
@@ -153,29 +182,29 @@ def run(context: Context) -> int:
     scope, graph, plan = context.scope, context.graph, _load_plan(context)
     edges, unit = _named_cuts(context, plan), scope.ask(find_weighting).unit
     is_ranked = not (edges or plan.plan.cuts)
-    if is_ranked:
-        edges = [cut.edge for cut in scope.ask(rank_cuts, plan, args.limit or None, False).cuts]
+    is_search = is_ranked and (args.patch or args.markdown) and args.limit is None
+    if is_ranked and not is_search:
+        limit = PROVED_BY_DEFAULT if args.limit is None else args.limit or None
+        edges = [cut.edge for cut in scope.ask(rank_cuts, plan, limit, False).cuts]
 
-    def prove_all() -> tuple[list[Proof], list[Proof], Patch]:
-        proofs = []
-        for done, edge in enumerate(edges):
-            context.progress.heading = f"Cut {done + 1:,} of {len(edges):,}: "
-            proofs.append(session.prove(edge))
-        context.progress.heading = "The patch: "
+    def prove_all() -> tuple[list[Proof], Patch]:
+        if is_search:
+            return session.search(plan.keeps, moves=args.moves)
+        proofs = session.prove_each(edges)
         worthwhile = [proof for proof in proofs if proof.saves > 0 or not is_ranked]
-        return (
-            proofs,
-            worthwhile,
-            session.make_patch(worthwhile, plan.keeps, moves=args.moves, are_named=not is_ranked),
+        patch = session.make_patch(
+            worthwhile, plan.keeps, moves=args.moves, are_named=not is_ranked
         )
+        idle = (proof.edge for proof in proofs if proof.verdict.works and proof not in worthwhile)
+        patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
+        return proofs, patch
 
-    with proof_session(scope) as session:
-        proofs, worthwhile, patch = session.on_current_files(prove_all)
+    with proof_session(scope, context.inform) as session:
+        proofs, patch = session.on_current_files(prove_all)
     trust = trust_in_whole(graph)
     trust = trust._replace(complete=trust.complete and session.is_complete)
-    idle = (p.edge for p in proofs if p.verdict.works and p not in worthwhile)
-    patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
-    summary = [_patch_summary(worthwhile, patch, unit, moves=args.moves)]
+    summary = [_patch_summary(proofs, patch, unit, moves=args.moves)]
+    summary += [str(patch.times)] if patch.times else []
     summary += [*unknown_summary(proofs), *session.caveats(proofs)]
     caveats = [*session.caveats(proofs), *unknown_summary(proofs)[:1]]
     if args.json:
@@ -192,15 +221,7 @@ def run(context: Context) -> int:
         context.print_document(text.encode() + (fenced_diff(patch.text) if args.patch else b""))
     elif args.patch:
         context.print_document(patch.text)
-        for proof in proofs:
-            reason = patch.left_out.get(proof.edge)
-            if not (is_ranked or proof.verdict.works or proof.edge in patch.cuts):
-                reason = f"{proof.verdict}: {proof.reason}"
-            if reason:
-                context.inform(f"left out {_include_text(graph, proof)}: {reason}")
-            for note in _notes_on(patch.cuts[proof.edge]) if proof.edge in patch.cuts else ():
-                context.inform(f"{_include_text(graph, proof)}: {note}")
-        for line in summary:
+        for line in (*_patch_notes(graph, proofs, patch, is_ranked=is_ranked), *summary):
             context.inform(line)
         if patch.cuts:
             context.inform(f"Apply it in {patch.folder}")

@@ -152,7 +152,7 @@ class ProofQueue:
                 self._finished.append(request)
 
     def _work(self) -> None:
-        from incmap_tui.queries.proofs import proof_session  # it imports pyelftools
+        from incmap_tui.queries.proofs import proof_session  # heavy, and seldom needed
 
         try:
             with proof_session(self._scope) as session:

@@ -229,11 +229,11 @@ class NeedFinder:
         """Also those that a compiler would report."""
         return [*self._needs_of(path, path, trusts_builds=False)]
 
-    def unchecked(self) -> Iterator[Need]:
+    def unchecked(self, *, trusts_builds: bool) -> Iterator[Need]:
         """Those that no compiler of the builds would report, the nearest file's first."""
         edited, above = self._edited, self._graph.leading_to(self._cut.includer)
         for path in above:
-            yield from self._needs_of(path, path, trusts_builds=True)
+            yield from self._needs_of(path, path, trusts_builds=trusts_builds)
         # A header may lean on what its includer has read before it.
         all_above = sum(map(edited.bit_of, above))
         seen: dict[int, int] = defaultdict(lambda: all_above)

@@ -79,7 +79,9 @@ class Review:
             added.add(edit)
         return Checked(Edits(added))
 
-    def _with_additions(self, cut: Cut, edits: Edits, accepted: Edits, moves: bool) -> Checked:
+    def _with_additions(
+        self, cut: Cut, edits: Edits, accepted: Edits, moves: bool, guesses: bool
+    ) -> Checked:
         tests, whole = set(self._mover.tests_of_cut(cut)), edits
         for _ in range(_MOST_ROUNDS):
             finder = self._finder(cut, accepted | whole)
@@ -87,7 +89,7 @@ class Review:
             for need in (need for need in direct if tests.issuperset(need.mention.tests)):
                 header = self._name_of(need.header)
                 return Checked(edits, f"{self._place(need)} uses {need.mention}, from {header}")
-            needs = chain(direct, finder.unchecked())
+            needs = chain(direct, finder.unchecked(trusts_builds=not guesses))
             first = next(needs, None)
             if first is None:
                 return Checked(whole)
@@ -99,11 +101,22 @@ class Review:
             whole |= more.edits
         return Checked(edits, self._why_needed(first or direct[0]))
 
-    def check(self, cut: Cut, edits: Edits, accepted: Edits = UNEDITED, *, moves: bool) -> Checked:
-        """`edits` are the cut's, and `accepted` the patch so far: two may be fit only apart."""
+    def check(
+        self,
+        cut: Cut,
+        edits: Edits,
+        accepted: Edits = UNEDITED,
+        *,
+        moves: bool,
+        guesses: bool = False,
+    ) -> Checked:
+        """`edits` are the cut's, and `accepted` the patch so far: two may be fit only apart.
+
+        With `guesses`, the names in a file count even where a compiler could judge them.
+        """
         if reason := self.why_off_limits(cut, edits):
             return Checked(edits, clean(reason))
-        checked = self._with_additions(cut, edits, accepted, moves)
+        checked = self._with_additions(cut, edits, accepted, moves, guesses)
         return checked._replace(objection=clean(checked.objection))
 
     def replacements(self, cut: Cut, accepted: Edits = UNEDITED) -> Iterator[Edits]:

@@ -10,6 +10,7 @@ from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.path_maps import PathMap, from_windows
 from incmap_tui.compiling.scans import Build
 from incmap_tui.model.errors import InputError
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
 from incmap_tui.storage.files import read_text
 from incmap_tui.storage.folders import folders_upwards, is_too_wide, is_top_of_checkout, is_under
 
@@ -19,7 +20,6 @@ _RECORDS = {
     "meson-info/meson-info.json": re.compile(r'"source":\s*"([^"]+)"'),
 }
 _BUILD_FILES = ("CMakeLists.txt", "meson.build", "Makefile", "GNUmakefile", "configure")
-_TEMPLATES = (".in", ".cmake", ".cmake.in")
 _INNER_FOLDERS = ("src", "source", "sources", "lib")
 _INSTALLED = ("/usr/include", "/usr/lib", "/usr/local/include", "/usr/local/lib")
 
@@ -149,7 +149,7 @@ class BuildLayout:
         return path.startswith(self._homes) and not path.startswith(self._system)
 
     def is_generated(self, path: str) -> bool:
-        return self._is_output(path) or any(os.path.exists(path + end) for end in _TEMPLATES)
+        return self._is_output(path) or any(os.path.exists(path + end) for end in TEMPLATE_SUFFIXES)
 
     def may_generate(self, path: str) -> bool:
         return self._output is None or self._is_output(path)

@@ -1,0 +1,117 @@
+"""Which source files read each file, kept up to date as includes go and come.
+
+It predicts savings with no compiler. Only the patch as a whole is measured.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+
+from incmap_tui.compiling.scans import Scan
+
+Link = tuple[str, str]
+LinkChange = Mapping[Link, int]
+"""-1 for an include that goes, and 1 for one that is added."""
+
+_ALL = -1
+
+
+class ReaderModel:
+    """A set of source files is a number, with a bit for each."""
+
+    def __init__(self, scans: Sequence[Scan]) -> None:
+        self._scans = scans
+        self._sources: dict[str, int] = defaultdict(int)
+        self._readers: dict[str, int] = defaultdict(int)
+        files = {id(file): file for scan in scans for file in scan.files}
+        readers_of_form: dict[int, int] = defaultdict(int)
+        for place, scan in enumerate(scans):
+            self._sources[scan.source] |= 1 << place
+            for file in scan.files:
+                readers_of_form[id(file)] |= 1 << place
+        sizes: Counter[str] = Counter()
+        self._taken_by: dict[Link, int] = defaultdict(int)
+        for identity, file in files.items():
+            self._readers[file.path] |= readers_of_form[identity]
+            sizes[file.path] += file.bytes * readers_of_form[identity].bit_count()
+            for include in file.includes:
+                self._taken_by[file.path, include.path] |= readers_of_form[identity]
+        self._sizes = {path: size / self._readers[path].bit_count() for path, size in sizes.items()}
+        self.total = sizes.total()
+        self._targets: dict[str, set[str]] = defaultdict(set)
+        self._includers: dict[str, set[str]] = defaultdict(set)
+        for includer, target in self._taken_by:
+            self._link(includer, target)
+            # A source file that comes to read the includer takes all its includes.
+            self._taken_by[includer, target] |= ~self._readers[includer]
+        self._changes: Counter[Link] = Counter()
+        self.below = cache(lambda path: frozenset(self._below([path])))
+
+    def _link(self, includer: str, target: str) -> None:
+        self._targets[includer].add(target)
+        self._includers[target].add(includer)
+
+    def _below(self, starts: Iterable[str]) -> list[str]:
+        found = list(dict.fromkeys(starts))
+        seen = set(found)
+        for path in found:
+            fresh = self._targets[path] - seen
+            seen |= fresh
+            found += fresh
+        return found
+
+    def _passing(self, includer: str, target: str) -> int:
+        change = self._changes.get((includer, target), 0)
+        if change:
+            return _ALL if change > 0 else 0
+        return self._taken_by.get((includer, target), 0)
+
+    def _readers_below(self, change: LinkChange) -> dict[str, int]:
+        readers = dict.fromkeys(self._below(target for _, target in change), 0)
+        waiting = []
+        for path in readers:
+            readers[path] = self._sources.get(path, 0)
+            for includer in self._includers[path] - readers.keys():
+                readers[path] |= self._readers[includer] & self._passing(includer, path)
+            waiting += [path] if readers[path] else []
+        for path in waiting:
+            for target in self._targets[path]:
+                if more := readers[path] & self._passing(path, target) & ~readers[target]:
+                    readers[target] |= more
+                    waiting.append(target)
+        return readers
+
+    def _effect(self, change: LinkChange) -> tuple[dict[str, int], int]:
+        for link in change:
+            self._link(*link)
+        self._changes.update(change)
+        readers = self._readers_below(change)
+        self._changes.subtract(change)
+        saving = sum(
+            self._sizes.get(path, 0) * (self._readers[path].bit_count() - new.bit_count())
+            for path, new in readers.items()
+        )
+        return readers, round(saving)
+
+    def saving_of(self, change: LinkChange) -> int:
+        """In bytes, after the changes so far."""
+        return self._effect(change)[1]
+
+    def apply(self, change: LinkChange) -> None:
+        self._readers.update(self._effect(change)[0])
+        self._changes.update(change)
+
+    def most_saved_by(self, includer: str, target: str) -> int:
+        """If every other way to the target, and to all below it, went too."""
+        size = sum(self._sizes.get(path, 0) for path in self.below(target))
+        return round(size * self._readers[includer].bit_count())
+
+    def scans_changed_by(self, change: LinkChange) -> list[Scan]:
+        changed = 0
+        for path, new in self._effect(change)[0].items():
+            changed |= new ^ self._readers[path]
+        return [scan for place, scan in enumerate(self._scans) if changed >> place & 1]
+
+
+def undone(change: LinkChange) -> LinkChange:
+    return {link: -count for link, count in change.items()}

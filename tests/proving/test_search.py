@@ -1,0 +1,132 @@
+"""`--patch` alone searches all includes. With a dozen files, it compiles only the whole patch."""
+
+import random
+import subprocess
+
+import pytest
+
+from incmap_tui.compiling.preprocessed import FileScan, Include
+from incmap_tui.compiling.scans import Scan
+from incmap_tui.proving.readers import ReaderModel
+from projects import GUARD, require
+
+BIG = GUARD + "".join(f"int unused_{number}(void);\n" for number in range(50))
+
+
+def dozen(project, files, code='#include "hub.h"\n', compiler=None):
+    sources = {f"s{number}.c": f"{code}int s{number};\n" for number in range(12)}
+    project.write(sources | files).compile(" ".join(sources), compiler=compiler)
+
+
+@pytest.fixture
+def search(gcc_project, answer):
+    """The proofs by their includes, once the patch is applied."""
+
+    def run(*more):
+        require("git")
+        proved = answer("prove", "--build", gcc_project.build, "--patch", *more)
+        patch = proved["patch"].encode()
+        subprocess.run(
+            ["git", "apply", "--allow-empty"], input=patch, cwd=gcc_project.top, check=True
+        )
+        assert proved["total_after"] == gcc_project.real_bytes()
+        return {f"{proof['source']} {proof['target']}": proof for proof in proved["proofs"]}
+
+    return run
+
+
+def in_patch(proofs):
+    return {name for name, proof in proofs.items() if proof["in_patch"]}
+
+
+TWO_WAYS = {
+    "hub.h": GUARD + '#include "a.h"\n#include "b.h"\n#include "idle.h"\nA a(B, Idle);\n',
+    "a.h": GUARD + '#include "big.h"\ntypedef int A;\n',
+    "b.h": GUARD + '#include "big.h"\n#include "idle.h"\ntypedef long B;\n',
+    "idle.h": GUARD + "typedef int Idle;\n",
+    "big.h": BIG,
+}
+USES_HUB = '#include "hub.h"\n__typeof__(a) *use;\n'
+
+
+def test_cuts_that_save_only_together_and_none_that_save_nothing(gcc_project, search):
+    dozen(gcc_project, TWO_WAYS, USES_HUB)
+    assert in_patch(search()) == {"a.h big.h", "b.h big.h"}
+
+
+def test_a_small_build_gets_them_too_with_a_verdict_for_each(gcc_project, search):
+    gcc_project.write(TWO_WAYS | {"m.c": USES_HUB}).compile("m.c")
+    proofs = search()
+    assert in_patch(proofs) == {"a.h big.h", "b.h big.h"}
+    assert proofs["m.c hub.h"]["verdict"] == "needed"
+
+
+def test_each_object_is_compiled_once_a_side_and_never_again(gcc_project, answer):
+    log = gcc_project.top.parent / "log"
+    compiler = gcc_project.script("logging", f'echo "$@" >> {log}; exec gcc "$@"')
+    dozen(gcc_project, TWO_WAYS, USES_HUB, compiler)
+    first = answer("prove", "--build", gcc_project.build, "--patch")
+    assert log.read_text().count(" -c ") == 24
+    log.write_text("")
+    assert (answer("prove", "--build", gcc_project.build, "--patch"), log.read_text()) == (
+        first,
+        "",
+    )
+
+
+# Names that are made by `##` are hidden from all but a compiler.
+HIDDEN = {
+    "hub.h": GUARD + '#include "a.h"\n#include "big.h"\n#include "c.h"\n#define HUB(a, b) a##b\n',
+    "a.h": BIG.replace("unused", "a") + "typedef int wanted;\n",
+    "c.h": BIG.replace("unused", "c") + 'static int kept __attribute__((section("list"), used));\n',
+    "big.h": BIG,
+    "s7.c": '#include "hub.h"\nHUB(wan, ted) seven;\n',
+}
+
+
+@pytest.mark.parametrize("moves", [(), ("--moves",)])
+def test_a_failure_is_traced_to_its_cut(gcc_project, search, moves):
+    dozen(gcc_project, HIDDEN, '#include "hub.h"\nHUB(in, t) use;\n')
+    proofs = search(*moves)
+    gcc_project.check_that_it_compiles()
+    assert proofs["hub.h c.h"]["verdict"] == "changes-code"
+    assert in_patch(proofs) == {"hub.h big.h", *["hub.h a.h"] * len(moves)}
+    if moves:
+        assert proofs["hub.h a.h"]["add_to"] == ["s7.c"]
+    else:
+        assert "s7.c:2" in proofs["hub.h a.h"]["left_out"]
+
+
+def test_what_was_not_compiled_is_no_unknown_but_a_doubt_is(gcc_project, answer):
+    dozen(gcc_project, TWO_WAYS | {"s0.c": USES_HUB + "#define BAD ]\nint bad BAD;\n"}, USES_HUB)
+    proved = answer("prove", "--build", gcc_project.build, "--patch")
+    untried = [proof for proof in proved["proofs"] if not proof["tried"]]
+    assert untried and all(proof["left_out"] for proof in untried)
+    assert (proved["patch"], proved["unknown"]) == ("", 2)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_predicted_savings_are_those_of_a_walk(seed):
+    chance, names = random.Random(seed), "abcdefgh"
+    links = {(a, b) for a in names for b in names[3:] if chance.random() < 0.3}
+    files = {
+        a: FileScan(a, "", tuple(Include(b, 1, b) for x, b in links if x == a), 2**place, 1)
+        for place, a in enumerate(names)
+    }
+
+    def read(source, links):
+        found = [source]
+        for path in found:
+            found += {b for a, b in links if a == path} - set(found)
+        return [files[path] for path in found]
+
+    def total(links):
+        return sum(file.bytes for source in "abc" for file in read(source, links))
+
+    model = ReaderModel([Scan(None, "", None, read(source, links), []) for source in "abc"])
+    known = sorted({file.path for source in "abc" for file in read(source, links)})
+    for link in chance.sample([(a, b) for a in known for b in known], 6):
+        change = {link: -1 if link in links else 1}
+        assert model.saving_of(change) == total(links) - total(links ^ {link})
+        model.apply(change)
+        links ^= {link}
