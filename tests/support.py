@@ -69,3 +69,10 @@ def graph_of(oracle: nx.DiGraph, names=None):
         origin_table=[Origin(Evidence.STATED, 0, "in a test")],
         whole=True,
     )
+
+
+def write_files(folder, texts):
+    for name, text in texts.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder

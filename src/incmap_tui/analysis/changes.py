@@ -19,12 +19,19 @@ class Growth(NamedTuple):
     node: int
     before: int
     after: int
+    pulled_in: tuple[int, int]  # before and after, less the file's own weight
 
     def gain(self, unit: Unit) -> str:
         return unit.signed(self.after - self.before)
 
     def span(self, unit: Unit) -> str:
-        return f"{unit.figure(self.before)} → {unit.figure(self.after)}"
+        """In the figure that the lists of files show, so that opening the file gives the same."""
+        if unit.scale:
+            return f"costs {unit.figure(self.before)} → {unit.figure(self.after)}"
+        before, after = self.pulled_in
+        text = f"pulls in {unit.figure(before)} → {unit.figure(after)}"
+        own = (self.after - after) - (self.before - before)
+        return f"{text}, itself {unit.signed(own)}" if own else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +131,12 @@ def compare(
         measure_costs(new, new_weighting, progress),
     )
     growth = (
-        Growth(n, before.cost[earlier[n]], after.cost[n])
+        Growth(
+            n,
+            before.cost[earlier[n]],
+            after.cost[n],
+            (before.pulls_in[earlier[n]], after.pulls_in[n]),
+        )
         for n in new_weighting.roots
         if n in earlier
     )

@@ -24,6 +24,22 @@ def is_inline_pair(first: str, second: str) -> bool:
     return False
 
 
+def is_inline_half(name: str) -> bool:
+    return bool(_INLINE_HALF.search(name))
+
+
+def inline_halves(graph: Graph) -> dict[int, int]:
+    """For each file such as `x-inl.h`, the `x.h` that it includes or is included by."""
+    names = graph.names
+    found: dict[int, int] = {}
+    for half in (node for node in graph.files() if is_inline_half(names[node])):
+        for other in (*graph.includes[half], *graph.included_by[half]):
+            is_header = not (is_inline_half(names[other]) or is_source(names[other]))
+            if is_header and is_inline_pair(names[other], names[half]):
+                found.setdefault(half, other)
+    return found
+
+
 def _shared_folders(first: str, second: str) -> tuple[bool, int, int]:
     """How near two paths are: in one folder; then by their last folders; then by their first."""
     a, b = folder_of(first).split("/"), folder_of(second).split("/")

@@ -11,6 +11,10 @@ from incmap_tui.model.text import base_name, clean, ends_with_path
 _CANDIDATES_SHOWN = 20
 
 
+class UnknownFile(UserError):
+    """No node has such a name."""
+
+
 def matching(graph: Graph, globs: Sequence[str]) -> list[int]:
     if not globs:
         return []
@@ -26,7 +30,7 @@ def without_globs(graph: Graph, globs: Sequence[str]) -> Graph:
     return graph.excluding(matching(graph, globs))
 
 
-def find_file(graph: Graph, text: str) -> int:
+def find_file(graph: Graph, text: str, place: str) -> int:
     """The one node that an id, a path suffix, a base name or `<external>` names."""
     if text in graph.by_id:
         return graph.by_id[text]
@@ -54,12 +58,11 @@ def find_file(graph: Graph, text: str) -> int:
         return found[0]
     if found:
         raise UserError(_with_candidates(graph, f"{text}: ambiguous; it could be", found))
-    place = "the build" if graph.compilations else "the docs"
     if near := _near(graph, text):
-        raise UserError(
+        raise UnknownFile(
             _with_candidates(graph, f"{text}: no such file in {place}; the closest are", near)
         )
-    raise UserError(clean(f"{text}: no such file in {place}, and none with a name like it"))
+    raise UnknownFile(clean(f"{text}: no such file in {place}, and none with a name like it"))
 
 
 def _near(graph: Graph, text: str) -> list[int]:

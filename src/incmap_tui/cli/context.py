@@ -5,7 +5,7 @@ from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from incmap_tui.analysis.selection import find_file
+from incmap_tui.analysis.selection import UnknownFile, find_file
 from incmap_tui.cli.finding import build_offer, choose_input, real_costs_offer
 from incmap_tui.cli.formatting import with_numbers
 from incmap_tui.cli.options import read_settings
@@ -17,6 +17,7 @@ from incmap_tui.cli.terminal import (
     write_error,
     write_out,
 )
+from incmap_tui.cli.unknown_names import explain_unknown
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
@@ -114,7 +115,10 @@ class Context:
         return self.scope.graph
 
     def find_file(self, text: str) -> int:
-        return find_file(self.graph, text)
+        try:
+            return find_file(self.graph, text, self.scope.project.input_name)
+        except UnknownFile as error:
+            raise UserError(explain_unknown(self.scope, text, str(error))) from error
 
     def shown_graph(self, graph: Graph, start: int, direction: Direction) -> Graph:
         return folded_for(graph, start, direction, unfold=self.settings.system_headers)

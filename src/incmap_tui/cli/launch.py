@@ -23,10 +23,10 @@ _SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
 
 _EXAMPLES = """examples:
   incmap-tui                           this folder: its Doxygen output, or else its source
-  incmap-tui --demo                    try it on the demo site
+  incmap-tui --demo                    try it on the demo project
   incmap-tui --scan . -I include       the source files, even where there are docs
-  incmap-tui build/html                a whole site; also its parent, index.html or Doxyfile
-  incmap-tui a__incl.map saved.txt     loose maps, whatever they are called
+  incmap-tui build/html                Doxygen's output; also its parent, index.html or Doxyfile
+  incmap-tui a__incl.map saved.txt     a few maps, whatever they are called
   incmap-tui --build build             a compile database: real costs, and proved cuts
   incmap-tui html --against old.json   what changed since a baseline
 
@@ -40,7 +40,7 @@ def build_parser() -> options.Parser:
         epilog=_EXAMPLES,
     )
     parser.add_path("paths", metavar="PATH", nargs="*", help="maps, Doxygen folders or a checkout")
-    parser.add_argument("--demo", action="store_true", help="open the demo site")
+    parser.add_argument("--demo", action="store_true", help="open the demo project")
     parser.add_path(
         "--against",
         metavar="OLD",

@@ -78,7 +78,7 @@ class LayerReport:
         view = self._view
         boxes = f"{len(view.row_of):,} {'box' if len(view.row_of) == 1 else 'boxes'}"
         rows = count_of(len(view.rows), "row")
-        yield f"{self._root or '(unnamed root)'} {view.direction.words}: {boxes} in {rows}"
+        yield f"{self._root or '(unnamed file)'} {view.direction.words}: {boxes} in {rows}"
         if self._direction_assumed:
             yield "The map does not show its direction; it is taken as an include graph."
         if not self._drawn:

@@ -107,7 +107,7 @@ def add_input_options(parser: Parser) -> None:
         default=[],
         help="Doxygen output (repeatable; default: found from here, else a scan)",
     )
-    parser.add_argument("--demo", action="store_true", help="use the demo site")
+    parser.add_argument("--demo", action="store_true", help="use the demo project")
     add_source(parser)
     add_scan_options(parser)
     add_build_options(parser)
@@ -184,7 +184,7 @@ def add_source(parser: Parser) -> None:
     parser.add_path(
         "--source",
         metavar="DIR",
-        help="a checkout: it names boxes and gives lines; a build's top folder",
+        help="a checkout: it names unnamed headers and gives lines; a build's top folder",
     )
 
 

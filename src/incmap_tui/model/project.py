@@ -106,6 +106,13 @@ class Project:
         return not (self.graph.ids or self.drawings)
 
     @property
+    def input_name(self) -> str:
+        """What messages call it."""
+        if self.graph.compilations:
+            return "the build"
+        return "the checkout" if self.is_scan else "the docs"
+
+    @property
     def is_scan(self) -> bool:
         return any(folder.source == SCAN for folder in self.folders)
 

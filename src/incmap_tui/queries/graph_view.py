@@ -34,6 +34,7 @@ class GraphView:
     depth_of: dict[int, int]
     drawing: Drawing | None = None
     ref: DrawingRef | None = None
+    has_added_row: bool = False  # the last, with the files that the drawing left out
 
     def box(self, item: int) -> Box:
         return self.drawing.boxes[item] if self.drawing else Box(item, self.graph.names[item])
@@ -141,6 +142,10 @@ def view_drawing(scope: Scope, index: int) -> OpenedDrawing:
         return OpenedDrawing(None, error)
     if drawing is None:
         return OpenedDrawing(None)
+    return OpenedDrawing(view_of(scope, drawing, scope.project.drawings[index]))
+
+
+def view_of(scope: Scope, drawing: Drawing, ref: DrawingRef) -> GraphView:
     graph, nodes = scope.graph, drawing.nodes
 
     def without_excluded(boxes: list[int]) -> list[int]:
@@ -149,7 +154,7 @@ def view_drawing(scope: Scope, index: int) -> OpenedDrawing:
     all_below = drawing.neighbours(drawing.direction)
     below = list(map(without_excluded, all_below))
     rows = list(map(without_excluded, drawing.rows or layer_rows(all_below, 0)))
-    view = GraphView(
+    return GraphView(
         graph=graph,
         direction=drawing.direction,
         root=0,
@@ -159,9 +164,8 @@ def view_drawing(scope: Scope, index: int) -> OpenedDrawing:
         row_of=_row_numbers(rows, scope.progress),
         depth_of=depths(below, [0]),
         drawing=drawing,
-        ref=scope.project.drawings[index],
+        ref=ref,
     )
-    return OpenedDrawing(view)
 
 
 def view_full_graph(scope: Scope, graph: Graph, root: int, direction: Direction) -> GraphView:

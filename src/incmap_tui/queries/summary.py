@@ -12,6 +12,7 @@ from incmap_tui.model.graph import Graph
 from incmap_tui.queries.churn import find_churn
 from incmap_tui.queries.costs import find_heaviest
 from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.queries.twins import merge_twins
 
 SUMMARY_ROWS = 5
 _CHURN_ROWS = 3
@@ -40,7 +41,8 @@ class Summary(NamedTuple):
 @project_wide
 def summarize(scope: Scope, graph: Graph) -> Summary:
     heaviest = scope.ask(find_heaviest, graph, "share")
-    headers = (node for node in heaviest.nodes if not is_source(graph.names[node]))
+    nodes = scope.ask(merge_twins, graph, "share").nodes
+    headers = (node for node in nodes if not is_source(graph.names[node]))
     return Summary(
         files=len(graph.files()),
         includes=graph.folded.edge_count(),

@@ -1,14 +1,18 @@
 """Which boxes with no name does a file include?"""
 
+from operator import itemgetter
 from typing import NamedTuple
 
 from incmap_tui.analysis.reach import depths
 from incmap_tui.model.drawing import Box
 from incmap_tui.model.graph import Direction, Known
+from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.graph_view import GraphView, find_holders, view_drawing
-from incmap_tui.queries.scope import Scope
+from incmap_tui.queries.scope import Scope, project_wide
 
 _MAPS_COMPARED = 20
+_MAPS_SEARCHED = 200
+_SHORTEST_START = 3  # letters
 _LONG_WIDTH, _ONE_LINE_HEIGHT = 145, 33  # pixels
 
 
@@ -18,6 +22,20 @@ class UnnamedIncludes(NamedTuple):
     direct: list[int]  # items of `view`
     in_all: int
     view: GraphView | None = None
+
+
+class Guess(NamedTuple):
+    """An unnamed box whose size fits a standard header."""
+
+    header: str
+    drawing: int
+    view: GraphView
+    item: int
+
+    @property
+    def includer(self) -> str:
+        parent = self.view.parent(self.item)
+        return "an unknown file" if parent is None else self.view.label(parent)
 
 
 def _in_view(view: GraphView | None, node: int) -> UnnamedIncludes:
@@ -47,6 +65,31 @@ def find_unnamed_includes(scope: Scope, node: int, drawing: int | None) -> Unnam
         key=lambda found: (len(found.direct), found.in_all),
         default=UnnamedIncludes([], 0),
     )
+
+
+@project_wide
+def list_guesses(scope: Scope) -> list[Guess]:
+    """The most probable first. Empty where pages name every include."""
+    project = scope.project
+    if project.has_lists and scope.graph.least_known == Known.ALL:
+        return []
+    found: list[tuple[int, Guess]] = []
+    searched = range(min(len(project.drawings), _MAPS_SEARCHED))
+    for index in with_progress(searched, "Reading maps", scope.progress):
+        if view := scope.ask(view_drawing, index).view:
+            for item in filter(view.is_unnamed, view.row_of):
+                fits = enumerate(view.box(item).fits or ())
+                found += [(rank, Guess(header, index, view, item)) for rank, header in fits]
+    return [guess for _, guess in sorted(found, key=itemgetter(0))]
+
+
+def guesses_for(guesses: list[Guess], text: str) -> list[Guess]:
+    """Those for this very header; if there are none, for those that start so."""
+    wanted = text.strip().strip("<>").lower()
+    exact = [guess for guess in guesses if guess.header == wanted]
+    if exact or len(wanted) < _SHORTEST_START:
+        return exact
+    return [guess for guess in guesses if guess.header.startswith(wanted)]
 
 
 def _fits_text(names: tuple[str, ...], shown: int) -> str:

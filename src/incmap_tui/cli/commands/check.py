@@ -25,7 +25,7 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_input_options(parser)
     options.add_json(parser)
     parser.add_path(
-        "--baseline", metavar="OLD", help="a site or exported JSON; fail on cycles that it lacks"
+        "--baseline", metavar="OLD", help="docs or exported JSON; fail on cycles that it lacks"
     )
     options.add_since(parser)
     parser.add_argument(

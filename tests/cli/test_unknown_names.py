@@ -1,0 +1,20 @@
+from support import SAMPLES, needs_shared, write_files
+
+pytestmark = needs_shared
+
+
+def test_a_header_that_only_fits_unnamed_boxes_is_offered_as_a_guess(incmap):
+    code, _, err = incmap("why", "Threadpool.cpp", "<mutex>", "--docs", SAMPLES)
+    assert code == 2
+    assert "3 includes of Threadpool.hpp, in the map of Threadpool.cpp" in err
+    assert ("guess" in err, "--source DIR" in err, "Permute" in err) == (True, True, False)
+
+
+def test_a_header_that_fits_none_may_still_be_unnamed(incmap):
+    assert "--source DIR" in incmap("rdeps", "<CL/cl.h>", "--docs", SAMPLES).err
+    assert "Permute.hpp" in incmap("rdeps", "Permut.hpp", "--docs", SAMPLES).err
+
+
+def test_a_scan_does_not_speak_of_docs(incmap, tmp_path):
+    result = incmap("deps", "--scan", write_files(tmp_path, {"a.c": ""}), "nothing.h")
+    assert "nothing.h: no such file in the checkout" in result.err
