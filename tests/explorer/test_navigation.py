@@ -110,7 +110,7 @@ def test_cancelling_a_tree_filter_goes_back_to_the_same_map():
 def test_text_above_the_first_row_can_be_scrolled_to():
     user = User(DEMO, size=(80, 10)).press("c j j j j j j j j")
     assert "Total 555" not in user.screen
-    assert "Total 555" in user.press("g k").screen
+    assert "Total 555" in user.press("g k k").screen
 
 
 def test_copy_and_edit(monkeypatch):
@@ -166,7 +166,7 @@ def test_the_site_may_arrive_while_a_prompt_is_open(before, after):
 def test_reload_keeps_the_place(tmp_path):
     user = User(write_site({"a.cpp": ["b.h"], "b.h": []}, tmp_path)).press("enter j")
     write_site({"a.cpp": ["new.h", "b.h"], "b.h": [], "new.h": []}, tmp_path)
-    assert user.press("R").wait_for("● new.h").cursor == "b.h"
+    assert user.press("R").wait_for("new.h").cursor == "b.h"
 
 
 def test_a_map_beside_the_named_one_opens():

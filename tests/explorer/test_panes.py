@@ -2,6 +2,7 @@
 
 import os
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -17,32 +18,152 @@ def maps(tmp_path):
 
 def test_groupings_hiding_and_the_full_graph():
     user = User(DEMO).press("enter")
-    assert "50 of 62 shown" in user.pane("main")
-    assert "1 of 62 · full graph" in user.press("a").pane("main")
+    assert "Row 2" in user.pane("main")
+    assert re.search(r"Left out of the map \(12\) .* <regex>", user.press("G").pane("main"))
+    assert (user.cursor, "62 of 62" in user.pane("main")) == ("<regex>", True)
+    assert re.search(r"1 of 62 .* Direct \(\d+\)", user.press("g a").pane("main"))
     assert "<csignal>" not in user.press(".").pane("main")
-    assert "Depth 1" in user.press(". v").pane("main")
+    assert "Row 2" in user.press(". a").pane("main")
+    assert "2 steps away" in user.press("v").pane("main")
+
+
+def test_all_direct_includers_come_first_though_their_map_is_cut_off(tmp_path):
+    includes = {f"u{n:02}.cpp": ["mid.h", "hub.h"][: 1 + n % 2] for n in range(70)}
+    user = User(write_site(includes | {"mid.h": ["hub.h"], "hub.h": []}, tmp_path), size=(120, 90))
+    top, direct, further = re.split(
+        r"Direct \(36\)|2 steps away \(35\)", user.jump("hub.h").press("i").pane("main")
+    )
+    assert re.findall(r"u(\d+)", direct) == [f"{n:02}" for n in range(1, 70, 2)]
+    assert len(re.findall(r"u\d+", further)) == 35
+    assert re.search(r"─ rebuilds .* ▸ rebuilds all 70 source files", top)
+    assert re.search(r"mid.h .* 70 ", direct)
+    assert user.press("j enter j").cursor == "u00.cpp"
+    assert "Row 2" in user.press("v v").pane("main")
+
+
+@needs_shared
+def test_a_header_of_the_samples_lists_its_direct_includers_and_its_maps():
+    user = User(SAMPLES, size=(80, 24)).jump("Types").press("i")
+    direct = user.pane("main").partition("Direct (5+)")[2].partition("2 steps away")[0]
+    assert len(re.findall(r"\w+\.hpp", direct)) == 5
+    assert "Threadpool.hpp" in direct
+    assert "rebuilds all 4 source files" in user.pane("detail")
+    user.press("tab G k enter")
+    assert "IBackendInternal.cpp ▼ includes" in user.pane("main")
+    assert user.cursor == "Types.hpp"
+
+
+@pytest.mark.parametrize("count", [5, 12])
+def test_each_of_a_few_maps_is_one_line_and_all_are_in_view(tmp_path, count):
+    names = sorted(file.name for file in DEMO.glob("*_8cpp__incl.map"))[:count]
+    user = User(copy_of_demo(tmp_path, *names), size=(80, 24))
+    title, *maps, headers, bottom = user.pane_lines("tree")
+    assert (f"{count} maps" in title, f"1 of {count}" in bottom) == (True, True)
+    assert [".cpp" in line for line in maps] == [True] * count
+    assert re.search(r"▸ \d+ headers in them", headers)
+    assert user.press("G enter j").cursor.endswith(".h")
+
+
+def test_both_maps_of_one_file_have_a_line(tmp_path):
+    user = User(copy_of_demo(tmp_path, "clock_8h__*.map"))
+    assert "clock.h ▼ includes" in user.pane("main")
+    assert re.search(r"clock.h ▲ included by .* Row 2", user.press("j").pane("main"))
+    assert re.search(r"›clock.h .*included by", user.press("enter").pane("tree"))
+
+
+def test_the_list_sorts_by_weight_and_by_name_with_direct_includes_first(tmp_path):
+    includes = {
+        "src/main.cpp": ["src/m.h", "src/z.h", "src/a.h"],
+        "src/z.h": ["src/third_party/deep/down/there/x.h", "src/a.h"],
+        "src/m.h": ["src/a.h"],
+        "src/a.h": [],
+        "src/third_party/deep/down/there/x.h": [],
+    }
+    user = User(write_site(includes, tmp_path), size=(80, 24)).press("enter")
+    for order in ("zmax", "amzx"):
+        assert "".join(re.findall(r"\b(\w)\.h", user.press("z").pane("main"))) == order
+    assert "third_party/…/x.h" in user.pane("main")
+    assert "Row 2" in user.press("z").pane("main")
+
+
+def test_the_border_explains_the_marks_in_view_and_no_others():
+    user = User(DEMO, size=(80, 24)).press("enter")
+    assert "─ » direct  ▼ included  ◆ top ─" in user.pane_lines("main")[-1]
+    assert "─ ▲ includer ─" in user.press("G").pane_lines("main")[-1]
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+def test_a_long_chain_keeps_its_ends_marks_the_gap_and_breaks_no_name(tmp_path, size):
+    names = [f"AHeaderWithAVeryLongNameNumber{n:02}.hpp" for n in range(15)]
+    includes = {a: [b] for a, b in pairwise(["main.cpp", *names])} | {names[-1]: []}
+    user = User(write_site(includes, tmp_path), size=size).press("enter G")
+    chain = user.pane("detail").partition("Reached via")[2].partition("▲")[0]
+    first, gap, *rest = (name.strip() for name in chain.split("›"))
+    assert (first, gap) == ("main.cpp", "…")
+    assert all(re.fullmatch(r"AHeader\w+…\w+\.hpp", name) for name in rest)
+    assert rest[-1].endswith("13.hpp")
+
+
+@needs_shared
+def test_unnamed_includes_are_a_count_until_asked_for():
+    user = User(SAMPLES, size=(80, 24)).press("enter")
+    assert "included by none known" in user.pane("detail")
+    assert "Timer.hpp 0" in user.pane("detail")
+    assert "▸ 10 unnamed" in user.select("Threadpool.hpp").pane("detail")
+    assert "fits" not in user.screen
+    assert "fits <condition_variable>" in user.press("tab").select("unnamed").press("enter").resize(
+        120, 40
+    ).pane("detail")
+
+
+@needs_shared
+@pytest.mark.parametrize("keys", ["fmutex", "f<mutex>", "/mutex", "wmute"])
+def test_a_header_that_only_fits_unnamed_boxes_is_offered_as_a_guess(keys):
+    user = User(SAMPLES, size=(80, 24)).press("enter").type(keys)
+    assert len(re.findall(r"<mutex>\? from Threadpool.hpp.* 3 fit", user.screen)) == 1
+    assert "--source DIR" in user.screen
+    assert "› fits <mutex>" in user.press("enter enter").pane("main")
+
+
+@pytest.mark.parametrize(
+    ("includes", "first"),
+    [
+        ({"log/log.h": 1, "log/log-inl.h": 3, "log/fmt/fmt.h": 2, "tests/main.cpp": 4}, "log.h"),
+        ({"app/main.cpp": 1, "app/big.cpp": 3, "examples/demo.cpp": 4}, "main.cpp"),
+        ({"x/all.h": 2, "x/all-inl.h": 3, "third_party/huge.h": 4}, "all.h"),
+    ],
+)
+def test_a_project_opens_on_the_file_that_a_user_would_pick(tmp_path, includes, first):
+    standard = ["map", "set", "list", "array"]
+    site = write_site({name: standard[:count] for name, count in includes.items()}, tmp_path)
+    assert User(site).cursor == first
 
 
 def test_the_tree_grouping_opens_expanded_and_folds():
     user = User(DEMO).jump("connection.h").press("v v")
-    assert "─● request.h" in user.pane("main")
+    assert "── net/request.h" in user.pane("main")
     assert "connection.h ↺ cycle" in user.pane("main")
-    assert "├─▸ router.h" in user.select("router").press("space").pane("main")
+    assert "├─▸ net/router.h" in user.select("router").press("space").pane("main")
     assert "request.h" not in user.pane("main")
 
 
 def test_direct_includes_and_the_cursors_neighbours_are_marked():
     text = User(DEMO).press("enter").select("context.h").pane("main")
-    for row in ("»▲ logger.h", " ▲ sensor.h", " ▼ reading.h", "»● archive.h", " ● record.h"):
+    for row in (
+        "»▲ app/logger.h",
+        " ▲ sensors/sensor.h",
+        " ▼ core/reading.h",
+        "» storage/archive.h",
+    ):
         assert row in text
 
 
 def test_columns_are_aligned_and_wide_lists_add_includer_and_brief():
     lines = User(DEMO, size=(200, 55)).press("enter").pane_lines("main")
-    context = next(line for line in lines if "● context.h" in line)
+    context = next(line for line in lines if "core/context.h" in line)
     assert re.search(r"context.h +logger.h +State shared .* ■+ +40 ", context)
     assert len({line.index("■") for line in lines if "■" in line}) == 1
-    assert len({line.index("logger.h", 12) for line in lines if "logger.h" in line[12:]}) == 1
+    assert len({line.index("logger.h", 24) for line in lines if "logger.h" in line[24:]}) == 1
 
 
 def test_a_rows_unnamed_boxes_fold_into_its_heading(maps):
@@ -51,15 +172,14 @@ def test_a_rows_unnamed_boxes_fold_into_its_heading(maps):
     assert "(unnamed)" not in user.screen
     assert "2 unnamed headers" in user.press("j").pane("detail")
     assert user.press("enter").pane("main").count("from main.cpp") == 2
-    assert "main.cpp includes this unnamed box directly" in user.press("j w").screen
+    assert "main.cpp includes this unnamed header directly" in user.press("j w").screen
 
 
 def test_the_detail_pane_gives_chain_counts_and_impact_and_can_be_followed():
     user = User(DEMO).press("enter").select("context.h")
     for fact in (
-        "╭─ context.h",
-        "main.cpp › logger.h ›",
-        "core/context.h",
+        "╭─ core/context.h",
+        "Reached via main.cpp › logger.h",
         "direct all includes 5 40 included by 6 17 rebuilds 9 of 17 source files",
         "context_8h.html",
     ):
@@ -93,9 +213,9 @@ def test_many_includers_do_not_push_the_includes_out_of_view(tmp_path):
 
 
 def test_the_overview_takes_only_the_room_that_the_links_leave():
-    user = User(DEMO, size=(120, 50)).press("enter").select("log.h")
-    overview = user.pane("detail").partition("Its place in the drawing")[2]
-    assert (overview.count("◆"), overview.count("▲")) == (1, 1)
+    user = User(DEMO, size=(120, 60)).press("enter").select("log.h")
+    overview = user.pane("detail").partition("in the rows")[2]
+    assert (overview.count("●"), overview.count("▲")) == (1, 1)
     assert "Its place" not in user.resize(120, 22).screen
 
 

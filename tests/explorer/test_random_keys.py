@@ -1,6 +1,7 @@
 """Thousands of random actions with no App: nothing raises, and every line fits its pane."""
 
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from incmap_tui.explorer.actions import cursor
 from incmap_tui.explorer.actions.table import KEYS, respond
 from incmap_tui.explorer.bars.bars import build_bars
 from incmap_tui.explorer.content.base import CursorState
+from incmap_tui.explorer.content.borders import bottom_border, top_border
 from incmap_tui.explorer.content.lines import width_of
 from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.requests import ChoiceRequest, Control, Picker, Prompt
@@ -17,13 +19,13 @@ from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.state.frame import next_frame
 from incmap_tui.explorer.state.pane_builder import PaneSize
-from support import DEMO, SAMPLES, copy_of_demo, needs_shared
+from support import DEMO, ROOT, SAMPLES, copy_of_demo, needs_shared
 
 ACTIONS = [
     *(action for action in KEYS if action not in ("reload", "open", "add", "source", "build")),
-    *["down", "down", "follow", "next_pane", "escape", "back", "right", "graph", "why"] * 3,
+    *["down", "down", "follow", "next_pane", "escape", "back", "right", "graph", "why", "text"] * 3,
 ]
-WORDS = ["", "c", "con", ".h", "é[", "net*", "<*>"]
+WORDS = ["", "c", "con", "map", ".h", "é[", "net*", "<*>"]
 
 
 def answer(explorer, request, generator):
@@ -41,11 +43,13 @@ def answer(explorer, request, generator):
 
 @pytest.mark.parametrize("blocking", [True, False])
 @pytest.mark.parametrize(
-    "site", ["demo", "maps", "empty", "unindexed", pytest.param("samples", marks=needs_shared)]
+    "site",
+    ["demo", "maps", "scan", "empty", "unindexed", pytest.param("samples", marks=needs_shared)],
 )
 def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
     monkeypatch.chdir(tmp_path)
     paths = {"demo": [DEMO], "samples": [SAMPLES], "maps": [copy_of_demo(tmp_path / "m", "c*.map")]}
+    paths["scan"] = [shutil.copytree(ROOT / "demo", tmp_path / "checkout")]
     explorer = explorer_on(*paths.get(site, []), blocking=blocking, against=DEMO)
     generator, seen, request = random.Random(f"{site} {blocking}"), set(), None
     if site == "empty":
@@ -78,6 +82,11 @@ def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
             if checked.get(pane) == drawn:
                 continue
             checked[pane] = drawn
+            for border in (
+                top_border(view, width, active=True),
+                bottom_border(view, width, width, "", active=True),
+            ):
+                assert width_of(border) <= width
             assert {width_of(view.draw(y, width, focused=True)) for y in range(height)} == {width}
     explorer.close()
     assert site != "demo" or seen >= set(SCREENS)

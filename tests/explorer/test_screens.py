@@ -12,7 +12,7 @@ from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
 from scripts import key_table
-from support import DEMO, copy_of_demo
+from support import DEMO, copy_of_demo, write_files
 
 
 def test_the_graph_has_includers_left_includes_right_and_the_chain_heavy():
@@ -24,8 +24,22 @@ def test_the_graph_has_includers_left_includes_right_and_the_chain_heavy():
         assert any(name in line[:x] for line in lines)
     for name in ("reading.h", "dashboard.h", "<mutex>"):
         assert any(name in line[x:] for line in lines)
-    assert "ring_buffer.h ↺" in "".join(lines)
-    assert "types.h *" in "".join(lines)
+    assert "ring_buffer-inl.h ↺" in "".join(lines)
+
+
+def test_the_graph_names_a_file_once_and_counts_the_other_ways_to_it(tmp_path):
+    ways = [f"way{n}.h" for n in range(6)]
+    includes = {"main.cpp": ways, "hub.h": []} | {way: ["hub.h"] for way in ways}
+    includes["other.cpp"] = ["way5.h"]
+    user = User(write_site(includes, tmp_path)).jump("hub.h").press("p")
+    assert user.pane("main").count("main.cpp") == 1
+    assert "1 more" in user.pane("main")
+    assert "* main.cpp" in user.click("#main", more_row(user), times=2).pane("main")
+
+
+def more_row(user):
+    lines = enumerate(user.pane_lines("main"))
+    return next((line.index("1 more"), y) for y, line in lines if "1 more" in line)
 
 
 def test_keys_walk_the_graph_and_recentre_it():
@@ -38,8 +52,9 @@ def test_keys_walk_the_graph_and_recentre_it():
         "logger.h",
     ]
     assert "Graph · logger.h" in user.press("h").pane("main")
-    assert "Graph · context.h" in user.press("H").pane("main")
-    assert "Graph · reading.h" in user.press("right right right").pane("main")
+    assert "Graph · context.h" in user.press("right right right").pane("main")
+    assert user.pane("header") == "incmap main.cpp › context.h › Graph of context.h"
+    assert "context.h ▼ includes" in user.press("H").pane("main")
 
 
 def test_why_cut_and_open_work_in_the_graph():
@@ -98,7 +113,9 @@ def test_the_matrix_of_headers_by_map(tmp_path):
     text = user.press("m").pane("main")
     assert "maps chart.cpp log.cpp server.cpp" in text
     assert "chart.h 1 ● · ·" in text
-    user.select("router.h").press("l l enter")
+    assert "h previous map  l next map" in user.lines[-1]
+    assert "the map of server.cpp" in user.pane("status")  # the one that was open
+    user.select("router.h").press("h l enter")
     assert ("server.cpp ▼ includes" in user.screen, user.cursor) == (True, "router.h")
 
 
@@ -139,6 +156,26 @@ def test_redundant_includes_are_a_ranked_view_of_the_cuts_in_straight_columns(tm
     assert titles.index("also through") == heavy.index("all.h") == light.rindex("all.h")
     assert "[best cuts]" in user.press("c").screen
     assert "[redundant]" in user.press("n").screen
+
+
+def test_a_header_and_its_inline_half_are_one_of_the_heaviest():
+    user = User(DEMO).press("t").type("/ring_b")
+    assert user.pane("main").count("ring_buffer") == 1
+    assert "ring_buffer.h + -inl.h" in user.pane("main")
+
+
+@pytest.mark.parametrize("weight", ["files", "lines"])
+def test_a_grown_file_shows_the_figure_that_it_opens_with(tmp_path, weight):
+    for version, text in (("old", ""), ("new", '#include "c.h"\n')):
+        files = {
+            "a.cpp": '#include "b.h"\n' + "\n" * len(text),
+            "b.h": "int b;\n" + text,
+            "c.h": "int c;\n",
+        }
+        write_files(tmp_path / version, files)
+    user = User(tmp_path / "new", against=tmp_path / "old", weight=weight)
+    after = re.search(r"a.cpp pulls in 1 → (\d+)", user.pane("main"))[1]
+    assert re.search(rf"a.cpp ■+ {after} ", user.select("a.cpp").press("enter").pane("main"))
 
 
 def test_more_cuts_come_on_demand(monkeypatch):

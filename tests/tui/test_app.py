@@ -20,7 +20,7 @@ from support import DEMO, copy_of_demo
 
 def test_from_the_greeting_to_a_cut_with_work_in_the_background():
     user = User(DEMO, blocking=False).wait_for("context.h → dashboard.h")
-    user.jump("journal.c").wait_for("◆ journal.cpp").select("server").press("w")
+    user.jump("journal.c").wait_for("◆ storage/journal.cpp").select("server").press("w")
     user.wait_for("To free it, 1 include must go").press("x")
     user.wait_for("does not reach server.h after the cuts").press("u c").wait_for("saves  include")
     user.press("x").wait_for("555 → 379").press("escape escape escape escape")
@@ -84,7 +84,7 @@ def test_the_wheel_and_the_scrollbar_scroll_and_the_next_key_comes_back():
     assert "Row 1 " not in user.settle().settle().pane("main")
     user.click("#main", (pane.region.width - 2, pane.region.height - 2))
     assert "Row 3 " not in user.settle().pane("main")
-    assert "›»○ <csignal>" in user.press("j").pane("main")
+    assert "›» <csignal>" in user.press("j").pane("main")
 
 
 def test_the_scrollbar_follows_the_length_of_the_list():

@@ -30,7 +30,7 @@ def test_start_keys_and_a_clean_exit():
     with Terminal([TUI, "--demo"], (80, 24)) as terminal:
         terminal.wait_for_text(GREETED)
         terminal.send("fclock\r")
-        terminal.wait_for_text("◆ clock.h")
+        terminal.wait_for_text("◆ core/clock.h")
         terminal.send("y")
         terminal.wait_for_bytes(re.escape(b"\x1b]52;c;" + base64.b64encode(b"core/clock.h")))
         terminal.send("q")
@@ -159,10 +159,10 @@ def test_the_editor_opens_at_the_line_and_the_screen_returns(tmp_path):
 def test_modest_terminals(arguments, env, absent):
     with Terminal([TUI, "--demo", *arguments], (80, 24), env) as terminal:
         terminal.wait_for_text(GREETED)
-        for keys, text in (("\rjjjjjw", "To free it"), ("p", "from the root"), ("d", "upward")):
+        for keys, text in (("\rjjjjjw", "To free it"), ("p", "from main.cpp"), ("d", "upward")):
             terminal.send(keys)
             terminal.wait_for_text(text)
-        for keys, text in (("?", "On this screen"), ("?flog", "Jump to"), ("\r:", "Heaviest")):
+        for keys, text in (("?", "On this screen"), ("?flog", "Jump to"), ("\r:", "Run an action")):
             terminal.send(keys)
             terminal.wait_for_text(text)
         terminal.send("\x1b")
@@ -259,5 +259,5 @@ def test_a_held_key_ends_with_every_pane_up_to_date():
     with Terminal([TUI, "--demo"]) as terminal:
         terminal.wait_for_text(GREETED)
         terminal.send("\r" + "j" * 16)
-        terminal.wait_for_text("17 of 50")
+        terminal.wait_for_text("17 of 62")
         terminal.wait_for_text("core/context.h")

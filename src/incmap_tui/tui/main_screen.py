@@ -20,7 +20,7 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.requests import ActionResult, Request
 from incmap_tui.explorer.interface.screen import Pane
-from incmap_tui.explorer.state.frame import Frame, next_frame
+from incmap_tui.explorer.state.frame import Frame, layout_hints, next_frame
 from incmap_tui.explorer.state.navigation import Place
 from incmap_tui.explorer.state.pane_builder import PaneSize
 from incmap_tui.explorer.state.session import Explorer
@@ -147,6 +147,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
 
     def _arrange(self, frame: Frame) -> None:
         classes = {f"with-{pane}" for pane in frame.panes} | {f"on-{frame.focus}"}
+        classes |= layout_hints(self._explorer)
         if classes != self._body.classes:
             self._body.set_classes(classes)
         if Pane.TREE in frame.panes:
@@ -165,7 +166,8 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def _layout_keys(self) -> list[object]:
         """The exact one last. The focus changes the sizes only in a small terminal."""
         size, place = self.app.size, self._explorer.place
-        return [(size, place.screen.panes), (size, place.screen.panes, place.focus)]
+        layout = size, place.screen.panes, layout_hints(self._explorer)
+        return [layout, (layout, place.focus)]
 
     def on_pane_widget_resized(self) -> None:
         sizes = {pane: PaneSize(*w.text_size) for pane, w in self._panes.items() if w.size}

@@ -51,6 +51,10 @@ _STYLES: dict[Style, str] = {
     "chain": "bold",
     "includer": "magenta",
     "included": "cyan",
+    "keyword": "cyan",
+    "directive": "magenta",
+    "literal": "green",
+    "path": "green",
 }
 
 

@@ -20,7 +20,8 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from incmap_tui.explorer.content.base import PaneView
-from incmap_tui.explorer.content.lines import Line, Span, crop, keep_end, shorten_name, width_of
+from incmap_tui.explorer.content.borders import bottom_border, top_border
+from incmap_tui.explorer.content.lines import Line, width_of
 from incmap_tui.tui.theme import to_rich_text, to_strip
 
 _BORDER_TEXT_MARGIN = 6  # corners, rules and padding
@@ -164,21 +165,9 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
         if self._view is None:
             return
         view, room = self._view, self.outer_size.width - _BORDER_TEXT_MARGIN
-        caption = view.content.caption
-        ending: list[Span] = [(f" {caption.title_end}" if caption.title_end else "", "")]
-        ending.append((f" /{view.state.filter}" if view.state.filter else "", "likely"))
-        name = shorten_name(caption.title, max(room - width_of(ending), min(room, 12)))
-        if width_of([(name, ""), *ending]) + len(caption.remark) < room:
-            ending.append((f" {caption.remark}".rstrip(), "dim"))
-        title = crop([(name, "heading" if self._is_active else "bold"), *ending], room)
-        position = view.content.position(view.cursor) if view.cursor and self._is_active else ""
-        footnote: Span = (self._remark, "dim") if self._remark else caption.footnote
-        text, style = footnote
-        if caption.footnote_is_path and len(position) + len(text) + 3 > room:
-            position = ""
-        position += " · " if position and text else ""
-        text = keep_end(text, room - len(position)) if caption.footnote_is_path else text
-        subtitle = crop([(position, "dim"), (text, style)], room)
+        title = top_border(view, room, active=self._is_active)
+        width = self.text_size.width
+        subtitle = bottom_border(view, width, room, self._remark, active=self._is_active)
         borders = []
         if title != self._title:
             self._title = title

@@ -59,10 +59,12 @@ def follow(explorer: Explorer) -> ActionResult:
         explorer.place = explorer.place._replace(focus=Pane.MAIN)
     elif row.link:
         return row.link
+    elif row.line is not None:
+        raise Hint("This line includes no file that is known.")
     elif row.item is None:
         return None if row.node is None else _link_to_file(explorer, row.node)
     elif row.via is not None:
-        raise Hint("This box leads to no file; the detail pane has what includes it.")
+        raise Hint("This one leads to no file; the detail pane has what includes it.")
     else:
         _step_off_root(explorer, row)
     return None

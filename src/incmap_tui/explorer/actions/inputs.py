@@ -13,7 +13,12 @@ from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.queries.costs import units_of
+from incmap_tui.sources.finding import project_file_for
 
+_OF_ONE_PROJECT = (
+    "roots", "exclude", "source", "builds", "weight", "scan", "include_folders", "macros",
+    "hide_conditional",
+)  # fmt: skip
 _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
 
@@ -26,6 +31,11 @@ def reload(explorer: Explorer) -> None:
 def toggle_branches(explorer: Explorer) -> None:
     if explorer.workspace.graph.compilations:
         raise Hint("In a build the compiler says which branches are taken.")
+    if explorer.workspace.project.is_scan:
+        hides = not explorer.settings.hide_conditional
+        message = f"Includes under an #if are {'hidden' if hides else 'shown'}."
+        _change_settings(explorer, explorer.settings._replace(hide_conditional=hides), message)
+        return
     settings = explorer.settings._replace(all_branches=not explorer.settings.all_branches)
     message = "Only the includes that Doxygen took."
     if settings.all_branches:
@@ -35,13 +45,14 @@ def toggle_branches(explorer: Explorer) -> None:
 
 def open_another(explorer: Explorer) -> Prompt:
     def load(text: str) -> None:
-        # These belong to the project that they were chosen for.
-        settings = explorer.settings._replace(
-            roots=(), source=None, builds=(), weight=None, scan=False
-        )
-        explorer.loader.start([existing_path(text)], settings, is_another_project=True)
+        defaults = {name: Settings._field_defaults[name] for name in _OF_ONE_PROJECT}
+        paths, settings = [existing_path(text)], explorer.settings._replace(**defaults)
+        settings = project_file_for(paths, settings).apply(settings)
+        explorer.loader.start(paths, settings, is_another_project=True)
 
-    return Prompt("Open", load, hint="A map, a Doxygen folder or an exported graph.", is_path=True)
+    return Prompt(
+        "Open", load, hint="A map, a Doxygen folder, a checkout or an exported graph.", is_path=True
+    )
 
 
 def add_path(explorer: Explorer) -> Prompt:
@@ -58,7 +69,7 @@ def read_build(explorer: Explorer) -> Prompt:
         if not (builds or explorer.loader.paths):
             raise Hint("Type a path.")
         settings = explorer.settings._replace(builds=builds, weight=None)
-        message = "Costs now come from the build." if builds else "Only the docs now."
+        message = "Costs now come from the build." if builds else "The build is closed."
         explorer.loader.start(explorer.loader.paths, settings, success_message=message)
 
     project = explorer.workspace.project
@@ -115,11 +126,11 @@ def change_source(explorer: Explorer) -> Prompt:
         if folder and not os.path.isdir(folder):
             raise InputError(folder, "not a folder")
         settings = explorer.settings._replace(source=folder)
-        message = f"Source folder: {folder or 'none'}"
+        message = f"Checkout: {folder or 'none'}"
         explorer.loader.start(explorer.loader.paths, settings, success_message=message)
 
-    hint = "A checkout of the project: it names unnamed boxes, and is only read."
-    return Prompt("Source folder", change, explorer.settings.source or "", hint, is_path=True)
+    hint = "A checkout of the project: it gives source text and missing names, and is only read."
+    return Prompt("Checkout", change, explorer.settings.source or "", hint, is_path=True)
 
 
 ACTIONS: dict[keys.Key, Action] = {

@@ -4,6 +4,7 @@ from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.requests import ActionResult, Copy, OpenEditor
 from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.screens.source import SourceScreen
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.sources.source_text import SourceText
 
@@ -21,8 +22,13 @@ def copy_path(explorer: Explorer) -> Copy:
 
 def edit(explorer: Explorer) -> ActionResult:
     text = SourceText(explorer.workspace.project, explorer.settings.source)
-    edge = explorer.row.edge if explorer.row else None
+    row, screen = explorer.row, explorer.place.screen
+    edge = row.edge if row else None
     node = edge[0] if edge else explorer.key_context().node_under_cursor()
+    if row and row.line and isinstance(screen, SourceScreen):
+        shown = explorer.workspace.node(screen.file)
+        if shown is not None and (file := text.file_of(shown)):
+            return OpenEditor(file, row.line)
     name = explorer.workspace.graph.labels[node]
     location = text.find_include(edge) if edge else None
     line = location.line if location else None
@@ -32,12 +38,12 @@ def edit(explorer: Explorer) -> ActionResult:
             explorer.show_message(message, "likely")
         return OpenEditor(file, line.number if line else 1)
     if line:
-        hint = f"(listing; {keys.SOURCE} sets the source folder)"
+        hint = f"(listing; {keys.SOURCE} sets the checkout)"
         explorer.show_message(f"{name}:{line.number}: {line.text.strip()}  {hint}")
     elif explorer.settings.source:
         explorer.show_message(f"The source of {name} is not under --source.", "likely")
     else:
-        message = f"The source of {name} was not found; {keys.SOURCE} sets the source folder."
+        message = f"The source of {name} was not found; {keys.SOURCE} sets the checkout."
         explorer.show_message(message, "likely")
     return None
 

@@ -128,7 +128,7 @@ def offer_unsaved_plan(explorer: Explorer) -> ChoiceRequest | None:
         if _store_and_apply(explorer):
             discard()
 
-    text = f"Another run on this site left {count_of(len(found.cuts), 'cut')}"
+    text = f"Another run on this project left {count_of(len(found.cuts), 'cut')}"
     text += f" and {len(found.keeps):,} must-keep" if found.keeps else ""
     paragraphs = [f"{text} unsaved.", first_few([*found.cuts, *found.keeps], 3)]
     choices = [

@@ -23,22 +23,31 @@ def _show_instead(explorer: Explorer, screen: Screen) -> None:
 
 
 def vary(explorer: Explorer) -> None:
-    if screen := explorer.place.screen.next_mode():
+    if screen := explorer.place.screen.next_mode(explorer.workspace):
         _show_instead(explorer, screen)
 
 
+def sort(explorer: Explorer) -> None:
+    if (screen := explorer.place.screen.next_order(explorer.workspace)) is None:
+        raise Hint("This screen has one order.")
+    _show_instead(explorer, screen)
+    if explorer.place.focus == Pane.MAIN:  # what comes first is what was asked for
+        explorer.set_cursor(Pane.MAIN, CursorState(filter=explorer.place.main.filter))
+
+
 def toggle_full_graph(explorer: Explorer) -> None:
-    screen = explorer.place.screen
+    screen, workspace = explorer.place.screen, explorer.workspace
     if not isinstance(screen, NodesScreen):
         return
-    has_drawing = ResolvedSubject(explorer.workspace, screen.root).drawing is not None
-    if not (has_drawing or explorer.workspace.graph.compilations):
-        raise Hint("This is the full graph already: Doxygen drew none for this file.")
-    if explorer.workspace.graph.compilations and (screen.full or not has_drawing):
+    has_drawing = ResolvedSubject(workspace, screen.root).drawing is not None
+    is_drawn, can_unfold = screen.shows_drawing(workspace), workspace.graph.has_system_headers
+    if not (has_drawing or can_unfold):
+        raise Hint("This is the full graph already.")
+    if can_unfold and not is_drawn:
         # After Doxygen's drawing and the build's graph comes that graph unfolded.
         screen = replace(screen, full=not screen.unfolded, unfolded=not screen.unfolded)
     else:
-        screen = replace(screen, full=not screen.full)
+        screen = replace(screen, full=is_drawn)
     _show_instead(explorer, screen)
 
 
@@ -48,6 +57,7 @@ def toggle_foreign(explorer: Explorer) -> None:
 
 ACTIONS: dict[keys.Key, Action] = {
     keys.VARY: vary,
+    keys.SORT: sort,
     keys.FULL: toggle_full_graph,
     keys.HIDE: toggle_foreign,
 }

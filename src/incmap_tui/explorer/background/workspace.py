@@ -6,12 +6,13 @@ from typing import TypeVar, TypeVarTuple
 from incmap_tui.explorer.background.proof_queue import ProofQueue
 from incmap_tui.explorer.background.tasks import Pacer, Pending, Tasks
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.file_types import is_side_folder
 from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.text import usual_folder
+from incmap_tui.model.text import common_folder, folder_of, usual_folder
 from incmap_tui.model.units import Unit
 from incmap_tui.queries.costs import unit_for
 from incmap_tui.queries.dependencies import folded_for
@@ -22,6 +23,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _FEW_MAPS = 19
+_SAMPLED = 500  # files
 _SMALL_PROJECT = 3000  # nodes
 _SMALL_PROJECT_WAIT = 0.1  # seconds
 
@@ -29,6 +31,17 @@ _SMALL_PROJECT_WAIT = 0.1  # seconds
 def _shared_folders(graph: Graph, progress: Progress) -> str:
     files = with_progress(graph.files(), "Preparing", progress)
     return usual_folder([graph.paths[node] for node in files if graph.paths[node]])
+
+
+def _main_folder(graph: Graph, prefix: str) -> str:
+    """The deepest that holds most of the product's own files, such as `include/spdlog/`."""
+    files = graph.files()
+    paths = map(graph.location, files[:: len(files) // _SAMPLED + 1])
+    own = sorted(path for path in paths if not is_side_folder(folder_of(path.removeprefix(prefix))))
+    # In sorted paths, a folder with three quarters of them holds both ends of some such run.
+    span = len(own) * 3 // 4
+    folders = (common_folder(ends) for ends in zip(own, own[span:], strict=False))
+    return max((folder for folder in folders if folder.startswith(prefix)), key=len, default=prefix)
 
 
 class Workspace:
@@ -40,6 +53,7 @@ class Workspace:
         self.settings = settings
         self.graph = scope.graph  # without the excluded files; `plan.graph` is after the cuts
         self.prefix = _shared_folders(self.graph, progress)  # which the screens leave out
+        self.main_folder = _main_folder(self.graph, self.prefix)  # which lists leave out too
         self.plan = apply_plan(self.graph, Plan())
         self.tasks = Tasks(scope, pacer)
         self.proof_queue = ProofQueue(scope, pacer)

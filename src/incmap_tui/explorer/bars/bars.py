@@ -48,9 +48,12 @@ def _header(explorer: Explorer, width: int) -> Line:
         right += [(f"{LoadReportScreen.key} ", "key"), (badge + " ", "likely")]
     places = (*history.behind[-_TITLES_IN_TRAIL:], history.current)
     *earlier, current = (title for title, _ in groupby(p.screen.title(workspace) for p in places))
-    trail = "".join(f"{title} › " for title in earlier)
     room = width - width_of([*right, _PROGRAM, (current, "")]) - 2
-    return fit([_PROGRAM, (keep_end(trail, room), "dim"), (current, "bold")], right, width)
+    steps = [f"{title} › " for title in earlier]
+    while len(steps) > 1 and width_of([("".join(steps), "")]) > room:
+        steps[:2] = ["… › "] if steps[0] == "… › " else ["… › ", steps[1]]
+    trail = keep_end("".join(steps), room)
+    return fit([_PROGRAM, (trail, "dim"), (current, "bold")], right, width)
 
 
 def _progress_line(report: ProgressReport) -> Line:

@@ -15,11 +15,11 @@ from incmap_tui.explorer.interface.screen import Screen
 
 GLOSSARY = {
     "Marks": {
-        "◆": "The file that is open.",
+        "◆": "The top of the list: the file that is open.",
         "»": "One step from the open file, in whichever row of the map it stands.",
         "▲ ▼": "It includes, or is included by, the file under the cursor.",
         "~": "Likely: the best of several possibilities. It may be wrong.",
-        "?": "The include stands under an #if.",
+        "#if ?": "The include stands under an #if; in a drawing, ? says so.",
         "✗": "Cut in your plan, or no longer reached after its cuts.",
         "* ↺": "Shown in full at another place; a cycle.",
         "!": "An upward include: from a folder to one that should stand above it.",

@@ -19,6 +19,7 @@ class Caption(NamedTuple):
     footnote: Span = ("", "dim")
     remark: str = ""  # follows the title where there is room
     footnote_is_path: bool = False  # so it comes before the position, and keeps its end
+    legend: tuple[tuple[str, str], ...] = ()  # marks with their words, the most needed first
 
 
 class CursorState(NamedTuple):

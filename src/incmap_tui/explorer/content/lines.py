@@ -5,16 +5,18 @@ from typing import Literal
 
 from rich.cells import cell_len, chop_cells, set_cell_size
 
+from incmap_tui.model.file_types import is_vendor_folder
 from incmap_tui.model.text import clean
 
 Style = Literal[
     "", "bold", "dim", "heading", "key", "external", "likely", "warning", "good", "cut", "cursor",
-    "chain", "includer", "included",
+    "chain", "includer", "included", "keyword", "directive", "literal", "path",
 ]  # fmt: skip
 Span = tuple[str, Style]
 Line = Sequence[Span]
 
 _MAX_WRAPPED = 4000  # characters
+_USUAL_FOLDERS = ("src", "source", "include", "lib", "libs", "usr")
 _SHORTEST_NAME, _SHORTEST_FOLDER = 10, 6
 
 
@@ -64,15 +66,16 @@ def shorten_name(name: str, width: int) -> str:
 
 
 def _shorten_folders(folders: str, width: int) -> str:
-    """The first folder says most: it tells `third_party/` from `src/`."""
+    """It keeps the one that says most: `third_party`, or else the first with a name of its own."""
     if cell_len(folders) <= width:
         return folders
-    first, _, rest = folders.lstrip("/").partition("/")
-    if rest and cell_len(first) + 3 <= width:
-        return f"{first}/…/"
-    if width < _SHORTEST_FOLDER:
-        return ""
-    return set_cell_size(first, min(cell_len(first), width - 2)) + "…/"
+    parts = folders.strip("/").split("/")
+    kept = max(parts, key=lambda part: (is_vendor_folder(part), part not in _USUAL_FOLDERS))
+    before, after = "…/" * (kept != parts[0]), "…/" * (kept != parts[-1])
+    for text in (f"{before}{kept}/{after}", f"{kept}/{after}", f"{kept}…/"):
+        if cell_len(text) <= width:
+            return text
+    return set_cell_size(kept, width - 2) + "…/" if width >= _SHORTEST_FOLDER else ""
 
 
 def squeeze(line: Line, width: int) -> list[Span]:
@@ -135,7 +138,10 @@ def wrap_text(text: str, width: int, separator: str = " ") -> list[str]:
         if lines[-1] and cell_len(lines[-1] + word.rstrip(" ")) > width:
             lines.append("")
         if cell_len(word.rstrip(" ")) > width:
-            lines[-1:] = chop_cells(word, width)
+            is_path = separator == " " and "/" in word
+            lines[-1:] = wrap_text(word, width, "/") if is_path else chop_cells(word, width)
+            lines[-1] += " " if is_path and word.endswith(" ") else ""
         else:
             lines[-1] += word
+    lines[-1] += "…" if len(text) > _MAX_WRAPPED else ""
     return [line.rstrip() for line in lines]

@@ -68,12 +68,14 @@ class Listing(Content):
         *,
         start: RowKey | None = None,
         marker: Marker | None = None,
+        guess: Callable[[str], list[Row]] = lambda query: [],
     ) -> None:
-        """`start` is the row where the cursor begins."""
+        """The cursor begins at `start`. `guess` gives rows for a filter that matches nothing."""
         self.parts = parts
         self.caption = caption
         self._start = start
         self._marker = marker
+        self._guess = guess
         self._first_lines = [0, *accumulate(map(_length, parts))]
         self._entries_before = [0, *accumulate(map(_entries, parts))]
         self._drawn: dict[tuple[int, int], tuple[Row, list[Span]]] = {}  # by line and width
@@ -157,7 +159,9 @@ class Listing(Content):
             if title and matches:
                 parts.append(_filtered_heading(title, sum(map(_length, matches))))
             parts += matches
-        parts = parts or [note("Nothing matches. Escape clears the filter.")]
+        parts = (
+            parts or [*self._guess(query)] or [note("Nothing matches. Escape clears the filter.")]
+        )
         listing = Listing(parts, self.caption, start=self._start, marker=self._marker)
         listing.opened_by_filter = self.opened_by_filter
         return listing

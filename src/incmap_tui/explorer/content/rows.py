@@ -41,6 +41,7 @@ class Row:
     status: str = ""  # for the status line, while the cursor is here
     heading: Heading | None = None
     ruled: bool = False  # a line fills the room between left and right
+    line: int | None = None  # of a file's text
     counts_as: int = 1  # in "5 of 61"
 
     @property
@@ -57,6 +58,13 @@ def note(text: str, style: Style = "dim") -> Row:
 
 def wrap(text: str, width: int, style: Style = "dim", separator: str = " ") -> list[Row]:
     return [note(line, style) for line in wrap_text(text, width, separator)]
+
+
+def wrap_at_most(text: str, width: int, lines: int, style: Style = "dim") -> list[Row]:
+    """The last line ends in a sign if the text goes on."""
+    wrapped = wrap_text(text, width)
+    wrapped[lines - 1 :] = [" ".join(wrapped[lines - 1 :])] if len(wrapped) >= lines else []
+    return [note(line, style) for line in wrapped]
 
 
 def heading(text: str, count: int | None = None, right: str = "") -> Row:

@@ -69,6 +69,7 @@ HALF_UP = Key("half_up", "ctrl+u", "half page", "Half a page up")
 ESCAPE = Key("escape", "escape", "close", "Clear the filter, close, or cancel; never quits")
 
 VARY = Key("vary", "v", "group", "Group by row, by depth or as a tree; in answers, the next view")
+SORT = Key("sort", "z", "sort", "Sort by weight, then by name, then as at first")
 FULL = Key("full", "a", "all", "The full graph or Doxygen's map; in a build, system headers too")
 HIDE = Key("hide", ".", "hide", "Hide or show unnamed and external headers")
 FOLD = Key("fold", "space", "fold", "Open or close a fold")
@@ -102,11 +103,12 @@ SOURCE = Key("source", "C", "source", "Set the checkout, which gives source text
 BRANCHES = Key(
     "branches",
     "b",
-    "all branches",
-    "Add or drop the #if branches that Doxygen did not take",
+    "conditional",
+    "Show or hide conditional includes; in docs, those not taken",
     _has_branches,
 )
 
+TEXT = Key("text", "F", "source", "Show the whole file, at this #include", _has_text)
 EDIT = Key("edit", "e", "edit", "Open the #include line in $VISUAL or $EDITOR", _has_text)
 COPY = Key("copy", "y", "copy", "Copy the path (OSC 52)")
 PALETTE = Key("palette", ":", "commands", "Find any other action by name")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from incmap_tui.explorer.content.rows import Link
+from incmap_tui.explorer.content.rows import Link, RowKey
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import DrawingKey
 
@@ -13,7 +13,9 @@ class OpenMap(Link):
 
     subject: str | DrawingKey
     direction: Direction = Direction.INCLUDES
-    cursor: str | None = None  # the file to put the cursor on; None for the first step down
+    cursor: str | int | None = None  # a file, or a box of the drawing; None for the first step down
+    as_drawn: bool = False  # the drawing itself is wanted, where the full graph is usual
+    opened: frozenset[RowKey] = frozenset()  # folds
 
 
 @dataclass(frozen=True)

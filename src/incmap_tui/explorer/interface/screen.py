@@ -61,6 +61,8 @@ class Screen(Link, ABC):
     key: ClassVar[Key | None] = None  # that opens it
     is_tab: ClassVar[bool] = False  # one of the answers about the whole project
     panes: ClassVar[tuple[Pane, ...]] = (Pane.MAIN, Pane.DETAIL)
+    shows_source: ClassVar[bool] = False  # so its row's `#include` is in view even in 80 columns
+    needs_width: ClassVar[bool] = False  # so the detail pane stands beside it only when in use
     # Actions, most wanted first: a narrow footer drops from the end. A colon gives another label.
     # With the three that every footer has, at most a dozen: the rest are in the palette.
     footer: ClassVar[tuple[str, ...]] = ("follow", "back", "filter")
@@ -103,8 +105,11 @@ class Screen(Link, ABC):
         """Going from answer to answer adds one step to the history, not one each."""
         return self.is_tab and before.is_tab
 
-    def next_mode(self) -> Screen | None:
-        """The next grouping, order or depth."""
+    def next_mode(self, workspace: Workspace) -> Screen | None:
+        """The next grouping, view or depth."""
+        return None
+
+    def next_order(self, workspace: Workspace) -> Screen | None:
         return None
 
     def build_detail(self, page: PaneContext, row: Row) -> Content | None:

@@ -1,35 +1,33 @@
-"""The right pane: the file under the cursor, its counts and its links."""
+"""The right pane: the file under the cursor, its counts, its `#include` and its links."""
 
 from typing import NamedTuple
 
-from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
-from incmap_tui.explorer.content.lines import Line, keep_end, keep_start, wrap_text
-from incmap_tui.explorer.content.listing import Listing, Part, Run
-from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, note, wrap
+from incmap_tui.explorer.content.lines import keep_end, shorten_name
+from incmap_tui.explorer.content.listing import Listing, Part
+from incmap_tui.explorer.content.rows import BLANK, Row, note, wrap, wrap_at_most
 from incmap_tui.explorer.interface.screen import PaneContext
+from incmap_tui.explorer.panes.detail_links import (
+    holders_of,
+    includers_fold,
+    link_parts,
+    map_parts,
+    other_fit_parts,
+)
 from incmap_tui.explorer.panes.overview import overview_rows
-from incmap_tui.explorer.panes.row_builders import (
-    count_text,
-    figure_title,
-    listed_figures,
-    neighbour_kind,
-)
-from incmap_tui.explorer.panes.unnamed_detail import (
-    describe_unnamed,
-    source_hint_rows,
-    unnamed_rows,
-)
-from incmap_tui.model.graph import Direction
+from incmap_tui.explorer.panes.row_builders import count_text, rebuilt_text
+from incmap_tui.explorer.panes.snippet import snippet_rows
+from incmap_tui.explorer.panes.unnamed import describe_unnamed, source_hint_rows
+from incmap_tui.model.graph import Direction, Edge
 from incmap_tui.queries.costs import find_costs, find_roots
 from incmap_tui.queries.dependencies import Counts, count_dependencies
-from incmap_tui.queries.graph_view import GraphView, find_holders
-from incmap_tui.queries.unnamed import UnnamedIncludes, find_unnamed_includes
+from incmap_tui.queries.graph_view import GraphView
+from incmap_tui.queries.unnamed import find_unnamed_includes
 
-_MAPS_READ_UNASKED = 200
 _ROOMY_HEIGHT = 26
-_FEWEST_INCLUDERS_SHOWN = 3
 _LONGEST_CHAIN = 12
+_CHAIN_LABEL = "Reached via"
+_NAME_WIDTH, _COUNT_WIDTH = 12, 7
 
 
 class Position(NamedTuple):
@@ -40,41 +38,42 @@ class Position(NamedTuple):
     drawing: int | None
 
 
+def _chain_lines(names: list[str], arrow: str, width: int) -> list[str]:
+    """A line breaks only between names."""
+    lines = [_CHAIN_LABEL]
+    for place, name in enumerate(names):
+        link = f"{arrow} {name}" if place else name
+        if len(lines[-1]) + 1 + len(link) <= width:
+            lines[-1] += f" {link}"
+        else:
+            lines.append((f"{arrow} " if place else "  ") + shorten_name(name, width - 2))
+    return lines
+
+
 def _chain_rows(page: PaneContext, position: Position) -> list[Row]:
+    """The files before this one. The first and the last always show; a gap is marked."""
     view = position.view
     chain = view.chain_to(position.item, _LONGEST_CHAIN)
-    if len(chain) < 2:
-        return []
-    arrow = " ‹ " if view.direction else " › "
     names = [view.label(item) for item in chain[:-1]]
+    if not names:
+        return []
     if chain[0] != view.root:
         names[:1] = [view.label(view.root), "…"]
-    most_lines = 3 if page.height >= _ROOMY_HEIGHT else 2
-    while len(lines := wrap_text(arrow.join([*names, ""]), page.width, arrow)) > most_lines + 1:
-        if len(names) <= 3:
+    arrow = "‹" if view.direction else "›"
+    most_lines = 4 if page.height >= _ROOMY_HEIGHT else 2
+    while len(lines := _chain_lines(names, arrow, page.width)) > most_lines:
+        if len(names) <= 2 + ("…" in names):
             break
-        names[1:3] = ["…"]
-    return [note(keep_start(line, page.width)) for line in lines if line][:most_lines]
-
-
-def _identity_rows(page: PaneContext, node: int) -> list[Row]:
-    workspace, rows = page.workspace, []
-    graph = workspace.graph
-    if (path := workspace.short_path(node)) and path != graph.labels[node]:
-        rows.append(note(keep_end(path, page.width), ""))
-    if brief := graph.briefs[node]:
-        if page.height >= _ROOMY_HEIGHT:
-            rows += wrap(brief, page.width, "")[:3]
-        else:
-            rows.append(note(brief, ""))
-    return rows
+        names[1 : 3 if names[1] == "…" else 2] = ["…"]
+    return [note(line) for line in lines]
 
 
 def _table_row(name: str, direct: str, in_all: str, remark: str = "") -> Row:
     def aligned(count: str) -> str:  # so that the digits line up with or without a +
-        return (count if count.endswith("+") else count + " ").rjust(7)
+        return (count if count.endswith("+") else count + " ").rjust(_COUNT_WIDTH)
 
-    return Row([(name.ljust(12), "dim"), (aligned(direct) + aligned(in_all), ""), (remark, "good")])
+    counts = aligned(direct) + aligned(in_all)
+    return Row([(name.ljust(_NAME_WIDTH), "dim"), (counts, ""), (remark, "good")])
 
 
 def _count_row(page: PaneContext, node: int, direction: Direction) -> tuple[Row, Counts | None]:
@@ -83,133 +82,106 @@ def _count_row(page: PaneContext, node: int, direction: Direction) -> tuple[Row,
     before = workspace.if_ready(count_dependencies, workspace.graph, node, direction)
     if after is None or before is None:
         return _table_row(direction.words, "…", "…"), None
-    return _table_row(
-        direction.words,
-        count_text(after.direct, exact=after.direct_is_complete),
-        count_text(after.in_all, exact=after.trust.complete),
-        "" if before.in_all == after.in_all else f"was {before.in_all:,}",
-    ), after
+    remark = "" if before.in_all == after.in_all else f"was {before.in_all:,}"
+    if not (after.in_all or after.trust.complete):
+        text = "none known" if direction else "none named"
+        left = f"{direction.words:{_NAME_WIDTH}}{text:>{2 * _COUNT_WIDTH - 1}} "
+        return Row([(left, "dim"), (remark, "good")]), after
+    direct = count_text(after.direct, exact=after.direct_is_complete)
+    in_all = count_text(after.in_all, exact=after.trust.complete)
+    return _table_row(direction.words, direct, in_all, remark), after
 
 
-def _count_rows(page: PaneContext, node: int, unnamed: UnnamedIncludes | None) -> list[Row]:
+def _count_rows(page: PaneContext, node: int) -> list[Row]:
     workspace = page.workspace
-    rows = [note(f"{'direct':>18}{'all':>7}")]
+    rows = [note(f"{'':{_NAME_WIDTH}}direct{'all':>{_COUNT_WIDTH}}")]
     if workspace.graph.includes[node] or not workspace.graph.is_external(node):
         rows.append(_count_row(page, node, Direction.INCLUDES)[0])
-    if unnamed and unnamed.in_all:
-        rows.append(_table_row(" and unnamed", f"{len(unnamed.direct):,}+", f"{unnamed.in_all:,}+"))
     includers_row, includers = _count_row(page, node, Direction.INCLUDED_BY)
     rows.append(includers_row)
-    if includers and (roots := workspace.if_ready(find_roots)):
-        rebuilt = count_text(includers.rebuilt_roots, exact=includers.trust.complete)
-        rows.append(Row([("rebuilds ", "dim"), (f"{rebuilt} of {roots.counted}", "")]))
-    costs = (
-        workspace.if_ready(find_costs, workspace.plan.graph)
-        if workspace.graph.compilations
-        else None
-    )
+    # That a file which nothing includes rebuilds itself goes without saying.
+    if includers and includers.in_all and (roots := workspace.if_ready(find_roots)):
+        rebuilt = rebuilt_text(includers.rebuilt_roots, roots, exact=includers.trust.complete)
+        if includers.rebuilt_roots or includers.trust.complete:
+            rows.append(Row([("rebuilds ", "dim"), (rebuilt, "")]))
+    costs = workspace.if_ready(find_costs, workspace.plan.graph) if workspace.unit.scale else None
     if costs and costs.cost[node]:
         cost, share = workspace.figure(costs.cost[node]), f"{costs.share(node):.1%}"
         rows.append(Row([("costs ", "dim"), (cost, ""), (", share ", "dim"), (share, "")]))
     return rows
 
 
-def _list_heading(direction: Direction, count: int, right: str = "") -> Row:
-    title = f"{'▲' if direction else '▼'} {direction.words.capitalize()}"
-    return Row([(title, "heading")], [(right, "dim")], heading=Heading(title, count))
-
-
-def _includers_fold(workspace: Workspace, node: int) -> RowKey:
-    return RowKey("more includers", workspace.graph.keys[node])
-
-
-def _link_parts(
-    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, room: int
-) -> list[Part]:
-    workspace = page.workspace
-    graph = workspace.graph
-    includers, includes = graph.included_by[node], graph.folded.includes[node]
-    below: list[Part] = []
-    insides = RowKey("insides", graph.keys[node])
-    if graph.is_external(node) and graph.includes[node]:
-        is_open = insides in page.toggled or workspace.settings.system_headers
-        includes = graph.includes[node] if is_open else ()
-        text: Line = [(f"{'▾' if is_open else '▸'} its insides", "dim")]
-        below.append(Row(text, key=insides, fold=insides, folded=not is_open))
-    if includes:
-        costs = workspace.if_ready(find_costs, workspace.plan.graph)
-        kind = neighbour_kind(
-            workspace, node, Direction.INCLUDES, listed_figures(workspace, costs) if costs else ()
-        )
-        below.append(Run(includes, kind))
-    unnamed_parts = unnamed_rows(page, unnamed) if unnamed else []
-    if below or unnamed_parts:
-        title = _list_heading(
-            Direction.INCLUDES, len(includes), figure_title(workspace) if includes else ""
-        )
-        below = [title, *below, *unnamed_parts]
-    if not includers:
-        return below
-    # A long list of includers must not push the includes out of view.
-    shown = max(
-        _FEWEST_INCLUDERS_SHOWN, room - len(includes) - bool(unnamed_parts) - 2 - bool(below)
-    )
-    more = _includers_fold(workspace, node)
-    if page.is_filtered or more in page.toggled or len(includers) <= shown + 1:
-        shown = len(includers)
-    above: list[Part] = [
-        _list_heading(Direction.INCLUDED_BY, len(includers)),
-        Run(includers[:shown], neighbour_kind(workspace, node, Direction.INCLUDED_BY)),
-    ]
-    if hidden := len(includers) - shown:
-        text = [(f"▸ {hidden:,} more", "dim")]
-        above.append(Row(text, key=more, fold=more, folded=True, counts_as=hidden))
-    return above + below
-
-
-def _in_maps(workspace: Workspace, node: int) -> str:
-    """Among loose maps. On a site, where it would mean reading them all, once that is done."""
-    project = workspace.project
-    if len(project.drawings) < 2 or (project.has_lists and workspace.graph.is_external(node)):
-        return ""
-    if len(project.drawings) <= _MAPS_READ_UNASKED and not project.has_lists:
-        holders = workspace.if_ready(find_holders)
-    else:
-        holders = workspace.if_asked(find_holders)
-    if holders is None:
-        return ""
-    return f"· in {len(holders.get(node, ())):,} of {len(project.drawings):,} maps"
-
-
-def href_of(position: Position | None) -> str:
-    href = position.view.box(position.item).href if position else None
-    return (href or "").removeprefix("$")
-
-
-def detail(page: PaneContext, node: int | None, position: Position | None) -> Listing:
-    workspace = page.workspace
-    parts: list[Part] = [*_chain_rows(page, position)] if position else []
-    if position and (origin := position.view.box(position.item).name_origin):
+def _arrival_rows(page: PaneContext, position: Position | None, edge: Edge | None) -> list[Row]:
+    """How the file comes in: the chain, and the line that includes it."""
+    snippet = snippet_rows(page, edge)
+    if edge and not snippet and (condition := page.workspace.graph.conditions.get(edge)):
+        snippet = wrap_at_most(f"Included under {condition}", page.width, 3, "likely")
+    if position is None:
+        return snippet
+    view, item, _ = position
+    # For a direct include, the snippet's heading names the whole chain.
+    is_said = snippet and view.depth_of.get(item) == 1
+    rows = [] if is_said else _chain_rows(page, position)
+    if origin := view.box(item).name_origin:
         text = f"Name {origin.evidence.word}, from the checkout."
-        parts += wrap(text, page.width, "likely" if origin.is_likely else "dim")
+        rows += wrap(text, page.width, "likely" if origin.is_likely else "dim")
+    return rows + snippet
+
+
+def _describe_file(
+    page: PaneContext, node: int, position: Position | None, edge: Edge | None
+) -> tuple[list[Part], Caption]:
+    workspace, graph = page.workspace, page.workspace.graph
+    is_roomy = page.height >= _ROOMY_HEIGHT
+    gap = [BLANK] if is_roomy else []
+    holders = holders_of(workspace, node)
+    if len(holders) == 1 and not graph.included_by[node]:
+        holders = []  # a map's own file is in that map, of course
+    remark = f"· in {len(holders):,} of {len(workspace.project.drawings):,} maps" if holders else ""
+    title, parts = graph.labels[node], list[Part]()
+    if path := workspace.short_path(node):
+        if not graph.is_external(node) and len(f"{path} {remark}") < page.width - 1:
+            title = path
+        elif path != title:
+            parts.append(note(keep_end(path, page.width), ""))
+    if brief := graph.briefs[node]:
+        parts += wrap_at_most(brief, page.width, 3 if is_roomy else 1, "")
+    parts += [*_count_rows(page, node), *gap]
+    if arrival := _arrival_rows(page, position, edge):
+        parts += [*arrival, *gap]
+    if edge and (others := graph.other_fits.get(edge)):
+        parts += other_fit_parts(workspace, others)
+    unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
+    parts += link_parts(page, node, unnamed, page.height - len(parts))
+    parts += map_parts(workspace, node, holders)
+    if position and position.item == position.view.root and unnamed and unnamed.in_all:
+        parts += [BLANK, *source_hint_rows(workspace, page.width)]
+    return parts, Caption(title, remark=remark)
+
+
+def detail(
+    page: PaneContext,
+    node: int | None,
+    position: Position | None,
+    edge: Edge | None,
+    *,
+    with_overview: bool = False,
+) -> Listing:
+    """`edge` is the include under the cursor."""
+    workspace = page.workspace
     if node is None:
         assert position is not None
+        parts: list[Part] = [*_arrival_rows(page, position, None)]
         parts += describe_unnamed(page, position.view, position.item)
         caption = Caption(position.view.label(position.item))
     else:
-        unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
-        parts += [*_identity_rows(page, node), *_count_rows(page, node, unnamed)]
-        if page.height >= _ROOMY_HEIGHT:
-            parts.append(BLANK)
-        parts += _link_parts(page, node, unnamed, page.height - len(parts))
-        if position and position.item == position.view.root and unnamed and unnamed.in_all:
-            parts += [BLANK, *source_hint_rows(page)]
-        caption = Caption(workspace.graph.labels[node], remark=_in_maps(workspace, node))
-    if position:
+        parts, caption = _describe_file(page, node, position, edge)
+    if position and with_overview:
         room = page.height - len(Listing(parts, caption))
         parts += overview_rows(position.view, position.item, page.width, room)
-    href = href_of(position) or ("" if node is None else workspace.project.hrefs[node])
+    href = (position.view.box(position.item).href or "").removeprefix("$") if position else ""
+    href = href or ("" if node is None else workspace.project.hrefs[node])
     listing = Listing(parts, caption._replace(footnote=(href, "dim"), footnote_is_path=True))
     if page.is_filtered and node is not None:
-        listing.opened_by_filter = frozenset([_includers_fold(workspace, node)])
+        listing.opened_by_filter = frozenset([includers_fold(workspace, node)])
     return listing

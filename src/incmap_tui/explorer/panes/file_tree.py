@@ -5,20 +5,26 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+from incmap_tui.analysis.search import fold_case
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.lines import Name, width_of
 from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_items
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 from incmap_tui.explorer.interface.links import OpenMap
+from incmap_tui.explorer.panes.first_file import first_file
+from incmap_tui.explorer.panes.map_list import FILES, key_of_map, map_rows
 from incmap_tui.explorer.panes.row_builders import link_to_drawing, node_kind
+from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.model.text import usual_folder
+from incmap_tui.model.text import count_of, usual_folder
 
-FILES, FOLDERS = "files", "folders"  # the sections of its rows' keys
+FOLDERS = "folders"  # the section of their rows' keys
 _ALL_OPEN_UP_TO = 120  # files
 _STEP = "Building the tree"
 _HEADERS = "(headers in the maps)"
+_HEADERS_WIDTH = len("▸ 100 headers in them")
 _SPARE = "(other maps)"
 
 Folds = Mapping[str, bool]
@@ -61,18 +67,24 @@ class FileTree:
         self.prefix = ""
         files = placed = graph.files()
         if project.indexed and not project.has_lists:
-            # Among loose maps most files are only boxes, with no path: the maps come first.
+            # Among maps alone most files are only boxes, with no path: the maps come first.
             placed = [node for node in files if graph.paths[node] or self._has_map(node)]
-        by_site: dict[int, list[int]] = {}
-        for node in with_progress(placed, _STEP, progress):
-            by_site.setdefault(project.node_folders[node], []).append(node)
-        for index, nodes in by_site.items():
-            top = self._top if len(by_site) == 1 else self._top.child(project.folders[index].label)
-            self._add_site(top, nodes, progress)
+        self._maps: list[Row] = []
+        if workspace.has_loose_maps:
+            placed = list(filter(self._has_map, files))
+            self.prefix = usual_folder(list(map(graph.location, placed)))
+            self._place(self._top, placed)
+            self._maps = map_rows(project, graph, self.prefix)
+        else:
+            self._add_sites(placed, progress)
         # Room for nearly all the names, with their indents.
         sample = placed[:: len(placed) // 200 + 1]
         widths = sorted(len(graph.names[n]) + self._indent(n) for n in sample)
-        self.wanted_width = widths[len(widths) * 9 // 10] if widths else 0
+        self.wanted_width = widths[len(widths) * 19 // 20] if widths else 0
+        if self._maps:
+            self.wanted_width = max(
+                _HEADERS_WIDTH, *(width_of([r.left[0], *r.right]) + 1 for r in self._maps)
+            )
         self._open_at_first = len(placed) <= _ALL_OPEN_UP_TO
         self.first_file = self._best_start(placed, progress)
         if len(placed) < len(files):
@@ -86,19 +98,21 @@ class FileTree:
         return any(self._project.own_drawing(node, way) is not None for way in Direction)
 
     def _best_start(self, nodes: list[int], progress: Progress) -> int | None:
-        """A site's main program, or else its file that includes most; or the first map."""
-        graph = self._graph
-        if not self._project.has_lists:
-            in_order = (node for folder in self._top.walk() for node in folder.files)
-            return next(filter(self._has_map, in_order), None)
-        drawn = self._project.own_drawings[Direction.INCLUDES]
-        nodes = [node for node in nodes if node in drawn] or nodes
-        mains = [
-            node
-            for node in with_progress(nodes, _STEP, progress)
-            if graph.names[node].startswith("main.") and graph.includes[node]
-        ]
-        return max(mains or nodes, key=lambda node: len(graph.includes[node]), default=None)
+        if self._maps:
+            return self._maps[0].node
+        if self._project.has_lists:
+            return first_file(self._project, nodes, self.prefix, progress)
+        in_order = (node for folder in self._top.walk() for node in folder.files)
+        return next(filter(self._has_map, in_order), None)
+
+    def _add_sites(self, placed: list[int], progress: Progress) -> None:
+        project = self._project
+        by_site: dict[int, list[int]] = {}
+        for node in with_progress(placed, _STEP, progress):
+            by_site.setdefault(project.node_folders[node], []).append(node)
+        for index, nodes in by_site.items():
+            top = self._top if len(by_site) == 1 else self._top.child(project.folders[index].label)
+            self._add_site(top, nodes, progress)
 
     def _add_site(self, top: _TreeFolder, nodes: list[int], progress: Progress) -> None:
         paths = list(map(self._graph.location, nodes))
@@ -134,12 +148,15 @@ class FileTree:
         return folds.get(path, self._open_at_first and path != _HEADERS + "/")
 
     def link_for(self, node: int, direction: Direction) -> OpenMap:
-        """Among loose maps, a file opens the way that its map points."""
+        """Among maps alone, a file opens the way that its map points."""
         project = self._project
         lacks_this_map = project.own_drawing(node, direction) is None
         if not project.has_lists and lacks_this_map and self._has_map(node):
             direction = direction.flipped
         return OpenMap(self._graph.keys[node], direction)
+
+    def key_for(self, link: OpenMap) -> RowKey:
+        return key_of_map(self._project, link) if self._maps else RowKey(FILES, link.subject)
 
     def _file_run(self, nodes: list[int], indent: int, direction: Direction) -> Run:
         graph = self._graph
@@ -147,7 +164,7 @@ class FileTree:
         def draw(node: int, key: RowKey) -> Row:
             name = graph.names[node] if "/" in graph.paths[node] else graph.labels[node]
             link = self.link_for(node, direction)
-            return Row([(" " * indent + name, "")], key=key, link=link, node=node)
+            return Row([(" " * indent, ""), (Name(name), "")], key=key, link=link, node=node)
 
         return Run(nodes, node_kind(graph, FILES, draw))
 
@@ -168,10 +185,28 @@ class FileTree:
     def listing(self, folds: Folds, query: str, direction: Direction) -> Listing:
         wanted = dict(folds), query, direction
         if self._last_listing is None or self._last_listing[0] != wanted:
-            self._last_listing = wanted, self._build_listing(folds, query, direction)
+            build = self._map_parts if self._maps else self._folder_parts
+            parts = build(folds, query, direction) or [note("Nothing matches." if query else "")]
+            title = count_of(len(self._maps), "map") if self._maps else "Files"
+            caption = Caption(title, footnote=(self.prefix, "dim"), footnote_is_path=True)
+            self._last_listing = wanted, Listing(parts, caption)
         return self._last_listing[1]
 
-    def _build_listing(self, folds: Folds, query: str, direction: Direction) -> Listing:
+    def _map_parts(self, folds: Folds, query: str, direction: Direction) -> list[Part]:
+        parts: list[Part] = [r for r in self._maps if query in fold_case(query, r.text)]
+        held = self._top.folders.get(_HEADERS)
+        files = self._matches(query).get(held, []) if held else []
+        if held and files:
+            is_open = bool(query) or self.is_open(held.path, folds)
+            has_sources = any(is_source(self._graph.names[node]) for node in held.files)
+            text = count_of(held.count, "file" if has_sources else "header")
+            text = f"{'▾' if is_open else '▸'} {text} in {'them' if self._maps[1:] else 'it'}"
+            key = RowKey(FOLDERS, held.path)
+            parts.append(Row([(text, "dim")], key=key, fold=key, folded=not is_open, counts_as=0))
+            parts.append(self._file_run(files if is_open else [], 2, direction))
+        return parts
+
+    def _folder_parts(self, folds: Folds, query: str, direction: Direction) -> list[Part]:
         matches = self._matches(query) if query else None
         parts: list[Part] = []
         stack: list[tuple[_TreeFolder, int] | Run] = [(self._top, -1)]
@@ -199,11 +234,7 @@ class FileTree:
             place = len(inner) - (_HEADERS in folder.folders)
             inner.insert(place, self._file_run(files, depth + 2 if depth >= 0 else 0, direction))
             stack.extend(reversed(inner))
-        parts += self._spare_maps(folds, query)
-        if query and not parts:
-            parts = [note("Nothing matches.")]
-        caption = Caption("Files", footnote=(self.prefix, "dim"), footnote_is_path=True)
-        return Listing(parts, caption)
+        return parts + self._spare_maps(folds, query)
 
     def _spare_maps(self, folds: Folds, query: str) -> list[Part]:
         project = self._project

@@ -1,58 +1,122 @@
-"""The middle pane: a graph's items by layer row, by include depth, or as a tree."""
+"""The middle pane: a graph's items by layer row, by include depth, sorted, or as a tree."""
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from itertools import groupby
+from typing import NamedTuple
 
-from incmap_tui.analysis.reach import TreeLine, knows_all_neighbours, spanning_tree
+from incmap_tui.analysis.reach import knows_all_neighbours
 from incmap_tui.explorer.content.base import Caption
-from incmap_tui.explorer.content.lines import Span, Style
-from incmap_tui.explorer.content.listing import Listing, Part, Run, RunKind
+from incmap_tui.explorer.content.lines import Line, Style
+from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, heading, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import PaneContext
-from incmap_tui.explorer.panes.node_rows import NodeRows, first_step
-from incmap_tui.explorer.panes.row_builders import neighbour_kind
+from incmap_tui.explorer.panes.node_rows import LEGEND, NodeRows, Order
+from incmap_tui.explorer.panes.node_tree import NodeTree
+from incmap_tui.explorer.panes.row_builders import (
+    count_text,
+    neighbour_kind,
+    node_kind,
+    path_spans,
+    rebuilt_text,
+)
 from incmap_tui.explorer.panes.subject import ResolvedSubject
+from incmap_tui.explorer.panes.unnamed import UNNAMED, guess_rows, row_title
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_costs
+from incmap_tui.queries.dependencies import find_impact
 from incmap_tui.queries.graph_view import GraphView
 from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.truncation import find_truncation
 from incmap_tui.queries.unnamed import find_unnamed_includes
 
-UNNAMED = "unnamed"  # the section of the keys of the folds of unnamed boxes
-_MAX_INDENT = 12  # levels
-_TREE_MARKS: dict[str, Span] = {"repeat": (" (*)", "dim"), "cycle": (" ↺ cycle", "likely")}
+_REBUILT = RowKey("rebuilt")
+_THIS_FILE, _DIRECT = "This file", "Direct"
 
 
 class Grouping(Enum):
-    ROWS = ""
+    ROWS = "by row"
     DEPTH = "by depth"
     TREE = "tree"
 
 
-def groups_of(view: GraphView, grouping: Grouping) -> Iterator[tuple[str, list[int]]]:
-    if grouping == Grouping.ROWS:
-        for number, row in enumerate(view.rows, 1):
-            yield f"Row {number}", row
+class Arrangement(NamedTuple):
+    grouping: Grouping
+    order: Order
+
+    @property
+    def has_rows(self) -> bool:
+        return self == (Grouping.ROWS, Order.USUAL)
+
+
+def groups_of(view: GraphView, arrangement: Arrangement) -> Iterator[tuple[str, list[int]]]:
+    if arrangement.has_rows:
+        for number, row in enumerate(view.rows):
+            yield row_title(view, number), row
         return
-    for depth, items in groupby(view.depth_of, view.depth_of.__getitem__):
-        yield f"Depth {depth}", list(items)
+
+    def title_of(item: int) -> str:
+        depth = view.depth_of[item]
+        if depth < 2:
+            return _DIRECT if depth else _THIS_FILE
+        return f"{depth} steps away" if arrangement.order == Order.USUAL else "Through others"
+
+    # Includes keep their order, the project's own first. Includers go by path, as nodes do.
+    by_path = view.direction == Direction.INCLUDED_BY and not view.drawing
+    for title, items in groupby(view.depth_of, title_of):
+        yield title, sorted(items, key=None if by_path else view.is_foreign)
     if view.drawing and (strays := [item for item in view.row_of if item not in view.depth_of]):
         yield "Depth unknown", strays
 
 
-def _grouped(page: PaneContext, view: GraphView, rows: NodeRows, grouping: Grouping) -> list[Part]:
+def _group_heading(view: GraphView, title: str, count: int) -> Row:
+    if title == _THIS_FILE or title.startswith("Row"):
+        return Row([(title, "heading")], heading=Heading(title), ruled=True)
+    node = view.node(view.root)
+    is_bound = (
+        title == _DIRECT
+        and node is not None
+        and not knows_all_neighbours(view.graph, node, view.direction)
+    )
+    text: Line = [(title, "heading"), (f" ({count_text(count, exact=not is_bound)})", "dim")]
+    return Row(text, heading=Heading(title, count), ruled=True)
+
+
+def _rebuilt_parts(page: PaneContext, node: int) -> list[Part]:
+    """A fold with the source files that a change to this file rebuilds."""
+    workspace = page.workspace
+    impact = workspace.if_ready(find_impact, workspace.plan.graph, (node,), None)
+    if impact is None or not impact.rebuilt_roots:
+        return []
+    rebuilt = impact.rebuilt_roots
+    count = rebuilt_text(
+        len(rebuilt), impact.all_roots, exact=impact.includers.reach.trust.complete
+    )
+    is_open = _REBUILT in page.toggled
+    text: Line = [(f" {'▾' if is_open else '▸'} rebuilds {count}", "key")]
+    fold = Row(text, key=_REBUILT, fold=_REBUILT, folded=not is_open, counts_as=0)
+    fold.status = f"{keys.FOLLOW} {'hides' if is_open else 'lists'} what a change to it rebuilds."
+
+    def draw(root: int, key: RowKey) -> Row:
+        return Row([("    ", ""), *path_spans(workspace, root)], key=key, node=root)
+
+    return [fold, Run(rebuilt if is_open else (), node_kind(workspace.graph, _REBUILT, draw))]
+
+
+def _grouped(
+    page: PaneContext, view: GraphView, rows: NodeRows, arrangement: Arrangement
+) -> list[Part]:
     parts: list[Part] = []
-    for title, items in groups_of(view, grouping):
+    for title, items in groups_of(view, arrangement):
         if page.hide_foreign:
             items = [item for item in items if not view.is_foreign(item)]
         unnamed = list(filter(view.is_unnamed, items)) if view.drawing else []
         named = [item for item in items if not view.is_unnamed(item)] if unnamed else items
-        top = Row([(title, "heading")], heading=Heading(title), ruled=True)
-        if not parts:
+        top, is_first = _group_heading(view, title, len(items)), not parts
+        if is_first:
             rows.add_column_titles(top)
         if unnamed:
             top.key = top.fold = RowKey(UNNAMED, title)
@@ -60,80 +124,12 @@ def _grouped(page: PaneContext, view: GraphView, rows: NodeRows, grouping: Group
             top.right = [(f"{'▸' if top.folded else '▾'} {len(unnamed):,} unnamed", "dim")]
             top.counts_as = len(unnamed) if top.folded else 0
         if items:
-            parts += [top, Run([] if top.folded else unnamed, rows.kind), Run(named, rows.kind)]
+            parts += [top, Run([] if top.folded else unnamed, rows.kind)]
+            parts.append(Run(rows.in_order(named), rows.kind))
+        root = view.node(view.root)
+        if is_first and view.direction and root is not None and len(view.row_of) > 1:
+            parts += _rebuilt_parts(page, root)
     return parts
-
-
-class _Tree:
-    """Every include once, with each file's own includes at one of its shallowest places."""
-
-    def __init__(self, page: PaneContext, view: GraphView, rows: NodeRows) -> None:
-        self._page, self._view, self._rows = page, view, rows
-        self._lines: list[TreeLine] = []
-        self._guides: list[str] = []
-        self._line_of: dict[RowKey, int] = {}
-        guides, hidden_below = [""], None
-        for line in spanning_tree(_NamedChildren(page, view), view.root):
-            if hidden_below is not None and line.depth > hidden_below:
-                continue
-            hidden_below = line.depth if self._is_folded(line) else None
-            del guides[max(line.depth, 1) :]
-            self._guides.append(guides[-1])
-            if line.depth:
-                indent = "  " if line.last else "│ "
-                guides.append(guides[-1] + (indent if line.depth <= _MAX_INDENT else ""))
-            self._line_of.setdefault(self._key(line), len(self._lines))
-            self._lines.append(line)
-
-    def _key(self, line: TreeLine) -> RowKey:
-        key = self._rows.key(line.node)
-        if line.parent is None or (line.first and line.parent == self._view.parent(line.node)):
-            return key
-        return RowKey(self._rows.key(line.parent), key.subject)
-
-    def _is_folded(self, line: TreeLine) -> bool:
-        return not self._page.is_filtered and line.first and self._key(line) in self._page.toggled
-
-    def _row(self, index: int) -> Row:
-        view, line = self._view, self._lines[index]
-        row = self._rows.base_row(line.node, line.parent)
-        row.key = self._key(line)
-        lead = self._guides[index] + ("└─" if line.last else "├─") if line.depth else ""
-        if line.depth > _MAX_INDENT + 1:
-            lead += f"{line.depth} "
-        symbol = self._rows.symbol_span(line.node)
-        if line.first and view.below[line.node]:
-            row.fold, row.folded = row.key, self._is_folded(line)
-            symbol = ("▸ ", "key") if row.folded else symbol
-        marks = [_TREE_MARKS[line.mark]] if line.mark else []
-        if line.first and (unnamed := sum(map(view.is_unnamed, view.below[line.node]))):
-            marks.append((f" +{unnamed:,} unnamed", "dim"))
-        likely = line.parent is not None and view.origin(line.parent, line.node).is_likely
-        name = self._rows.name_spans(row, self._page.width, likely=likely)
-        row.left = [(lead, "dim"), symbol, *name, *marks]
-        row.right = row.right[-1:]  # the indents need the bar's room
-        return row
-
-    def _index_of(self, key: RowKey) -> int | None:
-        if key in self._line_of:
-            return self._line_of[key]
-        item = self._rows.kind.item_of(key)
-        return next((i for i, line in enumerate(self._lines) if line.node == item), None)
-
-    def run(self) -> Run:
-        def label(index: int) -> str:
-            return self._view.label(self._lines[index].node)
-
-        return Run(range(len(self._lines)), RunKind(self._row, label, self._index_of))
-
-
-class _NamedChildren:
-    def __init__(self, page: PaneContext, view: GraphView) -> None:
-        self._below = view.below
-        self._is_left_out = view.is_foreign if page.hide_foreign else view.is_unnamed
-
-    def __getitem__(self, item: int) -> list[int]:
-        return [child for child in self._below[item] if not self._is_left_out(child)]
 
 
 def _dead_end(page: PaneContext, node: int, direction: Direction) -> list[Part]:
@@ -173,34 +169,42 @@ def _warnings(subject: ResolvedSubject, view: GraphView) -> Iterator[tuple[str, 
             yield "No page shows this map: it may be from an earlier Doxygen run.", "likely"
         if view.ref.direction_guessed:
             yield "The map does not show its direction; it is taken as an include graph.", "likely"
+        truncation = subject.workspace.if_ready(find_truncation, view.drawing, view.ref)
+        if truncation and truncation.is_proven:
+            yield f"{truncation}; {keys.FULL} shows all.", "likely"
+        elif truncation and truncation.suspected:
+            yield f"This map is {truncation}.", "likely"
 
 
-def _footnote(page: PaneContext, view: GraphView) -> Span:
-    if page.hide_foreign:
-        return "externals hidden", "dim"
-    if view.graph.compilations and not view.drawing:
+def _last_note(page: PaneContext, view: GraphView) -> str:
+    if view.drawing or len(view.row_of) == 1:
+        return ""
+    if page.workspace.graph.has_system_headers:
         is_folded = not any(view.graph.includes[n] for n in view.row_of if view.is_foreign(n))
         can_unfold = is_folded and view.direction == Direction.INCLUDES
-        return f"{keys.FULL} unfolds system headers" if can_unfold else "", "dim"
-    if not (view.drawing and view.ref):
-        text = "full graph" if page.workspace.project.has_lists else "from the maps that hold it"
-        return text if len(view.row_of) > 1 else "", "dim"
-    truncation = page.workspace.if_ready(find_truncation, view.drawing, view.ref)
-    if truncation and truncation.is_proven:
-        return f"{truncation} · {keys.FULL} shows all", "likely"
-    return str(truncation or ""), "likely"
+        return f"{keys.FULL} unfolds system headers." if can_unfold else ""
+    return "" if page.workspace.project.has_lists else "From the maps that hold it."
 
 
-def caption_of(subject: ResolvedSubject, grouping: Grouping) -> Caption:
-    ending = f"{'▲' if subject.direction else '▼'} {subject.direction.words}"
-    return Caption(subject.title, f"{ending} · {grouping.value}" if grouping.value else ending)
+def _caption(
+    page: PaneContext, subject: ResolvedSubject, view: GraphView, arrangement: Arrangement
+) -> Caption:
+    """It names what differs from the usual."""
+    usual = Grouping.ROWS if view.drawing else Grouping.DEPTH
+    grouping = "" if arrangement.grouping == usual else arrangement.grouping.value
+    words = [
+        f"{'▲' if subject.direction else '▼'} {subject.direction.words}",
+        arrangement.order.value or grouping,
+        "no externals" if page.hide_foreign else "",
+    ]
+    return Caption(subject.title, " · ".join(filter(None, words)), legend=LEGEND)
 
 
 def node_list(
     page: PaneContext,
     subject: ResolvedSubject,
     view: GraphView,
-    grouping: Grouping,
+    arrangement: Arrangement,
     *,
     step_down: bool,
 ) -> Listing:
@@ -208,19 +212,24 @@ def node_list(
     workspace = page.workspace
     after_cuts = subject.dependencies() if workspace.plan.cuts else None
     costs = workspace.if_ready(find_costs, workspace.plan.graph)
-    rows = NodeRows(page, view, costs, after_cuts.reach if after_cuts else None)
+    reach = after_cuts.reach if after_cuts else None
+    rows = NodeRows(page, view, costs, reach, arrangement.order, marks_direct=arrangement.has_rows)
+    is_tree = arrangement.grouping == Grouping.TREE
     parts: list[Part] = []
     for text, style in _warnings(subject, view):
         parts += wrap(text, page.width, style)
-    if grouping == Grouping.TREE:
-        parts.append(_Tree(page, view, rows).run())
+    if is_tree:
+        parts.append(NodeTree(page, view, rows).run())
     else:
-        parts += _grouped(page, view, rows, grouping)
+        parts += _grouped(page, view, rows, arrangement)
     if subject.node is not None and len(view.row_of) == 1:
         parts += _dead_end(page, subject.node, subject.direction)
+    if text := _last_note(page, view):
+        parts += [BLANK, *wrap(text, page.width)]
     return Listing(
         parts,
-        caption_of(subject, grouping)._replace(footnote=_footnote(page, view)),
-        start=rows.key(first_step(view) if step_down else view.root),
-        marker=None if grouping == Grouping.TREE else rows.mark_neighbour,
+        _caption(page, subject, view, arrangement),
+        start=rows.key(rows.first_step() if step_down else view.root),
+        marker=None if is_tree else rows.mark_neighbour,
+        guess=partial(guess_rows, workspace, page.width, subject.drawing),
     )

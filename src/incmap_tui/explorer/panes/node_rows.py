@@ -1,15 +1,27 @@
 """One line of the node list: a mark, a name, and aligned columns."""
 
-from itertools import chain
+from collections.abc import Iterable
+from enum import Enum
 
 from incmap_tui.analysis.costs import Costs
 from incmap_tui.analysis.reach import Reach, trust_in_whole
-from incmap_tui.explorer.content.lines import Span, Style, keep_start, pad, shorten_name, width_of
+from incmap_tui.explorer.content.lines import (
+    Name,
+    Span,
+    Style,
+    keep_start,
+    pad,
+    shorten_name,
+    squeeze,
+    width_of,
+)
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import (
+    condition_marks,
     figure_title,
+    folder_span,
     link_to_node,
     listed_figures,
     plan_marks,
@@ -25,14 +37,22 @@ _LONGEST_HINT = 44
 _MIN_INCLUDER, _MIN_BRIEF = 14, 16
 _INCLUDER: Span = ("▲ ", "includer")
 _INCLUDED: Span = ("▼ ", "included")
+_USUAL_FOLDERS = 12  # cells that the folders before a name may take from the other columns
+LEGEND = (
+    ("»", "direct"),
+    ("▲", "includer"),
+    ("▼", "included"),
+    ("~", "likely"),
+    ("✗", "gone"),
+    ("*", "shown above"),
+    ("◆", "top"),
+)
 
 
-def first_step(view: GraphView) -> int:
-    """The root's first include; for choice a project file, so that Enter can go on from it."""
-    named = (n for n in view.below[view.root] if n != view.root and not view.is_unnamed(n))
-    first = next(named, view.root)
-    inside = (item for item in chain([first], named) if not view.is_foreign(item))
-    return next(inside, first)
+class Order(Enum):
+    USUAL = ""
+    WEIGHT = "by weight"
+    NAME = "by name"
 
 
 class NodeRows:
@@ -42,26 +62,39 @@ class NodeRows:
         view: GraphView,
         costs: Costs | None,
         reach_after_cuts: Reach | None,
+        order: Order,
+        *,
+        marks_direct: bool,
     ) -> None:
         self._page, self._view, self._reach = page, view, reach_after_cuts
-        self._pulls_in = listed_figures(page.workspace, costs) if costs else None
-        self.kind = RunKind(self.row, view.label, self._item_of)
+        self._order, self._marks_direct = order, marks_direct
+        self._figures = None
+        if costs:
+            is_upward = view.direction == Direction.INCLUDED_BY
+            self._figures = (
+                costs.roots_reaching if is_upward else listed_figures(page.workspace, costs)
+            )
+        self.kind = RunKind(self.row, self._path, self._item_of)
         items = [item for row in view.rows[:_SAMPLED] for item in row[:_SAMPLED]]
         items = items[:: len(items) // _SAMPLED + 1]
         self._largest = max(map(self._figure, items))
-        figures = (page.workspace.figure(self._figure(item)) for item in items)
+        figures = (self._figure_text(self._figure(item)) for item in items)
         self._figure_width = max(map(len, figures)) + 1 if costs else 0
-        widths = sorted(len(view.label(item)) for item in items)
+        widths = sorted(
+            min(len(self._path(item)), len(view.label(item)) + _USUAL_FOLDERS) for item in items
+        )
         room = page.width - 3 - self._figure_width
         self._bar_width = max(0, min(10 if page.width > 70 else 6, room - widths[len(widths) // 2]))
         self._bar_width = self._bar_width if costs and self._bar_width > 3 else 0
         room -= self._bar_width + 1
         usual = widths[len(widths) * 19 // 20]
         name_width = min(widths[-1], usual + 8) + 2
-        self._name_width = name_width if room - name_width >= _MIN_INCLUDER else room
+        parents = sorted(len(view.label(item)) for item in items if view.below[item]) or [0]
+        # A column of shortened names would only be noise.
+        has_includers = room - name_width >= max(_MIN_INCLUDER, parents[len(parents) * 3 // 4] + 1)
+        self._name_width = name_width if has_includers else room
         room -= self._name_width
-        parents = (view.label(item) for item in items if view.below[item])
-        self._includer_width = min(max(map(len, parents), default=0) + 2, usual + 2, 28, room)
+        self._includer_width = min(parents[-1] + 2, 28, room)
         self._brief_width = room - self._includer_width
         if self._brief_width < _MIN_BRIEF or not any(map(self._brief, items)):
             self._includer_width, self._brief_width = room, 0
@@ -79,9 +112,38 @@ class NodeRows:
         node = view.graph.by_key.get(str(key.subject))
         return None if node is None else view.item(node)
 
+    def in_order(self, items: Iterable[int]) -> list[int]:
+        if self._order == Order.WEIGHT:
+            return sorted(items, key=self._figure, reverse=True)
+        if self._order == Order.NAME:
+            view = self._view
+            return sorted(items, key=lambda item: (view.is_foreign(item), self._path(item).lower()))
+        return list(items)
+
+    def first_step(self) -> int:
+        """The root's first include; for choice a project file, so that Enter can go on from it."""
+        view = self._view
+        direct = self.in_order(view.below[view.root])
+        named = [item for item in direct if item != view.root and not view.is_unnamed(item)]
+        inside = (item for item in named if not view.is_foreign(item))
+        return next(inside, named[0] if named else view.root)
+
+    def _folder(self, item: int) -> Span:
+        node = self._view.node(item)
+        workspace = self._page.workspace
+        if node is None or (item == self._view.root and workspace.has_loose_maps):
+            return "", "dim"  # the list of maps has their folders
+        return folder_span(workspace, node)
+
+    def _path(self, item: int) -> str:
+        return self._folder(item)[0] + self._view.label(item)
+
     def _figure(self, item: int) -> int:
         node = self._view.node(item)
-        return self._pulls_in[node] if self._pulls_in and node is not None else 0
+        return self._figures[node] if self._figures and node is not None else 0
+
+    def _figure_text(self, figure: int) -> str:
+        return f"{figure:,}" if self._view.direction else self._page.workspace.figure(figure)
 
     def _brief(self, item: int) -> str:
         node = self._view.node(item)
@@ -94,8 +156,8 @@ class NodeRows:
         if item == view.root:
             return "◆", "bold"
         if view.is_unnamed(item):
-            return "·", "dim"
-        return ("○", "external") if view.is_foreign(item) else ("●", "")
+            return " ", "dim"
+        return " ", "external" if view.is_foreign(item) else ""
 
     def _weight_column(self, item: int) -> list[Span]:
         figure = self._figure(item)
@@ -106,7 +168,7 @@ class NodeRows:
         return [
             (bar(figure, self._largest, self._bar_width, " "), "key"),
             (
-                self._page.workspace.figure(figure).rjust(self._figure_width),
+                self._figure_text(figure).rjust(self._figure_width),
                 "" if figure else "dim",
             ),
         ]
@@ -117,8 +179,8 @@ class NodeRows:
         row = Row((), self._weight_column(item), key=self.key(item), node=node, item=item)
         if node is not None and item != view.root:
             row.link = link_to_node(view.graph, node, view.direction)
-        if item == view.root and first_step(view) != item:
-            row.next_step = self.key(first_step(view))
+        if item == view.root and (step := self.first_step()) != item:
+            row.next_step = self.key(step)
         if parent is not None:
             row.via = view.node(parent) if node is None else None
             row.edge = view.graph_edge(parent, item)
@@ -130,11 +192,13 @@ class NodeRows:
         assert row.item is not None
         symbol, style = self._symbol(row.item)
         marks: list[Span] = [(" ~", "likely")] if likely else []
-        marks += plan_marks(self._page.workspace, row.edge) if row.edge else []
-        if symbol == "✗" and not marks:
-            marks = [(" no longer reached", "warning")]
-        name = shorten_name(self._view.label(row.item), max(width - width_of(marks), 10))
-        return [(name, style), *marks]
+        planned = plan_marks(self._page.workspace, row.edge) if row.edge else []
+        if symbol == "✗" and not planned:
+            planned = [(" no longer reached", "warning")]
+        marks += condition_marks(self._page.workspace, row.edge) if row.edge else []
+        marks += planned
+        name = Name(self._view.label(row.item)), style
+        return squeeze([self._folder(row.item), name, *marks], width)
 
     def symbol_span(self, item: int) -> Span:
         symbol, style = self._symbol(item)
@@ -144,8 +208,8 @@ class NodeRows:
         view = self._view
         parent = view.parent(item)
         row = self.base_row(item, parent)
-        direct: Span = ("»", "bold") if parent == view.root else (" ", "")
-        lead = [direct, self.symbol_span(item)]
+        is_marked = self._marks_direct and parent == view.root
+        lead: list[Span] = [("»" if is_marked else " ", "bold"), self.symbol_span(item)]
         includer = "" if parent is None else view.label(parent)
         if view.is_unnamed(item):
             text = (
@@ -158,16 +222,13 @@ class NodeRows:
             return row
         room = self._name_width + self._includer_width + self._brief_width
         name = self.name_spans(row, room, likely=view.is_likely(item))
-        # A name that is longer than its column pushes the includer's along.
-        used = max(width_of(name) + 1, self._name_width)
-        includer_width = self._name_width + self._includer_width - used
-        rest = ""
-        if includer_width >= _MIN_INCLUDER // 2:
-            rest = pad(shorten_name(includer, includer_width - 1), includer_width)
-            rest += keep_start(self._brief(item), self._brief_width)
         row.left = [*lead, *name]
-        if rest.strip():
-            row.left = [*row.left, (" " * (used - width_of(name)) + rest.rstrip(), "dim")]
+        # A name that is longer than its column takes the room of the other two.
+        if self._includer_width and width_of(name) < self._name_width:
+            rest = pad(shorten_name(includer, self._includer_width - 1), self._includer_width)
+            rest += keep_start(self._brief(item), self._brief_width)
+            gap = " " * (self._name_width - width_of(name))
+            row.left = [*row.left, ((gap + rest).rstrip(), "dim")]
         return row
 
     def mark_neighbour(self, row: Row, current: Row) -> Span | None:
@@ -188,7 +249,7 @@ class NodeRows:
             rule = "─" * (self._name_width + 1 - width_of(top.left))
             top.left = [*top.left, (f" {rule} via", "dim")]
         if self._figure_width:
-            title = figure_title(self._page.workspace)
+            title = "rebuilds" if self._view.direction else figure_title(self._page.workspace)
             if not trust_in_whole(self._view.graph).complete:
                 has_room = width_of(top.left) + len(f" {title} at least") < self._page.width - 2
                 title += " at least" if has_room else "+"

@@ -11,7 +11,7 @@ from incmap_tui.queries.graph_view import GraphView
 _MAX_MARKS = 60
 _MIN_HEIGHT, _MAX_HEIGHT = 6, 12
 _MIN_BOXES = 12
-_CURRENT: Span = ("◆", "heading")
+_CURRENT: Span = ("●", "heading")
 _INCLUDER: Span = ("▲", "includer")
 _INCLUDED: Span = ("▼", "included")
 _FILE: Span = ("▪", "dim")
@@ -71,7 +71,7 @@ def overview_rows(view: GraphView, current: int, width: int, room: int) -> list[
             y, x = grid.cell_of(item)
             cells[y][x] = mark
     rows = [BLANK] * (room - height - 1)
-    rows.append(Row([("Its place in the drawing", "dim")], ruled=True))
+    rows.append(Row([("Its place (●) in the rows", "dim")], ruled=True))
     for line in cells:
         runs = groupby(line, lambda cell: cell[1])
         rows.append(Row([("".join(text for text, _ in run), style) for style, run in runs]))

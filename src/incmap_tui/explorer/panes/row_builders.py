@@ -5,12 +5,13 @@ from itertools import islice
 
 from incmap_tui.analysis.costs import Costs
 from incmap_tui.explorer.background.workspace import Workspace
-from incmap_tui.explorer.content.lines import Line, Name, Span
+from incmap_tui.explorer.content.lines import FolderPrefix, Line, Name, Span
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import NO_NODE, Project
+from incmap_tui.queries.costs import Roots
 
 LIKELY: Span = (" ~likely", "likely")
 
@@ -31,11 +32,29 @@ def link_to_drawing(project: Project, index: int, cursor: int | None = None) -> 
     direction = Direction(ref.direction)
     is_own = ref.root != NO_NODE and project.own_drawing(ref.root, direction) == index
     subject = keys[ref.root] if is_own else project.drawing_key(index)
-    return OpenMap(subject, direction, None if cursor is None else keys[cursor])
+    return OpenMap(subject, direction, None if cursor is None else keys[cursor], as_drawn=True)
 
 
 def name_span(graph: Graph, node: int) -> Span:
     return Name(graph.labels[node]), "external" if graph.is_external(node) else ""
+
+
+def folder_span(workspace: Workspace, node: int) -> Span:
+    """For before a name: the folders that its label lacks, less those that most files share."""
+    graph, main = workspace.graph, workspace.main_folder
+    path, label = graph.location(node), graph.labels[node]
+    path = path.removeprefix(main if path.startswith(main) else workspace.prefix)
+    has_more = not graph.is_external(node) and path.endswith("/" + label)
+    return FolderPrefix(path.removesuffix(label) if has_more else ""), "dim"
+
+
+def path_spans(workspace: Workspace, node: int) -> list[Span]:
+    return [folder_span(workspace, node), name_span(workspace.graph, node)]
+
+
+def figure_text(workspace: Workspace, node: int, figure: int) -> str:
+    """Blank for an external with no figure: what it includes is not known to be nothing."""
+    return workspace.figure(figure) if figure or not workspace.graph.is_external(node) else ""
 
 
 def node_kind(graph: Graph, section: Hashable, draw: Callable[[int, RowKey], Row]) -> RunKind:
@@ -67,15 +86,22 @@ def plan_marks(workspace: Workspace, edge: Edge) -> list[Span]:
     return [(" must keep", "good")] if edge in workspace.plan.keeps else []
 
 
+def condition_marks(workspace: Workspace, edge: Edge) -> list[Span]:
+    return [(" #if", "likely")] if edge in workspace.graph.conditions else []
+
+
 def edge_marks(workspace: Workspace, edge: Edge) -> list[Span]:
-    return ([LIKELY] if workspace.graph.is_likely(edge) else []) + plan_marks(workspace, edge)
+    marks = [LIKELY] if workspace.graph.is_likely(edge) else []
+    return marks + condition_marks(workspace, edge) + plan_marks(workspace, edge)
 
 
 def line_mark(workspace: Workspace, edge: Edge) -> Span | None:
     """For the line that draws an include."""
     if edge in workspace.plan.cuts:
         return "✗", "warning"
-    return ("~", "likely") if workspace.graph.is_likely(edge) else None
+    if workspace.graph.is_likely(edge):
+        return "~", "likely"
+    return ("?", "likely") if edge in workspace.graph.conditions else None
 
 
 def edge_key(graph: Graph, edge: Edge, section: Hashable) -> RowKey:
@@ -101,7 +127,7 @@ def chain_rows(workspace: Workspace, chain: Sequence[int], section: Hashable) ->
     rows = []
     for step, node in enumerate(chain):
         row = Row(
-            [("  → " if step else "  ", "dim"), name_span(graph, node)],
+            [("  → " if step else "  ", "dim"), *path_spans(workspace, node)],
             key=RowKey(section, step),
             node=node,
             aside=graph.briefs[node],
@@ -131,10 +157,10 @@ def neighbour_kind(
 
     def draw(other: int, key: RowKey) -> Row:
         edge = direction.edge(node, other)
-        figure = workspace.figure(figures[other]) if figures and figures[other] else ""
+        figure = figure_text(workspace, other, figures[other]) if figures else ""
         return Row(
-            [("~ " if graph.is_likely(edge) else "  ", "likely"), name_span(graph, other)],
-            [*plan_marks(workspace, edge), (figure and f" {figure}", "dim")],
+            [("  ", ""), *path_spans(workspace, other)],
+            [*edge_marks(workspace, edge), (figure and f" {figure}", "dim")],
             key=key,
             link=link_to_node(graph, other, direction),
             node=other,
@@ -154,3 +180,12 @@ def capped(rows: Iterable[Row], count: int, command: str, limit: int = 2000) -> 
 
 def count_text(number: int, *, exact: bool) -> str:
     return f"{number:,}" if exact else f"{number:,}+"
+
+
+def rebuilt_text(count: int, roots: Roots, *, exact: bool) -> str:
+    """To follow the word "rebuilds"."""
+    if not count:
+        return f"none of {roots.counted}"
+    if count == len(roots.nodes):
+        return f"all {roots.counted}" if count > 1 else roots.counted
+    return f"{count_text(count, exact=exact)} of {roots.counted}"

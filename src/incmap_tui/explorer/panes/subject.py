@@ -7,6 +7,7 @@ from incmap_tui.explorer.interface.screen import Subject
 from incmap_tui.model.project import NO_NODE, DrawingKey
 from incmap_tui.queries.dependencies import Dependencies, find_dependencies
 from incmap_tui.queries.graph_view import GraphView, OpenedDrawing, view_drawing, view_full_graph
+from incmap_tui.queries.truncation import complete_drawing
 
 _DRAWING_WAIT = 0.3  # seconds; the first one also imports the parsers
 
@@ -46,6 +47,8 @@ class ResolvedSubject:
     def view(self, *, full: bool, unfolded: bool) -> GraphView | None:
         """The drawing, unless the full graph is wanted or there is none. May raise `Pending`."""
         drawn, workspace = self.open_drawing().view, self.workspace
+        if drawn and not full and workspace.project.has_lists:
+            return workspace.if_ready(complete_drawing, drawn) or drawn
         if self.node is None or (drawn and not full):
             return drawn
         graph = workspace.shown_graph(

@@ -12,7 +12,13 @@ from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_ite
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note, wrap
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.links import RunAction
-from incmap_tui.explorer.interface.requests import ActionResult, Picker, Prompt, existing_path
+from incmap_tui.explorer.interface.requests import (
+    ActionResult,
+    Picker,
+    Prompt,
+    existing_path,
+    typed_path,
+)
 from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import capped, edge_row, name_span, plain_nodes
 from incmap_tui.explorer.panes.subject import ResolvedSubject
@@ -21,9 +27,15 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.project import DrawingKey
 from incmap_tui.model.text import first_few
-from incmap_tui.queries.changes import Comparison, compare_drawings, compare_with_baseline
+from incmap_tui.queries.changes import (
+    Comparison,
+    compare_drawings,
+    compare_with_baseline,
+    find_causes,
+)
 
 _MAPS_OFFERED = 200
+_CAUSES_SHOWN = 5
 _ANOTHER = Row(
     [("Compare with another…", "bold")], key=RowKey("another"), link=RunAction("changes")
 )
@@ -53,10 +65,14 @@ def _removed_file_row(changes: Changes, node: int) -> Row:
 
 def _change_parts(workspace: Workspace, comparison: Comparison) -> list[Part]:
     changes, graph, unit = comparison.changes, workspace.graph, comparison.weighting.unit
-    parts: list[Part] = [BLANK, heading(changes.grown_title)] if changes.grown else []
+    causes = workspace.if_ready(find_causes, changes, comparison.weighting) or []
+    parts: list[Part] = [BLANK, heading("Added includes that cost most")] if causes else []
+    for edge, adds in causes[:_CAUSES_SHOWN]:
+        parts.append(edge_row(workspace, edge, "cause", [(f"{unit.signed(adds):>9}  ", "warning")]))
+    parts += [BLANK, heading(changes.grown_title)] if changes.grown else []
     parts += [
         Row(
-            [(f"{growth.gain(unit):>8}  ", "warning"), name_span(graph, growth.node)],
+            [(f"{growth.gain(unit):>9}  ", "warning"), name_span(graph, growth.node)],
             [(growth.span(unit), "dim")],
             key=RowKey("grown", graph.keys[growth.node]),
             node=growth.node,
@@ -91,7 +107,7 @@ class TwoMapsScreen(Screen):
             raise UserError("One of the two maps is not loaded now.")
         first, second = index_of[self.first], index_of[self.second]
         names = project.drawing_title(first), project.drawing_title(second)
-        parts: list[Part] = [*wrap("Unnamed boxes cannot be compared.", page.width)]
+        parts: list[Part] = [*wrap("Unnamed headers cannot be compared.", page.width)]
         titles = "In both", *(f"Only in {name}" for name in names)
         overlap = page.workspace.require(compare_drawings, first, second)
         for section, (title, ids) in enumerate(zip(titles, overlap, strict=True)):
@@ -123,7 +139,8 @@ class ChangesScreen(Screen):
     baseline: str
 
     key = Key("changes", "D", "changes", "Changes against an older version, or another map")
-    is_tab = True
+    is_tab = shows_source = True
+    footer = ("follow", "back", "why", "text", "filter")
 
     @classmethod
     def is_listed(cls, workspace: Workspace) -> bool:
@@ -142,9 +159,11 @@ class ChangesScreen(Screen):
         def compare(text: str) -> ActionResult:
             if drawing is not None and can_pick_map and not text.strip():
                 return _pick_other_map(workspace, drawing)
-            return cls(existing_path(text))
+            return cls(typed_path(text) if workspace.project.is_scan else existing_path(text))
 
         hint = "An older Doxygen folder, or a graph from `incmap export`."
+        if workspace.project.is_scan:
+            hint = "A git revision such as main or HEAD~5, another checkout, or an exported graph."
         if can_pick_map:
             hint += " Leave it empty to pick another of the maps."
         text = last.baseline if isinstance(last, ChangesScreen) else ""
@@ -167,5 +186,7 @@ class ChangesScreen(Screen):
         elif not comparison.old_is_complete:
             parts += wrap("The old side is incomplete.", page.width, "likely")
         parts += [*_change_parts(page.workspace, comparison), BLANK, _ANOTHER]
-        name = os.path.basename(self.baseline.rstrip("/"))
+        name = self.baseline
+        if os.path.exists(name):  # a revision keeps its slashes
+            name = os.path.basename(name.rstrip("/"))
         return Listing(parts, Caption("Changes since", name))

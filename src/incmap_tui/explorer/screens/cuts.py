@@ -15,6 +15,7 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import edge_row
+from incmap_tui.explorer.panes.snippet import snippet_rows
 from incmap_tui.explorer.screens.cuts_proofs import describe_proof, verdict_span
 from incmap_tui.explorer.screens.cuts_redundant import redundant_parts
 from incmap_tui.explorer.screens.totals import total_rows
@@ -101,9 +102,9 @@ class CutsScreen(Screen):
     redundant: bool = False  # the view of includes that also come through another
 
     key = Key("cuts", "c", "cuts", "What to cut: includes ranked by what they save")
-    is_tab = True
+    is_tab = shows_source = True
     meanings: ClassVar = {"vary": "The next view: with x.cpp → x.h too, or the redundant includes"}
-    footer = ("cut", "prove", "patch", "undo", "vary:view", "back", "follow", "edit", "keep")
+    footer = ("cut", "prove", "patch", "undo", "vary:view", "back", "follow", "text", "edit")
 
     @classmethod
     def open(cls, context: KeyContext) -> CutsScreen:
@@ -118,9 +119,12 @@ class CutsScreen(Screen):
 
     def build_detail(self, page: PaneContext, row: Row) -> Listing | None:
         proof = page.workspace.proof_queue.proofs.get(row.edge) if row.edge else None
-        return describe_proof(page, proof) if proof else None
+        if proof is None:
+            return None
+        verdict = describe_proof(page, proof)
+        return Listing([*verdict.parts, BLANK, *snippet_rows(page, row.edge)], verdict.caption)
 
-    def next_mode(self) -> CutsScreen:
+    def next_mode(self, workspace: Workspace) -> CutsScreen:
         if self.redundant or self.with_roles:
             return replace(self, with_roles=False, redundant=not self.redundant)
         return replace(self, with_roles=True)
@@ -155,7 +159,8 @@ class CutsScreen(Screen):
         outcome, weighting = ranking.outcome, ranking.weighting
         places = workspace.if_ready(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}
         stale = {edge for edge, place in places.items() if place.is_gone}
-        what = f"{keys.RELOAD} reloads" if workspace.has_build else "The docs are stale"
+        is_from_text = workspace.has_build or workspace.project.is_scan
+        what = f"{keys.RELOAD} reloads" if is_from_text else "The docs are stale"
         warning = f"{what}: the source lacks {len(stale):,} of these includes."
         parts: list[Part] = [
             self._views_row(),

@@ -34,8 +34,8 @@ def cycle_parts(workspace: Workspace, cycle: Cycle) -> list[Part]:
 @dataclass(frozen=True)
 class CyclesScreen(Screen):
     key = Key("cycles", "o", "cycles", "Cycles")
-    is_tab = True
-    footer = ("follow", "back", "cut", "edit", "graph")
+    is_tab = shows_source = True
+    footer = ("follow", "back", "cut", "text", "edit", "graph")
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:
@@ -59,6 +59,8 @@ class CyclesScreen(Screen):
         if not cycles.all:
             text = "No cycles after the cuts." if workspace.plan.cuts else "No cycles found."
             parts.append(note(text, "good"))
-        listing = Listing(parts, Caption(f"Cycles ({len(cycles.all):,})"))
+        includes = (part.key for part in parts if isinstance(part, Row) and part.edge)
+        caption = Caption(f"Cycles ({len(cycles.all):,})")
+        listing = Listing(parts, caption, start=next(includes, None))
         listing.opened_by_filter = frozenset([_PAIRS] if page.is_filtered else [])
         return listing

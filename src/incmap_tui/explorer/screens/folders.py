@@ -33,7 +33,8 @@ class FolderPairScreen(Screen):
     source: str
     target: str
 
-    footer = ("follow", "back", "cut", "edit", "graph", "filter")
+    shows_source = True
+    footer = ("follow", "back", "cut", "text", "edit", "graph", "filter")
 
     def title(self, workspace: Workspace) -> str:
         return f"{self.source} → {self.target}"
@@ -104,10 +105,12 @@ class FoldersScreen(Screen):
     is_tab = True
     meanings: ClassVar = {
         "follow": "List the includes behind this count",
+        "left": "To the column before",
+        "right": "To the next column",
         "vary": "Go one folder deeper",
     }
     panes = (Pane.MAIN,)
-    footer = ("follow:list includes", "back", "vary:depth", "filter")
+    footer = ("follow:list includes", "back", "left:left", "right:right", "vary:depth", "filter")
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:
@@ -118,9 +121,9 @@ class FoldersScreen(Screen):
         )
         if found is None or _has_links(found.graph):
             return ""
-        return "No include is known to cross folders: the docs give too few paths."
+        return "No include is known to cross folders: too few paths are known."
 
-    def next_mode(self) -> FoldersScreen:
+    def next_mode(self, workspace: Workspace) -> FoldersScreen:
         return FoldersScreen(self.steps_deeper + 1)
 
     def build(self, page: PaneContext) -> Content:

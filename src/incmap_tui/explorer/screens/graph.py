@@ -25,7 +25,15 @@ from incmap_tui.queries.dependencies import find_dependencies
 from incmap_tui.queries.why import find_connection
 
 _CENTRE = RowKey("centre")
-_LEGEND = {"━": "━ from the root", "~": "~ likely", "*": "* repeat", "↺": "↺ cycle", "✗": "✗ cut"}
+_LEGEND = {
+    "◂": "◂ has includers",
+    "▸": "▸ has includes",
+    "~": "~ likely",
+    "?": "? under #if",
+    "*": "* repeat",
+    "↺": "↺ in a cycle",
+    "✗": "✗ cut",
+}
 
 
 def _width(branches: list[TreeNode]) -> int:
@@ -37,31 +45,32 @@ def _grow_sides(
 ) -> dict[Direction, list[TreeNode]]:
     """Each side gets its share of the width, and then what the other leaves."""
 
-    def grow(direction: Direction, width: int) -> list[TreeNode]:
+    def grow(direction: Direction, width: int, opposite: list[TreeNode]) -> list[TreeNode]:
         graph = page.workspace.shown_graph(page.workspace.graph, centre, direction)
         if graph.compilations:
             graph = page.workspace.require(
                 find_dependencies, graph, (centre,), direction, None
             ).graph
-        return Side(page, graph, direction, chain).branches(
-            centre, max(width - GAP, 4), page.height
-        )
+        drawn = {branch.row.node for top in opposite for branch in top.walk()}
+        side = Side(page, graph, direction, chain, drawn)
+        return side.branches(centre, max(width - GAP, 4), page.height)
 
-    left = grow(Direction.INCLUDED_BY, room * 9 // 20)
-    right = grow(Direction.INCLUDES, room - _width(left))
+    left = grow(Direction.INCLUDED_BY, room * 9 // 20, [])
+    right = grow(Direction.INCLUDES, room - _width(left), left)
     return {
-        Direction.INCLUDED_BY: grow(Direction.INCLUDED_BY, room - _width(right)),
+        Direction.INCLUDED_BY: grow(Direction.INCLUDED_BY, room - _width(right), right),
         Direction.INCLUDES: right,
     }
 
 
-def _legend(branches: list[TreeNode]) -> str:
+def _legend(branches: list[TreeNode], chain_start: str) -> str:
     used: set[str] = set()
     for branch in (branch for top in branches for branch in top.walk()):
         used.update(text for text, _ in branch.row.left)
         used.add("━" if branch.heavy else "")
         used.add(branch.mark[0] if branch.mark else "")
-    return " · ".join(words for glyph, words in _LEGEND.items() if glyph in used)
+    legend = {"━": f"━ from {chain_start}", **_LEGEND}
+    return " · ".join(words for glyph, words in legend.items() if glyph in used)
 
 
 @dataclass(frozen=True)
@@ -84,7 +93,7 @@ class GraphScreen(Screen):
         "back",
         "why",
         "cut",
-        "edit",
+        "text",
         "graph:centre",
     )
 
@@ -104,6 +113,10 @@ class GraphScreen(Screen):
 
     def title(self, workspace: Workspace) -> str:
         return f"Graph of {ResolvedSubject(workspace, Subject(self.centre)).title}"
+
+    def replaces(self, before: Screen) -> bool:
+        """However far the graph is walked, it is one step of the history."""
+        return isinstance(before, GraphScreen)
 
     def _labels(
         self, workspace: Workspace, direction: Direction, painter: Painter, branches: list[TreeNode]
@@ -131,7 +144,7 @@ class GraphScreen(Screen):
         workspace, graph = page.workspace, page.workspace.graph
         centre, root = workspace.node(self.centre), ResolvedSubject(workspace, self.root).node
         if centre is None:
-            raise UserError("This file is not in the docs now.")
+            raise UserError("This file is not in the project now.")
         chain = workspace.require(find_connection, graph, centre if root is None else root, centre)
         steps = frozenset(pairwise(chain))
         name = shorten_name(graph.labels[centre], max(page.width // 3, 10))
@@ -158,7 +171,6 @@ class GraphScreen(Screen):
             first[direction] = branches[0].row.key if branches else None
         centre_label.to_left = first[Direction.INCLUDED_BY]
         centre_label.to_right = first[Direction.INCLUDES]
-        caption = Caption(
-            f"Graph · {graph.labels[centre]}", footnote=(_legend(left + right), "dim")
-        )
+        legend = _legend(left + right, graph.labels[chain[0]] if chain else "")
+        caption = Caption(f"Graph · {graph.labels[centre]}", footnote=(legend, "dim"))
         return Diagram(canvas, labels, caption, first.get(self.heading_for) or _CENTRE)

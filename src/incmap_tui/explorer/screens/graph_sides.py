@@ -1,4 +1,4 @@
-"""The files on one side of the graph's centre: as many steps as fit."""
+"""The files on one side of the graph's centre: as many steps as fit, and each file once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from incmap_tui.queries.unnamed import find_unnamed_includes
 _SHORTEST_NAME, _LONGEST_NAME = 20, 34  # names are cut to fit only between these
 _MOST_STEPS = 8
 _MOST_OPENED = 5000
+_IN_CYCLE: Span = ("↺", "likely")
 
 
 class _Expandable(NamedTuple):
@@ -26,8 +27,15 @@ class _Expandable(NamedTuple):
 
 class Side:
     def __init__(
-        self, page: PaneContext, graph: Graph, direction: Direction, chain: frozenset[Edge]
+        self,
+        page: PaneContext,
+        graph: Graph,
+        direction: Direction,
+        chain: frozenset[Edge],
+        opposite: set[int | None],
     ) -> None:
+        """`opposite` has the files on the other side, which a cycle leads to on this one too."""
+        self._opposite = opposite
         self._page, self._direction, self._chain = page, direction, chain
         self._graph = graph
         self._neighbours = self._graph.neighbours(direction)
@@ -44,15 +52,26 @@ class Side:
 
         return sorted(self._neighbours[node], key=rank)
 
+    def _undrawn(self, parent: _Expandable, seen: set[int]) -> list[int]:
+        """The neighbours that have no nearer place. The centre's own are all drawn."""
+        node = parent.path[-1]
+        return [
+            other
+            for other in self._in_order(node)
+            if len(parent.path) == 1
+            or self._direction.edge(node, other) in self._chain
+            or not (other in seen or other in self._opposite)
+        ]
+
     def _file_branch(self, parent: _Expandable, node: int, seen: set[int]) -> TreeNode:
         graph, edge = self._graph, self._direction.edge(parent.path[-1], node)
         style: Style = "external" if graph.is_external(node) else ""
         style = "chain" if edge in self._chain else style
         mark: Span = ("", "dim")
-        if node in parent.path:
-            mark = ("↺", "likely")
-        elif node in seen and edge not in self._chain:
+        if node in seen and edge not in self._chain:  # only in a fold that was opened
             style, mark = "dim", ("*", "dim")
+        elif any(other in (node, *parent.path) for other in self._neighbours[node]):
+            mark = _IN_CYCLE
         elif self._neighbours[node]:
             mark = ("◂" if self._direction else "▸", "dim")
         name = shorten_name(graph.labels[node], min(parent.room - 2 * bool(mark[0]), _LONGEST_NAME))
@@ -86,9 +105,11 @@ class Side:
     ) -> list[_Expandable]:
         """Give a file its neighbours, on this many lines. Returns those that may grow in turn."""
         nodes = self._in_order(parent.path[-1])
+        wanted = self._undrawn(parent, seen)
         if self._key(parent.path, "more") in self._page.toggled or self._page.is_filtered:
-            lines = _MOST_OPENED
-        shown = nodes if len(nodes) + bool(unnamed) <= lines else nodes[: lines - 1]
+            wanted, lines = nodes, _MOST_OPENED
+        has_rest = bool(unnamed) or len(wanted) < len(nodes)
+        shown = wanted if len(wanted) + has_rest <= lines else wanted[: lines - 1]
         parents = []
         for node in shown:
             branch = self._file_branch(parent, node, seen)
@@ -99,11 +120,9 @@ class Side:
                 and (node not in seen or branch.heavy)
             ):
                 # The mark for "it goes on" gives its two cells back if the neighbours are drawn.
-                parents.append(
-                    _Expandable(
-                        branch, (*parent.path, node), parent.room - branch.name_width + 2 - GAP
-                    )
-                )
+                given_back = 0 if _IN_CYCLE in branch.row.left else 2
+                room = parent.room - branch.name_width + given_back - GAP
+                parents.append(_Expandable(branch, (*parent.path, node), room))
             seen.add(node)
         if len(shown) < len(nodes) or unnamed:
             parent.branch.children.append(
@@ -134,14 +153,20 @@ class Side:
         parents = self._grow(
             _Expandable(top, (centre,), width), height, seen, self._unnamed_count(centre)
         )
+        seen.update(self._neighbours[centre])  # those in its fold too
         for _ in range(_MOST_STEPS - 1):
-            fitting = [parent for parent in parents if self._has_room(parent)]
+            fitting = [
+                parent
+                for parent in parents
+                if self._has_room(parent) and self._undrawn(parent, seen)
+            ]
             parents = []
             for parent, lines in zip(
                 fitting, self._share_lines(fitting, height - top.height), strict=True
             ):
-                if lines:
+                if lines and self._undrawn(parent, seen):
                     names = parent.branch.row.left
-                    parent.branch.row.left = names[-1:] if self._direction else names[:1]
+                    if _IN_CYCLE not in names:
+                        parent.branch.row.left = names[-1:] if self._direction else names[:1]
                     parents += self._grow(parent, lines, seen)
         return top.children

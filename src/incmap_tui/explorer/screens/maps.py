@@ -1,19 +1,23 @@
-"""Which maps hold which files: a matrix for loose maps, and one file's list for a site."""
+"""Which maps hold which files: a matrix for a few maps, and else one file's list."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption, Content
 from incmap_tui.explorer.content.lines import Line, pad, shorten_name
-from incmap_tui.explorer.content.listing import Listing, Run, RunKind
+from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.matrix import Matrix, Table
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.requests import Hint
 from incmap_tui.explorer.interface.screen import KeyContext, Pane, PaneContext, Screen
+from incmap_tui.explorer.panes.detail_links import holder_run
 from incmap_tui.explorer.panes.row_builders import link_to_drawing, link_to_node, name_span
+from incmap_tui.explorer.panes.subject import ResolvedSubject
+from incmap_tui.model.project import DrawingKey
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.graph_view import find_holders
 
@@ -26,7 +30,7 @@ def _suits_matrix(workspace: Workspace) -> bool:
     return not project.has_lists and len(project.drawings) <= _MOST_MAPS_IN_MATRIX
 
 
-def _matrix(page: PaneContext, holders: dict[int, list[int]], start: str | None) -> Matrix:
+def _matrix(page: PaneContext, holders: dict[int, list[int]], start: RowKey) -> Matrix:
     project, graph = page.workspace.project, page.workspace.graph
     nodes = [node for node in graph.nodes() if node in holders]
     nodes.sort(key=lambda node: (-len(holders[node]), graph.labels[node].lower()))
@@ -64,44 +68,32 @@ def _matrix(page: PaneContext, holders: dict[int, list[int]], start: str | None)
         cell=cell,
     )
     shared = sum(len(holders[node]) == len(titles) for node in nodes)
-    footnote = f"{count_of(shared, 'named header')} in all of them"
+    footnote = f"● in that map · ◆ its file · {count_of(shared, 'named header')} in all of them"
     caption = Caption(f"What the {len(titles):,} maps share", footnote=(footnote, "dim"))
-    node = page.workspace.node(start)
-    if node is None or node not in holders or len(holders[node]) == 1:
-        return Matrix(table, caption, RowKey(start) if node in holders else None)
-    return Matrix(table, caption, RowKey(start, project.drawing_key(holders[node][0])))
+    return Matrix(table, caption, start)
 
 
 def _holder_list(workspace: Workspace, node: int, holders: list[int]) -> Listing:
-    project = workspace.project
-
-    def draw(index: int) -> Row:
-        ref = project.drawings[index]
-        return Row(
-            [("  " + project.drawing_title(index), "")],
-            [("stale " if ref.stale else "", "warning"), ("included by" * ref.direction, "dim")],
-            key=RowKey("holder", index),
-            link=link_to_drawing(project, index, node),
-            node=node,
-        )
-
-    def index_of(key: RowKey) -> int | None:
-        return key.subject if isinstance(key.subject, int) else None
-
-    run = Run(holders, RunKind(draw, project.drawing_title, index_of))
+    project, run = workspace.project, holder_run(workspace, node, holders)
     ending = f"is in {len(holders):,} of {count_of(len(project.drawings), 'map')}"
-    parts = [run] if holders else [note("No map has a box for it.")]
+    parts = [run] if holders else [note("No map holds it.")]
     return Listing(parts, Caption(workspace.graph.labels[node], ending))
 
 
 @dataclass(frozen=True)
 class MapsScreen(Screen):
     file: str | None = None
+    current_map: DrawingKey | None = None
 
     key = Key("maps", "m", "maps", "Which maps hold this file, and what a few maps share")
     is_tab = True
     panes = (Pane.MAIN,)
-    footer = ("follow", "back", "graph", "includers", "filter")
+    meanings: ClassVar = {
+        "left": "To the map before",
+        "right": "To the next map",
+        "follow": "Open this map, at this header",
+    }
+    footer = ("left:previous map", "right:next map", "follow", "back", "includers", "filter")
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:
@@ -119,16 +111,19 @@ class MapsScreen(Screen):
             raise Hint(reason)
         if not _suits_matrix(workspace):
             return cls(workspace.graph.keys[context.node_under_cursor()])
-        # A map's root is in that map alone, which is no answer to "what do they share?".
+        drawings = (ResolvedSubject(workspace, subject).drawing for subject in context.trail)
+        drawing = next((index for index in drawings if index is not None), None)
+        current = None if drawing is None else workspace.project.drawing_key(drawing)
+        # A map's own file is in that map alone, which is no answer to "what do they share?".
         if row is None or row.node is None or not workspace.graph.included_by[row.node]:
-            return cls()
-        return cls(workspace.graph.keys[row.node])
+            return cls(None, current)
+        return cls(workspace.graph.keys[row.node], current)
 
     def build(self, page: PaneContext) -> Content:
         workspace = page.workspace
         holders, node = workspace.require(find_holders), workspace.node(self.file)
         if _suits_matrix(workspace) and holders.keys() - workspace.graph.excluded:
-            return _matrix(page, holders, self.file)
+            return _matrix(page, holders, RowKey(self.file, self.current_map))
         if node is None:
-            return Listing([note("This file is not in the docs now.")], Caption("Maps"))
+            return Listing([note("This file is not in the project now.")], Caption("Maps"))
         return _holder_list(workspace, node, holders.get(node, []))

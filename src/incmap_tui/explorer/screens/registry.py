@@ -10,6 +10,7 @@ from incmap_tui.explorer.screens import (
     heaviest,
     load_report,
     maps,
+    source,
     summary,
     why,
 )
@@ -17,6 +18,7 @@ from incmap_tui.explorer.screens import (
 SCREENS: tuple[type[Screen], ...] = (
     graph.GraphScreen,
     why.WhyScreen,
+    source.SourceScreen,
     summary.SummaryScreen,
     heaviest.HeaviestScreen,
     cuts.CutsScreen,

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
-from incmap_tui.explorer.content.lines import Line
+from incmap_tui.explorer.content.lines import Line, width_of, wrap_text
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, note, wrap
 from incmap_tui.explorer.interface import keys
@@ -19,9 +19,11 @@ from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows
+from incmap_tui.model.graph import Edge
+from incmap_tui.queries.churn import CHURN_ORDER
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
-from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize
+from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize, summarize_churn
 
 _READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
@@ -42,7 +44,32 @@ def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[R
     return rows or [note("  no headers")]
 
 
-def _best_cut_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
+def _churn_rows(page: PaneContext, gap: list[Row]) -> list[Row]:
+    workspace, graph = page.workspace, page.workspace.graph
+    churn = workspace.if_ready(summarize_churn, workspace.plan.graph)
+    if not (churn and churn.headers):
+        return []
+    rows = [note(f"  {line}", "bold") for line in wrap_text(churn.title, page.width - 2)]
+    rows[0].key, rows[0].link = RowKey(CHURN_ORDER), HeaviestScreen(CHURN_ORDER)
+    for node, rebuilds in churn.headers:
+        left = [(f"{rebuilds:7,} ", "dim"), name_span(graph, node)]
+        rows.append(Row(left, key=RowKey(CHURN_ORDER, graph.keys[node]), node=node))
+    return rows + gap
+
+
+def _cut_rows(page: PaneContext, edge: Edge, saves: str) -> list[Row]:
+    """On two lines where one would shorten the names."""
+    row = edge_row(page.workspace, edge, "cut", [(f"{saves:>7} ", "dim")])
+    if width_of([*row.left, *row.right]) <= page.width:
+        return [row]
+    *row.left, _, included = row.left
+    second = Row([(f"{'→':>9} ", "dim"), included], row.right)
+    row.right = ()
+    return [row, second]
+
+
+def _best_cut_rows(page: PaneContext, summary: Summary, count: int) -> list[Row]:
+    workspace = page.workspace
     is_long = summary.file_reads > _READS_RANKED_UNASKED
     ask = workspace.if_asked if is_long else workspace.if_ready
     ranking = ask(rank_cuts, workspace.plan, first_batch(workspace), False)
@@ -50,8 +77,7 @@ def _best_cut_rows(workspace: Workspace, summary: Summary, count: int) -> list[R
         return [note(f"  a long job here; {CutsScreen.key} shows it" if is_long else "  pending…")]
     rows = []
     for cut in ranking.cuts[:count]:
-        saves = f"{summary.weighting.unit.figure(cut.saves):>7} "
-        rows.append(edge_row(workspace, cut.edge, "cut", [(saves, "dim")]))
+        rows += _cut_rows(page, cut.edge, summary.weighting.unit.figure(cut.saves))
     return rows or [note("  none")]
 
 
@@ -73,23 +99,25 @@ class SummaryScreen(Screen):
         count, gap = (SUMMARY_ROWS, [BLANK]) if page.height >= _ROOMY_HEIGHT else (3, [])
         includes = count_text(summary.includes, exact=summary.trust.complete)
         weighting = summary.weighting
-        total = f"{weighting.unit.amount(summary.total)}, {weighting.counted_roots}"
+        total = f"{weighting.unit.amount(summary.total)} over {weighting.counted_roots}"
+        total += ", an estimate" if weighting.is_estimate else ""
         cycles = workspace.if_ready(list_cycles, workspace.plan.graph)
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),
             *few_roots_rows(page),
             BLANK,
-            _way_to(HeaviestScreen, "Heaviest, by share of the total"),
+            _way_to(HeaviestScreen, "Heaviest, by share"),
             *_heaviest_rows(workspace, summary, count),
             *gap,
-            _way_to(CutsScreen, f"Best cuts, by {weighting.unit.words} saved"),
-            *_best_cut_rows(workspace, summary, count),
+            _way_to(CutsScreen, f"Best cuts, in {weighting.unit.words}"),
+            *_best_cut_rows(page, summary, count),
             *gap,
+            *_churn_rows(page, gap),
             _way_to(CyclesScreen, f"Cycles: {cycles.tally if cycles else 'pending…'}"),
         ]
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))
-        parts.append(_way_to(ChangesScreen, "Changes against an older version"))
+        parts.append(_way_to(ChangesScreen, "What changed"))
         parts.append(_way_to(LoadReportScreen, "What was read"))
         return Listing(parts, caption)

@@ -12,7 +12,7 @@ from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, heading, wrap
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.requests import ActionResult, Hint
-from incmap_tui.explorer.interface.screen import KeyContext, Pane, PaneContext, Screen, Subject
+from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen, Subject
 from incmap_tui.explorer.panes.file_picker import pick_file
 from incmap_tui.explorer.panes.row_builders import capped, chain_rows, edge_row, plain_nodes
 from incmap_tui.explorer.panes.subject import ResolvedSubject
@@ -61,9 +61,9 @@ class WhyScreen(Screen):
     as_list: bool = False
 
     key = Key("why", "w", "why", "Why is it included? The chain, and what frees it")
-    panes = (Pane.MAIN,)
+    shows_source = needs_width = True
     meanings: ClassVar = {"vary": "A list in place of the drawing, and back"}
-    footer = ("follow", "back", "cut", "edit", "keep", "undo", "vary:list", "graph")
+    footer = ("follow", "back", "cut", "vary:list", "text", "edit", "undo", "graph")
 
     @classmethod
     def between(cls, workspace: Workspace, source: int, target: int) -> WhyScreen:
@@ -74,7 +74,7 @@ class WhyScreen(Screen):
         workspace, row, subject = context.workspace, context.row, context.screen.subject
         root = ResolvedSubject(workspace, subject).node if subject else None
         if row and row.via is not None and row.via == root:
-            raise Hint(f"{workspace.graph.labels[row.via]} includes this unnamed box directly.")
+            raise Hint(f"{workspace.graph.labels[row.via]} includes this unnamed header directly.")
         node = row.via if row and row.via is not None else context.node_under_cursor()
         if subject and root == node:
             return cls._ask_for_other_end(workspace, node, subject.direction)
@@ -109,14 +109,14 @@ class WhyScreen(Screen):
     def subject(self) -> Subject:
         return Subject(self.source)
 
-    def next_mode(self) -> WhyScreen:
+    def next_mode(self, workspace: Workspace) -> WhyScreen:
         return WhyScreen(self.source, self.target, not self.as_list)
 
     def build(self, page: PaneContext) -> Content:
         workspace, plan = page.workspace, page.workspace.plan
         source, target = workspace.node(self.source), workspace.node(self.target)
         if source is None or target is None:
-            raise UserError("These files are not in the docs now.")
+            raise UserError("These files are not in the project now.")
         a, b = workspace.graph.labels[source], workspace.graph.labels[target]
         caption = Caption(f"Why {a}", f"includes {b}")
         chain = workspace.require(find_chain, plan.graph, source, target)

@@ -145,5 +145,7 @@ def why_diagram(
         labels.append(Label(x=GUTTER + 2, y=y, row=row))
     legend = ["━ shortest chain" if chain.trust.complete else "━ shortest known chain", "✗ must go"]
     legend += ["~ likely"] * chain.trust.likely + ["* repeat"] * tree.has_repeats
+    marks = [branch.mark for branch in tree.top.walk()] + [tree.mark(e) for _, e in tree.arrivals]
+    legend += ["? under #if"] * (("?", "likely") in marks)
     caption = caption._replace(footnote=(" · ".join(legend), "dim"))
     return Diagram(canvas, labels, caption, RowKey(_ARRIVAL))

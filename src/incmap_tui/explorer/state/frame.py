@@ -14,6 +14,19 @@ class Frame(NamedTuple):
     tree_width: int  # that the tree would like
 
 
+def layout_hints(explorer: Explorer) -> frozenset[str]:
+    """For the stylesheet, besides the panes and the focus."""
+    place, workspace = explorer.place, explorer.workspace
+    hints = {
+        "source-below": place.screen.shows_source
+        and place.focus != Pane.DETAIL
+        and workspace.has_text,
+        "needs-width": place.screen.needs_width and place.focus != Pane.DETAIL,
+        "few-maps": workspace.has_loose_maps,
+    }
+    return frozenset(hint for hint, holds in hints.items() if holds)
+
+
 def next_frame(explorer: Explorer) -> Frame:
     """After anything has changed: ask for what the panes need now, and let go of the rest."""
     explorer.workspace.proof_queue.check_before_showing()

@@ -2,7 +2,7 @@
 
 import os
 
-from incmap_tui.compiling.database import find_database
+from incmap_tui.compiling.database import CMAKE_COMMAND, find_database
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
@@ -19,11 +19,11 @@ def report_load_problems(state: State) -> None:
         first = f"{base_name(problems[0].path)}: {problems[0].cause}"
         state.show_message(f"{LoadReportScreen.key} for details{more}: {first}", "warning")
     elif project.is_loaded and unmatched:
-        text = f"{count_of(len(unmatched), 'include')} of the plan not in this site"
+        text = f"{count_of(len(unmatched), 'include')} of the plan not in this project"
         state.show_message(f"{text}; {CutsScreen.key} lists them.", "likely")
     elif named := sum(len(names.spellings) for names in project.box_names.values()):
         folder = base_name(project.checkout)
-        state.show_message(f"Boxes named from the checkout {folder}: {named:,}", "good")
+        state.show_message(f"Headers named from the checkout {folder}: {named:,}", "good")
 
 
 def nearby_database(project: Project) -> str | None:
@@ -38,3 +38,5 @@ def offer_build(state: State) -> None:
     if found := nearby_database(project):
         name = "/".join(found.split("/")[-2:])
         state.show_message(f"{keys.BUILD} reads {name}, for real costs and proofs.", "key")
+    elif project.is_scan and os.path.isfile(os.path.join(project.checkout, "CMakeLists.txt")):
+        state.show_message(f"For real costs: {CMAKE_COMMAND}, then {keys.BUILD}", "key")

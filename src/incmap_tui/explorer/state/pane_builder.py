@@ -11,6 +11,7 @@ from incmap_tui.explorer.content.rows import Row, note, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import Pane, PaneContext
 from incmap_tui.explorer.panes.detail import detail
+from incmap_tui.explorer.panes.snippet import snippet_pane
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.explorer.screens.summary import SummaryScreen
 from incmap_tui.explorer.state.state import State
@@ -18,6 +19,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction
 
 _CONTENTS_KEPT = 24
+_LOW_PANE = 8  # lines: the stylesheet makes the pane beneath an answer lower than this
 
 
 class PaneSize(NamedTuple):
@@ -113,7 +115,7 @@ class PaneBuilder:
         if state.shows_summary and place.has_tree:
             view = self._view(Pane.DETAIL, size, SummaryScreen, "Summary", SummaryScreen().build)
         else:
-            key = place.screen, row and (row.key, row.node)
+            key = place.screen, row and (row.key, row.node, row.edge)
             view = self._view(
                 Pane.DETAIL, size, key, "Detail", lambda page: self._describe(page, row)
             )
@@ -123,9 +125,13 @@ class PaneBuilder:
 
     def _describe(self, page: PaneContext, row: Row | None) -> Content:
         """The row under the cursor; or, where that is no file, the file that the user came from."""
-        if row and (content := self._state.place.screen.build_detail(page, row)):
+        screen, edge = self._state.place.screen, row.edge if row else None
+        is_low = screen.shows_source and page.height <= _LOW_PANE
+        if is_low and (snippet := snippet_pane(page, edge)):
+            return snippet
+        if row and (content := screen.build_detail(page, row)):
             return content
         node = row.node if row else None
         if node is None and (trail := self._state.trail()):
             node = ResolvedSubject(page.workspace, trail[0]).node
-        return Listing([], Caption("Detail")) if node is None else detail(page, node, None)
+        return Listing([], Caption("Detail")) if node is None else detail(page, node, None, edge)

@@ -13,7 +13,7 @@ from incmap_tui.explorer.content.rows import RowKey
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.explorer.interface.screen import Pane, Screen, Subject
-from incmap_tui.explorer.panes.file_tree import FILES, FileTree
+from incmap_tui.explorer.panes.file_tree import FileTree
 from incmap_tui.explorer.panes.node_rows import NODES
 from incmap_tui.explorer.panes.row_builders import link_to_drawing
 from incmap_tui.explorer.screens.nodes import NodesScreen
@@ -144,13 +144,15 @@ class State:
         last = self.last_with_tree()
         assert isinstance(last.screen, NodesScreen)
         subject = Subject(link.subject, link.direction)
-        screen = replace(last.screen, root=subject, full=False, unfolded=False, step_down=step_down)
-        cursor = CursorState(RowKey(NODES, link.cursor) if link.cursor else None)
+        screen = replace(last.screen, root=subject, full=None, unfolded=False, step_down=step_down)
+        if link.as_drawn:
+            screen = NodesScreen(subject, full=False, step_down=step_down)
+        cursor = CursorState(None if link.cursor is None else RowKey(NODES, link.cursor))
         node, tree = self.workspace.node(link.subject), last.tree
         if node is None or self.tree.has_own_place(node):
             self.reveal(subject)
-            tree = CursorState(RowKey(FILES, link.subject), tree.line, tree.scroll)
-        return Place(screen, tree=tree, main=cursor)
+            tree = CursorState(self.tree.key_for(link), tree.line, tree.scroll)
+        return Place(screen, toggled=link.opened, tree=tree, main=cursor)
 
     def open_map(self, link: OpenMap) -> None:
         self.shows_summary = False
@@ -180,5 +182,5 @@ class State:
         assert isinstance(place.screen, NodesScreen)
         root = Subject(link.subject, link.direction)
         if root != place.screen.root:
-            screen = replace(place.screen, root=root, full=False, unfolded=False, step_down=False)
+            screen = replace(place.screen, root=root, full=None, unfolded=False, step_down=False)
             self.place = Place(screen, focus=place.focus, tree=place.tree)

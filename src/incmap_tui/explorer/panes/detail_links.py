@@ -1,0 +1,123 @@
+"""The detail pane's links: a file's includers, its includes, and the maps that hold it."""
+
+from collections.abc import Sequence
+
+from incmap_tui.explorer.background.workspace import Workspace
+from incmap_tui.explorer.content.lines import Line, Name
+from incmap_tui.explorer.content.listing import Part, Run, RunKind
+from incmap_tui.explorer.content.rows import Heading, Row, RowKey
+from incmap_tui.explorer.interface.screen import PaneContext
+from incmap_tui.explorer.panes.row_builders import (
+    figure_title,
+    link_to_drawing,
+    listed_figures,
+    neighbour_kind,
+    plain_nodes,
+)
+from incmap_tui.explorer.panes.unnamed import unnamed_rows
+from incmap_tui.model.graph import Direction
+from incmap_tui.queries.costs import find_costs
+from incmap_tui.queries.graph_view import find_holders
+from incmap_tui.queries.unnamed import UnnamedIncludes
+
+_MAPS_READ_UNASKED = 200
+_FEWEST_INCLUDERS_SHOWN = 3
+_HOLDERS = "holders"
+
+
+def _list_heading(direction: Direction, count: int, right: str = "") -> Row:
+    title = f"{'▲' if direction else '▼'} {direction.words.capitalize()}"
+    return Row([(title, "heading")], [(right, "dim")], heading=Heading(title, count))
+
+
+def includers_fold(workspace: Workspace, node: int) -> RowKey:
+    return RowKey("more includers", workspace.graph.keys[node])
+
+
+def link_parts(
+    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, room: int
+) -> list[Part]:
+    workspace = page.workspace
+    graph = workspace.graph
+    includers, includes = graph.included_by[node], graph.folded.includes[node]
+    below: list[Part] = []
+    insides = RowKey("insides", graph.keys[node])
+    if graph.is_external(node) and graph.includes[node]:
+        is_open = insides in page.toggled or workspace.settings.system_headers
+        includes = graph.includes[node] if is_open else ()
+        text: Line = [(f"{'▾' if is_open else '▸'} its insides", "dim")]
+        below.append(Row(text, key=insides, fold=insides, folded=not is_open))
+    if includes:
+        costs = workspace.if_ready(find_costs, workspace.plan.graph)
+        kind = neighbour_kind(
+            workspace, node, Direction.INCLUDES, listed_figures(workspace, costs) if costs else ()
+        )
+        below.append(Run(includes, kind))
+    unnamed_parts = unnamed_rows(page, node, unnamed) if unnamed else []
+    if below or unnamed_parts:
+        title = _list_heading(
+            Direction.INCLUDES, len(includes), figure_title(workspace) if includes else ""
+        )
+        below = [title, *below, *unnamed_parts]
+    if not includers:
+        return below
+    # A long list of includers must not push the includes out of view.
+    shown = max(
+        _FEWEST_INCLUDERS_SHOWN, room - len(includes) - bool(unnamed_parts) - 2 - bool(below)
+    )
+    more = includers_fold(workspace, node)
+    if page.is_filtered or more in page.toggled or len(includers) <= shown + 1:
+        shown = len(includers)
+    above: list[Part] = [
+        _list_heading(Direction.INCLUDED_BY, len(includers)),
+        Run(includers[:shown], neighbour_kind(workspace, node, Direction.INCLUDED_BY)),
+    ]
+    if hidden := len(includers) - shown:
+        text = [(f"▸ {hidden:,} more", "dim")]
+        above.append(Row(text, key=more, fold=more, folded=True, counts_as=hidden))
+    return above + below
+
+
+def other_fit_parts(workspace: Workspace, others: Sequence[int]) -> list[Part]:
+    """For a likely include: what else its spelling could mean."""
+    graph = workspace.graph
+    kept = [node for node in others if node not in graph.excluded]
+    title = Row([("~ It could also mean", "likely")], heading=Heading("It could also mean"))
+    return [title, Run(kept, plain_nodes(graph, "other fits"))] if kept else []
+
+
+def holders_of(workspace: Workspace, node: int) -> list[int]:
+    """The drawings with a box for it. Where it would mean reading many, only once that is done."""
+    project = workspace.project
+    if len(project.drawings) < 2 or (project.has_lists and workspace.graph.is_external(node)):
+        return []
+    is_quick = len(project.drawings) <= _MAPS_READ_UNASKED and not project.has_lists
+    holders = (workspace.if_ready if is_quick else workspace.if_asked)(find_holders)
+    return holders.get(node, []) if holders else []
+
+
+def holder_run(workspace: Workspace, node: int, holders: list[int]) -> Run:
+    """Each row opens a map, with the cursor on the file."""
+    project = workspace.project
+
+    def draw(index: int) -> Row:
+        ref = project.drawings[index]
+        return Row(
+            [("  ", ""), (Name(project.drawing_title(index)), "")],
+            [("stale " if ref.stale else "", "warning"), ("included by" * ref.direction, "dim")],
+            key=RowKey(_HOLDERS, index),
+            link=link_to_drawing(project, index, node),
+            node=node,
+        )
+
+    def index_of(key: RowKey) -> int | None:
+        return key.subject if key.section == _HOLDERS and isinstance(key.subject, int) else None
+
+    return Run(holders, RunKind(draw, project.drawing_title, index_of))
+
+
+def map_parts(workspace: Workspace, node: int, holders: list[int]) -> list[Part]:
+    if not holders:
+        return []
+    title = Row([("In the maps of", "heading")], heading=Heading("In the maps of", len(holders)))
+    return [title, holder_run(workspace, node, holders)]

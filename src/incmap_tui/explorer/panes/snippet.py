@@ -1,0 +1,115 @@
+"""The lines round an `#include`, for the detail pane."""
+
+from itertools import dropwhile
+from typing import NamedTuple
+
+from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.lines import Line, Name, Span, keep_end, squeeze, width_of
+from incmap_tui.explorer.content.listing import Listing
+from incmap_tui.explorer.content.rows import Row, note, wrap_at_most
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.screen import PaneContext
+from incmap_tui.explorer.panes.colouring import colour
+from incmap_tui.model.graph import Edge
+from incmap_tui.queries.scope import Scope
+from incmap_tui.queries.source import read_include
+from incmap_tui.sources.directives import Directive
+
+_MOST_EACH_SIDE = 4  # lines
+_COLOURED_BEFORE = 200  # lines, so that a comment that began earlier is seen to be one
+_SHORTEST_PATH = 8
+_WHOLE_FILE: Line = [(str(keys.TEXT), "key"), (" whole file", "dim")]
+
+
+class Snippet(NamedTuple):
+    directive: Directive
+    lines: list[tuple[int, Line]]  # with their numbers
+    own: int  # the place among them of the directive's
+
+
+class FoundSnippet(NamedTuple):
+    has_text: bool
+    snippet: Snippet | None
+
+
+def find_snippet(scope: Scope, edge: Edge) -> FoundSnippet:
+    text, directive = read_include(scope, edge)
+    if text is None or directive is None:
+        return FoundSnippet(text is not None, None)
+    own = next(place for place, line in enumerate(text.lines) if line.number == directive.line)
+    first = max(own - _MOST_EACH_SIDE, 0)
+    start = 0 if own <= _COLOURED_BEFORE else first
+    lines = text.lines[start : own + _MOST_EACH_SIDE + 1]
+    numbered = list(zip((line.number for line in lines), colour(lines), strict=True))
+    return FoundSnippet(True, Snippet(directive, numbered[first - start :], own - first))
+
+
+def condition_text(directive: Directive) -> str:
+    """The innermost `#if` first; "" if there is none."""
+    found, condition = [], directive.condition
+    while condition:
+        found.append(str(condition))
+        condition = condition.outer
+    return "under " + ", inside ".join(found) if found else ""
+
+
+def _shortened(line: Line, width: int) -> Line:
+    """A line that is too long loses its indent; an include, then, the start of its path."""
+    spans = [span for span in line if span[0]]
+    if width_of(spans) > width:
+        spans = list(dropwhile(lambda span: span[0].isspace(), spans))
+        spans[:1] = [(text.lstrip(), style) for text, style in spans[:1]]
+    for place, (text, style) in enumerate(spans):
+        if style == "path" and (excess := width_of(spans[: place + 1]) - width) > 0:
+            spans[place] = (
+                text[0] + keep_end(text[1:], max(len(text) - excess - 1, _SHORTEST_PATH)),
+                style,
+            )
+    return spans
+
+
+def _code_rows(snippet: Snippet, width: int, count: int) -> list[Row]:
+    first = max(0, min(snippet.own - count // 2, len(snippet.lines) - count))
+    digits, rows = len(str(snippet.lines[-1][0])), []
+    for number, line in snippet.lines[first : first + count]:
+        is_own = number == snippet.directive.line
+        lead: Span = (f"{number:>{digits}}{'▸' if is_own else ' '}", "heading" if is_own else "dim")
+        rows.append(Row([lead, *_shortened(line, width - digits - 1)]))
+    return rows
+
+
+def _found(page: PaneContext, edge: Edge | None) -> FoundSnippet | None:
+    workspace = page.workspace
+    return workspace.if_ready(find_snippet, edge) if edge and workspace.has_text else None
+
+
+def _title(page: PaneContext, edge: Edge, snippet: Snippet) -> str:
+    return f"{page.workspace.graph.labels[edge[0]]}:{snippet.directive.line}"
+
+
+def snippet_rows(page: PaneContext, edge: Edge | None) -> list[Row]:
+    """Under a heading, with as many lines as suit the pane. Empty where there is no text."""
+    found, graph = _found(page, edge), page.workspace.graph
+    if edge is None or found is None or not found.has_text or not graph.is_written(edge):
+        return []
+    if found.snippet is None:
+        text = f"No #include of it is seen in the text of {graph.labels[edge[0]]}."
+        return wrap_at_most(text, page.width, 3)
+    title: Line = [(Name(_title(page, edge, found.snippet)), "bold")]
+    right = _WHOLE_FILE if width_of([*title, *_WHOLE_FILE]) + 3 <= page.width else _WHOLE_FILE[:1]
+    rows = [Row(squeeze(title, page.width - width_of(right) - 3), right, ruled=True)]
+    if condition := condition_text(found.snippet.directive):
+        rows += wrap_at_most(condition, page.width, 3, "likely")
+    return rows + _code_rows(found.snippet, page.width, 3 if page.height < 26 else 5)
+
+
+def snippet_pane(page: PaneContext, edge: Edge | None) -> Listing | None:
+    """The snippet alone, for a low pane beneath an answer."""
+    found = _found(page, edge)
+    if edge is None or found is None or found.snippet is None:
+        return None
+    condition = condition_text(found.snippet.directive)
+    rows = [note(condition, "likely")] if condition else []
+    rows += _code_rows(found.snippet, page.width, max(page.height - len(rows), 1))
+    footnote = f"{keys.TEXT} whole file · {keys.NEXT_PANE} details"
+    return Listing(rows, Caption(_title(page, edge, found.snippet), footnote=(footnote, "dim")))
