@@ -33,7 +33,8 @@ class Shot(NamedTuple):
 
 
 SHOTS = {
-    "explorer": Shot("--demo", TO_CONTEXT, (120, 34)),
+    "explorer": Shot("three", ("j", "j", "\r", "/server\r", "\x1b"), (120, 30)),
+    "source": Shot("--scan tidewatch", (Until("MB"), "fcontext.h\r", "F"), (80, 24)),
     "graph": Shot("--demo", ("\r", "/dashboard.h\r", "\x1b", "p"), (120, 26)),
     "small": Shot("--demo", TO_CONTEXT, (80, 24), LIGHT),
     "loose-maps": Shot("maps --source tidewatch", ("\r", "j", "j", "j", "j"), (80, 24)),
@@ -52,6 +53,7 @@ def prepare_inputs(scratch: Path) -> None:
     (scratch / "maps").mkdir()
     for stem in ("main_8cpp", "journal_8cpp", "server_8cpp", "dashboard_8h"):
         shutil.copy(f"{demo_folder()}/{stem}__incl.map", scratch / "maps")
+    shutil.copytree(scratch / "maps", scratch / "three", ignore=shutil.ignore_patterns("dash*"))
     project = shutil.copytree(ROOT / "demo", scratch / "tidewatch")
     subprocess.run(["cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Release"], cwd=project, check=True)
 
@@ -60,7 +62,7 @@ def take(shot: Shot, path: Path) -> None:
     with tempfile.TemporaryDirectory() as state:
         command = [PROGRAM, *shot.arguments.split()]
         with Terminal(command, shot.size, {"XDG_STATE_HOME": state}) as terminal:
-            terminal.wait_for_text("17 source files" if shot.arguments == BUILD else "Row 2")
+            terminal.wait_for_text("17 source" if shot.arguments == BUILD else "▼ includes")
             for step in ("", *shot.steps):
                 if isinstance(step, Until):
                     terminal.wait_for_text(step.text, timeout=1800)
