@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, paths_of, within
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, within
 from incmap_tui.proving.merging.review import Checked
 from incmap_tui.proving.protected import why_protected
 from incmap_tui.proving.prover import Prover
@@ -17,7 +17,9 @@ from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
 
 LEAST_SHARE = 0.001  # of the total, that a cut must add to the patch's saving
-_FILES_FOR_A_SHARE = 4  # one that edits more must save more
+# One that adds lines is more for a maintainer to read, so it must save more such shares.
+_SHARES_TO_ADD, _SHARES_FOR_A_FILE = 3, 0.25
+_SHARES_IF_PUBLIC = 5  # it may break users whom nobody can check
 
 
 class Candidate(NamedTuple):
@@ -98,8 +100,12 @@ class Shortlist:
             if candidate := self._candidate(cut, accepted):
                 self.chosen[cut], accepted = candidate, accepted | candidate.edits
 
-    def _is_worth(self, candidate: Candidate, saves: int) -> bool:
-        return saves >= self._least * max(1, len(paths_of(candidate.edits)) / _FILES_FOR_A_SHARE)
+    def _is_worth(self, cut: Cut, candidate: Candidate, saves: int) -> bool:
+        files = {edit.path for edit in candidate.edits if not edit.removed}
+        shares = _SHARES_TO_ADD + _SHARES_FOR_A_FILE * len(files) if files else 1
+        if self._review.off_limits.is_public(cut.includer):
+            shares = max(shares, _SHARES_IF_PUBLIC)
+        return saves >= self._least * shares
 
     def _drop_idle(self) -> bool:
         """Each is weighed with all the others made, so those that save only together stay."""
@@ -112,7 +118,7 @@ class Shortlist:
         model.apply(wanted)
         for cut, candidate in reversed(list(self.chosen.items())):
             saves = -model.saving_of(undone(changes[cut]))
-            if self._is_worth(candidate, saves):
+            if self._is_worth(cut, candidate, saves):
                 self.chosen[cut] = candidate._replace(saves=saves)
                 continue
             model.apply(undone(changes[cut]))
@@ -137,7 +143,7 @@ class Shortlist:
             accepted = UNEDITED.union(*(each.edits for each in self.chosen.values()))
             if candidate := self._candidate(cut, accepted):
                 change = self.change_of(cut, candidate.edits)
-                if self._is_worth(candidate, model.saving_of(change)):
+                if self._is_worth(cut, candidate, model.saving_of(change)):
                     self.chosen[cut] = candidate
                     model.apply(change)
                     self._applied.update(change)
@@ -146,7 +152,8 @@ class Shortlist:
         """Those that could save enough, were they the only way to their targets."""
         kept = []
         for cut in cuts:
-            if self._model.most_saved_by(cut.includer, cut.target) >= self._least:
+            most = self._model.most_saved_by(cut.includer, cut.target)
+            if self._is_worth(cut, Candidate(cut.edits, cut.edits), most):
                 kept.append(cut)
             else:
                 self.left_out[cut] = "it saves too little"

@@ -22,8 +22,12 @@ class Mover:
 
     def _without_guard(self, path: str, tests: Tests) -> Tests:
         """One of an unusual form reads as a condition."""
-        guards = {MacroTest(f"defined({n})", False) for n in self._owners.declared(path).names}
-        return tuple(test for test in tests if test not in guards)
+        names = self._owners.declared(path).names
+
+        def is_guard(test: MacroTest) -> bool:
+            return not test.holds and test.text.startswith("defined(") and test.text[8:-1] in names
+
+        return tuple(test for test in tests if not is_guard(test))
 
     def target_of(self, cut: Cut) -> str:
         return links_cut(self._graph, cut)[0].target

@@ -182,6 +182,7 @@ class NeedFinder:
         words = re.findall(r"[a-z]{3,}", self._graph.builds.id_of(reader.path).lower())
         is_named_for_it = any(word in macro.lower() for word in words for macro in macros)
         is_all_at_risk = not reader.is_built and (is_named_for_it or not has_others)
+        is_explained = cache(lambda name: any(name in owners.names_of(node) for node in nearby))
         for name, mentions in reader.uses.by_name.items():
             for mention in mentions:
                 is_alike = macros & macros_in(mention.tests) if tests else mention.tests
@@ -192,11 +193,10 @@ class NeedFinder:
                     continue
                 if exclude_each_other(tests, mention.tests) or name == "typeid":
                     continue
-                kept = self._kept(reader.path, reader.within, together(mention.tests, tests), False)
-                is_explained = any(name in owners.names_of(node) for node in nearby)
-                if not (
-                    header in kept or is_explained or owners.standard_owner(mention, reader.uses)
-                ):
+                if is_explained(name) or owners.standard_owner(mention, reader.uses):
+                    continue
+                holding = together(mention.tests, tests)
+                if header not in self._kept(reader.path, reader.within, holding, False):
                     yield mention
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:

@@ -54,6 +54,7 @@ class OffLimits:
         never = builds.settings.never
         self._globs = [(g, glob_matcher([g.removeprefix("!")])) for g in reversed(never)]
         self.why_vendored = cache(self._why_vendored)
+        self.is_public = cache(self._is_public)
 
     def _deciding_glob(self, node: str) -> str:
         """The last that fits. One that starts with `!` lifts the other rules."""
@@ -109,7 +110,7 @@ class OffLimits:
         lists = [_installed_by(each.build_folder) for each in self._builds.configurations]
         return [os.path.realpath(path) for each in lists for path in each or ()] or None
 
-    def is_public(self, path: str) -> bool:
+    def _is_public(self, path: str) -> bool:
         """The build installs it; or, where that is not known, it lies in an `include` folder."""
         if not is_header(path):
             return False

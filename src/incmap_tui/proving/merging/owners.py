@@ -37,6 +37,15 @@ class FileUses(NamedTuple):
     sees_std: bool  # by `using namespace std`
 
 
+@cache
+def _standard_nodes_by_name() -> dict[str, list[str]]:
+    nodes = defaultdict(list)
+    for header, table in standard_headers().items():
+        for name in table.in_std | table.global_names if header != "iosfwd" else ():
+            nodes[name].append(f"<{header}>")
+    return nodes
+
+
 class Owners:
     def __init__(self, graph: TextGraph, off_limits: OffLimits) -> None:
         self._graph, self._off_limits = graph, off_limits
@@ -44,6 +53,7 @@ class Owners:
         self.uses_of = cache(self._uses_of)
         self.given_by = cache(self._given_by)
         self.names_of = cache(self._names_of)
+        self.with_brought = cache(self._with_brought)
         self._own_names = cache(self._read_own_names)
 
     def _declared(self, path: str, edits: Edits = UNEDITED) -> Declared:
@@ -116,6 +126,7 @@ class Owners:
         return names.difference(IN_EVERY_HEADER, *others)
 
     @staticmethod
+    @cache
     def standard(node: str) -> StandardHeader:
         return standard_headers().get(node[1:-1], _NO_HEADER) if is_external(node) else _NO_HEADER
 
@@ -124,7 +135,7 @@ class Owners:
         is_known = node in self._graph.real_paths or self.standard(node) is not _NO_HEADER
         return is_external(node) and not is_known
 
-    def with_brought(self, node: str) -> list[str]:
+    def _with_brought(self, node: str) -> list[str]:
         return [node, *(f"<{name}>" for name in sorted(self.standard(node).brings))]
 
     def _names_of(self, node: str) -> frozenset[str]:
@@ -155,7 +166,7 @@ class Owners:
 
     def standard_owner(self, mention: Mention, uses: FileUses) -> str | None:
         """For a name that a file has from some header by chance."""
-        nodes = (f"<{name}>" for name in standard_headers() if name != "iosfwd")
+        nodes = _standard_nodes_by_name().get(mention.name, ())
         return next((n for n in nodes if self.owns_by_the_standard(n, mention, uses)), None)
 
     def name_of(self, node: str) -> str:

@@ -4,6 +4,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.proving.edits import UNEDITED, Edit
@@ -32,6 +33,14 @@ class Placer:
     def __init__(self, graph: TextGraph, owners: Owners, off_limits: OffLimits) -> None:
         self._graph, self._owners, self._off_limits = graph, owners, off_limits
         self._resolver = Resolver()
+        self.spelling_for = cache(self._spelling_for)
+        self.addition = cache(self._addition)
+        self._usual_spellings = cache(self._find_usual_spellings)
+        self._first_code_line = cache(self._find_first_code_line)
+        self._enclosed_directives = cache(self._find_enclosed_directives)
+        self._directives = cache(
+            lambda path: list(all_directives(graph.text_of(path, UNEDITED).text))
+        )
 
     def _standard_spelling(self, path: str, node: str) -> str:
         """<cstdio> or <stdio.h>, as the file has the others."""
@@ -60,7 +69,7 @@ class Placer:
             if header.startswith(base):
                 yield marks[0] + header.removeprefix(base) + marks[1]
 
-    def _usual_spellings(self, header: str) -> list[str]:
+    def _find_usual_spellings(self, header: str) -> list[str]:
         includers = sorted(self._graph.includers.get(header, ()))
         links = (link for path in includers for link in self._graph.links_of(path, UNEDITED))
         directives = (link.directive for link in links if link.target == header)
@@ -75,7 +84,7 @@ class Placer:
         found = {self._resolver.resolve(use.scan.search, use.file.folder, spelling) for use in uses}
         return all(each and header in (each, builds.original_of(each)) for each in found)
 
-    def spelling_for(self, path: str, header: str) -> str:
+    def _spelling_for(self, path: str, header: str) -> str:
         if is_external(header):
             is_of_c = c_form(header[1:-1]) != cxx_form(header[1:-1])
             return self._standard_spelling(path, header) if is_of_c else header
@@ -92,11 +101,11 @@ class Placer:
             f'"{os.path.relpath(header, uses[0].file.folder if uses else os.path.dirname(path))}"'
         )
 
-    def _first_code_line(self, path: str) -> int:
+    def _find_first_code_line(self, path: str) -> int:
         stretches = stretches_of(self._graph.text_of(path, UNEDITED).text)
         return next((s.lines[0] for s in stretches if s.tokens and not s.word), 1 << 30)
 
-    def _enclosed_directives(self, path: str) -> set[int]:
+    def _find_enclosed_directives(self, path: str) -> set[int]:
         """The lines of those in braces, such as `extern "C"`."""
         depth, lines = 0, set()
         for stretch in stretches_of(self._graph.text_of(path, UNEDITED).text):
@@ -117,7 +126,9 @@ class Placer:
     def _first_free_line(self, path: str) -> int:
         """After the opening comment and the include guard."""
         text = self._graph.text_of(path, UNEDITED).text
-        directives = [d for d in all_directives(text) if d.span.start < self._first_code_line(path)]
+        directives = [
+            d for d in self._directives(path) if d.span.start < self._first_code_line(path)
+        ]
         if directives and (directives[0].word, directives[0].rest) == ("pragma", "once"):
             return directives[0].span.stop
         if directives[1:] and directives[0].condition and not directives[1].condition:
@@ -137,7 +148,7 @@ class Placer:
         includes = self._includes_at_the_top(path, before)
         if not includes:
             return self._first_free_line(path)
-        directives = all_directives(self._graph.text_of(path, UNEDITED).text)
+        directives = self._directives(path)
         ends = (
             d for d in directives if d.span.start >= includes[-1].span.start and not d.condition
         )
@@ -185,11 +196,11 @@ class Placer:
 
     def is_testable_at(self, path: str, tests: Tests, line: int) -> bool:
         """Not if the file itself sets one of their macros further down."""
-        directives = all_directives(self._graph.text_of(path, UNEDITED).text)
+        directives = self._directives(path)
         later = (d for d in directives if d.word in ("define", "undef") and d.span.start >= line)
         return macros_in(tests).isdisjoint(re.split(r"\W", d.rest)[0] for d in later)
 
-    def addition(self, path: str, header: str, tests: Tests, before: int) -> Edit:
+    def _addition(self, path: str, header: str, tests: Tests, before: int) -> Edit:
         """The include, where the tests hold, somewhere above the line `before`."""
         spelling, includes = (
             self.spelling_for(path, header),
