@@ -7,6 +7,7 @@ import pytest
 
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.compiling.scans import Scan
+from incmap_tui.model.proofs import CompileTimes
 from incmap_tui.proving.readers import ReaderModel
 from projects import GUARD, require
 
@@ -97,12 +98,42 @@ def test_a_failure_is_traced_to_its_cut(gcc_project, search, moves):
         assert "s7.c:2" in proofs["hub.h a.h"]["left_out"]
 
 
-def test_what_was_not_compiled_is_no_unknown_but_a_doubt_is(gcc_project, answer):
+def test_a_doubt_is_counted_though_the_cut_saves_nothing_alone(gcc_project, answer):
     dozen(gcc_project, TWO_WAYS | {"s0.c": USES_HUB + "#define BAD ]\nint bad BAD;\n"}, USES_HUB)
     proved = answer("prove", "--build", gcc_project.build, "--patch")
-    untried = [proof for proof in proved["proofs"] if not proof["tried"]]
-    assert untried and all(proof["left_out"] for proof in untried)
-    assert (proved["patch"], proved["unknown"]) == ("", 2)
+    unknown = {
+        f"{p['source']} {p['target']}" for p in proved["proofs"] if p["verdict"] == "unknown"
+    }
+    assert proved["patch"] == ""
+    assert unknown >= {"a.h big.h", "b.h big.h"}
+    assert proved["unknown"] == len(unknown)
+
+
+def test_a_cut_that_stays_out_gets_its_verdict_only_if_that_is_quick(gcc_project, search):
+    files = {
+        "hub.h": GUARD + '#include <stdio.h>\n#include "vendor/v.h"\nFILE *hub(V);\n',
+        "vendor/v.h": GUARD + '#include "big.h"\ntypedef int V;\n',
+        "big.h": BIG,
+    }
+    dozen(gcc_project, files, '#include "hub.h"\n__typeof__(hub) *use;\n')
+    proofs = search()
+    assert proofs["hub.h <stdio.h>"]["verdict"] == "needed"
+    vendored = proofs["vendor/v.h big.h"]
+    assert (vendored["tried"], "is vendored" in vendored["left_out"]) == (False, True)
+
+
+def test_the_patch_reports_compile_time_and_top_then_splits_it(gcc_project, answer, incmap):
+    dozen(gcc_project, TWO_WAYS, USES_HUB)
+    assert "time_split" not in answer("top", "--build", gcc_project.build)
+    times = answer("prove", "--build", gcc_project.build, "--patch")["compile_seconds"]
+    assert times.keys() == {"before", "after", "noise", "within_noise"}
+    assert answer("top", "--build", gcc_project.build)["time_split"]["sources"] == 3
+    assert "Compile time of" in incmap("prove", "--build", gcc_project.build, "--patch").err
+
+
+def test_a_small_difference_in_time_is_called_noise():
+    assert str(CompileTimes(10, 9.6, 0.5)).endswith("(-4%), which is within the noise.")
+    assert str(CompileTimes(10, 8, 0.5)).endswith("10 s → 8 s (-20%).")
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -140,6 +140,10 @@ class Prover:
         attempt = partial(try_cut, self.builds, self.runner, self.review, cut, edits)
         return self._find("cut", edits, attempt)
 
+    def is_quick_to_prove(self, cut: Cut) -> bool:
+        is_known = self.recall("cut", cut.edits) is not None
+        return is_known or Trial(self.builds, self.runner, cut.edits).is_quick()
+
     def saving_of(self, edits: Edits) -> int:
         """Measured by the preprocessor alone."""
         return Trial(self.builds, self.runner, within(edits, self.builds.uses)).saving()

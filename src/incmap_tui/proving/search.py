@@ -32,6 +32,8 @@ _LARGEST_BATCH = 8  # files for each compiler; a failure wastes the rest of its 
 class SearchResult(NamedTuple):
     selection: Selection
     verdicts: dict[Cut, Finding]  # of the cuts that fail alone, or leave a doubt
+    refused: list[Cut]  # by a compiler, alone or with the others
+    plainly_needed: set[Cut]
 
 
 class PatchSearch:
@@ -44,7 +46,7 @@ class PatchSearch:
         self._list = Shortlist(prover, self._model, moves=moves, guesses=guesses)
         self._verdicts: dict[Cut, Finding] = {}
         self._doubted: dict[Cut, Finding] = {}
-        self.refusals: dict[Cut, str] = {}  # by a compiler
+        self._refusals: dict[Cut, str] = {}
         self._kind = f"search {moves} {guesses}"
         self._repairs_tried: dict[tuple[Edits, str], list[Edits]] = {}
 
@@ -135,7 +137,7 @@ class PatchSearch:
         else:
             reason = f"it does not hold with the others: {reason}"
         self._list.failed_forms.add(candidate.form)
-        self.refusals[cut] = reason
+        self._refusals[cut] = reason
 
     def _place_of(self, target: CompileTarget, comparison: EditComparison) -> FileLine:
         places = comparison.errors[target].places
@@ -214,7 +216,7 @@ class PatchSearch:
             [sorted(form) for form in shortlist.failed_forms],
             [(sorted(form), sorted(more)) for form, more in shortlist.repairs.items() if more],
             [(sorted(cut.edits), each[:2]) for cut, each in self._verdicts.items()],
-            [(sorted(cut.edits), reason) for cut, reason in self.refusals.items()],
+            [(sorted(cut.edits), reason) for cut, reason in self._refusals.items()],
         )
 
     def _learn(self, lessons: Any) -> None:
@@ -227,7 +229,7 @@ class PatchSearch:
         shortlist.repairs.update({read(form): read(more) for form, more in repairs})
         for rows, (verdict, reason) in verdicts:
             self._verdicts[cuts[read(rows)]] = Finding(Verdict(verdict), reason, read(rows))
-        self.refusals = {cuts[read(rows)]: reason for rows, reason in refusals}
+        self._refusals = {cuts[read(rows)]: reason for rows, reason in refusals}
         for edits in cuts.keys() - set(map(read, chosen)):
             del shortlist.chosen[cuts[edits]]
             shortlist.left_out[cuts[edits]] = "it saves too little"
@@ -276,7 +278,7 @@ class PatchSearch:
                 break
             for cut, finding in ((list(findings)[place], each) for place, each in refused.items()):
                 del self._list.chosen[cut]
-                self.refusals[cut] = f"its last check fails: {finding.reason}"
+                self._refusals[cut] = f"its last check fails: {finding.reason}"
             self._list.update()
             self._compile_shortlist()
         scale = whole.saves / (self._list.saving or 1) if whole else 0
@@ -287,5 +289,6 @@ class PatchSearch:
             )
             for cut, finding in findings.items()
         }
-        left_out = self._list.left_out | self.refusals
-        return SearchResult(Selection(chosen, left_out, whole), self._verdicts | self._doubted)
+        left_out = self._list.left_out | self._refusals
+        selection, verdicts = Selection(chosen, left_out, whole), self._verdicts | self._doubted
+        return SearchResult(selection, verdicts, list(self._refusals), self._list.plainly_needed)

@@ -29,7 +29,7 @@ class Selector:
 
     def _reviewed(self, cut: Cut, finding: Finding, accepted: Edits) -> ChosenForm:
         prover = self._prover
-        edits, objection = prover.review.check(cut, finding.edits, accepted, moves=self._moves)
+        edits, objection, _ = prover.review.check(cut, finding.edits, accepted, moves=self._moves)
         if within(edits - finding.edits, prover.builds.uses):
             finding = finding._replace(saves=prover.saving_of(edits))
             if finding.saves <= 0 and not self._are_named:

@@ -38,6 +38,7 @@ class Shortlist:
         self._applied: Counter[Link] = Counter()
         self.chosen: dict[Cut, Candidate] = {}
         self.left_out: dict[Cut, str] = {}
+        self.plainly_needed: set[Cut] = set()  # the project's headers that their includers use
         # What the compilers have shown.
         self.failed_forms: set[Edits] = set()
         self.repairs: dict[Edits, Edits] = defaultdict(Edits)  # by the form
@@ -86,11 +87,13 @@ class Shortlist:
     def _candidate(self, cut: Cut, accepted: Edits) -> Candidate | None:
         """The first form that nothing speaks against."""
         for form in self._forms(cut, accepted):
-            edits, objection = self._checked(cut, form | self.repairs[form], accepted)
+            edits, objection, is_used = self._checked(cut, form | self.repairs[form], accepted)
             if not objection:
                 return Candidate(form, edits)
             if form == cut.edits:
                 self.left_out[cut] = objection
+                if is_used and cut.target in self._builds.uses:
+                    self.plainly_needed.add(cut)
         return None
 
     def _review_in_turn(self) -> None:
@@ -124,7 +127,9 @@ class Shortlist:
             model.apply(undone(changes[cut]))
             wanted.subtract(changes[cut])
             del self.chosen[cut]
-            self.left_out[cut] = "it saves too little" if saves > 0 else "it saves nothing"
+            reason = "it saves too little" if saves > 0 else "it saves nothing"
+            is_moved = candidate.edits != cut.edits
+            self.left_out[cut] = reason + ", once it is added where it is used" * is_moved
         self._applied = wanted
         return len(self.chosen) < count
 

@@ -16,7 +16,7 @@ from incmap_tui.proving.results import ObjectFile
 from incmap_tui.proving.targets import SYNTAX_CHECK, CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
 
-_NOISE_OF_ONE, _LEAST_NOISE = 0.3, 0.03  # shares of one compile's time, and of the sum of many
+_NOISE_OF_ONE, _LEAST_NOISE = 0.3, 0.06  # shares of one compile's time, and of the sum of many
 
 
 class Finding(NamedTuple):
@@ -93,13 +93,23 @@ class Trial:
         compiled = self._runner.compile([target], self._edits, SYNTAX_CHECK)[target]
         return compiled == ObjectFile()
 
+    def _includers(self, headers: list[CompileTarget]) -> list[CompileTarget]:
+        paths = {edit.path for edit in self._edits if edit.removed}
+        return [each for each in headers + self._sources if os.path.realpath(each.path) in paths]
+
+    def is_quick(self) -> bool:
+        """Whether few compiles settle it: one entry reads the files, or the includer fails."""
+        if len(self._sources) > len(self._builds.configurations):
+            includers = self._includers(header_targets(self._builds, self._paths))
+            self.comparison.check(includers[:1])
+            return bool(self.comparison.errors)
+        return True
+
     def run(self, *, is_last: bool = False) -> None:
         """The last check also compiles the entries whose text differs only in its line numbers."""
         comparison, headers = self.comparison, header_targets(self._builds, self._paths)
-        includers = {edit.path for edit in self._edits if edit.removed}
-        own = [each for each in headers + self._sources if os.path.realpath(each.path) in includers]
         done: set[CompileTarget] = set()
-        for stage in (own, headers, self._sources):
+        for stage in (self._includers(headers), headers, self._sources):
             for batch in _in_growing_batches(
                 [t for t in stage if t not in done], self._builds.jobs
             ):

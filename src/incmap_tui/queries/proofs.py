@@ -233,30 +233,34 @@ class ProofSession:
         left_out |= {edges[cut]: clean(reason) for cut, reason in selection.left_out.items()}
         return self._patch(selection, edges, left_out)
 
-    def search(self, keeps: Collection[Edge], *, moves: bool) -> tuple[list[Proof], Patch]:
-        """The best patch of all includes. The proofs are of those tried, and of the top ranked."""
-        scope, graph = self._scope, self._scope.graph
+    def search(
+        self, keeps: Collection[Edge], *, moves: bool, with_verdicts: bool = False
+    ) -> tuple[list[Proof], Patch]:
+        """The best patch of all includes. The proofs are of those tried, and of the top ranked.
+
+        `with_verdicts` also proves those that stay out, where that is quick.
+        """
+        scope, graph, prover = self._scope, self._scope.graph, self._prover
         wanted = (e for e in graph.edges() if graph.is_written(e) and role_of(graph, e) is None)
         edges = {cut: e for e in wanted if e not in keeps and (cut := self._cut_of(e))}
         is_small = len(self._builds.first.build.scans) <= _FEW_ENTRIES
-        search = PatchSearch(self._prover, moves=moves, guesses=not is_small)
-        selection, findings = search.run(edges)
-        findings |= {cut: choice.finding for cut, choice in selection.chosen.items()}
-        top = [edge for edge, _ in ranked(scope.ask(find_all_savings, graph))]
-        top = [edge for edge in top if self._cuts.get(edge) in edges][:PROVED_BY_DEFAULT]
-        tried = [*selection.chosen, *findings, *search.refusals]
-        listed = dict.fromkeys([*(edges[cut] for cut in tried), *top])
+        found = PatchSearch(prover, moves=moves, guesses=not is_small).run(edges)
+        chosen, reasons, _ = found.selection
+        findings = found.verdicts | {cut: form.finding for cut, form in chosen.items()}
+        by_saving = (self._cuts.get(edge) for edge, _ in ranked(scope.ask(find_all_savings, graph)))
+        top = [cut for cut in by_saving if cut and cut in edges][:PROVED_BY_DEFAULT]
+        top = [cut for cut in top if is_small or cut not in found.plainly_needed]
         proofs, left_out = [], {}
-        for edge in listed:
-            cut = self._cuts[edge]
-            proof = (
-                self.prove(edge) if is_small else self._proof(edge, findings.get(cut, _NOT_TRIED))
-            )
-            is_open = proof.verdict.works or not proof.is_tried
-            if is_open and cut in selection.left_out and cut not in selection.chosen:
-                left_out[edge] = clean(selection.left_out[cut])
+        for cut in dict.fromkeys([*chosen, *findings, *found.refused, *top]):
+            is_wanted = with_verdicts and cut not in findings
+            if is_small or (is_wanted and prover.is_quick_to_prove(cut)):
+                proof = self.prove(edges[cut])
+            else:
+                proof = self._proof(edges[cut], findings.get(cut, _NOT_TRIED))
+            if (proof.verdict.works or not proof.is_tried) and cut not in chosen:
+                left_out[proof.edge] = clean(reasons.get(cut, "it saves too little"))
             proofs.append(proof)
-        return proofs, self._patch(selection, edges, left_out)
+        return proofs, self._patch(found.selection, edges, left_out)
 
     def _patch(
         self, selection: Selection, edges: Mapping[Cut, Edge], left_out: dict[Edge, str]

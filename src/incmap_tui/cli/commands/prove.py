@@ -160,7 +160,6 @@ def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: Unit) -> Itera
 def _patch_notes(
     graph: Graph, proofs: list[Proof], patch: Patch, *, is_ranked: bool
 ) -> Iterator[str]:
-    """Most includes are plainly used, so of those that were not tried only a few are named."""
     untried = [proof for proof in proofs if not proof.is_tried and proof.edge in patch.left_out]
     for proof in (*(proof for proof in proofs if proof.is_tried), *untried[:_UNTRIED_SHOWN]):
         reason = patch.left_out.get(proof.edge)
@@ -189,7 +188,7 @@ def run(context: Context) -> int:
 
     def prove_all() -> tuple[list[Proof], Patch]:
         if is_search:
-            return session.search(plan.keeps, moves=args.moves)
+            return session.search(plan.keeps, moves=args.moves, with_verdicts=args.json)
         proofs = session.prove_each(edges)
         worthwhile = [proof for proof in proofs if proof.saves > 0 or not is_ranked]
         patch = session.make_patch(

@@ -26,6 +26,7 @@ _MOST_ROUNDS = 6
 class Checked(NamedTuple):
     edits: Edits  # with the includes for code that no build compiles
     objection: str = ""
+    is_used: bool = False  # the includer itself names something that the header owns
 
 
 class Review:
@@ -88,7 +89,8 @@ class Review:
             direct = list(finder.direct())
             for need in (need for need in direct if tests.issuperset(need.mention.tests)):
                 header = self._name_of(need.header)
-                return Checked(edits, f"{self._place(need)} uses {need.mention}, from {header}")
+                use = f"{self._place(need)} uses {need.mention}, from {header}"
+                return Checked(edits, use, is_used=True)
             needs = chain(direct, finder.unchecked(trusts_builds=not guesses))
             first = next(needs, None)
             if first is None:
