@@ -47,7 +47,7 @@ class Case:
 
     def moved(self, name, includer="a.h"):
         cut = self.cut(name, includer)
-        edits, objection = self.review.check(cut, cut.edits, moves=True)
+        edits, objection, _ = self.review.check(cut, cut.edits, moves=True)
         assert objection == ""
         return self.texts(edits)
 
