@@ -1,6 +1,7 @@
 """`incmap pch`: the headers to precompile."""
 
 import os
+from collections import defaultdict
 from collections.abc import Iterator
 
 from incmap_tui.cli import options
@@ -9,7 +10,7 @@ from incmap_tui.cli.finding import require_build
 from incmap_tui.export.pch_files import MARK, build_lines, file_name, header_text
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.pch import HIDES_INCLUDES, PchAdvice, PchGroup, PchHeader
-from incmap_tui.model.text import clean
+from incmap_tui.model.text import clean, first_few
 from incmap_tui.model.units import time_change
 from incmap_tui.queries.pch import advise_pch
 from incmap_tui.storage.files import cause_of, read_text, write_atomically
@@ -73,8 +74,11 @@ def _group_lines(group: PchGroup, place: int, top: str) -> Iterator[str]:
 def _report(advice: PchAdvice, top: str, *, is_written: bool) -> Iterator[str]:
     for place, group in enumerate(advice.groups):
         yield from _group_lines(group, place, top)
-    for name, cause in list(advice.left_out.items())[:_CAUSES_SHOWN]:
-        yield f"Left out {name}: {cause}."
+    by_cause = defaultdict(list)
+    for name, cause in advice.left_out.items():
+        by_cause[cause].append(name)
+    for cause, names in list(by_cause.items())[:_CAUSES_SHOWN]:
+        yield f"Left out {first_few(names)}: {cause}."
     yield from (*advice.notes, advice.verdict)
     if advice.groups[1:] and not is_written:
         yield "Only the first header is printed; --output DIR writes them all."
