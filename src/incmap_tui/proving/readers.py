@@ -46,6 +46,7 @@ class ReaderModel:
             self._taken_by[includer, target] |= ~self._readers[includer]
         self._changes: Counter[Link] = Counter()
         self.below = cache(lambda path: frozenset(self._below([path])))
+        self._size_below = cache(lambda path: sum(self._sizes.get(p, 0) for p in self.below(path)))
 
     def _link(self, includer: str, target: str) -> None:
         self._targets[includer].add(target)
@@ -101,10 +102,12 @@ class ReaderModel:
         self._readers.update(self._effect(change)[0])
         self._changes.update(change)
 
-    def most_saved_by(self, includer: str, target: str) -> int:
-        """If every other way to the target, and to all below it, went too."""
-        size = sum(self._sizes.get(path, 0) for path in self.below(target))
-        return round(size * self._readers[includer].bit_count())
+    def most_saved_by(self, includer: str, target: str, takers: Iterable[str] = ()) -> int:
+        """Were it the only way to the target. `takers` come to include the target themselves."""
+        readers = self._readers[includer]
+        for path in takers:
+            readers &= ~self._readers.get(path, 0)
+        return round(self._size_below(target) * readers.bit_count())
 
     def scans_changed_by(self, change: LinkChange) -> list[Scan]:
         changed = 0

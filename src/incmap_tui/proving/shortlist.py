@@ -1,15 +1,15 @@
 """The cuts that would make the best patch, as far as can be told without compiling."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, within
-from incmap_tui.proving.merging.review import Checked
+from incmap_tui.proving.merging.review import Additions, Checked
 from incmap_tui.proving.protected import why_protected
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.readers import Link, LinkChange, ReaderModel, undone
@@ -74,7 +74,10 @@ class Shortlist:
     def _check(self, cut: Cut, edits: Edits, accepted: Edits) -> Checked:
         if reason := why_protected(self._builds, cut, edits):
             return Checked(edits, reason)
-        checked = self._review.check(cut, edits, accepted, moves=self._moves, guesses=self._guesses)
+        may_pay = partial(self._may_pay, cut)
+        checked = self._review.check(
+            cut, edits, accepted, moves=self._moves, guesses=self._guesses, may_pay=may_pay
+        )
         reason = checked.objection or why_protected(self._builds, cut, checked.edits)
         if checked.edits != cut.edits and cut.directives[0].conditional:
             reason = reason or "it stands under an #if, which other files would have to repeat"
@@ -103,12 +106,20 @@ class Shortlist:
             if candidate := self._candidate(cut, accepted):
                 self.chosen[cut], accepted = candidate, accepted | candidate.edits
 
-    def _is_worth(self, cut: Cut, candidate: Candidate, saves: int) -> bool:
-        files = {edit.path for edit in candidate.edits if not edit.removed}
-        shares = _SHARES_TO_ADD + _SHARES_FOR_A_FILE * len(files) if files else 1
+    def _least_saving(self, cut: Cut, files_added_to: Collection[str]) -> float:
+        shares = _SHARES_TO_ADD + _SHARES_FOR_A_FILE * len(files_added_to) if files_added_to else 1
         if self._review.off_limits.is_public(cut.includer):
             shares = max(shares, _SHARES_IF_PUBLIC)
-        return saves >= self._least * shares
+        return self._least * shares
+
+    def _is_worth(self, cut: Cut, candidate: Candidate, saves: int) -> bool:
+        return saves >= self._least_saving(cut, {e.path for e in candidate.edits if not e.removed})
+
+    def _may_pay(self, cut: Cut, additions: Additions) -> bool:
+        target = cut.target if cut.target in self._builds.uses else f"<{cut.spelling[1:-1]}>"
+        takers = [path for path, header in additions if header == target]
+        most = self._model.most_saved_by(cut.includer, cut.target, takers)
+        return most >= self._least_saving(cut, {path for path, _ in additions})
 
     def _drop_idle(self) -> bool:
         """Each is weighed with all the others made, so those that save only together stay."""
@@ -157,8 +168,7 @@ class Shortlist:
         """Those that could save enough, were they the only way to their targets."""
         kept = []
         for cut in cuts:
-            most = self._model.most_saved_by(cut.includer, cut.target)
-            if self._is_worth(cut, Candidate(cut.edits, cut.edits), most):
+            if self._may_pay(cut, set()):
                 kept.append(cut)
             else:
                 self.left_out[cut] = "it saves too little"

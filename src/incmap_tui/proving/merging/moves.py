@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
@@ -19,6 +20,8 @@ def _shared(groups: Sequence[Tests]) -> Tests:
 class Mover:
     def __init__(self, graph: TextGraph, owners: Owners, placer: Placer) -> None:
         self._graph, self._owners, self._placer = graph, owners, placer
+        self._route = cache(self._find_route)
+        self._on_the_way_to = cache(lambda path: frozenset(graph.leading_to(path)))
 
     def _without_guard(self, path: str, tests: Tests) -> Tests:
         """One of an unusual form reads as a condition."""
@@ -36,14 +39,16 @@ class Mover:
         tests = _shared([link.tests for link in links_cut(self._graph, cut)])
         return self._without_guard(cut.includer, tests)
 
-    def _route(self, path: str, cut: Cut) -> tuple[IncludeLink | None, Tests]:
+    def _find_route(self, path: str, cut: Cut) -> tuple[IncludeLink | None, Tests]:
         """The file's first include that leads to the cut, and what must hold on the way."""
-        routes = []
+        routes, on_the_way = [], self._on_the_way_to(cut.includer)
         for first in self._graph.links_of(path, UNEDITED):
             reached = {first.target: self._without_guard(path, first.tests)}
-            waiting = [first.target] if first.directive else []
+            waiting = [first.target] if first.directive and first.target in on_the_way else []
             for node in waiting:
                 for link in self._graph.links_of(node, UNEDITED):
+                    if link.target not in on_the_way:
+                        continue
                     tests = together(
                         reached[node], self._without_guard(node, link.tests) if link.tests else ()
                     )
@@ -89,11 +94,7 @@ class Mover:
             where = ()
         if path == cut.includer and header == self.target_of(cut) and own.issuperset(where):
             return None
-        if (
-            not is_external(header)
-            and header in self._graph.leading_to(path)
-            and path != cut.includer
-        ):
+        if not is_external(header) and header in self._on_the_way_to(path) and path != cut.includer:
             return None  # it would close a cycle
         return self._placer.addition(
             path, header, together(where, self._tests_for(path, cut, header)), line

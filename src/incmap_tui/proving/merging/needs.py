@@ -182,7 +182,8 @@ class NeedFinder:
         words = re.findall(r"[a-z]{3,}", self._graph.builds.id_of(reader.path).lower())
         is_named_for_it = any(word in macro.lower() for word in words for macro in macros)
         is_all_at_risk = not reader.is_built and (is_named_for_it or not has_others)
-        is_explained = cache(lambda name: any(name in owners.names_of(node) for node in nearby))
+        known = [owners.names_of(node) for node in nearby]
+        is_explained = cache(lambda name: any(name in names for names in known))
         for name, mentions in reader.uses.by_name.items():
             for mention in mentions:
                 is_alike = macros & macros_in(mention.tests) if tests else mention.tests
@@ -230,10 +231,18 @@ class NeedFinder:
         return [*self._needs_of(path, path, trusts_builds=False)]
 
     def unchecked(self, *, trusts_builds: bool) -> Iterator[Need]:
-        """Those that no compiler of the builds would report, the nearest file's first."""
+        """Those that no compiler of the builds would report, the nearest file's first.
+
+        If headers have some, only those come: what they get may serve their includers too.
+        """
         edited, above = self._edited, self._graph.leading_to(self._cut.includer)
-        for path in above:
-            yield from self._needs_of(path, path, trusts_builds=trusts_builds)
+        is_header_in_need = False
+        for path in sorted(above, key=lambda path: not is_header(path)):
+            if is_header_in_need and not is_header(path):
+                return
+            for need in self._needs_of(path, path, trusts_builds=trusts_builds):
+                is_header_in_need |= is_header(path)
+                yield need
         # A header may lean on what its includer has read before it.
         all_above = sum(map(edited.bit_of, above))
         seen: dict[int, int] = defaultdict(lambda: all_above)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import groupby
 
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
@@ -27,9 +28,14 @@ class Replacer:
     ) -> None:
         self._graph, self._owners, self._off_limits = graph, owners, off_limits
         self._placer, self._mover = placer, mover
+        self._files_defining = cache(self._find_files_defining)
 
     def _text(self, path: str) -> str:
         return self._graph.text_of(path, UNEDITED).text
+
+    def _find_files_defining(self, name: str) -> list[str]:
+        paths = [path for path in self._graph.builds.uses if name in self._text(path)]
+        return [path for path in paths if name in self._owners.declared(path).classes]
 
     def _class_for(self, need: Need) -> ClassName | None:
         """Only one that the project itself defines."""
@@ -38,8 +44,7 @@ class Replacer:
             return None
         paths = [need.header]
         if name not in self._owners.declared(need.header).names:  # it only declares it too
-            paths = [path for path in builds.uses if name in self._text(path)]
-            paths = [path for path in paths if name in self._owners.declared(path).classes]
+            paths = self._files_defining(name)
         if len(paths) != 1 or _NAMESPACE_BY_MACRO.search(self._text(paths[0])):
             return None
         if why_not_editable(builds, paths[0]) or self._off_limits.why_vendored(paths[0]):

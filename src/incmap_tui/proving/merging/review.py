@@ -1,7 +1,7 @@
 """Whether a maintainer would merge a cut that compiles, and what else it would take."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -21,6 +21,10 @@ from incmap_tui.proving.merging.text_graph import TextGraph, is_external
 from incmap_tui.proving.protected import why_not_editable
 
 _MOST_ROUNDS = 6
+_TOO_WIDELY_USED = "it saves too little, once it is added where it is used"
+
+Additions = set[tuple[str, str]]
+"""Files, each with a header that it would get."""
 
 
 class Checked(NamedTuple):
@@ -81,9 +85,15 @@ class Review:
         return Checked(Edits(added))
 
     def _with_additions(
-        self, cut: Cut, edits: Edits, accepted: Edits, moves: bool, guesses: bool
+        self,
+        cut: Cut,
+        edits: Edits,
+        accepted: Edits,
+        moves: bool,
+        may_pay: Callable[[Additions], bool],
+        guesses: bool,
     ) -> Checked:
-        tests, whole = set(self._mover.tests_of_cut(cut)), edits
+        tests, whole, additions = set(self._mover.tests_of_cut(cut)), edits, Additions()
         for _ in range(_MOST_ROUNDS):
             finder = self._finder(cut, accepted | whole)
             direct = list(finder.direct())
@@ -97,7 +107,14 @@ class Review:
                 return Checked(whole)
             if not moves:
                 return Checked(edits, f"{self._why_needed(first)}; --moves adds it there")
-            more = self._additions(cut, [first, *needs])
+            found = []
+            for need in chain([first], needs):
+                found.append(need)
+                if (need.path, need.header) not in additions and not need.mention.tests:
+                    additions.add((need.path, need.header))
+                    if not may_pay(additions):
+                        return Checked(edits, _TOO_WIDELY_USED)
+            more = self._additions(cut, found)
             if more.objection:
                 return Checked(edits, more.objection)
             whole |= more.edits
@@ -111,14 +128,16 @@ class Review:
         *,
         moves: bool,
         guesses: bool = False,
+        may_pay: Callable[[Additions], bool] = lambda _: True,
     ) -> Checked:
         """`edits` are the cut's, and `accepted` the patch so far: two may be fit only apart.
 
         With `guesses`, the names in a file count even where a compiler could judge them.
+        `may_pay` ends the search for needs early, in a large checkout.
         """
         if reason := self.why_off_limits(cut, edits):
             return Checked(edits, clean(reason))
-        checked = self._with_additions(cut, edits, accepted, moves, guesses)
+        checked = self._with_additions(cut, edits, accepted, moves, may_pay, guesses)
         return checked._replace(objection=clean(checked.objection))
 
     def replacements(self, cut: Cut, accepted: Edits = UNEDITED) -> Iterator[Edits]:
