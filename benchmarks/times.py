@@ -140,7 +140,7 @@ def compare_pch(database: str) -> None:
     print(f"| {os.path.basename(builds.first.layout.top)} | {' | '.join(cells)} |", flush=True)
     for group in advice.groups:
         print(" ", group.title, *(header.spelling for header in group.headers), group.skipped)
-    print(" ", advice.verdict, advice.left_out, flush=True)
+    print(" ", advice.verdict, flush=True)
 
 
 def main() -> None:

@@ -158,6 +158,31 @@ def test_the_cmake_lines_build_and_leave_nothing_to_change(project, library, adv
     assert advice(project)["groups"] == []  # it has just the right one
 
 
+@pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja"])
+def test_targets_reuse_the_header_of_one_that_needs_no_other(
+    gcc_project, library, advice, generator
+):
+    require("cmake")
+    require("ninja" if generator == "Ninja" else "make")
+    files = {name: f"#include <big.h>\nint {name[:2]};\n" for name in SOURCES}
+    lists = f"""cmake_minimum_required(VERSION 3.18)
+        project(p CXX)
+        set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+        include_directories(SYSTEM {library})
+        add_library(app {" ".join(SOURCES[:4])})
+        add_library(base {" ".join(SOURCES[4:])})
+        target_link_libraries(app base)
+        """
+    gcc_project.write(files | {"CMakeLists.txt": lists})
+    configure = ["cmake", "-G", generator, "-S", gcc_project.top, "-B", gcc_project.build]
+    subprocess.run(configure, check=True, capture_output=True)
+    lines = advice(gcc_project)["groups"][0]["build_lines"]
+    assert "target_precompile_headers(app REUSE_FROM base)" in lines
+    gcc_project.write({"CMakeLists.txt": lists + "\n".join(lines).partition("# Meson")[0]})
+    subprocess.run(["cmake", "--build", gcc_project.build], check=True, capture_output=True)
+    assert len(list(gcc_project.build.rglob("*.gch"))) == 1
+
+
 def test_a_present_header_is_told_what_to_add_and_drop(project, library, advice, monkeypatch):
     monkeypatch.setattr("incmap_tui.precompiling.advisor.WORTHWHILE", -1)
     project.write({"pch.h": "#include <rare.h>\n#include <big.h>\n"})

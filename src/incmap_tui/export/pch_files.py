@@ -28,7 +28,7 @@ def _cmake_path(path: str) -> str:
     return '"${CMAKE_SOURCE_DIR}/' + re.sub(r'([\\"$;])', r"\\\1", path) + '"'
 
 
-def _cmake_lines(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str]:
+def _cmake_list(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str]:
     yield f"target_precompile_headers({target.name} PRIVATE"
     for spelling, path in group.headers:
         is_angled = spelling.startswith("<")
@@ -38,6 +38,13 @@ def _cmake_lines(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str
             item = f"$<$<COMPILE_LANGUAGE:{language}>:{item.replace('>', '$<ANGLE-R>')}>"
         yield f"  {item}" if re.fullmatch(r"<[\w./+-]+>", item) else f'  "{item}"'
     yield ")"
+
+
+def _cmake_lines(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str]:
+    if target.reuses:
+        yield f"target_precompile_headers({target.name} REUSE_FROM {target.reuses})"
+    else:
+        yield from _cmake_list(group, target, top)
     if target.skipped:
         yield "set_source_files_properties("
         yield from (f"  {_cmake_path(source)}" for source in target.skipped)
@@ -47,7 +54,9 @@ def _cmake_lines(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str
 def build_lines(group: PchGroup, name: str, top: str) -> Iterator[str]:
     """For CMake, Meson and make. `name` is that of the header's file."""
     unnamed = [BuildTarget("cmake", "TARGET", list(group.skipped), has_other_language=False)]
-    yield "# CMake 3.18 or later, after the target"
+    yield "# CMake 3.18 or later, at the end of the top CMakeLists.txt"
+    if sum(not target.reuses for target in group.targets) > 1:
+        yield "# (each list is precompiled anew, and the time above counts only one)"
     for target in [target for target in group.targets if target.system == "cmake"] or unnamed:
         yield from _cmake_lines(group, target, top)
     names = [target.name for target in group.targets if target.system == "meson"]

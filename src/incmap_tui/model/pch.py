@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from incmap_tui.model.text import count_of
+from incmap_tui.model.text import count_of, first_few
 from incmap_tui.model.units import time_change
 
 WORTHWHILE = 0.05  # of the compile time
@@ -22,6 +22,7 @@ class BuildTarget(NamedTuple):
     name: str
     skipped: list[str]  # its sources of this language that must not use the header
     has_other_language: bool
+    reuses: str = ""  # the target whose precompiled header it takes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +43,7 @@ class PchGroup:
 
     @property
     def title(self) -> str:
-        names = ", ".join(target.name for target in self.targets)
+        names = first_few([target.name for target in self.targets])
         files = count_of(len(self.sources), f"{self.language.upper()} file")
         return f"{files} of {names}" if names else files
 

@@ -10,8 +10,9 @@ from incmap_tui.model.pch import WORTHWHILE, PchAdvice, PchGroup
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, count_of, first_few
+from incmap_tui.precompiling.build_targets import find_targets
 from incmap_tui.precompiling.candidates import Candidates, ProjectHeaders
-from incmap_tui.precompiling.groups import Group, Member, find_groups, find_targets
+from incmap_tui.precompiling.groups import Group, Member, find_groups
 from incmap_tui.precompiling.macros import MACRO_FLAGS, MacroUses
 from incmap_tui.precompiling.measuring import (
     CannotPrecompile,
@@ -92,7 +93,7 @@ class _Advisor:
             headers=proposal.headers,
             sources=sorted({id_of(member.scan.source) for member in users}),
             skipped={id_of(m.scan.source): clean(cause) for m, cause in skipped.items()},
-            targets=find_targets(self._builds.first.build, [m.scan for m in users], id_of),
+            targets=find_targets(self._builds, [member.scan for member in users]),
             seconds_before=seconds,
             seconds_after=seconds - before.seconds - saved + after.seconds,
             present=id_of(group.present) if group.present else "",
@@ -157,7 +158,9 @@ def advise(settings: Settings, progress: Progress) -> PchAdvice:
         files = count_of(len(failing), "file")
         advisor.notes.append(f"{files} of the build could not be compiled: {first_few(failing)}.")
     if any(flag.name.startswith("-flto") for g in groups for flag in g.first.command.flags):
-        advisor.notes.append("With -flto the link is not timed.")
+        advisor.notes.append(
+            "With -flto the link is not timed; GCC makes each file's code instead."
+        )
     is_worthwhile = _saved(kept) >= WORTHWHILE * total
     return PchAdvice(
         groups=sorted(kept, key=lambda group: -len(group.sources)) if is_worthwhile else [],

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Mapping
 
 from incmap_tui.precompiling.candidates import Candidates
 
-# Each is a share of the time that a header takes to parse. They were fitted to real projects.
+# Each is a share of the time that a header takes to parse. `benchmarks/times.py` checks the choice.
 _TO_MAKE = 1.6
-_TO_LOAD = 0.12  # in each member, whether it needs the header or not
-_LEAST_GAIN = 0.002  # of the time that all the members spend on headers
+_TO_LOAD = 0.1  # in each member, whether it needs the header or not
+_LEAST_GAIN = 0.001  # of the time that all the members spend on headers
 
 
 class Chooser:

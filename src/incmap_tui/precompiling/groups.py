@@ -1,22 +1,16 @@
 """Which of a build's source files can share a precompiled header."""
 
 import os
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from incmap_tui.compiling.flags import FOLDER_FLAGS, PCH_FLAG, PRECOMPILED_SUFFIXES, Flag
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.compiling.scans import Build, Scan
-from incmap_tui.model.pch import BuildTarget
 
 _LANGUAGES = ("c", "c++", "objective-c", "objective-c++")
-_TARGET_FOLDERS = {
-    "cmake": re.compile(r"CMakeFiles/([\w.+-]+)\.dir/"),
-    "meson": re.compile(r"(?:^|/)(?:lib(?=[^/]*\.(?:a|so)\b))?([\w+-]+)[\w.]*\.p/"),
-}
 
 
 def reach(starts: Iterable[str], includes: Mapping[str, Iterable[str]]) -> set[str]:
@@ -107,7 +101,8 @@ def _sharing_key(member: Member) -> object:
     """Warnings and search folders may differ; a header must then be the same file for all."""
     command = member.plain.command
     flags = [f for f in command.flags if f.name not in FOLDER_FLAGS and not f.name.startswith("-W")]
-    return command.compiler, command.language, tuple(flags), command.for_objects, member.present
+    last_of_each = tuple(dict.fromkeys(reversed(flags)))
+    return command.compiler, command.language, last_of_each, command.for_objects, member.present
 
 
 def find_groups(build: Build) -> list[Group]:
@@ -123,29 +118,3 @@ def find_groups(build: Build) -> list[Group]:
             member = Member(scan, _present_header(scan, compiled))
             members[_sharing_key(member)].append(member)
     return sorted(map(Group, members.values()), key=lambda group: -len(group.members))
-
-
-def _targets_of(build: Build, scan: Scan) -> set[tuple[str, str]]:
-    return {
-        (system, found[1])
-        for output in build.objects.get(scan.command, ())
-        for system, pattern in _TARGET_FOLDERS.items()
-        if (found := pattern.search(output))
-    }
-
-
-def find_targets(
-    build: Build, users: Sequence[Scan], id_of: Callable[[str], str]
-) -> list[BuildTarget]:
-    """Those that the database shows for these files."""
-    scans_of: dict[tuple[str, str], list[Scan]] = defaultdict(list)
-    for scan in build.scans:
-        for target in _targets_of(build, scan) if not scan.command.compiles_header else ():
-            scans_of[target].append(scan)
-    language, targets = users[0].command.language, []
-    for (system, name), scans in sorted(scans_of.items()):
-        others = set(scans).difference(users)
-        if len(others) < len(set(scans)):
-            skipped = sorted(id_of(s.source) for s in others if s.command.language == language)
-            targets.append(BuildTarget(system, name, skipped, len(skipped) < len(others)))
-    return targets

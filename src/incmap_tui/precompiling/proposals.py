@@ -13,7 +13,7 @@ from incmap_tui.precompiling.measuring import CannotPrecompile, PchCompiler, Pre
 
 _MOST_ATTEMPTS = 8
 _MOST_MEMBERS_LOST = 0.2  # to a header that they do not read, and that would add code to them
-_WORTH_MENTIONING = 10  # times the least gain
+_WORTH_MENTIONING = 20  # times the least gain
 _ADDS_CODE = "it would add code, such as an initialiser, to files that do not include it"
 
 
