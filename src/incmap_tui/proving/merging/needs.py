@@ -62,6 +62,7 @@ class NeedFinder:
         self._links = links_cut(graph, cut)
         self._lost = cache(self._find_lost)
         self._kept = cache(self._find_kept)
+        self._near, self._is_explained = cache(self._find_near), cache(self._find_explained)
         self._below = sum(map(self._edited.bit_of, self._find_lost(0)[0]))
 
     def _find_lost(self, still_read: int) -> tuple[Lost, dict[str, list[str]]]:
@@ -177,28 +178,29 @@ class NeedFinder:
     def _unexplained(self, reader: _FileInContext, header: str, tests: Tests) -> Iterator[Mention]:
         """Those that may come from a header that nothing is known of, such as <windows.h>."""
         owners, macros = self._owners, macros_in(tests)
-        nearby = list(self._edited.nodes_in(self._edited.possibly_read(reader.within)))
-        has_others = any(owners.is_unknown(node) and node != header for node in nearby)
         words = re.findall(r"[a-z]{3,}", self._graph.builds.id_of(reader.path).lower())
         is_named_for_it = any(word in macro.lower() for word in words for macro in macros)
-        is_all_at_risk = not reader.is_built and (is_named_for_it or not has_others)
-        known = [owners.names_of(node) for node in nearby]
-        is_explained = cache(lambda name: any(name in names for names in known))
-        for name, mentions in reader.uses.by_name.items():
-            for mention in mentions:
-                is_alike = macros & macros_in(mention.tests) if tests else mention.tests
-                looks_foreign = mention.usage == Usage.CALL or (name[0].isupper() and name[2:])
-                if not (looks_foreign and (is_alike or is_all_at_risk)):
-                    continue
-                if mention.access != Access.PLAIN or mention.usage == Usage.TEST:
-                    continue
-                if exclude_each_other(tests, mention.tests) or name == "typeid":
-                    continue
-                if is_explained(name) or owners.standard_owner(mention, reader.uses):
-                    continue
-                holding = together(mention.tests, tests)
-                if header not in self._kept(reader.path, reader.within, holding, False):
-                    yield mention
+        is_all_at_risk = not reader.is_built and (
+            is_named_for_it or all(node == header for node in self._unknown_near(reader.within))
+        )
+        for mention in owners.foreign_mentions(reader.path):
+            is_alike = mention.tests and (not tests or macros & macros_in(mention.tests))
+            if not (is_alike or is_all_at_risk) or exclude_each_other(tests, mention.tests):
+                continue
+            if self._is_explained(reader.within, mention.name):
+                continue
+            holding = together(mention.tests, tests)
+            if header not in self._kept(reader.path, reader.within, holding, False):
+                yield mention
+
+    def _find_near(self, path: str) -> list[str]:
+        return list(self._edited.nodes_in(self._edited.possibly_read(path)))
+
+    def _unknown_near(self, path: str) -> Iterator[str]:
+        return filter(self._owners.is_unknown, self._near(path))
+
+    def _find_explained(self, path: str, name: str) -> bool:
+        return any(name in self._owners.names_of(node) for node in self._near(path))
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
         lost, by_name = self._lost(self._lost_by(within))

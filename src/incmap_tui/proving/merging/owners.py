@@ -54,6 +54,7 @@ class Owners:
         self.given_by = cache(self._given_by)
         self.names_of = cache(self._names_of)
         self.with_brought = cache(self._with_brought)
+        self.foreign_mentions = cache(self._foreign_mentions)
         self._own_names = cache(self._read_own_names)
 
     def _declared(self, path: str, edits: Edits = UNEDITED) -> Declared:
@@ -168,6 +169,18 @@ class Owners:
         """For a name that a file has from some header by chance."""
         nodes = _standard_nodes_by_name().get(mention.name, ())
         return next((n for n in nodes if self.owns_by_the_standard(n, mention, uses)), None)
+
+    def _foreign_mentions(self, path: str) -> list[Mention]:
+        """Those that look like another platform's function, type or macro."""
+        uses = self.uses_of(path)
+        return [
+            mention
+            for name, mentions in uses.by_name.items()
+            for mention in mentions
+            if mention.usage == Usage.CALL or (name[0].isupper() and name[2:])
+            if mention.access == Access.PLAIN and mention.usage != Usage.TEST
+            if name != "typeid" and not self.standard_owner(mention, uses)
+        ]
 
     def name_of(self, node: str) -> str:
         return node if is_external(node) else os.path.basename(node)
