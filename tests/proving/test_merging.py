@@ -157,6 +157,7 @@ def test_a_file_keeps_the_header_that_owns_a_name_it_uses(case, header, code, is
         ("t/x_test.cpp", "Big big;", "t/x_test.cpp:2 may need big.h for Big, and no named build"),
         ("t/x_test.cpp", '#include "big.h"\nBig big;', ""),
         ("t/x_test.cpp", "#include <gtest.h>\nTEST(A, B) {}", ""),
+        ("win/io.cpp", "namespace App::Io {}\nusing namespace App;", ""),
         ("win/io.cpp", "#include <other.h>\nDWORD error;", "<windows.h> for DWORD"),
     ],
 )

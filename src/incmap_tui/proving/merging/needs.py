@@ -200,7 +200,11 @@ class NeedFinder:
         return filter(self._owners.is_unknown, self._near(path))
 
     def _find_explained(self, path: str, name: str) -> bool:
-        return any(name in self._owners.names_of(node) for node in self._near(path))
+        owners, nodes = self._owners, self._near(path)
+        if any(name in owners.names_of(node) for node in nodes):
+            return True
+        own = (owners.declared(node) for node in nodes if not is_external(node))
+        return any(name in namespaces for each in own for namespaces in each.openings)
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
         lost, by_name = self._lost(self._lost_by(within))
