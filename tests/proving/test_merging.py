@@ -26,7 +26,7 @@ class Case:
         project.write({"m.cpp": '#include "a.h"\n', "big.h": BIG} | files).compile("m.cpp")
         self.top = project.top
         self.builds = Builds(Settings(builds=(str(project.build),), never=never), no_progress)
-        self.review = Review(self.builds)
+        self.review = Review(self.builds, expanded=lambda _: "")
 
     def cut(self, name, includer="a.h"):
         path = str(self.top / includer)

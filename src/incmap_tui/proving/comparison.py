@@ -18,6 +18,7 @@ _REAL = CompileMode()
 _LINES_KEPT = CompileMode(keeps_lines=True)
 _PLAIN = CompileMode(is_plain=True)
 _PLAIN_LINES_KEPT = CompileMode(keeps_lines=True, is_plain=True)
+_STREAMS_NOT_STARTED = CompileMode(keeps_lines=True, starts_streams=False)
 
 
 class EditComparison:
@@ -122,6 +123,20 @@ class EditComparison:
         pairs = ((file, before.code.get(path, file)) for path, file in after.code.items())
         return any(new.name != old.name for new, old in pairs)
 
+    def _may_do_without_iostream(self, target: CompileTarget) -> bool:
+        """If an include that led to it is replaced, and no code runs before `main` any more."""
+        replaced = {e.path for e in self._edits if e.removed} & {
+            e.path for e in self._edits if e.added
+        }
+        files = target.scan.files if replaced else ()
+        direct = [f.path for f in files if any(i.spelling == "<iostream>" for i in f.includes)]
+        if all(
+            f.path not in replaced for f in self._builds.headers_leading_to(target.scan, direct)
+        ):
+            return False
+        code = self._runner.code_of(target, self._edits, _REAL)
+        return code is not None and code.is_elf and not code.has_initialiser
+
     def _compare_objects(self, targets: Sequence[CompileTarget]) -> None:
         differing = self._differing(targets, _REAL)
 
@@ -136,6 +151,8 @@ class EditComparison:
                 self.excused.add(excuse)
 
         look_again(_PLAIN, [target for target in differing if target in self._not_elf])
+        streamless = list(filter(self._may_do_without_iostream, differing))
+        look_again(_STREAMS_NOT_STARTED, streamless, "the initialiser of <iostream>")
         look_again(_LINES_KEPT, [t for t in differing if t not in self._not_elf], "line numbers")
         respelled = list(filter(self._has_respelled_files, differing))
         look_again(_PLAIN_LINES_KEPT, respelled, "how __FILE__ is spelled")

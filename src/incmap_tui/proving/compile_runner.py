@@ -38,7 +38,7 @@ class CompileRunner:
         self, target: CompileTarget, text: PreprocessedText, edits: Edits, mode: CompileMode
     ) -> str:
         shifting = [] if mode.keeps_lines else sorted(within(edits, text.files))
-        how = target.header, target.with_forced, mode.is_plain, mode.syntax_only, shifting
+        how = target.header, target.with_forced, mode._replace(keeps_lines=False), shifting
         return digest([self.mark_of(target.scan), text.digest, repr(how)])
 
     def _output(self, key: str) -> str:

@@ -43,6 +43,10 @@ class ObjectCode(NamedTuple):
     def digest(self) -> str:
         return hashlib.sha256(b"".join(part.content for part in self.parts)).hexdigest()
 
+    @property
+    def has_initialiser(self) -> bool:
+        return any(part.name.startswith((*_INITIALISER, ".init_array")) for part in self.parts)
+
 
 def _digest(*values: object, data: bytes = b"") -> bytes:
     return hashlib.sha256(repr(values).encode() + data).digest()

@@ -39,9 +39,9 @@ class Prover:
         started = time.time_ns()
         self.builds = builds = Builds(settings, forecast)
         self.watch = FileWatch(builds, started)
-        self.review = Review(builds)
         self.weigh, self.forecast = weigh, forecast
         self.runner = CompileRunner(builds, scratch, weigh, forecast)
+        self.review = Review(builds, self.runner.texts.expanded)
         databases = [configuration.build.database for configuration in builds.configurations]
         self._entry = CacheEntry(databases, [], kind="findings") if settings.use_cache else None
         stored = self._entry.read_bytes() if self._entry else None

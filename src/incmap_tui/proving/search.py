@@ -125,7 +125,9 @@ class PatchSearch:
         """A verdict is about the cut alone, so it is tried alone."""
         candidate = self._list.chosen[cut]
         alone = self._check([target], self._edits([cut]), syntax_only=syntax_only)
-        if error := alone.errors.get(target):
+        if candidate.form != cut.edits:
+            reason = f"what could take its place does not hold: {reason}"
+        elif error := alone.errors.get(target):
             reason = error.message + self._builds.place_words_of(target.scan)
             if self._moves or self._place_of(target, alone).file == cut.includer:
                 self._verdicts.setdefault(cut, Finding(Verdict.NEEDED, reason, cut.edits))
@@ -257,9 +259,10 @@ class PatchSearch:
             has_held &= self._settle(self._sources(), (_HEADERS_SHARE, 0.95), syntax_only=False)
 
     def _findings(self) -> dict[Cut, Finding]:
+        uses = self._builds.uses
         return {
             cut: Finding(
-                Verdict.REMOVABLE if each.edits == cut.edits else Verdict.MOVABLE,
+                Verdict.MOVABLE if within(each.edits - cut.edits, uses) else Verdict.REMOVABLE,
                 "proved with the other cuts of the patch",
                 each.edits,
                 each.saves,

@@ -107,6 +107,8 @@ class Shortlist:
                 self.chosen[cut], accepted = candidate, accepted | candidate.edits
 
     def _least_saving(self, cut: Cut, files_added_to: Collection[str]) -> float:
+        if not (files_added_to or self._guesses):  # a small project can afford every plain cut
+            return 1
         shares = _SHARES_TO_ADD + _SHARES_FOR_A_FILE * len(files_added_to) if files_added_to else 1
         if self._review.off_limits.is_public(cut.includer):
             shares = max(shares, _SHARES_IF_PUBLIC)

@@ -25,6 +25,7 @@ class CompileMode(NamedTuple):
     keeps_lines: bool = False  # each line has the number that it had unedited
     is_plain: bool = False  # the same text, with no debug data, LTO, sanitizers or file names
     syntax_only: bool = False
+    starts_streams: bool = True  # as libstdc++'s <iostream> does in each file, before GCC 13
 
 
 SYNTAX_CHECK = CompileMode(keeps_lines=True, syntax_only=True)
@@ -129,6 +130,8 @@ def flags_for(target: CompileTarget, mode: CompileMode, root: str) -> list[str]:
     if mode.syntax_only or not target.makes_object:
         return ["-c" if target.is_assembly else "-fsyntax-only"]
     flags = _plain_flags(target) if mode.is_plain else _real_flags(target, root)
+    if not mode.starts_streams:
+        flags += ["-w", "-D__ioinit=__ioinit()"]  # the variable becomes a function, never called
     # So that each function, variable and string can be compared by itself.
     flags += [
         "-ffunction-sections",

@@ -134,6 +134,14 @@ class Preprocessor:
                 return target, relevant
         return target, edits
 
+    def expanded(self, path: str) -> str:
+        """The code of one of the project's files, as the first entry to read it has it."""
+        target = CompileTarget(self._builds.uses[path][0].scan)
+        text = self.preprocess([target], UNEDITED)[target]
+        file = text.code.get(path) if isinstance(text, PreprocessedText) else None
+        pieces = (piece for piece in file.pieces if piece[:1] != b"\0") if file else ()
+        return os.fsdecode(b" ".join(pieces))
+
     def preprocess(
         self, targets: Sequence[CompileTarget], edits: Edits
     ) -> dict[CompileTarget, Text]:

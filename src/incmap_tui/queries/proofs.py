@@ -252,7 +252,8 @@ class ProofSession:
         top = [cut for cut in top if is_small or cut not in found.plainly_needed]
         proofs, left_out = [], {}
         for cut in dict.fromkeys([*chosen, *findings, *found.refused, *top]):
-            is_wanted = with_verdicts and cut not in findings
+            is_replaced = cut in chosen and chosen[cut].is_replaced  # a verdict is of the bare cut
+            is_wanted = with_verdicts and (cut not in findings or is_replaced)
             if is_small or (is_wanted and prover.is_quick_to_prove(cut)):
                 proof = self.prove(edges[cut])
             else:

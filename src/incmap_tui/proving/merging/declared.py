@@ -44,6 +44,11 @@ class Declared:
     classes: dict[str, ClassName | None] = field(default_factory=dict)  # None: not to be declared
     # For each namespace that is opened under no `#if`, the line of its first `{`.
     openings: dict[tuple[str, ...], int] = field(default_factory=dict)
+    namespace_of: dict[str, str] = field(default_factory=dict)  # the innermost, of each name
+    usings: set[str] = field(default_factory=set)  # `using namespace X;`
+    # The names in each declaration that adds none: an operator, a specialisation, a member's body.
+    extensions: list[set[str]] = field(default_factory=list)
+    calls_macros: bool = False  # where they may declare something
 
 
 def is_name(token: str) -> bool:
@@ -76,11 +81,24 @@ def _declarators(head: list[str]) -> Iterator[str]:
             name = "" if before in ("::", "~", *CLASS_KEYS) else token
 
 
+def _extended_by(statement: list[str], head: list[str]) -> Iterable[str]:
+    """`head` is the statement without what stands in parentheses or angles."""
+    title = head[: next((n for n, t in enumerate(head) if t in (_GROUP, "=", ":")), len(head))]
+    title = [token for token in title if token != "~"]
+    if title[-2:-1] == ["::"] and "using" not in head:
+        return title[-3:-2] if is_name(title[-1]) or title[-1] == "operator" else ()
+    if "operator" in statement:
+        return statement[statement.index("operator") :]
+    is_specialised = statement[:3] == ["template", "<", ">"] or statement[-1:] == [">"]
+    return statement if is_specialised and "template" in head and "=" not in head else ()
+
+
 class _ScopeReader:
     def __init__(self) -> None:
         self.declared = Declared()
         self._scopes = [_Scope("namespace")]
         self._head: list[str] = []  # the statement so far, with each `(...)` as one token
+        self._statement: list[str] = []  # the same in full
         self._group: list[str] = []
         self._depth = 0  # of parentheses
         self._is_conditional = False
@@ -94,6 +112,7 @@ class _ScopeReader:
 
     def _declare_globally(self, names: list[str]) -> None:
         self.declared.names.update(names)
+        self.declared.namespace_of |= dict.fromkeys(names, "".join(self._namespaces()[-1:]))
         self.declared.everywhere.update(() if self._is_conditional else names)
 
     def _namespaces(self) -> tuple[str, ...]:
@@ -101,6 +120,7 @@ class _ScopeReader:
 
     def _close_group(self) -> None:
         head, group = self._head, self._group
+        self.declared.calls_macros |= len(head) == 1 and self._scopes[-1].kind != "class"
         if group[:1] == ["*"] and head[-1:] != [_GROUP]:
             head += [*filter(is_name, group)][:1]  # a pointer to a function
         elif head and _ATTRIBUTE.fullmatch(head[-1]):
@@ -130,8 +150,18 @@ class _ScopeReader:
             return _Scope("class", resumed=("int",))
         return _Scope("body" if title[:1] in (["class"], ["struct"]) else "enum", resumed=("int",))
 
+    def _end_head(self) -> list[str]:
+        head, statement = _without_angles(self._head), self._statement
+        if self._scopes[-1].kind == "namespace":
+            after = statement[statement.index("operator") + 1 :] if "operator" in statement else []
+            if after[:1] == [STRING]:  # a literal's suffix
+                self._declare(after[1:2])
+            elif names := set(filter(is_name, _extended_by(statement, head))):
+                self.declared.extensions.append(names)
+        return head
+
     def _open(self, line: int) -> _Scope:
-        head = _without_angles(self._head)
+        head = self._end_head()
         if "namespace" in head:
             names = tuple(filter(is_name, head[head.index("namespace") :]))
             names = names if names and "inline" not in head else ("",)
@@ -147,10 +177,12 @@ class _ScopeReader:
         return _Scope("body")
 
     def _end_statement(self) -> None:
-        head = _without_angles(self._head)
-        if "friend" in head or "namespace" in head:
+        head = self._end_head()
+        if "friend" in head:
             return
-        if "using" in head and "=" not in head:
+        if head[:2] == ["using", "namespace"]:
+            self.declared.usings.add(head[-1])
+        elif "using" in head and "=" not in head:
             self._declare(filter(is_name, head[-1:]))
         elif len(head) > 1 and head[-2] in CLASS_KEYS and "typedef" not in head:
             self.declared.forward.add(head[-1])
@@ -159,6 +191,9 @@ class _ScopeReader:
 
     def _take(self, token: str, line: int) -> None:
         kind = self._scopes[-1].kind
+        if kind == "namespace" and token not in "{};":
+            self._statement = self._statement if self._head or self._depth else []
+            self._statement.append(token)
         if token == "}" and not self._depth:
             self._head = list(self._scopes.pop().resumed if self._scopes[1:] else ())
         elif kind == "body":
@@ -193,6 +228,8 @@ class _ScopeReader:
             self._at_if.pop()
         elif word == "define":
             self._declare_globally(stretch.tokens[:1])
+        elif word == "undef":
+            self.declared.extensions.append(set(stretch.tokens[:1]))
         elif not word:
             for token, line in zip(stretch.tokens, stretch.lines, strict=True):
                 self._take(token, line)

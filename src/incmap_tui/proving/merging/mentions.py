@@ -1,15 +1,16 @@
 """The names that a file uses, and how."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from incmap_tui.proving.merging.branches import Tests
 from incmap_tui.proving.merging.declared import CLASS_KEYS, KEYWORDS
 from incmap_tui.proving.merging.tokens import Stretch
+from incmap_tui.proving.merging.typed_names import TypedNames
 
-_MACRO_NAME = re.compile(r"assert|_?[A-Z][A-Z\d_]+")
+_MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
 _TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")
 _INNER_NAMESPACES = ("ranges", "pmr", "literals")
 _DIRECTIVES_WITH_CODE = ("define", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
@@ -38,6 +39,7 @@ class Mention(NamedTuple):
     tests: Tests
     # A compiler may not have looked at it: it stands in a branch, a directive or a macro's call.
     is_hidden: bool
+    is_declarator: bool = False  # a type stands before it
 
     @property
     def is_member(self) -> bool:
@@ -51,6 +53,7 @@ class Mentions(NamedTuple):
     lines: dict[Mention, int]  # of the first of each
     variables: set[str]  # names in lower case that it gives to its own variables
     rooted: set[str]  # those that it writes as `::name`, past any member of its own
+    typed: TypedNames
 
 
 def _access(tokens: list[str], place: int) -> Access:
@@ -65,6 +68,17 @@ def _access(tokens: list[str], place: int) -> Access:
     return Access.PLAIN if is_global and tokens[place - 2] != ">" else Access.SCOPED
 
 
+def _name_at(tokens: list[str], place: int, depth: int) -> str:
+    """Some needs of a header are not spelled as a name."""
+    token = tokens[place]
+    if token.isidentifier():
+        is_placed = token == "new" and tokens[place + 1] == "(" and tokens[place - 1] != "operator"
+        return token if token not in KEYWORDS or token == "bool" or is_placed else ""
+    if token == ":" and depth and tokens[place + 1] == "{":
+        return "initializer_list"
+    return token[token.index("_") :] if token[0].isdigit() and "_" in token else ""
+
+
 def _usage(tokens: list[str], place: int) -> Usage:
     after = tokens[place + 1 + (tokens[place + 1] == "const")]
     is_declaration = after == ";" and tokens[place - 1] in CLASS_KEYS
@@ -72,6 +86,8 @@ def _usage(tokens: list[str], place: int) -> Usage:
     if after in ("*", "&", "&&") or is_declaration or is_shared:
         return Usage.POINTER
     is_in_signature = after.isidentifier() and tokens[place + 2] in ("(", ")", ",")
+    if after in (")", ",") and tokens[place - 1] in ("(", ",") and tokens[place][0].isupper():
+        is_in_signature = tokens[place - 2] not in ("sizeof", "alignof")
     if is_in_signature or (after == ">" and tokens[place - 2] == "unique_ptr"):
         return Usage.BY_VALUE
     return Usage.CALL if after == "(" else Usage.OTHER
@@ -85,35 +101,39 @@ def _names_variable(tokens: list[str], place: int) -> bool:
     )
 
 
-def _mentions(stretch: Stretch, found: Mentions) -> Iterator[tuple[Mention, int]]:
+def _mentions(
+    stretch: Stretch, found: Mentions, macros: Collection[str]
+) -> Iterator[tuple[Mention, int]]:
     is_defining = stretch.word == "define"
     tokens, depth = [*stretch.tokens, "", "", "", ""], 0  # the blanks serve at both ends
     macro_depth = None  # where the call of a macro began, which may drop its arguments
     for place, token in enumerate(stretch.tokens):
         if token == "(":
-            if macro_depth is None and _MACRO_NAME.fullmatch(tokens[place - 1]):
+            called = tokens[place - 1]
+            if macro_depth is None and (called in macros or _MACRO_NAME.fullmatch(called)):
                 macro_depth = depth
             depth += 1
         elif token == ")":
             depth -= 1
             macro_depth = None if depth == macro_depth else macro_depth
-        elif not token.isidentifier() or (is_defining and not place):
-            continue
-        elif token not in KEYWORDS or token == "bool":
+        elif (place or not is_defining) and (name := _name_at(tokens, place, depth)):
             if _names_variable(tokens, place):
                 found.variables.add(token)
             if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
                 found.rooted.add(token)
             is_hidden = bool(stretch.word or stretch.tests) or macro_depth is not None
             usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
-            how = _access(tokens, place), usage
-            yield Mention(token, *how, stretch.tests, is_hidden), stretch.lines[place]
+            access = Access.STD if token == ":" else _access(tokens, place)
+            is_declarator = found.typed.note(tokens, place)
+            mention = Mention(name, access, usage, stretch.tests, is_hidden, is_declarator)
+            yield mention, stretch.lines[place]
 
 
-def mentions_in(stretches: Iterable[Stretch]) -> Mentions:
-    found = Mentions({}, set(), set())
+def mentions_in(stretches: Iterable[Stretch], macros: Collection[str]) -> Mentions:
+    """`macros` are those that are not in capitals."""
+    found = Mentions({}, set(), set(), TypedNames())
     for stretch in stretches:
         if not stretch.word or stretch.word in _DIRECTIVES_WITH_CODE:
-            for mention, line in _mentions(stretch, found):
+            for mention, line in _mentions(stretch, found, macros):
                 found.lines.setdefault(mention, line)
     return found

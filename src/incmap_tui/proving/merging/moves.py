@@ -1,16 +1,20 @@
 """The include that a file gets when a cut takes one away from it, and under which `#if`."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
 from incmap_tui.compiling.messages import FileLine
+from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.merging.branches import MacroTest, Tests, together
 from incmap_tui.proving.merging.needs import Need, links_cut
 from incmap_tui.proving.merging.owners import Owners
 from incmap_tui.proving.merging.placing import Placer
-from incmap_tui.proving.merging.text_graph import IncludeLink, TextGraph, is_external
+from incmap_tui.proving.merging.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
+
+_REFUSES_INCLUDERS = re.compile(r"#\s*error\b.*(?i:includ)|IWYU pragma: *private")
 
 
 def _shared(groups: Sequence[Tests]) -> Tests:
@@ -20,6 +24,7 @@ def _shared(groups: Sequence[Tests]) -> Tests:
 class Mover:
     def __init__(self, graph: TextGraph, owners: Owners, placer: Placer) -> None:
         self._graph, self._owners, self._placer = graph, owners, placer
+        self._unedited, self._stands_alone = EditedGraph(graph, UNEDITED), cache(self._is_whole)
         self._route = cache(self._find_route)
         self._on_the_way_to = cache(lambda path: frozenset(graph.leading_to(path)))
 
@@ -31,6 +36,25 @@ class Mover:
             return not test.holds and test.text.startswith("defined(") and test.text[8:-1] in names
 
         return tuple(test for test in tests if not is_guard(test))
+
+    def _is_whole(self, header: str, includer: str) -> bool:
+        """Whether any file may include it: it leans on nothing that the includer has read."""
+        if is_external(header):
+            return True
+        text = self._graph.text_of(header, UNEDITED).text
+        if not is_header(header) or _REFUSES_INCLUDERS.search(text):
+            return False
+        owners, graph, uses = self._owners, self._unedited, self._owners.uses_of(header)
+        own, lacking = graph.possibly_read(header), set(uses.by_name)
+        for node in graph.nodes_in(own):
+            lacking = lacking - owners.names_of(node)
+        return not any(
+            owners.owns(node, mention, uses)
+            for node in graph.nodes_in(graph.possibly_read(includer) & ~own)
+            for name in lacking & owners.names_of(node)
+            for mention in uses.by_name[name]
+            if not (mention.is_declarator or mention.is_hidden)
+        )
 
     def target_of(self, cut: Cut) -> str:
         return links_cut(self._graph, cut)[0].target
@@ -88,6 +112,10 @@ class Mover:
         is_wrapped = not own.issuperset(needs[0].tests)
         if not is_standard and (is_wrapped or self._owners.is_unknown(header)):
             header = self.target_of(cut)  # it knows when to read the other
+        if not self._stands_alone(header, cut.includer):
+            header = self.target_of(cut)
+            if not self._stands_alone(header, cut.includer):
+                return None
         line = min(need.line for need in needs)
         where = self._without_guard(path, _shared([need.mention.tests for need in needs]))
         if not self._placer.is_testable_at(path, where, self._placer.after_includes(path, line)):

@@ -13,8 +13,9 @@ from typing import NamedTuple
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits
 from incmap_tui.proving.merging.branches import Tests, exclude_each_other, macros_in, together
+from incmap_tui.proving.merging.clues import Clues
 from incmap_tui.proving.merging.mentions import Access, Mention, Usage
-from incmap_tui.proving.merging.owners import FileUses, Owners
+from incmap_tui.proving.merging.owners import IOSFWD, FileUses, Owners
 from incmap_tui.proving.merging.standard_names import (
     CONTAINERS,
     IN_EVERY_CONTAINER,
@@ -24,7 +25,6 @@ from incmap_tui.proving.merging.standard_names import (
 from incmap_tui.proving.merging.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
 
 _OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
-IOSFWD = "<iosfwd>"
 _DECLARED_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 Lost = dict[str, Tests]  # each header, with what must have held for it to be read
@@ -104,6 +104,11 @@ class NeedFinder:
             return False
         if is_external(header):
             return mention.name not in _OVERLOADED or c_form(node[1:-1]) == c_form(header[1:-1])
+        if not is_external(node):
+            theirs, own = (self._owners.declared(n).namespace_of for n in (node, header))
+            namespace = own.get(mention.name)
+            if namespace != theirs.get(mention.name) and namespace in uses.all_by_name:
+                return False
         return mention.usage != Usage.CALL or mention.name.isupper()  # else it may be an overload
 
     def _has_from_external(self, kept: list[str], mention: Mention, is_compiled: bool) -> bool:
@@ -149,8 +154,11 @@ class NeedFinder:
         owner = next(
             (n for n in owners.with_brought(header) if owners.owns(n, mention, uses)), None
         )
-        if is_compiled and not (owner and owners.owns_by_the_standard(owner, mention, uses)):
-            return None  # the compiler has judged the rest
+        # A call in a template is looked up only where that is used.
+        is_deferred = uses.has_templates and mention.usage == Usage.CALL
+        is_unjudged = owner and (is_deferred or owners.owns_by_the_standard(owner, mention, uses))
+        if is_compiled and not is_unjudged:
+            return None
         kept = self._kept(reader.path, reader.within, together(mention.tests, tests), is_compiled)
         if owner == IOSFWD and owner != header and mention.usage != Usage.POINTER:
             owner = owners.standard_owner(mention, uses)
@@ -250,15 +258,32 @@ class NeedFinder:
                 is_header_in_need |= is_header(path)
                 yield need
         # A header may lean on what its includer has read before it.
-        all_above = sum(map(edited.bit_of, above))
+        all_above, readers = sum(map(edited.bit_of, above)), [(path, path) for path in above]
         seen: dict[int, int] = defaultdict(lambda: all_above)
         for within in above:
             key = self._lost_by(within)
             fresh = edited.possibly_read(within) & ~seen[key] if self._lost(key)[0] else 0
             seen[key] |= fresh
-            for path in sorted(node for node in edited.nodes_in(fresh) if not is_external(node)):
+            for path in edited.files_in(fresh):
                 if not edited.bit_of(path) & self._below:
+                    readers.append((path, within))
                     yield from self._needs_of(path, within, trusts_builds=True)
+        yield from self._unnamed_needs(readers)
+
+    def _unnamed_needs(self, readers: list[tuple[str, str]]) -> Iterator[Need]:
+        """Of code that no compiler has seen, and that names nothing which the header declares."""
+        owners, built = self._owners, self._graph.builds.uses
+        paths = {*(path for path, _ in readers), *self._edited.files_in(self._below)}
+        clues = Clues(owners, self._edited, self._find_lost(0)[0], paths)
+        for path, within in readers:
+            lost, uses = self._lost(self._lost_by(within))[0], owners.uses_of(path)
+            for mention, (node, header, _) in clues.found_in(path, within) if lost else ():
+                is_compiled = path in built and within in built and not mention.is_hidden
+                if is_compiled or node not in lost or exclude_each_other(lost[node], mention.tests):
+                    continue
+                kept = self._kept(path, within, together(mention.tests, lost[node]), False)
+                if header not in kept:
+                    yield Need(path, uses.lines[mention], mention, header, lost[node])
 
     def _stands_for(self, node: str) -> list[str]:
         """A header that declares nothing but its guard owns what it includes."""

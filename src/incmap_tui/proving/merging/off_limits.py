@@ -21,6 +21,11 @@ _CONFIGURATION = re.compile(
     r"(?i:(?:.*[-_.])?(?:config|configuration|cfg|conf|autoconf|features)|stdafx|pch)\.h\w*"
     r"|.*[a-z]Config\.h\w*"
 )
+_SETS_UP_THE_SYSTEM = re.compile(
+    r"^[ \t]*#[ \t]*(?:define[ \t]+(?:NOMINMAX|WIN32_LEAN_AND_MEAN|_?UNICODE|_WIN32_WINNT|_CRT_\w+"
+    r"|_\w+_SOURCE|_FILE_OFFSET_BITS|_USE_MATH_DEFINES)\b|pragma[ \t]+comment\b)",
+    re.M,
+)
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.+?)/?\"?\s*$", re.M)
 _INSTALL_RULE = re.compile(
     r"^\s*file\(INSTALL .*? TYPE (?:FILE|DIRECTORY) .*?FILES\s([^)]*)\)", re.M
@@ -101,7 +106,9 @@ class OffLimits:
         name = node if node.startswith("<") else self._builds.id_of(node)
         if (glob := self._deciding_glob(node)) and not glob.startswith("!"):
             return f"{name} is never removed ({glob})"
-        if self.is_configuration(node):
+        is_checked = not glob and node in self._builds.uses
+        sets_up = is_checked and _SETS_UP_THE_SYSTEM.search(self._builds.text_of(node).text)
+        if sets_up or self.is_configuration(node):
             return f"{name} is a configuration header, which may matter where it is set otherwise"
         return ""
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -22,11 +22,17 @@ from incmap_tui.proving.merging.standard_names import (
 )
 from incmap_tui.proving.merging.text_graph import TextGraph, is_external
 from incmap_tui.proving.merging.tokens import stretches_of
+from incmap_tui.proving.merging.typed_names import TypedNames
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _MACRO = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
+_SMALL_MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
 _PUBLIC = frozenset(STANDARD_HEADERS)
 _NO_HEADER = StandardHeader()
+IOSFWD = "<iosfwd>"
+
+Expand = Callable[[str], str]
+"""The preprocessed text of one of the project's files, without what it includes."""
 
 
 class FileUses(NamedTuple):
@@ -35,6 +41,10 @@ class FileUses(NamedTuple):
     by_name: dict[str, list[Mention]]
     lines: dict[Mention, int]
     sees_std: bool  # by `using namespace std`
+    all_by_name: dict[str, list[Mention]]  # with those that the file may answer itself
+    variables: set[str]
+    typed: TypedNames
+    has_templates: bool
 
 
 @cache
@@ -47,12 +57,13 @@ def _standard_nodes_by_name() -> dict[str, list[str]]:
 
 
 class Owners:
-    def __init__(self, graph: TextGraph, off_limits: OffLimits) -> None:
-        self._graph, self._off_limits = graph, off_limits
+    def __init__(self, graph: TextGraph, off_limits: OffLimits, expanded: Expand) -> None:
+        self._graph, self._off_limits, self._expanded = graph, off_limits, expanded
         self.declared = cache(self._declared)
         self.uses_of = cache(self._uses_of)
         self.given_by = cache(self._given_by)
         self.names_of = cache(self._names_of)
+        self.extended_by = cache(self._extended_by)
         self.with_brought = cache(self._with_brought)
         self.foreign_mentions = cache(self._foreign_mentions)
         self._own_names = cache(self._read_own_names)
@@ -62,7 +73,17 @@ class Owners:
         declared = declared_in(stretches_of(text))
         if self._off_limits.is_configuration(path):  # what it leaves undefined here is a comment
             declared.names.update(_MACRO.findall(text))
+        if declared.calls_macros and is_header(path) and path in self._graph.builds.uses:
+            made = declared_in(stretches_of(self._expanded(path)))
+            declared.names |= made.names
+            declared.members |= made.members
+            declared.extensions += made.extensions
         return declared
+
+    @cached_property
+    def _small_macros(self) -> set[str]:
+        texts = (self._graph.text_of(path, UNEDITED).text for path in self._graph.builds.uses)
+        return {name for text in texts for name in _SMALL_MACRO.findall(text)}
 
     @cached_property
     def _some_header_uses_std(self) -> bool:
@@ -80,12 +101,22 @@ class Owners:
 
     def _uses_of(self, path: str) -> FileUses:
         text = self._graph.text_of(path, UNEDITED).text
-        mentions, by_name = mentions_in(stretches_of(text)), defaultdict(list)
+        mentions = mentions_in(stretches_of(text), self._small_macros)
+        by_name, all_by_name = defaultdict(list), defaultdict(list)
         for mention in mentions.lines:
+            all_by_name[mention.name].append(mention)
             if not self._is_own(path, mention, mentions):
                 by_name[mention.name].append(mention)
         sees_std = self._some_header_uses_std or _USES_STD.search(text) is not None
-        return FileUses(dict(by_name), mentions.lines, sees_std)
+        return FileUses(
+            by_name=dict(by_name),
+            lines=mentions.lines,
+            sees_std=sees_std,
+            all_by_name=dict(all_by_name),
+            variables=mentions.variables,
+            typed=mentions.typed,
+            has_templates="template" in text,
+        )
 
     @cached_property
     def _system_includes(self) -> dict[str, set[tuple[str, str]]]:
@@ -164,6 +195,21 @@ class Owners:
         if self.standard(node) is not _NO_HEADER and mention.access != Access.PLAIN:
             return False
         return is_free and mention.name in self._own_names(node)
+
+    @staticmethod
+    def is_in_std(name: str) -> bool:
+        nodes = _standard_nodes_by_name().get(name, ())
+        return any(name not in Owners.standard(node).global_names for node in nodes)
+
+    def _extended_by(self, path: str) -> set[str]:
+        """The names of others to which it adds an operator, a specialisation or a member's body."""
+        declared, uses, extended = self.declared(path), self.uses_of(path), set()
+        for names in declared.extensions:
+            if names.isdisjoint(declared.names):  # else its users need the header anyway
+                foreign = names - uses.variables - {"std", "T"}
+                own = foreign - _standard_nodes_by_name().keys()
+                extended |= own or foreign - IN_EVERY_HEADER - self.standard(IOSFWD).in_std
+        return extended
 
     def standard_owner(self, mention: Mention, uses: FileUses) -> str | None:
         """For a name that a file has from some header by chance."""

@@ -9,9 +9,9 @@ from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.merging.declared import ClassName
 from incmap_tui.proving.merging.mentions import Usage
 from incmap_tui.proving.merging.moves import Mover
-from incmap_tui.proving.merging.needs import IOSFWD, Need, NeedFinder
+from incmap_tui.proving.merging.needs import Need, NeedFinder
 from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.proving.merging.owners import Owners
+from incmap_tui.proving.merging.owners import IOSFWD, Owners
 from incmap_tui.proving.merging.placing import Placer
 from incmap_tui.proving.merging.text_graph import TextGraph, is_external
 from incmap_tui.proving.merging.tokens import lines_of
@@ -19,6 +19,7 @@ from incmap_tui.proving.protected import why_not_editable
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
 _NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
+_NAMED_END = re.compile(r"^\}( +// namespace) \w", re.M)
 _OPENS_AT_ITS_END = re.compile(r".*\{\s*(?://.*)?$")
 
 
@@ -50,19 +51,28 @@ class Replacer:
         if why_not_editable(builds, paths[0]) or self._off_limits.why_vendored(paths[0]):
             return None
         found = self._owners.declared(paths[0]).classes.get(name)
+        if found and found.key != "class" and self._is_alias_in_c(need.path, name):
+            return None
         return None if found and found.namespaces[:1] == ("std",) else found
+
+    def _is_alias_in_c(self, path: str, name: str) -> bool:
+        """There, `struct X;` does not declare a bare `X`."""
+        is_bare = re.search(rf"(?<!struct )(?<!union )\b{name}\b\s*[*\w]", self._text(path))
+        return bool(is_bare) and any(each.endswith(".c") for each in self._graph.leading_to(path))
 
     def _declaration(self, path: str, found: ClassName, before: int) -> Edit:
         """Among those that the file has, in its namespace if the file opens that."""
         lines, text = lines_of(self._text(path)), f"{found.key} {found.name};\n"
-        opening = self._owners.declared(path).openings.get(found.namespaces, before)
-        if opening < before and _OPENS_AT_ITS_END.match(lines[opening - 1]):
-            line = opening + 1
-        else:
-            line = self._placer.after_includes(path, before)
-            if found.namespaces:
-                start = " ".join(f"namespace {name} {{" for name in found.namespaces)
-                text = f"{start}\n{text}{'}' * len(found.namespaces)}\n"
+        line, unopened = self._placer.after_includes(path, before), found.namespaces
+        for depth in range(1, len(found.namespaces) + 1):
+            opening = self._owners.declared(path).openings.get(found.namespaces[:depth], before)
+            if opening < before and _OPENS_AT_ITS_END.match(lines[opening - 1]):
+                line, unopened = opening + 1, found.namespaces[depth:]
+        if unopened:
+            start = " ".join(f"namespace {name} {{" for name in unopened)
+            habit = _NAMED_END.search(self._text(path))
+            comment = f"{habit[1]} {'::'.join(unopened)}" if habit else ""
+            text = f"{start}\n{text}{'}' * len(unopened)}{comment}\n"
         while line < before and not lines[line - 1].strip():
             line += 1
         while not text.startswith("namespace") and (peer := DECLARATION.match(lines[line - 1])):
@@ -100,7 +110,9 @@ class Replacer:
         needs += [n for n in finder.direct() if self._owners.owns(n.header, n.mention, uses)]
         # A caller needs the whole of what is passed by value, and may never name it.
         is_all_built = self._graph.builds.uses.keys() >= set(self._graph.leading_to(cut.includer))
-        enough = (Usage.POINTER, Usage.BY_VALUE) if is_all_built else (Usage.POINTER,)
+        enough: tuple[Usage, ...] = (Usage.POINTER, *[Usage.BY_VALUE] * is_all_built)
+        if self._mover.tests_of_cut(cut):  # a declaration would stand outside the `#if`
+            enough = ()
         found = (self._with_declarations(cut, needs, each) for each in (enough, ()))
         for added in dict.fromkeys(filter(None, found)):
             yield cut.edits | added

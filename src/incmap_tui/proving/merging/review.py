@@ -14,7 +14,7 @@ from incmap_tui.proving.merging.branches import opening_line
 from incmap_tui.proving.merging.moves import Mover
 from incmap_tui.proving.merging.needs import Need, NeedFinder, links_cut
 from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.proving.merging.owners import Owners
+from incmap_tui.proving.merging.owners import Expand, Owners
 from incmap_tui.proving.merging.placing import Placer
 from incmap_tui.proving.merging.replacements import Replacer
 from incmap_tui.proving.merging.text_graph import TextGraph, is_external
@@ -34,10 +34,10 @@ class Checked(NamedTuple):
 
 
 class Review:
-    def __init__(self, builds: Builds) -> None:
+    def __init__(self, builds: Builds, expanded: Expand) -> None:
         self._builds, self._graph = builds, TextGraph(builds)
         self.off_limits = OffLimits(builds)
-        self._owners = Owners(self._graph, self.off_limits)
+        self._owners = Owners(self._graph, self.off_limits, expanded)
         placer = Placer(self._graph, self._owners, self.off_limits)
         self._mover = Mover(self._graph, self._owners, placer)
         self._replacer = Replacer(self._graph, self._owners, self.off_limits, placer, self._mover)

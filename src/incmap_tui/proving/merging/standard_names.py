@@ -57,8 +57,9 @@ def standard_headers() -> dict[str, StandardHeader]:
     table = {n: StandardHeader(row(n, ":"), row(n, "::"), brought(n)) for n in names}
     for name in (name for name in names if name.endswith(".h")):
         own, in_cxx = row(name, ":"), "c" + name[:-2]
-        table[name] = StandardHeader(frozenset(), own, brought(name))
+        global_names = own | row(name, "::")
+        table[name] = StandardHeader(frozenset(), global_names, brought(name))
         if name != "complex.h":
             others = frozenset("c" + other[:-2] for other in brought(name))
-            table[in_cxx] = StandardHeader(own | row(in_cxx, ":"), own, others)
+            table[in_cxx] = StandardHeader(own | row(in_cxx, ":"), global_names, others)
     return table

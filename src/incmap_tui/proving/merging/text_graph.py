@@ -164,6 +164,10 @@ class EditedGraph:
             mask ^= 1 << place
             yield self._nodes[place]
 
+    def files_in(self, mask: int) -> list[str]:
+        """The project's."""
+        return sorted(node for node in self.nodes_in(mask) if not is_external(node))
+
     def _reach(self, start: str, known: dict[str, int], fits: Callable[[IncludeLink], bool]) -> int:
         """Inside a cycle it may be too small."""
         stack: list[tuple[str, list[str] | None]] = [(start, None)]

@@ -177,10 +177,11 @@ class _FileTidier:
             number += step
         return self._lines.get(number, "")
 
-    def _stands_apart(self, text: str, neighbour: str) -> bool:
+    def _stands_apart(self, text: str, neighbour: str, *, is_above: bool) -> bool:
         """Whether a blank line belongs between added text and the line next to it."""
         is_comment = neighbour.lstrip().startswith(("//", "/*"))
-        if not neighbour.strip() or _OPENS.match(neighbour) or (is_comment and _rank(text) < 3):
+        is_its_branch = _OPENS.match(neighbour) and (is_above or _CLOSES.match(neighbour))
+        if not neighbour.strip() or is_its_branch or (is_comment and _rank(text) < 3):
             return False
         if _rank(text) == 3:
             return not (DECLARATION.match(neighbour) and DECLARATION.match(text))
@@ -197,7 +198,8 @@ class _FileTidier:
         )
         if is_among_others and _rank(parts[-1]) < 2:
             return "".join(parts)
-        before, after = self._stands_apart(parts[0], above), self._stands_apart(parts[-1], below)
+        before = self._stands_apart(parts[0], above, is_above=True)
+        after = self._stands_apart(parts[-1], below, is_above=False)
         return "\n" * before + "\n".join(parts) + "\n" * after
 
     def _blanks_from(self, number: int, step: int) -> list[int]:

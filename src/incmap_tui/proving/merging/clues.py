@@ -1,0 +1,119 @@
+"""Names that show a need of a header, though it does not declare them.
+
+`delete make()` needs the class that `make` returns, and `a == b` the header with the operator.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from incmap_tui.proving.merging.mentions import Access, Mention, Usage
+from incmap_tui.proving.merging.owners import IOSFWD, Owners
+from incmap_tui.proving.merging.text_graph import EditedGraph, is_external
+
+_LONGEST_CHAIN = 3  # such as a class, its alias, a function that returns that, and an `auto`
+_ANYWHERE = ""
+
+
+class Clue(NamedTuple):
+    node: str  # which the cut takes away
+    header: str  # that one, or a standard header that it brings
+    declared_in: str = _ANYWHERE
+
+
+class Clues:
+    def __init__(
+        self, owners: Owners, edited: EditedGraph, lost: Collection[str], paths: Collection[str]
+    ) -> None:
+        """`paths` are all the files that may be read with the lost ones."""
+        self._owners, self._edited = owners, edited
+        self._by_name: dict[str, set[Clue]] = defaultdict(set)
+        self._own = [node for node in lost if not is_external(node)]
+        self._declarers: dict[str, list[str]] = defaultdict(list)
+        self._with_usings = [node for node in self._own if owners.declared(node).usings]
+        types: dict[str, set[Clue]] = defaultdict(set)
+        for node in lost:
+            for header in owners.with_brought(node):
+                for name in owners.standard(header).in_std & owners.standard(IOSFWD).in_std:
+                    types[name].update([Clue(node, header)] if header != IOSFWD else [])
+        for node in self._own:
+            for name in owners.declared(node).names:
+                self._declarers[name].append(node)
+            for name in owners.declared(node).classes:
+                types[name].add(Clue(node, node))
+            for name in owners.extended_by(node):
+                types[name].add(Clue(node, node))
+                self._by_name[name].add(Clue(node, node))
+        for _ in range(_LONGEST_CHAIN):
+            types = self._follow(types, paths if types else ())
+
+    def _follow(self, types: dict[str, set[Clue]], paths: Collection[str]) -> dict[str, set[Clue]]:
+        """Returns the names that hold one of the types."""
+        holders: dict[str, set[Clue]] = defaultdict(set)
+        for path in paths:
+            typed, read = self._owners.uses_of(path).typed, self._edited.surely_read(path)
+            for by_type in (typed.holders, typed.makers):
+                for name in by_type.keys() & types.keys():
+                    clues = {
+                        clue._replace(declared_in=path)
+                        for clue in types[name]
+                        if not read & self._edited.bit_of(clue.node)
+                        and self._is_visible(name, clue, path, path)
+                    }
+                    for other in by_type[name] if clues else ():
+                        if by_type is typed.holders:
+                            holders[other] |= clues - self._by_name[other]
+                        self._by_name[other] |= clues
+        return holders
+
+    def _is_visible(self, name: str, clue: Clue, path: str, within: str) -> bool:
+        if clue.declared_in in (_ANYWHERE, path):
+            return True
+        declared = self._owners.declared(clue.declared_in)
+        is_read = self._edited.possibly_read(within) & self._edited.bit_of(clue.declared_in)
+        return bool(is_read) and (name in declared.names or name in declared.members)
+
+    def _by_type(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
+        mentions = self._owners.uses_of(path).all_by_name
+        for name in sorted(mentions.keys() & self._by_name.keys()):
+            for clue in sorted(self._by_name[name]):
+                if self._is_visible(name, clue, path, within):
+                    yield from ((mention, clue) for mention in mentions[name])
+
+    def _by_namesake(self, path: str) -> Iterator[tuple[Mention, Clue]]:
+        """The file has an overload, a member or a variable of the same name."""
+        uses = self._owners.uses_of(path)
+        for name in sorted(uses.all_by_name.keys() & self._declarers.keys()):
+            for node in self._declarers[name]:
+                theirs = self._owners.uses_of(node).all_by_name.get(name, ())
+                is_called = any(mention.usage == Usage.CALL for mention in theirs)
+                for mention in uses.all_by_name[name]:
+                    is_own = mention not in uses.by_name.get(name, ())
+                    if is_own and is_called == (mention.usage == Usage.CALL):
+                        yield mention, Clue(node, node)
+
+    def _by_using(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
+        """The file may have the name by a `using namespace` that goes."""
+        owners, edited = self._owners, self._edited
+        by_name = owners.uses_of(path).by_name
+        for node in self._with_usings:
+            kept = edited.files_in(edited.surely_read(path) | edited.surely_read(within))
+            usings = owners.declared(node).usings.difference(
+                *(owners.declared(file).usings for file in kept)
+            )
+            names = set(filter(owners.is_in_std, by_name)) if "std" in usings else set()
+            for file in edited.files_in(edited.possibly_read(node)) if usings else ():
+                namespaces = owners.declared(file).namespace_of
+                names.update(n for n in namespaces.keys() & by_name if namespaces[n] in usings)
+            for mention in (mention for name in sorted(names) for mention in by_name[name]):
+                if mention.access == Access.PLAIN:
+                    yield mention, Clue(node, node)
+
+    def found_in(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
+        """`within` is the file as part of which it is read."""
+        for found in (
+            self._by_type(path, within),
+            self._by_namesake(path),
+            self._by_using(path, within),
+        ):
+            yield from (pair for pair in found if not pair[0].is_declarator)

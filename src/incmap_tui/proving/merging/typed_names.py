@@ -1,0 +1,66 @@
+"""The names through which code can have an object without naming its type."""
+
+from collections import defaultdict
+
+from incmap_tui.proving.merging.declared import CLASS_KEYS, is_name
+
+_DECORATIONS = ("*", "&", "&&", "const")
+_ENDS = (";", "{", "}", "")
+_AFTER_A_DECLARATOR = ("(", ")", "[", "=", ",", ":", ";", "{")
+
+
+def _enclosing(tokens: list[str], place: int, opening: str, closing: str) -> int | None:
+    """The place of the bracket that is open there, within the statement."""
+    depth = 1
+    while depth and tokens[place - 1] not in _ENDS:
+        place -= 1
+        depth += (tokens[place] == closing) - (tokens[place] == opening)
+    return None if depth else place
+
+
+def _type_before(tokens: list[str], place: int) -> list[str]:
+    """Its tokens, with a template's arguments."""
+    while tokens[place - 1] == "::" and is_name(tokens[place - 2]):
+        place -= 2
+    while tokens[place - 1] in _DECORATIONS:
+        place -= 1
+    last = tokens[place - 1]
+    if last == ">":
+        start = _enclosing(tokens, place - 1, "<", ">")
+        return tokens[start - 1 : place] if start else []
+    return [last] if is_name(last) or last in ("auto", "using") else []
+
+
+class TypedNames:
+    """Both maps are by the name of the type."""
+
+    def __init__(self) -> None:
+        # Variables, aliases and functions that are of the type, point to it or return it.
+        self.holders: dict[str, set[str]] = defaultdict(set)
+        # Functions that an argument may be converted for, and classes that own one.
+        self.makers: dict[str, set[str]] = defaultdict(set)
+        self._class = ""  # the last to be defined
+
+    def note(self, tokens: list[str], place: int) -> bool:
+        """Returns whether the name there is being declared. Blanks end the tokens."""
+        name, after = tokens[place], tokens[place + 1]
+        if tokens[place - 1] in CLASS_KEYS and after in ("{", ":", "final"):
+            self._class = name
+        is_unnamed = after in (",", ")") and name[0].isupper()
+        if is_unnamed or after in ("&", "&&") or after.isidentifier():
+            start = _enclosing(tokens, place, "(", ")")
+            if start and is_name(tokens[start - 1]):
+                self.makers[name].add(tokens[start - 1])
+        if after not in _AFTER_A_DECLARATOR and not after.isupper():
+            return False
+        words = _type_before(tokens, place)
+        is_owned = "<" in words and "*" not in words and after != "("
+        if words in (["auto"], ["using"]):
+            words = tokens[
+                place + 1 : next(n for n in range(place, len(tokens)) if tokens[n] in _ENDS)
+            ]
+        for word in filter(is_name, words):
+            self.holders[word].add(name)
+            if is_owned and words[0] not in ("shared_ptr", "weak_ptr"):
+                self.makers[word].add(self._class)
+        return bool(words)
