@@ -1,4 +1,10 @@
 import pytest
+from reviews import Case
+
+
+@pytest.fixture
+def case(gcc_project):
+    return lambda files, **settings: Case(gcc_project, files, **settings)
 
 
 @pytest.fixture

@@ -136,3 +136,13 @@ def test_the_pull_requests_text(ported, incmap):
     assert '`include/a.h:2` (public): Remove `"big.h"`' in edits
     assert 'Add `"big.h"` to `m_test.cpp`' in edits
     assert ("build (gcc" in checked, "`m_test.cpp`" in not_checked) == (True, True)
+
+
+@pytest.mark.parametrize("early", ["", "int early = start();\n"], ids=["none", "code before main"])
+def test_iostream_gives_way_unless_its_initialiser_may_matter(gcc_project, prove, early):
+    files = {"a.h": ONCE + "#include <iostream>\nvoid show(std::ostream &);\nint start();\n"}
+    gcc_project.write(files | {"m.cpp": f'#include "a.h"\n{early}'}).compile("m.cpp")
+    if b"__ioinit;" not in subprocess.check_output(["g++", "-E", gcc_project.top / "m.cpp"]):
+        pytest.skip("this <iostream> has no initialiser")
+    proof = prove(gcc_project, "--moves", "--cut", "a.h", "<iostream>")["a.h", "<iostream>"]
+    assert proof["replaced_by"] == ([] if early else ["<iosfwd>"])

@@ -161,3 +161,23 @@ def test_predicted_savings_are_those_of_a_walk(seed):
         assert model.saving_of(change) == total(links) - total(links ^ {link})
         model.apply(change)
         links ^= {link}
+
+
+@pytest.mark.parametrize("runs", [1, 2], ids=["cold", "remembered"])
+def test_a_cut_below_one_that_fails_gets_its_turn(gcc_project, answer, search, runs):
+    files = {"hub.h": GUARD + '#include "big.h"\n#pragma pack(1)\n', "big.h": BIG}
+    dozen(
+        gcc_project, files, '#include "hub.h"\nchar a[sizeof(struct { char c; int i; })] = {1};\n'
+    )
+    for _ in range(runs - 1):
+        answer("prove", "--build", gcc_project.build, "--patch")
+    assert in_patch(search()) == {"hub.h big.h"}
+
+
+def test_the_verdict_of_a_replaced_include_is_that_of_the_bare_cut(gcc_project, search):
+    files = {"hub.h": GUARD + '#include "big.h"\nint weigh(struct big *);\n'}
+    files["big.h"] = BIG + "struct big { int weight; };\n"
+    files["hub.h"] += "int weigh(struct big *);\n"
+    dozen(gcc_project, files, '#include "hub.h"\nvoid *use = weigh;\n')
+    proof = search("--moves")["hub.h big.h"]
+    assert (proof["verdict"], proof["forward_declares"]) == ("needed", ["struct big;"])

@@ -18,7 +18,7 @@ from incmap_tui.proving.merging.tidying import tidy
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.readers import ReaderModel, undone
 from incmap_tui.proving.selection import ChosenForm, Selection
-from incmap_tui.proving.shortlist import Shortlist
+from incmap_tui.proving.shortlist import Candidate, Shortlist
 from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
 from incmap_tui.proving.trial import Finding, header_targets, source_targets
@@ -140,6 +140,9 @@ class PatchSearch:
             reason = f"it does not hold with the others: {reason}"
         self._list.failed_forms.add(candidate.form)
         self._refusals[cut] = reason
+        self._list.update()
+        if cut not in self._list.chosen:
+            self._list.reconsider_below(cut)
 
     def _place_of(self, target: CompileTarget, comparison: EditComparison) -> FileLine:
         places = comparison.errors[target].places
@@ -160,6 +163,7 @@ class PatchSearch:
     def _give_up(self, cuts: Iterable[Cut], doubt: Doubt) -> None:
         for cut in cuts:
             self._list.chosen.pop(cut, None)
+            self._list.fit = [each for each in self._list.fit if each != cut]
             self._doubted[cut] = Finding(Verdict.UNKNOWN, doubt.reason, cut.edits, 0, doubt.remedy)
 
     def _settle(
@@ -226,15 +230,14 @@ class PatchSearch:
             return Edits(map(Edit._make, rows))
 
         chosen, failed_forms, repairs, verdicts, refusals = lessons
-        shortlist, cuts = self._list, {cut.edits: cut for cut in self._list.chosen}
+        shortlist, cuts = self._list, {cut.edits: cut for cut in self._list.fit}
         shortlist.failed_forms = set(map(read, failed_forms))
         shortlist.repairs.update({read(form): read(more) for form, more in repairs})
         for rows, (verdict, reason) in verdicts:
             self._verdicts[cuts[read(rows)]] = Finding(Verdict(verdict), reason, read(rows))
         self._refusals = {cuts[read(rows)]: reason for rows, reason in refusals}
-        for edits in cuts.keys() - set(map(read, chosen)):
-            del shortlist.chosen[cuts[edits]]
-            shortlist.left_out[cuts[edits]] = "it saves too little"
+        shortlist.left_out |= dict.fromkeys(shortlist.chosen, "it saves too little")
+        shortlist.chosen = {cuts[edits]: Candidate(edits, edits) for edits in map(read, chosen)}
         shortlist.update()
 
     def _compile_unless_known(self) -> None:

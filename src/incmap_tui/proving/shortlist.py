@@ -37,6 +37,7 @@ class Shortlist:
         self._resolver, self._checked = Resolver(), cache(self._check)
         self._applied: Counter[Link] = Counter()
         self.chosen: dict[Cut, Candidate] = {}
+        self.fit: list[Cut] = []  # each alone, whether chosen or not
         self.left_out: dict[Cut, str] = {}
         self.plainly_needed: set[Cut] = set()  # the project's headers that their includers use
         # What the compilers have shown.
@@ -166,6 +167,12 @@ class Shortlist:
                     model.apply(change)
                     self._applied.update(change)
 
+    def reconsider_below(self, refused: Cut) -> None:
+        """The cuts that saved nothing only because this one took their files away."""
+        below = self._model.below(refused.target)
+        self._add_more(cut for cut in self.fit if cut.includer in below)
+        self.update()
+
     def keep_worthwhile(self, cuts: Iterable[Cut]) -> list[Cut]:
         """Those that could save enough, were they the only way to their targets."""
         kept = []
@@ -187,8 +194,8 @@ class Shortlist:
         for cut in with_progress(order, "Reviewing includes", progress):
             if candidate := self._candidate(cut, UNEDITED):
                 self.chosen[cut] = candidate
-        fit = list(self.chosen)
+        self.fit = list(self.chosen)
         self._drop_idle()
         self.update()
-        self._add_more(with_progress(fit, "Choosing cuts", progress))
+        self._add_more(with_progress(self.fit, "Choosing cuts", progress))
         self.update()

@@ -74,11 +74,14 @@ class Clues:
         return bool(is_read) and (name in declared.names or name in declared.members)
 
     def _by_type(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
-        mentions = self._owners.uses_of(path).all_by_name
-        for name in sorted(mentions.keys() & self._by_name.keys()):
+        uses = self._owners.uses_of(path)
+        for name in sorted(uses.all_by_name.keys() & self._by_name.keys()):
             for clue in sorted(self._by_name[name]):
+                mentions = (
+                    uses.all_by_name if clue.declared_in in (_ANYWHERE, path) else uses.by_name
+                )
                 if self._is_visible(name, clue, path, within):
-                    yield from ((mention, clue) for mention in mentions[name])
+                    yield from ((mention, clue) for mention in mentions.get(name, ()))
 
     def _by_namesake(self, path: str) -> Iterator[tuple[Mention, Clue]]:
         """The file has an overload, a member or a variable of the same name."""
