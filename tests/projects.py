@@ -122,3 +122,8 @@ def hanging_compiler(project, unless=""):
     passes = f'case "$*" in {unless}) exec {project.compiler} "$@";; esac\n' if unless else ""
     path = project.script("hanging", f"{passes}sleep 300 & echo $! >> {record}; wait")
     return path, lambda: wait_until(lambda: record.exists() and record.read_text().split())
+
+
+def seconds_by_bytes(timer, scans, **_):
+    """In place of `ParseTimer.header_seconds`."""
+    return {file.path: file.bytes / 1000 for scan in scans for file in scan.files[1:]}

@@ -1,6 +1,7 @@
 """The answers against brute force with networkx, on seeded random graphs with cycles."""
 
 import random
+from collections import Counter
 from functools import partial
 from itertools import combinations, pairwise
 
@@ -23,6 +24,10 @@ from incmap_tui.analysis.why import find_other_way, leading_to, shortest_chain, 
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.matching import match_nodes
 from incmap_tui.model.progress import no_progress
+from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
+from incmap_tui.queries.scope import Scope
+from incmap_tui.queries.why import find_commonest_chains
 from support import graph_of
 
 
@@ -271,3 +276,21 @@ def test_redundant_includes_are_those_that_another_include_brings(seed):
         if any(nx.has_path(rest, other, target) for other in oracle[source] if other != target):
             expected.add((source, target))
     assert {found.edge for found in find_redundant(graph_of(oracle), no_progress)} == expected
+
+
+def test_commonest_chains(case):
+    oracle, graph, weighting = case
+    settings = Settings(roots=tuple(graph.ids[root] for root in weighting.roots))
+    scope = Scope(Project(graph=graph), settings)
+    for target in oracle:
+        # Of a root's shortest chains, the one that takes the earliest include at each step.
+        def order(chain):
+            return [graph.includes[a].index(b) for a, b in pairwise(chain)]
+
+        expected = Counter(
+            tuple(min(nx.all_shortest_paths(oracle, root, target), key=order)[1:])
+            for root in weighting.roots
+            if root != target and nx.has_path(oracle, root, target)
+        )
+        found = scope.ask(find_commonest_chains, graph, target)
+        assert [(tuple(nodes), roots) for nodes, roots in found] == expected.most_common(3)

@@ -8,7 +8,7 @@ import pytest
 from checkouts import commit, write_files
 
 from incmap_tui.compiling.timing import ParseTimer
-from projects import require
+from projects import require, seconds_by_bytes
 
 SOURCES = [f"s{n}.cpp" for n in range(6)]
 
@@ -19,10 +19,7 @@ def header(name, text=""):
 
 @pytest.fixture(autouse=True)
 def times_by_bytes(steady_clock, monkeypatch):
-    def header_seconds(self, scans, **_):
-        return {file.path: file.bytes / 1000 for scan in scans for file in scan.files[1:]}
-
-    monkeypatch.setattr(ParseTimer, "header_seconds", header_seconds)
+    monkeypatch.setattr(ParseTimer, "header_seconds", seconds_by_bytes)
 
 
 @pytest.fixture

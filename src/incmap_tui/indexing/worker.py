@@ -30,10 +30,13 @@ def _send_preview(project: Project) -> None:
 
 class _ProgressSender:
     def __init__(self) -> None:
-        self._due = 0.0
+        self._due, self._step = 0.0, ""
 
     def __call__(self, step: str, done: int, total: int) -> None:
-        if time.monotonic() >= self._due:
+        # A step with no count reports only once, and may be long.
+        is_new = step != self._step and not total
+        if is_new or time.monotonic() >= self._due:
+            self._step = step
             self._due = time.monotonic() + _PROGRESS_INTERVAL
             _send_json(MessageKind.PROGRESS, [step, done, total])
 

@@ -1,7 +1,7 @@
 """What compiling shows about a cut."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -75,6 +75,19 @@ class PatchedCut(NamedTuple):
     def is_narrowed(self) -> bool:
         """The include stays, under the `#if` of the code that needs it."""
         return self.replacement == [self.spelling]
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if self.is_narrowed:
+            yield "in the patch, moved under the #if of the code that uses it"
+        elif self.replacement:
+            yield f"in the patch, replaced by {' '.join(self.replacement)}"
+        if self.not_compiled:
+            yield f"no named build compiles {first_few(self.not_compiled, 4)}, which it also edits"
+        if self.is_public:
+            yield "a public header: its users cannot be checked"
+        if self.warning:
+            yield f"warning: {self.warning}"
 
 
 class CompileTimes(NamedTuple):

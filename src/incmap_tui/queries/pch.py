@@ -2,10 +2,10 @@
 
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.pch import PchAdvice
-from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.queries.scope import Scope, times_compilers
 
 
-@project_wide
+@times_compilers
 def advise_pch(scope: Scope) -> PchAdvice:
     """It compiles the whole build twice."""
     from incmap_tui.precompiling.advisor import advise  # it brings the prover's modules

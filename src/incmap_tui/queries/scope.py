@@ -20,12 +20,19 @@ Arguments = TypeVarTuple("Arguments")
 Query = TypeVar("Query", bound=Callable[..., object])
 
 _PROJECT_WIDE: set[Callable[..., object]] = set()
+_TIMING: set[Callable[..., object]] = set()
 
 
 def project_wide(query: Query) -> Query:
     """Marks a query whose work grows with the whole project, so that it may take long."""
     _PROJECT_WIDE.add(query)
     return query
+
+
+def times_compilers(query: Query) -> Query:
+    """Marks a project-wide query that must not be paused, and must clean up before an exit."""
+    _TIMING.add(query)
+    return project_wide(query)
 
 
 class QueryCall(NamedTuple):
@@ -35,6 +42,10 @@ class QueryCall(NamedTuple):
     @property
     def is_project_wide(self) -> bool:
         return self.query in _PROJECT_WIDE
+
+    @property
+    def times_compilers(self) -> bool:
+        return self.query in _TIMING
 
 
 class Scope:

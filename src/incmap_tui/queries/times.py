@@ -12,7 +12,7 @@ from incmap_tui.compiling.timing import timing
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import SECONDS
-from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.queries.scope import Scope, project_wide, times_compilers
 from incmap_tui.sources.source_text import SourceText
 
 
@@ -46,7 +46,7 @@ def _scan_build(scope: Scope) -> tuple[Build, TimeStore]:
     return build, TimeStore(scanner, build, use_cache=scope.settings.use_cache)
 
 
-@project_wide
+@times_compilers
 def measure_parse_times(scope: Scope) -> ParseTimes:
     """A source file has what its headers leave of its time, with the templates that it uses."""
     if not scope.settings.builds:

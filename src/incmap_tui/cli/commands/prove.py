@@ -75,19 +75,6 @@ def _fields_of_cut(cut: PatchedCut | None) -> dict[str, object]:
     }
 
 
-def _notes_on(cut: PatchedCut) -> Iterator[str]:
-    if cut.is_narrowed:
-        yield "in the patch, moved under the #if of the code that uses it"
-    elif cut.replacement:
-        yield f"in the patch, replaced by {' '.join(cut.replacement)}"
-    if cut.not_compiled:
-        yield f"no named build compiles {first_few(cut.not_compiled, 4)}, which it also edits"
-    if cut.is_public:
-        yield "a public header: its users cannot be checked"
-    if cut.warning:
-        yield f"warning: {cut.warning}"
-
-
 def _time_fields(times: CompileTimes) -> dict[str, object]:
     rounded = {name: round(seconds, 2) for name, seconds in times._asdict().items()}
     return rounded | {"within_noise": times.is_within_noise}
@@ -149,7 +136,7 @@ def _lines(graph: Graph, proofs: list[Proof], patch: Patch, unit: Unit) -> Itera
         yield f"{saves}  {proof.verdict:13} {_include_text(graph, proof)}"
         if add_to := list(cut.added) if cut else proof.add_to:
             yield f"{'':19}add it to {first_few(add_to, 8)}"
-        for note in _notes_on(cut) if cut else ():
+        for note in cut.notes if cut else ():
             yield f"{'':19}{note}"
         if proof.edge in patch.left_out:
             yield f"{'':19}not in the patch: {patch.left_out[proof.edge]}"
@@ -167,7 +154,7 @@ def _patch_notes(
             reason = f"{proof.verdict}: {proof.reason}"
         if reason:
             yield f"left out {_include_text(graph, proof)}: {reason}"
-        for note in _notes_on(patch.cuts[proof.edge]) if proof.edge in patch.cuts else ():
+        for note in patch.cuts[proof.edge].notes if proof.edge in patch.cuts else ():
             yield f"{_include_text(graph, proof)}: {note}"
     if more := len(untried[_UNTRIED_SHOWN:]):
         yield f"left out {more:,} more of the heaviest includes; --json has each reason"
