@@ -4,7 +4,6 @@ from pathlib import Path
 
 from incmap_tui.explorer.actions.table import SECTIONS
 from incmap_tui.explorer.bars.help_text import GLOSSARY
-from incmap_tui.explorer.interface.keys import spell
 
 PAGE = Path(__file__).resolve().parents[1] / "docs" / "keys.md"
 MARK = "<!-- scripts/key_table.py writes all below this line. -->\n"
@@ -15,8 +14,8 @@ def tables() -> str:
     for title, bindings in SECTIONS.items():
         lines += ["", f"## {title}", "", "| Key | Does |", "| --- | --- |"]
         for binding in bindings:
-            keys = " ".join(f"`{spell(key)}`" for key in binding.presses.split())
-            lines.append(f"| {keys or 'In the palette'} | {binding.meaning} |")
+            keys = " ".join(f"`{key}`" for key in binding.spelled.split())
+            lines.append(f"| {keys} | {binding.meaning} |")
     for title, entries in GLOSSARY.items():
         lines += ["", f"## {title}", "", "| Term | Means |", "| --- | --- |"]
         lines += [f"| {term} | {meaning} |" for term, meaning in entries.items()]

@@ -45,7 +45,7 @@ SHOTS = {
     "why": Shot(BUILD, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 22)),
     "cuts": Shot(BUILD, ("c",), (120, 22)),
     "proofs": Shot(BUILD, ("c", "V", Until("8 needed"), "V", "j"), (120, 24)),
-    "patch": Shot(BUILD, ("c", "x", "U", "\r", Until("Wrote")), (120, 22)),
+    "patch": Shot(BUILD, ("U", Until("Write it")), (120, 30)),
 }
 
 

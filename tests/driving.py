@@ -24,7 +24,7 @@ def explorer_on(*paths, plan=None, against=None, blocking=True, **settings):
     """Loaded in this process; a reload goes through the real indexer."""
     explorer = Explorer(
         [str(path) for path in paths],
-        Settings(use_cache=False, **settings),
+        Settings(**{"use_cache": False, **settings}),
         Planner(plan and str(plan)),
         Pacer(blocking=blocking),
         against and ChangesScreen(str(against)),

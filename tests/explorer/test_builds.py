@@ -1,13 +1,15 @@
 """A build in the explorer: its costs, its folds, and proving."""
 
+import re
 import subprocess
 import tempfile
 
 import pytest
 
 from driving import User, adopt
+from incmap_tui.compiling.timing import ParseTimer
 from incmap_tui.sources.load_all import load_all
-from projects import hanging_compiler, is_running, wait_until
+from projects import hanging_compiler, is_running, seconds_by_bytes, wait_until
 from support import DEMO
 
 FILES = {
@@ -80,7 +82,8 @@ def test_one_include_and_then_the_plan_become_a_patch(small, monkeypatch):
     monkeypatch.chdir(small.top)
     user = user_on(small).press("c").select("list").press("T").wait_for("removable; the same")
     user.press("x").select("hub.h → t.h").press("x g T").wait_for("Proved as a whole, with 2 cuts:")
-    user.press("U enter").wait_for("Wrote incmap-plan.patch")
+    assert "-#include <list>" in user.press("U").pane("main")
+    assert "Wrote incmap-plan.patch" in user.press("enter enter").screen
     subprocess.run(["git", "apply", "incmap-plan.patch"], check=True)
     assert "#include" not in (small.top / "hub.h").read_text()
     small.check_that_it_compiles()
@@ -103,11 +106,117 @@ def test_a_file_that_is_saved_while_proving_is_in_the_patch(gcc_project, monkeyp
     gate.touch()
     user.press("V").wait_for("V stops").select("list").press("x")
     gcc_project.write({"main.cpp": FILES["main.cpp"] + "\nstd::list<int> list;\n"})
-    user.press("U enter")
+    user.press("U")
     gate.unlink()
-    wait_until(lambda: user.screen and (gcc_project.top / "incmap-plan.patch").exists())
+    user.wait_for("Write it to a file").press("U enter")
     subprocess.run(["git", "apply", "incmap-plan.patch"], check=True)
     gcc_project.check_that_it_compiles()
+
+
+@pytest.fixture
+def two_cuts(gcc_project, monkeypatch):
+    files = {"hub.h": "#pragma once\n#include <list>\n#include <map>\nstruct Hub {};\n"}
+    files["main.cpp"] = '#include "hub.h"\nHub hub;\n'
+    gcc_project.write(files).compile("main.cpp")
+    monkeypatch.chdir(gcc_project.top)
+    return gcc_project
+
+
+def test_with_no_plan_the_patch_is_that_of_the_command(two_cuts, incmap):
+    expected = incmap("prove", "--build", two_cuts.build, "--patch").out
+    user = user_on(two_cuts).press("U").wait_for("2 cuts, proved together")
+    assert re.search(r"hub.h .* 2 -#include <list> saves [\d.]+ KB", user.pane("main"))
+    user.press("enter enter")
+    assert (two_cuts.top / "incmap-plan.patch").read_text() == expected
+
+
+@pytest.mark.parametrize("planning", ["", "c x x"])
+def test_a_dropped_edit_is_out_once_the_rest_is_proved(two_cuts, planning):
+    user = user_on(two_cuts).press(f"{planning} U").wait_for("2 cuts, proved together")
+    assert "-#include <map> ✗ dropped" in user.select("<map>").press("x").pane("main")
+    assert "Write it" not in user.screen
+    assert "Write it" in user.press("x").screen
+    user.press("x U").wait_for("1 cut, proved together")
+    assert "hub.h → <map> ✗ dropped" in user.pane("main")
+    user.press("U enter")
+    subprocess.run(["git", "apply", "incmap-plan.patch"], check=True)
+    assert re.findall("<.*>", (two_cuts.top / "hub.h").read_text()) == ["<map>"]
+    subprocess.run(["git", "apply", "-R", "incmap-plan.patch"], check=True)
+    user.press("U").wait_for("1 cut, proved together")
+    user.select("<map>").press("x U").wait_for("2 cuts, proved together")
+
+
+def test_a_patch_is_not_written_once_a_file_has_changed(two_cuts):
+    user = user_on(two_cuts).press("U").wait_for("2 cuts, proved together").press("U")
+    two_cuts.write({"main.cpp": '#include "hub.h"\nstd::list<Hub> hubs;\n'})
+    user.press("enter").wait_for("1 cut, proved together")
+    assert not (two_cuts.top / "incmap-plan.patch").exists()
+    assert "-#include <list>" not in user.pane("main")
+
+
+def test_a_search_may_be_let_to_move_includes(small):
+    user = user_on(small).press("U").wait_for("1 cut, proved together")
+    small.write({"t.h": "#pragma once\n#include <map>\nstruct T { std::map<int, int> m; };\n"})
+    user.press("R").wait_for_load().type(":moves").press("enter").wait_for("2 cuts, proved")
+    user.select('+#include "t.h"').press("x")
+    assert '-#include "t.h" ✗ dropped' in user.pane("main")
+
+
+def test_proving_shows_how_much_of_the_time_is_parsing(two_cuts, steady_clock):
+    user = user_on(two_cuts, use_cache=True).press("t")
+    assert "Parsing is" not in user.screen
+    user.press("U").wait_for("2 cuts, proved together")
+    for key in "ts":
+        assert "Parsing is 50% of the compile time" in user.press(key).pane("main")
+
+
+def test_seconds_are_measured_on_request_and_called_estimates(small, steady_clock):
+    user = user_on(small).press("enter").type(":seconds").press("enter")
+    assert "est. cost" in user.pane("main")
+    assert "Total 2 s" in user.press("t").pane("main")
+    assert "a header's part is an estimate" in user.pane("main")
+    assert "file reads" in user.press("W").pane("main")
+
+
+def test_a_header_has_its_commonest_chains(small):
+    user = user_on(small).jump("t.h")
+    assert "How source files mostly get it 2 hub.h" in user.pane("detail")
+    assert "mostly get it" not in user.jump("hub.h").pane("detail")
+
+
+def test_a_precompiled_header_is_chosen_only_on_request(gcc_project, steady_clock, monkeypatch):
+    sources = {f"s{n}.cpp": f"#include <map>\nint f{n}() {{ return 0; }}\n" for n in range(6)}
+    gcc_project.write(sources).compile(" ".join(sources))
+    monkeypatch.setattr(ParseTimer, "header_seconds", seconds_by_bytes)
+    monkeypatch.chdir(gcc_project.top)
+    user = user_on(gcc_project).press("t v v v")
+    assert "takes up to three builds" in user.pane("main")
+    assert re.search(
+        r"Compile time: 12 s → .* header [\d.]+% <map>", user.press("enter").pane("main")
+    )
+    user.select("Write the header").press("enter enter")
+    assert (gcc_project.top / "pch.hpp").read_text().endswith("#include <map>\n")
+    assert "<map> ▼ includes" in user.select("<map>").press("enter").pane("main")
+
+
+@pytest.mark.parametrize("action", ["seconds", "precompiled"])
+@pytest.mark.parametrize("way", ["escape", "quit"])
+def test_timing_can_be_stopped_and_leaves_nothing(gcc_project, tmp_path, monkeypatch, action, way):
+    hanging, children = hanging_compiler(gcc_project, unless="*-dI*")
+    gcc_project.write(FILES).compile("main.cpp other.cpp", compiler=hanging)
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    user = user_on(gcc_project, blocking=False).type(f":{action}").press("enter")
+    user.wait_for("Esc cancels")
+    children()
+    if way == "quit":
+        user.explorer.close()
+    else:
+        user.press("escape t")
+        user.wait_for("takes up to three builds" if action == "precompiled" else "KB")
+        wait_until(lambda: not any(scratch.iterdir()))
+    wait_until(lambda: not any(map(is_running, children())))
+    assert list(scratch.iterdir()) == []
 
 
 @pytest.mark.parametrize("way", ["V", "R", "quit"])

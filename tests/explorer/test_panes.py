@@ -131,6 +131,7 @@ def test_a_header_that_only_fits_unnamed_boxes_is_offered_as_a_guess(keys):
         ({"log/log.h": 1, "log/log-inl.h": 3, "log/fmt/fmt.h": 2, "tests/main.cpp": 4}, "log.h"),
         ({"app/main.cpp": 1, "app/big.cpp": 3, "examples/demo.cpp": 4}, "main.cpp"),
         ({"x/all.h": 2, "x/all-inl.h": 3, "third_party/huge.h": 4}, "all.h"),
+        ({"include/x/include.h": 1, "include/x/all.h": 2}, "all.h"),
     ],
 )
 def test_a_project_opens_on_the_file_that_a_user_would_pick(tmp_path, includes, first):

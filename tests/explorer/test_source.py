@@ -96,7 +96,9 @@ def test_colouring_keeps_the_text_and_tells_its_parts_apart():
 def test_conditional_includes_can_be_hidden(checkout):
     user = User(checkout, weight="files").press("enter")
     assert "posix.h" not in user.burst(": c o n d enter").pane("main")
+    assert "#if hidden" in user.press("j").lines[0]
     assert "posix.h #if" in user.press("b").pane("main")
+    assert "#if hidden" not in user.lines[0]
 
 
 @pytest.mark.skipif(not shutil.which("git"), reason="git is absent")
@@ -113,5 +115,6 @@ def test_a_checkouts_history_gives_changes_and_churn(checkout):
 
 def test_another_project_brings_its_own_settings(checkout, tmp_path):
     other = write_files(tmp_path / "other", FILES | {".incmap.toml": 'exclude = ["posix.h"]\n'})
-    user = User(checkout, exclude=("a.h",), weight="files").press("O").answer(other).wait_for_load()
-    assert user.explorer.settings.exclude == ("posix.h",)
+    user = User(checkout, exclude=("a.h",), commits=5, weight="files")
+    settings = user.press("O").answer(other).wait_for_load().explorer.settings
+    assert (settings.exclude, settings.commits) == (("posix.h",), None)

@@ -134,8 +134,8 @@ def test_help_opens_on_a_dozen_keys_and_folds_the_rest():
     assert "Set the roots" not in user.screen
     user.press("G enter")
     seen = " ".join(" ".join(user.press(key).screen.split()) for key in ("k", "pagedown", "G"))
-    missing = [str(key) for key in KEYS.values() if f"{key.spelled} {key.meaning}" not in seen]
-    assert missing == ["V", "T", "U"]  # they need a build
+    missing = [key.spelled for key in KEYS.values() if f"{key.spelled} {key.meaning}" not in seen]
+    assert missing == ["V", "T", "U", ":moves", ":seconds", ":precompiled"]  # they need a build
 
 
 def test_only_keys_that_can_work_are_offered(tmp_path):

@@ -7,6 +7,7 @@ from incmap_tui.explorer.actions.cursor import (
     show_tree_selection,
     toggle_fold,
 )
+from incmap_tui.explorer.actions.inputs import stop_weighing_in_seconds
 from incmap_tui.explorer.content.base import CursorState
 from incmap_tui.explorer.content.rows import Row
 from incmap_tui.explorer.interface import keys
@@ -17,6 +18,7 @@ from incmap_tui.explorer.panes.file_picker import pick_file
 from incmap_tui.explorer.panes.row_builders import link_to_node
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.graph import Direction
+from incmap_tui.queries.times import measure_parse_times
 from incmap_tui.sources.registry import source_of
 
 
@@ -103,9 +105,12 @@ def go_forward(explorer: Explorer) -> None:
 
 def escape(explorer: Explorer) -> None:
     place, tasks = explorer.place, explorer.workspace.tasks
+    was_timing = explorer.workspace.is_working_on(measure_parse_times)
     filtered = [pane for pane in (place.focus, *place.screen.panes) if place.state_of(pane).filter]
     if filtered:
         set_filter(explorer, filtered[0], "")
+    elif was_timing:
+        stop_weighing_in_seconds(explorer)
     elif not place.has_tree:
         was_working = tasks.progress is not None
         while not explorer.place.has_tree and explorer.history.behind:

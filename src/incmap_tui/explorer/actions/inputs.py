@@ -2,22 +2,28 @@
 
 import os
 import shlex
+from contextlib import suppress
 
 from incmap_tui.analysis.costs import choose_roots
 from incmap_tui.compiling.database import locate_database
 from incmap_tui.explorer.actions import Action
+from incmap_tui.explorer.actions.proofs import require_idle_build
+from incmap_tui.explorer.background.tasks import Pending
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.requests import Hint, Prompt, existing_path
+from incmap_tui.explorer.screens.heaviest import PCH_VIEW, HeaviestScreen
 from incmap_tui.explorer.state.load_messages import nearby_database
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.units import SECONDS
 from incmap_tui.queries.costs import units_of
+from incmap_tui.queries.pch import advise_pch
 from incmap_tui.sources.finding import project_file_for
 
 _OF_ONE_PROJECT = (
     "roots", "exclude", "source", "builds", "weight", "scan", "include_folders", "macros",
-    "hide_conditional",
+    "hide_conditional", "commits", "never",
 )  # fmt: skip
 _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
@@ -96,6 +102,28 @@ def change_weight(explorer: Explorer) -> None:
     _change_settings(explorer, explorer.settings._replace(weight=name), f"Costs are in {name}.")
 
 
+def weigh_in_seconds(explorer: Explorer) -> None:
+    require_idle_build(explorer, "Timing")
+    _change_settings(explorer, explorer.settings._replace(weight=SECONDS.name), "")
+    explorer.message = None  # the status line has the progress
+
+
+def stop_weighing_in_seconds(explorer: Explorer) -> None:
+    """Or else the next screen would start the timing again."""
+    explorer.adopt(
+        explorer.prepare(explorer.workspace.project, explorer.settings._replace(weight=None))
+    )
+    explorer.show_message(f"Timing has stopped. Costs are in {explorer.workspace.unit.name}.")
+
+
+def choose_precompiled_header(explorer: Explorer) -> HeaviestScreen:
+    require_idle_build(explorer, "Choosing a precompiled header")
+    explorer.workspace.tasks.allow_retries()
+    with suppress(Pending):
+        explorer.workspace.require(advise_pch)
+    return HeaviestScreen(PCH_VIEW)
+
+
 def _split_words(text: str) -> tuple[str, ...]:
     try:
         return tuple(shlex.split(text))
@@ -139,6 +167,8 @@ ACTIONS: dict[keys.Key, Action] = {
     keys.BUILD: read_build,
     keys.RELOAD: reload,
     keys.WEIGHT: change_weight,
+    keys.SECONDS: weigh_in_seconds,
+    keys.PRECOMPILE: choose_precompiled_header,
     keys.ROOTS: change_roots,
     keys.EXCLUDE: change_excludes,
     keys.SOURCE: change_source,

@@ -1,8 +1,15 @@
-"""Reaching outside the explorer: the editor and the clipboard."""
+"""Reaching outside the explorer: the editor, the clipboard and files."""
 
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.interface import keys
-from incmap_tui.explorer.interface.requests import ActionResult, Copy, OpenEditor
+from incmap_tui.explorer.interface.links import SaveText
+from incmap_tui.explorer.interface.requests import (
+    ActionResult,
+    Copy,
+    OpenEditor,
+    Prompt,
+    typed_path,
+)
 from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.source import SourceScreen
 from incmap_tui.explorer.state.session import Explorer
@@ -18,6 +25,14 @@ def copy_path(explorer: Explorer) -> Copy:
         text = graph.paths[node] or (graph.names if graph.is_external(node) else graph.ids)[node]
     explorer.show_message(f"Sent to the terminal's clipboard: {text}")
     return Copy(text)
+
+
+def save_text(explorer: Explorer, link: SaveText) -> Prompt:
+    def write(text: str) -> None:
+        explorer.planner.write_export(typed_path(text), link.text.encode())
+        explorer.show_message(f"Wrote {text}", "good")
+
+    return Prompt("Write it to", write, link.name, is_path=True)
 
 
 def edit(explorer: Explorer) -> ActionResult:

@@ -18,6 +18,7 @@ from incmap_tui.explorer.interface.requests import (
     typed_path,
 )
 from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.screens.patch import PatchScreen
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.export.checklist import checklist
 from incmap_tui.model.errors import UserError
@@ -72,6 +73,24 @@ def _toggle(explorer: Explorer, *, cut: bool) -> None:
     include = " → ".join(graph.labels[node] for node in edge)
     explorer.show_message(f"{include}: {state}. {keys.UNDO} undoes.", "good")
     _store_and_apply(explorer)
+
+
+def _toggle_drop(explorer: Explorer) -> None:
+    queue, edge = explorer.workspace.proof_queue, explorer.row.edge if explorer.row else None
+    in_patch = queue.proved.patch.cuts if queue.proved else {}
+    if edge is None or not (edge in in_patch or edge in queue.wanted.dropped):
+        raise Hint("Put the cursor on a line that removes or adds an include first.")
+    queue.want(queue.wanted.toggled(edge, in_patch))
+    include = " → ".join(explorer.workspace.graph.labels[node] for node in edge)
+    state = f"dropped; {keys.CUT} restores it" if edge in queue.wanted.dropped else "restored"
+    explorer.show_message(f"{include}: {state}.", "good")
+
+
+def cut_or_drop(explorer: Explorer) -> None:
+    if isinstance(explorer.place.screen, PatchScreen):
+        _toggle_drop(explorer)
+    else:
+        _toggle(explorer, cut=True)
 
 
 def undo(explorer: Explorer) -> None:
@@ -156,7 +175,7 @@ def quit_explorer(explorer: Explorer) -> ActionResult:
 
 
 ACTIONS: dict[keys.Key, Action] = {
-    keys.CUT: partial(_toggle, cut=True),
+    keys.CUT: cut_or_drop,
     keys.KEEP: partial(_toggle, cut=False),
     keys.UNDO: undo,
     keys.SAVE: ask_where_to_save,

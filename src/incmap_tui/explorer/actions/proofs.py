@@ -1,39 +1,38 @@
-"""Proving cuts, and exporting the plan as a patch."""
+"""Proving cuts, alone or as a patch."""
 
 from functools import partial
 
 from incmap_tui.explorer.actions import Action
-from incmap_tui.explorer.actions.plan import edge_under_cursor, unused_name
+from incmap_tui.explorer.actions.plan import edge_under_cursor
+from incmap_tui.explorer.background.patch_jobs import PatchJob
 from incmap_tui.explorer.interface import keys
-from incmap_tui.explorer.interface.requests import ActionResult, Hint, Prompt, typed_path
+from incmap_tui.explorer.interface.requests import ActionResult, Hint
 from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.graph import Edge
-from incmap_tui.model.plan import AppliedPlan
-from incmap_tui.model.proofs import Proof, Verdict
+from incmap_tui.model.proofs import Proof
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.cuts import rank_cuts
 
 _RANKING_WAIT = 3.0  # seconds
 
 
-def _require_build(explorer: Explorer) -> None:
+def require_build(explorer: Explorer, work: str = "Proving") -> None:
     if not explorer.settings.builds or not explorer.workspace.graph.compilations:
-        raise Hint(f"Proving compiles each cut, so it needs a build: {keys.BUILD} reads one.")
+        raise Hint(f"{work} runs the compiler, so it needs a build: {keys.BUILD} reads one.")
     if explorer.loader.progress:
         raise Hint("Wait until loading has ended.")
 
 
-def _require_cuts(explorer: Explorer) -> AppliedPlan:
-    _require_build(explorer)
-    if not explorer.workspace.plan.cuts:
-        raise Hint(f"The plan has no cuts: {keys.CUT} cuts the include under the cursor.")
-    return explorer.workspace.plan
+def require_idle_build(explorer: Explorer, work: str) -> None:
+    require_build(explorer, work)
+    if explorer.workspace.proof_queue.left:
+        raise Hint(f"Proving would spoil the times: wait for it, or {keys.PROVE} stops it.")
 
 
 def _show_outcome(explorer: Explorer, text: str, proofs: list[Proof], *, is_good: bool) -> None:
     """The line is short, so the reasons stay in the detail pane."""
-    if unknown := [proof for proof in proofs if proof.verdict == Verdict.UNKNOWN]:
+    if unknown := [proof for proof in proofs if proof.is_unknown]:
         remedy = next((proof.remedy for proof in unknown if proof.remedy), "The detail says why.")
         text = f"{text} {len(unknown):,} unknown. {remedy}"
     explorer.show_message(text, "good" if is_good and not unknown else "warning")
@@ -43,10 +42,11 @@ def prove_ranking(explorer: Explorer) -> ActionResult:
     workspace, here = explorer.workspace, explorer.place.screen
     queue = workspace.proof_queue
     if queue.left:
+        again = keys.PATCH if queue.is_proving_wanted else keys.PROVE
         queue.stop()
-        explorer.show_message(f"Proving has stopped. {keys.PROVE} goes on from there.")
+        explorer.show_message(f"Proving has stopped. {again} goes on from there.")
         return None
-    _require_build(explorer)
+    require_build(explorer)
     screen = here if isinstance(here, CutsScreen) and not here.redundant else CutsScreen()
     question = workspace.plan, screen.limit(workspace), screen.with_roles
     ranked = [cut.edge for cut in workspace.wait_for(_RANKING_WAIT, rank_cuts, *question).cuts]
@@ -67,49 +67,36 @@ def _report_proof(explorer: Explorer, edge: Edge) -> None:
     explorer.show_message(text, "good" if proof.verdict.works else "warning")
 
 
-def _report_patch(explorer: Explorer, plan: AppliedPlan, path: str = "") -> None:
-    patch = explorer.workspace.proof_queue.patch_for(plan)
-    if patch is None:
-        return
+def _report_patch(explorer: Explorer) -> None:
+    proved = explorer.workspace.proof_queue.proved
+    assert proved is not None
+    job, patch, proofs, _ = proved
     held = count_of(len(patch.cuts), "cut")
-    held += f" of {len(plan.cuts):,}" if len(patch.cuts) < len(plan.cuts) else ""
+    held += f" of {len(job.cuts):,}" if len(patch.cuts) < len(job.cuts) else ""
     change = explorer.workspace.unit.change(patch.total, patch.total_after)
-    text = f"Proved as a whole, with {held}: {change}."
-    if path and patch.cuts:
-        explorer.planner.write_export(typed_path(path), patch.text)
-        text = f"Wrote {path} with {held}, for git apply in {patch.folder}."
-    elif path:
-        text = "No cut of the plan can go into a patch, so none was written."
-    verdicts = explorer.workspace.proof_queue.proofs
-    proofs = [verdicts[edge] for edge in plan.cuts if edge in verdicts]
-    _show_outcome(explorer, text, proofs, is_good=len(patch.cuts) == len(plan.cuts))
+    text = f"Proved as a whole, with {held}: {change}." if patch.cuts else "The patch is empty."
+    is_whole = len(patch.cuts) >= max(len(job.cuts) - len(job.dropped), 1)
+    _show_outcome(explorer, text, proofs, is_good=is_whole)
+
+
+def prove_patch(explorer: Explorer, job: PatchJob) -> None:
+    queue = explorer.workspace.proof_queue
+    queue.want(job)
+    if not queue.is_proving_wanted:
+        queue.prove_next(job, partial(_report_patch, explorer))
 
 
 def prove_here(explorer: Explorer) -> None:
-    _require_build(explorer)
+    require_build(explorer)
     workspace, edge = explorer.workspace, explorer.row.edge if explorer.row else None
     if workspace.plan.cuts and (edge is None or edge in workspace.plan.cuts):
-        report = partial(_report_patch, explorer, workspace.plan)
-        workspace.proof_queue.prove_next(workspace.plan, report)
+        prove_patch(explorer, PatchJob.of(workspace.plan))
     else:
         edge = edge_under_cursor(explorer)
         workspace.proof_queue.prove_next(edge, partial(_report_proof, explorer, edge))
 
 
-def export_patch(explorer: Explorer) -> Prompt:
-    def write(text: str) -> None:
-        plan, queue = _require_cuts(explorer), explorer.workspace.proof_queue
-        explorer.planner.check_export(typed_path(text))
-        queue.prove_next(plan, partial(_report_patch, explorer, plan, text))
-
-    _require_cuts(explorer)
-    name = explorer.planner.last_export(".patch") or unused_name("patch")
-    hint = "The plan is proved as a whole first. Only the cuts that hold go in."
-    return Prompt("Write the patch to", write, name, hint, is_path=True)
-
-
 ACTIONS: dict[keys.Key, Action] = {
     keys.PROVE: prove_ranking,
     keys.PROVE_HERE: prove_here,
-    keys.PATCH: export_patch,
 }

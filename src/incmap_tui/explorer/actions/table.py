@@ -3,13 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from incmap_tui.explorer.actions import Action, cursor, follow, inputs, outside, plan, proofs, view
+from incmap_tui.explorer.actions import (
+    Action,
+    cursor,
+    follow,
+    inputs,
+    outside,
+    patch,
+    plan,
+    proofs,
+    view,
+)
 from incmap_tui.explorer.background.tasks import Pending
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.rows import Link
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
-from incmap_tui.explorer.interface.links import OpenMap, RunAction
+from incmap_tui.explorer.interface.links import OpenMap, RunAction, SaveText
 from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, Picker, Request
 from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.explorer.panes.palette import pick_action
@@ -38,7 +48,7 @@ SECTIONS: dict[str, dict[Key, Action]] = {
     },
     "Move": follow.ACTIONS | cursor.ACTIONS,
     "View": view.ACTIONS,
-    "What if": plan.ACTIONS | proofs.ACTIONS,
+    "What if": plan.ACTIONS | proofs.ACTIONS | patch.ACTIONS,
     "Inputs": inputs.ACTIONS,
     "Do": {
         **outside.ACTIONS,
@@ -74,6 +84,8 @@ def carry_out(explorer: Explorer, outcome: ActionResult) -> Request | None:
     """Follow links until only what the terminal must do is left. May raise `UserError`."""
     while isinstance(outcome, RunAction):
         outcome = _ACTIONS[outcome.action](explorer)
+    if isinstance(outcome, SaveText):
+        return outside.save_text(explorer, outcome)
     if isinstance(outcome, OpenMap):
         follow.open_map(explorer, outcome)
     elif isinstance(outcome, Screen):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from incmap_tui.explorer.background.patch_jobs import PatchJob, ProvedPatch
 from incmap_tui.explorer.background.tasks import Pacer
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 _CHECKING_SHARE = 0.05  # of the time, at most, goes to looking for changed files
 _UNNOTICED = 0.005  # seconds
+_REPORT_INTERVAL = 0.5
 
 
 class _Stopped(BaseException):
@@ -27,7 +29,7 @@ class _Stopped(BaseException):
 
 
 class _Request(NamedTuple):
-    subject: Edge | AppliedPlan
+    subject: Edge | PatchJob
     on_done: Callable[[], None] | None = None  # run on the screen's thread
     awaited: Sequence[Edge] = ()  # the other verdicts that `on_done` needs
 
@@ -41,12 +43,15 @@ class ProofQueue:
         self._thread: threading.Thread | None = None
         self._is_stopping = False
         self._finished: deque[_Request | UserError] = deque()
-        self._patch: tuple[AppliedPlan, Patch] | None = None
         self._watch: FileWatch | None = None  # of the files that the results rest on
-        self._check_due = 0.0
+        self._check_due = self._report_due = 0.0
         self.proofs: dict[Edge, Proof] = {}
         self.caveats: list[str] = []
-        self.current: Edge | AppliedPlan | None = None
+        self.wanted = PatchJob()  # it differs from the proved one while edits are being dropped
+        self.proved: ProvedPatch | None = None
+        self.current: Edge | PatchJob | None = None
+        self.step = ""  # of the current work, with the time left
+        self.runs = 0  # rises when a patch is done, and when the work ends
         self.revision = 0  # rises whenever a screen would show something else
 
     @property
@@ -54,13 +59,33 @@ class ProofQueue:
         return len(self._waiting) + (self.current is not None)
 
     def patch_for(self, plan: AppliedPlan) -> Patch | None:
-        return self._patch[1] if self._patch and self._patch[0].plan == plan.plan else None
+        proved = self.proved
+        return proved.patch if proved and plan.cuts and proved.job.is_of(plan) else None
+
+    @property
+    def wanted_patch(self) -> Patch | None:
+        """None until just what is wanted has been proved."""
+        proved = self.proved
+        return proved.patch if proved and proved.job == self.wanted else None
+
+    @property
+    def is_proving_wanted(self) -> bool:
+        with self._lock:
+            return self.wanted in (self.current, *(request.subject for request in self._waiting))
+
+    def want(self, job: PatchJob) -> None:
+        self.wanted = job
+        self.revision += 1
+
+    def follow_plan(self, plan: AppliedPlan) -> None:
+        if not self.wanted.is_of(plan):
+            self.want(PatchJob.of(plan))
 
     def drop_stale(self) -> None:
         """Every result goes if a file has changed. Those that still hold are in the cache."""
         started, watch = time.monotonic(), self._watch
         if watch and watch.has_changed():
-            self._watch, self._patch, self.proofs = None, None, {}
+            self._watch, self.proved, self.proofs = None, None, {}
             self.revision += 1
         taken = time.monotonic() - started
         self._check_due = started + taken / _CHECKING_SHARE if taken > _UNNOTICED else 0
@@ -79,8 +104,9 @@ class ProofQueue:
             self._waiting += [*map(_Request, unproved[:-1]), _Request(unproved[-1], on_done, edges)]
             self._start()
 
-    def prove_next(self, subject: Edge | AppliedPlan, on_done: Callable[[], None]) -> None:
+    def prove_next(self, subject: Edge | PatchJob, on_done: Callable[[], None]) -> None:
         with self._lock:
+            self.revision += 1
             self._waiting.appendleft(_Request(subject, on_done))
             self._start()
 
@@ -92,6 +118,7 @@ class ProofQueue:
             thread.join()
         self._waiting.clear()
         self._is_stopping = False
+        self.revision += 1
 
     def catch_up(self) -> None:
         """On the screen's thread. Raises `UserError` if proving has broken off."""
@@ -100,13 +127,13 @@ class ProofQueue:
                 raise finished
             subject, on_done, awaited = finished
             assert on_done is not None
-            if not isinstance(subject, AppliedPlan):
+            if not isinstance(subject, PatchJob):
                 self.prove_in_turn(awaited or [subject], on_done)
                 continue
             self.drop_stale()
-            if self.patch_for(subject):
+            if self.proved and self.proved.job == subject:
                 on_done()
-            else:
+            elif subject == self.wanted:
                 self.prove_next(subject, on_done)
 
     def _start(self) -> None:
@@ -118,36 +145,44 @@ class ProofQueue:
         self._pacer.wait_for_keys()
         if self._is_stopping:
             raise _Stopped
+        self.step = step or self.step
+        if isinstance(self.current, PatchJob) and time.monotonic() > self._report_due:
+            self._report_due = time.monotonic() + _REPORT_INTERVAL
+            self._pacer.on_change()
 
-    def _announce(self, current: Edge | AppliedPlan | None) -> None:
-        self.current = current
+    def _announce(self, current: Edge | PatchJob | None) -> None:
+        self.current, self.step = current, "Starting"
         self.revision += 1
         self._pacer.on_change()
 
-    def _prove(
-        self, session: "ProofSession", subject: Edge | AppliedPlan
-    ) -> tuple[list[Proof], Patch | None]:
-        if not isinstance(subject, AppliedPlan):
-            return [session.prove(subject)], None
-        proofs = []
-        for edge in subject.cuts:
-            self._check_for_stop("", 0, 0)
-            proofs.append(session.prove(edge))
-        return proofs, session.make_patch(proofs, subject.keeps, moves=True, are_named=True)
+    def _adopt_watch(self, session: "ProofSession") -> None:
+        if self._watch is not session.watch:
+            self.drop_stale()
+            session.watch.add(self._watch.states if self._watch else {})
+
+    def _serve_one(self, session: "ProofSession", subject: Edge | PatchJob) -> None:
+        if not isinstance(subject, PatchJob):
+            proofs = [session.on_current_files(partial(session.prove, subject))]
+            self._adopt_watch(session)
+        else:
+            work = partial(subject.run, session, self._scope.graph)
+            proofs, patch = session.on_current_files(work)
+            self._adopt_watch(session)
+            self.proved = ProvedPatch(subject, patch, proofs, session.caveats(proofs))
+            self.runs += 1
+            if not subject.cuts:  # a search does not try each cut alone, so it gives no verdicts
+                proofs = []
+        self.proofs = self.proofs | {proof.edge: proof for proof in proofs}
+        self._watch, self.caveats = session.watch, session.caveats(self.proofs.values())
 
     def _serve(self, session: "ProofSession") -> None:
         while self._waiting:
             self._check_for_stop("", 0, 0)
-            request = self._waiting.popleft()
-            self._announce(subject := request.subject)
-            proofs, patch = session.on_current_files(partial(self._prove, session, subject))
-            if self._watch is not session.watch:
-                self.drop_stale()
-                session.watch.add(self._watch.states if self._watch else {})
-            self.proofs = self.proofs | {proof.edge: proof for proof in proofs}
-            if patch and isinstance(subject, AppliedPlan):
-                self._patch = subject, patch
-            self._watch, self.caveats = session.watch, session.caveats(self.proofs.values())
+            with self._lock:
+                request = self._waiting.popleft()
+                self.current = request.subject
+            self._announce(request.subject)
+            self._serve_one(session, request.subject)
             if request.on_done:
                 self._finished.append(request)
 
@@ -165,6 +200,7 @@ class ProofQueue:
             self._finished.append(UserError(f"Proving has stopped: {cause}"))
         with self._lock:
             self._thread, self.current = None, None
+            self.runs += 1
             if self._waiting and not self._is_stopping:  # asked for while this one was ending
                 self._start()
         self._announce(self.current)

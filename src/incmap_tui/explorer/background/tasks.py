@@ -90,8 +90,9 @@ class Pacer:
 
 
 class _Task:
-    def __init__(self, deadline: float) -> None:
+    def __init__(self, deadline: float, *, may_pause: bool) -> None:
         self.deadline = deadline  # until then the screen waits for it
+        self.may_pause = may_pause
         self.released = threading.Event()  # the screen no longer waits
         self.finished = threading.Event()
         self.result: Any = None
@@ -130,6 +131,7 @@ class Tasks:
         self._lock = threading.RLock()
         self._of_project: dict[QueryCall, _Task] = {}
         self._of_view: dict[QueryCall, _Task] = {}  # least recently wanted first
+        self._timing: list[_Task] = []  # all that have started compilers, cancelled or not
         self._wanted: set[QueryCall] = set()
         self._patience = _QUICK
         self._next_report = 0.0
@@ -156,12 +158,22 @@ class Tasks:
     def was_asked(self, call: QueryCall) -> bool:
         return call in self._of_project
 
+    def is_running(self, call: QueryCall) -> bool:
+        task = self._of_project.get(call)
+        return task is not None and not (task.cancelled or task.finished.is_set())
+
+    @property
+    def timings_ended(self) -> int:
+        return sum(task.finished.is_set() for task in self._timing)
+
     def find_or_start(self, call: QueryCall, deadline: float) -> _Task:
         with self._lock:
             store = self._of_project if call.is_project_wide else self._of_view
             task = store.pop(call, None)
             if task is None:
-                task = _Task(deadline)
+                task = _Task(deadline, may_pause=not call.times_compilers)
+                if call.times_compilers:
+                    self._timing.append(task)
                 threading.Thread(target=self._run, args=(task, call), daemon=True).start()
             store[call] = task
             return task
@@ -186,7 +198,8 @@ class Tasks:
         if time.monotonic() >= task.deadline:
             # Stepping aside here is quicker than having the screen time out and take the GIL.
             task.released.set()
-            self._pacer.wait_for_keys()
+            if task.may_pause:
+                self._pacer.wait_for_keys()
         if task.cancelled:
             raise _Cancelled
         if time.monotonic() > max(self._next_report, task.deadline + _PROGRESS_INTERVAL):
@@ -212,6 +225,12 @@ class Tasks:
     def drop_stale(self, is_stale: Callable[[QueryCall], bool]) -> None:
         self._drop(lambda call, _: is_stale(call))
 
+    def close(self) -> None:
+        """Returns once every compiler has ended and the scratch files are gone."""
+        self._drop(lambda *_: True)
+        for task in self._timing:
+            task.finished.wait()
+
     def cancel_running(self) -> None:
         """They stay pending, and do not start again, until `allow_retries`."""
         with self._lock:
@@ -223,11 +242,15 @@ class Tasks:
 
     @property
     def progress(self) -> ProgressReport | None:
-        """Of the first work that has run for a while and knows how far it has to go."""
+        """Of the first work that has run for a while, and has an end in sight or compilers."""
         noticeable = time.monotonic() - _PROGRESS_INTERVAL
         with self._lock:
             for task in (*self._of_project.values(), *self._of_view.values()):
                 is_running = not (task.cancelled or task.finished.is_set())
-                if is_running and task.progress.total and task.deadline < noticeable:
+                if (
+                    is_running
+                    and (task.progress.total or not task.may_pause)
+                    and task.deadline < noticeable
+                ):
                     return task.progress
         return None

@@ -14,7 +14,7 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import common_folder, folder_of, usual_folder
 from incmap_tui.model.units import Unit
-from incmap_tui.queries.costs import unit_for
+from incmap_tui.queries.costs import find_weighting, unit_for
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.scope import QueryCall, Scope
 from incmap_tui.queries.source import has_any_text
@@ -84,6 +84,20 @@ class Workspace:
     def unit(self) -> Unit:
         return unit_for(self.settings, self.graph)
 
+    @property
+    def has_estimates(self) -> bool:
+        """Whether a file's cost is one."""
+        weighting = self.if_ready(find_weighting)
+        return weighting is not None and weighting.is_estimate
+
+    @property
+    def compiler_runs(self) -> int:
+        """Rises when objects may have been compiled, and so timed."""
+        return self.proof_queue.runs + self.tasks.timings_ended
+
+    def is_working_on(self, query: Callable[[Scope], object]) -> bool:
+        return self.tasks.is_running(QueryCall(query, ()))
+
     def short_path(self, node: int) -> str:
         return self.graph.paths[node].removeprefix(self.prefix)
 
@@ -101,6 +115,7 @@ class Workspace:
 
     def set_plan(self, plan: Plan) -> None:
         self.plan = apply_plan(self.graph, plan, self.plan)
+        self.proof_queue.follow_plan(self.plan)
         current = self.graph, self.graph.folded, self.plan.graph, self.plan.graph.folded, self.plan
 
         def is_about_another_plan(call: QueryCall) -> bool:
@@ -114,7 +129,7 @@ class Workspace:
 
     def close(self) -> None:
         self.proof_queue.stop()
-        self.tasks.drop_stale(lambda _: True)
+        self.tasks.close()
 
     def require(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
         """Raises `Pending` until the project is indexed and the query answered."""
@@ -142,9 +157,11 @@ class Workspace:
         except (Pending, UserError):
             return None
 
+    def was_asked(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> bool:
+        was_asked = self.tasks.was_asked(QueryCall(query, arguments))
+        self.misses += not was_asked
+        return was_asked
+
     def if_asked(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T | None:
         """For a project-wide query that is too long to start unasked."""
-        if self.tasks.was_asked(QueryCall(query, arguments)):
-            return self.if_ready(query, *arguments)
-        self.misses += 1
-        return None
+        return self.if_ready(query, *arguments) if self.was_asked(query, *arguments) else None

@@ -9,6 +9,7 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane
 from incmap_tui.explorer.screens.load_report import LoadReportScreen, badge_text
+from incmap_tui.explorer.screens.patch import PatchScreen
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.glyphs import bar
@@ -99,6 +100,9 @@ def _status(explorer: Explorer, width: int) -> Line:
         return fit([(" ", ""), explorer.message], (), width)
     if report := explorer.loader.progress or workspace.tasks.progress:
         return fit(_progress_line(report), (), width)
+    queue = workspace.proof_queue
+    if isinstance(explorer.place.screen, PatchScreen) and queue.is_proving_wanted:
+        return fit([(f" {queue.step}…", "")], (), width)
     if not workspace.project.indexed:
         return fit([(f" Not indexed: {keys.RELOAD} starts again.", "likely")], (), width)
     tabs = _tabs(explorer, width)

@@ -16,7 +16,7 @@ Span = tuple[str, Style]
 Line = Sequence[Span]
 
 _MAX_WRAPPED = 4000  # characters
-_USUAL_FOLDERS = ("src", "source", "include", "lib", "libs", "usr")
+USUAL_FOLDERS = ("src", "source", "include", "lib", "libs", "usr")
 _SHORTEST_NAME, _SHORTEST_FOLDER = 10, 6
 
 
@@ -70,7 +70,7 @@ def _shorten_folders(folders: str, width: int) -> str:
     if cell_len(folders) <= width:
         return folders
     parts = folders.strip("/").split("/")
-    kept = max(parts, key=lambda part: (is_vendor_folder(part), part not in _USUAL_FOLDERS))
+    kept = max(parts, key=lambda part: (is_vendor_folder(part), part not in USUAL_FOLDERS))
     before, after = "…/" * (kept != parts[0]), "…/" * (kept != parts[-1])
     for text in (f"{before}{kept}/{after}", f"{kept}/{after}", f"{kept}…/"):
         if cell_len(text) <= width:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from incmap_tui.explorer.background.workspace import Workspace
+from incmap_tui.model import units
 
 _SPELLINGS = {"pagedown": "PgDn", "pageup": "PgUp", "escape": "Esc", "shift+tab": "Shift-Tab"}
 
@@ -31,7 +32,7 @@ class Key(NamedTuple):
 
     @property
     def spelled(self) -> str:
-        return " ".join(map(spell, self.presses.split()))
+        return " ".join(map(spell, self.presses.split())) or f":{self.label}"
 
 
 def _has_build(workspace: Workspace) -> bool:
@@ -90,12 +91,29 @@ PROVE = Key(
 PROVE_HERE = Key(
     "prove_here", "T", "try", "Prove this include; on a planned cut, the whole plan", _has_build
 )
-PATCH = Key("patch", "U", "patch", "Export the plan as a patch, proved as a whole", _has_build)
+PATCH = Key(
+    "patch", "U", "patch", "Show a proved patch: of the plan, or else the best found", _has_build
+)
+PATCH_WITH_MOVES = Key(
+    "patch_with_moves",
+    "",
+    "moves",
+    "Find a patch that may add includes and forward declarations",
+    _has_build,
+)
+PRECOMPILE = Key("pch", "", "precompiled", "Choose a precompiled header, and time it", _has_build)
+SECONDS = Key(
+    "seconds",
+    "",
+    "seconds",
+    "Weigh in seconds: time how long each file takes to parse",
+    lambda workspace: workspace.has_build and workspace.unit != units.SECONDS,
+)
 BUILD = Key("build", "B", "build", "Read a compile database: real costs, and proofs")
 OPEN = Key("open", "O", "open", "Open other maps, docs or a checkout in place of these")
 ADD = Key("add", "A", "add", "Add a map or docs to those that are open")
 RELOAD = Key("reload", "R", "reload", "Reload after a Doxygen run, or after editing files")
-WEIGHT = Key("weight", "W", "weight", "Change the weight: files, lines or a build's bytes")
+WEIGHT = Key("weight", "W", "weight", "Change the weight: files, lines, bytes or churn")
 ROOTS = Key("roots", "r", "roots", "Set the roots: the files whose costs make the total")
 EXCLUDE = Key("exclude", "E", "exclude", "Set the files to exclude")
 SOURCE = Key("source", "C", "source", "Set the checkout, which gives source text and missing names")

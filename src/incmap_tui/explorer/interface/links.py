@@ -21,3 +21,11 @@ class OpenMap(Link):
 @dataclass(frozen=True)
 class RunAction(Link):
     action: str
+
+
+@dataclass(frozen=True)
+class SaveText(Link):
+    """To a file that the user names."""
+
+    name: str  # the one offered
+    text: str

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from incmap_tui.explorer.content.base import Caption
-from incmap_tui.explorer.content.lines import keep_end, shorten_name
+from incmap_tui.explorer.content.lines import Span, keep_end, shorten_name
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, note, wrap, wrap_at_most
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.detail_links import (
+    chain_parts,
     holders_of,
     includers_fold,
     link_parts,
@@ -15,7 +16,7 @@ from incmap_tui.explorer.panes.detail_links import (
     other_fit_parts,
 )
 from incmap_tui.explorer.panes.overview import overview_rows
-from incmap_tui.explorer.panes.row_builders import count_text, rebuilt_text
+from incmap_tui.explorer.panes.row_builders import count_text, figure_title, rebuilt_text
 from incmap_tui.explorer.panes.snippet import snippet_rows
 from incmap_tui.explorer.panes.unnamed import describe_unnamed, source_hint_rows
 from incmap_tui.model.graph import Direction, Edge
@@ -60,7 +61,7 @@ def _chain_rows(page: PaneContext, position: Position) -> list[Row]:
     if chain[0] != view.root:
         names[:1] = [view.label(view.root), "…"]
     arrow = "‹" if view.direction else "›"
-    most_lines = 4 if page.height >= _ROOMY_HEIGHT else 2
+    most_lines = 4 if page.height >= _ROOMY_HEIGHT else 3
     while len(lines := _chain_lines(names, arrow, page.width)) > most_lines:
         if len(names) <= 2 + ("…" in names):
             break
@@ -107,7 +108,8 @@ def _count_rows(page: PaneContext, node: int) -> list[Row]:
     costs = workspace.if_ready(find_costs, workspace.plan.graph) if workspace.unit.scale else None
     if costs and costs.cost[node]:
         cost, share = workspace.figure(costs.cost[node]), f"{costs.share(node):.1%}"
-        rows.append(Row([("costs ", "dim"), (cost, ""), (", share ", "dim"), (share, "")]))
+        title: Span = (f"{figure_title(workspace)} ", "dim")
+        rows.append(Row([title, (cost, ""), (", share ", "dim"), (share, "")]))
     return rows
 
 
@@ -153,6 +155,7 @@ def _describe_file(
         parts += other_fit_parts(workspace, others)
     unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
     parts += link_parts(page, node, unnamed, page.height - len(parts))
+    parts += chain_parts(page, node)
     parts += map_parts(workspace, node, holders)
     if position and position.item == position.view.root and unnamed and unnamed.in_all:
         parts += [BLANK, *source_hint_rows(workspace, page.width)]

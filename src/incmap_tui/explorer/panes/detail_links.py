@@ -1,27 +1,34 @@
 """The detail pane's links: a file's includers, its includes, and the maps that hold it."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
+from incmap_tui.analysis.costs import SOURCE_FILES
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.lines import Line, Name
 from incmap_tui.explorer.content.listing import Part, Run, RunKind
-from incmap_tui.explorer.content.rows import Heading, Row, RowKey
+from incmap_tui.explorer.content.rows import Heading, Row, RowKey, heading
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import (
+    edge_key,
     figure_title,
     link_to_drawing,
+    link_to_edge,
     listed_figures,
+    name_span,
     neighbour_kind,
     plain_nodes,
 )
 from incmap_tui.explorer.panes.unnamed import unnamed_rows
 from incmap_tui.model.graph import Direction
-from incmap_tui.queries.costs import find_costs
+from incmap_tui.queries.costs import find_costs, find_roots
 from incmap_tui.queries.graph_view import find_holders
 from incmap_tui.queries.unnamed import UnnamedIncludes
+from incmap_tui.queries.why import CommonChain, find_commonest_chains
 
 _MAPS_READ_UNASKED = 200
 _FEWEST_INCLUDERS_SHOWN = 3
+_COUNT_WIDTH = 5
 _HOLDERS = "holders"
 
 
@@ -76,6 +83,37 @@ def link_parts(
         text = [(f"▸ {hidden:,} more", "dim")]
         above.append(Row(text, key=more, fold=more, folded=True, counts_as=hidden))
     return above + below
+
+
+def _common_chain_rows(workspace: Workspace, chain: CommonChain) -> list[Row]:
+    """A file a line, without the one that they lead to."""
+    graph = workspace.graph
+    section = "chain", graph.keys[chain.nodes[0]]
+    rows = [
+        Row(
+            [(f"{'›':>{_COUNT_WIDTH}} ", "dim"), name_span(graph, edge[0])],
+            key=edge_key(graph, edge, section),
+            link=link_to_edge(graph, edge),
+            node=edge[0],
+            edge=edge,
+        )
+        for edge in pairwise(chain.nodes)
+    ] or [Row([("", ""), ("directly", "dim")])]
+    rows[0].left = [(f"{chain.roots:>{_COUNT_WIDTH},} ", ""), *rows[0].left[1:]]
+    return rows
+
+
+def chain_parts(page: PaneContext, node: int) -> list[Part]:
+    """How the source files get a header. It is for costs, so docs do without."""
+    workspace = page.workspace
+    if not (workspace.has_build or workspace.project.is_scan):
+        return []
+    chains = workspace.if_ready(find_commonest_chains, workspace.plan.graph, node)
+    roots = workspace.if_ready(find_roots)
+    if not (chains and roots) or all(len(chain.nodes) == 1 for chain in chains):
+        return []
+    title = f"How {'source files' if roots.rule == SOURCE_FILES else 'roots'} mostly get it"
+    return [heading(title), *(row for c in chains for row in _common_chain_rows(workspace, c))]
 
 
 def other_fit_parts(workspace: Workspace, others: Sequence[int]) -> list[Part]:

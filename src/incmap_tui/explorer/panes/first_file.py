@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from incmap_tui.analysis.roles import is_inline_half
+from incmap_tui.explorer.content.lines import USUAL_FOLDERS
 from incmap_tui.model.file_types import is_header, is_side_folder
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, with_progress
@@ -22,7 +23,7 @@ def _project_names(project: Project, paths: list[str]) -> set[str]:
     folders.append(project.checkout.rpartition("/")[2])
     folders += project.folders[0].path.split("/")[-_LEVELS_ABOVE_DOCS:]
     names = {re.sub(r"[-_][\d.]+$", "", folder.lower()) for folder in folders}
-    return names | {name.removeprefix("lib") for name in names}
+    return (names | {name.removeprefix("lib") for name in names}) - set(USUAL_FOLDERS)
 
 
 def first_file(project: Project, nodes: list[int], prefix: str, progress: Progress) -> int | None:

@@ -43,6 +43,7 @@ LEGEND = (
     ("▲", "includer"),
     ("▼", "included"),
     ("~", "likely"),
+    ("#if", "conditional"),
     ("✗", "gone"),
     ("*", "shown above"),
     ("◆", "top"),

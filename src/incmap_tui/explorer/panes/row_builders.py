@@ -8,7 +8,8 @@ from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.lines import FolderPrefix, Line, Name, Span
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.interface.links import OpenMap
+from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.links import OpenMap, RunAction
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import NO_NODE, Project
 from incmap_tui.queries.costs import Roots
@@ -33,6 +34,11 @@ def link_to_drawing(project: Project, index: int, cursor: int | None = None) -> 
     is_own = ref.root != NO_NODE and project.own_drawing(ref.root, direction) == index
     subject = keys[ref.root] if is_own else project.drawing_key(index)
     return OpenMap(subject, direction, None if cursor is None else keys[cursor], as_drawn=True)
+
+
+def action_row(key: Key, title: str) -> Row:
+    left: Line = [(f"{key!s:1} ", "key"), (title, "bold")]
+    return Row(left, key=RowKey(key.action), link=RunAction(key.action))
 
 
 def name_span(graph: Graph, node: int) -> Span:
@@ -146,7 +152,9 @@ def listed_figures(workspace: Workspace, costs: Costs) -> list[int]:
 
 
 def figure_title(workspace: Workspace) -> str:
-    return "costs" if workspace.unit.scale else "pulls in"
+    if not workspace.unit.scale:
+        return "pulls in"
+    return "est. cost" if workspace.has_estimates else "costs"
 
 
 def neighbour_kind(

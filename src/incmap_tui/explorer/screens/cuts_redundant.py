@@ -11,7 +11,7 @@ from incmap_tui.queries.cuts import REDUNDANT_CAVEAT, rank_redundant
 
 _SECTION = "redundant"
 _ROWS_MEASURED = 200
-_FIGURE_WIDTH = 8
+_FIGURE_WIDTH = 9
 
 
 def redundant_parts(page: PaneContext) -> list[Part]:

@@ -14,7 +14,8 @@ from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, 
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import node_kind, path_spans
-from incmap_tui.explorer.screens.totals import total_rows
+from incmap_tui.explorer.screens.heaviest_pch import pch_listing
+from incmap_tui.explorer.screens.totals import time_split_rows, total_rows
 from incmap_tui.model.glyphs import bar
 from incmap_tui.queries.churn import CHURN_ORDER, find_churn
 from incmap_tui.queries.costs import find_heaviest
@@ -22,6 +23,7 @@ from incmap_tui.queries.history import has_history
 from incmap_tui.queries.twins import merge_twins
 
 _COLUMN_WIDTHS = {"share": 18, "pulls-in": 10, "included-by": 13}
+PCH_VIEW = "precompiled"  # in place of an order
 _SECTION = "heaviest"
 _TITLE = "Heaviest files"
 
@@ -59,6 +61,7 @@ def _by_cost(page: PaneContext, order: str) -> Listing:
         titles += (("▼" if column == order else "") + column.replace("-", " ")).rjust(width)
     parts: list[Part] = [
         *total_rows(page, weighting, uncut.total, costs.total),
+        *time_split_rows(page),
         BLANK,
         column_titles(titles + "  file"),
         Run(nodes, node_kind(graph, _SECTION, draw)._replace(label=names_of)),
@@ -94,7 +97,9 @@ class HeaviestScreen(Screen):
 
     key = Key("heaviest", "t", "heaviest", _TITLE)
     is_tab = True
-    meanings: ClassVar = {"sort": "Sort by the next column; with git, also by churn"}
+    meanings: ClassVar = {
+        "sort": "Sort by the next column; with git, by churn; with a build, what to precompile"
+    }
     footer = ("follow", "back", "sort", "includers", "why", "graph", "filter")
 
     def next_mode(self, workspace: Workspace) -> HeaviestScreen:
@@ -104,7 +109,11 @@ class HeaviestScreen(Screen):
         orders = [*SORT_ORDERS]
         if self.order == CHURN_ORDER or has_history(workspace.project, workspace.settings):
             orders.append(CHURN_ORDER)
+        if self.order == PCH_VIEW or workspace.has_build:
+            orders.append(PCH_VIEW)
         return HeaviestScreen(orders[(orders.index(self.order) + 1) % len(orders)])
 
     def build(self, page: PaneContext) -> Listing:
+        if self.order == PCH_VIEW:
+            return pch_listing(page, Caption(_TITLE, "· to precompile"))
         return _by_churn(page) if self.order == CHURN_ORDER else _by_cost(page, self.order)

@@ -44,10 +44,16 @@ def _note_parts(project: Project, width: int) -> list[Part]:
     return parts
 
 
+def _hides_conditional(workspace: Workspace) -> bool:
+    return workspace.settings.hide_conditional and bool(workspace.project.graph.conditions)
+
+
 def badge_text(workspace: Workspace) -> str:
     """For the header: the one place that says that the data is incomplete."""
     if not workspace.project.indexed:
         return ""
+    if _hides_conditional(workspace):
+        return "#if hidden"
     trust = trust_in_whole(workspace.graph)
     if not trust.complete:
         return "incomplete"
@@ -59,6 +65,8 @@ def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
     if not badge_text(workspace):
         yield "Nothing: every include of every file that was read is known."
         return
+    if _hides_conditional(workspace):
+        yield f"Includes under an #if are hidden, and count nowhere. {keys.BRANCHES} shows them."
     if not project.has_lists:
         yield (
             "Maps alone show only part of a project: other files may include these, and a map "

@@ -4,21 +4,20 @@ from dataclasses import dataclass
 
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
-from incmap_tui.explorer.content.lines import Line, width_of, wrap_text
+from incmap_tui.explorer.content.lines import width_of, wrap_text
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, note, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
-from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
-from incmap_tui.explorer.panes.row_builders import count_text, edge_row, name_span
+from incmap_tui.explorer.panes.row_builders import action_row, count_text, edge_row, name_span
 from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.cuts import CutsScreen, first_batch
 from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
-from incmap_tui.explorer.screens.totals import few_roots_rows
+from incmap_tui.explorer.screens.totals import few_roots_rows, time_split_rows
 from incmap_tui.model.graph import Edge
 from incmap_tui.queries.churn import CHURN_ORDER
 from incmap_tui.queries.cuts import rank_cuts
@@ -27,12 +26,16 @@ from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize, summari
 
 _READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
+_BUILD_ACTIONS = {
+    keys.PATCH: "Find and prove a patch",
+    keys.SECONDS: "Weigh in seconds",
+    keys.PRECOMPILE: "Choose a precompiled header",
+}
 
 
 def _way_to(screen: type[Screen], title: str) -> Row:
     assert screen.key is not None
-    left: Line = [(f"{screen.key} ", "key"), (title, "bold")]
-    return Row(left, key=RowKey(screen.key.action), link=RunAction(screen.key.action))
+    return action_row(screen.key, title)
 
 
 def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
@@ -100,12 +103,14 @@ class SummaryScreen(Screen):
         includes = count_text(summary.includes, exact=summary.trust.complete)
         weighting = summary.weighting
         total = f"{weighting.unit.amount(summary.total)} over {weighting.counted_roots}"
-        total += ", an estimate" if weighting.is_estimate else ""
+        # In seconds the total is measured, and only its shares are estimates.
+        total += ", an estimate" if weighting.is_estimate and not workspace.has_build else ""
         cycles = workspace.if_ready(list_cycles, workspace.plan.graph)
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),
             *few_roots_rows(page),
+            *time_split_rows(page),
             BLANK,
             _way_to(HeaviestScreen, "Heaviest, by share"),
             *_heaviest_rows(workspace, summary, count),
@@ -118,6 +123,9 @@ class SummaryScreen(Screen):
         ]
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))
+        parts += [
+            action_row(k, title) for k, title in _BUILD_ACTIONS.items() if k.can_work(workspace)
+        ]
         parts.append(_way_to(ChangesScreen, "What changed"))
         parts.append(_way_to(LoadReportScreen, "What was read"))
         return Listing(parts, caption)

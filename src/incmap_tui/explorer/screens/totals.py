@@ -5,6 +5,8 @@ from incmap_tui.explorer.content.rows import Row, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.queries.costs import find_roots
+from incmap_tui.queries.scope import Scope, project_wide
+from incmap_tui.queries.times import TimeSplit, split_time
 
 
 def few_roots_rows(page: PaneContext) -> list[Row]:
@@ -12,6 +14,20 @@ def few_roots_rows(page: PaneContext) -> list[Row]:
     if roots is None or not roots.caveat:
         return []
     return wrap(f"{roots.caveat} {keys.ROOTS}, then *, counts every file.", page.width, "likely")
+
+
+@project_wide
+def _split_after(scope: Scope, compiler_runs: int) -> TimeSplit:
+    """The count makes it a new question after each run."""
+    return split_time(scope)
+
+
+def time_split_rows(page: PaneContext) -> list[Row]:
+    workspace = page.workspace
+    if not workspace.has_build:
+        return []
+    split = workspace.if_ready(_split_after, workspace.compiler_runs)
+    return wrap(str(split), page.width) if split and split.sources else []
 
 
 def total_rows(page: PaneContext, weighting: Weighting, before: int, after: int) -> list[Row]:

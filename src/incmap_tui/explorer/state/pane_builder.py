@@ -46,7 +46,7 @@ class PaneBuilder:
     ) -> Content:
         """Content that lacks an answer is built again each time, until it has them all."""
         workspace = page.workspace
-        state = workspace.plan, workspace.proof_queue.revision
+        state = workspace.plan, workspace.proof_queue.revision, workspace.compiler_runs
         if self._built_for != state:
             self._built, self._built_for = {}, state
         key = key, page
