@@ -68,6 +68,19 @@ FEATURES = [
         is_required=True,
     ),
     Feature("inline int &count@() { static int n; return n; }", "sum += ++count@();", "", True),
+    Feature(
+        "inline int operator+(P@, P@) { return 5; }",
+        "sum += point@() + point@();",
+        "struct P@ {};\ninline P@ point@() { return {}; }",
+        is_required=True,
+    ),
+    Feature(
+        'struct O@ { ~O@() { printf("freed @\\n"); } };\ninline O@ *open@() { return new O@; }',
+        "delete open@();",
+        "struct O@;\nO@ *open@();",
+        is_required=True,
+    ),
+    Feature("struct Q@ { int a; };", "{ Q@ *none = 0; sum += !none; }", is_required=True),
     Feature("struct Unused@ { long a[@ + 1]; int size() { return sizeof a; } };"),
 ]
 BASE = """#pragma once
@@ -129,8 +142,12 @@ def random_files(seed):
         text += f"int {name}() {body(numbers, seen, 0.4)}"
         text += f"int first_{name}() {{ return shared.first; }}\n"
         files[f"{name}.cpp"] = text
-    files["c.cpp"] += (
-        'Shared shared;\nextern "C" void fail(int) { printf("failed\\n"); }\nint a(), b();\n'
+    support = 'Shared shared;\nextern "C" void fail(int) { printf("failed\\n"); }\n'
+    includes, numbers, seen = start(2)
+    files["test.cpp"] = f"{includes}{support}int test() {body(numbers, seen, 0.4)}"
+    files["test.cpp"] += 'int main() { printf("%d\\n", test()); }\n'
+    files["c.cpp"] += support + (
+        "int a(), b();\n"
         'int main() { printf("%d\\n", a()); printf("%d\\n", b()); printf("%d\\n", c()); }\n'
     )
     return files
@@ -141,10 +158,18 @@ def outputs_of(project):
     outputs = []
     for build, entries in project.entries.items():
         words = entries[0]["arguments"]
-        command = [*words[: words.index("-o")], *(entry["file"] for entry in entries), "-o", "app"]
+        command = [
+            *words[: words.index("-o")],
+            *(entry["file"] for entry in entries[:3]),
+            "-o",
+            "app",
+        ]
         subprocess.run(command, cwd=project.top / build, check=True)
         outputs.append(subprocess.check_output([project.top / build / "app"]))
-    return outputs
+    # No database has the test. What it enrols through a header that it does not name may go.
+    subprocess.run([project.compiler, "-w", "test.cpp", "-o", "test"], cwd=project.top, check=True)
+    lines = subprocess.check_output([project.top / "test"]).splitlines()
+    return [*outputs, [line for line in lines if not line.startswith(b"enrolled")]]
 
 
 def check_seed(folder, seed):
@@ -154,10 +179,14 @@ def check_seed(folder, seed):
     project = Project(folder, compiler).write(random_files(seed))
     project.compile("a.cpp b.cpp c.cpp", f"-std=c++14 -O2 -DNDEBUG{lto}")
     project.compile("a.cpp b.cpp c.cpp", "-std=c++14 -O0 -g", build="debug")
+    if seed % 3 == 0:  # over ten entries, the search compiles only the whole patch
+        idle = {f"idle{number}.c": f"int idle{number};\n" for number in range(8)}
+        project.write(idle).compile(" ".join(idle))
     before = outputs_of(project)
+    moves = ["--moves"] if seed % 5 else []
     builds = "--build", str(project.build), "--build", str(folder / "debug")
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        assert main(["prove", *builds, "--patch", "--moves", "--json"]) == 0
+        assert main(["prove", *builds, "--patch", *moves, "--jobs", "1", "--json"]) == 0
     answer = json.loads(printed.getvalue())
     if patch := answer["patch"]:
         subprocess.run(["git", "apply"], input=patch.encode(), cwd=folder, check=True)
@@ -172,5 +201,10 @@ if __name__ == "__main__":
     for seed in range(first, first + count):
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["XDG_CACHE_HOME"] = scratch
-            totals += check_seed(Path(scratch, "project"), seed)
+            try:
+                totals += check_seed(Path(scratch, "project"), seed)
+            except (AssertionError, subprocess.CalledProcessError) as error:
+                totals["faults"] += 1
+                print(f"seed {seed} fails: {error}")
         print(f"seed {seed}: {dict(totals)}", flush=True)
+    sys.exit(bool(totals["faults"]))
