@@ -115,6 +115,7 @@ def test_a_real_distccd_does_the_work_and_its_death_changes_nothing(
     [
         'echo "../s0.c:1:1: error: lost the host" >&2; exit 1',
         "exit 0",
+        '"$@"; while [ "$1" != -o ]; do shift; done; truncate -s 16 "$2"',
         'grep -q t.h ../hub.h || set -- "$@" -O0; exec "$@"',
     ],
 )

@@ -146,3 +146,9 @@ def test_iostream_gives_way_unless_its_initialiser_may_matter(gcc_project, prove
         pytest.skip("this <iostream> has no initialiser")
     proof = prove(gcc_project, "--moves", "--cut", "a.h", "<iostream>")["a.h", "<iostream>"]
     assert proof["replaced_by"] == ([] if early else ["<iosfwd>"])
+
+
+def test_the_pull_request_says_what_differs_in_the_objects(gcc_project, incmap):
+    gcc_project.write({"big.h": BIG, "m.cpp": '#include "big.h"\nint line = __LINE__;\n'})
+    text = incmap("prove", "--build", gcc_project.compile("m.cpp").build, "--markdown").out
+    assert "the same object code (but for line numbers)" in text

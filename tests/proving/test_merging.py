@@ -77,6 +77,7 @@ def test_the_table_agrees_with_a_real_library(header):
         ('"big.h"', "Big *f();", True),
         ('"big.h"', "struct Big;\nBig *f();", False),
         ('"big.h"', "int a[LIMIT];", True),
+        ('"big.h"', "struct Own { static int grow(); };\nint a = Own::grow();", False),
     ],
 )
 def test_a_file_keeps_the_header_that_owns_a_name_it_uses(case, header, code, is_used):
@@ -199,6 +200,20 @@ def test_an_include_moves_under_the_only_branch_that_uses_it(case):
     assert made.moved("map") == {
         "a.h": f"#include <new>\n\n#ifdef _WIN32\n#include <map>\n#endif\n\n{code}"
     }
+
+
+def test_no_condition_is_tested_above_the_header_that_may_set_it(case):
+    late = 'int a;\n#include "c.h"\n#if USE_BIG\nBig big;\n#endif\n'
+    files = {"a.h": '#include "big.h"\n', "t.cpp": f'#include "a.h"\n{late}'}
+    files["c.h"] = "#define USE_BIG 1\n"
+    assert case(files).moved("big.h")["t.cpp"] == f'#include "a.h"\n#include "big.h"\n{late}'
+
+
+@pytest.mark.parametrize("other", ["", '#else\n#include "c.h"\n'], ids=["alone", "one of two"])
+def test_an_include_under_an_if_moves_unless_it_has_an_alternative(case, other):
+    files = {"a.h": f'#ifndef TINY\n#include "big.h"\n{other}#endif\n', "c.h": ""}
+    made = case(files | {"t.cpp": '#include "a.h"\nBig big;\n'})
+    assert bool(made.objection("big.h", moves=True)) == bool(other)
 
 
 def test_vendored_code_gets_no_include_either(case):

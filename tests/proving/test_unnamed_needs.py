@@ -49,11 +49,13 @@ def test_a_class_that_is_only_declared_is_had_through_other_names(case, code, na
     [
         ("void t(Big *p) {\n#ifdef OTHER\ndelete p;\n#endif\n}", "p"),
         ("void t() { auto *p = make();\n#ifdef OTHER\ndelete p;\n#endif\n}", "p"),
+        ("void t(Viewer &v) { delete v.view(); }", "view"),
+        ("struct Base;\nBase *t(Big *p) { return (Base *)p; }", "p"),
         ("#define trace(x)\nvoid t() { trace(*make()); }", "make"),
         ("void t(Big *p) { pass(make());\n#ifdef OTHER\nother();\n#endif\n}", ""),
     ],
 )
-def test_so_it_is_in_a_branch_that_was_not_taken(case, code, name):
+def test_so_it_is_where_the_compiler_would_not_object(case, code, name):
     assert blame(case, "struct Big { ~Big(); };", code, "m.cpp") == name
 
 
@@ -102,10 +104,17 @@ def test_a_call_in_a_template_is_not_judged_by_the_compiler(case):
     assert "m.cpp:2 may need big.h for grow" in case(files).objection("big.h")
 
 
-def test_names_that_a_macro_makes(gcc_project, answer):
-    files = {"big.h": "#define GETTER(n) int get_##n(void)\nGETTER(red);\n"}
+@pytest.mark.parametrize(
+    "text",
+    [
+        "#define GETTER(n) int get_##n(void)\nGETTER(red);\n",
+        '#define X(n) get_##n,\nenum {\n#include "list.def"\n};\n',
+    ],
+)
+def test_names_that_a_macro_makes(gcc_project, answer, text):
+    files = {"big.h": text, "list.def": "X(red)\n"}
     files |= {"a.h": '#include "big.h"\n', "m.c": '#include "a.h"\n'}
-    gcc_project.write(files | {"t.c": '#include "a.h"\nint t(void) { return get_red(); }\n'})
+    gcc_project.write(files | {"t.c": '#include "a.h"\nlong t = (long)get_red;\n'})
     found = answer("prove", "--build", gcc_project.compile("m.c").build, "--cut", "a.h", "big.h")
     assert "t.c:2 may need big.h for get_red" in found["proofs"][0]["warning"]
 

@@ -83,7 +83,8 @@ def pull_request_text(graph: Graph, patch: Patch, unit: Unit, caveats: Sequence[
             *("", "## Edits", "", *_edits(graph, patch, unit)),
             *("", "## Checked", ""),
             "- With the whole patch applied, every file that it affects compiles to the same"
-            " object code, and each header that compiled alone still does.",
+            f" object code{patch.excused and f' (but for {escaped(patch.excused)})'},"
+            " and each header that compiled alone still does.",
             f"- {escaped(caveats[0])}",
             *("", "## Not checked", "", *_not_checked(graph, patch, caveats[1:])),
         ]

@@ -117,3 +117,4 @@ class Patch(NamedTuple):
     total_after: int
     folder: str  # where it applies
     times: CompileTimes | None = None
+    excused: str = ""  # what differs in the objects, such as line numbers

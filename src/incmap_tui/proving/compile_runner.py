@@ -20,6 +20,12 @@ from incmap_tui.proving.texts import PreprocessedText, Preprocessor, Weigh
 from incmap_tui.proving.unchecked import Unchecked
 from incmap_tui.storage.cache import digest
 
+# Mach-O, COFF for three processors and its large form, LLVM's bitcode, and WebAssembly.
+_OTHER_FORMATS = (
+    *(b"\xcf\xfa", b"\xce\xfa", b"\x64\x86", b"\x4c\x01", b"\x64\xaa", b"\0\0\xff\xff"),
+    *(b"BC\xc0", b"\xde\xc0", b"\0asm"),
+)
+
 
 class CompileRunner:
     def __init__(self, builds: Builds, scratch: str, weigh: Weigh, progress: Progress) -> None:
@@ -67,6 +73,13 @@ class CompileRunner:
         link_digest = digest([*sorted(code.needed), "", *sorted(code.strong)])
         return ObjectFile(warnings, code.digest[:32], link_digest[:32], code.is_elf, result.seconds)
 
+    def _is_whole(self, key: str, compiled: ObjectFile) -> bool:
+        """A host that dies may leave a part of an object, which would equal another such part."""
+        if compiled.is_elf:
+            return True
+        with open(self._output(key), "rb") as file:
+            return file.read(4).startswith(_OTHER_FORMATS)
+
     def _run(
         self, keys: Mapping[CompileTarget, str], edits: Edits, mode: CompileMode, launcher: str = ""
     ) -> None:
@@ -84,7 +97,9 @@ class CompileRunner:
                         is_real = not edits and mode == CompileMode()
                         if is_real and isinstance(compiled, ObjectFile) and compiled.seconds:
                             self.seconds[target.scan] = compiled.seconds
-                    elif isinstance(compiled, ObjectFile):
+                    elif isinstance(compiled, ObjectFile) and self._is_whole(
+                        keys[target], compiled
+                    ):
                         self.results.put(keys[target], compiled._replace(seconds=0, is_remote=True))
 
     def _launch(self, keys: Mapping[CompileTarget, str], edits: Edits, mode: CompileMode) -> None:

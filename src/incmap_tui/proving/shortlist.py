@@ -80,8 +80,6 @@ class Shortlist:
             cut, edits, accepted, moves=self._moves, guesses=self._guesses, may_pay=may_pay
         )
         reason = checked.objection or why_protected(self._builds, cut, checked.edits)
-        if checked.edits != cut.edits and cut.directives[0].conditional:
-            reason = reason or "it stands under an #if, which other files would have to repeat"
         return checked._replace(objection=reason)
 
     def _forms(self, cut: Cut, accepted: Edits) -> Iterator[Edits]:

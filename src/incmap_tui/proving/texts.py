@@ -18,6 +18,8 @@ from incmap_tui.proving.shadow_runner import CompileFailure, ShadowRunner
 from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.storage.files import file_state
 
+_LISTS = (".def", ".inc", ".tbl", ".x")
+
 Weigh = Callable[[Sequence[FileScan]], int]
 """What the files of one compilation, its source first, add to the total."""
 
@@ -138,9 +140,15 @@ class Preprocessor:
         """The code of one of the project's files, as the first entry to read it has it."""
         target = CompileTarget(self._builds.uses[path][0].scan)
         text = self.preprocess([target], UNEDITED)[target]
-        file = text.code.get(path) if isinstance(text, PreprocessedText) else None
-        pieces = (piece for piece in file.pieces if piece[:1] != b"\0") if file else ()
-        return os.fsdecode(b" ".join(pieces))
+        code = text.code if isinstance(text, PreprocessedText) else {}
+        # A list such as `colours.def` counts as a part of the file that includes it.
+        lists = {
+            b"\0%s\0" % os.fsencode(os.path.basename(other)): b" ".join(file.pieces)
+            for other, file in code.items()
+            if other.endswith(_LISTS)
+        }
+        pieces = (lists.get(piece, piece) for piece in code[path].pieces) if path in code else ()
+        return os.fsdecode(b" ".join(piece for piece in pieces if piece[:1] != b"\0"))
 
     def preprocess(
         self, targets: Sequence[CompileTarget], edits: Edits

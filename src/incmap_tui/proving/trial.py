@@ -16,6 +16,7 @@ from incmap_tui.proving.results import ObjectFile
 from incmap_tui.proving.targets import SYNTAX_CHECK, CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
 
+BUT_FOR = ", but for "
 _NOISE_OF_ONE, _LEAST_NOISE = 0.3, 0.06  # shares of one compile's time, and of the sum of many
 
 
@@ -147,7 +148,7 @@ class Trial:
             f"the same object code from {count_of(len(self._sources), 'compilation')} in {names}"
         )
         if comparison.excused:
-            reason += ", but for " + " and ".join(sorted(comparison.excused))
+            reason += BUT_FOR + " and ".join(sorted(comparison.excused))
         return Finding(
             Verdict.REMOVABLE, reason, edits, self.saving(), "", _times(comparison.seconds)
         )

@@ -38,7 +38,10 @@ def _build_command(configuration: Configuration) -> str:
     shown = shlex.quote(min(folder, os.path.relpath(folder), key=len))
     if os.path.exists(folder + "/CMakeCache.txt"):
         return f"cmake --build {shown}"
-    return f"ninja -C {shown}" if os.path.exists(folder + "/build.ninja") else f"make -C {shown}"
+    if os.path.exists(folder + "/build.ninja"):
+        return f"ninja -C {shown}"
+    has_makefile = any(os.path.exists(f"{folder}/{name}") for name in ("Makefile", "GNUmakefile"))
+    return f"make -C {shown}" if has_makefile else "the project's build"
 
 
 class Unchecked:

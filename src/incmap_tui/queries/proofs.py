@@ -27,7 +27,7 @@ from incmap_tui.proving.merging.replacements import DECLARATION
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.search import PatchSearch
 from incmap_tui.proving.selection import ChosenForm, Selection, Selector
-from incmap_tui.proving.trial import Finding
+from incmap_tui.proving.trial import BUT_FOR, Finding
 from incmap_tui.proving.watch import FileWatch
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, find_all_savings
@@ -277,6 +277,7 @@ class ProofSession:
             total_after=total - (whole.saves if whole else 0),
             folder=self._builds.first.layout.top,
             times=whole.times if whole else None,
+            excused=whole.reason.partition(BUT_FOR)[2] if whole else "",
         )
 
 

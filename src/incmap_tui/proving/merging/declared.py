@@ -228,6 +228,8 @@ class _ScopeReader:
             self._at_if.pop()
         elif word == "define":
             self._declare_globally(stretch.tokens[:1])
+        elif word == "include":
+            self.declared.calls_macros |= self._scopes[-1].kind == "enum"
         elif word == "undef":
             self.declared.extensions.append(set(stretch.tokens[:1]))
         elif not word:

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from incmap_tui.proving.merging.branches import Tests
-from incmap_tui.proving.merging.declared import CLASS_KEYS, KEYWORDS
+from incmap_tui.proving.merging.declared import CLASS_KEYS, KEYWORDS, is_name
 from incmap_tui.proving.merging.tokens import Stretch
 from incmap_tui.proving.merging.typed_names import TypedNames
 
@@ -37,7 +37,7 @@ class Mention(NamedTuple):
     access: Access
     usage: Usage
     tests: Tests
-    # A compiler may not have looked at it: it stands in a branch, a directive or a macro's call.
+    # A compiler may not have judged it, as in a branch, a directive or a macro's call.
     is_hidden: bool
     is_declarator: bool = False  # a type stands before it
 
@@ -93,6 +93,15 @@ def _usage(tokens: list[str], place: int) -> Usage:
     return Usage.CALL if after == "(" else Usage.OTHER
 
 
+def _compiles_if_incomplete(tokens: list[str], place: int) -> bool:
+    """Deleting or casting a pointer then does something else."""
+    if tokens[place - 1] == ")" and tokens[place - 2] == "*":
+        return tokens[place - 3][:1].isupper()
+    while tokens[place - 1] in (".", "->", "]", "[") or is_name(tokens[place - 1]):
+        place -= 1
+    return tokens[place - 1] == "delete"
+
+
 def _names_variable(tokens: list[str], place: int) -> bool:
     before = tokens[place - 1 - (tokens[place - 1] in ("*", "&"))]
     follows_type = before in _TYPE_WORDS or (before.isidentifier() and before not in KEYWORDS)
@@ -122,6 +131,7 @@ def _mentions(
             if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
                 found.rooted.add(token)
             is_hidden = bool(stretch.word or stretch.tests) or macro_depth is not None
+            is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
             usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
             access = Access.STD if token == ":" else _access(tokens, place)
             is_declarator = found.typed.note(tokens, place)

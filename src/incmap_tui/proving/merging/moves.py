@@ -8,7 +8,7 @@ from functools import cache
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
-from incmap_tui.proving.merging.branches import MacroTest, Tests, together
+from incmap_tui.proving.merging.branches import MacroTest, Tests, macros_in, together
 from incmap_tui.proving.merging.needs import Need, links_cut
 from incmap_tui.proving.merging.owners import Owners
 from incmap_tui.proving.merging.placing import Placer
@@ -105,6 +105,24 @@ class Mover:
         # The error may lie in a header that needs this one before it.
         return Edit(path, span.start if error.line < span.stop else span.stop, added=block)
 
+    def _is_testable(self, path: str, tests: Tests, before: int) -> bool:
+        """Below the file's first includes: not if a later one may set one of the macros."""
+        if not tests:
+            return True
+        line, macros, graph = (
+            self._placer.after_includes(path, before),
+            macros_in(tests),
+            self._unedited,
+        )
+        later = (
+            n for n in graph.links_of(path) if n.directive and line <= n.directive.line < before
+        )
+        files = (
+            file for link in later for file in graph.files_in(graph.possibly_read(link.target))
+        )
+        is_set = any(macros & self._owners.declared(file).names for file in files)
+        return not is_set and self._placer.is_testable_at(path, tests, line)
+
     def addition_for_needs(self, cut: Cut, needs: Sequence[Need]) -> Edit | None:
         """Those of one file for one header. None where no include is sure to be right."""
         path, header = needs[0].path, needs[0].header
@@ -118,15 +136,15 @@ class Mover:
                 return None
         line = min(need.line for need in needs)
         where = self._without_guard(path, _shared([need.mention.tests for need in needs]))
-        if not self._placer.is_testable_at(path, where, self._placer.after_includes(path, line)):
+        if not self._is_testable(path, where, line):
             where = ()
         if path == cut.includer and header == self.target_of(cut) and own.issuperset(where):
             return None
         if not is_external(header) and header in self._on_the_way_to(path) and path != cut.includer:
             return None  # it would close a cycle
-        return self._placer.addition(
-            path, header, together(where, self._tests_for(path, cut, header)), line
-        )
+        tests = together(where, self._tests_for(path, cut, header))
+        is_testable = self._is_testable(path, tests, line)
+        return self._placer.addition(path, header, tests, line) if is_testable else None
 
     def additions_for_needs(self, cut: Cut, needs: Iterable[Need]) -> Edits:
         """Those of one file. Empty unless all can be met."""

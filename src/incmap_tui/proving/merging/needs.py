@@ -319,6 +319,12 @@ class NeedFinder:
             is_free = not (is_external(header) or mention.is_member)
             is_declared = is_free and mention.name in owners.declared(header).forward
             return is_declared and not self._is_declared_among([path, *direct], mention.name)
+        is_scoped = mention.access == Access.SCOPED and not is_external(header)
+        if (
+            is_scoped
+            and owners.declared(header).namespace_of.get(mention.name) not in uses.all_by_name
+        ):
+            return False  # it is a namesake, in another namespace or a class
         is_stream = IOSFWD in direct and owners.owns(IOSFWD, mention, uses)
         if mention.usage == Usage.POINTER and is_stream:
             return False

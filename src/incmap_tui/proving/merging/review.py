@@ -10,7 +10,7 @@ from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import clean
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
-from incmap_tui.proving.merging.branches import opening_line
+from incmap_tui.proving.merging.branches import exclude_each_other, opening_line
 from incmap_tui.proving.merging.moves import Mover
 from incmap_tui.proving.merging.needs import Need, NeedFinder, links_cut
 from incmap_tui.proving.merging.off_limits import OffLimits
@@ -138,7 +138,14 @@ class Review:
         if reason := self.why_off_limits(cut, edits):
             return Checked(edits, clean(reason))
         checked = self._with_additions(cut, edits, accepted, moves, may_pay, guesses)
+        if checked.edits != cut.edits and not checked.objection and self._has_alternative(cut):
+            return Checked(edits, "it is one of several under an #if, which others would repeat")
         return checked._replace(objection=clean(checked.objection))
+
+    def _has_alternative(self, cut: Cut) -> bool:
+        """Another branch of its `#if` includes something else."""
+        tests, links = self._mover.tests_of_cut(cut), self._graph.links_of(cut.includer, UNEDITED)
+        return any(exclude_each_other(tests, link.tests) for link in links)
 
     def replacements(self, cut: Cut, accepted: Edits = UNEDITED) -> Iterator[Edits]:
         """What to try in a header that needs the include: declarations, and smaller headers."""
