@@ -42,7 +42,7 @@ SHOTS = {
     "folders": Shot("--demo", ("d",), (80, 16)),
     "help": Shot("--demo", ("\r", "?"), (80, 24)),
     "heaviest": Shot(BUILD, ("t",), (120, 22)),
-    "why": Shot(BUILD, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 22)),
+    "why": Shot(BUILD, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 38)),
     "cuts": Shot(BUILD, ("c",), (120, 22)),
     "proofs": Shot(BUILD, ("c", "V", Until("8 needed"), "V", "j"), (120, 24)),
     "patch": Shot(BUILD, ("U", Until("Write it")), (120, 30)),

@@ -39,6 +39,8 @@ def test_costs_are_in_bytes_and_system_headers_unfold_on_request(small):
     assert "bits/" in user.press("H a").pane("main")
     assert "bits/" not in user.press("a").pane("main")
     assert "cannot be cut" in user.press("a").select("stl_list").press("x").screen
+    cost = re.search(r"costs ([\d.]+ KB)", user.jump("hub.h").pane("detail"))[1]
+    assert re.search(rf"% {cost} 2 hub.h", user.press("t").pane("main"))
     assert "file reads" in user.press("W t").screen
 
 

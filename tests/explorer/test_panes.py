@@ -86,6 +86,12 @@ def test_the_list_sorts_by_weight_and_by_name_with_direct_includes_first(tmp_pat
     assert "Row 2" in user.press("z").pane("main")
 
 
+def test_sorting_leaves_the_cursor_on_its_file():
+    user = User(DEMO).press("enter")
+    assert user.press("z").cursor == "main.cpp"
+    assert user.select("context.h").press("z").cursor == "context.h"
+
+
 def test_the_border_explains_the_marks_in_view_and_no_others():
     user = User(DEMO, size=(80, 24)).press("enter")
     assert "─ » direct  ▼ included  ◆ top ─" in user.pane_lines("main")[-1]
@@ -120,7 +126,7 @@ def test_unnamed_includes_are_a_count_until_asked_for():
 @pytest.mark.parametrize("keys", ["fmutex", "f<mutex>", "/mutex", "wmute"])
 def test_a_header_that_only_fits_unnamed_boxes_is_offered_as_a_guess(keys):
     user = User(SAMPLES, size=(80, 24)).press("enter").type(keys)
-    assert len(re.findall(r"<mutex>\? from Threadpool.hpp.* 3 fit", user.screen)) == 1
+    assert user.screen.count("<mutex>? from Threadpool.hpp") == 1
     assert "--source DIR" in user.screen
     assert "› fits <mutex>" in user.press("enter enter").pane("main")
 
@@ -202,7 +208,7 @@ def test_six_links_and_the_href_are_in_view_at_80x24(path, name):
 
 
 def test_the_count_column_says_when_its_figures_are_incomplete(maps):
-    assert "pulls in at least" in User(maps, size=(80, 24)).pane("main")
+    assert "files pulled in, at least" in User(maps, size=(80, 24)).pane("main")
     assert "pulls in at least" not in User(DEMO, size=(80, 24)).pane("main")
 
 
@@ -235,7 +241,7 @@ def test_screens_with_nothing_to_say_are_one_line(maps):
     for key, reason in (("d", "too few paths"), ("m", "only one map")):
         assert reason in user.press(key).pane("status")
         assert user.explorer.history.behind == ()
-    assert user.press("g").pane("status") == "s summary t heaviest c cuts"
+    assert user.press("g").pane("status").startswith("s summary t heaviest c cuts Doxygen's rows")
 
 
 def test_the_common_prefix_is_folded_away(tmp_path):

@@ -7,10 +7,12 @@ import pytest
 
 from benchmarks.synthetic import write_site
 from driving import User
+from incmap_tui.analysis.changes import Growth
 from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
+from incmap_tui.model.units import BYTES
 from scripts import key_table
 from support import DEMO, copy_of_demo, write_files
 
@@ -176,6 +178,10 @@ def test_a_grown_file_shows_the_figure_that_it_opens_with(tmp_path, weight):
     user = User(tmp_path / "new", against=tmp_path / "old", weight=weight)
     after = re.search(r"a.cpp pulls in 1 → (\d+)", user.pane("main"))[1]
     assert re.search(rf"a.cpp ■+ {after} ", user.select("a.cpp").press("enter").pane("main"))
+
+
+def test_growth_that_the_figures_would_hide_is_a_percentage():
+    assert Growth(0, 1_400_000, 1_435_000, (0, 0)).span(BYTES) == "costs 1.4 MB, +2.5%"
 
 
 def test_more_cuts_come_on_demand(monkeypatch):

@@ -21,7 +21,7 @@ from support import DEMO, copy_of_demo
 def test_from_the_greeting_to_a_cut_with_work_in_the_background():
     user = User(DEMO, blocking=False).wait_for("context.h → dashboard.h")
     user.jump("journal.c").wait_for("◆ storage/journal.cpp").select("server").press("w")
-    user.wait_for("To free it, 1 include must go").press("x")
+    user.wait_for("To stop including it, 1 include must go").press("x")
     user.wait_for("does not reach server.h after the cuts").press("u c").wait_for("saves  include")
     user.press("x").wait_for("555 → 379").press("escape escape escape escape")
     assert not user.has_quit
@@ -135,7 +135,8 @@ def test_help_opens_on_a_dozen_keys_and_folds_the_rest():
     user.press("G enter")
     seen = " ".join(" ".join(user.press(key).screen.split()) for key in ("k", "pagedown", "G"))
     missing = [key.spelled for key in KEYS.values() if f"{key.spelled} {key.meaning}" not in seen]
-    assert missing == ["V", "T", "U", ":moves", ":seconds", ":precompiled"]  # they need a build
+    # They need git or a build.
+    assert missing == [":churn", "V", "T", "U", ":moves", ":seconds", ":precompiled"]
 
 
 def test_only_keys_that_can_work_are_offered(tmp_path):

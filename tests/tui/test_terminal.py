@@ -159,7 +159,11 @@ def test_the_editor_opens_at_the_line_and_the_screen_returns(tmp_path):
 def test_modest_terminals(arguments, env, absent):
     with Terminal([TUI, "--demo", *arguments], (80, 24), env) as terminal:
         terminal.wait_for_text(GREETED)
-        for keys, text in (("\rjjjjjw", "To free it"), ("p", "from main.cpp"), ("d", "upward")):
+        for keys, text in (
+            ("\rjjjjjw", "To stop including it"),
+            ("p", "from main.cpp"),
+            ("d", "upward"),
+        ):
             terminal.send(keys)
             terminal.wait_for_text(text)
         for keys, text in (("?", "On this screen"), ("?flog", "Jump to"), ("\r:", "Run an action")):

@@ -27,7 +27,10 @@ class Growth(NamedTuple):
     def span(self, unit: Unit) -> str:
         """In the figure that the lists of files show, so that opening the file gives the same."""
         if unit.scale:
-            return f"costs {unit.figure(self.before)} → {unit.figure(self.after)}"
+            was, now = unit.figure(self.before), unit.figure(self.after)
+            if was == now:  # too few digits to show it
+                return f"costs {now}, {self.after / (self.before or 1) - 1:+.1%}"
+            return f"costs {was} → {now}"
         before, after = self.pulled_in
         text = f"pulls in {unit.figure(before)} → {unit.figure(after)}"
         own = (self.after - after) - (self.before - before)

@@ -160,7 +160,9 @@ class Costs:
         return self.brought[node] / self.total if self.total else 0.0
 
     def figure(self, order: str) -> Callable[[int], float]:
-        """The column behind one of `SORT_ORDERS`."""
+        """The column behind one of `SORT_ORDERS`, or "cost"."""
+        if order == "cost":
+            return self.cost.__getitem__
         if order == "share":
             return self.share
         return (self.pulls_in if order == "pulls-in" else self.included_by).__getitem__

@@ -62,6 +62,6 @@ def summarize_churn(scope: Scope, graph: Graph) -> ChurnSummary:
         churn = scope.ask(find_churn, graph)
     except UserError:  # the user has not asked for it; `top --sort churn` says why
         return ChurnSummary("", [])
-    title = f"Most rebuilds, in {churn.history.span}"
+    title = f"Most rebuilds caused by {churn.history.span}"
     title += " (a shallow clone)" if churn.history.is_cut_short else ""
     return ChurnSummary(title, [(n, churn.rebuilds(n)) for n in churn.nodes[:_CHURN_ROWS]])

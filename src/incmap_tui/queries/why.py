@@ -46,11 +46,11 @@ class SmallestCut(NamedTuple):
     edges: list[Edge]
     is_possible: bool  # False if no include of one chain can go
 
-    def verdict(self, chain: Chain, freed: str = "it") -> str:
+    def verdict(self, chain: Chain, aim: str = "stop including it") -> str:
         if not self.is_possible:
             return "No cut frees it: on one chain, every include is forced in or kept."
         at_least = "" if chain.trust.complete else "at least "
-        return f"To free {freed}, {at_least}{count_of(len(self.edges), 'include')} must go"
+        return f"To {aim}, {at_least}{count_of(len(self.edges), 'include')} must go"
 
 
 def _compiled_between(graph: Graph, source: int, target: int) -> Graph:

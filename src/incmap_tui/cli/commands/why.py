@@ -20,7 +20,7 @@ def _lines(graph: Graph, chain: Chain, cut: SmallestCut) -> Iterator[str]:
     a, b = graph.ids[chain.nodes[0]], graph.ids[chain.nodes[-1]]
     yield f"{chain.title}:"
     yield from chain_lines(graph, chain.nodes)
-    yield "\n" + cut.verdict(chain, f"{a} of {b}") + (":" if cut.is_possible else "")
+    yield "\n" + cut.verdict(chain, f"free {a} of {b}") + (":" if cut.is_possible else "")
     for edge in cut.edges:
         yield f"  {edge_text(graph, edge)}"
 

@@ -24,6 +24,7 @@ from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, 
 from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.explorer.panes.palette import pick_action
 from incmap_tui.explorer.screens.cuts import CutsScreen
+from incmap_tui.explorer.screens.heaviest import COMMITS_ORDER, HeaviestScreen
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
@@ -45,6 +46,7 @@ SECTIONS: dict[str, dict[Key, Action]] = {
         keys.INCLUDERS: follow.show_includers,
         **{screen.key: partial(_open_screen, screen) for screen in SCREENS if screen.key},
         keys.REDUNDANT: lambda explorer: CutsScreen(redundant=True),
+        keys.CHURN: lambda explorer: HeaviestScreen(COMMITS_ORDER),
     },
     "Move": follow.ACTIONS | cursor.ACTIONS,
     "View": view.ACTIONS,

@@ -31,8 +31,6 @@ def sort(explorer: Explorer) -> None:
     if (screen := explorer.place.screen.next_order(explorer.workspace)) is None:
         raise Hint("This screen has one order.")
     _show_instead(explorer, screen)
-    if explorer.place.focus == Pane.MAIN:  # what comes first is what was asked for
-        explorer.set_cursor(Pane.MAIN, CursorState(filter=explorer.place.main.filter))
 
 
 def toggle_full_graph(explorer: Explorer) -> None:

@@ -8,6 +8,7 @@ from incmap_tui.explorer.content.lines import Line, Span, fit, keep_end, width_o
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane
+from incmap_tui.explorer.panes.row_builders import include_place
 from incmap_tui.explorer.screens.load_report import LoadReportScreen, badge_text
 from incmap_tui.explorer.screens.patch import PatchScreen
 from incmap_tui.explorer.screens.registry import SCREENS
@@ -90,7 +91,7 @@ def _row_status(explorer: Explorer) -> str:
         return row.status
     if explorer.place.screen.is_tab and explorer.place.focus == Pane.MAIN:
         return ""  # there the row names its include, and the line shows the other answers
-    includer, included = (graph.labels[node] for node in row.edge)
+    includer, included = include_place(graph, row.edge), graph.labels[row.edge[1]]
     return f"{includer} → {included}: {graph.origin(row.edge).explanation}"
 
 
@@ -109,7 +110,8 @@ def _status(explorer: Explorer, width: int) -> Line:
     if status := _row_status(explorer):
         has_room = width_of(tabs) + max(len(status) + 4, width // 3 + 1) <= width
         return fit([(" " + status, "dim")], tabs if has_room else (), width)
-    return fit(tabs, (), width)
+    tip: Line = [(explorer.place.screen.tip(workspace) + " ", "dim")]
+    return fit(tabs, tip if width_of([*tabs, *tip]) < width else (), width)
 
 
 def _footer(explorer: Explorer, width: int) -> list[Key]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.model import units
+from incmap_tui.queries.history import has_history
 
 _SPELLINGS = {"pagedown": "PgDn", "pageup": "PgUp", "escape": "Esc", "shift+tab": "Shift-Tab"}
 
@@ -49,6 +50,13 @@ def _has_branches(workspace: Workspace) -> bool:
 
 INCLUDERS = Key("includers", "i", "included by", "Who includes this file? Again: what it includes")
 REDUNDANT = Key("redundant", "n", "redundant", "Includes that a file also gets through another")
+CHURN = Key(
+    "churn",
+    "",
+    "churn",
+    "Which headers change most often? Commits in git's history",
+    lambda workspace: has_history(workspace.project, workspace.settings),
+)
 
 FOLLOW = Key("follow", "enter", "open", "Open the file or line under the cursor")
 BACK = Key("back", "backspace H", "back", "Back")

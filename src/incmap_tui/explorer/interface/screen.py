@@ -120,6 +120,10 @@ class Screen(Link, ABC):
         """For the main pane's bottom border, in place of its footnote."""
         return ""
 
+    def tip(self, workspace: Workspace) -> str:
+        """For the status line, where it has room: keys that a narrow footer lacks."""
+        return ""
+
     def cursor_after_plan_change(self, here: Row, below: Row, *, was_cut: bool) -> RowKey | None:
         """None starts again from the content's own first choice."""
         return here.key

@@ -52,7 +52,7 @@ def link_parts(
     if graph.is_external(node) and graph.includes[node]:
         is_open = insides in page.toggled or workspace.settings.system_headers
         includes = graph.includes[node] if is_open else ()
-        text: Line = [(f"{'▾' if is_open else '▸'} its insides", "dim")]
+        text: Line = [(f"{'▾' if is_open else '▸'} the headers inside it", "dim")]
         below.append(Row(text, key=insides, fold=insides, folded=not is_open))
     if includes:
         costs = workspace.if_ready(find_costs, workspace.plan.graph)

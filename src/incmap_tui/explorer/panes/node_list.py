@@ -99,6 +99,8 @@ def _rebuilt_parts(page: PaneContext, node: int) -> list[Part]:
     text: Line = [(f" {'▾' if is_open else '▸'} rebuilds {count}", "key")]
     fold = Row(text, key=_REBUILT, fold=_REBUILT, folded=not is_open, counts_as=0)
     fold.status = f"{keys.FOLLOW} {'hides' if is_open else 'lists'} what a change to it rebuilds."
+    if workspace.project.is_scan:
+        fold.status += " A scan counts every platform's files."
 
     def draw(root: int, key: RowKey) -> Row:
         return Row([("    ", ""), *path_spans(workspace, root)], key=key, node=root)
@@ -186,16 +188,13 @@ def _last_note(page: PaneContext, view: GraphView) -> str:
     return "" if page.workspace.project.has_lists else "From the maps that hold it."
 
 
-def _caption(
-    page: PaneContext, subject: ResolvedSubject, view: GraphView, arrangement: Arrangement
-) -> Caption:
+def _caption(subject: ResolvedSubject, view: GraphView, arrangement: Arrangement) -> Caption:
     """It names what differs from the usual."""
     usual = Grouping.ROWS if view.drawing else Grouping.DEPTH
     grouping = "" if arrangement.grouping == usual else arrangement.grouping.value
     words = [
         f"{'▲' if subject.direction else '▼'} {subject.direction.words}",
         arrangement.order.value or grouping,
-        "no externals" if page.hide_foreign else "",
     ]
     return Caption(subject.title, " · ".join(filter(None, words)), legend=LEGEND)
 
@@ -216,6 +215,8 @@ def node_list(
     rows = NodeRows(page, view, costs, reach, arrangement.order, marks_direct=arrangement.has_rows)
     is_tree = arrangement.grouping == Grouping.TREE
     parts: list[Part] = []
+    if page.hide_foreign:
+        parts += wrap(f"No externals: {keys.HIDE} shows them again.", page.width, "likely")
     for text, style in _warnings(subject, view):
         parts += wrap(text, page.width, style)
     if is_tree:
@@ -228,7 +229,7 @@ def node_list(
         parts += [BLANK, *wrap(text, page.width)]
     return Listing(
         parts,
-        _caption(page, subject, view, arrangement),
+        _caption(subject, view, arrangement),
         start=rows.key(rows.first_step() if step_down else view.root),
         marker=None if is_tree else rows.mark_neighbour,
         guess=partial(guess_rows, workspace, page.width, subject.drawing),

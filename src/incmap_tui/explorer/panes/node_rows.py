@@ -22,12 +22,14 @@ from incmap_tui.explorer.panes.row_builders import (
     condition_marks,
     figure_title,
     folder_span,
+    include_place,
     link_to_node,
     listed_figures,
     plan_marks,
 )
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Direction
+from incmap_tui.model.units import FILES, LINES
 from incmap_tui.queries.graph_view import GraphView
 from incmap_tui.queries.unnamed import size_hint
 
@@ -186,6 +188,7 @@ class NodeRows:
             row.via = view.node(parent) if node is None else None
             row.edge = view.graph_edge(parent, item)
             includer, included = map(view.label, view.direction.edge(parent, item))
+            includer = include_place(view.graph, row.edge) if row.edge else includer
             row.status = f"{includer} → {included}: {view.origin(parent, item).explanation}"
         return row
 
@@ -250,8 +253,11 @@ class NodeRows:
             rule = "─" * (self._name_width + 1 - width_of(top.left))
             top.left = [*top.left, (f" {rule} via", "dim")]
         if self._figure_width:
-            title = "rebuilds" if self._view.direction else figure_title(self._page.workspace)
+            workspace = self._page.workspace
+            title = "rebuilds" if self._view.direction else figure_title(workspace)
+            if not self._view.direction and workspace.unit in (FILES, LINES):
+                title = f"{workspace.unit.name} pulled in"
             if not trust_in_whole(self._view.graph).complete:
-                has_room = width_of(top.left) + len(f" {title} at least") < self._page.width - 2
-                title += " at least" if has_room else "+"
+                has_room = width_of(top.left) + len(f" {title}, at least") < self._page.width - 2
+                title += ", at least" if has_room else "+"
             top.right = [(title, "dim")]

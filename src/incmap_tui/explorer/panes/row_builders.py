@@ -110,6 +110,12 @@ def line_mark(workspace: Workspace, edge: Edge) -> Span | None:
     return ("?", "likely") if edge in workspace.graph.conditions else None
 
 
+def include_place(graph: Graph, edge: Edge) -> str:
+    """The includer, with the line where that is known."""
+    line = graph.lines.get(edge)
+    return graph.labels[edge[0]] + (f":{line}" if line else "")
+
+
 def edge_key(graph: Graph, edge: Edge, section: Hashable) -> RowKey:
     return RowKey(section, (graph.keys[edge[0]], graph.keys[edge[1]]))
 

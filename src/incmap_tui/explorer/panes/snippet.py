@@ -1,6 +1,6 @@
 """The lines round an `#include`, for the detail pane."""
 
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from incmap_tui.explorer.content.base import Caption
@@ -10,6 +10,7 @@ from incmap_tui.explorer.content.rows import Row, note, wrap_at_most
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.colouring import colour
+from incmap_tui.explorer.panes.row_builders import edge_row
 from incmap_tui.model.graph import Edge
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.source import read_include
@@ -18,6 +19,7 @@ from incmap_tui.sources.directives import Directive
 _MOST_EACH_SIDE = 4  # lines
 _COLOURED_BEFORE = 200  # lines, so that a comment that began earlier is seen to be one
 _SHORTEST_PATH = 8
+_LONGEST_CHAIN = 20  # files
 _WHOLE_FILE: Line = [(str(keys.TEXT), "key"), (" whole file", "dim")]
 
 
@@ -101,6 +103,25 @@ def snippet_rows(page: PaneContext, edge: Edge | None) -> list[Row]:
     if condition := condition_text(found.snippet.directive):
         rows += wrap_at_most(condition, page.width, 3, "likely")
     return rows + _code_rows(found.snippet, page.width, 3 if page.height < 26 else 5)
+
+
+def chain_line_rows(page: PaneContext, chain: list[int]) -> list[Row]:
+    """The `#include` of each step. Empty for a single step, which the snippet shows."""
+    workspace, graph = page.workspace, page.workspace.graph
+    steps = list(pairwise(chain)) if workspace.has_text and 2 < len(chain) <= _LONGEST_CHAIN else []
+    lines: dict[Edge, tuple[str, str]] = {}
+    for edge in filter(graph.is_written, steps):
+        found = workspace.if_ready(read_include, edge)
+        if found and found.directive:
+            place = f"{graph.labels[edge[0]]}:{found.directive.line}"
+            lines[edge] = place, found.directive.written
+    width = max((len(place) for place, _ in lines.values()), default=0)
+    rows = []
+    for edge, (place, written) in lines.items():
+        row = edge_row(workspace, edge, "line")
+        row.left = [(f"  {place:{width}}  ", ""), ("#include ", "directive"), (written, "path")]
+        rows.append(row)
+    return rows
 
 
 def snippet_pane(page: PaneContext, edge: Edge | None) -> Listing | None:

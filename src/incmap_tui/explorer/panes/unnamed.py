@@ -28,7 +28,9 @@ def row_title(view: GraphView, number: int) -> str:
 def source_hint_rows(workspace: Workspace, width: int) -> list[Row]:
     if workspace.project.checkout:
         return []
-    return wrap(f"A checkout names the unnamed headers: --source DIR, or {keys.SOURCE}.", width)
+    return wrap(
+        f"A checkout names the unnamed headers: press {keys.SOURCE}, or give --source DIR.", width
+    )
 
 
 def _neighbour_rows(view: GraphView, items: list[int], title: str) -> list[Part]:
@@ -64,9 +66,10 @@ def unnamed_rows(page: PaneContext, node: int, unnamed: UnnamedIncludes) -> list
     if not (view and unnamed.in_all):
         return []
     if not direct:
-        return [note(f"  {unnamed.in_all:,} unnamed, through these")]
+        return [note(f"  {unnamed.in_all:,} unnamed further down")]
     text = f"{len(direct):,} unnamed"
-    text += f", {unnamed.in_all:,} in all" if unnamed.in_all > len(direct) else ""
+    if further := unnamed.in_all - len(direct):
+        text += f", {further:,} further down"
     hints = list(filter(None, (size_hint(view.box(item), page.width - 4) for item in direct)))
     if not hints:
         return [note(f"  {text}")]
@@ -94,11 +97,13 @@ def _guess_row(workspace: Workspace, alike: list[Guess], *, names_map: bool) -> 
     link = link_to_drawing(project, guess.drawing)
     left: list[Span] = [(f"<{guess.header}>?", "likely"), (" from ", "dim")]
     left.append((Name(guess.includer), ""))
-    if names_map:
-        left += [(", map ", "dim"), (Name(project.drawing_title(guess.drawing)), "dim")]
+    maps = {each.drawing for each in alike}
+    if names_map and len(maps) > 1:
+        left.append((f", in {len(maps):,} maps", "dim"))
+    elif names_map:
+        left += [(", in the map of ", "dim"), (Name(project.drawing_title(guess.drawing)), "dim")]
     return Row(
         left,
-        [(f" {len(alike):,} fit" if alike[1:] else "", "dim")],
         key=RowKey("guess", (guess.drawing, guess.item, guess.header)),
         link=replace(link, cursor=guess.item, opened=frozenset([fold])),
     )
@@ -110,12 +115,12 @@ def guess_rows(workspace: Workspace, width: int, drawing: int | None, query: str
         guesses = guesses_for(workspace.wait_for(_KEY_WAIT, list_guesses), query)
     except Pending:
         return []
-    alike: dict[tuple[str, str, int], list[Guess]] = {}
+    alike: dict[tuple[str, str], list[Guess]] = {}
     for guess in guesses:
         if drawing in (None, guess.drawing):
-            alike.setdefault((guess.header, guess.includer, guess.drawing), []).append(guess)
+            alike.setdefault((guess.header, guess.includer), []).append(guess)
     rows = [_guess_row(workspace, found, names_map=drawing is None) for found in alike.values()]
     if not rows:
         return []
-    title = note("Guesses: unnamed headers of that size", "heading")
+    title = note("Guesses, by unnamed headers' widths", "heading")
     return [title, *rows, BLANK, *source_hint_rows(workspace, width)]

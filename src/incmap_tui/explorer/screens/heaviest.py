@@ -11,19 +11,27 @@ from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line
 from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, note, wrap
+from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import PaneContext, Screen
-from incmap_tui.explorer.panes.row_builders import node_kind, path_spans
+from incmap_tui.explorer.panes.row_builders import (
+    figure_title,
+    listed_figures,
+    node_kind,
+    path_spans,
+)
 from incmap_tui.explorer.screens.heaviest_pch import pch_listing
 from incmap_tui.explorer.screens.totals import time_split_rows, total_rows
 from incmap_tui.model.glyphs import bar
+from incmap_tui.model.text import count_of
 from incmap_tui.queries.churn import CHURN_ORDER, find_churn
 from incmap_tui.queries.costs import find_heaviest
-from incmap_tui.queries.history import has_history
 from incmap_tui.queries.twins import merge_twins
 
-_COLUMN_WIDTHS = {"share": 18, "pulls-in": 10, "included-by": 13}
+_COLUMN_WIDTHS = {"share": 18, "pulls-in": 11, "included-by": 13}
+COMMITS_ORDER = "commits"
 PCH_VIEW = "precompiled"  # in place of an order
+_CHURN_ORDERS = CHURN_ORDER, COMMITS_ORDER
 _SECTION = "heaviest"
 _TITLE = "Heaviest files"
 
@@ -35,20 +43,22 @@ def _twin_name(name: str, twin: str) -> str:
 
 def _by_cost(page: PaneContext, order: str) -> Listing:
     workspace, graph = page.workspace, page.workspace.plan.graph
-    _, weighting, costs, uncut, _ = workspace.require(find_heaviest, graph, order)
-    nodes, twins = workspace.require(merge_twins, graph, order)
-    figure, unit = costs.figure(order), weighting.unit
+    # The same figure as in the lists of files.
+    sorted_by = "cost" if order == "pulls-in" and workspace.unit.scale else order
+    _, weighting, costs, uncut, _ = workspace.require(find_heaviest, graph, sorted_by)
+    nodes, twins = workspace.require(merge_twins, graph, sorted_by)
+    figure, unit, title = costs.figure(sorted_by), weighting.unit, figure_title(workspace)
     largest = figure(nodes[0]) if nodes else 0
 
     def draw(node: int, key: RowKey) -> Row:
-        now, was = costs.pulls_in[node], uncut.pulls_in[node]
-        figures = f"{costs.share(node):8.1%}{unit.figure(now):>10}{costs.included_by[node]:13,}  "
+        now, was = (listed_figures(workspace, each)[node] for each in (costs, uncut))
+        figures = f"{costs.share(node):8.1%}{unit.figure(now):>11}{costs.included_by[node]:13,}  "
         name = path_spans(workspace, node)
         for twin in twins.get(node, ()):
             name.append((f" + {_twin_name(graph.names[node], graph.names[twin])}", "dim"))
         return Row(
             [(bar(figure(node), largest), "key"), (figures, ""), *name],
-            [(f"pulls in was {unit.figure(was)}" if was != now else "", "good")],
+            [(f"{title} was {unit.figure(was)}" if was != now else "", "good")],
             key=key,
             node=node,
         )
@@ -58,7 +68,8 @@ def _by_cost(page: PaneContext, order: str) -> Listing:
 
     titles = ""
     for column, width in _COLUMN_WIDTHS.items():
-        titles += (("▼" if column == order else "") + column.replace("-", " ")).rjust(width)
+        words = title if column == "pulls-in" else column.replace("-", " ")
+        titles += (("▼" if column == order else "") + words).rjust(width)
     parts: list[Part] = [
         *total_rows(page, weighting, uncut.total, costs.total),
         *time_split_rows(page),
@@ -67,26 +78,35 @@ def _by_cost(page: PaneContext, order: str) -> Listing:
         Run(nodes, node_kind(graph, _SECTION, draw)._replace(label=names_of)),
     ]
     footnote = "share: the part of the total that it brings; shares overlap"
-    return Listing(parts, Caption(_TITLE, footnote=(footnote, "dim")))
+    externals = sum(map(graph.is_external, nodes))
+    remark = f"· with {count_of(externals, 'external header')}" if externals else ""
+    return Listing(parts, Caption(_TITLE, footnote=(footnote, "dim"), remark=remark))
 
 
-def _by_churn(page: PaneContext) -> Listing:
+def _by_churn(page: PaneContext, order: str) -> Listing:
     workspace, graph = page.workspace, page.workspace.plan.graph
     churn = workspace.require(find_churn, graph)
-    largest = churn.rebuilds(churn.nodes[0]) if churn.nodes else 0
+    figure = churn.rebuilds if order == CHURN_ORDER else churn.changes.__getitem__
+    nodes = sorted(churn.nodes, key=figure, reverse=True)
+    largest = figure(nodes[0]) if nodes else 0
+    titles = ("▼rebuilds", "commits") if order == CHURN_ORDER else ("rebuilds", "▼commits")
 
     def draw(node: int, key: RowKey) -> Row:
         rebuilds, sources = churn.rebuilds(node), churn.costs.roots_reaching[node]
         figures = f"{rebuilds:10,}{churn.changes[node]:9,}{sources:14,}  "
-        left: Line = [(bar(rebuilds, largest), "key"), (figures, ""), *path_spans(workspace, node)]
+        left: Line = [
+            (bar(figure(node), largest), "key"),
+            (figures, ""),
+            *path_spans(workspace, node),
+        ]
         return Row(left, key=key, node=node)
 
     text = f"Rebuilds in {churn.history.span}: commits to a header, times the source files with it."
     parts: list[Part] = [
         *wrap(f"{text} {churn.history.caveat}", page.width),
         BLANK,
-        column_titles(f"{'▼rebuilds':>20}{'commits':>9}{'source files':>14}  header"),
-        Run(churn.nodes, node_kind(graph, _SECTION, draw)) if largest else note("None changed."),
+        column_titles(f"{titles[0]:>20}{titles[1]:>9}{'source files':>14}  header"),
+        Run(nodes, node_kind(graph, _SECTION, draw)) if largest else note("None changed."),
     ]
     return Listing(parts, Caption(_TITLE, "· by churn"))
 
@@ -107,8 +127,8 @@ class HeaviestScreen(Screen):
 
     def next_order(self, workspace: Workspace) -> HeaviestScreen:
         orders = [*SORT_ORDERS]
-        if self.order == CHURN_ORDER or has_history(workspace.project, workspace.settings):
-            orders.append(CHURN_ORDER)
+        if self.order in _CHURN_ORDERS or keys.CHURN.can_work(workspace):
+            orders += _CHURN_ORDERS
         if self.order == PCH_VIEW or workspace.has_build:
             orders.append(PCH_VIEW)
         return HeaviestScreen(orders[(orders.index(self.order) + 1) % len(orders)])
@@ -116,4 +136,4 @@ class HeaviestScreen(Screen):
     def build(self, page: PaneContext) -> Listing:
         if self.order == PCH_VIEW:
             return pch_listing(page, Caption(_TITLE, "· to precompile"))
-        return _by_churn(page) if self.order == CHURN_ORDER else _by_cost(page, self.order)
+        return (_by_churn if self.order in _CHURN_ORDERS else _by_cost)(page, self.order)

@@ -9,6 +9,7 @@ from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption, Content
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import Row, wrap
+from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen, Subject
 from incmap_tui.explorer.panes.detail import Position, detail
 from incmap_tui.explorer.panes.node_list import Arrangement, Grouping, groups_of, node_list
@@ -67,6 +68,12 @@ class NodesScreen(Screen):
     def next_order(self, workspace: Workspace) -> NodesScreen:
         orders = list(Order)
         return replace(self, order=orders[(orders.index(self.order) + 1) % len(orders)])
+
+    def tip(self, workspace: Workspace) -> str:
+        is_usual = self.grouping is None and self.order == Order.USUAL
+        if is_usual and self.shows_drawing(workspace):
+            return f"Doxygen's rows; {keys.VARY} groups by depth"
+        return f"{keys.SORT} sorts, {keys.VARY} regroups"
 
     def _view(self, subject: ResolvedSubject) -> GraphView | None:
         return subject.view(full=not self.shows_drawing(subject.workspace), unfolded=self.unfolded)

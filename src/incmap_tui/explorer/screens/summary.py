@@ -19,6 +19,7 @@ from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows, time_split_rows
 from incmap_tui.model.graph import Edge
+from incmap_tui.model.units import FILES
 from incmap_tui.queries.churn import CHURN_ORDER
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
@@ -26,6 +27,7 @@ from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize, summari
 
 _READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
+_READS = "A file counts once for each of them that reads it."
 _BUILD_ACTIONS = {
     keys.PATCH: "Find and prove a patch",
     keys.SECONDS: "Weigh in seconds",
@@ -109,6 +111,7 @@ class SummaryScreen(Screen):
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),
+            *([note(_READS)] if weighting.unit == FILES and page.width >= len(_READS) else []),
             *few_roots_rows(page),
             *time_split_rows(page),
             BLANK,

@@ -15,8 +15,9 @@ from incmap_tui.explorer.interface.requests import ActionResult, Hint
 from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen, Subject
 from incmap_tui.explorer.panes.file_picker import pick_file
 from incmap_tui.explorer.panes.row_builders import capped, chain_rows, edge_row, plain_nodes
+from incmap_tui.explorer.panes.snippet import chain_line_rows
 from incmap_tui.explorer.panes.subject import ResolvedSubject
-from incmap_tui.explorer.screens.why_diagram import why_diagram
+from incmap_tui.explorer.screens.why_diagram import LINES_TITLE, why_diagram
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.why import (
@@ -33,7 +34,7 @@ _KEY_WAIT = 2.0  # seconds: the key can do nothing without the answer
 
 def _verdict(chain: Chain, cut: SmallestCut | None) -> Span:
     if cut is None:
-        return "To free it, these must go: pending…", "heading"
+        return "To stop including it, these must go: pending…", "heading"
     return cut.verdict(chain), "heading" if cut.is_possible else "warning"
 
 
@@ -41,6 +42,7 @@ def _as_list(page: PaneContext, chain: Chain, cut: SmallestCut | None, caption: 
     workspace = page.workspace
     verdict, edges = _verdict(chain, cut), cut.edges if cut else []
     between = [node for node in chain.between if node != chain.nodes[-1]]
+    lines = chain_line_rows(page, chain.nodes)
     parts: list[Part] = [
         heading(chain.title),
         *chain_rows(workspace, chain.nodes, "chain"),
@@ -48,6 +50,7 @@ def _as_list(page: PaneContext, chain: Chain, cut: SmallestCut | None, caption: 
         Row([verdict], heading=Heading(verdict[0])),
         *capped((edge_row(workspace, edge, "must go") for edge in edges), len(edges), "why"),
         BLANK,
+        *([heading(LINES_TITLE), *lines, BLANK] if lines else []),
         heading("Only the files that lead to it, nearest first", len(between)),
         Run(between, plain_nodes(workspace.graph, "between")),
     ]

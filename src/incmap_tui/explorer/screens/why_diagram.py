@@ -10,9 +10,11 @@ from incmap_tui.explorer.content.rows import Row, RowKey
 from incmap_tui.explorer.content.tree_layout import Painter, TreeNode, arrange, arrange_stacked
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import edge_key, edge_row, line_mark, link_to_edge
+from incmap_tui.explorer.panes.snippet import chain_line_rows
 from incmap_tui.model.graph import Edge
 from incmap_tui.queries.why import Chain
 
+LINES_TITLE = "The lines of the chain"
 _MOST_FILES = 40
 # Stacked or not, and the longest name: the first that fits is used.
 _LAYOUTS = ((False, 40), (True, 40), (True, 20))
@@ -143,6 +145,11 @@ def why_diagram(
         row.left = crop([*row.left, *row.right], page.width - 2)
         canvas.write((GUTTER, y), _MUST_GO)
         labels.append(Label(x=GUTTER + 2, y=y, row=row))
+    if lines := chain_line_rows(page, chain.nodes):
+        canvas.write((GUTTER, y + 2), (LINES_TITLE, "heading"))
+        for place, row in enumerate(lines, y + 3):
+            row.left = crop([*row.left, *row.right], page.width)
+            labels.append(Label(x=GUTTER, y=place, row=row))
     legend = ["━ shortest chain" if chain.trust.complete else "━ shortest known chain", "✗ must go"]
     legend += ["~ likely"] * chain.trust.likely + ["* repeat"] * tree.has_repeats
     marks = [branch.mark for branch in tree.top.walk()] + [tree.mark(e) for _, e in tree.arrivals]
