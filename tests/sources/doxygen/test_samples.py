@@ -45,7 +45,7 @@ def test_a_header_with_no_map_shows_what_the_maps_know_of_it():
     assert "IRuntime.hpp · in 3 of 5 maps" in user.pane("detail")
     assert "includes 9+ 26+" in user.pane("detail")
     assert "INetwork.hpp" in user.press("enter").pane("main")
-    user.press("g m enter")
+    user.press("g m h h enter")
     assert "GpuFsaDepthwiseConvolution2d.cpp" in user.pane("header").rpartition("›")[2]
     assert user.cursor == "IRuntime.hpp"
 

@@ -132,8 +132,8 @@ def test_spdlog_answers(reference, answer):
     changes = ("added_files", "removed_files", "added_includes", "removed_includes")
     assert [len(diff[name]) for name in changes] == [4, 0, 40, 12]
     user = User(old).jump("spdlog/common.h").press("i")
-    assert "50 of 67 shown" in user.pane("main")
-    assert "1 of 67 · full graph" in user.press("a").pane("main")
+    assert "included by · 1 of 67" in user.pane("main")
+    assert "shown" not in user.pane("main")
 
 
 def test_inline_arrows_join_the_same_boxes_as_those_with_ids(reference):

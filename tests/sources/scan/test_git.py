@@ -137,7 +137,7 @@ def test_churn_is_commits_times_source_files(history, ask, capsys):
     best = ask("cuts", "--weight", "churn")["cuts"][0]
     assert (best["source"], best["target"], best["saves"]) == ("a.c", "own.h", 4)
     explorer_main([])
-    assert "Most rebuilds, in the last 5 commits\n     6 core.h\n" in capsys.readouterr().out
+    assert "Most rebuilds caused by the last 5 commits\n     6 core.h\n" in capsys.readouterr().out
 
 
 def test_churn_works_for_another_source_with_a_checkout(history, tmp_path, ask, incmap):

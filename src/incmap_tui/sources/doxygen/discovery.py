@@ -153,7 +153,7 @@ def may_hold_docs(folder: str) -> bool:
         with suppress(InputError):
             if _SAVED_OUTPUT.search(read_bytes(os.path.join(folder, path), head=8192)):
                 return True
-    return False
+    return _holds_saved_maps(folder)  # a map may be saved under its header's name
 
 
 def find_docs() -> list[str]:
