@@ -127,7 +127,7 @@ def test_the_explorer_hints_then_names(lone_map, checkout):
     assert user.screen.count("--source") == 1
     assert "fits <" not in user.screen
     assert "fits <" in user.press("G space").screen
-    user.press("C").answer(checkout).wait_for("Boxes named from the checkout")
+    user.press("C").answer(checkout).wait_for("Headers named from the checkout")
     assert "unnamed" not in user.screen
     assert "Name deduced, from the checkout" in user.select("<string>").pane("detail")
 
