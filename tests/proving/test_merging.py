@@ -209,9 +209,10 @@ def test_no_condition_is_tested_above_the_header_that_may_set_it(case):
     assert case(files).moved("big.h")["t.cpp"] == f'#include "a.h"\n#include "big.h"\n{late}'
 
 
-@pytest.mark.parametrize("other", ["", '#else\n#include "c.h"\n'], ids=["alone", "one of two"])
-def test_an_include_under_an_if_moves_unless_it_has_an_alternative(case, other):
-    files = {"a.h": f'#ifndef TINY\n#include "big.h"\n{other}#endif\n', "c.h": ""}
+@pytest.mark.parametrize("opening", ["ifndef TINY", "if !A || !B", "if !defined(A) && !defined(B)"])
+@pytest.mark.parametrize("other", ["", '#else\n#include "c.h"\n', '#elif C\n#include "c.h"\n'])
+def test_an_include_under_an_if_moves_unless_it_has_an_alternative(case, opening, other):
+    files = {"a.h": f'#{opening}\n#include "big.h"\n{other}#endif\n', "c.h": ""}
     made = case(files | {"t.cpp": '#include "a.h"\nBig big;\n'})
     assert bool(made.objection("big.h", moves=True)) == bool(other)
 

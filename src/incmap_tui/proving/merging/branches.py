@@ -86,8 +86,15 @@ def together(*groups: Iterable[MacroTest]) -> Tests:
     return tuple(dict.fromkeys(test for group in groups for test in group))
 
 
+@lru_cache(maxsize=4096)
+def _opposite_of(test: MacroTest) -> frozenset[MacroTest]:
+    """In parts, as `tests_of` gives the `#else` of an `A || B`."""
+    return frozenset(_parts_of(test.negated))
+
+
 def exclude_each_other(first: Tests, second: Tests) -> bool:
-    return any(test.negated in second for test in first)
+    pairs = (first, second), (second, first)
+    return any(_opposite_of(test).issubset(other) for tests, other in pairs for test in tests)
 
 
 def macros_in(tests: Tests) -> set[str]:
