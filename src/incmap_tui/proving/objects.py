@@ -22,6 +22,7 @@ _IGNORED = (
 _ORDINARY = (".text", ".data", ".bss", ".rodata", ".tdata", ".tbss", ".sdata", ".sbss", ".srodata")
 _OF_THE_STANDARD_LIBRARY = re.compile(r"_Z(?:T[VISH]|G[VR])?Z?N?K?(?:S[tabsiod]|9__gnu_cxx|nw|dl)")
 _INITIALISER = ("_GLOBAL__sub_I", "__cxx_global_var_init", "_Z41__static_initialization")
+_COUNTER = re.compile(r"\.\d+")
 _FIRST_SPECIAL_SECTION = 0xFF00  # absolute and common symbols
 DIFFERS = "compiles to different object code"
 
@@ -99,7 +100,7 @@ class _SectionGraph:
         if not named:
             return section.name.startswith((".rodata", ".data.rel")) or not section.size
         # Elsewhere an unused one was marked to be kept; so is one in a section named by hand.
-        return keeps_unused and section.name.endswith("." + named[0])
+        return keeps_unused and any(section.name.endswith("." + name) for name in named)
 
     def roots(self, *, keeps_unused: bool) -> list[int]:
         private = {n for n in self._sections if self._is_private(n, keeps_unused=keeps_unused)}
@@ -113,7 +114,12 @@ class _SectionGraph:
                 s.binding != elf.STRONG and _OF_THE_STANDARD_LIBRARY.match(s.name) for s in exports
             )
         }
-        return sorted(self._sections.keys() - private - incidental, key=self._label)
+        return sorted(self._sections.keys() - private - incidental, key=self._order)
+
+    def _order(self, number: int) -> tuple[object, ...]:
+        """Local ones go by name, without the numbers that the compiler counts up."""
+        names = (_COUNTER.sub("", symbol.name) for symbol in self.symbols[number])
+        return self._label(number), sorted(name for name in names if name[:1] not in ".$")
 
     def _label(self, number: int) -> tuple[list[str], str]:
         names = [symbol.name for symbol in self._exports(number)]
