@@ -104,6 +104,24 @@ def test_a_call_in_a_template_is_not_judged_by_the_compiler(case):
     assert "m.cpp:2 may need big.h for grow" in case(files).objection("big.h")
 
 
+@pytest.mark.parametrize("user", ["a.h", "above.h"])
+@pytest.mark.parametrize(
+    ("code", "is_needed"),
+    [
+        ("inline int f() { return Box<int>().get(); }", True),
+        ("inline int f() { return twice(1); }", True),
+        ("inline int f(Point point) { return point.x; }", False),
+    ],
+)
+def test_inline_code_that_no_build_links_keeps_the_bodies_it_calls(case, user, code, is_needed):
+    files = {"point.h": POINT + "template <class T> T twice(T);\n", "m.cpp": '#include "above.h"\n'}
+    files["big.h"] = "template <class T> T Box<T>::get() { return 1; }\n"
+    files["big.h"] += "template <class T> T twice(T t) { return 2 * t; }\n"
+    files |= {"a.h": '#include "point.h"\n#include "big.h"\n', "above.h": '#include "a.h"\n'}
+    files[user] += code + "\n"
+    assert case(files).objection("big.h").startswith(f"{user}:") == is_needed
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -48,6 +48,7 @@ class Declared:
     usings: set[str] = field(default_factory=set)  # `using namespace X;`
     # The names in each declaration that adds none: an operator, a specialisation, a member's body.
     extensions: list[set[str]] = field(default_factory=list)
+    completed: set[str] = field(default_factory=set)  # classes whose members it defines outside
     calls_macros: bool = False  # where they may declare something
 
 
@@ -81,12 +82,19 @@ def _declarators(head: list[str]) -> Iterator[str]:
             name = "" if before in ("::", "~", *CLASS_KEYS) else token
 
 
-def _extended_by(statement: list[str], head: list[str]) -> Iterable[str]:
-    """`head` is the statement without what stands in parentheses or angles."""
+def _qualifier_of(head: list[str]) -> list[str] | None:
+    """The `X` of a definition of `X::member`; None if it declares a plain name."""
     title = head[: next((n for n, t in enumerate(head) if t in (_GROUP, "=", ":")), len(head))]
     title = [token for token in title if token != "~"]
-    if title[-2:-1] == ["::"] and "using" not in head:
-        return title[-3:-2] if is_name(title[-1]) or title[-1] == "operator" else ()
+    if title[-2:-1] != ["::"] or "using" in head:
+        return None
+    return title[-3:-2] if is_name(title[-1]) or title[-1] == "operator" else []
+
+
+def _extended_by(statement: list[str], head: list[str]) -> Iterable[str]:
+    """`head` is the statement without what stands in parentheses or angles."""
+    if (qualifier := _qualifier_of(head)) is not None:
+        return qualifier
     if "operator" in statement:
         return statement[statement.index("operator") :]
     is_specialised = statement[:3] == ["template", "<", ">"] or statement[-1:] == [">"]
@@ -158,6 +166,7 @@ class _ScopeReader:
                 self._declare(after[1:2])
             elif names := set(filter(is_name, _extended_by(statement, head))):
                 self.declared.extensions.append(names)
+                self.declared.completed.update(_qualifier_of(head) or ())
         return head
 
     def _open(self, line: int) -> _Scope:

@@ -157,9 +157,13 @@ class NeedFinder:
         # A call in a template is looked up only where that is used.
         is_deferred = uses.has_templates and mention.usage == Usage.CALL
         is_unjudged = owner and (is_deferred or owners.owns_by_the_standard(owner, mention, uses))
-        if is_compiled and not is_unjudged:
+        # An inline function that no build calls is not linked, so its callee may be only declared.
+        may_be_unlinked = owner and is_header(reader.path) and mention.usage == Usage.CALL
+        if is_compiled and not (is_unjudged or may_be_unlinked):
             return None
         kept = self._kept(reader.path, reader.within, together(mention.tests, tests), is_compiled)
+        if is_compiled and not (is_unjudged or self._is_declared_among(kept, name)):
+            return None
         if owner == IOSFWD and owner != header and mention.usage != Usage.POINTER:
             owner = owners.standard_owner(mention, uses)
         if owner:
@@ -278,12 +282,20 @@ class NeedFinder:
         for path, within in readers:
             lost, uses = self._lost(self._lost_by(within))[0], owners.uses_of(path)
             for mention, (node, header, _) in clues.found_in(path, within) if lost else ():
+                if node not in lost or exclude_each_other(lost[node], mention.tests):
+                    continue
                 is_compiled = path in built and within in built and not mention.is_hidden
-                if is_compiled or node not in lost or exclude_each_other(lost[node], mention.tests):
+                if is_compiled and not self._may_lack_a_body(path, mention, node):
                     continue
                 kept = self._kept(path, within, together(mention.tests, lost[node]), False)
                 if header not in kept:
                     yield Need(path, uses.lines[mention], mention, header, lost[node])
+
+    def _may_lack_a_body(self, path: str, mention: Mention, node: str) -> bool:
+        """A header's inline code links only where it is used, with the members that `node` has."""
+        if is_external(node) or not is_header(path) or mention.usage == Usage.POINTER:
+            return False
+        return mention.name in self._owners.declared(node).completed
 
     def _stands_for(self, node: str) -> list[str]:
         """A header that declares nothing but its guard owns what it includes."""
