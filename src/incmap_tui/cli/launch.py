@@ -20,6 +20,8 @@ from incmap_tui.storage.git import enclosing_repository
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
 _SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
+# With Python's 700, every tenth key meets a full collection, which at 50,000 files takes 200 ms.
+_OBJECTS_PER_COLLECTION = 30_000
 
 _EXAMPLES = """examples:
   incmap-tui                           this folder: its Doxygen output, or else its source
@@ -73,6 +75,7 @@ def _ask_for_build() -> list[str]:
 
 
 def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     # Imported here so that the indexer runs while Textual and the screens are imported.
     from incmap_tui.explorer.screens.changes import ChangesScreen
     from incmap_tui.explorer.state.planner import Planner
@@ -80,7 +83,6 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
     from incmap_tui.tui.app import ExplorerApp
     from incmap_tui.tui.theme import AsciiFilter
 
-    gc.freeze()  # the modules live to the end, so no collection need scan them
     opening = ChangesScreen(args.against) if args.against else None
     explorer = Explorer(paths, settings, Planner(args.plan), opening=opening)
     explorer.loader.take_over(indexer)
