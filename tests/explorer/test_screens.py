@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import weakref
 
 import pytest
 
@@ -12,6 +13,7 @@ from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.screens.folders import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
+from incmap_tui.model.memory import collector_paused
 from incmap_tui.model.units import BYTES
 from scripts import key_table
 from support import DEMO, copy_of_demo, write_files
@@ -223,6 +225,15 @@ def test_two_maps_stay_the_same_two_after_a_reload(tmp_path):
     assert "main.cpp and server.cpp" in user.pane("main")
     shutil.copy(DEMO / "archive_8cpp__incl.map", tmp_path)
     assert "main.cpp and server.cpp" in user.press("R").wait_for_load().pane("main")
+
+
+def test_reloads_let_go_of_old_projects():
+    user = User(DEMO)
+    first = weakref.ref(user.explorer.workspace)
+    with collector_paused():
+        for _ in range(2):
+            user.press("R").wait_for_load()
+        assert first() is None
 
 
 def test_every_footer_names_real_actions_and_no_key_has_two():

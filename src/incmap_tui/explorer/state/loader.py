@@ -1,5 +1,6 @@
 """Passing what the indexing process finds to the explorer."""
 
+import gc
 import threading
 from collections.abc import Sequence
 
@@ -121,6 +122,8 @@ class Loader:
         if is_first and prepared.workspace.project.is_loaded and load.settings.roots:
             choose_roots(prepared.workspace.graph, load.settings.roots)  # a glob that fits nothing
         state.adopt(prepared, is_another_project=load.is_another_project)
+        if not is_first:
+            gc.collect()  # replaced projects are large, and the explorer seldom collects by itself
         self.paths, load.is_another_project = load.paths, False
         if load.success_message:
             state.show_message(load.success_message, "good")
