@@ -8,7 +8,7 @@ from contextlib import suppress
 from incmap_tui.compiling.scans import Build, Scan
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.pch import BuildTarget
-from incmap_tui.precompiling.groups import reach
+from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.builds import Builds
 from incmap_tui.storage.files import read_text
 
@@ -46,7 +46,9 @@ def _sharing_one(targets: list[BuildTarget], build_folder: str) -> list[BuildTar
     """CMake precompiles for each target, unless they reuse that of one which needs none of them."""
     names = {t.name for t in targets if t.system == "cmake" and not t.has_other_language}
     needs = _cmake_dependencies(build_folder) if len(names) > 1 else {}
-    free = [name for name in names if name in needs and reach([name], needs) & names == {name}]
+    free = [
+        name for name in names if name in needs and reachable([name], needs.get) & names == {name}
+    ]
     if not free:
         return targets
     maker = min(free)

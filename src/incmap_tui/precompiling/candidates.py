@@ -7,16 +7,17 @@ from functools import cache
 
 from incmap_tui.compiling.preprocessed import Include
 from incmap_tui.compiling.search import Resolver
-from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.pch import PchHeader
+from incmap_tui.model.reachable import reachable
 from incmap_tui.model.settings import DEFAULT_COMMITS
-from incmap_tui.precompiling.groups import Group, Member, reach
+from incmap_tui.precompiling.groups import Group, Member
 from incmap_tui.precompiling.macros import WORD, MacroUses
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.merging.off_limits import OffLimits
 from incmap_tui.sources.directives import Condition, find_directives
-from incmap_tui.storage.files import read_text
+from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.git import enclosing_repository
 from incmap_tui.storage.history import GitHistory, read_history
 
@@ -26,12 +27,6 @@ _GUARD = re.compile(
     r"#\s*pragma\s+once|#\s*if(?:ndef\s+|\s*!\s*defined\W*)(\w+)\b[^#]*#\s*define\s+\1\b"
 )
 _PLAIN_NAME = re.compile(r"[\w./+ -]+")  # it goes into CMake's and Meson's files unquoted
-
-
-def _text_of(path: str) -> str:
-    with suppress(InputError):
-        return read_text(path)
-    return ""
 
 
 def _words_tested(condition: Condition | None) -> Iterator[str]:
@@ -80,7 +75,7 @@ class Candidates:
         self._resolver = Resolver()
         self._conditions = cache(self._conditions_in)
         self._holds_for_all = cache(self._is_taken_by_all)
-        self.closure = cache(lambda path: frozenset(reach([path], group.includes)))
+        self.closure = cache(lambda path: frozenset(reachable([path], group.includes.get)))
         self.skipped = self._setting_features()
         self.members = [member for member in group.members if member not in self.skipped]
         self.headers: dict[str, PchHeader] = {}  # by path, in the order in which they are met
@@ -98,7 +93,7 @@ class Candidates:
         return found
 
     def _conditions_in(self, path: str) -> dict[int, Condition]:
-        directives = find_directives(_text_of(path))
+        directives = find_directives(text_or_nothing(path))
         return {line: d.condition for d in directives if d.condition for line in d.span}
 
     def _is_taken_by_all(self, includer: str, include: Include) -> bool:
@@ -137,7 +132,7 @@ class Candidates:
             for macro, setter, member in self._macros.dependences.get(inner, ()):
                 if setter not in closure and member in members:
                     return f"it depends on {macro}, which {self._project.name_of(setter)} sets"
-        if is_source(path) or not _GUARD.search(_text_of(path)):
+        if is_source(path) or not _GUARD.search(text_or_nothing(path)):
             return "it has no include guard"
         return ""
 
@@ -151,7 +146,7 @@ class Candidates:
                         spellings.setdefault(include.path, set()).add(include.spelling)
                     if self._holds_for_all(file.path, include):
                         certain.setdefault(file.path, set()).add(include.path)
-        always = reach((member.scan.source for member in self.members), certain)
+        always = reachable((member.scan.source for member in self.members), certain.get)
         for path, written in spellings.items():
             header = self._spelled(path, written)
             if header is None:

@@ -2,25 +2,15 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from incmap_tui.compiling.flags import FOLDER_FLAGS, PCH_FLAG, PRECOMPILED_SUFFIXES, Flag
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.compiling.scans import Build, Scan
+from incmap_tui.model.reachable import reachable
 
 _LANGUAGES = ("c", "c++", "objective-c", "objective-c++")
-
-
-def reach(starts: Iterable[str], includes: Mapping[str, Iterable[str]]) -> set[str]:
-    found = list(starts)
-    seen = set(found)
-    for path in found:
-        fresh = set(includes.get(path, ())) - seen
-        seen |= fresh
-        found += fresh
-    return seen
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +32,8 @@ class Member:
         source, command = self.scan.files[0], self.scan.command
         own = tuple(i for i in source.includes if i.spelling or i.path != self.present)
         files = [source._replace(includes=own), *self.scan.files[1:]]
-        needed = reach([source.path], {f.path: [i.path for i in f.includes] for f in files})
+        includes = {file.path: {i.path for i in file.includes} for file in files}
+        needed = reachable([source.path], includes.get)
         flags = tuple(flag for flag in command.flags if not gives_it(flag))
         kept = [file for file in files if file.path in needed]
         return replace(self.scan, command=command._replace(flags=flags), files=kept)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Edits, paths_of, within
-from incmap_tui.proving.generated import repository_of
+from incmap_tui.storage.git import enclosing_repository
 
 _NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\]')
 
@@ -33,7 +33,7 @@ def _prefix_for_git(top: str, names: list[str]) -> str:
 
     Only Git's own header, whose names are always from the root, leaves it nothing to guess.
     """
-    prefix = os.path.relpath(top, repository_of(top) or top) + "/"
+    prefix = os.path.relpath(top, enclosing_repository(top) or top) + "/"
     is_misread = any((side + n).startswith(prefix) for n in names for side in ("", "a/", "b/"))
     return prefix if is_misread else ""
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import subprocess
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import suppress
@@ -10,7 +9,8 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from incmap_tui.model.errors import InputError
-from incmap_tui.storage.files import read_bytes, read_text
+from incmap_tui.storage.files import read_bytes, text_or_nothing
+from incmap_tui.storage.git import GitError, enclosing_repository, try_git
 
 _SAYS_SO = re.compile(
     rb"@generated|(?i:do not (?:edit|modify)(?: this file| by hand| manually|\W*$)"
@@ -29,52 +29,41 @@ _INTO_SOURCE = re.compile(
 _GIT_SECONDS = 60
 
 
-def repository_of(folder: str) -> str | None:
-    folders = (Path(folder), *Path(folder).parents)
-    return next((str(each) for each in folders if os.path.exists(each / ".git")), None)
-
-
 def _git(folder: str, *words: str, given: bytes = b"") -> bytes:
-    """Nothing if it fails. A repository's settings could name programs for it to run."""
-    settings = "-c", "core.fsmonitor=false", "-c", "log.showSignature=false"
-    command = ["git", "--no-optional-locks", *settings, "-C", folder, *words]
+    """What it printed before any failure. Checking a signature would start a program."""
+    words = "-c", "log.showSignature=false", *words
     try:
-        done = subprocess.run(command, input=given, capture_output=True, timeout=_GIT_SECONDS)
-    except (OSError, subprocess.TimeoutExpired):
+        return try_git(folder, *words, given=given, timeout=_GIT_SECONDS).stdout
+    except GitError:
         return b""
-    return done.stdout
 
 
 def was_deleted(path: str) -> bool:
     """Git knew it once, and does not ignore it now."""
-    root = repository_of(os.path.dirname(path))
+    root = enclosing_repository(os.path.dirname(path))
     if root is None or _git(root, "check-ignore", path):
         return False
     return bool(_git(root, "--literal-pathspecs", "log", "-1", "--format=%H", "--", path))
 
 
-def _text_or_nothing(path: str | Path) -> str:
-    with suppress(InputError):
-        return read_text(str(path), limit=1 << 30)
-    return ""
+def _build_file(path: str | Path) -> str:
+    return text_or_nothing(str(path), limit=1 << 30)
 
 
 def _outputs_in(folder: str) -> Iterator[str]:
     """What Ninja, or CMake's makefiles, are set to make."""
-    for outputs in _NINJA_OUTPUTS.findall(_text_or_nothing(f"{folder}/build.ninja")):
+    for outputs in _NINJA_OUTPUTS.findall(_build_file(f"{folder}/build.ninja")):
         for word in re.findall(r"(?:[^$\s|]|\$.)+", outputs.replace("$\n", "")):
             yield re.sub(r"\$([ :$])", r"\1", word)
-    for line in _text_or_nothing(f"{folder}/CMakeFiles/CMakeRuleHashes.txt").splitlines()[1:]:
+    for line in _build_file(f"{folder}/CMakeFiles/CMakeRuleHashes.txt").splitlines()[1:]:
         yield line.partition(" ")[2]
 
 
 def _rules_in(folder: Path) -> list[tuple[str, str]]:
     """What its build files make, each with what it is made from. Make's patterns have a `%`."""
-    rules = [
-        (name, "") for name in _INTO_SOURCE.findall(_text_or_nothing(folder / "CMakeLists.txt"))
-    ]
+    rules = [(name, "") for name in _INTO_SOURCE.findall(_build_file(folder / "CMakeLists.txt"))]
     for name in ("Makefile", "makefile", "GNUmakefile"):
-        for targets, inputs in _MAKE_RULE.findall(_text_or_nothing(folder / name)):
+        for targets, inputs in _MAKE_RULE.findall(_build_file(folder / name)):
             rules += [(target, [*inputs.split(), ""][0]) for target in targets.split()]
     return rules
 
@@ -106,7 +95,7 @@ class GeneratedFiles:
 
     @cached_property
     def _ignored(self) -> set[str]:
-        by_repository, root_of = defaultdict(list), cache(repository_of)
+        by_repository, root_of = defaultdict(list), cache(enclosing_repository)
         for path in self._paths:
             by_repository[root_of(os.path.dirname(path))].append(path)
         ignored: set[str] = set()

@@ -11,6 +11,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from incmap_tui.model.errors import FormatError
+from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import first_few
 from incmap_tui.proving import elf
 
@@ -37,7 +38,6 @@ class ObjectCode(NamedTuple):
     defined: frozenset[str] = frozenset()  # for other files; `parts` has these too
     strong: frozenset[str] = frozenset()  # those that no other file may define
     needed: frozenset[str] = frozenset()  # from other files
-    needed_in_vain: frozenset[str] = frozenset()  # those that only unused code needs
     is_elf: bool = True
 
     @property
@@ -83,13 +83,7 @@ class _SectionGraph:
         return (r.symbol.section for r in self._sections[number].relocations)
 
     def reach(self, starts: Iterable[int]) -> set[int]:
-        found = list(starts)
-        seen = set(found)
-        for number in found:
-            fresh = (set(self._targets(number)) & self._sections.keys()) - seen
-            seen |= fresh
-            found += fresh
-        return seen
+        return reachable(starts, lambda n: set(self._targets(n)) & self._sections.keys())
 
     def _is_private(self, number: int, *, keeps_unused: bool) -> bool:
         """Whether it matters only if something refers to it."""
@@ -176,7 +170,6 @@ def read_object(data: bytes, *, keeps_unused: bool) -> ObjectCode:
         defined=frozenset(symbol.name for symbol in defined),
         strong=frozenset(symbol.name for symbol in defined if symbol.binding == elf.STRONG),
         needed=needed,
-        needed_in_vain=needed - {r.symbol.name for n in live for r in file.sections[n].relocations},
     )
 
 

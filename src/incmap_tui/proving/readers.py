@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from incmap_tui.compiling.scans import Scan
+from incmap_tui.model.reachable import reachable
 
 Link = tuple[str, str]
 LinkChange = Mapping[Link, int]
@@ -45,21 +46,12 @@ class ReaderModel:
             # A source file that comes to read the includer takes all its includes.
             self._taken_by[includer, target] |= ~self._readers[includer]
         self._changes: Counter[Link] = Counter()
-        self.below = cache(lambda path: frozenset(self._below([path])))
+        self.below = cache(lambda path: frozenset(reachable([path], self._targets.get)))
         self._size_below = cache(lambda path: sum(self._sizes.get(p, 0) for p in self.below(path)))
 
     def _link(self, includer: str, target: str) -> None:
         self._targets[includer].add(target)
         self._includers[target].add(includer)
-
-    def _below(self, starts: Iterable[str]) -> list[str]:
-        found = list(dict.fromkeys(starts))
-        seen = set(found)
-        for path in found:
-            fresh = self._targets[path] - seen
-            seen |= fresh
-            found += fresh
-        return found
 
     def _passing(self, includer: str, target: str) -> int:
         change = self._changes.get((includer, target), 0)
@@ -68,7 +60,8 @@ class ReaderModel:
         return self._taken_by.get((includer, target), 0)
 
     def _readers_below(self, change: LinkChange) -> dict[str, int]:
-        readers = dict.fromkeys(self._below(target for _, target in change), 0)
+        below = reachable((target for _, target in change), self._targets.get)
+        readers = dict.fromkeys(below, 0)
         waiting = []
         for path in readers:
             readers[path] = self._sources.get(path, 0)

@@ -12,6 +12,7 @@ from incmap_tui.compiling.preprocessed import READING_FLAGS, FileScan, OutputRea
 from incmap_tui.compiling.processes import Result
 from incmap_tui.compiling.scan_cache import names_asked_about
 from incmap_tui.model.errors import FormatError
+from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.declarations import CodeByFile, CodeSplitter
 from incmap_tui.proving.edits import UNEDITED, Edits, paths_of, within
 from incmap_tui.proving.shadow_runner import CompileFailure, ShadowRunner
@@ -48,12 +49,7 @@ def _brought_by(edits: Edits, files: list[FileScan]) -> set[str]:
         for include in by_path[edit.path].includes
         if include.spelling and include.spelling in edit.added
     ]
-    seen = set(found)
-    for path in found:
-        fresh = {include.path for include in by_path[path].includes} - seen
-        seen |= fresh
-        found += fresh
-    return seen
+    return reachable(found, lambda path: {include.path for include in by_path[path].includes})
 
 
 class Preprocessor:

@@ -67,6 +67,14 @@ def read_text(path: str, head: int | None = None, *, limit: int | None = None) -
     return to_text(read_bytes(path, head, limit=limit))
 
 
+def text_or_nothing(path: str, *, limit: int | None = None) -> str:
+    """For a file that only gives hints, and need not be there."""
+    try:
+        return read_text(path, limit=limit)
+    except InputError:
+        return ""
+
+
 def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
     """Replace the file in one step, keeping its mode and any symlink to it."""
     target = os.path.realpath(path)

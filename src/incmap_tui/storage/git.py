@@ -44,26 +44,33 @@ def enclosing_repository(folder: str) -> str | None:
         folder = os.path.dirname(folder)
 
 
-def run_git(folder: str, *arguments: str, given: bytes = b"") -> bytes:
-    """Its output. Raises `GitError`, with git's own reason, if it fails."""
+def try_git(
+    folder: str, *arguments: str, given: bytes = b"", timeout: float = _TIMEOUT
+) -> subprocess.CompletedProcess[bytes]:
+    """Whatever its exit code. Raises `GitError` if it cannot start, or does not end."""
     program = shutil.which("git")
     if not (program and os.path.isabs(program)):
         raise GitError("git is not installed, or not on the path")
     inherited = {name: value for name, value in os.environ.items() if name not in _HOOK_VARIABLES}
     try:
-        run = subprocess.run(
+        return subprocess.run(
             [program, *_SAFE_OPTIONS, *arguments],
             cwd=folder,
             env=inherited | _OWN_VARIABLES | {"LC_ALL": "C"},
             input=given,
             capture_output=True,
-            timeout=_TIMEOUT,
+            timeout=timeout,
             check=False,
         )
     except subprocess.TimeoutExpired as error:
-        raise GitError(f"git {arguments[0]} took more than {_TIMEOUT:g} s") from error
+        raise GitError(f"git {arguments[0]} took more than {timeout:g} s") from error
     except OSError as error:
         raise GitError(f"git cannot be started: {cause_of(error)}") from error
+
+
+def run_git(folder: str, *arguments: str, given: bytes = b"") -> bytes:
+    """Its output. Raises `GitError`, with git's own reason, if it fails."""
+    run = try_git(folder, *arguments, given=given)
     if run.returncode:
         reason = os.fsdecode(run.stderr).partition("\n")[0].removeprefix("fatal: ")
         raise GitError(clean(f"git: {reason or f'{arguments[0]} failed'}"))

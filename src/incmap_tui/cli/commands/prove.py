@@ -191,8 +191,9 @@ def run(context: Context) -> int:
     trust = trust._replace(complete=trust.complete and session.is_complete)
     summary = [_patch_summary(proofs, patch, unit, moves=args.moves)]
     summary += [str(patch.times)] if patch.times else []
-    summary += [*unknown_summary(proofs), *session.caveats(proofs)]
-    caveats = [*session.caveats(proofs), *unknown_summary(proofs)[:1]]
+    unknown, limits = unknown_summary(proofs), session.caveats(proofs)
+    summary += [*unknown, *limits]
+    caveats = [*limits, *unknown[:1]]
     if args.json:
         fields = {"unit": unit.name, **_fields(graph, proofs, patch)}
         fields["configurations"] = session.configurations

@@ -6,11 +6,11 @@ import re
 from contextlib import suppress
 from functools import cache, cached_property
 
-from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.globs import glob_matcher
 from incmap_tui.proving.builds import Builds
-from incmap_tui.storage.files import read_text
+from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.folders import is_under
 from incmap_tui.storage.git import enclosing_repository, fields_of, run_git
 
@@ -33,19 +33,13 @@ _INSTALL_RULE = re.compile(
 _MORE_RULES = re.compile(r'^\s*include\("(.*/cmake_install\.cmake)"\)', re.M)
 
 
-def _text_or_nothing(path: str) -> str:
-    with suppress(InputError):
-        return read_text(path)
-    return ""
-
-
 def _installed_by(build_folder: str) -> list[str] | None:
     """Files and folders. None if the build system has not written them down."""
     with suppress(ValueError):
-        return list(json.loads(_text_or_nothing(build_folder + "/meson-info/intro-installed.json")))
+        return list(json.loads(text_or_nothing(build_folder + "/meson-info/intro-installed.json")))
     scripts, found = [build_folder + "/cmake_install.cmake"], []
     for script in scripts:
-        text = _text_or_nothing(script)
+        text = text_or_nothing(script)
         scripts += [more for more in _MORE_RULES.findall(text) if more not in scripts]
         found += [
             path for rule in _INSTALL_RULE.findall(text) for path in re.findall('"(/.*?)"', rule)
@@ -69,7 +63,7 @@ class OffLimits:
     @cached_property
     def _submodules(self) -> list[str]:
         repository = enclosing_repository(self._top) or self._top
-        names = _SUBMODULE.findall(_text_or_nothing(repository + "/.gitmodules"))
+        names = _SUBMODULE.findall(text_or_nothing(repository + "/.gitmodules"))
         return [os.path.join(repository, name) for name in names]
 
     def _vendored_attribute(self, path: str) -> str:

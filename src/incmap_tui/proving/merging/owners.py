@@ -1,6 +1,5 @@
 """Which header owns a name, and which only happens to bring it."""
 
-import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -227,6 +226,3 @@ class Owners:
             if mention.access == Access.PLAIN and mention.usage != Usage.TEST
             if name != "typeid" and not self.standard_owner(mention, uses)
         ]
-
-    def name_of(self, node: str) -> str:
-        return node if is_external(node) else os.path.basename(node)

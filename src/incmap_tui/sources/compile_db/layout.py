@@ -151,9 +151,6 @@ class BuildLayout:
     def is_generated(self, path: str) -> bool:
         return self._is_output(path) or any(os.path.exists(path + end) for end in TEMPLATE_SUFFIXES)
 
-    def may_generate(self, path: str) -> bool:
-        return self._output is None or self._is_output(path)
-
     def id_of(self, path: str) -> str:
         inside = self.top + "/"
         return path[len(inside) :] if path.startswith(inside) else os.path.relpath(path, self.top)
