@@ -4,8 +4,8 @@ from incmap_tui.model.progress import no_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, paths_of, within
-from incmap_tui.proving.merging.review import Review
-from incmap_tui.proving.merging.tidying import tidy
+from incmap_tui.proving.review.reviewer import Review
+from incmap_tui.proving.review.tidying import tidy
 
 ONCE = "#pragma once\n"
 BIG = ONCE + "struct Big { int size(); int weight; };\nint grow(int);\n#define LIMIT 3\n"

@@ -7,9 +7,9 @@ import subprocess
 import pytest
 
 from driving import User
+from incmap_tui.c_text.directives import split_lines
 from incmap_tui.explorer.content.lines import text_of
 from incmap_tui.explorer.panes.colouring import colour
-from incmap_tui.sources.directives import split_lines
 from support import DEMO, copy_of_demo, write_files
 
 FILES = {

@@ -5,9 +5,9 @@ import subprocess
 import pytest
 from reviews import BIG, ONCE
 
-from incmap_tui.proving.merging.declared import ClassName, declared_in
-from incmap_tui.proving.merging.standard_names import standard_headers
-from incmap_tui.proving.merging.tokens import stretches_of
+from incmap_tui.c_text.declared import ClassName, declared_in
+from incmap_tui.c_text.standard_names import standard_headers
+from incmap_tui.c_text.tokens import stretches_of
 from projects import require
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from incmap_tui.sources.directives import Form, SourceLine, find_directives, listed_directives
+from incmap_tui.c_text.directives import Form, SourceLine, find_directives, listed_directives
 
 
 def test_live_includes_are_told_from_doubtful_and_dead_ones():

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
+from incmap_tui.c_text.directives import Condition, find_directives
 from incmap_tui.compiling.preprocessed import Include
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import UserError
@@ -15,8 +16,7 @@ from incmap_tui.model.settings import DEFAULT_COMMITS
 from incmap_tui.precompiling.groups import Group, Member
 from incmap_tui.precompiling.macros import WORD, MacroUses
 from incmap_tui.proving.builds import Builds
-from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.sources.directives import Condition, find_directives
+from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.git import enclosing_repository
 from incmap_tui.storage.history import GitHistory, read_history

@@ -7,7 +7,7 @@ from incmap_tui.model.proofs import Verdict
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.edits import Cut, Edits, paths_of
-from incmap_tui.proving.merging.review import Review
+from incmap_tui.proving.review.reviewer import Review
 from incmap_tui.proving.trial import Finding, Trial
 
 

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from incmap_tui.sources.directives import Directive, Form, all_directives, find_directives
+from incmap_tui.c_text.directives import Directive, Form, all_directives, find_directives
 
 
 class Edit(NamedTuple):

@@ -3,10 +3,10 @@
 import os
 import re
 
+from incmap_tui.c_text.directives import Directive, split_lines
 from incmap_tui.model.text import clean
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Cut, Edits, paths_of
-from incmap_tui.sources.directives import Directive, split_lines
 from incmap_tui.storage.folders import is_under
 
 _PRAGMA = re.compile(r"(?://|/\*)\s*IWYU pragma: *(\w+)(.*)")

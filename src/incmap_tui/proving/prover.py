@@ -17,9 +17,9 @@ from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, joined, paths_of, within
 from incmap_tui.proving.forecast import Forecast
-from incmap_tui.proving.merging.review import Review
-from incmap_tui.proving.merging.tidying import tidy
 from incmap_tui.proving.results import ObjectFile
+from incmap_tui.proving.review.reviewer import Review
+from incmap_tui.proving.review.tidying import tidy
 from incmap_tui.proving.targets import CompileMode, CompileTarget
 from incmap_tui.proving.texts import Weigh
 from incmap_tui.proving.trial import Finding, Trial, size_of, source_targets

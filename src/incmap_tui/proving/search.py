@@ -14,9 +14,9 @@ from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.proofs import Verdict
 from incmap_tui.proving.comparison import EditComparison
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, joined, paths_of, within
-from incmap_tui.proving.merging.tidying import tidy
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.readers import ReaderModel, undone
+from incmap_tui.proving.review.tidying import tidy
 from incmap_tui.proving.selection import ChosenForm, Selection
 from incmap_tui.proving.shortlist import Candidate, Shortlist
 from incmap_tui.proving.targets import CompileTarget

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, within
-from incmap_tui.proving.merging.review import Additions, Checked
 from incmap_tui.proving.protected import why_protected
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.readers import Link, LinkChange, ReaderModel, undone
+from incmap_tui.proving.review.reviewer import Additions, Checked
 from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
 

@@ -8,13 +8,13 @@ from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import Directive, Form, find_directives
 from incmap_tui.compiling.scans import ScanFailure
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.proving.builds import Builds, Configuration
 from incmap_tui.proving.generated import was_deleted
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.directives import Directive, Form, find_directives
 from incmap_tui.storage.files import file_state, read_text
 
 _NOT_FOUND = re.compile(r"error: .*(?:No such file|file not found)")

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.analysis.savings import ranked
+from incmap_tui.c_text.directives import find_directives
 from incmap_tui.compiling.flags import Flag
 from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.scratch import scratch_folder, uninterrupted
@@ -23,8 +24,8 @@ from incmap_tui.model.units import FILES
 from incmap_tui.proving.diffs import diff_of
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
 from incmap_tui.proving.forecast import Forecast
-from incmap_tui.proving.merging.replacements import DECLARATION
 from incmap_tui.proving.prover import Prover
+from incmap_tui.proving.review.replacements import DECLARATION
 from incmap_tui.proving.search import PatchSearch
 from incmap_tui.proving.selection import ChosenForm, Selection, Selector
 from incmap_tui.proving.trial import BUT_FOR, Finding
@@ -32,7 +33,6 @@ from incmap_tui.proving.watch import FileWatch
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, find_all_savings
 from incmap_tui.queries.scope import Scope
-from incmap_tui.sources.directives import find_directives
 
 T = TypeVar("T")
 

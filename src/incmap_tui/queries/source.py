@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import Directive
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.progress import with_progress
 from incmap_tui.queries.scope import Scope, project_wide
-from incmap_tui.sources.directives import Directive
 from incmap_tui.sources.source_text import ShownText, SourceText, directive_of, target_of
 
 _FILES_SAMPLED = 50

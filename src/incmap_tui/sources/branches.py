@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from incmap_tui.c_text.directives import Directive
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Graph
@@ -11,7 +12,6 @@ from incmap_tui.model.project import Note, Project
 from incmap_tui.model.text import base_name, count_of, ends_with_path
 from incmap_tui.sources.amendments import Amendments, amend
 from incmap_tui.sources.checkout import fitting_paths, spelled_ending
-from incmap_tui.sources.directives import Directive
 from incmap_tui.sources.interface import external_key
 from incmap_tui.sources.source_text import SourceText
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import SourceLine
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Direction, Kind, Known
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.directives import SourceLine
 
 
 class VariantRecord(NamedTuple):

@@ -4,14 +4,7 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from incmap_tui.model.errors import InputError
-from incmap_tui.model.file_types import is_c_family
-from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.model.project import Project
-from incmap_tui.model.text import base_name, ends_with_path
-from incmap_tui.sources.checkout import Checkout, spelled_ending
-from incmap_tui.sources.directives import (
+from incmap_tui.c_text.directives import (
     Directive,
     Form,
     SourceLine,
@@ -19,6 +12,13 @@ from incmap_tui.sources.directives import (
     listed_directives,
     split_lines,
 )
+from incmap_tui.model.errors import InputError
+from incmap_tui.model.file_types import is_c_family
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.project import Project
+from incmap_tui.model.text import base_name, ends_with_path
+from incmap_tui.sources.checkout import Checkout, spelled_ending
 from incmap_tui.sources.registry import source_of
 from incmap_tui.storage.files import read_text
 

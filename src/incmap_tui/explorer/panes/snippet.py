@@ -3,6 +3,7 @@
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import Directive
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line, Name, Span, keep_end, squeeze, width_of
 from incmap_tui.explorer.content.listing import Listing
@@ -14,7 +15,6 @@ from incmap_tui.explorer.panes.row_builders import edge_row
 from incmap_tui.model.graph import Edge
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.source import read_include
-from incmap_tui.sources.directives import Directive
 
 _MOST_EACH_SIDE = 4  # lines
 _COLOURED_BEFORE = 200  # lines, so that a comment that began earlier is seen to be one

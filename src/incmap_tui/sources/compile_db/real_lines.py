@@ -3,9 +3,9 @@
 import re
 from functools import cache
 
+from incmap_tui.c_text.directives import Directive, Form, find_directives
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.model.errors import InputError
-from incmap_tui.sources.directives import Directive, Form, find_directives
 from incmap_tui.storage.files import read_bytes
 
 _LINE_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:line[ \t]+(\w+)|(\d+))", re.M)

@@ -1,11 +1,11 @@
 """What the source listings add, for files that have no list of their own."""
 
+from incmap_tui.c_text.directives import Directive, Form, SourceLine, listed_directives
 from incmap_tui.model.errors import FormatError, InputError
 from incmap_tui.model.file_types import is_c_family, is_idl, is_java
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import base_name
-from incmap_tui.sources.directives import Directive, Form, SourceLine, listed_directives
 from incmap_tui.sources.doxygen import origins, stems
 from incmap_tui.sources.doxygen.parsers import listings, pages
 from incmap_tui.sources.doxygen.parsers.compounds import read_compounds

@@ -3,12 +3,12 @@
 import re
 from collections import defaultdict
 
+from incmap_tui.c_text.directives import Directive, Form, declared_module, listed_directives
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.file_types import MODULE_SUFFIXES, is_c_family, is_header, is_java
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import ends_with_path
-from incmap_tui.sources.directives import Directive, Form, declared_module, listed_directives
 from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.from_listings import text_of_file
 from incmap_tui.sources.doxygen.site_builder import FileRecord, SiteBuilder

@@ -6,11 +6,11 @@ Each reader is imported when it is used, as they bring lxml with them.
 import os
 from contextlib import suppress
 
+from incmap_tui.c_text.directives import SourceLine
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Folder, Project
-from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen.discovery import find_map_beside, may_hold_docs
 from incmap_tui.sources.interface import Loading, Source
 from incmap_tui.sources.source_folders import has_sources

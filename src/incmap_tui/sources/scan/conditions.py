@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from incmap_tui.sources.directives import Condition
+from incmap_tui.c_text.directives import Condition
 
 _UNKNOWN = "?"
 _MOST_LEVELS = 32  # of nesting, and of branches before one

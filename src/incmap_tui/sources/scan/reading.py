@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from incmap_tui.c_text.directives import find_directives, find_module, with_newlines
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.progress import Progress
-from incmap_tui.sources.directives import find_directives, find_module, with_newlines
 from incmap_tui.sources.scan.conditions import Branch, branches_round
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.cache import CacheEntry

@@ -4,6 +4,7 @@ import sys
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import TARGET, Form
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
@@ -11,7 +12,6 @@ from incmap_tui.model.project import SCAN, Folder, Note
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.model.units import BYTES, LINES
-from incmap_tui.sources.directives import TARGET, Form
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key
 from incmap_tui.sources.scan.conditions import Macros
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import Form
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
-from incmap_tui.model.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.text import ends_with_path, folder_of, path_endings, shared_parts
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.directives import Form
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.trees import Tree
 

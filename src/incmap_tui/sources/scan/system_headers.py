@@ -5,6 +5,7 @@ import os
 import shutil
 from typing import NamedTuple
 
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.compiling.database import SEARCH_VARIABLES
 from incmap_tui.compiling.messages import first_error, read_setup
 from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
@@ -14,7 +15,6 @@ from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.graph import Kind, Known
-from incmap_tui.model.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import NodeRecord, external_key

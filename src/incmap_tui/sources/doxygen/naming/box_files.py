@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from incmap_tui.c_text.directives import Directive
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.checkout import Checkout, spelled_ending
-from incmap_tui.sources.directives import Directive
 
 
 class BoxInclude(NamedTuple):

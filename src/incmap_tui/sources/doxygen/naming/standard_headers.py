@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.drawing import Rect
-from incmap_tui.model.standard_headers import STANDARD_HEADERS
 from incmap_tui.sources.doxygen.naming.label_sizes import Typesetter, labels_that_fit
 
 

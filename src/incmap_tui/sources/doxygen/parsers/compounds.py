@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element
 
+from incmap_tui.c_text.directives import SourceLine
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name, clean, clean_prose
-from incmap_tui.sources.directives import SourceLine
 from incmap_tui.sources.doxygen import origins
 from incmap_tui.sources.doxygen.parsers.include_lists import ListedInclude
 from incmap_tui.sources.doxygen.parsers.markup import check_box_count, parse_xml, text_of

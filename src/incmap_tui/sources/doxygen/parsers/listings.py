@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from html import unescape
 
+from incmap_tui.c_text.directives import TARGET, SourceLine
 from incmap_tui.model.text import base_name, clean
-from incmap_tui.sources.directives import TARGET, SourceLine
 from incmap_tui.sources.doxygen import stems
 from incmap_tui.sources.doxygen.parsers.include_lists import own_stem
 from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, Titles, find_path

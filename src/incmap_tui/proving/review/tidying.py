@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
+from incmap_tui.c_text.conditions import opening_line, own_test
+from incmap_tui.c_text.directives import Directive, DirectiveLine, all_directives
+from incmap_tui.c_text.tokens import lines_of, stretches_of
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Edit, Edits, FileText, paths_of, within
-from incmap_tui.proving.merging.branches import opening_line, own_test
-from incmap_tui.proving.merging.replacements import DECLARATION
-from incmap_tui.proving.merging.tokens import lines_of, stretches_of
-from incmap_tui.sources.directives import Directive, DirectiveLine, all_directives
+from incmap_tui.proving.review.replacements import DECLARATION
 
 _ABOUT_ONE_INCLUDE = re.compile(
     r"\W*(?:for|needs?|needed|required?|requires|provides?|used|defines|declares|NOLINTNEXTLINE)\b",

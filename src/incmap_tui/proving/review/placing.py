@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
+from incmap_tui.c_text.conditions import Tests, macros_in, opening_line, tests_of
+from incmap_tui.c_text.directives import Directive, Form, all_directives
+from incmap_tui.c_text.mentions import Access
+from incmap_tui.c_text.standard_names import c_form, cxx_form
+from incmap_tui.c_text.tokens import lines_of, stretches_of
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.proving.edits import UNEDITED, Edit
-from incmap_tui.proving.merging.branches import Tests, macros_in, opening_line, tests_of
-from incmap_tui.proving.merging.mentions import Access
-from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.proving.merging.owners import Owners
-from incmap_tui.proving.merging.standard_names import c_form, cxx_form
-from incmap_tui.proving.merging.text_graph import TextGraph, is_external
-from incmap_tui.proving.merging.tokens import lines_of, stretches_of
-from incmap_tui.sources.directives import Directive, Form, all_directives
+from incmap_tui.proving.review.off_limits import OffLimits
+from incmap_tui.proving.review.owners import Owners
+from incmap_tui.proving.review.text_graph import TextGraph, is_external
 
 _KEYWORD = re.compile(r"[ \t]*#[ \t]*(?:include|import)[ \t]*(?=[<\"])")
 

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from incmap_tui.proving.merging.branches import Tests
-from incmap_tui.proving.merging.declared import CLASS_KEYS, KEYWORDS, is_name
-from incmap_tui.proving.merging.tokens import Stretch
-from incmap_tui.proving.merging.typed_names import TypedNames
+from incmap_tui.c_text.conditions import Tests
+from incmap_tui.c_text.declared import CLASS_KEYS, KEYWORDS, is_name
+from incmap_tui.c_text.tokens import Stretch
+from incmap_tui.c_text.typed_names import TypedNames
 
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
 _TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")

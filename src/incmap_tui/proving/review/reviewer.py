@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from incmap_tui.c_text.conditions import exclude_each_other, opening_line
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import clean
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
-from incmap_tui.proving.merging.branches import exclude_each_other, opening_line
-from incmap_tui.proving.merging.moves import Mover
-from incmap_tui.proving.merging.needs import Need, NeedFinder, links_cut
-from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.proving.merging.owners import Expand, Owners
-from incmap_tui.proving.merging.placing import Placer
-from incmap_tui.proving.merging.replacements import Replacer
-from incmap_tui.proving.merging.text_graph import TextGraph, is_external
 from incmap_tui.proving.protected import why_not_editable
+from incmap_tui.proving.review.moves import Mover
+from incmap_tui.proving.review.needs import Need, NeedFinder, links_cut
+from incmap_tui.proving.review.off_limits import OffLimits
+from incmap_tui.proving.review.owners import Expand, Owners
+from incmap_tui.proving.review.placing import Placer
+from incmap_tui.proving.review.replacements import Replacer
+from incmap_tui.proving.review.text_graph import TextGraph, is_external
 
 _MOST_ROUNDS = 6
 _TOO_WIDELY_USED = "it saves too little, once it is added where it is used"

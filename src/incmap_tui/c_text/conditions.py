@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from incmap_tui.sources.directives import Condition
+from incmap_tui.c_text.directives import Condition
 
 _ONE_MACRO = re.compile(r"(!?)\s*(?:defined\s*\(\s*(\w+)\s*\)|defined\s+(\w+))")
 _MACRO = re.compile(r"\b(?!defined\b)[A-Za-z_]\w*")

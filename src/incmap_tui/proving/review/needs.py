@@ -10,19 +10,19 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from incmap_tui.model.file_types import is_header
-from incmap_tui.proving.edits import UNEDITED, Cut, Edits
-from incmap_tui.proving.merging.branches import Tests, exclude_each_other, macros_in, together
-from incmap_tui.proving.merging.clues import Clues
-from incmap_tui.proving.merging.mentions import Access, Mention, Usage
-from incmap_tui.proving.merging.owners import IOSFWD, FileUses, Owners
-from incmap_tui.proving.merging.standard_names import (
+from incmap_tui.c_text.conditions import Tests, exclude_each_other, macros_in, together
+from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.standard_names import (
     CONTAINERS,
     IN_EVERY_CONTAINER,
     IN_EVERY_HEADER,
     c_form,
 )
-from incmap_tui.proving.merging.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
+from incmap_tui.model.file_types import is_header
+from incmap_tui.proving.edits import UNEDITED, Cut, Edits
+from incmap_tui.proving.review.clues import Clues
+from incmap_tui.proving.review.owners import IOSFWD, FileUses, Owners
+from incmap_tui.proving.review.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
 
 _OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
 _DECLARED_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+from incmap_tui.c_text.conditions import MacroTest, Tests, macros_in, together
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
-from incmap_tui.proving.merging.branches import MacroTest, Tests, macros_in, together
-from incmap_tui.proving.merging.needs import Need, links_cut
-from incmap_tui.proving.merging.owners import Owners
-from incmap_tui.proving.merging.placing import Placer
-from incmap_tui.proving.merging.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
+from incmap_tui.proving.review.needs import Need, links_cut
+from incmap_tui.proving.review.owners import Owners
+from incmap_tui.proving.review.placing import Placer
+from incmap_tui.proving.review.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
 
 _REFUSES_INCLUDERS = re.compile(r"#\s*error\b.*(?i:includ)|IWYU pragma: *private")
 

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from incmap_tui.proving.merging.mentions import Access, Mention, Usage
-from incmap_tui.proving.merging.owners import IOSFWD, Owners
-from incmap_tui.proving.merging.text_graph import EditedGraph, is_external
+from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.proving.review.owners import IOSFWD, Owners
+from incmap_tui.proving.review.text_graph import EditedGraph, is_external
 
 _LONGEST_CHAIN = 3  # such as a class, its alias, a function that returns that, and an `auto`
 _ANYWHERE = ""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from incmap_tui.proving.merging.tokens import STRING, Stretch
+from incmap_tui.c_text.tokens import STRING, Stretch
 
 _KEYWORDS = """
 alignas alignof asm auto bool break case catch char char16_t char32_t class concept const consteval

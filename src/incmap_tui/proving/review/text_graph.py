@@ -7,12 +7,12 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
+from incmap_tui.c_text.conditions import Tests, tests_of
+from incmap_tui.c_text.directives import Directive, Form
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Edits, FileText
-from incmap_tui.proving.merging.branches import Tests, tests_of
-from incmap_tui.sources.directives import Directive, Form
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import IncludeResolver
 from incmap_tui.sources.scan.trees import Tree, list_tree

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from incmap_tui.proving.merging.branches import Tests, tests_of
-from incmap_tui.sources.directives import all_directives
+from incmap_tui.c_text.conditions import Tests, tests_of
+from incmap_tui.c_text.directives import all_directives
 
 STRING = '""'
 

@@ -6,22 +6,22 @@ from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from incmap_tui.model.file_types import is_header
-from incmap_tui.model.standard_headers import STANDARD_HEADERS
-from incmap_tui.proving.edits import UNEDITED, Edits
-from incmap_tui.proving.merging.declared import Declared, declared_in
-from incmap_tui.proving.merging.mentions import Access, Mention, Mentions, Usage, mentions_in
-from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.proving.merging.standard_names import (
+from incmap_tui.c_text.declared import Declared, declared_in
+from incmap_tui.c_text.mentions import Access, Mention, Mentions, Usage, mentions_in
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
+from incmap_tui.c_text.standard_names import (
     FOUND_BY_ARGUMENTS,
     IN_EVERY_HEADER,
     StandardHeader,
     c_form,
     standard_headers,
 )
-from incmap_tui.proving.merging.text_graph import TextGraph, is_external
-from incmap_tui.proving.merging.tokens import stretches_of
-from incmap_tui.proving.merging.typed_names import TypedNames
+from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.typed_names import TypedNames
+from incmap_tui.model.file_types import is_header
+from incmap_tui.proving.edits import UNEDITED, Edits
+from incmap_tui.proving.review.off_limits import OffLimits
+from incmap_tui.proving.review.text_graph import TextGraph, is_external
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _MACRO = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
 
+from incmap_tui.c_text.declared import ClassName
+from incmap_tui.c_text.mentions import Usage
+from incmap_tui.c_text.tokens import lines_of
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
-from incmap_tui.proving.merging.declared import ClassName
-from incmap_tui.proving.merging.mentions import Usage
-from incmap_tui.proving.merging.moves import Mover
-from incmap_tui.proving.merging.needs import Need, NeedFinder
-from incmap_tui.proving.merging.off_limits import OffLimits
-from incmap_tui.proving.merging.owners import IOSFWD, Owners
-from incmap_tui.proving.merging.placing import Placer
-from incmap_tui.proving.merging.text_graph import TextGraph, is_external
-from incmap_tui.proving.merging.tokens import lines_of
 from incmap_tui.proving.protected import why_not_editable
+from incmap_tui.proving.review.moves import Mover
+from incmap_tui.proving.review.needs import Need, NeedFinder
+from incmap_tui.proving.review.off_limits import OffLimits
+from incmap_tui.proving.review.owners import IOSFWD, Owners
+from incmap_tui.proving.review.placing import Placer
+from incmap_tui.proving.review.text_graph import TextGraph, is_external
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
 _NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
