@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from driving import User
-from incmap_tui.c_text.directives import split_lines
+from incmap_tui.c_text.lines import split_lines
 from incmap_tui.explorer.content.lines import text_of
 from incmap_tui.explorer.panes.colouring import colour
 from support import DEMO, copy_of_demo, write_files

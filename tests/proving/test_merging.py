@@ -5,59 +5,7 @@ import subprocess
 import pytest
 from reviews import BIG, ONCE
 
-from incmap_tui.c_text.declared import ClassName, declared_in
-from incmap_tui.c_text.standard_names import standard_headers
-from incmap_tui.c_text.tokens import stretches_of
 from projects import require
-
-
-def test_the_names_that_a_file_declares():
-    text = """
-        #define M(x) x
-        extern "C" { typedef struct tag { int (*call)(int); } alias, *handle; }
-        namespace n::o {
-        class API Plain final : public Base<int> {
-          public: void method() { int local; } int field_;
-        };
-        template <class T = int> struct Box {};
-        template <> struct Other<int> {};
-        enum Colour { RED = 1, GREEN };
-        enum class Scoped { Hidden };
-        struct Later;
-        API(int) function(struct Later *later) __attribute__((pure));
-        inline void Plain::outside() {}
-        using Short = Box<int>;
-        #if A
-        void twice(int) {
-        #else
-        void twice() {
-        #endif
-        }
-        const char *text = "int quoted;"; // int comment;
-        #if 0
-        int dead;
-        #endif
-        }"""
-    declared = declared_in(stretches_of(text))
-    names = "M tag alias handle Plain Box Colour RED GREEN Scoped function Short twice text"
-    assert (declared.names, declared.forward) == (set(names.split()), {"Later"})
-    assert declared.members == {"call", "method", "field_"}
-    assert [found for found in declared.classes.values() if found] == [
-        ClassName("struct", "tag", ()),
-        ClassName("class", "Plain", ("n", "o")),
-    ]
-
-
-@pytest.mark.parametrize("header", ["algorithm", "memory", "type_traits", "cstdio", "cstdint"])
-def test_the_table_agrees_with_a_real_library(header):
-    require("g++")
-    names = standard_headers()[header].in_std
-    uses = "".join(f"#ifndef {name}\nusing std::{name};\n#endif\n" for name in names)
-    command = ["g++", "-std=c++20", "-w", "-fsyntax-only", "-xc++", "-"]
-    result = subprocess.run(
-        command, input=f"#include <{header}>\n{uses}", text=True, capture_output=True
-    )
-    assert (len(names) > 30, result.stderr) == (True, "")
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,19 @@
-"""What must hold for a line to be compiled, in a form that compares across files."""
+"""What must hold for a line to be compiled, in a form that can be compared across files."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from incmap_tui.c_text.directives import Condition
-
 _ONE_MACRO = re.compile(r"(!?)\s*(?:defined\s*\(\s*(\w+)\s*\)|defined\s+(\w+))")
 _MACRO = re.compile(r"\b(?!defined\b)[A-Za-z_]\w*")
+_LONGEST_TAKEN_APART = 2000  # letters of a test
 
 
 @dataclass(frozen=True)
 class MacroTest:
+    """An expression of the preprocessor, and whether it is true."""
+
     text: str  # `defined(X)` however that was written
     holds: bool
     is_long_form: bool = field(default=False, compare=False)  # `#if defined`, and not `#ifdef`
@@ -22,88 +23,104 @@ class MacroTest:
         return MacroTest(self.text, not self.holds, self.is_long_form)
 
     def expression(self, *, alone: bool) -> str:
+        """Write the test in C. Unless it is alone, it is fit to be joined to others by `&&`."""
         if not self.holds:
-            is_atom = re.fullmatch(r"\w+(?:\([^()]*\))?", self.text)
-            return f"!{self.text}" if is_atom else f"!({self.text})"
-        is_loose = "||" in self.text or "?" in self.text
-        return f"({self.text})" if is_loose and not alone else self.text
+            is_one_term = re.fullmatch(r"\w+(?:\([^()]*\))?", self.text)
+            return f"!{self.text}" if is_one_term else f"!({self.text})"
+        binds_loosely = "||" in self.text or "?" in self.text
+        if binds_loosely and not alone:
+            return f"({self.text})"
+        return self.text
 
 
-Tests = tuple[MacroTest, ...]  # all must hold; the outermost first
+Conditions = tuple[MacroTest, ...]
+"""Tests that must all hold, the outermost first. With none, a line is always compiled."""
 
 
-def _outermost(text: str) -> str:
-    """With `_` for all that stands in parentheses."""
-    shape, depth = "", 0
+def _outline(text: str) -> str:
+    """Replace each letter inside parentheses by `_`, so that only the outer operators show."""
+    letters, depth = [], 0
     for letter in text:
-        depth -= letter == ")"
-        shape += "_" if depth > 0 else letter
-        depth += letter == "("
-    return shape
-
-
-def own_test(word: str, text: str) -> MacroTest:
-    """Of an `#if`, `#elif` or one of their short forms."""
-    if word.endswith("def"):
-        return MacroTest(f"defined({text})", not word.endswith("ndef"))
-    if found := _ONE_MACRO.fullmatch(text):
-        return MacroTest(f"defined({found[2] or found[3]})", not found[1], is_long_form=True)
-    shape = _outermost(text)
-    if re.fullmatch(r"!\s*(?:\w+|\w*\(_*\))", shape):
-        return own_test(word, text[1:].lstrip()).negated
-    return (
-        own_test(word, text[1:-1].strip())
-        if re.fullmatch(r"\(_+\)", shape)
-        else MacroTest(text, True)
-    )
-
-
-def _parts_of(test: MacroTest) -> Tests:
-    """`A && B` holds where each does, and `A || B` fails where each does."""
-    shape, sign = _outermost(test.text), "&&" if test.holds else "||"
-    if sign not in shape or "?" in shape or (test.holds and "||" in shape):
-        return (test,)
-    places = [found.span() for found in re.finditer(".+", shape.replace(sign, "\n\n"))]
-    parts = (own_test("if", test.text[start:end].strip()) for start, end in places)
-    return together(*(_parts_of(part if test.holds else part.negated) for part in parts))
+        if letter == ")":
+            depth -= 1
+        letters.append("_" if depth > 0 else letter)
+        if letter == "(":
+            depth += 1
+    return "".join(letters)
 
 
 @lru_cache(maxsize=4096)
-def tests_of(condition: Condition | None) -> Tests:
-    tests = []
-    while condition:
-        if condition.word != "else":
-            tests.append(own_test(condition.word, condition.test))
-        earlier = condition.earlier
-        while earlier:
-            tests.append(own_test(earlier.word, earlier.test).negated)
-            earlier = earlier.earlier
-        condition = condition.outer
-    return together(*(_parts_of(t) for t in reversed(tests) if t != MacroTest("0", False)))
+def read_test(word: str, argument: str) -> MacroTest:
+    """Read the test of an `#if`, an `#elif` or one of their short forms, such as `#ifndef`."""
+    if word.endswith("def"):
+        return MacroTest(f"defined({argument})", holds=not word.endswith("ndef"))
+    holds = True
+    while len(argument) <= _LONGEST_TAKEN_APART:
+        if found := _ONE_MACRO.fullmatch(argument):
+            macro = found[2] or found[3]
+            return MacroTest(f"defined({macro})", holds != bool(found[1]), is_long_form=True)
+        outline = _outline(argument)
+        if re.fullmatch(r"!\s*(?:\w+|\w*\(_*\))", outline):
+            argument, holds = argument[1:].lstrip(), not holds
+        elif re.fullmatch(r"\(_+\)", outline):
+            argument = argument[1:-1].strip()
+        else:
+            break
+    return MacroTest(argument, holds)
 
 
-def together(*groups: Iterable[MacroTest]) -> Tests:
+def parts_of(test: MacroTest) -> Conditions:
+    """Take a test apart: `A && B` holds where each does, and `A || B` fails where each does."""
+    outline = _outline(test.text)
+    operator = "&&" if test.holds else "||"
+    has_looser_operator = "?" in outline or (test.holds and "||" in outline)
+    if operator not in outline or has_looser_operator or len(outline) > _LONGEST_TAKEN_APART:
+        return (test,)
+    groups = []
+    for operand in re.finditer(".+", outline.replace(operator, "\n\n")):
+        part = read_test("if", test.text[operand.start() : operand.end()].strip())
+        groups.append(parts_of(part if test.holds else part.negated))
+    return together(*groups)
+
+
+def together(*groups: Iterable[MacroTest]) -> Conditions:
+    """Join conditions that must all hold, and name each test once."""
     return tuple(dict.fromkeys(test for group in groups for test in group))
+
+
+def shared_by(groups: Sequence[Conditions]) -> Conditions:
+    """Return the tests that every one of the groups has."""
+    if not groups:
+        return ()
+    return tuple(test for test in groups[0] if all(test in group for group in groups))
 
 
 @lru_cache(maxsize=4096)
 def _opposite_of(test: MacroTest) -> frozenset[MacroTest]:
-    """In parts, as `tests_of` gives the `#else` of an `A || B`."""
-    return frozenset(_parts_of(test.negated))
+    return frozenset(parts_of(test.negated))
 
 
-def exclude_each_other(first: Tests, second: Tests) -> bool:
-    pairs = (first, second), (second, first)
-    return any(_opposite_of(test).issubset(other) for tests, other in pairs for test in tests)
+def exclude_each_other(first: Conditions, second: Conditions) -> bool:
+    """Tell whether no compilation can meet both. False may also mean that it is not known."""
+    if any(_opposite_of(test).issubset(second) for test in first):
+        return True
+    return any(_opposite_of(test).issubset(first) for test in second)
 
 
-def macros_in(tests: Tests) -> set[str]:
-    return {name for test in tests for name in _MACRO.findall(test.text)}
+def macros_in(conditions: Conditions) -> set[str]:
+    return {name for test in conditions for name in _MACRO.findall(test.text)}
 
 
-def opening_line(tests: Tests) -> str:
-    """The directive that says just this."""
-    first = tests[0]
-    if len(tests) == 1 and not first.is_long_form and (found := _ONE_MACRO.fullmatch(first.text)):
-        return f"#{'ifdef' if first.holds else 'ifndef'} {found[2]}"
-    return "#if " + " && ".join(test.expression(alone=len(tests) == 1) for test in tests)
+def expression_of(conditions: Conditions) -> str:
+    is_alone = len(conditions) == 1
+    return " && ".join(test.expression(alone=is_alone) for test in conditions)
+
+
+def opening_line(conditions: Conditions) -> str:
+    """Write the directive that opens a branch with just these conditions."""
+    first = conditions[0]
+    is_short = len(conditions) == 1 and not first.is_long_form
+    if is_short and (found := _ONE_MACRO.fullmatch(first.text)):
+        word = "ifdef" if first.holds else "ifndef"
+        return f"#{word} {found[2]}"
+    return f"#if {expression_of(conditions)}"

@@ -1,253 +1,375 @@
-"""The names that a file declares, read from its tokens. It is no parser, and may miss some."""
+"""The names that a file declares, on every branch. No macro is expanded, so some may be missed."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
-from incmap_tui.c_text.tokens import STRING, Stretch
+from incmap_tui.c_text.branches import OPENING_WORDS, SWITCHING_WORDS
+from incmap_tui.c_text.declarators import (
+    ANGLED,
+    CURLY,
+    ROUND,
+    SQUARE,
+    TYPE_KEYS,
+    Group,
+    declared_names,
+    flattened,
+    has_open_angles,
+    literal_suffix,
+    looks_like_macro,
+    without_clutter,
+)
+from incmap_tui.c_text.tokens import CLASS_KEYS, STRING, Stretch, is_name
 
-_KEYWORDS = """
-alignas alignof asm auto bool break case catch char char16_t char32_t class concept const consteval
-constexpr constinit continue decltype default defined delete do double else enum explicit export
-extern false final float for friend goto if inline int long mutable namespace new noexcept nullptr
-operator override private protected public register requires restrict return short signed sizeof
-static static_assert struct switch template this thread_local throw true try typedef typename union
-unsigned using virtual void volatile wchar_t while
-"""
-KEYWORDS = frozenset(_KEYWORDS.split())
-CLASS_KEYS = ("class", "struct", "union")
-_GROUP = "()"
-_ATTRIBUTE = re.compile(r"__\w+|_?[A-Z][A-Z\d_]+|alignas|decltype|noexcept|throw|static_assert")
+_BRACKETS = {"(": ROUND, "[": SQUARE, "{": CURLY}
+_CLOSING = (")", "]", "}")
+_ONLY_IN_CXX = frozenset(["class", "namespace", "template", "::"])
+_TYPEDEFS_IN_C = ("bool", "wchar_t", "char8_t", "char16_t", "char32_t")
+_ACCESS = re.compile(r"public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS")
 
 
 class ClassName(NamedTuple):
-    """Enough to declare it."""
+    """All that a forward declaration of a class has to say."""
 
-    key: str
+    key: str  # class, struct or union
     name: str
     namespaces: tuple[str, ...]
 
 
-class _Scope(NamedTuple):
-    kind: str  # namespace, class, enum or body
-    names: tuple[str, ...] = ()  # of a namespace; "" for one that cannot be reopened by its name
-    resumed: tuple[str, ...] = ()  # the statement round it, which goes on after it
-
-
 @dataclass
 class Declared:
-    names: set[str] = field(default_factory=set)  # macros, and what a namespace holds
-    everywhere: set[str] = field(default_factory=set)  # those of them under no `#if`
+    """What one file declares."""
+
+    names: set[str] = field(default_factory=set)  # its macros, and what its namespaces hold
+    unconditional: set[str] = field(default_factory=set)  # those of them that are under no `#if`
+    macros: set[str] = field(default_factory=set)
     forward: set[str] = field(default_factory=set)  # `class X;`
     members: set[str] = field(default_factory=set)
-    classes: dict[str, ClassName | None] = field(default_factory=dict)  # None: not to be declared
+    # The classes that it defines. The value is None where a forward declaration would not be safe.
+    classes: dict[str, ClassName | None] = field(default_factory=dict)
     # For each namespace that is opened under no `#if`, the line of its first `{`.
-    openings: dict[tuple[str, ...], int] = field(default_factory=dict)
-    namespace_of: dict[str, str] = field(default_factory=dict)  # the innermost, of each name
-    usings: set[str] = field(default_factory=set)  # `using namespace X;`
+    namespace_lines: dict[tuple[str, ...], int] = field(default_factory=dict)
+    namespace_of: dict[str, str] = field(default_factory=dict)  # the innermost, for each name
+    used_namespaces: set[str] = field(default_factory=set)  # `using namespace X;`
     # The names in each declaration that adds none: an operator, a specialisation, a member's body.
     extensions: list[set[str]] = field(default_factory=list)
     completed: set[str] = field(default_factory=set)  # classes whose members it defines outside
-    calls_macros: bool = False  # where they may declare something
+    calls_macros: bool = False  # in a place where they may declare something
 
 
-def is_name(token: str) -> bool:
-    return token.isidentifier() and token not in KEYWORDS
+class _Kind(Enum):
+    NAMESPACE = auto()  # also `extern "C" {`, and the file itself
+    CLASS = auto()
+    ENUM = auto()
+    BODY = auto()  # nothing in it can be named from outside without the name of its owner
 
 
-def _without_angles(head: list[str]) -> list[str]:
-    kept, depth = [], 0
-    for token in head[: head.index("operator") + 1] if "operator" in head else head:
-        depth += token == "<"
-        if not depth:
-            kept.append(token)
-        depth -= bool(depth) and token == ">"
-    return kept
+class _Scope(NamedTuple):
+    kind: _Kind
+    names: tuple[str, ...] = ()  # of a namespace; "" for one that cannot be reopened by its name
+    rest: tuple[str, ...] = ()  # how the statement round it goes on, as in `struct {…} name;`
 
 
-def _declarators(head: list[str]) -> Iterator[str]:
-    """The name before each `(`, `[`, `=` or `,`."""
-    name, is_open = "", True
-    for before, token in zip(["", *head], [*head, ","], strict=True):
-        if token in (_GROUP, "[", "=", ":", ",") and is_open:
-            if name:
-                yield name
-            is_open = False
-        if token == "," and _GROUP not in head:
-            name, is_open = "", True
-        elif token == "operator":
-            return
-        elif is_name(token) and not (name and token.startswith("__")):
-            name = "" if before in ("::", "~", *CLASS_KEYS) else token
+class _State(NamedTuple):
+    """Where the reader is. Each branch of an `#if` starts from the same state."""
+
+    scopes: list[_Scope]
+    levels: list[list[str]]  # the statement so far, and then the tokens in each open bracket
 
 
-def _qualifier_of(head: list[str]) -> list[str] | None:
-    """The `X` of a definition of `X::member`; None if it declares a plain name."""
-    title = head[: next((n for n, t in enumerate(head) if t in (_GROUP, "=", ":")), len(head))]
-    title = [token for token in title if token != "~"]
-    if title[-2:-1] != ["::"] or "using" in head:
-        return None
-    return title[-3:-2] if is_name(title[-1]) or title[-1] == "operator" else []
-
-
-def _extended_by(statement: list[str], head: list[str]) -> Iterable[str]:
-    """`head` is the statement without what stands in parentheses or angles."""
-    if (qualifier := _qualifier_of(head)) is not None:
-        return qualifier
-    if "operator" in statement:
-        return statement[statement.index("operator") :]
-    is_specialised = statement[:3] == ["template", "<", ">"] or statement[-1:] == [">"]
-    return statement if is_specialised and "template" in head and "=" not in head else ()
-
-
-class _ScopeReader:
+class _Reader:
     def __init__(self) -> None:
         self.declared = Declared()
-        self._scopes = [_Scope("namespace")]
-        self._head: list[str] = []  # the statement so far, with each `(...)` as one token
-        self._statement: list[str] = []  # the same in full
-        self._group: list[str] = []
-        self._depth = 0  # of parentheses
+        self._scopes = [_Scope(_Kind.NAMESPACE)]
+        self._levels: list[list[str]] = [[]]
+        self._at_ifs: list[_State] = []
         self._is_conditional = False
-        self._at_if: list[tuple[list[_Scope], list[str], int]] = []
-
-    def _declare(self, names: Iterable[str]) -> None:
-        if any(scope.kind == "class" for scope in self._scopes):
-            self.declared.members.update(names)
-        else:
-            self._declare_globally(list(names))
-
-    def _declare_globally(self, names: list[str]) -> None:
-        self.declared.names.update(names)
-        self.declared.namespace_of |= dict.fromkeys(names, "".join(self._namespaces()[-1:]))
-        self.declared.everywhere.update(() if self._is_conditional else names)
+        self._is_cxx = False
+        self._nested: list[str] = []  # types and enumerators inside a struct
 
     def _namespaces(self) -> tuple[str, ...]:
         return tuple(name for scope in self._scopes for name in scope.names)
 
-    def _close_group(self) -> None:
-        head, group = self._head, self._group
-        self.declared.calls_macros |= len(head) == 1 and self._scopes[-1].kind != "class"
-        if group[:1] == ["*"] and head[-1:] != [_GROUP]:
-            head += [*filter(is_name, group)][:1]  # a pointer to a function
-        elif head and _ATTRIBUTE.fullmatch(head[-1]):
-            head.pop()
-        else:
-            head.append(_GROUP)
-        group.clear()
+    def _is_in_class(self) -> bool:
+        return any(scope.kind == _Kind.CLASS for scope in self._scopes)
 
-    def _open_class(self, head: list[str], place: int) -> _Scope:
-        title = head[place + 1 : head.index(":", place) if ":" in head[place:] else None]
-        names = [token for token in title if is_name(token)]
-        is_template = "template" in head
-        is_specialised = (
-            is_template and "<" in self._head[self._head.index(names[-1]) :][:2] if names else False
-        )
-        if names and "::" not in title and not is_specialised:
-            self._declare(names[-1:])
-            namespaces = self._namespaces()
-            if self._scopes[-1].kind == "namespace":
-                is_plain = not (is_template or self._is_conditional or "" in namespaces)
-                is_plain = (
-                    is_plain and head[place] != "enum" and names[-1] not in self.declared.classes
-                )
-                found = ClassName(head[place], names[-1], namespaces)
-                self.declared.classes[names[-1]] = found if is_plain else None
-        if head[place] != "enum":
-            return _Scope("class", resumed=("int",))
-        return _Scope("body" if title[:1] in (["class"], ["struct"]) else "enum", resumed=("int",))
+    def _declare_globally(self, name: str) -> None:
+        self.declared.names.add(name)
+        self.declared.namespace_of[name] = "".join(self._namespaces()[-1:])
+        if not self._is_conditional:
+            self.declared.unconditional.add(name)
 
-    def _end_head(self) -> list[str]:
-        head, statement = _without_angles(self._head), self._statement
-        if self._scopes[-1].kind == "namespace":
-            after = statement[statement.index("operator") + 1 :] if "operator" in statement else []
-            if after[:1] == [STRING]:  # a literal's suffix
-                self._declare(after[1:2])
-            elif names := set(filter(is_name, _extended_by(statement, head))):
-                self.declared.extensions.append(names)
-                self.declared.completed.update(_qualifier_of(head) or ())
-        return head
-
-    def _open(self, line: int) -> _Scope:
-        head = self._end_head()
-        if "namespace" in head:
-            names = tuple(filter(is_name, head[head.index("namespace") :]))
-            names = names if names and "inline" not in head else ("",)
-            if not self._is_conditional:
-                self.declared.openings.setdefault((*self._namespaces(), *names), line)
-            return _Scope("namespace", names)
-        if head[-2:] == ["extern", STRING]:
-            return _Scope("namespace")
-        place = next((n for n, token in enumerate(head) if token in (*CLASS_KEYS, "enum")), None)
-        if place is not None and _GROUP not in head[place:] and "=" not in head:
-            return self._open_class(head, place)
-        self._declare(_declarators(head))
-        return _Scope("body")
-
-    def _end_statement(self) -> None:
-        head = self._end_head()
-        if "friend" in head:
+    def _declare(self, name: str, *, is_global_in_c: bool = False) -> None:
+        if not self._is_in_class():
+            self._declare_globally(name)
             return
-        if head[:2] == ["using", "namespace"]:
-            self.declared.usings.add(head[-1])
-        elif "using" in head and "=" not in head:
-            self._declare(filter(is_name, head[-1:]))
-        elif len(head) > 1 and head[-2] in CLASS_KEYS and "typedef" not in head:
-            self.declared.forward.add(head[-1])
-        elif len(head) > 1:
-            self._declare(_declarators(head))
+        self.declared.members.add(name)
+        if is_global_in_c:
+            self._nested.append(name)
+
+    def _note_extension(self, tokens: Iterable[str]) -> None:
+        names = set(filter(is_name, flattened(list(tokens))))
+        if names and self._scopes[-1].kind == _Kind.NAMESPACE:
+            self.declared.extensions.append(names)
+
+    def _read_declaration(self, statement: list[str]) -> None:
+        """Read the functions, variables and aliases of a statement."""
+        if suffix := literal_suffix(statement):
+            self._declare(suffix)
+            return
+        for name, qualifier in declared_names(statement):
+            if qualifier is not None:
+                self._note_extension([qualifier])
+                self.declared.completed.add(qualifier)
+            elif name == "operator":
+                self._note_extension(statement[statement.index(name) :])
+            elif "template" in statement and (name, ANGLED) in pairwise(statement):
+                self._note_extension(statement)  # a specialisation
+            else:
+                self._declare(name)
+
+    def _open_type(self, statement: list[str], place: int) -> _Scope:
+        key, title = statement[place], statement[place + 1 :]
+        if ":" in title:
+            title = title[: title.index(":")]
+        names = [token for token in title if is_name(token)]
+        while len(names) > 1 and looks_like_macro(names[-1]) and not looks_like_macro(names[-2]):
+            names.pop()  # as in `class Name FINAL {`
+        if title[-2:] == [*names[-1:], ROUND]:  # the only name is a macro's, such as `ALIGNED(8)`
+            names.pop()
+        if ANGLED in title or "::" in title:
+            self._note_extension(statement if ANGLED in title else names)
+        elif names:
+            self._define_type(key, names[-1], is_template="template" in statement)
+        rest = ("typedef", "int") if "typedef" in statement else ("int",)
+        if key != "enum":
+            return _Scope(_Kind.CLASS, rest=rest)
+        is_scoped = title[:1] in (["class"], ["struct"])
+        return _Scope(_Kind.BODY if is_scoped else _Kind.ENUM, rest=rest)
+
+    def _define_type(self, key: str, name: str, *, is_template: bool) -> None:
+        self._declare(name, is_global_in_c=True)
+        if self._scopes[-1].kind != _Kind.NAMESPACE:
+            return
+        namespaces, classes = self._namespaces(), self.declared.classes
+        is_hard_to_declare = is_template or key == "enum" or "" in namespaces
+        if is_hard_to_declare or self._is_conditional or name in classes:
+            classes[name] = None
+        else:
+            classes[name] = ClassName(key, name, namespaces)
+
+    def _open_namespace(self, statement: list[str], line: int) -> _Scope:
+        title = statement[statement.index("namespace") + 1 :]
+        if ROUND in title:  # as in `namespace std VISIBLE(default) {`
+            title = title[: max(title.index(ROUND) - 1, 0)]
+        names = tuple(filter(is_name, title))
+        if not names or "inline" in statement:
+            names = ("",)
+        if not self._is_conditional:
+            self.declared.namespace_lines.setdefault((*self._namespaces(), *names), line)
+        return _Scope(_Kind.NAMESPACE, names)
+
+    def _scope_opened_by(self, statement: list[str], line: int) -> _Scope | None:
+        """Read the statement before a `{`. Return None if the brace is only a part of a value."""
+        if _is_inside_template_head(statement):
+            return None
+        statement = without_clutter(statement)
+        if "namespace" in statement:
+            return self._open_namespace(statement, line)
+        if statement[-2:] == ["extern", STRING] or statement[-1:] == ["export"]:
+            return _Scope(_Kind.NAMESPACE)
+        if "=" in statement:
+            return None
+        if (place := _place_of_type_key(statement)) is not None:
+            return self._open_type(statement, place)
+        if statement and is_name(statement[-1]) and not looks_like_macro(statement[-1]):
+            is_member_value = ":" in statement and ROUND in statement and statement[-2] in ":,"
+            if is_member_value or (ROUND not in statement and len(statement) > 1):
+                return None
+        if "friend" not in statement or "operator" not in statement:
+            self._read_declaration(statement)
+        return _Scope(_Kind.BODY)
+
+    def _end_statement(self, statement: list[str]) -> None:
+        statement = without_clutter(statement)
+        if "friend" in statement or "static_assert" in statement:
+            return
+        if "using" in statement or "namespace" in statement:
+            self._read_using(statement)
+        elif "concept" in statement[:-1]:
+            self._declare(statement[statement.index("concept") + 1])
+        elif name := _forward_declared(statement):
+            self.declared.forward.add(name)
+        elif statement[:1] == ["template"] and statement[1:2] != [ANGLED]:
+            self._note_extension(statement)  # an explicit instantiation
+        else:
+            self._read_declaration(statement)
+            self._read_c_types(statement)
+
+    def _read_c_types(self, statement: list[str]) -> None:
+        """Read what `typedef int wchar_t;` and `struct tag *f();` declare by the way."""
+        is_typedef = "typedef" in statement
+        if is_typedef and statement[-1] in _TYPEDEFS_IN_C:
+            self._declare(statement[-1])
+        for key, tag, after in zip(statement, statement[1:], statement[2:], strict=False):
+            if key in CLASS_KEYS and is_name(tag) and (is_typedef or after == "*"):
+                self.declared.forward.add(tag)
+
+    def _read_using(self, statement: list[str]) -> None:
+        if "=" in statement:
+            word = "using" if "using" in statement else "namespace"
+            names = statement[statement.index(word) + 1 :][:1]
+        elif "namespace" in statement:
+            self.declared.used_namespaces.add(statement[-1])
+            return
+        else:  # `using std::a, std::b;`
+            pairs = zip(statement, [*statement[1:], ","], strict=True)
+            names = [token for token, after in pairs if after == ","]
+        for name in filter(is_name, names):
+            self._declare(name)
+
+    def _end_enumerator(self, tokens: list[str]) -> None:
+        if tokens[1:2] == [ROUND]:
+            self.declared.calls_macros = True
+        elif tokens and is_name(tokens[0]):
+            self._declare(tokens[0], is_global_in_c=True)
+
+    def _close_bracket(self) -> None:
+        opening, *tokens = self._levels.pop()
+        statement = self._levels[-1]
+        starts_statement = len(self._levels) == 1 and len(statement) == 1
+        if starts_statement and opening == "(" and self._scopes[-1].kind != _Kind.CLASS:
+            self.declared.calls_macros = True
+        statement.append(Group.of(_BRACKETS[opening], tokens))
+
+    def _close_scope(self) -> None:
+        if self._scopes[-1].kind == _Kind.ENUM:
+            self._end_enumerator(self._levels[0])
+        self._levels = [[]]
+        if len(self._scopes) > 1:
+            self._levels[0] += self._scopes.pop().rest
+
+    def _take_in_body(self, token: str) -> None:
+        if token == "{":
+            self._scopes.append(_Scope(_Kind.BODY))
+        elif token == "}":
+            self._close_scope()
 
     def _take(self, token: str, line: int) -> None:
-        kind = self._scopes[-1].kind
-        if kind == "namespace" and token not in "{};":
-            self._statement = self._statement if self._head or self._depth else []
-            self._statement.append(token)
-        if token == "}" and not self._depth:
-            self._head = list(self._scopes.pop().resumed if self._scopes[1:] else ())
-        elif kind == "body":
-            self._scopes += [_Scope("body")] if token == "{" else []
-        elif self._depth or token == "(":
-            self._depth += (token == "(") - (token == ")")
-            self._group += [token] if self._group or token != "(" else []
-            if not self._depth:
-                self._close_group()
-        elif kind == "enum":
-            self._declare([token] if is_name(token) and not self._head else [])
-            self._head = [] if token == "," else [token]
-        elif token == "{":
-            self._scopes.append(self._open(line))
-            self._head = []
+        statement, kind = self._levels[0], self._scopes[-1].kind
+        if len(self._levels) > 1:
+            if token in _BRACKETS:
+                self._levels.append([token])
+            elif token in _CLOSING:
+                self._close_bracket()
+            else:
+                self._levels[-1].append(token)
+        elif statement[-1:] == ["operator"] and _is_operator_sign(token):
+            return
+        elif (
+            token == "{"
+            and kind != _Kind.ENUM
+            and (scope := self._scope_opened_by(statement, line))
+        ):
+            self._scopes.append(scope)
+            self._levels = [[]]
+        elif token in _BRACKETS:
+            self._levels.append([token])
+        elif token == "}":
+            self._close_scope()
+        elif token == "," and kind == _Kind.ENUM:
+            self._end_enumerator(statement)
+            self._levels = [[]]
         elif token == ";":
-            self._end_statement()
-            self._head = []
-        elif token == ":" and self._head[-1:] in (["public"], ["private"], ["protected"]):
-            self._head = []
+            self._end_statement(statement)
+            self._levels = [[]]
+        elif token == ":" and statement and _ACCESS.fullmatch(statement[-1]):
+            self._levels = [[]]
         else:
-            self._head.append(token)
+            statement.append(token)
+
+    def _read_directive(self, word: str, tokens: list[str]) -> None:
+        if word in OPENING_WORDS:
+            self._at_ifs.append(_State(list(self._scopes), list(map(list, self._levels))))
+        elif word in SWITCHING_WORDS and self._at_ifs:  # each branch may open the same brace
+            scopes, levels = self._at_ifs[-1]
+            self._scopes, self._levels = list(scopes), list(map(list, levels))
+        elif word == "endif" and self._at_ifs:
+            self._at_ifs.pop()
+        elif word == "define" and tokens:
+            self._declare_globally(tokens[0])
+            self.declared.macros.add(tokens[0])
+        elif word == "undef":
+            self.declared.extensions.append(set(tokens[:1]))
+        elif word == "include" and self._scopes[-1].kind == _Kind.ENUM:
+            self.declared.calls_macros = True
 
     def read(self, stretch: Stretch) -> None:
-        word, self._is_conditional = stretch.word, bool(stretch.tests)
-        if word.startswith("if"):
-            self._at_if.append((list(self._scopes), list(self._head), self._depth))
-        elif word.startswith("el") and self._at_if:  # each branch may open the same brace
-            scopes, head, self._depth = self._at_if[-1]
-            self._scopes, self._head = list(scopes), list(head)
-        elif word == "endif" and self._at_if:
-            self._at_if.pop()
-        elif word == "define":
-            self._declare_globally(stretch.tokens[:1])
-        elif word == "include":
-            self.declared.calls_macros |= self._scopes[-1].kind == "enum"
-        elif word == "undef":
-            self.declared.extensions.append(set(stretch.tokens[:1]))
-        elif not word:
-            for token, line in zip(stretch.tokens, stretch.lines, strict=True):
+        self._is_conditional = bool(stretch.conditions)
+        if stretch.word:
+            self._read_directive(stretch.word, stretch.tokens)
+            return
+        self._is_cxx = self._is_cxx or not _ONLY_IN_CXX.isdisjoint(stretch.tokens)
+        for token, line in zip(stretch.tokens, stretch.lines, strict=True):
+            if self._scopes[-1].kind == _Kind.BODY:
+                self._take_in_body(token)
+            else:
                 self._take(token, line)
+
+    def finish(self) -> Declared:
+        if not self._is_cxx:  # a struct of C's is no scope for types and enumerators
+            self.declared.names.update(self._nested)
+        return self.declared
+
+
+def _is_operator_sign(token: str) -> bool:
+    """Signs such as `<` and `=` are dropped after `operator`, where they would be misread."""
+    return not (token.isidentifier() or token in ("(", ";", "{", "}", STRING))
+
+
+def _is_inside_template_head(statement: list[str]) -> bool:
+    """Tell whether a `{` here starts a list of requirements, or a default argument's value."""
+    if "template" not in statement:
+        return False
+    if statement[-1] == "requires" or statement[-2:] == ["requires", ROUND]:
+        return statement.count("requires") > 1 or "concept" in statement
+    is_title = statement[-1] == ">" or any(key in statement[-3:] for key in TYPE_KEYS)
+    return not is_title and "operator" not in statement and has_open_angles(statement)
+
+
+def _place_of_type_key(statement: list[str]) -> int | None:
+    """Find the `class` or `enum` of a statement that defines a type, and no function."""
+    for place, token in enumerate(statement):
+        if token in TYPE_KEYS:
+            title = statement[place + 1 :]
+            if ":" in title:
+                title = title[: title.index(":")]
+            called = [n for n, each in enumerate(title) if each == ROUND]
+            # Only a macro's call can stand between the key and the name, as `ALIGNED(8)` does.
+            is_function = any(n != 1 and not looks_like_macro(title[n - 1]) for n in called)
+            if is_function or "*" in title or "->" in statement[:place]:
+                return None
+            return place
+    return None
+
+
+def _forward_declared(statement: list[str]) -> str:
+    """Return the X of `class X;` or `enum class X : int;`, or "" for any other statement."""
+    if "typedef" in statement or not any(key in statement for key in TYPE_KEYS):
+        return ""
+    if "enum" in statement and ":" in statement:
+        statement = statement[: statement.index(":")]
+    *before, name = statement
+    if before[-1:] and looks_like_macro(before[-1]) and "class" in before[-2:-1]:
+        before.pop()  # as in `class API X;`
+    return name if before and before[-1] in TYPE_KEYS and is_name(name) else ""
 
 
 def declared_in(stretches: Iterable[Stretch]) -> Declared:
-    reader = _ScopeReader()
+    reader = _Reader()
     for stretch in stretches:
         reader.read(stretch)
-    return reader.declared
+    return reader.finish()

@@ -1,61 +1,28 @@
-"""The one reader of `#include` lines, for a file's text or a listing of it."""
-
-from __future__ import annotations
+"""A file's directives, each with the branch that it stands in, and above all its includes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-from incmap_tui.model.text import clean
+from incmap_tui.c_text.branches import (
+    BRANCHING_WORDS,
+    Branch,
+    BranchTracker,
+    Choices,
+    choices_of,
+    simplified,
+)
+from incmap_tui.c_text.guards import guard_macro
+from incmap_tui.c_text.lexing import RawDirective, raw_directives, spliced
+from incmap_tui.c_text.lines import SourceLine
 
 TARGET = re.compile(r'"([^"]+)"|<([^>]+)>')
 
-_BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
-_COMMENT = rf"{_BLOCK_COMMENT}|//[^\n]*+"
-_LITERAL = r""""(?:[^"\\\n]++|\\.)*+"?|'(?:[^'\\\n]|\\.)'"""
-_BLANKS = rf"(?:[^\S\n]++|{_BLOCK_COMMENT})*+"
-_RAW_OPENING = r'(?:(?<=\bR)|(?<=\b[uUL]R)|(?<=\bu8R))"[^\s()\\]{0,16}\('
-_OPENING = r"(?:#|(?:export[ \t]+)?(?:import|module)\b(?![ \t]*[=(]))"
-_ANGLED_INCLUDE = rf"#{_BLANKS}(?:include\w*|import){_BLANKS}<[^>\n]*>"
-# Passes over code as far as a raw string, or a line that is a directive or an import.
-_NEXT_LINE = re.compile(
-    rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{_OPENING})|{_COMMENT}|(?!{_RAW_OPENING})(?:{_LITERAL})|[/'])*+"""
-    rf"""(?:(?P<raw>{_RAW_OPENING})|(?P<blanks>\n{_BLANKS})"""
-    rf"""(?P<line>(?:{_ANGLED_INCLUDE})?(?:[^\n/"']++|{_COMMENT}|{_LITERAL}|[/'])*+))"""
-)
-_LITERAL_OR_COMMENT = re.compile(rf"({_LITERAL}|<[^\s<>]*>)|({_COMMENT})")
-_CONTINUED_LINES = re.compile(r"\\\n(?:[^\n]*\\\n)*+[^\n]*+")
-_DIRECTIVE = re.compile(r"#\s*(\w*)\s*(.*)", re.S)
-_GUARD_TEST = re.compile(r"!\s*defined\W*(\w+)\W*$")
 _IMPORT = re.compile(r"\s*(?:export\s+)?import\b\s*(?:static\s+)?([^;]+);")
 _MODULE = re.compile(r"(export\s+)?module\s+([\w.]+\s*(?::\s*[\w.]+)?)\s*(?:;|\[\[)")
 _MODULE_NAME = re.compile(r":?\w[\w.]*\*?")
-
-
-class SourceLine(NamedTuple):
-    number: int
-    text: str
-    links_to: str | None = None  # the source id of the file that a listing links its include to
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Condition:
-    """One branch of an `#if`. An include guard is none."""
-
-    line: int
-    word: str  # if, ifdef, ifndef, elif, elifdef, elifndef or else
-    test: str
-    earlier: Condition | None  # the branch before it, of the same `#if`
-    outer: Condition | None
-    is_dead: bool  # it is `#if 0`, or inside one
-
-    def __str__(self) -> str:
-        own = f"#{self.word} {self.test}".rstrip()
-        if self.word == "else" and self.earlier:
-            own += f" of #{self.earlier.word} {self.earlier.test}"
-        return clean(own)
 
 
 class Form(IntEnum):
@@ -66,18 +33,21 @@ class Form(IntEnum):
 
 
 class Directive(NamedTuple):
+    """One include or import."""
+
     line: int  # from 1, as a compiler counts
     span: range  # with the lines that a backslash or a comment joins to it
     form: Form
     spelling: str  # without its quotes or angles
     quoted: bool
     comments: tuple[str, ...]  # those after its `#`, as written
-    condition: Condition | None  # the innermost
+    branch: Branch | None  # the innermost
+    guard: str = ""  # the macro of the include guard round it
     links_to: str | None = None  # as in `SourceLine`
 
     @property
     def conditional(self) -> bool:
-        return self.condition is not None
+        return bool(choices_of(self.branch))
 
     @property
     def written(self) -> str:
@@ -89,12 +59,21 @@ class Directive(NamedTuple):
 
 
 class DirectiveLine(NamedTuple):
-    """Any directive."""
+    """Any directive. `RawDirective` explains the fields that the two share."""
 
+    line: int
     span: range
     word: str
-    rest: str  # without comments
-    condition: Condition | None  # of the lines after it
+    rest: str
+    comments: tuple[str, ...]
+    start: int
+    end: int
+    branch: Branch | None  # that of the lines after it
+    guard: str  # the macro of the include guard round those lines
+
+    @property
+    def is_dead(self) -> bool:
+        return self.branch is not None and self.branch.is_dead
 
 
 class ModuleDeclaration(NamedTuple):
@@ -102,118 +81,45 @@ class ModuleDeclaration(NamedTuple):
     importable: bool  # a unit that only implements a module is not
 
 
-class _Line(NamedTuple):
-    number: int
-    span: range
-    code: str
-    comments: tuple[str, ...]
+def _with_branches(
+    text: str, last: int | None = None
+) -> Iterator[tuple[RawDirective, Branch | None, str]]:
+    """Yield each directive of a spliced text with the branch and the guard that follow it."""
+    directives = list(raw_directives(text, last))
+    tracker = BranchTracker()
+    guards = [""]  # for each open `#if`, the innermost guard at or round it
+    for place, directive in enumerate(directives):
+        word = directive.word
+        if word in BRANCHING_WORDS:
+            macro = ""
+            if word.startswith("if"):
+                macro = guard_macro(text, directives, place)
+                guards.append(macro or guards[-1])
+            elif len(guards) > 1:
+                guards.pop()
+                if word != "endif":
+                    guards.append(guards[-1])
+            tracker.follow(word, directive.rest, is_guard=bool(macro))
+        yield directive, tracker.current, guards[-1]
 
 
-def with_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
-def split_lines(text: str) -> list[SourceLine]:
-    """Numbered as a compiler would: a form feed ends no line."""
-    lines = with_newlines(text).split("\n")
-    if not lines[-1]:
-        lines.pop()
-    return [SourceLine(n, clean(line.expandtabs(4))) for n, line in enumerate(lines, 1)]
-
-
-def _join_continued(lines: re.Match[str]) -> str:
-    """A carriage return stands for each line end that is taken out, so that lines still count."""
-    return lines[0].replace("\\\n", "") + "\r" * lines[0].count("\n")
-
-
-def _line_ends(text: str, start: int, end: int) -> int:
-    return text.count("\n", start, end) + text.count("\r", start, end)
-
-
-def _directive_lines(text: str, words: Sequence[str]) -> Iterator[_Line]:
-    """The directives and imports outside comments and strings, as far as the last of `words`."""
-    text = "\n" + _CONTINUED_LINES.sub(_join_continued, with_newlines(text))
-    last = max(map(text.rfind, words))
-    position = counted_to = number = 0
-    while position <= last and (found := _NEXT_LINE.match(text, position)):
-        position = found.end()
-        if opening := found["raw"]:
-            position = text.find(f'){opening[1:-1]}"', position)
-            if position < 0:
-                return
-            position += len(opening)
-            continue
-        start, code = found.start("line"), found["line"]
-        first = own = number + _line_ends(text, counted_to, start)
-        if start - found.start("blanks") > 1:  # a comment may stand before it
-            first -= _line_ends(text, found.start("blanks") + 1, start)
-        number, counted_to = own, position
-        if "\n" in code or "\r" in code:
-            number += _line_ends(text, start, position)
-        comments: tuple[str, ...] = ()
-        if "//" in code or "/*" in code:
-            parts = _LITERAL_OR_COMMENT.findall(code.replace("\r", ""))
-            comments = tuple(comment for _, comment in parts if comment)
-            code = _LITERAL_OR_COMMENT.sub(lambda part: part[1] or " ", code)
-        yield _Line(own, range(first, number + 1), code.strip(), comments)
-
-
-def _macro_tested_undefined(word: str, test: str) -> str | None:
-    if word == "ifndef":
-        return test
-    negated = _GUARD_TEST.match(test)
-    return negated[1] if negated else None
-
-
-class _Branches:
-    """Follows `#if` to `#endif`."""
-
-    def __init__(self) -> None:
-        self.current: Condition | None = None
-        self._open: list[Condition] = []  # a guard too
-        self._guard_macro: str | None = None  # that the directive before this one tested
-
-    def follow(self, line: int, word: str, rest: str) -> None:
-        guard_macro, self._guard_macro = self._guard_macro, None
-        if word == "define" and guard_macro and rest.split()[:1] == [guard_macro]:
-            self.current = None
-        elif word in ("if", "ifdef", "ifndef"):
-            if not self._open:
-                self._guard_macro = _macro_tested_undefined(word, rest)
-            self._enter(line, word, rest, None, self.current)
-        elif word.startswith("el") and self._open:
-            earlier = self._open.pop()
-            self._enter(line, word, rest, earlier, earlier.outer)
-        elif word == "endif" and self._open:
-            self.current = self._open.pop().outer
-
-    def _enter(
-        self, line: int, word: str, test: str, earlier: Condition | None, outer: Condition | None
-    ) -> None:
-        is_dead = (word in ("if", "elif") and test == "0") or bool(outer and outer.is_dead)
-        self.current = Condition(line, word, " ".join(test.split()), earlier, outer, is_dead)
-        self._open.append(self.current)
-
-
-def _live_lines(text: str, *words: str) -> Iterator[tuple[_Line, str, str, Condition | None]]:
-    """Those outside `#if 0`, each with its directive's word ("" for an import) and the rest."""
-    branches = _Branches()
-    for line in _directive_lines(text, words):
-        word, rest = "", line.code
-        if directive := _DIRECTIVE.match(rest):
-            word, rest = directive[1] or "#", directive[2]
-            branches.follow(line.number, word, rest)
-        if not (branches.current and branches.current.is_dead):
-            yield line, word, rest, branches.current
+def directives_in_spliced(text: str) -> Iterator[DirectiveLine]:
+    for directive, branch, guard in _with_branches(text):
+        if directive.word:
+            yield DirectiveLine(*directive, branch, guard)
 
 
 def all_directives(text: str) -> Iterator[DirectiveLine]:
-    """Those under `#if 0` too."""
-    branches = _Branches()
-    for line in _directive_lines(text, ["#"]):
-        if directive := _DIRECTIVE.match(line.code):
-            branches.follow(line.number, directive[1], directive[2])
-            yield DirectiveLine(line.span, directive[1] or "#", directive[2], branches.current)
+    """Yield every directive of a text, those under `#if 0` too."""
+    return directives_in_spliced(spliced(text))
+
+
+def _live_lines(text: str, *words: str) -> Iterator[tuple[RawDirective, Branch | None, str]]:
+    """Yield the directives that may be compiled. The search ends after the last of the words."""
+    text = spliced(text)
+    for directive, branch, guard in _with_branches(text, last=max(map(text.rfind, words))):
+        if branch is None or not branch.is_dead:
+            yield directive, branch, guard
 
 
 def _included(word: str, argument: str) -> Iterator[tuple[Form, str, bool]]:
@@ -237,24 +143,33 @@ def _imported(code: str) -> Iterator[tuple[Form, str, bool]]:
 
 
 def find_directives(text: str, *, imports: bool = False) -> list[Directive]:
-    """The `#include`, `#include_next` and `#import` lines, less those under `#if 0`.
+    """Find the `#include`, `#include_next` and `#import` lines, less those under `#if 0`.
 
     `imports` adds the `import …;` statements of C++20, Java and IDL. A spelling is as the text
     has it, so it must be cleaned before it is shown.
     """
     found = []
-    for line, word, rest, condition in _live_lines(text, "include", "import"):
-        if word in ("include", "include_next", "import"):
-            targets = _included(word, rest)
-        elif imports and not word:
-            targets = _imported(rest)
+    for raw, branch, guard in _live_lines(text, "include", "import"):
+        if raw.word in ("include", "include_next", "import"):
+            targets = _included(raw.word, raw.rest)
+        elif imports and not raw.word:
+            targets = _imported(raw.rest)
         else:
             continue
         for form, spelling, quoted in targets:
             found.append(
-                Directive(line.number, line.span, form, spelling, quoted, line.comments, condition)
+                Directive(raw.line, raw.span, form, spelling, quoted, raw.comments, branch, guard)
             )
     return found
+
+
+def _in_every_branch(directives: Sequence[Directive]) -> set[str]:
+    """Return the spellings that stand under an `#if`, but on every side of it."""
+    ways: dict[str, list[Choices]] = defaultdict(list)
+    for directive in directives:
+        if choices := choices_of(directive.branch):
+            ways[directive.spelling].append(choices)
+    return {spelling for spelling, found in ways.items() if simplified(found) == [()]}
 
 
 def _text_of(lines: Sequence[SourceLine]) -> str:
@@ -262,11 +177,18 @@ def _text_of(lines: Sequence[SourceLine]) -> str:
 
 
 def listed_directives(lines: Sequence[SourceLine], *, imports: bool = False) -> list[Directive]:
-    """Of lines ready to be shown, whose numbers may have gaps."""
-    return [
-        found._replace(line=lines[found.line - 1].number, links_to=lines[found.line - 1].links_to)
-        for found in find_directives(_text_of(lines), imports=imports)
-    ]
+    """Find the includes in lines that are ready to be shown, whose numbers may have gaps.
+
+    An include that every branch has is given as one under no branch.
+    """
+    directives = find_directives(_text_of(lines), imports=imports)
+    unconditional = _in_every_branch(directives)
+    listed = []
+    for directive in directives:
+        shown = lines[directive.line - 1]
+        branch = None if directive.spelling in unconditional else directive.branch
+        listed.append(directive._replace(line=shown.number, links_to=shown.links_to, branch=branch))
+    return listed
 
 
 def declared_module(lines: Sequence[SourceLine]) -> ModuleDeclaration | None:
@@ -274,8 +196,8 @@ def declared_module(lines: Sequence[SourceLine]) -> ModuleDeclaration | None:
 
 
 def find_module(text: str) -> ModuleDeclaration | None:
-    for _, word, code, _ in _live_lines(text, "module"):
-        if not word and (declaration := _MODULE.match(code)):
+    for raw, _, _ in _live_lines(text, "module"):
+        if not raw.word and (declaration := _MODULE.match(raw.rest)):
             name = "".join(declaration[2].split())
             return ModuleDeclaration(name, importable=bool(declaration[1]) or ":" in name)
     return None

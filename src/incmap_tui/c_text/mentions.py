@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from incmap_tui.c_text.conditions import Tests
-from incmap_tui.c_text.declared import CLASS_KEYS, KEYWORDS, is_name
-from incmap_tui.c_text.tokens import Stretch
+from incmap_tui.c_text.conditions import Conditions
+from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, Stretch, is_name
 from incmap_tui.c_text.typed_names import TypedNames
 
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
@@ -36,7 +35,7 @@ class Mention(NamedTuple):
     name: str
     access: Access
     usage: Usage
-    tests: Tests
+    conditions: Conditions
     # A compiler may not have judged it, as in a branch, a directive or a macro's call.
     is_hidden: bool
     is_declarator: bool = False  # a type stands before it
@@ -130,12 +129,12 @@ def _mentions(
                 found.variables.add(token)
             if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
                 found.rooted.add(token)
-            is_hidden = bool(stretch.word or stretch.tests) or macro_depth is not None
+            is_hidden = bool(stretch.word or stretch.conditions) or macro_depth is not None
             is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
             usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
             access = Access.STD if token == ":" else _access(tokens, place)
             is_declarator = found.typed.note(tokens, place)
-            mention = Mention(name, access, usage, stretch.tests, is_hidden, is_declarator)
+            mention = Mention(name, access, usage, stretch.conditions, is_hidden, is_declarator)
             yield mention, stretch.lines[place]
 
 

@@ -27,4 +27,14 @@ stdalign.h stdbit.h stdbool.h stdckdint.h stdnoreturn.h sys/ipc.h sys/msg.h sys/
 sys/shm.h sys/statvfs.h sys/times.h sys/uio.h sys/utsname.h tar.h tgmath.h threads.h uchar.h
 ulimit.h utime.h utmpx.h wctype.h wordexp.h
 """
+_OF_ISO_C = """
+assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign
+stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath
+threads time uchar wchar wctype
+"""
+
 STANDARD_HEADERS = (_USUAL + _RARE_IN_CPP + _RARE_IN_C_AND_POSIX).split()
+ISO_HEADERS = frozenset(
+    name for name in STANDARD_HEADERS if "." not in name or name[:-2] in _OF_ISO_C.split()
+)
+"""Those that the standards of C and C++ have, without POSIX's."""

@@ -1,65 +1,94 @@
-"""A file's text as tokens, on every branch but `#if 0`."""
+"""A file's text as tokens, on every branch that can be compiled."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from incmap_tui.c_text.conditions import Tests, tests_of
-from incmap_tui.c_text.directives import all_directives
+from incmap_tui.c_text.branches import BRANCHING_WORDS, conditions_of
+from incmap_tui.c_text.conditions import Conditions
+from incmap_tui.c_text.directives import directives_in_spliced
+from incmap_tui.c_text.lexing import COMMENT, LITERAL, count_line_ends, spliced
 
 STRING = '""'
+"""The token that stands for any string or character literal."""
+
+_KEYWORDS = """
+_Alignas _Alignof _Atomic _Bool _Complex _Noreturn _Static_assert _Thread_local alignas alignof and
+asm auto bool break case catch char char8_t char16_t char32_t class concept const const_cast
+consteval constexpr constinit continue decltype default defined delete do double dynamic_cast else
+enum explicit export extern false final float for friend goto if inline int long mutable namespace
+new noexcept not nullptr operator or override private protected public register reinterpret_cast
+requires restrict return short signed sizeof static static_assert static_cast struct switch template
+this thread_local throw true try typedef typename union unsigned using virtual void volatile wchar_t
+while
+"""
+KEYWORDS = frozenset(_KEYWORDS.split())
+CLASS_KEYS = ("class", "struct", "union")
 
 _TOKEN = re.compile(
-    r"""//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+(?:\*/)?|(?:u8|[uUL])?R"([^\s()\\"]{0,16})\((?s:.*?)\)\1\""""
-    r"""|(?:u8|[uUL])?(?:"(?:[^"\\\n]++|\\(?s:.))*+"|'(?:[^'\\\n]|\\.){1,8}')"""
-    r"|\d(?:'?[\w.])*+|[A-Za-z_$][\w$]*+|::|->|<<|&&|\n|[^\s\\]"
+    rf"(?P<comment>{COMMENT})|(?P<literal>(?:u8R?|[uUL]R?|R)?(?:{LITERAL}))"
+    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[\r\n]|[^\s\\]"
 )
-_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 class Stretch(NamedTuple):
-    """A directive, or the code between two."""
+    """The tokens of one directive, or of the code between two directives."""
 
     word: str  # the directive's; "" for code
     tokens: list[str]
     lines: list[int]  # of each token
-    tests: Tests
+    conditions: Conditions
 
 
-def lines_of(text: str) -> list[str]:
-    """Without their ends, and counted as a compiler does."""
-    return [line.rstrip("\r\n") for line in _LINE.findall(text)]
+def is_name(token: str) -> bool:
+    return token.isidentifier() and token not in KEYWORDS
 
 
-def _stretch(word: str, text: str, line: int, tests: Tests) -> Stretch:
+def _stretch(word: str, text: str, line: int, conditions: Conditions) -> Stretch:
     tokens, lines = [], []
+    text = " " + text  # the pattern of a raw string looks at what stands before it
     for found in _TOKEN.finditer(text):
         token = found[0]
-        if token == "\n":
+        if found.lastgroup:
+            if found.lastgroup == "literal":
+                tokens.append(STRING)
+                lines.append(line)
+            line += count_line_ends(text, *found.span())
+        elif token in "\r\n":
             line += 1
-        elif token.startswith(("//", "/*")):
-            line += token.count("\n")
         else:
-            is_literal = token[-1] in "\"'" and len(token) > 1
-            tokens.append(STRING if is_literal else token)
+            tokens.append(token)
             lines.append(line)
-            line += token.count("\n") if is_literal else 0
-    return Stretch(word, tokens, lines, tests)
+    return Stretch(word, tokens, lines, conditions)
 
 
 def stretches_of(text: str) -> Iterator[Stretch]:
-    lines, start, is_dead = lines_of(text), 1, False
-    tests: Tests = ()
-    for directive in all_directives(text):
+    """Cut a text into its directives and the code between them, without what `#if 0` hides."""
+    text = spliced(text)
+    position = line = 0
+    conditions: Conditions = ()
+    is_dead = False
+    for directive in directives_in_spliced(text):
         if not is_dead:
-            yield _stretch("", "\n".join(lines[start - 1 : directive.span.start - 1]), start, tests)
-        condition, start = directive.condition, directive.span.stop
-        is_branching = directive.word.startswith(("if", "el", "endif"))
-        is_dead, tests = bool(condition and condition.is_dead), tests_of(condition)
-        if is_branching:  # its test is made in the branch round it
-            outer = tests_of(condition.outer) if condition else ()
-            yield _stretch(directive.word, directive.rest, directive.span.start, outer)
+            yield _stretch("", text[position : directive.start], line, conditions)
+        position, line = directive.end, directive.span.stop - 1
+        before, conditions = conditions, conditions_of(directive.branch)
+        is_dead = directive.is_dead
+        if directive.word in BRANCHING_WORDS:
+            # The test of an `#if` or `#elif` is made in the branch round it.
+            if not directive.word.startswith("if") and directive.branch:
+                before = conditions_of(directive.branch.outer)
+            yield _stretch(directive.word, directive.rest, directive.span.start, before)
         elif not is_dead:
-            yield _stretch(directive.word, directive.rest, directive.span.start, tests)
+            yield _stretch(directive.word, directive.rest, directive.span.start, conditions)
     if not is_dead:
-        yield _stretch("", "\n".join(lines[start - 1 :]), start, tests)
+        yield _stretch("", text[position:], line, conditions)
+
+
+def identifiers_in(text: str) -> set[str]:
+    """Return the words of a text's code and directives, but not the names of what it includes."""
+    found: set[str] = set()
+    for stretch in stretches_of(text):
+        if not stretch.word.startswith(("include", "import")) or stretch.tokens[:1] != ["<"]:
+            found.update(stretch.tokens)
+    return set(filter(str.isidentifier, found))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from incmap_tui.c_text.declared import CLASS_KEYS, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, is_name
 
 _DECORATIONS = ("*", "&", "&&", "const")
 _ENDS = (";", "{", "}", "")

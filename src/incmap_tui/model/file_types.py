@@ -12,10 +12,19 @@ HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", 
 TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmake.in")  # after the name of a file that a build makes
 # `.ixx` is a module unit to MSVC and an inline header to others, so it is in neither list.
 C_FAMILY_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES, ".ixx")
-_SIDE_FOLDER = re.compile(
-    r"\w*tests?|testing|examples?|samples?|bench\w*|fuzz\w*|docs?|tools|extras", re.I
+_TEST_WORDS = r"(?:unit_?)?tests?|testing|examples?|samples?|demos?|bench(?:marks?|es)?|fuzz\w*"
+_TEST_FOLDER = re.compile(
+    rf"(?:.*[-_.])?(?:{_TEST_WORDS})|(?-i:\w+Tests?)|tests?[-_].*|testsuite", re.I
 )
-_VENDOR_FOLDERS = ("thirdparty", "3rdparty", "vendor", "external", "extern", "deps", "bundled")
+_TEST_FILE = re.compile(
+    r"(?:.*[-_.](?:(?:unit|perf)?tests?|bench(?:mark)?|fuzz(?:er)?)|tests?_.*|(?-i:\w+[a-z]Tests?))"
+    r"\.[\w+]+",
+    re.I,
+)
+_ACCESSORY_FOLDERS = ("doc", "docs", "tools", "extras")
+_VENDOR_FOLDER = re.compile(
+    r"_?(?:(?:third|3rd)[-_]?party|vendor(?:ed)?|externals?|extern|deps|bundled|subprojects)", re.I
+)
 
 
 def is_source(name: str) -> bool:
@@ -31,14 +40,33 @@ def is_c_family(name: str) -> bool:
 
 
 def is_vendor_folder(name: str) -> bool:
-    """Whether projects usually keep other people's code under this name."""
-    return name.lower().replace("-", "").replace("_", "") in _VENDOR_FOLDERS
+    """Tell whether projects usually keep other people's code in a folder of this name."""
+    return _VENDOR_FOLDER.fullmatch(name) is not None
+
+
+def vendor_folder_of(path: str) -> str:
+    """Return the name of the first such folder above a file, or "" if there is none."""
+    return next(filter(is_vendor_folder, path.split("/")[:-1]), "")
 
 
 @lru_cache(maxsize=64)  # files mostly come in the order of their paths
+def _is_test_folder(path: str) -> bool:
+    return any(map(_TEST_FOLDER.fullmatch, path.split("/")))
+
+
+def is_test_or_example(path: str) -> bool:
+    """Tell by its path whether a file is a test, an example or a benchmark."""
+    folder, _, name = path.rpartition("/")
+    return _is_test_folder(folder) or _TEST_FILE.fullmatch(name) is not None
+
+
+@lru_cache(maxsize=64)
 def is_side_folder(path: str) -> bool:
-    """Whether it holds tests, examples or other people's code, and not the product."""
-    return any(_SIDE_FOLDER.fullmatch(name) or is_vendor_folder(name) for name in path.split("/"))
+    """Tell whether a folder holds tests, docs, tools or vendored code, and not the product."""
+    names = path.lower().split("/")
+    return _is_test_folder(path) or any(
+        name in _ACCESSORY_FOLDERS or is_vendor_folder(name) for name in names
+    )
 
 
 def is_java(name: str) -> bool:

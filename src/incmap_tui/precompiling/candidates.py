@@ -1,11 +1,13 @@
 """Which headers may be precompiled for a group, and why the others may not."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 
-from incmap_tui.c_text.directives import Condition, find_directives
+from incmap_tui.c_text.branches import Branch, conditions_of
+from incmap_tui.c_text.conditions import macros_in
+from incmap_tui.c_text.directives import find_directives
+from incmap_tui.c_text.guards import has_guard
 from incmap_tui.compiling.preprocessed import Include
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import UserError
@@ -14,7 +16,7 @@ from incmap_tui.model.pch import PchHeader
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.settings import DEFAULT_COMMITS
 from incmap_tui.precompiling.groups import Group, Member
-from incmap_tui.precompiling.macros import WORD, MacroUses
+from incmap_tui.precompiling.macros import MacroUses
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.storage.files import text_or_nothing
@@ -23,16 +25,7 @@ from incmap_tui.storage.history import GitHistory, read_history
 
 _FEWEST_COMMITS = 5  # that can show a header to be stable
 _COMMITS_A_CHANGE = 100  # at most, beside the one that added it
-_GUARD = re.compile(
-    r"#\s*pragma\s+once|#\s*if(?:ndef\s+|\s*!\s*defined\W*)(\w+)\b[^#]*#\s*define\s+\1\b"
-)
 _PLAIN_NAME = re.compile(r"[\w./+ -]+")  # it goes into CMake's and Meson's files unquoted
-
-
-def _words_tested(condition: Condition | None) -> Iterator[str]:
-    while condition:
-        yield from WORD.findall(condition.test)
-        condition = condition.earlier or condition.outer
 
 
 class ProjectHeaders:
@@ -92,9 +85,9 @@ class Candidates:
                     found[member] = f"it sets {macro} before a system header"
         return found
 
-    def _conditions_in(self, path: str) -> dict[int, Condition]:
+    def _conditions_in(self, path: str) -> dict[int, Branch]:
         directives = find_directives(text_or_nothing(path))
-        return {line: d.condition for d in directives if d.condition for line in d.span}
+        return {line: d.branch for d in directives if d.branch for line in d.span}
 
     def _is_taken_by_all(self, includer: str, include: Include) -> bool:
         if not self._project.is_in_project(includer):
@@ -103,7 +96,7 @@ class Candidates:
         if condition is None:
             return True
         members = set(self.members)
-        for word in _words_tested(condition):
+        for word in macros_in(conditions_of(condition)):
             if 0 < len(self._macros.setters.get(word, set()) & members) < len(members):
                 readers = {member for member in members if includer in member.paths}
                 if is_source(includer) or not readers <= self._macros.setters[word]:
@@ -132,7 +125,7 @@ class Candidates:
             for macro, setter, member in self._macros.dependences.get(inner, ()):
                 if setter not in closure and member in members:
                     return f"it depends on {macro}, which {self._project.name_of(setter)} sets"
-        if is_source(path) or not _GUARD.search(text_or_nothing(path)):
+        if is_source(path) or not has_guard(text_or_nothing(path)):
             return "it has no include guard"
         return ""
 

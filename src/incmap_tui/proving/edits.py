@@ -91,7 +91,7 @@ class FileText:
         added = [edit.line for edit in edits if edit.added]
         is_shifted = False
         for above, below in pairwise(all_directives(self.text) if added else ()):
-            if above.condition:
+            if above.branch:
                 is_shifted |= any(above.span.start <= line <= below.span.start for line in added)
                 if is_shifted and below.word.startswith(("el", "endif")):
                     yield below.span.stop - 1

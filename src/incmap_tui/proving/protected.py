@@ -3,7 +3,8 @@
 import os
 import re
 
-from incmap_tui.c_text.directives import Directive, split_lines
+from incmap_tui.c_text.directives import Directive
+from incmap_tui.c_text.lines import split_lines
 from incmap_tui.model.text import clean
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Cut, Edits, paths_of

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from incmap_tui.c_text.directives import Directive, Form, listed_directives, split_lines
+from incmap_tui.c_text.directives import Directive, Form, listed_directives
+from incmap_tui.c_text.lines import split_lines
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.text import base_name, ends_with_path, folder_of, shared_parts
 from incmap_tui.storage.files import read_text

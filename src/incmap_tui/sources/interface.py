@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from incmap_tui.c_text.directives import SourceLine
+from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import Direction, Kind, Known

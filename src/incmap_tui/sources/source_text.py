@@ -4,14 +4,8 @@ import os
 from contextlib import suppress
 from typing import NamedTuple
 
-from incmap_tui.c_text.directives import (
-    Directive,
-    Form,
-    SourceLine,
-    declared_module,
-    listed_directives,
-    split_lines,
-)
+from incmap_tui.c_text.directives import Directive, Form, declared_module, listed_directives
+from incmap_tui.c_text.lines import SourceLine, split_lines
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Edge, Graph

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks import naming
 from driving import User
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.sources.doxygen.naming.label_sizes import wrap_label
-from incmap_tui.sources.doxygen.naming.standard_headers import STANDARD_HEADERS
 from support import DEMO, ROOT, SAMPLES, copy_of_demo, needs_shared
 
 MAP = DEMO / "server_8cpp__incl.map"

@@ -3,7 +3,6 @@
 import pytest
 from checkouts import write_files
 
-from incmap_tui.sources.scan.conditions import Macros
 from support import load
 
 
@@ -125,9 +124,9 @@ BRANCHES = """#ifndef GUARD
             [],
             {
                 "<w>": "#ifdef WIN",
-                "<deep>": "#if LEVEL > 1",
-                "<m>": "#elif defined(MAC)",
-                "<u>": "#else of #elif defined(MAC)",
+                "<deep>": "#if defined(WIN) && LEVEL > 1",
+                "<m>": "#if !defined(WIN) && defined(MAC)",
+                "<u>": "#if !defined(WIN) && !defined(MAC)",
             },
         ),
         (["-DWIN"], {"<w>": None, "<deep>": "#if LEVEL > 1"}),
@@ -138,7 +137,7 @@ BRANCHES = """#ifndef GUARD
     ],
 )
 def test_macros_decide_the_branches_that_they_can(edges, flags, expected):
-    expected = {k: "#elif defined(MAC)" if v is ... else v for k, v in expected.items()}
+    expected = {k: "#else of #ifdef WIN" if v is ... else v for k, v in expected.items()}
     found = edges({"a.h": BRANCHES}, *flags)
     conditions = {target: fields.get("condition") for (_, target), fields in found.items()}
     assert conditions == expected | {"<both>": None, "<always>": None}
@@ -146,25 +145,25 @@ def test_macros_decide_the_branches_that_they_can(edges, flags, expected):
 
 
 @pytest.mark.parametrize(
-    ("test", "expected"),
+    ("text", "flags", "condition"),
     [
-        ("defined A && !defined(B)", True),
-        ("defined(X) || N >= 0x10L", True),
-        ("defined(X) && B", False),
-        ("!N == 0", True),
-        ("N + 1 == 021", True),
-        ("X", None),
-        ("TEXT", None),
-        ("__has_include(<a>) || B", None),
-        ('__has_include("a.h") && B', False),
-        ("N & 1", None),
-        ("A ? B : A", None),
-        ("1 < 2 < 1", None),
-        ("(" * 900 + "1", None),
+        ('#ifdef A\n#include "b.h"\n#else\n#include <b.h>\n#endif', [], None),
+        ("#if A\n@\n#elif B\n@\n#else\n#if C\n@\n#else\n@\n#endif\n#endif", [], None),
+        ("#if A\n@\n#elif B\n#else\n@\n#endif", ["-UB"], None),
+        ("#if A\n@\n#elif B\n#else\n@\n#endif", [], "#if A || (!A && !B)"),
+        ("#ifdef OUT\n#if A\n@\n#else\n@\n#endif\n#endif", [], "#ifdef OUT"),
+        ("#if A || B\n#ifndef C\n@\n#endif\n#endif", [], "#if (A || B) && !defined(C)"),
+        ("int a;\n#ifndef HAVE_B\n#define HAVE_B 1\n@\n#endif", [], "#ifndef HAVE_B"),
     ],
 )
-def test_a_condition_is_true_false_or_open(test, expected):
-    assert Macros(["-DA", "-UB", "-DN=16", "-DTEXT=word"]).decide(test) is expected
+def test_the_condition_is_of_all_the_lines_for_a_file(edges, text, flags, condition):
+    found = edges({"a.h": text.replace("@", '#include "b.h"'), "b.h": ""}, *flags)
+    assert found["a.h", "b.h"].get("condition") == condition
+
+
+def test_a_guard_that_is_given_as_defined_hides_its_includes(edges):
+    files = {"a.h": '#ifndef G\n#define G\n#include "b.h"\n#endif', "b.h": "#include <c>"}
+    assert list(edges(files, "-DG")) == [("b.h", "<c>")]
 
 
 def test_an_include_by_a_macro_is_counted_as_unread(top, ask):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.style import Style as RichStyle
 
-from incmap_tui.c_text.directives import SourceLine
+from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.explorer.content.lines import Line, Span, Style
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.source import open_source_text

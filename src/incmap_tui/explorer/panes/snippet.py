@@ -3,6 +3,7 @@
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
+from incmap_tui.c_text.branches import choices_of, condition_text
 from incmap_tui.c_text.directives import Directive
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Line, Name, Span, keep_end, squeeze, width_of
@@ -46,13 +47,10 @@ def find_snippet(scope: Scope, edge: Edge) -> FoundSnippet:
     return FoundSnippet(True, Snippet(directive, numbered[first - start :], own - first))
 
 
-def condition_text(directive: Directive) -> str:
-    """The innermost `#if` first; "" if there is none."""
-    found, condition = [], directive.condition
-    while condition:
-        found.append(str(condition))
-        condition = condition.outer
-    return "under " + ", inside ".join(found) if found else ""
+def condition_words(directive: Directive) -> str:
+    """Say under which `#if`s an include stands, or return "" if it stands under none."""
+    text = condition_text([choices_of(directive.branch)])
+    return f"under {text}" if text else ""
 
 
 def _shortened(line: Line, width: int) -> Line:
@@ -100,7 +98,7 @@ def snippet_rows(page: PaneContext, edge: Edge | None) -> list[Row]:
     title: Line = [(Name(_title(page, edge, found.snippet)), "bold")]
     right = _WHOLE_FILE if width_of([*title, *_WHOLE_FILE]) + 3 <= page.width else _WHOLE_FILE[:1]
     rows = [Row(squeeze(title, page.width - width_of(right) - 3), right, ruled=True)]
-    if condition := condition_text(found.snippet.directive):
+    if condition := condition_words(found.snippet.directive):
         rows += wrap_at_most(condition, page.width, 3, "likely")
     return rows + _code_rows(found.snippet, page.width, 3 if page.height < 26 else 5)
 
@@ -129,7 +127,7 @@ def snippet_pane(page: PaneContext, edge: Edge | None) -> Listing | None:
     found = _found(page, edge)
     if edge is None or found is None or found.snippet is None:
         return None
-    condition = condition_text(found.snippet.directive)
+    condition = condition_words(found.snippet.directive)
     rows = [note(condition, "likely")] if condition else []
     rows += _code_rows(found.snippet, page.width, max(page.height - len(rows), 1))
     footnote = f"{keys.TEXT} whole file · {keys.NEXT_PANE} details"

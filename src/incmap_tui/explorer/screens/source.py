@@ -22,7 +22,7 @@ from incmap_tui.explorer.panes.row_builders import (
     listed_figures,
     plan_marks,
 )
-from incmap_tui.explorer.panes.snippet import condition_text
+from incmap_tui.explorer.panes.snippet import condition_words
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.model.errors import UserError
 from incmap_tui.queries.costs import find_costs
@@ -77,7 +77,7 @@ class _Lines:
         if number in self._targets:
             self._make_link(row, self._targets[number])
         if number in self._directives:
-            row.status = condition_text(self._directives[number])
+            row.status = condition_words(self._directives[number])
         return row
 
     def _place(self, key: RowKey) -> int | None:

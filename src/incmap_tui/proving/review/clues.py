@@ -30,7 +30,7 @@ class Clues:
         self._by_name: dict[str, set[Clue]] = defaultdict(set)
         self._own = [node for node in lost if not is_external(node)]
         self._declarers: dict[str, list[str]] = defaultdict(list)
-        self._with_usings = [node for node in self._own if owners.declared(node).usings]
+        self._with_usings = [node for node in self._own if owners.declared(node).used_namespaces]
         types: dict[str, set[Clue]] = defaultdict(set)
         for node in lost:
             for header in owners.with_brought(node):
@@ -101,8 +101,8 @@ class Clues:
         by_name = owners.uses_of(path).by_name
         for node in self._with_usings:
             kept = edited.files_in(edited.surely_read(path) | edited.surely_read(within))
-            usings = owners.declared(node).usings.difference(
-                *(owners.declared(file).usings for file in kept)
+            usings = owners.declared(node).used_namespaces.difference(
+                *(owners.declared(file).used_namespaces for file in kept)
             )
             names = set(filter(owners.is_in_std, by_name)) if "std" in usings else set()
             for file in edited.files_in(edited.possibly_read(node)) if usings else ():

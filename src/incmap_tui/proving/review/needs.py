@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from incmap_tui.c_text.conditions import Tests, exclude_each_other, macros_in, together
+from incmap_tui.c_text.conditions import Conditions, exclude_each_other, macros_in, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.standard_names import (
     CONTAINERS,
@@ -27,7 +27,7 @@ from incmap_tui.proving.review.text_graph import EditedGraph, IncludeLink, TextG
 _OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
 _DECLARED_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
-Lost = dict[str, Tests]  # each header, with what must have held for it to be read
+Lost = dict[str, Conditions]  # each header, with what must have held for it to be read
 
 
 class Need(NamedTuple):
@@ -35,7 +35,7 @@ class Need(NamedTuple):
     line: int
     mention: Mention
     header: str  # the node that would give the name
-    tests: Tests  # under which that header was read
+    conditions: Conditions  # under which that header was read
 
 
 class _FileInContext(NamedTuple):
@@ -68,13 +68,13 @@ class NeedFinder:
     def _find_lost(self, still_read: int) -> tuple[Lost, dict[str, list[str]]]:
         """The headers, the nearest first; and for each name, those of them that have it."""
         lost: Lost = {}
-        waiting = [(link.target, link.tests) for link in self._links]
-        for node, tests in waiting:
-            is_new = node not in lost or (lost[node] and not tests)
+        waiting = [(link.target, link.conditions) for link in self._links]
+        for node, conditions in waiting:
+            is_new = node not in lost or (lost[node] and not conditions)
             if is_new and not self._edited.bit_of(node) & still_read:
-                lost[node] = tests
+                lost[node] = conditions
                 links = self._graph.links_of(node, UNEDITED)
-                waiting += [(link.target, together(tests, link.tests)) for link in links]
+                waiting += [(link.target, together(conditions, link.conditions)) for link in links]
         by_name = defaultdict(list)
         for node in lost if still_read else ():
             for name in self._owners.names_of(node):
@@ -85,14 +85,16 @@ class NeedFinder:
         """The key of `_lost`, which many files share. The top bit keeps it from being 0."""
         return self._edited.surely_read(path) & self._below | self._edited.bit_of("")
 
-    def _find_kept(self, path: str, within: str, tests: Tests, as_built: bool) -> list[str]:
-        nodes = self._edited.read_where([path, within], tests, as_built=as_built)
+    def _find_kept(
+        self, path: str, within: str, conditions: Conditions, as_built: bool
+    ) -> list[str]:
+        nodes = self._edited.read_where([path, within], conditions, as_built=as_built)
         return [each for node in nodes for each in self._owners.with_brought(node)]
 
     def _is_declared_among(self, nodes: list[str], name: str) -> bool:
         own = (node for node in nodes if not is_external(node))
         declared = (self._owners.declared(node, self._edited.edits_of(node)) for node in own)
-        return any(name in each.forward or name in each.everywhere for each in declared)
+        return any(name in each.forward or name in each.unconditional for each in declared)
 
     def _gives_as_well(self, node: str, header: str, mention: Mention, uses: FileUses) -> bool:
         """Whether the node can stand in for the header, which owns the name."""
@@ -100,7 +102,7 @@ class NeedFinder:
             return True
         if node == IOSFWD or not self._owners.owns(node, mention, uses):
             return False
-        if not (is_external(node) or mention.name in self._owners.declared(node).everywhere):
+        if not (is_external(node) or mention.name in self._owners.declared(node).unconditional):
             return False
         if is_external(header):
             return mention.name not in _OVERLOADED or c_form(node[1:-1]) == c_form(header[1:-1])
@@ -147,7 +149,12 @@ class NeedFinder:
         )
 
     def _header_for(
-        self, reader: _FileInContext, mention: Mention, header: str, tests: Tests, is_compiled: bool
+        self,
+        reader: _FileInContext,
+        mention: Mention,
+        header: str,
+        conditions: Conditions,
+        is_compiled: bool,
     ) -> str | None:
         """What the file must now include for this mention, for which it had that header."""
         owners, uses, name = self._owners, reader.uses, mention.name
@@ -161,7 +168,9 @@ class NeedFinder:
         may_be_unlinked = owner and is_header(reader.path) and mention.usage == Usage.CALL
         if is_compiled and not (is_unjudged or may_be_unlinked):
             return None
-        kept = self._kept(reader.path, reader.within, together(mention.tests, tests), is_compiled)
+        kept = self._kept(
+            reader.path, reader.within, together(mention.conditions, conditions), is_compiled
+        )
         if is_compiled and not (is_unjudged or self._is_declared_among(kept, name)):
             return None
         if owner == IOSFWD and owner != header and mention.usage != Usage.POINTER:
@@ -187,21 +196,27 @@ class NeedFinder:
         # A name of the library's insides, such as `length`, is far likelier the file's own.
         return owner or (header if header.endswith(".h>") else None)
 
-    def _unexplained(self, reader: _FileInContext, header: str, tests: Tests) -> Iterator[Mention]:
+    def _unexplained(
+        self, reader: _FileInContext, header: str, conditions: Conditions
+    ) -> Iterator[Mention]:
         """Those that may come from a header that nothing is known of, such as <windows.h>."""
-        owners, macros = self._owners, macros_in(tests)
+        owners, macros = self._owners, macros_in(conditions)
         words = re.findall(r"[a-z]{3,}", self._graph.builds.id_of(reader.path).lower())
         is_named_for_it = any(word in macro.lower() for word in words for macro in macros)
         is_all_at_risk = not reader.is_built and (
             is_named_for_it or all(node == header for node in self._unknown_near(reader.within))
         )
         for mention in owners.foreign_mentions(reader.path):
-            is_alike = mention.tests and (not tests or macros & macros_in(mention.tests))
-            if not (is_alike or is_all_at_risk) or exclude_each_other(tests, mention.tests):
+            is_alike = mention.conditions and (
+                not conditions or macros & macros_in(mention.conditions)
+            )
+            if not (is_alike or is_all_at_risk) or exclude_each_other(
+                conditions, mention.conditions
+            ):
                 continue
             if self._is_explained(reader.within, mention.name):
                 continue
-            holding = together(mention.tests, tests)
+            holding = together(mention.conditions, conditions)
             if header not in self._kept(reader.path, reader.within, holding, False):
                 yield mention
 
@@ -216,7 +231,7 @@ class NeedFinder:
         if any(name in owners.names_of(node) for node in nodes):
             return True
         own = (owners.declared(node) for node in nodes if not is_external(node))
-        return any(name in namespaces for each in own for namespaces in each.openings)
+        return any(name in namespaces for each in own for namespaces in each.namespace_lines)
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
         lost, by_name = self._lost(self._lost_by(within))
@@ -233,7 +248,7 @@ class NeedFinder:
                 for header in sorted(
                     by_name[name], key=lambda node: not owners.owns(node, mention, reader.uses)
                 ):
-                    if header == path or exclude_each_other(lost[header], mention.tests):
+                    if header == path or exclude_each_other(lost[header], mention.conditions):
                         continue
                     if wanted := self._header_for(
                         reader, mention, header, lost[header], is_compiled
@@ -282,12 +297,12 @@ class NeedFinder:
         for path, within in readers:
             lost, uses = self._lost(self._lost_by(within))[0], owners.uses_of(path)
             for mention, (node, header, _) in clues.found_in(path, within) if lost else ():
-                if node not in lost or exclude_each_other(lost[node], mention.tests):
+                if node not in lost or exclude_each_other(lost[node], mention.conditions):
                     continue
                 is_compiled = path in built and within in built and not mention.is_hidden
                 if is_compiled and not self._may_lack_a_body(path, mention, node):
                     continue
-                kept = self._kept(path, within, together(mention.tests, lost[node]), False)
+                kept = self._kept(path, within, together(mention.conditions, lost[node]), False)
                 if header not in kept:
                     yield Need(path, uses.lines[mention], mention, header, lost[node])
 
@@ -314,15 +329,17 @@ class NeedFinder:
             for header in self._stands_for(link.target):
                 for name in sorted(uses.by_name.keys() & owners.names_of(header)):
                     for mention in uses.by_name[name]:
-                        holding = set(together(mention.tests, link.tests))
-                        direct = [each.target for each in others if holding.issuperset(each.tests)]
+                        holding = set(together(mention.conditions, link.conditions))
+                        direct = [
+                            each.target for each in others if holding.issuperset(each.conditions)
+                        ]
                         if header != link.target:
                             direct = [each for node in direct for each in self._stands_for(node)]
                         if self._is_direct_use(mention, header, direct) and not exclude_each_other(
-                            link.tests, mention.tests
+                            link.conditions, mention.conditions
                         ):
                             wanted = header if is_external(header) else link.target
-                            yield Need(path, uses.lines[mention], mention, wanted, link.tests)
+                            yield Need(path, uses.lines[mention], mention, wanted, link.conditions)
 
     def _is_direct_use(self, mention: Mention, header: str, direct: list[str]) -> bool:
         path, owners = self._cut.includer, self._owners

@@ -7,16 +7,13 @@ from contextlib import suppress
 from functools import cache, cached_property
 
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.file_types import is_header
+from incmap_tui.model.file_types import is_header, vendor_folder_of
 from incmap_tui.model.globs import glob_matcher
 from incmap_tui.proving.builds import Builds
 from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.folders import is_under
 from incmap_tui.storage.git import enclosing_repository, fields_of, run_git
 
-_VENDOR_FOLDER = re.compile(
-    r"(?:^|/)((?:third|3rd)[-_]?party|vendor(?:ed)?|externals?|extern|_?deps|subprojects)/", re.I
-)
 _CONFIGURATION = re.compile(
     r"(?i:(?:.*[-_.])?(?:config|configuration|cfg|conf|autoconf|features)|stdafx|pch)\.h\w*"
     r"|.*[a-z]Config\.h\w*"
@@ -81,8 +78,8 @@ class OffLimits:
         attribute = self._vendored_attribute(path)
         if attribute != "unspecified":
             return "" if attribute in ("unset", "false") else "it is linguist-vendored"
-        folder = _VENDOR_FOLDER.search(self._builds.id_of(path))
-        return f"it lies in {folder[1]}/" if folder else ""
+        folder = vendor_folder_of(self._builds.id_of(path))
+        return f"it lies in {folder}/" if folder else ""
 
     def why_not_edited(self, path: str) -> str:
         name, glob = self._builds.id_of(path), self._deciding_glob(path)

@@ -96,7 +96,7 @@ class Owners:
         if mention.access != Access.PLAIN or name in mentions.rooted:
             return False
         is_variable = name in mentions.variables and mention.usage != Usage.CALL
-        return is_variable or name in declared.everywhere or name in declared.members
+        return is_variable or name in declared.unconditional or name in declared.members
 
     def _uses_of(self, path: str) -> FileUses:
         text = self._graph.text_of(path, UNEDITED).text

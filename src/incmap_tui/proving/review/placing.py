@@ -6,11 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 
-from incmap_tui.c_text.conditions import Tests, macros_in, opening_line, tests_of
+from incmap_tui.c_text.branches import conditions_of
+from incmap_tui.c_text.conditions import Conditions, macros_in, opening_line
 from incmap_tui.c_text.directives import Directive, Form, all_directives
+from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Access
 from incmap_tui.c_text.standard_names import c_form, cxx_form
-from incmap_tui.c_text.tokens import lines_of, stretches_of
+from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.proving.edits import UNEDITED, Edit
 from incmap_tui.proving.review.off_limits import OffLimits
@@ -131,7 +133,7 @@ class Placer:
         ]
         if directives and (directives[0].word, directives[0].rest) == ("pragma", "once"):
             return directives[0].span.stop
-        if directives[1:] and directives[0].condition and not directives[1].condition:
+        if directives[1:] and directives[0].guard and directives[1].word == "define":
             return directives[1].span.stop
         lines = lines_of(text)
         start = min(
@@ -149,9 +151,7 @@ class Placer:
         if not includes:
             return self._first_free_line(path)
         directives = self._directives(path)
-        ends = (
-            d for d in directives if d.span.start >= includes[-1].span.start and not d.condition
-        )
+        ends = (d for d in directives if d.span.start >= includes[-1].span.start and not d.branch)
         end = next(ends, None)
         if end and end.span.stop <= min(
             before, max(self._first_code_line(path), includes[-1].span.stop)
@@ -188,28 +188,28 @@ class Placer:
         counts = Counter(match[0] for match in found if match)
         return counts.most_common(1)[0][0] if counts else "#include "
 
-    def block(self, path: str, spelling: str, tests: Tests) -> str:
+    def block(self, path: str, spelling: str, conditions: Conditions) -> str:
         directives = self._graph.text_of(path, UNEDITED).directives
-        models = [d for d in directives if d.conditional == bool(tests)]
+        models = [d for d in directives if d.conditional == bool(conditions)]
         line = f"{self._keyword(path, models)}{spelling}\n"
-        return f"{opening_line(tests)}\n{line}#endif\n" if tests else line
+        return f"{opening_line(conditions)}\n{line}#endif\n" if conditions else line
 
-    def is_testable_at(self, path: str, tests: Tests, line: int) -> bool:
+    def is_testable_at(self, path: str, conditions: Conditions, line: int) -> bool:
         """Not if the file itself sets one of their macros further down."""
         directives = self._directives(path)
         later = (d for d in directives if d.word in ("define", "undef") and d.span.start >= line)
-        return macros_in(tests).isdisjoint(re.split(r"\W", d.rest)[0] for d in later)
+        return macros_in(conditions).isdisjoint(re.split(r"\W", d.rest)[0] for d in later)
 
-    def _addition(self, path: str, header: str, tests: Tests, before: int) -> Edit:
-        """The include, where the tests hold, somewhere above the line `before`."""
+    def _addition(self, path: str, header: str, conditions: Conditions, before: int) -> Edit:
+        """The include, where the conditions hold, somewhere above the line `before`."""
         spelling, includes = (
             self.spelling_for(path, header),
             self._includes_at_the_top(path, before),
         )
-        alike = [d for d in includes if set(tests_of(d.condition)) == set(tests)]
+        alike = [d for d in includes if set(conditions_of(d.branch)) == set(conditions)]
         if alike:
             line = self._sorted_place(path, spelling, alike)
             return Edit(path, line, added=f"{self._keyword(path, alike)}{spelling}\n")
         return Edit(
-            path, self.after_includes(path, before), added=self.block(path, spelling, tests)
+            path, self.after_includes(path, before), added=self.block(path, spelling, conditions)
         )

@@ -6,8 +6,8 @@ from functools import cache
 from itertools import groupby
 
 from incmap_tui.c_text.declared import ClassName
+from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Usage
-from incmap_tui.c_text.tokens import lines_of
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.protected import why_not_editable
 from incmap_tui.proving.review.moves import Mover
@@ -65,7 +65,9 @@ class Replacer:
         lines, text = lines_of(self._text(path)), f"{found.key} {found.name};\n"
         line, unopened = self._placer.after_includes(path, before), found.namespaces
         for depth in range(1, len(found.namespaces) + 1):
-            opening = self._owners.declared(path).openings.get(found.namespaces[:depth], before)
+            opening = self._owners.declared(path).namespace_lines.get(
+                found.namespaces[:depth], before
+            )
             if opening < before and _OPENS_AT_ITS_END.match(lines[opening - 1]):
                 line, unopened = opening + 1, found.namespaces[depth:]
         if unopened:
@@ -111,7 +113,7 @@ class Replacer:
         # A caller needs the whole of what is passed by value, and may never name it.
         is_all_built = self._graph.builds.uses.keys() >= set(self._graph.leading_to(cut.includer))
         enough: tuple[Usage, ...] = (Usage.POINTER, *[Usage.BY_VALUE] * is_all_built)
-        if self._mover.tests_of_cut(cut):  # a declaration would stand outside the `#if`
+        if self._mover.conditions_of_cut(cut):  # a declaration would stand outside the `#if`
             enough = ()
         found = (self._with_declarations(cut, needs, each) for each in (enough, ()))
         for added in dict.fromkeys(filter(None, found)):

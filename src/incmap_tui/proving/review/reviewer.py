@@ -54,8 +54,8 @@ class Review:
     def _why_needed(self, need: Need) -> str:
         mention = need.mention
         start = f"{self._place(need)} may need {self._name_of(need.header)} for {mention}"
-        if mention.tests:
-            return f"{start}, under {opening_line(mention.tests)}"
+        if mention.conditions:
+            return f"{start}, under {opening_line(mention.conditions)}"
         if need.path not in self._builds.uses:
             return f"{start}, and no named build compiles that file"
         if mention.is_hidden:
@@ -93,11 +93,11 @@ class Review:
         may_pay: Callable[[Additions], bool],
         guesses: bool,
     ) -> Checked:
-        tests, whole, additions = set(self._mover.tests_of_cut(cut)), edits, Additions()
+        conditions, whole, additions = set(self._mover.conditions_of_cut(cut)), edits, Additions()
         for _ in range(_MOST_ROUNDS):
             finder = self._finder(cut, accepted | whole)
             direct = list(finder.direct())
-            for need in (need for need in direct if tests.issuperset(need.mention.tests)):
+            for need in (need for need in direct if conditions.issuperset(need.mention.conditions)):
                 header = self._name_of(need.header)
                 use = f"{self._place(need)} uses {need.mention}, from {header}"
                 return Checked(edits, use, is_used=True)
@@ -110,7 +110,7 @@ class Review:
             found = []
             for need in chain([first], needs):
                 found.append(need)
-                if (need.path, need.header) not in additions and not need.mention.tests:
+                if (need.path, need.header) not in additions and not need.mention.conditions:
                     additions.add((need.path, need.header))
                     if not may_pay(additions):
                         return Checked(edits, _TOO_WIDELY_USED)
@@ -144,8 +144,11 @@ class Review:
 
     def _has_alternative(self, cut: Cut) -> bool:
         """Another branch of its `#if` includes something else."""
-        tests, links = self._mover.tests_of_cut(cut), self._graph.links_of(cut.includer, UNEDITED)
-        return any(exclude_each_other(tests, link.tests) for link in links)
+        conditions, links = (
+            self._mover.conditions_of_cut(cut),
+            self._graph.links_of(cut.includer, UNEDITED),
+        )
+        return any(exclude_each_other(conditions, link.conditions) for link in links)
 
     def replacements(self, cut: Cut, accepted: Edits = UNEDITED) -> Iterator[Edits]:
         """What to try in a header that needs the include: declarations, and smaller headers."""

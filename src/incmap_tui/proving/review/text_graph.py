@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from incmap_tui.c_text.conditions import Tests, tests_of
+from incmap_tui.c_text.branches import conditions_of
+from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import Directive, Form
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.file_types import is_c_family
@@ -22,7 +23,7 @@ _OTHER_SOURCES = (".S", ".sx", ".rc")
 
 class IncludeLink(NamedTuple):
     target: str  # a real path in the project, or else `<spelling>`
-    tests: Tests
+    conditions: Conditions
     is_certain: bool  # no other file fits its spelling
     is_taken: bool  # by some build
     directive: Directive | None  # None if a flag forces it
@@ -96,7 +97,7 @@ class TextGraph:
         beside = os.path.realpath(os.path.join(os.path.dirname(includer), name))
         if spelling.startswith('"') and beside in self.builds.uses:
             return [beside]
-        include = ScannedInclude(0, Form.INCLUDE.value, name, spelling.startswith('"'), ())
+        include = ScannedInclude(0, Form.INCLUDE.value, name, spelling.startswith('"'))
         found = self._resolver.resolve_plain(inside, include) or self._resolver.choose(inside, name)
         if found.path is None:
             return [self._generated.get(spelling, f"<{name}>")]
@@ -114,13 +115,15 @@ class TextGraph:
         links, taken = [], self._taken[path]
         written = {d.written for d in self.text_of(path, UNEDITED).directives}
         for directive in self.text_of(path, edits).directives:
-            tests = tests_of(directive.condition)
+            conditions = conditions_of(directive.branch)
             if directive.form == Form.MACRO:
                 nodes = [node for spelling, node in taken.items() if spelling not in written]
             else:
                 nodes = self.resolve(path, directive.written)
-            is_taken = directive.written in taken or directive.form == Form.MACRO or not tests
-            links += [IncludeLink(n, tests, len(nodes) == 1, is_taken, directive) for n in nodes]
+            is_taken = directive.written in taken or directive.form == Form.MACRO or not conditions
+            links += [
+                IncludeLink(n, conditions, len(nodes) == 1, is_taken, directive) for n in nodes
+            ]
         return links + [IncludeLink(n, (), True, True, None) for n in sorted(self._forced[path])]
 
     def leading_to(self, path: str) -> list[str]:
@@ -184,17 +187,17 @@ class EditedGraph:
 
     def surely_read(self, path: str) -> int:
         """With the file, on every platform."""
-        return self._reach(path, self._sure, lambda link: link.is_certain and not link.tests)
+        return self._reach(path, self._sure, lambda link: link.is_certain and not link.conditions)
 
     def possibly_read(self, path: str) -> int:
         return self._reach(path, self._possible, lambda link: True)
 
-    def read_where(self, starts: list[str], tests: Tests, *, as_built: bool) -> list[str]:
-        """The nodes that are surely read where the tests hold, or else in the builds."""
-        found, seen, holding = list(dict.fromkeys(starts)), set(starts), set(tests)
+    def read_where(self, starts: list[str], conditions: Conditions, *, as_built: bool) -> list[str]:
+        """The nodes that are surely read where the conditions hold, or else in the builds."""
+        found, seen, holding = list(dict.fromkeys(starts)), set(starts), set(conditions)
         for node in found:
             for link in self.links_of(node):
-                is_read = holding.issuperset(link.tests) or (as_built and link.is_taken)
+                is_read = holding.issuperset(link.conditions) or (as_built and link.is_taken)
                 if is_read and link.is_certain and link.target not in seen:
                     seen.add(link.target)
                     found.append(link.target)

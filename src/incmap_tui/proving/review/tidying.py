@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from incmap_tui.c_text.conditions import opening_line, own_test
+from incmap_tui.c_text.conditions import opening_line, read_test
 from incmap_tui.c_text.directives import Directive, DirectiveLine, all_directives
-from incmap_tui.c_text.tokens import lines_of, stretches_of
+from incmap_tui.c_text.lines import lines_of
+from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Edit, Edits, FileText, paths_of, within
 from incmap_tui.proving.review.replacements import DECLARATION
@@ -144,8 +145,8 @@ class _FileTidier:
             self._removed.update(range(parts[len(emptied)].span.start, end.span.start))
         if emptied == [True, False]:
             indent = self._lines[first.span.start].partition("if")[0]
-            second = [] if parts[1].word == "else" else [own_test(parts[1].word, parts[1].rest)]
-            opposite = opening_line((own_test(first.word, first.rest).negated, *second))
+            second = [] if parts[1].word == "else" else [read_test(parts[1].word, parts[1].rest)]
+            opposite = opening_line((read_test(first.word, first.rest).negated, *second))
             self._replaced[first.span.start] = f"{indent}{opposite[1:]}\n"
             self._removed.update(range(first.span.start, parts[1].span.stop))
             if "/" in self._lines[end.span.start]:  # its comment names the old test

@@ -3,12 +3,12 @@
 import re
 from functools import cache
 
-from incmap_tui.c_text.directives import Directive, Form, find_directives
+from incmap_tui.c_text.directives import Directive, Form, all_directives, find_directives
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.model.errors import InputError
 from incmap_tui.storage.files import read_bytes
 
-_LINE_DIRECTIVE = re.compile(r"^[ \t]*#[ \t]*(?:line[ \t]+(\w+)|(\d+))", re.M)
+_MAY_RENUMBER = re.compile(r"#[ \t]*(?:line|\d)")
 
 
 class _Renumbered:
@@ -17,12 +17,12 @@ class _Renumbered:
     def __init__(self, text: str) -> None:
         self._directives = find_directives(text)
         self._shifts = {0: 0}  # from the line of each `#line`, to what it adds to later ones
-        line, counted_to = 1, 0
-        for found in _LINE_DIRECTIVE.finditer(text):
-            line += text.count("\n", counted_to, found.start())
-            counted_to, number = found.start(), found[1] or found[2]
+        for directive in all_directives(text):
+            number = (
+                "".join(directive.rest.split()[:1]) if directive.word == "line" else directive.word
+            )
             if number.isdecimal() and len(number) < 11:
-                self._shifts[line] = int(number) - line - 1
+                self._shifts[directive.line] = int(number) - directive.line - 1
 
     def _misfit(self, directive: Directive, reported: int) -> int:
         """How many of the `#line`s above it must be in branches not taken, for it to fit."""
@@ -42,7 +42,7 @@ def _read_renumbered(path: str) -> _Renumbered | None:
         text = read_bytes(path).decode("utf-8-sig", "surrogateescape")
     except InputError:
         return None
-    return _Renumbered(text) if _LINE_DIRECTIVE.search(text) else None
+    return _Renumbered(text) if _MAY_RENUMBER.search(text) else None
 
 
 class RealLines:

@@ -1,6 +1,7 @@
 """What the source listings add, for files that have no list of their own."""
 
-from incmap_tui.c_text.directives import Directive, Form, SourceLine, listed_directives
+from incmap_tui.c_text.directives import Directive, Form, listed_directives
+from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.errors import FormatError, InputError
 from incmap_tui.model.file_types import is_c_family, is_idl, is_java
 from incmap_tui.model.graph import Known

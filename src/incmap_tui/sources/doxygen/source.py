@@ -6,7 +6,7 @@ Each reader is imported when it is used, as they bring lxml with them.
 import os
 from contextlib import suppress
 
-from incmap_tui.c_text.directives import SourceLine
+from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Direction

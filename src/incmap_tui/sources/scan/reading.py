@@ -2,19 +2,20 @@
 
 import json
 import multiprocessing
-import re
 import signal
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from incmap_tui.c_text.directives import find_directives, find_module, with_newlines
+from incmap_tui.c_text.branches import Choice, choices_of
+from incmap_tui.c_text.directives import find_directives, find_module
+from incmap_tui.c_text.lexing import code_size
+from incmap_tui.c_text.lines import with_newlines
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.progress import Progress
-from incmap_tui.sources.scan.conditions import Branch, branches_round
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.cache import CacheEntry
 from incmap_tui.storage.files import to_text
@@ -22,10 +23,6 @@ from incmap_tui.storage.files import to_text
 _FILES_A_BATCH = 250
 _BATCHES_FOR_A_POOL = 6
 _MOST_PROCESSES = 8
-# Comments and directives, which the compiler's parser never sees.
-_COMMENT = re.compile(rb"/(?:/[^\n]*+|\*(?:[^*]++|\*(?!/))*+(?:\*/)?)")
-_DIRECTIVE = re.compile(rb"#(?:[^\n]*\\\n)*+[^\n]*+")
-_WHITE_SPACE = b" \t\r\n\f\v"
 
 
 class ScannedInclude(NamedTuple):
@@ -33,7 +30,8 @@ class ScannedInclude(NamedTuple):
     form: int  # a `Form`
     spelling: str
     quoted: bool
-    branches: Sequence[Branch]
+    choices: Sequence[Choice] = ()
+    guard: str = ""
 
 
 class ScannedFile(NamedTuple):
@@ -53,12 +51,11 @@ def _read_text(path: str, state: str, data: bytes | InputError) -> ScannedFile:
     if "\0" in text[:8192]:
         return ScannedFile(state, error="a binary file")
     includes = [
-        ScannedInclude(d.line, d.form, d.spelling, d.quoted, branches_round(d.condition))
+        ScannedInclude(d.line, d.form, d.spelling, d.quoted, choices_of(d.branch), d.guard)
         for d in find_directives(text, imports=True)
     ]
-    data = with_newlines(text).encode(errors="replace")
-    size = len(_DIRECTIVE.sub(b"", _COMMENT.sub(b"", data)).translate(None, _WHITE_SPACE))
-    lines = data.count(b"\n") + (data[-1:] not in (b"", b"\n"))
+    text = with_newlines(text)
+    size, lines = code_size(text), text.count("\n") + (text[-1:] not in ("", "\n"))
     declared = None if is_header(path) else find_module(text)
     return ScannedFile(state, includes, size, lines, *(declared or ()))
 
@@ -86,8 +83,8 @@ def _read_batches(batches: list[Tree]) -> Iterator[list[tuple[str, ScannedFile]]
 def _from_json(fields: list[Any]) -> ScannedFile:
     state, listed, *rest = fields
     includes = [
-        ScannedInclude(line, form, spelling, quoted, list(map(Branch._make, branches)))
-        for line, form, spelling, quoted, branches in listed
+        ScannedInclude(line, form, spelling, quoted, list(map(Choice._make, choices)), guard)
+        for line, form, spelling, quoted, choices, guard in listed
     ]
     return ScannedFile(state, includes, *rest)
 

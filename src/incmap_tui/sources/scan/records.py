@@ -4,7 +4,9 @@ import sys
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
+from incmap_tui.c_text.branches import Choices, condition_text, left_open, simplified
 from incmap_tui.c_text.directives import TARGET, Form
+from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
@@ -13,7 +15,6 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key
-from incmap_tui.sources.scan.conditions import Macros
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
 from incmap_tui.sources.scan.resolving import CHOSEN, DECLARED, OUTSIDE, IncludeResolver, Resolution
 from incmap_tui.sources.scan.trees import Tree
@@ -24,7 +25,7 @@ _NOT_TAKEN = "includes in branches that are not taken"
 
 class _Followed(NamedTuple):
     include: ScannedInclude
-    condition: str  # the innermost that is undecided
+    choices: Choices  # those on the way to it that -D and -U do not decide
     resolution: Resolution | None
 
 
@@ -57,17 +58,6 @@ class RecordBuilder:
         self._notes = list(tree.notes)
         self._partly_read: set[str] = set()
 
-    def _open_condition(self, include: ScannedInclude) -> str | None:
-        """Empty if the include is always taken, and None if it never is."""
-        undecided = ""
-        for branch in include.branches:
-            taken = self._macros.decide(branch.test)
-            if taken is False:
-                return None
-            if taken is None and not undecided:
-                undecided = branch.shown
-        return undecided
-
     def _resolve_module(self, path: str, name: str) -> Resolution:
         if name.startswith(":"):
             name = self._reader.texts[path].module.partition(":")[0] + name
@@ -77,12 +67,12 @@ class RecordBuilder:
         return Resolution(first, CHOSEN if others else DECLARED, others)
 
     def _follow(self, path: str, include: ScannedInclude) -> _Followed | None:
-        condition = self._open_condition(include)
-        if condition is None:
+        choices = left_open(include.choices, self._macros)
+        if choices is None or self._macros.is_defined(include.guard):
             self._counts[_NOT_TAKEN] += 1
             return None
         if include.form == Form.MODULE:
-            return _Followed(include, condition, self._resolve_module(path, include.spelling))
+            return _Followed(include, choices, self._resolve_module(path, include.spelling))
         if include.form == Form.MACRO:
             target = TARGET.fullmatch(self._macros.value_of(include.spelling))
             if target is None:
@@ -92,7 +82,7 @@ class RecordBuilder:
                 self._notes.append(Note("skipped", path, cause))
                 return None
             include = include._replace(spelling=target[1] or target[2], quoted=bool(target[1]))
-        return _Followed(include, condition, self._resolver.resolve_plain(path, include))
+        return _Followed(include, choices, self._resolver.resolve_plain(path, include))
 
     def _read(self, paths: list[str], progress: Progress) -> None:
         self._reader.read(paths)
@@ -112,21 +102,21 @@ class RecordBuilder:
         else:
             node.weights = {LINES.name: text.lines, BYTES.name: text.bytes}
         lines: dict[str, int] = {}
-        conditions: dict[str, str] = {}
+        ways: dict[str, list[Choices]] = defaultdict(list)
         other_fits: dict[str, list[str]] = {}
-        for include, condition, resolution in self._followed[path]:
+        for include, choices, resolution in self._followed[path]:
             target, origin, others = resolution or self._resolver.choose(path, include.spelling)
             key = external_key(clean(include.spelling)) if target is None else _key(target)
             # Of several lines for one file, one that is always taken is the one to show.
-            if key not in lines or (key in conditions and not condition):
+            if key not in lines or (not choices and all(ways[key])):
                 lines[key] = include.line
-                conditions.pop(key, None)
-                if condition:
-                    conditions[key] = condition
+            ways[key].append(choices)
             node.add_include(key, origin)
             if node.includes[key] == origin:
                 other_fits[key] = list(map(_key, others))
-        node.lines, node.conditions = lines, conditions
+        conditions = {k: condition_text(simplified(w)) for k, w in ways.items() if all(w)}
+        node.lines = lines
+        node.conditions = {key: text for key, text in conditions.items() if text}
         node.other_fits = {key: others for key, others in other_fits.items() if others}
         return node
 

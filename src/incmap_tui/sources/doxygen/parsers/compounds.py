@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from lxml.etree import _Element
 
-from incmap_tui.c_text.directives import SourceLine
+from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import base_name, clean, clean_prose
 from incmap_tui.sources.doxygen import origins

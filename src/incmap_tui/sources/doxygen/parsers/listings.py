@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from html import unescape
 
-from incmap_tui.c_text.directives import TARGET, SourceLine
+from incmap_tui.c_text.directives import TARGET
+from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.sources.doxygen import stems
 from incmap_tui.sources.doxygen.parsers.include_lists import own_stem

@@ -1,0 +1,72 @@
+"""Telling an include guard from an `#ifndef` that is a real condition."""
+
+import re
+from collections.abc import Sequence
+
+from incmap_tui.c_text.branches import OPENING_WORDS, SWITCHING_WORDS
+from incmap_tui.c_text.lexing import RawDirective, code_size, raw_directives, spliced
+
+_NOT_DEFINED = re.compile(r"!\s*defined\W*(\w+)\W*$")
+_NAMED_AS_A_GUARD = re.compile(
+    r"(?i)(?!_*(?:HAVE|HAS|USE|NO|WITH)_).*(?:_(?:H|HH|HPP|HXX|INL|IPP|TCC|CUH|GUARD)_*\d*_*$|INCLUDED)"
+)
+
+
+def _macro_tested(directive: RawDirective) -> str:
+    """Return the X of `#ifndef X` or `#if !defined(X)`, or "" for any other directive."""
+    if directive.word == "ifndef":
+        return "".join(directive.rest.split()[:1])
+    if directive.word == "if" and (found := _NOT_DEFINED.match(directive.rest)):
+        return found[1]
+    return ""
+
+
+def _defines(directive: RawDirective, macro: str) -> bool:
+    return directive.word == "define" and directive.rest.split()[:1] == [macro]
+
+
+def _guards_whole_file(text: str, macro: str) -> bool:
+    """Tell whether the file's first `#if` defines the macro, and has all the file's code in it."""
+    if not re.search(rf"define\s+{re.escape(macro)}\b", text):
+        return False
+    directives = [each for each in raw_directives(text) if each.word != "pragma"]
+    depth, is_defined = 0, False
+    for directive in directives:
+        if directive.word in OPENING_WORDS:
+            depth += 1
+        elif directive.word == "endif":
+            depth -= 1
+        elif depth == 1 and directive.word in SWITCHING_WORDS:
+            return False
+        elif depth == 1 and _defines(directive, macro):
+            is_defined = True
+        if depth == 0:
+            outside = text[: directives[0].start] + text[directive.end :]
+            return is_defined and directive is directives[-1] and not code_size(outside)
+    return False
+
+
+def guard_macro(text: str, directives: Sequence[RawDirective], place: int) -> str:
+    """Return the macro of the include guard that a directive opens, or "" if it opens none.
+
+    A guard either holds the whole file, or at once defines a macro that is named as guards are.
+    The second kind may have lines outside it, as a library in a single header does.
+    """
+    macro = _macro_tested(directives[place])
+    if not macro:
+        return ""
+    if _NAMED_AS_A_GUARD.match(macro):
+        following = [each for each in directives[place + 1 : place + 4] if each.word != "pragma"]
+        if following and _defines(following[0], macro):
+            return macro
+    is_first = place < 4 and all(each.word == "pragma" for each in directives[:place])
+    return macro if is_first and _guards_whole_file(text, macro) else ""
+
+
+def has_guard(text: str) -> bool:
+    """Tell whether a second `#include` of a header with this text would be skipped."""
+    text = spliced(text)
+    directives = list(raw_directives(text))
+    if any((each.word, each.rest) == ("pragma", "once") for each in directives):
+        return True
+    return any(guard_macro(text, directives, place) for place in range(len(directives)))

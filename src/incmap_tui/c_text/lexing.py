@@ -1,0 +1,142 @@
+"""Telling comments, literals and directives from code, as GCC and Clang do.
+
+No other module has a pattern for a comment or a literal.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from incmap_tui.c_text.lines import with_newlines
+
+_BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
+COMMENT = rf"{_BLOCK_COMMENT}|//[^\n]*+"
+
+# A quote that is never closed, as in `#error Can't`, takes the rest of its line and no more.
+_QUOTED = r""""(?:[^"\\\n]++|\\.?)*+"?|'(?:[^'\\\n]++|\\.?)*+'?"""
+# An R straight after another literal is that literal's suffix.
+_AFTER_R = r""""(?:(?<=[^\w"']R")|(?<=[^\w"'][uUL]R")|(?<=[^\w"']u8R"))"""
+_DELIMITER = r"[^\s()\\]{0,16}"
+_RAW_OPENING = rf"{_AFTER_R}{_DELIMITER}\("
+_RAW_STRING = rf'{_AFTER_R}(?P<delimiter>{_DELIMITER})\((?s:.*?)(?:\)(?P=delimiter)"|\Z)'
+LITERAL = rf"{_RAW_STRING}|{_QUOTED}"
+"""A string or a character, from its first quote. A pattern can hold this only once."""
+
+# The apostrophes of 1'000'000 open no literal. Each look-behind has to have a fixed width.
+_AFTER_DIGITS = "|".join(rf"(?<=\b\d\w{{{count}}}')" for count in range(18))
+_REST_OF_NUMBER = rf"'(?<=\w')(?=\w)(?:{_AFTER_DIGITS})(?:'?\w++)++"
+_NOT_RAW = rf"{_REST_OF_NUMBER}|(?!{_RAW_OPENING})(?:{_QUOTED})"
+
+_BLANKS = rf"(?:[^\S\n]++|{_BLOCK_COMMENT})*+"
+_HASH = r"(?:#|%:)"
+_OPENING = rf"(?:{_HASH}|(?:export[ \t]+)?(?:import|module)\b(?![ \t]*[=(]))"
+# In the name of a header, `//`, `/*`, `'` and `\` are letters like any other.
+_HEADER_NAME = r'<[^>\n]*>|"[^"\n]*"'
+_INCLUDE = rf"{_HASH}{_BLANKS}(?:include\w*|import){_BLANKS}(?:{_HEADER_NAME})"
+# These two stop at a raw string, whose end takes a group that a possessive repeat cannot hold.
+_REST_OF_LINE = rf"""(?:[^\n/"']++|{COMMENT}|{_NOT_RAW}|/)*+"""
+_CODE = rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{_OPENING})|{COMMENT}|{_NOT_RAW}|/)*+"""
+
+_NEXT_DIRECTIVE = re.compile(
+    rf"{_CODE}(?:{_RAW_STRING}|(?P<blanks>\n{_BLANKS})(?P<line>(?:{_INCLUDE})?{_REST_OF_LINE}))"
+)
+_SPLICE = r"\\[ \t]*\n"
+_SPLICED_LINES = re.compile(rf"{_SPLICE}(?:[^\n]*{_SPLICE})*+[^\n]*+")
+_DIRECTIVE = re.compile(rf"{_HASH}\s*(\w*)\s*(.*)", re.S)
+
+# The patterns below are compiled when they are first used, which keeps them out of the launch.
+_RAW_AND_REST_OF_LINE = _RAW_STRING + _REST_OF_LINE
+_COMMENT_OR_LITERAL = rf"(?P<comment>{COMMENT})|<[^\s<>]*>|{_REST_OF_NUMBER}|{LITERAL}"
+_NEXT_NOT_CODE = (
+    rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{_HASH})|{_NOT_RAW}|/(?![/*]))*+"""
+    rf"(?:({COMMENT}|\n(?:{_BLANKS}{_INCLUDE})?{_REST_OF_LINE})|{_RAW_STRING}|\Z)"
+)
+_WHITE_SPACE = b" \t\r\n\f\v"
+
+
+class RawDirective(NamedTuple):
+    """A directive, or a line that imports or declares a module, before its `#if`s are known."""
+
+    line: int  # that of its `#`, from 1
+    span: range  # with the lines that a backslash or a comment joins to it
+    word: str  # such as `include`; "#" for a lone `#`, and "" for a line about a module
+    rest: str  # what follows the word, without comments
+    comments: tuple[str, ...]
+    start: int  # these two are places in the spliced text
+    end: int
+
+
+def _joined(lines: re.Match[str]) -> str:
+    joined, count = re.subn(_SPLICE, "", lines[0])
+    return joined + "\r" * count
+
+
+def spliced(text: str) -> str:
+    """Join each line that ends in a backslash to the next, and put a line feed before the text.
+
+    A carriage return at the end of a joined line stands for each line end that was taken out, so
+    that `count_line_ends` still gives the numbers of the lines.
+    """
+    return "\n" + _SPLICED_LINES.sub(_joined, with_newlines(text))
+
+
+def count_line_ends(text: str, start: int, end: int) -> int:
+    return text.count("\n", start, end) + text.count("\r", start, end)
+
+
+def _split_off_comments(line: str) -> tuple[str, tuple[str, ...]]:
+    comments = []
+
+    def replace(found: re.Match[str]) -> str:
+        if not found["comment"]:
+            return found[0]
+        comments.append(found[0].replace("\r", ""))
+        return " "
+
+    return re.sub(_COMMENT_OR_LITERAL, replace, line), tuple(comments)
+
+
+def _past_raw_strings(text: str, position: int) -> int:
+    """Return the end of a directive that has been read as far as `position`."""
+    while text.startswith('"', position):
+        found = re.compile(_RAW_AND_REST_OF_LINE).match(text, position)
+        assert found, "a line is left unfinished only at a raw string"
+        position = found.end()
+    return position
+
+
+def raw_directives(text: str, last: int | None = None) -> Iterator[RawDirective]:
+    """Find the directives of a spliced text. The search may end once it is past `last`."""
+    position = counted_to = number = 0
+    last = len(text) if last is None else last
+    while position <= last and (found := _NEXT_DIRECTIVE.match(text, position)):
+        start, position = found.start("line"), found.end()
+        if start < 0:  # a raw string in code was passed over
+            continue
+        position = _past_raw_strings(text, position)
+        first = line = number + count_line_ends(text, counted_to, start)
+        opening = found.start("blanks") + 1
+        if opening < start:  # a comment before the `#` may have several lines
+            first -= count_line_ends(text, opening, start)
+        code = text[start:position]
+        number, counted_to = line, position
+        if "\n" in code or "\r" in code:
+            number += count_line_ends(text, start, position)
+        comments: tuple[str, ...] = ()
+        if "//" in code or "/*" in code:
+            code, comments = _split_off_comments(code)
+        word, rest = "", code.strip()
+        if directive := _DIRECTIVE.match(rest):
+            word, rest = directive[1] or "#", directive[2]
+        yield RawDirective(line, range(first, number + 1), word, rest, comments, opening, position)
+
+
+def _size_without_spaces(text: str) -> int:
+    return len(text.encode(errors="replace").translate(None, _WHITE_SPACE))
+
+
+def code_size(text: str) -> int:
+    """Count the bytes that a compiler parses: all but comments, directives and white space."""
+    text = spliced(text)
+    not_code = "".join([part for part, _ in re.findall(_NEXT_NOT_CODE, text)])
+    return _size_without_spaces(text) - _size_without_spaces(not_code)
