@@ -8,7 +8,6 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.settings import Settings
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -38,8 +37,10 @@ def load_graph(
     among others that can, gives a `UserWarning`.
     """
     from incmap_tui.export.graphs import node_link, to_networkx
+    from incmap_tui.model.settings import Settings
+    from incmap_tui.project_settings import project_file_for
     from incmap_tui.queries.scope import Scope
-    from incmap_tui.sources.finding import choose_paths, project_file_for
+    from incmap_tui.sources.finding import choose_paths
     from incmap_tui.sources.load_all import load_all
 
     settings = Settings(

@@ -45,6 +45,7 @@ class Context:
         self.project_file = ProjectFile()
         self.progress = ProgressLine()
         self.had_unreadable_input = False
+        self._paths: list[str] | None = None
         self._prefix = ""
         self._has_printed = False
         self._ascii = args.ascii or not locale_is_utf8()
@@ -96,14 +97,16 @@ class Context:
     def scope_of(self, project: Project) -> Scope:
         return Scope(project, self.settings, self.progress)
 
-    @cached_property
-    def paths(self) -> list[str]:
-        """Of the project that `--docs`, `--scan` and `--build` name."""
-        return self.choose([*self.args.docs, *([demo_folder()] if self.args.demo else [])])
+    def choose_named_inputs(self) -> list[str]:
+        """Does `choose`, once, for the project that `--docs`, `--scan` and `--build` name."""
+        if self._paths is None:
+            demo = [demo_folder()] if self.args.demo else []
+            self._paths = self.choose([*self.args.docs, *demo])
+        return self._paths
 
     @cached_property
     def scope(self) -> Scope:
-        scope = self.scope_of(self.load(self.paths))
+        scope = self.scope_of(self.load(self.choose_named_inputs()))
         # Text leaves out the build machine's folder; what remains is still a valid FILE.
         whole = scope.project.graph
         prefix = usual_folder([whole.ids[node] for node in whole.files()])
@@ -134,8 +137,8 @@ class Context:
         return edge
 
     def warn_of_few_roots(self) -> None:
-        if caveat := self.scope.ask(find_roots).caveat:
-            self.warn(f"{caveat} --roots '*' counts every file.")
+        if caveat := self.scope.ask(find_roots).caveat_with_flag:
+            self.warn(caveat)
 
     @property
     def build_hint(self) -> list[str]:

@@ -11,7 +11,8 @@ from incmap_tui.compiling.database import CMAKE_COMMAND, HOW_TO_MAKE_ONE, find_d
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
-from incmap_tui.sources.finding import choose_paths, project_file_for
+from incmap_tui.project_settings import project_file_for
+from incmap_tui.sources.finding import choose_paths
 from incmap_tui.storage.project_file import ProjectFile
 
 

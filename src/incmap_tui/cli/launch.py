@@ -49,7 +49,7 @@ def build_parser() -> options.Parser:
         help="show the changes since these docs, exported graph or revision",
     )
     parser.add_path("--plan", metavar="FILE", help="keep the what-if plan in this file")
-    options.add_source(parser)
+    options.add_setting(parser, "source")
     options.add_scan_options(parser)
     options.add_build_options(parser)
     options.add_cost_options(parser)

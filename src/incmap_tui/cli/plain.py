@@ -34,8 +34,8 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     yield f"{count_of(summary.files, 'file')}, {at_least}{count_of(summary.includes, 'include')}"
     yield f"Total {summary.weighting.unit.amount(summary.total)}. {summary.weighting.description}"
     yield from filter(None, [str(scope.ask(split_time)), *summary.trust.caveats])
-    if caveat := scope.ask(find_roots).caveat:
-        yield f"{caveat} --roots '*' counts every file."
+    if caveat := scope.ask(find_roots).caveat_with_flag:
+        yield caveat
     yield "\nHeaviest, by share of the total"
     for node, share in summary.heaviest_headers:
         yield f"{share:6.0%} {graph.labels[node]}"

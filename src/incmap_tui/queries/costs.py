@@ -39,6 +39,10 @@ class Roots(NamedTuple):
     def counted(self) -> str:
         return count_roots(len(self.nodes), self.rule)
 
+    @property
+    def caveat_with_flag(self) -> str:
+        return f"{self.caveat} --roots '*' counts every file." if self.caveat else ""
+
 
 class Measured(NamedTuple):
     weights: Sequence[int | None]

@@ -1,13 +1,11 @@
 """What to load, and with which settings, from what the user named and where they are."""
 
-import os
 from collections.abc import Sequence
 
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.doxygen.discovery import demo_folder, find_docs
+from incmap_tui.sources.doxygen.discovery import find_docs
 from incmap_tui.sources.source_folders import has_sources
-from incmap_tui.storage.project_file import ProjectFile, find_project_file
 
 
 def choose_paths(
@@ -26,15 +24,3 @@ def choose_paths(
         if not has_sources("."):
             raise
     return ["."], settings._replace(scan=True)
-
-
-def project_file_for(paths: Sequence[str], settings: Settings) -> ProjectFile:
-    """That of the checkout, the named folder, or the build: the first that has one."""
-    named = [path for path in paths if os.path.isdir(path)]
-    if demo_folder() in paths or not (named or settings.builds or settings.source):
-        return ProjectFile()  # loose maps may be of any project
-    folders = [*filter(None, [settings.source]), *named[:1], *settings.builds[:1]]
-    # Builds are often kept outside the checkout in which the user stands.
-    if settings.builds:
-        folders.append(".")
-    return next(filter(None, map(find_project_file, folders)), ProjectFile())

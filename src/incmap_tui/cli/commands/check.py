@@ -1,24 +1,18 @@
-"""`incmap check`: rules for CI."""
+"""`incmap check` tests a project against the rules in `rules/`, for CI."""
 
-import argparse
-
-from incmap_tui.analysis.checks import Allowance
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
+from incmap_tui.cli.declared_options import add_flags, read_flags
 from incmap_tui.cli.formatting import chain_lines, ids_of
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.options import options_of
+from incmap_tui.model.project import Project
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import SECONDS
-from incmap_tui.queries.checks import Ban, Rules, check_rules
-from incmap_tui.storage.project_file import ALLOWANCE, FILE_NAME
-
-
-def _parse_allowance(text: str) -> Allowance:
-    if not ALLOWANCE.fullmatch(text):
-        raise argparse.ArgumentTypeError(
-            f"expected a number or a percentage such as 5%, not {text!r}"
-        )
-    return Allowance(float(text.removesuffix("%")), percent=text.endswith("%"))
+from incmap_tui.rules.checking import CheckResult, check_rules
+from incmap_tui.rules.registry import RULES
+from incmap_tui.rules.rule import Rule
+from incmap_tui.storage.project_file import FILE_NAME
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -28,23 +22,80 @@ def add_arguments(parser: options.Parser) -> None:
         "--baseline", metavar="OLD", help="docs or exported JSON; fail on cycles that it lacks"
     )
     options.add_since(parser)
-    parser.add_argument(
-        "--max-growth", type=_parse_allowance, metavar="N[%]", help="fail if the total grew by more"
-    )
-    parser.add_argument(
-        "--no-cycles", action="store_true", help="fail on any cycle but a deliberate pair"
-    )
-    parser.add_pairs(
-        "--forbid", ("FROM", "TO"), "fail if a file matching the glob FROM reaches one matching TO"
-    )
-    parser.add_argument(
-        "--direct", action="store_true", help="--forbid counts direct includes only"
-    )
+    for rule_class in RULES:
+        add_flags(parser, options_of(rule_class))
     options.add_cost_options(parser)
 
 
-def _read_rules(context: Context) -> Rules:
-    """From the flags, and from the project's file where they are silent."""
+def _refuse_flags_that_need_a_baseline(context: Context) -> None:
+    for rule_class in RULES:
+        given = read_flags(rule_class, context.args)
+        for field, option in options_of(rule_class):
+            if rule_class.needs_baseline and field in given:
+                raise UserError(f"{option.flag} needs --baseline or --since")
+
+
+def _require_a_rule_without_baseline(rules: tuple[Rule, ...]) -> None:
+    usable = [rule for rule in rules if not rule.needs_baseline]
+    if any(rule.is_on for rule in usable):
+        return
+    flags = ["--baseline", "--since"]
+    for rule in usable:
+        own = [option.flag for _, option in options_of(type(rule)) if option.flag]
+        flags += own[:1]  # a rule's first flag turns it on
+    raise UserError(f"nothing to check: give {', '.join(flags[:-1])} or {flags[-1]}")
+
+
+def _warn_of_keys_that_need_a_baseline(context: Context) -> None:
+    for rule_class in RULES:
+        for _, option in options_of(rule_class):
+            if rule_class.needs_baseline and option.key in context.project_file.values:
+                name = option.key.removeprefix("check.")
+                context.warn(f"{FILE_NAME}: {name} is checked only with --since or --baseline")
+
+
+def _read_rules(context: Context) -> tuple[Rule, ...]:
+    """Sets each rule from its flags, and from the project's file where they are silent."""
+    context.choose_named_inputs()
+    rules = []
+    for rule_class in RULES:
+        from_flags = rule_class(**read_flags(rule_class, context.args))
+        rules.append(from_flags.with_keys_of(context.project_file, context.settings))
+    return tuple(rules)
+
+
+def _load_baseline(context: Context) -> Project:
+    if context.args.since is not None:
+        return context.load_revision(context.choose_named_inputs(), context.args.since)
+    return context.load([context.args.baseline], is_baseline=True)
+
+
+def _print_json(context: Context, result: CheckResult) -> None:
+    records = [
+        {
+            "rule": failure.rule,
+            "message": failure.message,
+            "chain": ids_of(context.graph, failure.chain),
+            "joins_earlier": failure.joins_earlier,
+        }
+        for failure in result.failures
+    ]
+    context.print_json({"ok": not result.failures, "failures": records}, result.trust)
+
+
+def _print_text(context: Context, result: CheckResult) -> None:
+    for failure in result.failures:
+        lines = [f"FAIL: {failure.message}", *chain_lines(context.graph, failure.chain)]
+        if failure.joins_earlier:
+            lines.append("  → and on, as above")
+        context.print_lines(lines)
+    verdict = "All checks passed."
+    if result.failures:
+        verdict = f"{count_of(len(result.failures), 'failure')}."
+    context.print_lines([verdict], result.trust)
+
+
+def run(context: Context) -> int:
     args = context.args
     if args.weight == SECONDS.name:
         raise UserError("seconds are too noisy for a check: use --weight bytes")
@@ -52,52 +103,19 @@ def _read_rules(context: Context) -> Rules:
         if args.baseline:
             raise UserError("give --baseline or --since, not both")
         context.scan_for_revision()
-    has_baseline = bool(args.baseline) or args.since is not None
-    if args.max_growth and not has_baseline:
-        raise UserError("--max-growth needs --baseline or --since")
-    paths, saved = context.paths, context.project_file.values
-    max_growth, no_cycles = args.max_growth, args.no_cycles or saved.get("check.no-cycles", False)
-    bans = tuple(Ban(*globs) for globs in args.forbid or saved.get("check.forbid", ()))
-    if not (has_baseline or bans or no_cycles):
-        raise UserError("nothing to check: give --baseline, --since, --no-cycles or --forbid")
-    if not max_growth and "check.max-growth" in saved:
-        max_growth = _parse_allowance(str(saved["check.max-growth"]))
-        if not has_baseline:
-            context.warn(f"{FILE_NAME}: max-growth is checked only with --since or --baseline")
-    baseline = None
-    if args.since is not None:
-        baseline = context.load_revision(paths, args.since)
-    elif args.baseline:
-        baseline = context.load([args.baseline], is_baseline=True)
-    direct_only = args.direct or saved.get("check.direct", False)
-    return Rules(baseline, max_growth, no_cycles, bans, direct_only)
-
-
-def run(context: Context) -> int:
-    args, rules = context.args, _read_rules(context)
-    graph = context.graph
-    failures, idle_bans, trust, mismatch = context.scope.ask(check_rules, rules)
-    if rules.max_growth:
-        context.warn_of_few_roots()
-    if rules.max_growth and mismatch:
-        context.warn(mismatch)
-    for ban in idle_bans:
-        context.warn(f"--forbid: {ban.to_glob} matches no file")
-    if args.json:
-        records = [
-            {
-                "rule": f.rule,
-                "message": f.message,
-                "chain": ids_of(graph, f.chain),
-                "joins_earlier": f.joins_earlier,
-            }
-            for f in failures
-        ]
-        context.print_json({"ok": not failures, "failures": records}, trust)
+    if args.baseline or args.since is not None:
+        rules = _read_rules(context)
+        baseline = _load_baseline(context)
     else:
-        for failure in failures:
-            lines = [f"FAIL: {failure.message}", *chain_lines(graph, failure.chain)]
-            context.print_lines(lines + ["  → and on, as above"] * failure.joins_earlier)
-        verdict = f"{count_of(len(failures), 'failure')}." if failures else "All checks passed."
-        context.print_lines([verdict], trust)
-    return 1 if failures else 0
+        _refuse_flags_that_need_a_baseline(context)
+        rules, baseline = _read_rules(context), None
+        _require_a_rule_without_baseline(rules)
+        _warn_of_keys_that_need_a_baseline(context)
+    result = context.scope.ask(check_rules, rules, baseline)
+    for warning in result.warnings:
+        context.warn(warning)
+    if args.json:
+        _print_json(context, result)
+    else:
+        _print_text(context, result)
+    return 1 if result.failures else 0

@@ -31,7 +31,7 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_since(parser)
     options.add_json(parser)
     parser.add_argument("--markdown", action="store_true", help="print a pull-request comment")
-    options.add_source(parser)
+    options.add_setting(parser, "source")
     options.add_scan_options(parser)
     options.add_build_options(parser)
     options.add_cost_options(parser)

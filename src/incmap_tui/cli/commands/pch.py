@@ -25,7 +25,7 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_input_options(parser)
     options.add_json(parser)
     parser.add_path("--output", metavar="DIR", help="write the header of every group here")
-    options.add_commits(parser)
+    options.add_setting(parser, "commits")
 
 
 def _spellings(headers: list[PchHeader]) -> list[str]:

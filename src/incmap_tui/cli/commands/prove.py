@@ -43,8 +43,7 @@ def add_arguments(parser: options.Parser) -> None:
     meaning = "let it add includes and forward declarations too"
     parser.add_argument("--moves", action="store_true", help=meaning)
     parser.add_argument("--markdown", action="store_true", help="print its pull request's text")
-    meaning = "neither edit nor remove these files; !GLOB allows it (repeatable)"
-    parser.add_argument("--never", metavar="GLOB", action="append", default=[], help=meaning)
+    options.add_patch_options(parser)
     options.add_cost_options(parser)
 
 

@@ -16,7 +16,7 @@ def add_arguments(parser: options.Parser) -> None:
     parser.add_argument(
         "--roots-only", action="store_true", help="print just the roots, one a line"
     )
-    options.add_roots(parser)
+    options.add_setting(parser, "roots")
 
 
 def _rebuilds_line(impact: Impact, limit: int | None) -> str:

@@ -17,14 +17,10 @@ from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.units import SECONDS
+from incmap_tui.project_settings import project_file_for
 from incmap_tui.queries.costs import units_of
 from incmap_tui.queries.pch import advise_pch
-from incmap_tui.sources.finding import project_file_for
 
-_OF_ONE_PROJECT = (
-    "roots", "exclude", "source", "builds", "weight", "scan", "include_folders", "macros",
-    "hide_conditional", "commits", "never",
-)  # fmt: skip
 _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
 
@@ -51,8 +47,7 @@ def toggle_branches(explorer: Explorer) -> None:
 
 def open_another(explorer: Explorer) -> Prompt:
     def load(text: str) -> None:
-        defaults = {name: Settings._field_defaults[name] for name in _OF_ONE_PROJECT}
-        paths, settings = [existing_path(text)], explorer.settings._replace(**defaults)
+        paths, settings = [existing_path(text)], explorer.settings.for_another_project()
         settings = project_file_for(paths, settings).apply(settings)
         explorer.loader.start(paths, settings, is_another_project=True)
 

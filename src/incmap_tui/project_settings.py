@@ -1,0 +1,32 @@
+"""Finding the `.incmap.toml` that holds for some inputs, and reading it with every known key."""
+
+import os
+from collections.abc import Sequence
+
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.storage.project_file import ProjectFile, find_project_folder, read_project_file
+
+
+def project_file_for(paths: Sequence[str], settings: Settings) -> ProjectFile:
+    """Reads the file of the checkout, the named folder or the build: the first that has one."""
+    for start in _places_to_look(paths, settings):
+        if folder := find_project_folder(start):
+            # The rules import the queries, which a launch without this file need not wait for.
+            from incmap_tui.rules.registry import RULES
+
+            return read_project_file(folder, start, [Settings, *RULES])
+    return ProjectFile()
+
+
+def _places_to_look(paths: Sequence[str], settings: Settings) -> list[str]:
+    if demo_folder() in paths:
+        return []
+    places = [settings.source] if settings.source else []
+    # Only a folder counts, because loose maps may be of any project.
+    named_folders = [path for path in paths if os.path.isdir(path)]
+    places += named_folders[:1]
+    if settings.builds:
+        # Builds are often kept outside the checkout in which the user stands.
+        places += [settings.builds[0], "."]
+    return places
