@@ -54,7 +54,7 @@ def test_every_screen_opens(small, size):
         "t": "Heaviest files",
         "c": "hub.h → <list>",
         "n": "No file gets one of its includes",
-        "S": "entries preprocessed",
+        "!": "entries preprocessed",
     }.items():
         assert title in user.press(key).screen
 

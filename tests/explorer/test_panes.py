@@ -232,7 +232,6 @@ def test_incomplete_data_is_one_badge_that_explains_itself(maps):
         assert user.press(keys).screen.count("incomplete") == 1
         assert "path not known" not in user.screen
     assert "9+ means at least 9" in user.press("!").screen
-    assert user.screen == user.press("t S").screen
     assert "incomplete" not in User(DEMO).screen
 
 

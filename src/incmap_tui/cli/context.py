@@ -92,7 +92,7 @@ class Context:
         for note in warnings[:_WARNINGS_SHOWN]:
             self.warn(clean(f"{when}{note}"))
         if len(warnings) > _WARNINGS_SHOWN:
-            self.warn(f"{len(warnings) - _WARNINGS_SHOWN:,} more; press S in incmap-tui to see all")
+            self.warn(f"{len(warnings) - _WARNINGS_SHOWN:,} more; press ! in incmap-tui to see all")
 
     def scope_of(self, project: Project) -> Scope:
         return Scope(project, self.settings, self.progress)

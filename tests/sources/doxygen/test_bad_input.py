@@ -46,7 +46,7 @@ def test_bad_files_in_a_folder_are_skipped_and_listed(tmp_path):
     (tmp_path / "loop").symlink_to(tmp_path)
     (tmp_path / "self.map").symlink_to(tmp_path / "self.map")
     (tmp_path / "gone_8h.html").symlink_to(tmp_path / "nothing")
-    user = User(tmp_path).press("S")
+    user = User(tmp_path).press("!")
     assert id_edges(user.explorer.workspace.graph) == id_edges(load(DEMO).graph)
     for cause in (
         *BAD_FILES,

@@ -93,7 +93,7 @@ def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
 
 @dataclass(frozen=True)
 class LoadReportScreen(Screen):
-    key = Key("sources", "! S", "what was read", "What was read, and what the data lacks")
+    key = Key("sources", "!", "what was read", "What was read, and what the data lacks")
     is_tab = True
     footer = ("back", "filter")
     panes = (Pane.MAIN,)
