@@ -163,7 +163,7 @@ def find_directives(text: str, *, imports: bool = False) -> list[Directive]:
     return found
 
 
-def _in_every_branch(directives: Sequence[Directive]) -> set[str]:
+def in_every_branch(directives: Sequence[Directive]) -> set[str]:
     """Return the spellings that stand under an `#if`, but on every side of it."""
     ways: dict[str, list[Choices]] = defaultdict(list)
     for directive in directives:
@@ -182,7 +182,7 @@ def listed_directives(lines: Sequence[SourceLine], *, imports: bool = False) -> 
     An include that every branch has is given as one under no branch.
     """
     directives = find_directives(_text_of(lines), imports=imports)
-    unconditional = _in_every_branch(directives)
+    unconditional = in_every_branch(directives)
     listed = []
     for directive in directives:
         shown = lines[directive.line - 1]

@@ -16,6 +16,8 @@ _DIRECTIVES_WITH_CODE = ("define", "if", "ifdef", "ifndef", "elif", "elifdef", "
 
 
 class Access(Enum):
+    """What stands before a name."""
+
     PLAIN = auto()
     STD = auto()  # after `std::`
     SCOPED = auto()  # after another `::`
@@ -24,6 +26,8 @@ class Access(Enum):
 
 
 class Usage(Enum):
+    """What the code does with a name."""
+
     CALL = auto()
     POINTER = auto()  # or reference, or friend: a declaration of the class will do
     BY_VALUE = auto()  # in a signature or a `unique_ptr`: it may do, but not for a caller
@@ -32,11 +36,13 @@ class Usage(Enum):
 
 
 class Mention(NamedTuple):
+    """One way in which a file uses a name, however often it does so."""
+
     name: str
     access: Access
     usage: Usage
     conditions: Conditions
-    # A compiler may not have judged it, as in a branch, a directive or a macro's call.
+    # A file can compile though this use is wrong, as under an `#if` or in a macro's arguments.
     is_hidden: bool
     is_declarator: bool = False  # a type stands before it
 
@@ -45,13 +51,15 @@ class Mention(NamedTuple):
         return self.access in (Access.DOT, Access.ARROW)
 
     def __str__(self) -> str:
-        return "std::" * (self.access == Access.STD) + self.name
+        return f"std::{self.name}" if self.access == Access.STD else self.name
 
 
 class Mentions(NamedTuple):
+    """All that one file mentions."""
+
     lines: dict[Mention, int]  # of the first of each
     variables: set[str]  # names in lower case that it gives to its own variables
-    rooted: set[str]  # those that it writes as `::name`, past any member of its own
+    written_as_global: set[str]  # those that it writes as `::name`, past any member of its own
     typed: TypedNames
 
 
@@ -68,7 +76,7 @@ def _access(tokens: list[str], place: int) -> Access:
 
 
 def _name_at(tokens: list[str], place: int, depth: int) -> str:
-    """Some needs of a header are not spelled as a name."""
+    """Return the name that a token uses, or "". A `for` over a list uses one without saying so."""
     token = tokens[place]
     if token.isidentifier():
         is_placed = token == "new" and tokens[place + 1] == "(" and tokens[place - 1] != "operator"
@@ -79,7 +87,7 @@ def _name_at(tokens: list[str], place: int, depth: int) -> str:
 
 
 def _usage(tokens: list[str], place: int) -> Usage:
-    after = tokens[place + 1 + (tokens[place + 1] == "const")]
+    after = tokens[place + 2] if tokens[place + 1] == "const" else tokens[place + 1]
     is_declaration = after == ";" and tokens[place - 1] in CLASS_KEYS
     is_shared = after == ">" and tokens[place - 2] in ("shared_ptr", "weak_ptr")
     if after in ("*", "&", "&&") or is_declaration or is_shared:
@@ -93,7 +101,7 @@ def _usage(tokens: list[str], place: int) -> Usage:
 
 
 def _compiles_if_incomplete(tokens: list[str], place: int) -> bool:
-    """Deleting or casting a pointer then does something else."""
+    """Tell whether a pointer is deleted or cast here, which compiles even without its class."""
     if tokens[place - 1] == ")" and tokens[place - 2] == "*":
         return tokens[place - 3][:1].isupper()
     while tokens[place - 1] in (".", "->", "]", "[") or is_name(tokens[place - 1]):
@@ -102,7 +110,7 @@ def _compiles_if_incomplete(tokens: list[str], place: int) -> bool:
 
 
 def _names_variable(tokens: list[str], place: int) -> bool:
-    before = tokens[place - 1 - (tokens[place - 1] in ("*", "&"))]
+    before = tokens[place - 2] if tokens[place - 1] in ("*", "&") else tokens[place - 1]
     follows_type = before in _TYPE_WORDS or (before.isidentifier() and before not in KEYWORDS)
     return (
         follows_type and tokens[place + 1] in ("=", ";", ",", ")", "[") and tokens[place].islower()
@@ -112,7 +120,7 @@ def _names_variable(tokens: list[str], place: int) -> bool:
 def _mentions(
     stretch: Stretch, found: Mentions, macros: Collection[str]
 ) -> Iterator[tuple[Mention, int]]:
-    is_defining = stretch.word == "define"
+    is_defining, conditions = stretch.word == "define", stretch.conditions
     tokens, depth = [*stretch.tokens, "", "", "", ""], 0  # the blanks serve at both ends
     macro_depth = None  # where the call of a macro began, which may drop its arguments
     for place, token in enumerate(stretch.tokens):
@@ -128,18 +136,18 @@ def _mentions(
             if _names_variable(tokens, place):
                 found.variables.add(token)
             if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
-                found.rooted.add(token)
-            is_hidden = bool(stretch.word or stretch.conditions) or macro_depth is not None
+                found.written_as_global.add(token)
+            is_hidden = bool(stretch.word or conditions) or macro_depth is not None
             is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
             usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
             access = Access.STD if token == ":" else _access(tokens, place)
             is_declarator = found.typed.note(tokens, place)
-            mention = Mention(name, access, usage, stretch.conditions, is_hidden, is_declarator)
+            mention = Mention(name, access, usage, conditions, is_hidden, is_declarator)
             yield mention, stretch.lines[place]
 
 
 def mentions_in(stretches: Iterable[Stretch], macros: Collection[str]) -> Mentions:
-    """`macros` are those that are not in capitals."""
+    """Read a file's mentions. `macros` names the project's macros that are not in capitals."""
     found = Mentions({}, set(), set(), TypedNames())
     for stretch in stretches:
         if not stretch.word or stretch.word in _DIRECTIVES_WITH_CODE:

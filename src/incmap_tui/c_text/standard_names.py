@@ -1,65 +1,61 @@
-"""Which standard header owns which name, from the table beside this file."""
+"""Which header of C, C++ or POSIX owns which name, from the table beside this file."""
 
 import os
 import re
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
+from incmap_tui.c_text.standard_headers import ISO_HEADERS
+from incmap_tui.model.reachable import reachable
+
 _TABLE = os.path.join(os.path.dirname(__file__), "standard_names.txt")
-_ROW = re.compile(r"^([\w.]+)(::|:|>) (.*(?:\n .*)*)", re.M)
+_ROW = r"(?m)^([\w./,]+)(::|:|>|\+) (.*(?:\n .*)*)"
 
 IN_EVERY_HEADER = frozenset(["size_t", "NULL", "ptrdiff_t"])
-# Each library's containers and strings need these, so they come with any of them.
-_IN_EVERY_CONTAINER = """
-advance allocator begin conditional copy decay declval distance enable_if end equal equal_to
-false_type fill fill_n forward get hash initializer_list integral_constant is_same iterator_traits
-less make_pair max min move next pair prev remove_cv remove_reference reverse_iterator size swap
-true_type
-"""
-IN_EVERY_CONTAINER = frozenset(_IN_EVERY_CONTAINER.split())
-CONTAINERS = frozenset(
-    ["deque", "list", "map", "memory", "set", "string", "unordered_map", "unordered_set", "vector"]
-)
 FOUND_BY_ARGUMENTS = ("algorithm", "numeric")  # people call their functions with no `std::`
 
 
 class StandardHeader(NamedTuple):
+    """What the table says of one header."""
+
     in_std: frozenset[str] = frozenset()
     global_names: frozenset[str] = frozenset()
     brings: frozenset[str] = frozenset()  # other headers, directly or not
+    also_gives: frozenset[str] = frozenset()  # names that it does not own
 
 
 def cxx_form(name: str) -> str:
-    """`cstdio` for `stdio.h`; any other as it is."""
-    is_of_c = name.endswith(".h") and name in standard_headers() and name != "complex.h"
-    return "c" + name[:-2] if is_of_c else name
+    """Turn `stdio.h` into `cstdio`. The name of a header that has no such form stays as it is."""
+    has_form = name.endswith(".h") and f"c{name[:-2]}" in ISO_HEADERS and name != "complex.h"
+    return f"c{name[:-2]}" if has_form else name
 
 
 def c_form(name: str) -> str:
+    """Turn `cstdio` into `stdio.h`. The name of a header that has no such form stays as it is."""
     other = name[1:] + ".h"
     return other if cxx_form(other) == name else name
 
 
 @cache
 def standard_headers() -> dict[str, StandardHeader]:
+    """Read the table. Its keys are names such as `vector`, `stdio.h` and `cstdio`."""
+    rows: dict[str, dict[str, frozenset[str]]] = defaultdict(lambda: defaultdict(frozenset))
     with open(_TABLE, encoding="ascii") as file:
-        rows = {
-            (name, sign): frozenset(rest.split()) for name, sign, rest in _ROW.findall(file.read())
-        }
-
-    def row(name: str, sign: str) -> frozenset[str]:
-        return rows.get((name, sign), frozenset())
-
-    def brought(name: str) -> frozenset[str]:
-        return row(name, ">").union(*map(brought, row(name, ">")))
-
-    names = [name for name, sign in rows if sign == ":"]
-    table = {n: StandardHeader(row(n, ":"), row(n, "::"), brought(n)) for n in names}
-    for name in (name for name in names if name.endswith(".h")):
-        own, in_cxx = row(name, ":"), "c" + name[:-2]
-        global_names = own | row(name, "::")
-        table[name] = StandardHeader(frozenset(), global_names, brought(name))
-        if name != "complex.h":
-            others = frozenset("c" + other[:-2] for other in brought(name))
-            table[in_cxx] = StandardHeader(own | row(in_cxx, ":"), global_names, others)
+        for names, sign, words in re.findall(_ROW, file.read()):
+            for name in names.split(","):
+                rows[name][sign] |= frozenset(words.split())
+    table: dict[str, StandardHeader] = {}
+    # C's come last, as each also makes the entry of its C++ form.
+    for name in sorted(rows, key=lambda name: name.endswith(".h")):
+        row = rows[name]
+        brings = frozenset(reachable(row[">"], lambda other: rows[other][">"]))
+        if not name.endswith(".h"):
+            table[name] = StandardHeader(row[":"], row["::"], brings, row["+"])
+            continue
+        global_names = row[":"] | row["::"]
+        table[name] = StandardHeader(frozenset(), global_names, brings, row["+"])
+        if (in_cxx := cxx_form(name)) != name:
+            in_std = row[":"] | rows[in_cxx][":"]
+            table[in_cxx] = StandardHeader(in_std, global_names, frozenset(map(cxx_form, brings)))
     return table

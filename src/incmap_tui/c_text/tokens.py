@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from incmap_tui.c_text.branches import BRANCHING_WORDS, conditions_of
+from incmap_tui.c_text.branches import BRANCHING_WORDS, Branch, conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import directives_in_spliced
 from incmap_tui.c_text.lexing import COMMENT, LITERAL, count_line_ends, spliced
@@ -37,14 +37,18 @@ class Stretch(NamedTuple):
     word: str  # the directive's; "" for code
     tokens: list[str]
     lines: list[int]  # of each token
-    conditions: Conditions
+    branch: Branch | None
+
+    @property
+    def conditions(self) -> Conditions:
+        return conditions_of(self.branch)
 
 
 def is_name(token: str) -> bool:
     return token.isidentifier() and token not in KEYWORDS
 
 
-def _stretch(word: str, text: str, line: int, conditions: Conditions) -> Stretch:
+def _stretch(word: str, text: str, line: int, branch: Branch | None) -> Stretch:
     tokens, lines = [], []
     text = " " + text  # the pattern of a raw string looks at what stands before it
     for found in _TOKEN.finditer(text):
@@ -59,30 +63,27 @@ def _stretch(word: str, text: str, line: int, conditions: Conditions) -> Stretch
         else:
             tokens.append(token)
             lines.append(line)
-    return Stretch(word, tokens, lines, conditions)
+    return Stretch(word, tokens, lines, branch)
 
 
 def stretches_of(text: str) -> Iterator[Stretch]:
     """Cut a text into its directives and the code between them, without what `#if 0` hides."""
     text = spliced(text)
     position = line = 0
-    conditions: Conditions = ()
-    is_dead = False
+    branch, is_dead = None, False
     for directive in directives_in_spliced(text):
         if not is_dead:
-            yield _stretch("", text[position : directive.start], line, conditions)
+            yield _stretch("", text[position : directive.start], line, branch)
         position, line = directive.end, directive.span.stop - 1
-        before, conditions = conditions, conditions_of(directive.branch)
-        is_dead = directive.is_dead
+        branch, is_dead = directive.branch, directive.is_dead
         if directive.word in BRANCHING_WORDS:
             # The test of an `#if` or `#elif` is made in the branch round it.
-            if not directive.word.startswith("if") and directive.branch:
-                before = conditions_of(directive.branch.outer)
-            yield _stretch(directive.word, directive.rest, directive.span.start, before)
+            outer = branch.outer if branch else None
+            yield _stretch(directive.word, directive.rest, directive.span.start, outer)
         elif not is_dead:
-            yield _stretch(directive.word, directive.rest, directive.span.start, conditions)
+            yield _stretch(directive.word, directive.rest, directive.span.start, branch)
     if not is_dead:
-        yield _stretch("", text[position:], line, conditions)
+        yield _stretch("", text[position:], line, branch)
 
 
 def identifiers_in(text: str) -> set[str]:

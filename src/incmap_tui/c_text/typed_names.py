@@ -9,8 +9,8 @@ _ENDS = (";", "{", "}", "")
 _AFTER_A_DECLARATOR = ("(", ")", "[", "=", ",", ":", ";", "{")
 
 
-def _enclosing(tokens: list[str], place: int, opening: str, closing: str) -> int | None:
-    """The place of the bracket that is open there, within the statement."""
+def _open_bracket(tokens: list[str], place: int, opening: str, closing: str) -> int | None:
+    """Find the bracket that is still open at this place, within the same statement."""
     depth = 1
     while depth and tokens[place - 1] not in _ENDS:
         place -= 1
@@ -19,20 +19,27 @@ def _enclosing(tokens: list[str], place: int, opening: str, closing: str) -> int
 
 
 def _type_before(tokens: list[str], place: int) -> list[str]:
-    """Its tokens, with a template's arguments."""
+    """Return the tokens of the type that stands before a name, with a template's arguments."""
     while tokens[place - 1] == "::" and is_name(tokens[place - 2]):
         place -= 2
     while tokens[place - 1] in _DECORATIONS:
         place -= 1
     last = tokens[place - 1]
     if last == ">":
-        start = _enclosing(tokens, place - 1, "<", ">")
+        start = _open_bracket(tokens, place - 1, "<", ">")
         return tokens[start - 1 : place] if start else []
     return [last] if is_name(last) or last in ("auto", "using") else []
 
 
+def _rest_of_statement(tokens: list[str], place: int) -> list[str]:
+    end = place
+    while tokens[end] not in _ENDS:
+        end += 1
+    return tokens[place + 1 : end]
+
+
 class TypedNames:
-    """Both maps are by the name of the type."""
+    """For each type that a file names, the other names that lead to an object of it."""
 
     def __init__(self) -> None:
         # Variables, aliases and functions that are of the type, point to it or return it.
@@ -41,24 +48,29 @@ class TypedNames:
         self.makers: dict[str, set[str]] = defaultdict(set)
         self._class = ""  # the last to be defined
 
+    def _note_parameter(self, tokens: list[str], place: int) -> None:
+        name, after = tokens[place], tokens[place + 1]
+        is_unnamed = after in (",", ")") and name[0].isupper()
+        if is_unnamed or after in ("&", "&&") or after.isidentifier():
+            start = _open_bracket(tokens, place, "(", ")")
+            if start and is_name(tokens[start - 1]):
+                self.makers[name].add(tokens[start - 1])
+
     def note(self, tokens: list[str], place: int) -> bool:
-        """Returns whether the name there is being declared. Blanks end the tokens."""
+        """Take in the name at this place, and tell whether it is being declared there.
+
+        The tokens must end in a few empty strings, so that no look to either side can fail.
+        """
         name, after = tokens[place], tokens[place + 1]
         if tokens[place - 1] in CLASS_KEYS and after in ("{", ":", "final"):
             self._class = name
-        is_unnamed = after in (",", ")") and name[0].isupper()
-        if is_unnamed or after in ("&", "&&") or after.isidentifier():
-            start = _enclosing(tokens, place, "(", ")")
-            if start and is_name(tokens[start - 1]):
-                self.makers[name].add(tokens[start - 1])
+        self._note_parameter(tokens, place)
         if after not in _AFTER_A_DECLARATOR and not after.isupper():
             return False
         words = _type_before(tokens, place)
         is_owned = "<" in words and "*" not in words and after != "("
         if words in (["auto"], ["using"]):
-            words = tokens[
-                place + 1 : next(n for n in range(place, len(tokens)) if tokens[n] in _ENDS)
-            ]
+            words = _rest_of_statement(tokens, place)
         for word in filter(is_name, words):
             self.holders[word].add(name)
             if is_owned and words[0] not in ("shared_ptr", "weak_ptr"):

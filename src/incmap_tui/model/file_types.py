@@ -25,6 +25,10 @@ _ACCESSORY_FOLDERS = ("doc", "docs", "tools", "extras")
 _VENDOR_FOLDER = re.compile(
     r"_?(?:(?:third|3rd)[-_]?party|vendor(?:ed)?|externals?|extern|deps|bundled|subprojects)", re.I
 )
+_CONFIGURATION = re.compile(
+    r"(?i:(?:.*[-_.])?(?:config|configuration|cfg|conf|autoconf|features)|stdafx|pch)\.h\w*"
+    r"|.*[a-z]Config\.h\w*"
+)
 
 
 def is_source(name: str) -> bool:
@@ -37,6 +41,11 @@ def is_header(name: str) -> bool:
 
 def is_c_family(name: str) -> bool:
     return name.lower().endswith(C_FAMILY_SUFFIXES)
+
+
+def is_configuration_header(path: str) -> bool:
+    """Tell by its name whether a header holds a build's settings, as `config.h` does."""
+    return _CONFIGURATION.fullmatch(path.rpartition("/")[2]) is not None
 
 
 def is_vendor_folder(name: str) -> bool:

@@ -33,7 +33,7 @@ class ProjectHeaders:
 
     def __init__(self, builds: Builds) -> None:
         self._builds, self._top = builds, enclosing_repository(builds.first.layout.top)
-        self._off_limits = OffLimits(builds)
+        self._off_limits = OffLimits(BuiltProject(builds))
         self._history: GitHistory | None = None
         with suppress(UserError):
             if self._top:

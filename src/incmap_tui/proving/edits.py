@@ -10,7 +10,7 @@ from incmap_tui.c_text.directives import Directive, Form, all_directives, find_d
 
 
 class Edit(NamedTuple):
-    """Lines are numbered as in the unedited file, so any edits can be joined."""
+    """A change at one line. It is numbered as in the unedited file, so any edits can be joined."""
 
     path: str
     line: int
@@ -23,6 +23,8 @@ UNEDITED = Edits()
 
 
 class Cut(NamedTuple):
+    """An include to take out of a file."""
+
     includer: str
     target: str
     spelling: str  # with its quotes or brackets, and any macro expanded
@@ -30,7 +32,7 @@ class Cut(NamedTuple):
 
     @property
     def edits(self) -> Edits:
-        """A comment that goes on past the include's line stays."""
+        """Remove its lines, but keep a comment that goes on past one of them."""
         edits = []
         for directive in self.directives:
             kept = "".join(f"{comment}\n" for comment in directive.comments if "\n" in comment)
@@ -47,14 +49,14 @@ def within(edits: Edits, paths: Collection[str]) -> Edits:
 
 
 def joined(all_edits: Iterable[Edits]) -> Edits:
-    """Where two add the same text to a file, the one that stands higher serves both."""
+    """Join edits. Where two add the same text to a file, the one that stands higher is kept."""
     edits = sorted(UNEDITED.union(*all_edits), reverse=True)
     additions = {(edit.path, edit.added): edit for edit in edits if not edit.removed}
     return Edits([*additions.values(), *(edit for edit in edits if edit.removed)])
 
 
 def unedited_line(edits: Edits, line: int) -> int:
-    """The number that a line of one edited file had before."""
+    """Return the number that a line had before these edits, which are all to its file."""
     for edit in sorted(edits):
         added = edit.added.count("\n")
         if line < edit.line + added:
@@ -64,40 +66,49 @@ def unedited_line(edits: Edits, line: int) -> int:
 
 
 class FileText:
-    """Lines are numbered from 1, as a compiler does it."""
+    """A file's bytes and its includes. Lines are numbered from 1, as a compiler does it."""
 
     def __init__(self, data: bytes) -> None:
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
         self._lines = data.removeprefix(self._mark).splitlines(keepends=True)
-        self.text = os.fsdecode(b"".join(self._lines))
+        self.is_editable = not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        self.text = os.fsdecode(b"".join(self._lines)) if self.is_editable else to_text(data)
         self.directives = find_directives(self.text)
 
     def directives_including(self, reported: int, spelling: str) -> list[Directive]:
-        """`#line` falsifies what the compiler reports, so the text has the last word."""
+        """Find the directives behind an include that a compiler reported at some line.
+
+        A `#line` makes the reported number wrong, so the spelling has the last word.
+        """
         wanted = spelling[1:-1], spelling.startswith('"')
         spelled = [found for found in self.directives if (found.spelling, found.quoted) == wanted]
         by_macro = [found for found in self.directives if found.form == Form.MACRO]
         return [found for found in spelled + by_macro if reported in found.span] or spelled
 
     def _line_end(self, line: int) -> bytes:
-        """That of the line, or else of the nearest before it."""
+        """Return how a line ends, or else how the nearest line before it ends."""
         for text in reversed(self._lines[:line]):
             if ending := text[len(text.rstrip(b"\r\n")) :]:
                 return ending
         return b"\n"
 
     def _ends_of_branches(self, edits: Edits) -> Iterator[int]:
-        """After an addition under an `#if`. If that is not taken, its own `#line` is skipped."""
+        """Yield the last lines of the `#else`s and `#endif`s that need a `#line` after them.
+
+        The `#line` that follows an addition is skipped if its branch is not taken.
+        """
         added = [edit.line for edit in edits if edit.added]
+        if not added:
+            return
         is_shifted = False
-        for above, below in pairwise(all_directives(self.text) if added else ()):
+        for above, below in pairwise(all_directives(self.text)):
             if above.branch:
                 is_shifted |= any(above.span.start <= line <= below.span.start for line in added)
                 if is_shifted and below.word.startswith(("el", "endif")):
                     yield below.span.stop - 1
 
     def edited(self, edits: Edits, *, keep_numbers: bool) -> bytes:
-        """`keep_numbers` is for comparing objects, which may hold `__LINE__`."""
+        """Apply the edits. With `keep_numbers`, each line keeps the `__LINE__` that it had."""
         lines = [*self._lines, b""]
         for edit in edits:
             for number in range(edit.line, edit.line + edit.removed):
@@ -109,7 +120,7 @@ class FileText:
                 lines[place - 1] += end
             added = edit.added + f"#line {edit.line}\n" if keep_numbers else edit.added
             lines[place] = os.fsencode(added).replace(b"\n", end) + lines[place]
-        for number in self._ends_of_branches(edits) if keep_numbers else ():
-            if lines[number - 1].endswith((b"\n", b"\r")):
+        for number in self._ends_of_branches(edits):
+            if keep_numbers and lines[number - 1].endswith((b"\n", b"\r")):
                 lines[number - 1] += b"#line %d" % (number + 1) + self._line_end(number)
         return self._mark + b"".join(lines)

@@ -1,1 +1,1 @@
-"""What makes a patch fit to merge. It is all read from the text, and no compiler runs."""
+"""Judging from the text whether a cut is fit to merge, and what else it takes. Nothing is run."""

@@ -1,6 +1,7 @@
-"""Names that show a need of a header, though it does not declare them.
+"""The names that show that code needs a header, though the header does not declare them.
 
-`delete make()` needs the class that `make` returns, and `a == b` the header with the operator.
+Code can need a class without naming it: `delete make()` needs the definition of what `make`
+returns. Likewise `a == b` needs the header that has the operator.
 """
 
 from collections import defaultdict
@@ -16,6 +17,8 @@ _ANYWHERE = ""
 
 
 class Clue(NamedTuple):
+    """A reason to think that a name leads to a header which a cut takes away."""
+
     node: str  # which the cut takes away
     header: str  # that one, or a standard header that it brings
     declared_in: str = _ANYWHERE
@@ -25,7 +28,7 @@ class Clues:
     def __init__(
         self, owners: Owners, edited: EditedGraph, lost: Collection[str], paths: Collection[str]
     ) -> None:
-        """`paths` are all the files that may be read with the lost ones."""
+        """Gather the clues to the lost nodes from `paths`, the files that may be read with them."""
         self._owners, self._edited = owners, edited
         self._by_name: dict[str, set[Clue]] = defaultdict(set)
         self._own = [node for node in lost if not is_external(node)]
@@ -34,8 +37,9 @@ class Clues:
         types: dict[str, set[Clue]] = defaultdict(set)
         for node in lost:
             for header in owners.with_brought(node):
-                for name in owners.standard(header).in_std & owners.standard(IOSFWD).in_std:
-                    types[name].update([Clue(node, header)] if header != IOSFWD else [])
+                for name in table_entry(header).in_std & table_entry(IOSFWD).in_std:
+                    if header != IOSFWD:
+                        types[name].add(Clue(node, header))
         for node in self._own:
             for name in owners.declared(node).names:
                 self._declarers[name].append(node)
@@ -45,10 +49,11 @@ class Clues:
                 types[name].add(Clue(node, node))
                 self._by_name[name].add(Clue(node, node))
         for _ in range(_LONGEST_CHAIN):
-            types = self._follow(types, paths if types else ())
+            if types:
+                types = self._follow(types, paths)
 
     def _follow(self, types: dict[str, set[Clue]], paths: Collection[str]) -> dict[str, set[Clue]]:
-        """Returns the names that hold one of the types."""
+        """Note the names that lead to one of the types, and return those that hold one."""
         holders: dict[str, set[Clue]] = defaultdict(set)
         for path in paths:
             typed, read = self._owners.uses_of(path).typed, self._edited.surely_read(path)
@@ -60,7 +65,9 @@ class Clues:
                         if not read & self._edited.bit_of(clue.node)
                         and self._is_visible(name, clue, path, path)
                     }
-                    for other in by_type[name] if clues else ():
+                    if not clues:
+                        continue
+                    for other in by_type[name]:
                         if by_type is typed.holders:
                             holders[other] |= clues - self._by_name[other]
                         self._by_name[other] |= clues
@@ -84,7 +91,7 @@ class Clues:
                     yield from ((mention, clue) for mention in mentions.get(name, ()))
 
     def _by_namesake(self, path: str) -> Iterator[tuple[Mention, Clue]]:
-        """The file has an overload, a member or a variable of the same name."""
+        """Find the names that the file declares too, such as overloads of a lost function."""
         uses = self._owners.uses_of(path)
         for name in sorted(uses.all_by_name.keys() & self._declarers.keys()):
             for node in self._declarers[name]:
@@ -96,7 +103,7 @@ class Clues:
                         yield mention, Clue(node, node)
 
     def _by_using(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
-        """The file may have the name by a `using namespace` that goes."""
+        """Find the names that the file may have through a `using namespace` in a lost header."""
         owners, edited = self._owners, self._edited
         by_name = owners.uses_of(path).by_name
         for node in self._with_usings:
@@ -104,8 +111,10 @@ class Clues:
             usings = owners.declared(node).used_namespaces.difference(
                 *(owners.declared(file).used_namespaces for file in kept)
             )
-            names = set(filter(owners.is_in_std, by_name)) if "std" in usings else set()
-            for file in edited.files_in(edited.possibly_read(node)) if usings else ():
+            if not usings:
+                continue
+            names = set(filter(is_only_in_std, by_name)) if "std" in usings else set()
+            for file in edited.files_in(edited.possibly_read(node)):
                 namespaces = owners.declared(file).namespace_of
                 names.update(n for n in namespaces.keys() & by_name if namespaces[n] in usings)
             for mention in (mention for name in sorted(names) for mention in by_name[name]):
@@ -113,7 +122,7 @@ class Clues:
                     yield mention, Clue(node, node)
 
     def found_in(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
-        """`within` is the file as part of which it is read."""
+        """Find the clues in a file, where it is read as a part of the file `within`."""
         for found in (
             self._by_type(path, within),
             self._by_namesake(path),

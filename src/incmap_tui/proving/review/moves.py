@@ -5,152 +5,114 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 
-from incmap_tui.c_text.conditions import Conditions, MacroTest, macros_in, together
+from incmap_tui.c_text.conditions import Conditions, macros_in, shared_by, together
+from incmap_tui.c_text.standard_headers import ISO_HEADERS
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
-from incmap_tui.proving.review.needs import Need, links_cut
-from incmap_tui.proving.review.owners import Owners
+from incmap_tui.proving.review.needs import Knowledge, Need
 from incmap_tui.proving.review.placing import Placer
-from incmap_tui.proving.review.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
 
 _REFUSES_INCLUDERS = re.compile(r"#\s*error\b.*(?i:includ)|IWYU pragma: *private")
 
 
-def _shared(groups: Sequence[Conditions]) -> Conditions:
-    return tuple(test for test in groups[0] if all(test in group for group in groups))
-
-
 class Mover:
-    def __init__(self, graph: TextGraph, owners: Owners, placer: Placer) -> None:
-        self._graph, self._owners, self._placer = graph, owners, placer
-        self._unedited, self._stands_alone = EditedGraph(graph, UNEDITED), cache(self._is_whole)
-        self._route = cache(self._find_route)
-        self._on_the_way_to = cache(lambda path: frozenset(graph.leading_to(path)))
+    """A file gets a header only where it read that header before, or where every platform has it."""
 
-    def _without_guard(self, path: str, conditions: Conditions) -> Conditions:
-        """One of an unusual form reads as a condition."""
-        names = self._owners.declared(path).names
+    def __init__(self, known: Knowledge, placer: Placer) -> None:
+        self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
+        self._wrappers, self._placer = known.wrappers, placer
+        self._stands_alone = cache(self._find_stands_alone)
 
-        def is_guard(test: MacroTest) -> bool:
-            return not test.holds and test.text.startswith("defined(") and test.text[8:-1] in names
-
-        return tuple(test for test in conditions if not is_guard(test))
-
-    def _is_whole(self, header: str, includer: str) -> bool:
-        """Whether any file may include it: it leans on nothing that the includer has read."""
+    def _find_stands_alone(self, header: str, includer: str) -> bool:
+        """Tell whether any file may include a header: it leans on nothing that the includer read."""
         if is_external(header):
             return True
-        text = self._graph.text_of(header, UNEDITED).text
-        if not is_header(header) or _REFUSES_INCLUDERS.search(text):
+        if not is_header(header) or _REFUSES_INCLUDERS.search(self._graph.text_of(header).text):
             return False
-        owners, graph, uses = self._owners, self._unedited, self._owners.uses_of(header)
+        owners, graph, uses = self._owners, self._routes.unedited, self._owners.uses_of(header)
         own, lacking = graph.possibly_read(header), set(uses.by_name)
         for node in graph.nodes_in(own):
             lacking = lacking - owners.names_of(node)
-        return not any(
-            owners.owns(node, mention, uses)
-            for node in graph.nodes_in(graph.possibly_read(includer) & ~own)
-            for name in lacking & owners.names_of(node)
-            for mention in uses.by_name[name]
-            if not (mention.is_declarator or mention.is_hidden)
-        )
+        for node in graph.nodes_in(graph.possibly_read(includer) & ~own):
+            for name in lacking & owners.names_of(node):
+                for mention in uses.by_name[name]:
+                    is_sure_use = not (mention.is_declarator or mention.is_hidden)
+                    if is_sure_use and owners.owns(node, mention, uses):
+                        return False
+        return True
 
-    def target_of(self, cut: Cut) -> str:
-        return links_cut(self._graph, cut)[0].target
-
-    def conditions_of_cut(self, cut: Cut) -> Conditions:
-        conditions = _shared([link.conditions for link in links_cut(self._graph, cut)])
-        return self._without_guard(cut.includer, conditions)
-
-    def _find_route(self, path: str, cut: Cut) -> tuple[IncludeLink | None, Conditions]:
-        """The file's first include that leads to the cut, and what must hold on the way."""
-        routes, on_the_way = [], self._on_the_way_to(cut.includer)
-        for first in self._graph.links_of(path, UNEDITED):
-            reached = {first.target: self._without_guard(path, first.conditions)}
-            waiting = [first.target] if first.directive and first.target in on_the_way else []
-            for node in waiting:
-                for link in self._graph.links_of(node, UNEDITED):
-                    if link.target not in on_the_way:
-                        continue
-                    conditions = together(
-                        reached[node],
-                        self._without_guard(node, link.conditions) if link.conditions else (),
-                    )
-                    if link.target not in reached or len(conditions) < len(reached[link.target]):
-                        reached[link.target] = conditions
-                        waiting.append(link.target)
-            if cut.includer in waiting:
-                routes.append((first, reached[cut.includer]))
-        taken = [link for link, _ in routes if link.is_taken]
-        return (taken[0] if taken else None), _shared(
-            [conditions for _, conditions in routes] or [()]
-        )
+    def _is_on_every_platform(self, header: str) -> bool:
+        is_of_iso = is_external(header) and header[1:-1] in ISO_HEADERS
+        return is_of_iso and not self._wrappers.is_wrapped(header)
 
     def _conditions_for(self, path: str, cut: Cut, header: str) -> Conditions:
-        """A standard header is there on every platform, whichever way led to it."""
-        own = self.conditions_of_cut(cut) if header == self.target_of(cut) else ()
-        if any(self._owners.standard(header)):
-            return own
-        return together(self._route(path, cut)[1], self.conditions_of_cut(cut))
+        """Return the conditions that an added include must keep from the way that led to it."""
+        own = self._routes.conditions_of_cut(cut)
+        if self._is_on_every_platform(header):
+            return own if header == self._routes.target_of(cut) else ()
+        return together(self._routes.conditions_on_the_way(path, cut.includer), own)
 
-    def addition_for_error(self, error: FileLine, cut: Cut, *, tidily: bool) -> Edit:
-        """In its sorted place; or else next to the include that used to bring it."""
-        path, header = error.file, self.target_of(cut)
-        conditions, brought = self._conditions_for(path, cut, header), self._route(path, cut)[0]
-        if tidily or not (brought and brought.directive):
+    def addition_for_error(self, error: FileLine, cut: Cut, *, in_sorted_place: bool) -> Edit:
+        """Give the cut include to a file that failed, sorted or beside the one that brought it."""
+        path, header = error.file, self._routes.target_of(cut)
+        conditions = self._conditions_for(path, cut, header)
+        brought = self._routes.route(path, cut.includer).first
+        if in_sorted_place or not (brought and brought.directive):
             return self._placer.addition(path, header, conditions, error.line)
-        span = brought.directive.span
         spelling = cut.spelling if is_external(header) else self._placer.spelling_for(path, header)
-        block = self._placer.block(
-            path, spelling, tuple(t for t in conditions if t not in brought.conditions)
-        )
+        conditions = tuple(test for test in conditions if test not in brought.conditions)
         # The error may lie in a header that needs this one before it.
-        return Edit(path, span.start if error.line < span.stop else span.stop, added=block)
+        span = brought.directive.span
+        line = span.start if error.line < span.stop else span.stop
+        return Edit(path, line, added=self._placer.block(path, spelling, conditions))
 
     def _is_testable(self, path: str, conditions: Conditions, before: int) -> bool:
-        """Below the file's first includes: not if a later one may set one of the macros."""
+        """Tell whether an `#if` could follow the first includes: no later one sets its macros."""
         if not conditions:
             return True
-        line, macros, graph = (
-            self._placer.after_includes(path, before),
-            macros_in(conditions),
-            self._unedited,
-        )
-        later = (
-            n for n in graph.links_of(path) if n.directive and line <= n.directive.line < before
-        )
-        files = (
-            file for link in later for file in graph.files_in(graph.possibly_read(link.target))
-        )
-        is_set = any(macros & self._owners.declared(file).names for file in files)
-        return not is_set and self._placer.is_testable_at(path, conditions, line)
+        line, macros = self._placer.after_includes(path, before), macros_in(conditions)
+        graph = self._routes.unedited
+        for link in graph.links_of(path):
+            if link.directive and line <= link.directive.line < before:
+                files = graph.files_in(graph.possibly_read(link.target))
+                if any(macros & self._owners.declared(file).names for file in files):
+                    return False
+        return self._placer.is_testable_at(path, conditions, line)
+
+    def _header_to_add(self, cut: Cut, need: Need) -> str | None:
+        """Choose the header that is needed, or else the cut one, which knows when to read it."""
+        header, target = need.header, self._routes.target_of(cut)
+        is_wrapped = not set(self._routes.conditions_of_cut(cut)).issuperset(need.conditions)
+        if is_wrapped or self._owners.is_unknown(header):
+            header = header if self._is_on_every_platform(header) else target
+        return next((h for h in (header, target) if self._stands_alone(h, cut.includer)), None)
 
     def addition_for_needs(self, cut: Cut, needs: Sequence[Need]) -> Edit | None:
-        """Those of one file for one header. None where no include is sure to be right."""
-        path, header = needs[0].path, needs[0].header
-        is_standard, own = any(self._owners.standard(header)), set(self.conditions_of_cut(cut))
-        is_wrapped = not own.issuperset(needs[0].conditions)
-        if not is_standard and (is_wrapped or self._owners.is_unknown(header)):
-            header = self.target_of(cut)  # it knows when to read the other
-        if not self._stands_alone(header, cut.includer):
-            header = self.target_of(cut)
-            if not self._stands_alone(header, cut.includer):
-                return None
-        line = min(need.line for need in needs)
-        where = self._without_guard(path, _shared([need.mention.conditions for need in needs]))
-        if not self._is_testable(path, where, line):
-            where = ()
-        if path == cut.includer and header == self.target_of(cut) and own.issuperset(where):
+        """Meet one file's needs of one header. Return None if no include is sure to be right."""
+        path = needs[0].path
+        header = None if all(n.is_doubt for n in needs) else self._header_to_add(cut, needs[0])
+        if header is None:
             return None
-        if not is_external(header) and header in self._on_the_way_to(path) and path != cut.includer:
+        line = min(need.line for need in needs)
+        used_under = shared_by([need.mention.conditions for need in needs])
+        used_under = self._routes.without_guard(path, used_under)
+        if not self._is_testable(path, used_under, line):
+            used_under = ()
+        if path == cut.includer:
+            is_narrower = not set(self._routes.conditions_of_cut(cut)).issuperset(used_under)
+            if header == self._routes.target_of(cut) and not is_narrower:
+                return None
+        elif not is_external(header) and header in self._routes.above(path):
             return None  # it would close a cycle
-        conditions = together(where, self._conditions_for(path, cut, header))
-        is_testable = self._is_testable(path, conditions, line)
-        return self._placer.addition(path, header, conditions, line) if is_testable else None
+        conditions = together(used_under, self._conditions_for(path, cut, header))
+        if not self._is_testable(path, conditions, line):
+            return None
+        return self._placer.addition(path, header, conditions, line)
 
     def additions_for_needs(self, cut: Cut, needs: Iterable[Need]) -> Edits:
-        """Those of one file. Empty unless all can be met."""
+        """Meet all the needs of one file, or return no edit if one of them cannot be met."""
         by_header = defaultdict(list)
         for need in needs:
             by_header[need.header].append(need)

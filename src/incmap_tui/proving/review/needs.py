@@ -1,8 +1,4 @@
-"""What code would lose by a cut, where the builds' compilers cannot show it.
-
-A file has a name for sure only from the header that owns it, by includes under no other `#if`
-than its own. What one library's headers bring in passing, another's do not.
-"""
+"""The code that would miss a header after a cut, where the builds' compilers cannot show it."""
 
 import re
 from collections import defaultdict
@@ -12,263 +8,246 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, macros_in, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.standard_names import (
-    CONTAINERS,
-    IN_EVERY_CONTAINER,
-    IN_EVERY_HEADER,
-    c_form,
-)
+from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, standard_owner
+from incmap_tui.c_text.standard_names import cxx_form
+from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library, table_entry
 from incmap_tui.model.file_types import is_header
-from incmap_tui.proving.edits import UNEDITED, Cut, Edits
+from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.clues import Clues
-from incmap_tui.proving.review.owners import IOSFWD, FileUses, Owners
-from incmap_tui.proving.review.text_graph import EditedGraph, IncludeLink, TextGraph, is_external
+from incmap_tui.proving.review.losses import Losses
+from incmap_tui.proving.review.routes import Routes
+from incmap_tui.proving.review.supply import Supply
+from incmap_tui.proving.review.text_graph import TextGraph
+from incmap_tui.proving.review.wrappers import Wrappers
 
-_OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
-_DECLARED_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
-
-Lost = dict[str, Conditions]  # each header, with what must have held for it to be read
+_DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
 class Need(NamedTuple):
+    """One mention that a cut may leave undeclared."""
+
     path: str
     line: int
     mention: Mention
     header: str  # the node that would give the name
-    conditions: Conditions  # under which that header was read
+    conditions: Conditions  # those under which the cut include led to that header
+    is_doubt: bool = False  # adding the header would be a mere precaution, which may do harm
 
 
-class _FileInContext(NamedTuple):
-    """A file, where it is read as part of another, or of itself."""
+class Knowledge(NamedTuple):
+    """What is known of a project's text, whichever include is cut."""
+
+    graph: TextGraph
+    owners: Owners
+    routes: Routes
+    supply: Supply
+    wrappers: Wrappers
+
+
+class _Use(NamedTuple):
+    """A mention in a file, where that file is read as a part of another, or by itself."""
 
     path: str
     within: str
     uses: FileUses
-    is_built: bool
+    mention: Mention
+    holding: Conditions  # all that must hold for the cut to reach this mention
+    is_compiled: bool  # a build's compiler will say whether the name is declared on this machine
 
 
-def links_cut(graph: TextGraph, cut: Cut) -> list[IncludeLink]:
-    lines = {directive.line for directive in cut.directives}
-    links = graph.links_of(cut.includer, UNEDITED)
-    return [link for link in links if link.directive and link.directive.line in lines]
+class _Wanted(NamedTuple):
+    header: str
+    is_doubt: bool = False
 
 
 class NeedFinder:
-    """`edits` hold the cut's own."""
+    def __init__(self, known: Knowledge, cut: Cut, edits: Edits) -> None:
+        """`edits` are the whole patch so far, with the cut's own."""
+        self._graph, self._owners, self._routes, self._supply, self._wrappers = known
+        self._cut, self._compiled = cut, known.graph.project.compiled
+        self._losses = Losses(known.graph, known.owners, known.supply, cut, edits)
+        self._edited = self._losses.edited
+        self._near = cache(lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path))))
+        self._is_explained = cache(self._find_explained)
 
-    def __init__(self, graph: TextGraph, owners: Owners, cut: Cut, edits: Edits) -> None:
-        self._graph, self._owners, self._cut = graph, owners, cut
-        self._edited = EditedGraph(graph, edits)
-        self._links = links_cut(graph, cut)
-        self._lost = cache(self._find_lost)
-        self._kept = cache(self._find_kept)
-        self._near, self._is_explained = cache(self._find_near), cache(self._find_explained)
-        self._below = sum(map(self._edited.bit_of, self._find_lost(0)[0]))
+    def _kept(self, use: _Use, *, as_built: bool) -> list[str]:
+        return self._losses.kept(use.path, use.within, use.holding, as_built)
 
-    def _find_lost(self, still_read: int) -> tuple[Lost, dict[str, list[str]]]:
-        """The headers, the nearest first; and for each name, those of them that have it."""
-        lost: Lost = {}
-        waiting = [(link.target, link.conditions) for link in self._links]
-        for node, conditions in waiting:
-            is_new = node not in lost or (lost[node] and not conditions)
-            if is_new and not self._edited.bit_of(node) & still_read:
-                lost[node] = conditions
-                links = self._graph.links_of(node, UNEDITED)
-                waiting += [(link.target, together(conditions, link.conditions)) for link in links]
-        by_name = defaultdict(list)
-        for node in lost if still_read else ():
-            for name in self._owners.names_of(node):
-                by_name[name].append(node)
-        return lost, by_name
-
-    def _lost_by(self, path: str) -> int:
-        """The key of `_lost`, which many files share. The top bit keeps it from being 0."""
-        return self._edited.surely_read(path) & self._below | self._edited.bit_of("")
-
-    def _find_kept(
-        self, path: str, within: str, conditions: Conditions, as_built: bool
-    ) -> list[str]:
-        nodes = self._edited.read_where([path, within], conditions, as_built=as_built)
-        return [each for node in nodes for each in self._owners.with_brought(node)]
-
-    def _is_declared_among(self, nodes: list[str], name: str) -> bool:
-        own = (node for node in nodes if not is_external(node))
-        declared = (self._owners.declared(node, self._edited.edits_of(node)) for node in own)
-        return any(name in each.forward or name in each.unconditional for each in declared)
-
-    def _gives_as_well(self, node: str, header: str, mention: Mention, uses: FileUses) -> bool:
-        """Whether the node can stand in for the header, which owns the name."""
-        if node == header:
+    def _is_still_owned(self, use: _Use, owner: str, kept: list[str]) -> bool:
+        """Tell whether a kept header can stand in for the owner, or a declaration will do."""
+        mention = use.mention
+        if any(self._supply.stands_in(node, owner, mention, use.uses) for node in kept):
             return True
-        if node == IOSFWD or not self._owners.owns(node, mention, uses):
+        if mention.usage != Usage.POINTER or not (use.is_compiled or is_header(use.path)):
             return False
-        if not (is_external(node) or mention.name in self._owners.declared(node).unconditional):
-            return False
-        if is_external(header):
-            return mention.name not in _OVERLOADED or c_form(node[1:-1]) == c_form(header[1:-1])
-        if not is_external(node):
-            theirs, own = (self._owners.declared(n).namespace_of for n in (node, header))
-            namespace = own.get(mention.name)
-            if namespace != theirs.get(mention.name) and namespace in uses.all_by_name:
-                return False
-        return mention.usage != Usage.CALL or mention.name.isupper()  # else it may be an overload
+        is_stream = IOSFWD in kept and self._owners.owns(IOSFWD, mention, use.uses)
+        return is_stream or self._losses.is_declared_among(kept, mention.name)
 
-    def _has_from_external(self, kept: list[str], mention: Mention, is_compiled: bool) -> bool:
-        """By a way that holds for every standard library."""
-        name, owners = mention.name, self._owners
-        externals = list(filter(is_external, kept))
-        if name in IN_EVERY_HEADER:
-            return any(name in owners.given_by(node) for node in externals)
-        if is_compiled and name in IN_EVERY_CONTAINER:
-            return any(node[1:-1] in CONTAINERS for node in externals)
-        libraries = (node for node in externals if not any(owners.standard(node)))
-        return any(name in owners.given_by(node) for node in libraries)
-
-    def _lacks_owned(
-        self, reader: _FileInContext, mention: Mention, header: str, kept: list[str]
-    ) -> bool:
-        uses, is_compiled = reader.uses, reader.is_built and not mention.is_hidden
-        if any(self._gives_as_well(node, header, mention, uses) for node in kept):
-            return False
-        if mention.usage == Usage.POINTER and (is_compiled or is_header(reader.path)):
-            is_stream = IOSFWD in kept and self._owners.owns(IOSFWD, mention, uses)
-            if is_stream or self._is_declared_among(kept, mention.name):
-                return False
-        return not (is_external(header) and self._has_from_external(kept, mention, is_compiled))
-
-    def _lacks_member(self, mention: Mention, header: str, kept: list[str]) -> bool:
-        """An object of a class that is only declared can be had without naming the class."""
-        owners, declared = self._owners, self._owners.declared(header)
-        files = [node for node in kept if not is_external(node)]
-        if header in kept or mention.name not in declared.members:
-            return False
-        if all(owners.uses_of(file).by_name.keys().isdisjoint(declared.classes) for file in files):
-            return False
-        return mention.access == Access.ARROW or not any(
-            mention.name in owners.declared(file).members for file in files
-        )
-
-    def _header_for(
-        self,
-        reader: _FileInContext,
-        mention: Mention,
-        header: str,
-        conditions: Conditions,
-        is_compiled: bool,
-    ) -> str | None:
-        """What the file must now include for this mention, for which it had that header."""
-        owners, uses, name = self._owners, reader.uses, mention.name
-        owner = next(
-            (n for n in owners.with_brought(header) if owners.owns(n, mention, uses)), None
-        )
+    def _wanted_from_project(self, use: _Use, header: str) -> _Wanted | None:
+        """Judge a mention of a name that a lost header of the project's own has."""
+        mention, declared = use.mention, self._owners.declared(header)
+        is_owner = self._owners.owns(header, mention, use.uses)
+        is_call = is_owner and mention.usage == Usage.CALL
         # A call in a template is looked up only where that is used.
-        is_deferred = uses.has_templates and mention.usage == Usage.CALL
-        is_unjudged = owner and (is_deferred or owners.owns_by_the_standard(owner, mention, uses))
-        # An inline function that no build calls is not linked, so its callee may be only declared.
-        may_be_unlinked = owner and is_header(reader.path) and mention.usage == Usage.CALL
-        if is_compiled and not (is_unjudged or may_be_unlinked):
+        is_judged = use.is_compiled and not (is_call and use.uses.has_templates)
+        # An inline function that no build calls is not linked, so its callee may lack its body.
+        if is_judged and not (is_call and is_header(use.path)):
             return None
-        kept = self._kept(
-            reader.path, reader.within, together(mention.conditions, conditions), is_compiled
-        )
-        if is_compiled and not (is_unjudged or self._is_declared_among(kept, name)):
+        kept = self._kept(use, as_built=use.is_compiled)
+        if is_judged and not self._losses.is_declared_among(kept, mention.name):
             return None
+        if is_owner:
+            is_lacking = not self._is_still_owned(use, header, kept)
+        elif mention.is_member:
+            is_lacking = self._supply.lacks_member(mention, header, kept)
+        else:
+            is_only_declared = mention.name in declared.forward
+            is_lacking = is_only_declared and not self._losses.is_declared_among(kept, mention.name)
+        return _Wanted(header) if is_lacking else None
+
+    def _wanted_owner(self, use: _Use, owner: str, lost: str, *, by_chance: bool) -> _Wanted | None:
+        """Judge a mention of a system header's name, which the file had from the header `lost`."""
+        name, kept = use.mention.name, self._kept(use, as_built=False)
+        if self._is_still_owned(use, owner, kept):
+            return None
+        if is_in_table(owner) and self._supply.comes_with_external(kept, use.mention):
+            return None
+        wrappers = [n for n in kept if not is_external(n) and self._wrappers.wraps(n, owner)]
+        for path in wrappers:
+            if self._wrappers.gives_in_every_branch(path, name, owner, use.holding):
+                return None
+        if by_chance:
+            as_built = self._kept(use, as_built=True)
+            if wrappers and owner in as_built:
+                return None  # the project has taken care of this name, and not by way of the cut
+            is_of_iso = name in iso_names_of(owner)
+            is_sure = is_of_iso and not self._supply.is_given_here(as_built, name)
+            return _Wanted(owner, is_doubt=not is_sure or self._wrappers.is_wrapped(owner))
+        # Code that compiles here without ever reading the header has another source of the name.
+        has_other_source = use.is_compiled and lost not in self._routes.read_as_built(use.within)
+        return _Wanted(owner, is_doubt=bool(wrappers) or has_other_source)
+
+    def _wanted_from_external(self, use: _Use, header: str) -> _Wanted | None:
+        """Judge a mention of a name that a lost header outside the project has."""
+        owners, mention, uses = self._owners, use.mention, use.uses
+        brought = owners.with_brought(header)
+        owner = next((node for node in brought if owners.owns(node, mention, uses)), None)
         if owner == IOSFWD and owner != header and mention.usage != Usage.POINTER:
-            owner = owners.standard_owner(mention, uses)
+            owner = None  # only a declaration came with the header for sure
+        if owner and use.is_compiled and is_library(owner):
+            is_deferred = uses.has_templates and mention.usage == Usage.CALL
+            if not is_deferred:
+                return None
         if owner:
-            return owner if self._lacks_owned(reader, mention, owner, kept) else None
+            return self._wanted_owner(use, owner, header, by_chance=False)
         if mention.is_member:
-            is_lacking = not is_external(header) and self._lacks_member(mention, header, kept)
-            return header if is_lacking else None
-        if not is_external(header):
-            is_lacking = name in owners.declared(header).forward
-            return header if is_lacking and not self._is_declared_among(kept, name) else None
-        owner = owners.standard_owner(mention, uses)
-        if (owner is None and mention.access != Access.PLAIN) or self._is_declared_among(
-            kept, name
-        ):
             return None
-        externals = list(filter(is_external, kept))
-        if owner in kept or any(name in owners.given_by(node) for node in externals):
+        if owner := standard_owner(mention, uses):
+            if self._losses.is_declared_among(self._kept(use, as_built=False), mention.name):
+                return None
+            return self._wanted_owner(use, owner, header, by_chance=True)
+        # A name of the C++ library's insides, such as `length`, is far likelier the file's own.
+        if use.is_compiled or mention.access != Access.PLAIN or not header.endswith(".h>"):
             return None
-        if any(owners.owns(node, mention, uses) for node in externals):
+        kept = self._kept(use, as_built=False)
+        if self._losses.is_declared_among(kept, mention.name):
             return None
-        # A name of the library's insides, such as `length`, is far likelier the file's own.
-        return owner or (header if header.endswith(".h>") else None)
+        return None if self._supply.is_given_here(kept, mention.name) else _Wanted(header)
 
-    def _unexplained(
-        self, reader: _FileInContext, header: str, conditions: Conditions
-    ) -> Iterator[Mention]:
-        """Those that may come from a header that nothing is known of, such as <windows.h>."""
-        owners, macros = self._owners, macros_in(conditions)
-        words = re.findall(r"[a-z]{3,}", self._graph.builds.id_of(reader.path).lower())
-        is_named_for_it = any(word in macro.lower() for word in words for macro in macros)
-        is_all_at_risk = not reader.is_built and (
-            is_named_for_it or all(node == header for node in self._unknown_near(reader.within))
-        )
-        for mention in owners.foreign_mentions(reader.path):
-            is_alike = mention.conditions and (
-                not conditions or macros & macros_in(mention.conditions)
-            )
-            if not (is_alike or is_all_at_risk) or exclude_each_other(
-                conditions, mention.conditions
-            ):
+    def _need_of(self, use: _Use) -> Need | None:
+        """Find the first lost header that this use would miss. Its `holding` is not yet known."""
+        loss, mention = self._losses.of(use.within), use.mention
+        route = self._routes.conditions_on_the_way(use.within, self._cut.includer)
+
+        def only_brings_it(node: str) -> bool:
+            return not self._owners.owns(node, mention, use.uses)
+
+        for header in sorted(loss.by_name[mention.name], key=only_brings_it):
+            read_under = together(loss.headers[header], route)
+            if header == use.path or exclude_each_other(read_under, mention.conditions):
                 continue
-            if self._is_explained(reader.within, mention.name):
-                continue
-            holding = together(mention.conditions, conditions)
-            if header not in self._kept(reader.path, reader.within, holding, False):
-                yield mention
-
-    def _find_near(self, path: str) -> list[str]:
-        return list(self._edited.nodes_in(self._edited.possibly_read(path)))
-
-    def _unknown_near(self, path: str) -> Iterator[str]:
-        return filter(self._owners.is_unknown, self._near(path))
+            here = use._replace(holding=together(mention.conditions, read_under))
+            if is_external(header):
+                wanted = self._wanted_from_external(here, header)
+            else:
+                wanted = self._wanted_from_project(here, header)
+            if wanted:
+                line, conditions = use.uses.lines[mention], loss.headers[header]
+                return Need(use.path, line, mention, wanted.header, conditions, wanted.is_doubt)
+        return None
 
     def _find_explained(self, path: str, name: str) -> bool:
+        """Tell whether any header that the file may read is known to have the name."""
         owners, nodes = self._owners, self._near(path)
         if any(name in owners.names_of(node) for node in nodes):
             return True
         own = (owners.declared(node) for node in nodes if not is_external(node))
         return any(name in namespaces for each in own for namespaces in each.namespace_lines)
 
+    def _needs_of_unknown(self, path: str, within: str, header: str) -> Iterator[Need]:
+        """Find what may come from a header that nothing is known of, such as <windows.h>."""
+        conditions = self._losses.of(within).headers[header]
+        macros = macros_in(conditions)
+        words = re.findall(r"[a-z]{3,}", self._graph.project.id_of(path).lower())
+        is_for_that_platform = any(word in macro.lower() for word in words for macro in macros)
+        is_all_at_risk = False
+        if path not in self._compiled or within not in self._compiled:
+            unknown = set(filter(self._owners.is_unknown, self._near(within)))
+            is_all_at_risk = is_for_that_platform or unknown <= {header}
+        for mention in self._owners.unexplained_mentions(path):
+            tested = macros_in(mention.conditions)
+            is_under_like_test = bool(mention.conditions and (not conditions or macros & tested))
+            if not (is_under_like_test or is_all_at_risk):
+                continue
+            if exclude_each_other(conditions, mention.conditions):
+                continue
+            if self._is_explained(within, mention.name):
+                continue
+            holding = together(mention.conditions, conditions)
+            if header not in self._losses.kept(path, within, holding, False):
+                line = self._owners.uses_of(path).lines[mention]
+                yield Need(path, line, mention, header, conditions)
+
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
-        lost, by_name = self._lost(self._lost_by(within))
-        if not lost:
+        loss = self._losses.of(within)
+        if not loss.headers:
             return
-        built, owners = self._graph.builds.uses, self._owners
-        reader = _FileInContext(
-            path, within, owners.uses_of(path), path in built and within in built
-        )
-        for name in sorted(reader.uses.by_name.keys() & by_name.keys()):
-            for mention in reader.uses.by_name[name]:
-                is_compiled = trusts_builds and reader.is_built and not mention.is_hidden
-                # One that owns the name comes before one that only brings it.
-                for header in sorted(
-                    by_name[name], key=lambda node: not owners.owns(node, mention, reader.uses)
-                ):
-                    if header == path or exclude_each_other(lost[header], mention.conditions):
-                        continue
-                    if wanted := self._header_for(
-                        reader, mention, header, lost[header], is_compiled
-                    ):
-                        yield Need(path, reader.uses.lines[mention], mention, wanted, lost[header])
-                        break
-        for header in filter(owners.is_unknown, lost):
-            for mention in self._unexplained(reader, header, lost[header]):
-                yield Need(path, reader.uses.lines[mention], mention, header, lost[header])
+        uses = self._owners.uses_of(path)
+        is_judged = trusts_builds and path in self._compiled and within in self._compiled
+        for name in sorted(uses.by_name.keys() & loss.by_name.keys()):
+            for mention in uses.by_name[name]:
+                is_compiled = is_judged and not mention.is_hidden
+                if need := self._need_of(_Use(path, within, uses, mention, (), is_compiled)):
+                    yield need
+        for header in filter(self._owners.is_unknown, loss.headers):
+            yield from self._needs_of_unknown(path, within, header)
 
     def of_file(self, path: str) -> list[Need]:
-        """Also those that a compiler would report."""
-        return [*self._needs_of(path, path, trusts_builds=False)]
+        """List one file's needs, also those that a compiler would report."""
+        return list(self._needs_of(path, path, trusts_builds=False))
 
-    def unchecked(self, *, trusts_builds: bool) -> Iterator[Need]:
-        """Those that no compiler of the builds would report, the nearest file's first.
+    def _read_beside(self, above: list[str]) -> Iterator[tuple[str, str]]:
+        """Yield each other header that is read with the cut, and a file that reads both.
 
-        If headers have some, only those come: what they get may serve their includers too.
+        Such a header may lean on what its includer has read before it.
         """
-        edited, above = self._edited, self._graph.leading_to(self._cut.includer)
+        edited, losses = self._edited, self._losses
+        all_above = sum(map(edited.bit_of, above))
+        seen: dict[int, int] = defaultdict(lambda: all_above | losses.below_mask)
+        for within in above:
+            if losses.of(within).headers:
+                alike = losses.still_read_by(within)
+                fresh = edited.possibly_read(within) & ~seen[alike]
+                seen[alike] |= fresh
+                yield from ((path, within) for path in edited.files_in(fresh))
+
+    def everywhere(self, *, trusts_builds: bool) -> Iterator[Need]:
+        """Find the needs of all files, the nearest first.
+
+        With `trusts_builds`, those that a build's compiler will report are left to it. If any
+        header has a need, source files are not searched: what the header gets may serve them too.
+        """
+        above = self._graph.leading_to(self._cut.includer)
         is_header_in_need = False
         for path in sorted(above, key=lambda path: not is_header(path)):
             if is_header_in_need and not is_header(path):
@@ -276,87 +255,83 @@ class NeedFinder:
             for need in self._needs_of(path, path, trusts_builds=trusts_builds):
                 is_header_in_need |= is_header(path)
                 yield need
-        # A header may lean on what its includer has read before it.
-        all_above, readers = sum(map(edited.bit_of, above)), [(path, path) for path in above]
-        seen: dict[int, int] = defaultdict(lambda: all_above)
-        for within in above:
-            key = self._lost_by(within)
-            fresh = edited.possibly_read(within) & ~seen[key] if self._lost(key)[0] else 0
-            seen[key] |= fresh
-            for path in edited.files_in(fresh):
-                if not edited.bit_of(path) & self._below:
-                    readers.append((path, within))
-                    yield from self._needs_of(path, within, trusts_builds=True)
+        readers = [(path, path) for path in above]
+        for path, within in self._read_beside(above):
+            readers.append((path, within))
+            yield from self._needs_of(path, within, trusts_builds=True)
         yield from self._unnamed_needs(readers)
 
     def _unnamed_needs(self, readers: list[tuple[str, str]]) -> Iterator[Need]:
-        """Of code that no compiler has seen, and that names nothing which the header declares."""
-        owners, built = self._owners, self._graph.builds.uses
-        paths = {*(path for path, _ in readers), *self._edited.files_in(self._below)}
-        clues = Clues(owners, self._edited, self._find_lost(0)[0], paths)
+        """Find the needs of code that no compiler has seen, and that names nothing of the header."""
+        losses = self._losses
+        paths = {*(path for path, _ in readers), *self._edited.files_in(losses.below_mask)}
+        clues = Clues(self._owners, self._edited, losses.below, paths)
         for path, within in readers:
-            lost, uses = self._lost(self._lost_by(within))[0], owners.uses_of(path)
-            for mention, (node, header, _) in clues.found_in(path, within) if lost else ():
+            lost = losses.of(within).headers
+            if not lost:
+                continue
+            is_built = path in self._compiled and within in self._compiled
+            for mention, (node, header, _) in clues.found_in(path, within):
                 if node not in lost or exclude_each_other(lost[node], mention.conditions):
                     continue
-                is_compiled = path in built and within in built and not mention.is_hidden
+                is_compiled = is_built and not mention.is_hidden
                 if is_compiled and not self._may_lack_a_body(path, mention, node):
                     continue
-                kept = self._kept(path, within, together(mention.conditions, lost[node]), False)
-                if header not in kept:
-                    yield Need(path, uses.lines[mention], mention, header, lost[node])
+                holding = together(mention.conditions, lost[node])
+                if header not in losses.kept(path, within, holding, False):
+                    line = self._owners.uses_of(path).lines[mention]
+                    yield Need(path, line, mention, header, lost[node])
 
     def _may_lack_a_body(self, path: str, mention: Mention, node: str) -> bool:
-        """A header's inline code links only where it is used, with the members that `node` has."""
+        """Tell whether a header's inline code may call a member whose body is in the lost node."""
         if is_external(node) or not is_header(path) or mention.usage == Usage.POINTER:
             return False
         return mention.name in self._owners.declared(node).completed
 
     def _stands_for(self, node: str) -> list[str]:
-        """A header that declares nothing but its guard owns what it includes."""
+        """List the headers whose names a node is included for: its own, and those it gathers."""
         if is_external(node):
-            return self._owners.with_brought(node)
-        declared, links = self._owners.declared(node), self._graph.links_of(node, UNEDITED)
-        is_umbrella = len(declared.names) < 2 and all(name.isupper() for name in declared.names)
-        inner = [link.target for link in links if not is_external(link.target)]
-        return [node, *inner] if is_umbrella else [node]
+            return [node] if is_library(node) else self._owners.with_brought(node)
+        if not self._owners.only_gathers(node):
+            return [node]
+        inner = [link.target for link in self._graph.links_of(node)]
+        return [node, *(each for each in inner if not is_external(each))]
 
     def direct(self) -> Iterator[Need]:
-        """The includer's own uses of what the header owns, whatever else would supply it."""
-        path, owners = self._cut.includer, self._owners
-        uses, others = owners.uses_of(path), self._edited.links_of(path)
-        for link in self._links:
+        """Find the includer's own uses of what the header owns, whatever else would supply it."""
+        path = self._cut.includer
+        uses = self._owners.uses_of(path)
+        for link in self._graph.links_cut(self._cut):
             for header in self._stands_for(link.target):
-                for name in sorted(uses.by_name.keys() & owners.names_of(header)):
+                wanted = header if is_external(header) else link.target
+                for name in sorted(uses.by_name.keys() & self._owners.names_of(header)):
                     for mention in uses.by_name[name]:
-                        holding = set(together(mention.conditions, link.conditions))
-                        direct = [
-                            each.target for each in others if holding.issuperset(each.conditions)
-                        ]
-                        if header != link.target:
-                            direct = [each for node in direct for each in self._stands_for(node)]
-                        if self._is_direct_use(mention, header, direct) and not exclude_each_other(
-                            link.conditions, mention.conditions
-                        ):
-                            wanted = header if is_external(header) else link.target
+                        if self._is_direct_use(mention, link, header):
                             yield Need(path, uses.lines[mention], mention, wanted, link.conditions)
 
-    def _is_direct_use(self, mention: Mention, header: str, direct: list[str]) -> bool:
-        path, owners = self._cut.includer, self._owners
-        uses = owners.uses_of(path)
+    def _is_direct_use(self, mention: Mention, link: IncludeLink, header: str) -> bool:
+        if exclude_each_other(link.conditions, mention.conditions):
+            return False
+        path, owners, name = self._cut.includer, self._owners, mention.name
+        uses, holding = owners.uses_of(path), {*mention.conditions, *link.conditions}
+        others = [
+            each.target for each in self._edited.links_of(path) if holding.issuperset(each.conditions)
+        ]
+        if header != link.target:
+            others = [each for node in others for each in self._stands_for(node)]
         if not owners.owns(header, mention, uses):
-            is_free = not (is_external(header) or mention.is_member)
-            is_declared = is_free and mention.name in owners.declared(header).forward
-            return is_declared and not self._is_declared_among([path, *direct], mention.name)
-        is_scoped = mention.access == Access.SCOPED and not is_external(header)
-        if (
-            is_scoped
-            and owners.declared(header).namespace_of.get(mention.name) not in uses.all_by_name
-        ):
-            return False  # it is a namesake, in another namespace or a class
-        is_stream = IOSFWD in direct and owners.owns(IOSFWD, mention, uses)
-        if mention.usage == Usage.POINTER and is_stream:
+            if is_external(header) or mention.is_member:
+                return False
+            is_only_declared = name in owners.declared(header).forward
+            return is_only_declared and not self._losses.is_declared_among([path, *others], name)
+        if is_external(header) and not is_in_table(header):
+            return header not in others  # nobody knows what stands in for it on other platforms
+        if mention.access == Access.SCOPED and not is_external(header):
+            namespace = owners.declared(header).namespace_of.get(name)
+            if namespace not in uses.all_by_name:
+                return False  # it is a namesake, in another namespace or a class
+        if mention.usage == Usage.POINTER and IOSFWD in others and owners.owns(IOSFWD, mention, uses):
             return False
-        if mention.usage in _DECLARED_WILL_DO and self._is_declared_among([path], mention.name):
+        if mention.usage in _DECLARATION_WILL_DO and self._losses.is_declared_among([path], name):
             return False
-        return not any(self._gives_as_well(node, header, mention, uses) for node in direct)
+        return not any(self._supply.stands_in(node, header, mention, uses) for node in others)

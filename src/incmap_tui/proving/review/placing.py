@@ -20,10 +20,11 @@ from incmap_tui.proving.review.owners import Owners
 from incmap_tui.proving.review.text_graph import TextGraph, is_external
 
 _KEYWORD = re.compile(r"[ \t]*#[ \t]*(?:include|import)[ \t]*(?=[<\"])")
+_WEIGHT_OF_A_NEIGHBOUR = 100  # how a header's neighbours are spelled outweighs all else
 
 
 def _kind(spelling: str) -> tuple[bool, bool]:
-    """People sort apart those in quotes, C's headers and C++'s."""
+    """Classify an include as people sort them: those in quotes, C's headers and C++'s."""
     return spelling.startswith('"'), "." in spelling
 
 
@@ -32,85 +33,82 @@ def _stem(path: str) -> str:
 
 
 class Placer:
+    """It follows the habits of each file, so that an added line looks like the others."""
+
     def __init__(self, graph: TextGraph, owners: Owners, off_limits: OffLimits) -> None:
         self._graph, self._owners, self._off_limits = graph, owners, off_limits
-        self._resolver = Resolver()
         self.spelling_for = cache(self._spelling_for)
         self.addition = cache(self._addition)
         self._usual_spellings = cache(self._find_usual_spellings)
         self._first_code_line = cache(self._find_first_code_line)
         self._enclosed_directives = cache(self._find_enclosed_directives)
         self._directives = cache(
-            lambda path: list(all_directives(graph.text_of(path, UNEDITED).text))
+            lambda path: list(all_directives(graph.text_of(path).text))
         )
 
     def _standard_spelling(self, path: str, node: str) -> str:
-        """<cstdio> or <stdio.h>, as the file has the others."""
+        """Choose between `<cstdio>` and `<stdio.h>`, as the file does for its other includes."""
         in_c, in_cxx = c_form(node[1:-1]), cxx_form(node[1:-1])
-        names = [d.spelling for d in self._graph.text_of(path, UNEDITED).directives]
-        lead = sum((name != c_form(name)) - (name != cxx_form(name)) for name in names)
-        uses, owned = self._owners.uses_of(path), self._owners.standard(f"<{in_cxx}>").in_std
+        names = [d.spelling for d in self._graph.text_of(path).directives]
+        in_cxx_form = sum(name != c_form(name) for name in names)
+        lead = in_cxx_form - sum(name != cxx_form(name) for name in names)
+        uses, owned = self._owners.uses_of(path), table_entry(f"<{in_cxx}>").in_std
         if any(m.access == Access.STD and m.name in owned for m in uses.lines):
             return f"<{in_cxx}>"
-        if path.endswith(".c") or lead < 0:
+        if lead < 0 or self._is_read_as_c(path):
             return f"<{in_c}>"
         return f"<{in_cxx}>" if lead else node
 
+    def _is_read_as_c(self, path: str) -> bool:
+        return any(each.endswith(".c") for each in self._graph.leading_to(path))
+
     def _habits(self, path: str, header: str) -> Iterator[str]:
-        """The header, spelled from the folders that the file spells its other includes from."""
+        """Spell the header from each folder that the file's other includes start from."""
         counts: Counter[tuple[str, str]] = Counter()
-        for link in self._graph.links_of(path, UNEDITED):
+        for link in self._graph.links_of(path):
             directive = link.directive
             if directive and link.target.endswith("/" + directive.spelling):
                 base = link.target.removesuffix(directive.spelling)
                 is_beside = os.path.dirname(link.target) == os.path.dirname(header)
-                counts[base, directive.written[0] + directive.written[-1]] += (
-                    100 if is_beside else 1
-                )
+                marks = directive.written[0] + directive.written[-1]
+                counts[base, marks] += _WEIGHT_OF_A_NEIGHBOUR if is_beside else 1
         for (base, marks), _ in counts.most_common():
             if header.startswith(base):
                 yield marks[0] + header.removeprefix(base) + marks[1]
 
     def _find_usual_spellings(self, header: str) -> list[str]:
         includers = sorted(self._graph.includers.get(header, ()))
-        links = (link for path in includers for link in self._graph.links_of(path, UNEDITED))
+        links = (link for path in includers for link in self._graph.links_of(path))
         directives = (link.directive for link in links if link.target == header)
         counts = Counter(d.written for d in directives if d and d.form == Form.INCLUDE)
         return [spelling for spelling, _ in counts.most_common()]
 
     def _leads_to(self, path: str, spelling: str, header: str) -> bool:
-        builds = self._graph.builds
-        if path not in builds.uses:
-            return self._graph.resolve(path, spelling) == [header]
-        uses = builds.uses[path]
-        found = {self._resolver.resolve(use.scan.search, use.file.folder, spelling) for use in uses}
-        return all(each and header in (each, builds.original_of(each)) for each in found)
+        found = self._graph.project.compilers_find(path, spelling, header)
+        return self._graph.resolve(path, spelling) == [header] if found is None else found
 
     def _spelling_for(self, path: str, header: str) -> str:
         if is_external(header):
             is_of_c = c_form(header[1:-1]) != cxx_form(header[1:-1])
             return self._standard_spelling(path, header) if is_of_c else header
         usual, habits = self._usual_spellings(header), list(self._habits(path, header))
-        uses = self._graph.builds.uses.get(path, [])[:1]
-        folders = [f for use in uses for f in (*use.scan.search[0], *use.scan.search[1])]
+        own_folder, *folders = self._graph.project.folders_searched_for(path)
         searched = [f'"{header[len(f) + 1 :]}"' for f in folders if header.startswith(f + "/")]
         # One that the project already has is best, if it suits the file.
         known = [habit for habit in habits if habit[1:-1] in (each[1:-1] for each in usual)]
         for spelling in (*known, *usual, *habits, *sorted(searched, key=len)):
             if self._leads_to(path, spelling, header):
                 return spelling
-        return (
-            f'"{os.path.relpath(header, uses[0].file.folder if uses else os.path.dirname(path))}"'
-        )
+        return f'"{os.path.relpath(header, own_folder)}"'
 
     def _find_first_code_line(self, path: str) -> int:
-        stretches = stretches_of(self._graph.text_of(path, UNEDITED).text)
+        stretches = stretches_of(self._graph.text_of(path).text)
         return next((s.lines[0] for s in stretches if s.tokens and not s.word), 1 << 30)
 
     def _find_enclosed_directives(self, path: str) -> set[int]:
-        """The lines of those in braces, such as `extern "C"`."""
+        """Return the lines of the directives that stand in braces, such as `extern "C" {`."""
         depth, lines = 0, set()
-        for stretch in stretches_of(self._graph.text_of(path, UNEDITED).text):
+        for stretch in stretches_of(self._graph.text_of(path).text):
             if not stretch.word:
                 depth += stretch.tokens.count("{") - stretch.tokens.count("}")
             elif depth > 0:
@@ -118,7 +116,7 @@ class Placer:
         return lines
 
     def _includes_at_the_top(self, path: str, before: int) -> list[Directive]:
-        directives = self._graph.text_of(path, UNEDITED).directives
+        directives = self._graph.text_of(path).directives
         enclosed = self._enclosed_directives(path)
         above = [d for d in directives if d.form == Form.INCLUDE and d.line < before]
         above = [directive for directive in above if directive.span.start not in enclosed]
@@ -126,8 +124,8 @@ class Placer:
         return [d for d in above if d.line < code] or above
 
     def _first_free_line(self, path: str) -> int:
-        """After the opening comment and the include guard."""
-        text = self._graph.text_of(path, UNEDITED).text
+        """Return the first line after the opening comment and the include guard."""
+        text = self._graph.text_of(path).text
         directives = [
             d for d in self._directives(path) if d.span.start < self._first_code_line(path)
         ]
@@ -140,13 +138,14 @@ class Placer:
             [self._first_code_line(path), len(lines) + 1, *(d.span.start for d in directives)]
         )
         blanks = [number for number, line in enumerate(lines[: start - 1], 1) if not line.strip()]
-        is_in_comment = (
-            "*/" in "".join(lines[blanks[-1] : start - 1]).partition("/*")[0] if blanks else False
-        )
-        return blanks[-1] + 1 if blanks and not is_in_comment else start if is_in_comment else 1
+        if not blanks:
+            return 1
+        after_blank = "".join(lines[blanks[-1] : start - 1])
+        is_in_comment = "*/" in after_blank.partition("/*")[0]
+        return start if is_in_comment else blanks[-1] + 1
 
     def after_includes(self, path: str, before: int = 1 << 30) -> int:
-        """The line after those at the top, and after the `#endif` of the last."""
+        """Return the line after the file's first includes, and after any `#endif` of theirs."""
         includes = self._includes_at_the_top(path, before)
         if not includes:
             return self._first_free_line(path)
@@ -182,30 +181,28 @@ class Placer:
         return includes[-1].span.stop
 
     def _keyword(self, path: str, models: list[Directive]) -> str:
-        """Such as `#  include `."""
-        lines = lines_of(self._graph.text_of(path, UNEDITED).text)
+        """Return the usual start of the model lines, with its spaces, such as `#  include `."""
+        lines = lines_of(self._graph.text_of(path).text)
         found = (_KEYWORD.match(lines[model.line - 1]) for model in models)
         counts = Counter(match[0] for match in found if match)
         return counts.most_common(1)[0][0] if counts else "#include "
 
     def block(self, path: str, spelling: str, conditions: Conditions) -> str:
-        directives = self._graph.text_of(path, UNEDITED).directives
+        directives = self._graph.text_of(path).directives
         models = [d for d in directives if d.conditional == bool(conditions)]
         line = f"{self._keyword(path, models)}{spelling}\n"
         return f"{opening_line(conditions)}\n{line}#endif\n" if conditions else line
 
     def is_testable_at(self, path: str, conditions: Conditions, line: int) -> bool:
-        """Not if the file itself sets one of their macros further down."""
+        """Tell whether an `#if` could stand at this line: none of its macros is set later."""
         directives = self._directives(path)
         later = (d for d in directives if d.word in ("define", "undef") and d.span.start >= line)
         return macros_in(conditions).isdisjoint(re.split(r"\W", d.rest)[0] for d in later)
 
     def _addition(self, path: str, header: str, conditions: Conditions, before: int) -> Edit:
-        """The include, where the conditions hold, somewhere above the line `before`."""
-        spelling, includes = (
-            self.spelling_for(path, header),
-            self._includes_at_the_top(path, before),
-        )
+        """Add an include of the header under these conditions, above the line `before`."""
+        spelling = self.spelling_for(path, header)
+        includes = self._includes_at_the_top(path, before)
         alike = [d for d in includes if set(conditions_of(d.branch)) == set(conditions)]
         if alike:
             line = self._sorted_place(path, spelling, alike)

@@ -9,7 +9,6 @@ from incmap_tui.c_text.declared import ClassName
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Usage
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
-from incmap_tui.proving.protected import why_not_editable
 from incmap_tui.proving.review.moves import Mover
 from incmap_tui.proving.review.needs import Need, NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
@@ -24,23 +23,21 @@ _OPENS_AT_ITS_END = re.compile(r".*\{\s*(?://.*)?$")
 
 
 class Replacer:
-    def __init__(
-        self, graph: TextGraph, owners: Owners, off_limits: OffLimits, placer: Placer, mover: Mover
-    ) -> None:
-        self._graph, self._owners, self._off_limits = graph, owners, off_limits
-        self._placer, self._mover = placer, mover
+    def __init__(self, known: Knowledge, off_limits: OffLimits, placer: Placer, mover: Mover) -> None:
+        self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
+        self._off_limits, self._placer, self._mover = off_limits, placer, mover
         self._files_defining = cache(self._find_files_defining)
 
     def _text(self, path: str) -> str:
-        return self._graph.text_of(path, UNEDITED).text
+        return self._graph.text_of(path).text
 
     def _find_files_defining(self, name: str) -> list[str]:
-        paths = [path for path in self._graph.builds.uses if name in self._text(path)]
+        paths = self._owners.files_declaring(name)
         return [path for path in paths if name in self._owners.declared(path).classes]
 
     def _class_for(self, need: Need) -> ClassName | None:
-        """Only one that the project itself defines."""
-        builds, name = self._graph.builds, need.mention.name
+        """Find the class to declare for a need. Only the project's own plain classes will do."""
+        project, name = self._graph.project, need.mention.name
         if is_external(need.header):
             return None
         paths = [need.header]
@@ -48,7 +45,7 @@ class Replacer:
             paths = self._files_defining(name)
         if len(paths) != 1 or _NAMESPACE_BY_MACRO.search(self._text(paths[0])):
             return None
-        if why_not_editable(builds, paths[0]) or self._off_limits.why_vendored(paths[0]):
+        if project.why_not_editable(paths[0]) or self._off_limits.why_vendored(paths[0]):
             return None
         found = self._owners.declared(paths[0]).classes.get(name)
         if found and found.key != "class" and self._is_alias_in_c(need.path, name):
@@ -56,12 +53,12 @@ class Replacer:
         return None if found and found.namespaces[:1] == ("std",) else found
 
     def _is_alias_in_c(self, path: str, name: str) -> bool:
-        """There, `struct X;` does not declare a bare `X`."""
+        """Tell whether C reads a bare `X` here, which `struct X;` would not declare."""
         is_bare = re.search(rf"(?<!struct )(?<!union )\b{name}\b\s*[*\w]", self._text(path))
         return bool(is_bare) and any(each.endswith(".c") for each in self._graph.leading_to(path))
 
     def _declaration(self, path: str, found: ClassName, before: int) -> Edit:
-        """Among those that the file has, in its namespace if the file opens that."""
+        """Add `class X;` among the file's declarations, in its namespace if the file opens that."""
         lines, text = lines_of(self._text(path)), f"{found.key} {found.name};\n"
         line, unopened = self._placer.after_includes(path, before), found.namespaces
         for depth in range(1, len(found.namespaces) + 1):
@@ -85,8 +82,13 @@ class Replacer:
         return Edit(path, line, added=text)
 
     def _with_declarations(self, cut: Cut, needs: list[Need], enough: tuple[Usage, ...]) -> Edits:
-        """Empty if some need cannot be met without the include."""
-        path, declarations, remaining = cut.includer, set(), []
+        """Meet the needs with declarations and smaller headers, or return no edit if that fails.
+
+        `enough` are the usages for which a declaration will do.
+        """
+        path = cut.includer
+        declarations: set[Edit] = set()
+        remaining: list[Need] = []
         uses = self._owners.uses_of(path)
         for _, group in groupby(sorted(needs, key=lambda n: n.header), key=lambda n: n.header):
             own = list(group)
@@ -94,7 +96,7 @@ class Replacer:
             classes = {need.mention.name: self._class_for(need) for need in own}
             is_stream = all(self._owners.owns(IOSFWD, need.mention, uses) for need in own)
             if is_stream and usages == {Usage.POINTER} and enough:
-                remaining += [need._replace(header=IOSFWD) for need in own]
+                remaining += [need._replace(header=IOSFWD, is_doubt=False) for need in own]
             elif usages.issubset(enough) and all(classes.values()):
                 for found in filter(None, classes.values()):
                     first = min(uses.lines[mention] for mention in uses.by_name[found.name])
@@ -103,17 +105,19 @@ class Replacer:
                 remaining += own
         includes = self._mover.additions_for_needs(cut, remaining)
         is_met = includes or not remaining
-        is_smaller = all(need.header != self._mover.target_of(cut) for need in remaining)
+        is_smaller = all(need.header != self._routes.target_of(cut) for need in remaining)
         return includes | declarations if is_met and is_smaller else UNEDITED
 
     def replacements(self, cut: Cut, finder: NeedFinder) -> Iterator[Edits]:
-        """The one that saves most comes first."""
+        """Yield the ways to replace the include, the one that saves most first."""
         uses, needs = self._owners.uses_of(cut.includer), finder.of_file(cut.includer)
         needs += [n for n in finder.direct() if self._owners.owns(n.header, n.mention, uses)]
         # A caller needs the whole of what is passed by value, and may never name it.
-        is_all_built = self._graph.builds.uses.keys() >= set(self._graph.leading_to(cut.includer))
-        enough: tuple[Usage, ...] = (Usage.POINTER, *[Usage.BY_VALUE] * is_all_built)
-        if self._mover.conditions_of_cut(cut):  # a declaration would stand outside the `#if`
+        enough: tuple[Usage, ...] = (Usage.POINTER,)
+        compiled = self._graph.project.compiled
+        if all(path in compiled for path in self._graph.leading_to(cut.includer)):
+            enough = (Usage.POINTER, Usage.BY_VALUE)
+        if self._routes.conditions_of_cut(cut):  # a declaration would stand outside the `#if`
             enough = ()
         found = (self._with_declarations(cut, needs, each) for each in (enough, ()))
         for added in dict.fromkeys(filter(None, found)):

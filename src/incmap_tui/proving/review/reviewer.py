@@ -6,159 +6,192 @@ from itertools import chain
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import exclude_each_other, opening_line
+from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import clean
-from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
-from incmap_tui.proving.protected import why_not_editable
 from incmap_tui.proving.review.moves import Mover
-from incmap_tui.proving.review.needs import Need, NeedFinder, links_cut
+from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
-from incmap_tui.proving.review.owners import Expand, Owners
 from incmap_tui.proving.review.placing import Placer
+from incmap_tui.proving.review.public_headers import PublicHeaders
 from incmap_tui.proving.review.replacements import Replacer
-from incmap_tui.proving.review.text_graph import TextGraph, is_external
+from incmap_tui.proving.review.routes import Routes
+from incmap_tui.proving.review.supply import Supply
+from incmap_tui.proving.review.text_graph import TextGraph
+from incmap_tui.proving.review.wrappers import Wrappers
 
-_MOST_ROUNDS = 6
+_MOST_ROUNDS = 6  # of adding includes, each of which may leave needs of its own
 _TOO_WIDELY_USED = "it saves too little, once it is added where it is used"
 
 Additions = set[tuple[str, str]]
-"""Files, each with a header that it would get."""
+"""Pairs of a file and a header that it would get."""
+
+
+class Rules(NamedTuple):
+    """What a patch may do, and how the review judges it."""
+
+    moves: bool = False  # it may add includes and declarations
+    public: bool = False  # it may edit public headers
+    trusts_builds: bool = True  # the needs of compiled code are left to the compilers
 
 
 class Checked(NamedTuple):
-    edits: Edits  # with the includes for code that no build compiles
+    """The review's answer about one cut."""
+
+    edits: Edits  # with the includes that other code must get
     objection: str = ""
     is_used: bool = False  # the includer itself names something that the header owns
 
 
 class Review:
-    def __init__(self, builds: Builds, expanded: Expand) -> None:
-        self._builds, self._graph = builds, TextGraph(builds)
-        self.off_limits = OffLimits(builds)
-        self._owners = Owners(self._graph, self.off_limits, expanded)
-        placer = Placer(self._graph, self._owners, self.off_limits)
-        self._mover = Mover(self._graph, self._owners, placer)
-        self._replacer = Replacer(self._graph, self._owners, self.off_limits, placer, self._mover)
-
-    def _finder(self, cut: Cut, edits: Edits) -> NeedFinder:
-        return NeedFinder(self._graph, self._owners, cut, edits)
+    def __init__(self, graph: TextGraph, expanded: Callable[[str], str] = lambda path: "") -> None:
+        """`expanded` gives the code of a compiled file with its macros expanded."""
+        self._graph, self._project = graph, graph.project
+        self.owners = owners = Owners(
+            self._project.compiled,
+            lambda path: graph.text_of(path).text,
+            self._project.system,
+            lambda path: expanded(path) if path in self._project.compiled else "",
+        )
+        self._routes = Routes(graph, owners)
+        supply, wrappers = Supply(graph, owners), Wrappers(graph, owners)
+        self._known = Knowledge(graph, owners, self._routes, supply, wrappers)
+        self._off_limits = OffLimits(self._project)
+        self.public_headers = PublicHeaders(graph)
+        placer = Placer(graph, owners, self._off_limits)
+        self._mover = Mover(self._known, placer)
+        self._replacer = Replacer(self._known, self._off_limits, placer, self._mover)
 
     def _place(self, need: Need) -> str:
-        return f"{self._builds.id_of(need.path)}:{need.line}"
+        return f"{self._project.id_of(need.path)}:{need.line}"
 
     def _name_of(self, node: str) -> str:
-        return node if is_external(node) else self._builds.id_of(node)
+        return node if is_external(node) else self._project.id_of(node)
 
     def _why_needed(self, need: Need) -> str:
         mention = need.mention
         start = f"{self._place(need)} may need {self._name_of(need.header)} for {mention}"
         if mention.conditions:
             return f"{start}, under {opening_line(mention.conditions)}"
-        if need.path not in self._builds.uses:
+        if need.path not in self._project.compiled:
             return f"{start}, and no named build compiles that file"
         if mention.is_hidden:
             return f"{start}, in a macro or a test of one"
-        return f"{start}, with another standard library or in a file that is not built"
+        if is_external(need.header):
+            return f"{start}, at least with another standard library"
+        return start
 
-    def why_off_limits(self, cut: Cut, edits: Edits) -> str:
-        removed = (self.off_limits.why_not_removed(n.target) for n in links_cut(self._graph, cut))
-        edited = map(self.off_limits.why_not_edited, sorted(paths_of(edits)))
-        return next(filter(None, chain(edited, removed)), "")
+    def why_off_limits(self, cut: Cut, edits: Edits, *, public: bool) -> str:
+        """Say why these edits are not made whatever the code needs, or return ""."""
+        off_limits, paths = self._off_limits, sorted(paths_of(edits))
+        reasons = chain(
+            map(off_limits.why_not_edited, paths),
+            (off_limits.why_not_removed(link.target) for link in self._graph.links_cut(cut)),
+        )
+        if reason := next(filter(None, reasons), ""):
+            return reason
+        if self.owners.only_gathers(cut.includer):
+            name = self._name_of(cut.includer)
+            return f"{name} only gathers other headers, so it is included for them"
+        for path in paths:
+            if not public and path in self.public_headers:
+                name = self._name_of(path)
+                return f"{name} is a public header, whose users cannot be checked (--public)"
+        return ""
 
-    def _additions(self, cut: Cut, needs: Iterable[Need]) -> Checked:
-        """A header's come first, as they may serve its includers too."""
+    def _meet(self, cut: Cut, needs: Iterable[Need], rules: Rules) -> Checked:
+        """Add includes for some needs. Headers get theirs first, as those may serve others too."""
         groups: dict[tuple[str, str], list[Need]] = defaultdict(list)
         for need in needs:
             groups[need.path, need.header].append(need)
         in_headers = {key: group for key, group in groups.items() if is_header(key[0])}
-        added = set()
+        added: set[Edit] = set()
+        doubts: list[str] = []
         for (path, _), group in (in_headers or groups).items():
-            refusal = why_not_editable(self._builds, path) or self.off_limits.why_not_edited(path)
-            edit = None if refusal else self._mover.addition_for_needs(cut, group)
+            edit = self._mover.addition_for_needs(cut, group)
             if edit is None:
-                return Checked(
-                    UNEDITED, "; ".join(filter(None, [self._why_needed(group[0]), refusal]))
-                )
+                doubts.append(self._why_needed(group[0]))
+                continue
+            refusal = self._project.why_not_editable(path)
+            refusal = refusal or self.why_off_limits(cut, Edits([edit]), public=rules.public)
+            if refusal:
+                return Checked(UNEDITED, f"{self._why_needed(group[0])}; {refusal}")
             added.add(edit)
+        if doubts and not added:  # else the next round shows whether the additions have met them
+            return Checked(UNEDITED, doubts[0])
         return Checked(Edits(added))
 
     def _with_additions(
-        self,
-        cut: Cut,
-        edits: Edits,
-        accepted: Edits,
-        moves: bool,
-        may_pay: Callable[[Additions], bool],
-        guesses: bool,
+        self, cut: Cut, edits: Edits, accepted: Edits, rules: Rules, may_pay: Callable[[Additions], bool]
     ) -> Checked:
-        conditions, whole, additions = set(self._mover.conditions_of_cut(cut)), edits, Additions()
+        conditions = set(self._routes.conditions_of_cut(cut))
+        whole, additions, objection = edits, Additions(), ""
         for _ in range(_MOST_ROUNDS):
-            finder = self._finder(cut, accepted | whole)
+            finder = NeedFinder(self._known, cut, accepted | whole)
             direct = list(finder.direct())
-            for need in (need for need in direct if conditions.issuperset(need.mention.conditions)):
-                header = self._name_of(need.header)
-                use = f"{self._place(need)} uses {need.mention}, from {header}"
-                return Checked(edits, use, is_used=True)
-            needs = chain(direct, finder.unchecked(trusts_builds=not guesses))
-            first = next(needs, None)
-            if first is None:
-                return Checked(whole)
-            if not moves:
-                return Checked(edits, f"{self._why_needed(first)}; --moves adds it there")
+            for need in direct:
+                if conditions.issuperset(need.mention.conditions):
+                    use = f"{self._place(need)} uses {need.mention}"
+                    return Checked(edits, f"{use}, from {self._name_of(need.header)}", is_used=True)
             found = []
-            for need in chain([first], needs):
+            for need in chain(direct, finder.everywhere(trusts_builds=rules.trusts_builds)):
+                if not rules.moves:
+                    hint = "" if need.is_doubt else "; --moves adds it there"
+                    return Checked(edits, self._why_needed(need) + hint)
                 found.append(need)
                 if (need.path, need.header) not in additions and not need.mention.conditions:
                     additions.add((need.path, need.header))
                     if not may_pay(additions):
                         return Checked(edits, _TOO_WIDELY_USED)
-            more = self._additions(cut, found)
-            if more.objection:
-                return Checked(edits, more.objection)
+            if not found:
+                return Checked(whole)
+            more, objection = self._meet(cut, found, rules), self._why_needed(found[0])
+            if more.objection or more.edits <= whole:
+                return Checked(edits, more.objection or objection)
             whole |= more.edits
-        return Checked(edits, self._why_needed(first or direct[0]))
+        return Checked(edits, objection)
 
     def check(
         self,
         cut: Cut,
         edits: Edits,
-        accepted: Edits = UNEDITED,
-        *,
-        moves: bool,
-        guesses: bool = False,
-        may_pay: Callable[[Additions], bool] = lambda _: True,
+        accepted: Edits,
+        rules: Rules,
+        may_pay: Callable[[Additions], bool] = lambda additions: True,
     ) -> Checked:
-        """`edits` are the cut's, and `accepted` the patch so far: two may be fit only apart.
+        """Review a cut's own edits beside those accepted so far: two cuts may be fit only apart.
 
-        With `guesses`, the names in a file count even where a compiler could judge them.
-        `may_pay` ends the search for needs early, in a large checkout.
+        `may_pay` ends the search for needs once the additions would take away the saving.
         """
-        if reason := self.why_off_limits(cut, edits):
+        if reason := self.why_off_limits(cut, edits, public=rules.public):
             return Checked(edits, clean(reason))
-        checked = self._with_additions(cut, edits, accepted, moves, may_pay, guesses)
+        checked = self._with_additions(cut, edits, accepted, rules, may_pay)
         if checked.edits != cut.edits and not checked.objection and self._has_alternative(cut):
             return Checked(edits, "it is one of several under an #if, which others would repeat")
         return checked._replace(objection=clean(checked.objection))
 
     def _has_alternative(self, cut: Cut) -> bool:
-        """Another branch of its `#if` includes something else."""
-        conditions, links = (
-            self._mover.conditions_of_cut(cut),
-            self._graph.links_of(cut.includer, UNEDITED),
-        )
+        """Tell whether another branch of the cut's `#if` includes something else."""
+        conditions = self._routes.conditions_of_cut(cut)
+        links = self._graph.links_of(cut.includer)
         return any(exclude_each_other(conditions, link.conditions) for link in links)
 
-    def replacements(self, cut: Cut, accepted: Edits = UNEDITED) -> Iterator[Edits]:
-        """What to try in a header that needs the include: declarations, and smaller headers."""
-        if is_header(cut.includer) and not self.why_off_limits(cut, cut.edits):
-            yield from self._replacer.replacements(cut, self._finder(cut, accepted | cut.edits))
+    def replacements(self, cut: Cut, accepted: Edits, rules: Rules) -> Iterator[Edits]:
+        """Yield what to try in a header that needs the include: declarations and smaller headers."""
+        if not (rules.moves and is_header(cut.includer)):
+            return
+        if not self.why_off_limits(cut, cut.edits, public=rules.public):
+            finder = NeedFinder(self._known, cut, accepted | cut.edits)
+            yield from self._replacer.replacements(cut, finder)
 
-    def additions_for(self, path: str, cut: Cut, edits: Edits) -> Edits:
-        """The includes that a file lacks under these edits, guessed from the names in it."""
-        return self._mover.additions_for_needs(cut, self._finder(cut, edits).of_file(path))
+    def additions_by_names(self, path: str, cut: Cut, edits: Edits) -> Edits:
+        """Guess from the names in a file which includes it lacks under these edits."""
+        needs = NeedFinder(self._known, cut, edits).of_file(path)
+        return self._mover.additions_for_needs(cut, [n for n in needs if not n.is_doubt])
 
-    def addition_for(self, error: FileLine, cut: Cut, *, tidily: bool) -> Edit:
-        """The cut's own include, for a file that broke without it."""
-        return self._mover.addition_for_error(error, cut, tidily=tidily)
+    def addition_for_error(self, error: FileLine, cut: Cut, *, in_sorted_place: bool) -> Edit:
+        """Give the cut include itself to a file that failed without it."""
+        return self._mover.addition_for_error(error, cut, in_sorted_place=in_sorted_place)

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import IntEnum, auto
 from itertools import groupby, pairwise
 
 from incmap_tui.c_text.conditions import opening_line, read_test
 from incmap_tui.c_text.directives import Directive, DirectiveLine, all_directives
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.tokens import stretches_of
-from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Edit, Edits, FileText, paths_of, within
 from incmap_tui.proving.review.replacements import DECLARATION
 
@@ -27,11 +27,18 @@ _OPENS_LINKAGE = re.compile(r'\s*extern\s*"C"\s*\{\s*$')
 _CLOSES_LINKAGE = re.compile(r"\s*\}\s*(?://.*|/\*.*\*/\s*)?$")
 
 
-def _rank(text: str) -> int:
-    """System headers, the project's, blocks under an `#if`, and then declarations."""
+class _Rank(IntEnum):
+    SYSTEM_HEADER = auto()
+    OWN_HEADER = auto()
+    BLOCK = auto()  # under an `#if`
+    DECLARATION = auto()
+
+
+def _rank(text: str) -> _Rank:
+    """Say where added text goes among other text that is added at the same place."""
     if found := _INCLUDE.match(text):
-        return int(found[1] == '"')
-    return 2 if text.lstrip().startswith("#") else 3
+        return _Rank.OWN_HEADER if found[1] == '"' else _Rank.SYSTEM_HEADER
+    return _Rank.BLOCK if text.lstrip().startswith("#") else _Rank.DECLARATION
 
 
 def _opening(text: str) -> str:
@@ -48,7 +55,7 @@ def _is_of_cxx(include: str) -> bool:
 
 
 def _ordered(texts: list[str]) -> Iterator[str]:
-    """Each kind's text. Blocks of the same `#if` or namespace become one."""
+    """Yield the added text of each rank. Blocks of the same `#if` or namespace become one."""
     for rank, group in groupby(sorted(texts, key=lambda t: (_rank(t), t.lower())), _rank):
         for opening, alike in groupby(group, key=_opening):
             blocks = [text.splitlines(keepends=True) for text in alike]
@@ -57,7 +64,7 @@ def _ordered(texts: list[str]) -> Iterator[str]:
                 yield "".join([blocks[0][0], *inside, blocks[0][-1]])
             else:
                 lines = [block[0] for block in blocks]
-                yield "".join(sorted(lines, key=_name_in if rank == 3 else _is_of_cxx))
+                yield "".join(sorted(lines, key=_name_in if rank == _Rank.DECLARATION else _is_of_cxx))
 
 
 class _FileTidier:
@@ -82,7 +89,7 @@ class _FileTidier:
         )
 
     def _comment_above(self, line: int) -> range:
-        """Whole comments only."""
+        """Return the lines of the comment above a line, if that is a whole comment."""
         start = line
         while self._is_comment(start - 1):
             start -= 1
@@ -121,7 +128,7 @@ class _FileTidier:
                 below += 1
 
     def _is_emptied(self, start: int, stop: int) -> bool:
-        """Whether the edits leave nothing but comments between these lines."""
+        """Tell whether the edits leave nothing but comments between these lines."""
         inside = range(start, stop)
         is_filled = any(n in self._added or n in self._replaced for n in range(start, stop + 1))
         is_bare = all(n in self._removed or n not in self._with_code for n in inside)
@@ -134,7 +141,7 @@ class _FileTidier:
         self._removed.update(range(start, stop))
 
     def _tidy_branches(self, parts: list[DirectiveLine]) -> None:
-        """Of one `#if`, whose last part is its `#endif`."""
+        """Remove the branches of one `#if` that the edits empty. The last part is its `#endif`."""
         emptied = [self._is_emptied(a.span.stop, b.span.start) for a, b in pairwise(parts)]
         first, end = parts[0], parts[-1]
         if all(emptied):
@@ -166,9 +173,9 @@ class _FileTidier:
                 self._remove_with_comment(start, end + 1)
         open_blocks: list[list[DirectiveLine]] = []
         for directive in self._directives:
-            if directive.word.startswith("if"):
+            if directive.word in OPENING_WORDS:
                 open_blocks.append([directive])
-            elif directive.word.startswith(("el", "endif")) and open_blocks:
+            elif directive.word in BRANCHING_WORDS and open_blocks:
                 open_blocks[-1].append(directive)
                 if directive.word == "endif":
                     self._tidy_branches(open_blocks.pop())
@@ -179,17 +186,17 @@ class _FileTidier:
         return self._lines.get(number, "")
 
     def _stands_apart(self, text: str, neighbour: str, *, is_above: bool) -> bool:
-        """Whether a blank line belongs between added text and the line next to it."""
+        """Tell whether a blank line belongs between added text and the line next to it."""
         is_comment = neighbour.lstrip().startswith(("//", "/*"))
         is_its_branch = _OPENS.match(neighbour) and (is_above or _CLOSES.match(neighbour))
-        if not neighbour.strip() or is_its_branch or (is_comment and _rank(text) < 3):
+        if not neighbour.strip() or is_its_branch or (is_comment and _rank(text) < _Rank.DECLARATION):
             return False
-        if _rank(text) == 3:
+        if _rank(text) == _Rank.DECLARATION:
             return not (DECLARATION.match(neighbour) and DECLARATION.match(text))
         includes = [directive.line for directive in self._text.directives]
         is_spaced = any(map(self._is_blank, range(1, max(includes, default=len(self._lines)) + 2)))
-        is_alike = _rank(text) == _rank(neighbour) and _rank(text) < 2
-        return is_spaced and not is_alike and not (_CLOSES.match(neighbour) and _rank(text) < 2)
+        is_alike = _rank(text) == _rank(neighbour) and _rank(text) < _Rank.BLOCK
+        return is_spaced and not is_alike and not (_CLOSES.match(neighbour) and _rank(text) < _Rank.BLOCK)
 
     def _text_added_at(self, line: int) -> str:
         parts = list(_ordered(self._added[line]))
@@ -197,11 +204,14 @@ class _FileTidier:
         is_among_others = (
             _INCLUDE.match(above) and _INCLUDE.match(below) and _rank(above) == _rank(below)
         )
-        if is_among_others and _rank(parts[-1]) < 2:
+        if is_among_others and _rank(parts[-1]) < _Rank.BLOCK:
             return "".join(parts)
-        before = self._stands_apart(parts[0], above, is_above=True)
-        after = self._stands_apart(parts[-1], below, is_above=False)
-        return "\n" * before + "\n".join(parts) + "\n" * after
+        text = "\n".join(parts)
+        if self._stands_apart(parts[0], above, is_above=True):
+            text = "\n" + text
+        if self._stands_apart(parts[-1], below, is_above=False):
+            text += "\n"
+        return text
 
     def _blanks_from(self, number: int, step: int) -> list[int]:
         blanks = []
@@ -211,7 +221,7 @@ class _FileTidier:
         return blanks
 
     def _close_gaps(self, added: dict[int, str]) -> None:
-        """Where lines went from between two runs of blank lines, one run stays."""
+        """Where removed lines leave two runs of blank lines together, remove one of the runs."""
         for start in sorted(self._removed):
             stop = start
             while stop in self._removed:
@@ -242,7 +252,7 @@ class _FileTidier:
         )
 
 
-def tidy(builds: Builds, edits: Edits) -> Edits:
-    """For a whole patch, as what one edit leaves depends on those next to it."""
-    tidiers = (_FileTidier(p, builds.text_of(p), within(edits, [p])) for p in paths_of(edits))
+def tidy(project: ReviewedProject, edits: Edits) -> Edits:
+    """Tidy a whole patch at once, since what one edit leaves depends on the edits next to it."""
+    tidiers = (_FileTidier(p, project.text_of(p), within(edits, [p])) for p in paths_of(edits))
     return UNEDITED.union(*(tidier.edits() for tidier in tidiers))

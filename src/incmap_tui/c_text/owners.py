@@ -1,0 +1,264 @@
+"""Which file owns a name, and which only happens to bring it.
+
+A node is the path of one of the project's files, or a header outside it, such as `<vector>`.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from incmap_tui.c_text.declared import Declared, declared_in
+from incmap_tui.c_text.directives import all_directives
+from incmap_tui.c_text.mentions import Access, Mention, Mentions, Usage, mentions_in
+from incmap_tui.c_text.standard_names import (
+    FOUND_BY_ARGUMENTS,
+    IN_EVERY_HEADER,
+    c_form,
+    standard_headers,
+)
+from incmap_tui.c_text.system_headers import (
+    SystemHeaders,
+    is_external,
+    is_in_table,
+    is_library,
+    table_entry,
+)
+from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.typed_names import TypedNames
+from incmap_tui.model.file_types import is_configuration_header, is_header
+
+IOSFWD = "<iosfwd>"
+
+_USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
+_SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
+_MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
+
+
+class FileUses(NamedTuple):
+    """The names that one file uses."""
+
+    by_name: dict[str, list[Mention]]  # those that some other file must declare
+    lines: dict[Mention, int]
+    sees_std: bool  # by `using namespace std`
+    all_by_name: dict[str, list[Mention]]  # with those that the file may declare itself
+    variables: set[str]
+    typed: TypedNames
+    has_templates: bool
+
+
+@cache
+def _standard_owners_by_name() -> dict[str, list[str]]:
+    """Map each name of the table to its headers, the one that people would choose first."""
+    nodes = defaultdict(list)
+    for header, entry in standard_headers().items():
+        if header != "iosfwd":
+            for name in entry.in_std | entry.global_names:
+                nodes[name].append(f"<{header}>")
+    for name in standard_headers()["sys/types.h"].global_names - {"size_t", "time_t", "clock_t"}:
+        nodes[name].sort(key=lambda node: node != "<sys/types.h>")
+    return dict(nodes)
+
+
+def standard_owners_of(name: str) -> list[str]:
+    return _standard_owners_by_name().get(name, [])
+
+
+def is_only_in_std(name: str) -> bool:
+    """Tell whether the standard library has this name, but only after `std::`."""
+    return any(name not in table_entry(node).global_names for node in standard_owners_of(name))
+
+
+def owns_by_the_standard(node: str, mention: Mention, uses: FileUses) -> bool:
+    entry, name = table_entry(node), mention.name
+    if mention.access == Access.STD:
+        return name in entry.in_std
+    if mention.access != Access.PLAIN:
+        return False
+    is_found_by_arguments = mention.usage == Usage.CALL and node[1:-1] in FOUND_BY_ARGUMENTS
+    is_in_std = name in entry.in_std and (uses.sees_std or is_found_by_arguments)
+    return name in entry.global_names or is_in_std
+
+
+def standard_owner(mention: Mention, uses: FileUses) -> str | None:
+    """Return the standard header that a file should include for this mention, if there is one."""
+    nodes = standard_owners_of(mention.name)
+    return next((node for node in nodes if owns_by_the_standard(node, mention, uses)), None)
+
+
+def _is_of_iso(mention: Mention, uses: FileUses) -> bool:
+    """Tell whether C or C++ has the name. Windows has many of POSIX's in headers of its own."""
+    owner = standard_owner(mention, uses)
+    return owner is not None and mention.name in iso_names_of(owner)
+
+
+class Owners:
+    """It reads each file when it is first asked about, and only once."""
+
+    def __init__(
+        self,
+        files: Collection[str],
+        text_of: Callable[[str], str],
+        system: SystemHeaders = SystemHeaders(),  # noqa: B008
+        expanded: Callable[[str], str] = lambda path: "",
+    ) -> None:
+        """`expanded` gives a file's own code with its macros expanded, where a compiler has it."""
+        self._files, self._text_of, self._system, self._expanded = files, text_of, system, expanded
+        self.declared = cache(self._declared)
+        self.uses_of = cache(self._uses_of)
+        self.given_here_by = cache(self._given_here_by)
+        self.names_of = cache(self._names_of)
+        self.extended_by = cache(self._extended_by)
+        self.with_brought = cache(self._with_brought)
+        self.only_gathers = cache(self._only_gathers)
+        self.unexplained_mentions = cache(self._unexplained_mentions)
+        self._own_names = cache(self._read_own_names)
+
+    def files_declaring(self, name: str) -> list[str]:
+        """Return the project's files that define a name, as a macro or in a namespace."""
+        spelling_it = (path for path in self._files if name in self._text_of(path))
+        return [path for path in spelling_it if name in self.declared(path).names]
+
+    def _declared(self, path: str) -> Declared:
+        text = self._text_of(path)
+        declared = declared_in(stretches_of(text))
+        if is_configuration_header(path):  # a setting that is off here is only a comment
+            declared.names.update(_SETTING.findall(text))
+        if declared.calls_macros and is_header(path):
+            made = declared_in(stretches_of(self._expanded(path)))
+            declared.names |= made.names
+            declared.members |= made.members
+            declared.extensions += made.extensions
+            declared.completed |= made.completed
+        return declared
+
+    def _only_gathers(self, path: str) -> bool:
+        """Tell whether a header is there for its includes. A version number may stand beside."""
+        declared = self.declared(path)
+        has_code = declared.names - declared.macros or declared.forward or declared.extensions
+        if has_code or declared.calls_macros or declared.used_namespaces or not is_header(path):
+            return False
+        includes = constants = 0
+        for directive in all_directives(self._text_of(path)):
+            if directive.word.startswith(("include", "import")):
+                includes += 1
+            elif directive.word == "pragma" and directive.rest.startswith("pack"):
+                return False
+            elif directive.word == "define":
+                macro = re.split(r"[^\w(]", directive.rest)[0]
+                if "(" in macro:
+                    return False
+                constants += macro != directive.guard
+        return includes > constants
+
+    @cached_property
+    def _macros_in_lower_case(self) -> set[str]:
+        texts = map(self._text_of, self._files)
+        return {name for text in texts for name in _MACRO_IN_LOWER_CASE.findall(text)}
+
+    @cached_property
+    def _some_header_uses_std(self) -> bool:
+        return any(_USES_STD.search(self._text_of(path)) for path in filter(is_header, self._files))
+
+    def _declares_itself(self, path: str, mention: Mention, mentions: Mentions) -> bool:
+        declared, name = self.declared(path), mention.name
+        if name == "bool":
+            return not path.endswith((".c", ".h"))
+        if mention.access != Access.PLAIN or name in mentions.written_as_global:
+            return False
+        is_variable = name in mentions.variables and mention.usage != Usage.CALL
+        return is_variable or name in declared.unconditional or name in declared.members
+
+    def _uses_of(self, path: str) -> FileUses:
+        text = self._text_of(path)
+        mentions = mentions_in(stretches_of(text), self._macros_in_lower_case)
+        by_name, all_by_name = defaultdict(list), defaultdict(list)
+        for mention in mentions.lines:
+            all_by_name[mention.name].append(mention)
+            if not self._declares_itself(path, mention, mentions):
+                by_name[mention.name].append(mention)
+        return FileUses(
+            by_name=dict(by_name),
+            lines=mentions.lines,
+            sees_std=self._some_header_uses_std or _USES_STD.search(text) is not None,
+            all_by_name=dict(all_by_name),
+            variables=mentions.variables,
+            typed=mentions.typed,
+            has_templates="template" in text,
+        )
+
+    def _public_names(self, paths: Iterable[str]) -> frozenset[str]:
+        names = (name for path in paths for name in self.declared(path).names)
+        return frozenset(name for name in names if not name.startswith("__"))
+
+    def _given_here_by(self, node: str) -> frozenset[str]:
+        """Return all that an external declares on this machine, with all that it includes."""
+        return self._public_names(self._system.files_of(node, only_own=False))
+
+    def _read_own_names(self, node: str) -> frozenset[str]:
+        """Return what an external's own files declare here, beyond what the table gives others."""
+        name = c_form(node[1:-1])
+        if is_in_table(node) and not name.endswith(".h"):
+            return frozenset()
+        names = self._public_names(self._system.files_of(node, only_own=True)) - IN_EVERY_HEADER
+        if is_in_table(node):
+            return frozenset(each for each in names if not standard_owners_of(each))
+        return names
+
+    def is_unknown(self, node: str) -> bool:
+        """Tell whether nothing is known of an external's names, as of another platform's header."""
+        return is_external(node) and node not in self._system.paths and not is_in_table(node)
+
+    def _with_brought(self, node: str) -> list[str]:
+        """List a node and the standard headers that come with it on every platform."""
+        brought = {f"<{name}>" for name in table_entry(node).brings}
+        if is_library(node):
+            for header in self._system.standard_headers_in(node):
+                brought.update(self.with_brought(header))
+        return [node, *sorted(brought)]
+
+    def _names_of(self, node: str) -> frozenset[str]:
+        """Return every name for which a file could be relying on this node."""
+        if not is_external(node):
+            declared = self.declared(node)
+            return frozenset(declared.names | declared.forward | declared.members)
+        names = set(self.given_here_by(node))
+        for entry in map(table_entry, self.with_brought(node)):
+            names.update(entry.in_std, entry.global_names, entry.also_gives)
+        return frozenset(names)
+
+    def owns(self, node: str, mention: Mention, uses: FileUses) -> bool:
+        """Tell whether this node is one that a file should include for the mention."""
+        is_free = mention.access in (Access.PLAIN, Access.SCOPED)
+        if not is_external(node):
+            return is_free and mention.name in self.declared(node).names
+        if owns_by_the_standard(node, mention, uses):
+            return True
+        if is_in_table(node) and mention.access != Access.PLAIN:
+            return False
+        return is_free and mention.name in self._own_names(node)
+
+    def _extended_by(self, path: str) -> set[str]:
+        """Return the names to which a file adds an operator, a specialisation or a member's body."""
+        declared, uses = self.declared(path), self.uses_of(path)
+        extended: set[str] = set()
+        for names in declared.extensions:
+            if not names.isdisjoint(declared.names):  # its users need the header anyway
+                continue
+            foreign = names - uses.variables - {"std", "T"}
+            of_the_project = {name for name in foreign if not standard_owners_of(name)}
+            extended |= of_the_project or foreign - IN_EVERY_HEADER - table_entry(IOSFWD).in_std
+        return extended
+
+    def _unexplained_mentions(self, path: str) -> list[Mention]:
+        """List the mentions that look like another platform's function, type or macro."""
+        uses, found = self.uses_of(path), []
+        for name, mentions in uses.by_name.items():
+            for mention in mentions:
+                if mention.access != Access.PLAIN or mention.usage == Usage.TEST:
+                    continue
+                looks_foreign = mention.usage == Usage.CALL or (name[0].isupper() and len(name) > 2)
+                if looks_foreign and name != "typeid" and not _is_of_iso(mention, uses):
+                    found.append(mention)
+        return found

@@ -1,0 +1,77 @@
+"""What each file would read after some edits."""
+
+from collections.abc import Callable, Iterator
+
+from incmap_tui.proving.edits import UNEDITED, Edits
+
+
+class EditedGraph:
+    """The text graph under some edits. A set of nodes is a number with a bit for each."""
+
+    def __init__(self, graph: TextGraph, edits: Edits) -> None:
+        self._graph = graph
+        self._edits: dict[str, Edits] = {}
+        for edit in edits:
+            self._edits[edit.path] = self.edits_of(edit.path) | {edit}
+        self._bits: dict[str, int] = {}
+        self._nodes: list[str] = []
+        self._sure: dict[str, int] = {}
+        self._possible: dict[str, int] = {}
+
+    def edits_of(self, path: str) -> Edits:
+        return self._edits.get(path, UNEDITED)
+
+    def links_of(self, path: str) -> list[IncludeLink]:
+        return self._graph.links_of(path, self.edits_of(path))
+
+    def bit_of(self, node: str) -> int:
+        if node not in self._bits:
+            self._bits[node] = 1 << len(self._nodes)
+            self._nodes.append(node)
+        return self._bits[node]
+
+    def nodes_in(self, mask: int) -> Iterator[str]:
+        while mask:
+            place = mask.bit_length() - 1
+            mask ^= 1 << place
+            yield self._nodes[place]
+
+    def files_in(self, mask: int) -> list[str]:
+        """List the project's own files in a set of nodes."""
+        return sorted(node for node in self.nodes_in(mask) if not is_external(node))
+
+    def _reach(self, start: str, known: dict[str, int], fits: Callable[[IncludeLink], bool]) -> int:
+        """Follow the links that fit. For a file inside a cycle, the result may be too small."""
+        stack: list[tuple[str, list[str] | None]] = [(start, None)]
+        while stack:
+            node, targets = stack.pop()
+            if targets is not None:
+                for target in targets:
+                    known[node] |= known[target]
+            elif node not in known:
+                known[node] = self.bit_of(node)
+                targets = [link.target for link in self.links_of(node) if fits(link)]
+                stack += [(node, targets), *((target, None) for target in targets)]
+        return known[start]
+
+    def surely_read(self, path: str) -> int:
+        """Return the file and all that it includes on every platform."""
+        return self._reach(path, self._sure, lambda link: link.is_certain and not link.conditions)
+
+    def possibly_read(self, path: str) -> int:
+        return self._reach(path, self._possible, lambda link: True)
+
+    def read_where(self, starts: list[str], conditions: Conditions, *, as_built: bool) -> list[str]:
+        """List the nodes that are surely read where the conditions hold.
+
+        With `as_built`, the includes that some build takes count too.
+        """
+        found = list(dict.fromkeys(starts))
+        seen, holding = set(starts), set(conditions)
+        for node in found:
+            for link in self.links_of(node):
+                is_read = holding.issuperset(link.conditions) or (as_built and link.is_taken)
+                if is_read and link.is_certain and link.target not in seen:
+                    seen.add(link.target)
+                    found.append(link.target)
+        return found

@@ -1,0 +1,72 @@
+"""The headers that each file loses by a cut, and those that it keeps."""
+
+from collections import defaultdict
+from functools import cache
+from typing import NamedTuple
+
+from incmap_tui.c_text.conditions import Conditions, together
+from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.system_headers import is_external
+from incmap_tui.proving.edits import Cut, Edits
+from incmap_tui.proving.review.edited_graph import EditedGraph
+from incmap_tui.proving.review.supply import Supply
+from incmap_tui.proving.review.text_graph import TextGraph
+
+
+class Loss(NamedTuple):
+    """What one file no longer reads for sure."""
+
+    headers: dict[str, Conditions]  # the nearest first, each with what had to hold to read it
+    by_name: dict[str, list[str]]  # for each name, those of the headers that have it
+
+
+class Losses:
+    def __init__(
+        self, graph: TextGraph, owners: Owners, supply: Supply, cut: Cut, edits: Edits
+    ) -> None:
+        """`edits` are the whole patch so far, with the cut's own."""
+        self._graph, self._owners, self._supply, self._cut = graph, owners, supply, cut
+        self.edited = EditedGraph(graph, edits)
+        self.below = self._headers_lost(still_read=0)  # all that the include brought
+        self.below_mask = sum(map(self.edited.bit_of, self.below))
+        self._loss = cache(self._find_loss)
+        self.kept = cache(self._find_kept)
+
+    def _headers_lost(self, still_read: int) -> dict[str, Conditions]:
+        lost: dict[str, Conditions] = {}
+        waiting = [(link.target, link.conditions) for link in self._graph.links_cut(self._cut)]
+        for node, conditions in waiting:
+            is_new = node not in lost or (lost[node] and not conditions)
+            if is_new and not self.edited.bit_of(node) & still_read:
+                lost[node] = conditions
+                for link in self._graph.links_of(node):
+                    waiting.append((link.target, together(conditions, link.conditions)))
+        return lost
+
+    def _find_loss(self, still_read: int) -> Loss:
+        headers, by_name = self._headers_lost(still_read), defaultdict(list)
+        for node in headers:
+            for name in self._owners.names_of(node):
+                by_name[name].append(node)
+        return Loss(headers, by_name)
+
+    def still_read_by(self, path: str) -> int:
+        """Return what a file still reads of all that the include brought. Many files share this."""
+        return self.edited.surely_read(path) & self.below_mask
+
+    def of(self, path: str) -> Loss:
+        return self._loss(self.still_read_by(path))
+
+    def _find_kept(self, path: str, within: str, holding: Conditions, as_built: bool) -> list[str]:
+        """List what is still read with a file, inside another, where the conditions hold."""
+        nodes = self.edited.read_where([path, within], holding, as_built=as_built)
+        return [each for node in nodes for each in self._owners.with_brought(node)]
+
+    def is_declared_among(self, nodes: list[str], name: str) -> bool:
+        """Tell whether one of the project's files at least declares the name, after the edits."""
+        for node in nodes:
+            if not is_external(node):
+                declared = self._supply.declared_after(node, self.edited.edits_of(node))
+                if name in declared.forward or name in declared.unconditional:
+                    return True
+        return False

@@ -1,0 +1,94 @@
+"""Whether the headers that a file still reads give it a name, on every platform.
+
+A name counts as available only if the header that declares it is included whenever that use is
+compiled. What one standard library's headers bring in passing, another's do not.
+"""
+
+from functools import cache
+
+from incmap_tui.c_text.declared import Declared, declared_in
+from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, owns_by_the_standard
+from incmap_tui.c_text.standard_names import IN_EVERY_HEADER
+from incmap_tui.c_text.system_headers import (
+    is_external,
+    is_in_table,
+    is_library,
+    is_same_header,
+    table_entry,
+)
+from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.proving.edits import Edits
+from incmap_tui.proving.review.text_graph import TextGraph
+
+_OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
+
+
+class Supply:
+    """In its methods, `kept` are the nodes that a file still reads after a cut."""
+
+    def __init__(self, graph: TextGraph, owners: Owners) -> None:
+        self._graph, self._owners = graph, owners
+        self.declared_after = cache(self._declared_after)
+
+    def _declared_after(self, path: str, edits: Edits) -> Declared:
+        if not edits:
+            return self._owners.declared(path)
+        return declared_in(stretches_of(self._graph.text_of(path, edits).text))
+
+    def _stands_in_for_external(
+        self, node: str, header: str, mention: Mention, uses: FileUses
+    ) -> bool:
+        if is_same_header(node, header):
+            return self._owners.owns(node, mention, uses)
+        if mention.name in _OVERLOADED:
+            return False
+        if is_external(node):
+            # What a system header declares beyond the table, it may declare only on this system.
+            is_sure = is_library(node) or not (is_in_table(node) or is_in_table(header))
+            if not is_sure:
+                return owns_by_the_standard(node, mention, uses)
+        return self._owners.owns(node, mention, uses)
+
+    def stands_in(self, node: str, header: str, mention: Mention, uses: FileUses) -> bool:
+        """Tell whether a node gives the name as surely as the header that owns it."""
+        owners, name = self._owners, mention.name
+        if node == header:
+            return True
+        if node == IOSFWD:
+            return False
+        if not is_external(node) and name not in owners.declared(node).unconditional:
+            return False
+        if is_external(header):
+            return self._stands_in_for_external(node, header, mention, uses)
+        if not owners.owns(node, mention, uses):
+            return False
+        if not is_external(node):
+            namespace = owners.declared(header).namespace_of.get(name)
+            is_namesake = namespace != owners.declared(node).namespace_of.get(name)
+            if is_namesake and namespace in uses.all_by_name:
+                return False
+        return mention.usage != Usage.CALL or name.isupper()  # else it may be another overload
+
+    def comes_with_external(self, kept: list[str], mention: Mention) -> bool:
+        """Tell whether a standard name comes with a header that does not own it, in any library."""
+        externals = list(filter(is_external, kept))
+        if mention.name in IN_EVERY_HEADER:
+            return any(mention.name in self._owners.names_of(node) for node in externals)
+        return any(mention.name in table_entry(node).also_gives for node in externals)
+
+    def is_given_here(self, kept: list[str], name: str) -> bool:
+        """Tell whether this machine's headers give the name, whatever another's would do."""
+        return any(name in self._owners.given_here_by(node) for node in filter(is_external, kept))
+
+    def lacks_member(self, mention: Mention, header: str, kept: list[str]) -> bool:
+        """Tell whether a member may be that of a lost class, whose object a kept file hands out."""
+        owners, declared = self._owners, self._owners.declared(header)
+        files = [node for node in kept if not is_external(node)]
+        if header in kept or mention.name not in declared.members:
+            return False
+        if all(owners.uses_of(file).by_name.keys().isdisjoint(declared.classes) for file in files):
+            return False
+        if mention.access == Access.ARROW:
+            return True
+        return not any(mention.name in owners.declared(file).members for file in files)
