@@ -6,20 +6,23 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import NamedTuple
 
+from incmap_tui.compiling.line_markers import (
+    PSEUDO_FILES,
+    Section,
+    split_sections,
+    split_stretches,
+    unescaped,
+)
 from incmap_tui.compiling.search import Resolver, Search
 from incmap_tui.model.errors import FormatError
 
 READING_FLAGS = ("-E", "-dI", "-v")
-# The marker for entering a file (1) or coming back to one (2).
-CHANGE_OF_FILE = re.compile(rb'\n# (\d+) "([^\n]*)" ([12])(?: [34])*(?=\n)')
-_MARKER = re.compile(rb'\n# (\d+) "([^\n]*)"(?: [34])*(?=\n|$)')
 _INCLUDE = re.compile(rb'\n#(include|include_next|import|__include_macros) ("[^\n"]*"|<[^\n>]*>).*')
 _RAW_STRING = re.compile(rb'R"([^\s()\\"]{0,16})\(.*?\)\1"', re.S)
-_ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
 _WHITE_SPACE = b" \t\r\n\f\v"
-_NOT_FILES = (b"<built-in>", b"<command-line>", b"<command line>")
 
 
 class Include(NamedTuple):
@@ -45,14 +48,22 @@ class _PrintedInclude(NamedTuple):
     is_next: bool
 
 
-class _Section(NamedTuple):
-    """The text between two changes of file."""
+class _Summary(NamedTuple):
+    """A summary holds what is needed of one section, so that its text need not be kept."""
 
     directives: tuple[_PrintedInclude, ...]
-    last_name: bytes | None  # in its last marker
+    ends_in_pseudo_file: bool  # so a file that is entered next is forced by a flag
     bytes: int
     lines: int
     code_hash: int
+
+
+class _Place(NamedTuple):
+    """A place says where the name in a marker leads."""
+
+    printed_path: str
+    real_path: str
+    real_folder: str  # the folder of the printed path, not that of the real one
 
 
 class Reading(NamedTuple):
@@ -75,41 +86,34 @@ def _blank_raw_string(found: re.Match[bytes]) -> bytes:
     return found[0].replace(b"\n#", b"\n_")
 
 
-def _read_section(text: bytes, line: int, name: bytes) -> _Section:
-    """`text` starts with the line end of a marker for `line`."""
-    original = text
-    if b'R"' in text:
-        text = _RAW_STRING.sub(_blank_raw_string, text)
-    pieces = _MARKER.split(text)
+def _summarise(section: Section) -> _Summary:
+    original = section.text
+    has_raw_string = b'R"' in original
+    if has_raw_string:
+        section = section._replace(text=_RAW_STRING.sub(_blank_raw_string, original))
+    stretches = split_stretches(section)
     directives = []
-    for start, piece in zip((line, *pieces[1::3]), pieces[::3], strict=True):
-        for found in _INCLUDE.finditer(piece) if b"\n#" in piece else ():
-            number = int(start) + piece.count(b"\n", 0, found.start())
-            directives.append(
-                _PrintedInclude(number, os.fsdecode(found[2]), found[1] == b"include_next")
-            )
-    code = b"".join(pieces[::3])
-    code = _INCLUDE.sub(b"", code) if directives else code
+    for stretch in stretches:
+        if b"\n#" not in stretch.text:
+            continue
+        for found in _INCLUDE.finditer(stretch.text):
+            line = stretch.line + stretch.text.count(b"\n", 0, found.start())
+            is_next = found[1] == b"include_next"
+            directives.append(_PrintedInclude(line, os.fsdecode(found[2]), is_next))
+    code = b"".join([stretch.text for stretch in stretches])
+    if directives:
+        code = _INCLUDE.sub(b"", code)
     # `__FILE__` counts as the bare name, so that a size is the same wherever the project lies.
-    folders = code.count(b'"' + name + b'"') * (name.rfind(b"/") + 1)
+    folder_bytes = code.count(b'"' + section.name + b'"') * (section.name.rfind(b"/") + 1)
     lines = list(filter(bytes.strip, code.split(b"\n")))
-    return _Section(
+    return _Summary(
         directives=tuple(directives),
-        bytes=len(code.translate(None, _WHITE_SPACE)) - folders,
+        ends_in_pseudo_file=(stretches[-1].name or section.name) in PSEUDO_FILES,
+        bytes=len(code.translate(None, _WHITE_SPACE)) - folder_bytes,
         lines=len(lines),
         # Blank lines and markers are part of a raw string's value.
-        code_hash=hash(original if b'R"' in original else tuple(lines)),
-        last_name=pieces[-2] if pieces[1:] else None,
+        code_hash=hash(original if has_raw_string else tuple(lines)),
     )
-
-
-def unescaped(name: bytes) -> str:
-    def character(found: re.Match[bytes]) -> bytes:
-        if len(found[1]) == 3:
-            return bytes([int(found[1], 8) & 255])
-        return {b"n": b"\n", b"t": b"\t"}.get(found[1], found[1])
-
-    return os.fsdecode(_ESCAPE.sub(character, name) if b"\\" in name else name)
 
 
 def _copy_among(path: str, others: Iterable[str]) -> str:
@@ -124,8 +128,8 @@ class OutputReader:
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
-        self._sections: dict[int, _Section] = {}  # by hash, as the texts would fill the memory
-        self._places: dict[tuple[str, bytes], tuple[str, str, str]] = {}
+        self._summaries: dict[int, _Summary] = {}  # by hash, as the texts would fill the memory
+        self._places: dict[tuple[str, bytes], _Place] = {}
         self._skipped: dict[Search, dict[tuple[str, str, _PrintedInclude], Include]] = {}
         self._scans: dict[FileScan, FileScan] = {}
 
@@ -133,23 +137,22 @@ class OutputReader:
         """One object for all that are equal."""
         return self._scans.setdefault(scan, scan)
 
-    def _section(self, text: bytes, line: bytes, name: bytes) -> _Section:
-        key = hash((text, line, name))
-        if key not in self._sections:
-            self._sections[key] = _read_section(text, int(line), name)
-        return self._sections[key]
+    def _summary_of(self, section: Section) -> _Summary:
+        key = hash((section.text, section.line, section.name))
+        if key not in self._summaries:
+            self._summaries[key] = _summarise(section)
+        return self._summaries[key]
 
-    def _place(self, directory: str, name: bytes) -> tuple[str, str, str]:
-        """The path as printed, its real path, and its folder's."""
+    def _place(self, directory: str, name: bytes) -> _Place:
         if (directory, name) not in self._places:
-            path, resolver = os.path.join(directory, unescaped(name)), self._resolver
-            folder = resolver.real_folder(os.path.dirname(path))
-            self._places[directory, name] = path, resolver.real_path(path), folder
+            path = os.path.join(directory, unescaped(name))
+            folder = self._resolver.real_folder(os.path.dirname(path))
+            self._places[directory, name] = _Place(path, self._resolver.real_path(path), folder)
         return self._places[directory, name]
 
     def path_of(self, directory: str, name: bytes) -> str:
-        """The real path behind a name in a marker."""
-        return self._place(directory, name)[1]
+        """Return the real path that a name in a line marker stands for."""
+        return self._place(directory, name).real_path
 
     def _skipped_include(self, search: Search, file: _File, directive: _PrintedInclude) -> Include:
         after = file.path if directive.is_next else ""
@@ -157,52 +160,64 @@ class OutputReader:
         return Include(path or "", *directive)
 
     def read(self, output: bytes, directory: str, source: str, search: Search) -> Reading:
-        """Raises `FormatError` for output that is not a preprocessor's."""
-        pieces = CHANGE_OF_FILE.split(b"\n" + output)
-        if not (start := _MARKER.match(pieces[0])):
+        """Work out from one command's output which files it read, and what each includes.
+
+        Raises `FormatError` for output that is not a preprocessor's.
+        """
+        sections = split_sections(output)
+        if not sections[0].name:
             raise FormatError("its output is not that of GCC or Clang")
-        printed, path, folder = self._place(directory, os.fsencode(source).replace(b"\\", b"\\\\"))
-        root = _File(path, folder)
-        files, stack, met, hashes = {path: root}, [root], {printed: path}, []
-        known_skips, unresolved = self._skipped.setdefault(search, {}), []
-        by_spelling: dict[str, str] = {}
-        name, line = start[2], start[1]
-        for place in range(0, len(pieces), 4):
-            file, section = stack[-1], self._section(pieces[place], line, name)
-            file.bytes += section.bytes
-            file.lines += section.lines
-            hashes += [section.code_hash] if section.bytes else []
-            is_forced = (section.last_name or name) in _NOT_FILES
-            line, name, change = pieces[place + 1 : place + 4] or (b"", b"", b"")
-            enters = change == b"1" and name not in _NOT_FILES
-            skipped = () if is_forced and len(stack) > 1 else section.directives
-            for directive in skipped[:-1] if enters else skipped:
-                key = file.path, file.folder, directive
+        place = self._place(directory, os.fsencode(source).replace(b"\\", b"\\\\"))
+        root = _File(place.real_path, place.real_folder)
+        files = {root.path: root}
+        stack = [root]
+        paths_met = {place.printed_path: root.path}
+        paths_by_spelling: dict[str, str] = {}
+        known_skips = self._skipped.setdefault(search, {})
+        unresolved = []
+        hashes = []
+        for section, following in zip_longest(sections, sections[1:]):
+            file = stack[-1]
+            summary = self._summary_of(section)
+            file.bytes += summary.bytes
+            file.lines += summary.lines
+            if summary.bytes:
+                hashes.append(summary.code_hash)
+            directives = summary.directives
+            if summary.ends_in_pseudo_file and len(stack) > 1:
+                directives = ()
+            enters = following and following.enters_file and following.name not in PSEUDO_FILES
+            # Only the last directive can enter a file. A guard made the compiler skip the others.
+            skipped = directives[:-1] if enters else directives
+            for directive in skipped:
+                key = (file.path, file.folder, directive)
                 if key not in known_skips:
                     known_skips[key] = self._skipped_include(search, file, directive)
                 include = known_skips[key]
                 if include.path not in files:  # such as one from a framework
-                    known = by_spelling.get(directive.spelling) or _copy_among(include.path, files)
-                    include = include._replace(path=known)
+                    path = paths_by_spelling.get(directive.spelling)
+                    include = include._replace(path=path or _copy_among(include.path, files))
                 if include.path:
                     file.includes[include] = None
                 else:
                     unresolved.append(directive.spelling)
             if enters:
-                printed, path, folder = self._place(directory, name)
-                met[printed] = path
-                if is_forced or not skipped:
+                printed_path, path, folder = self._place(directory, following.name)
+                paths_met[printed_path] = path
+                if summary.ends_in_pseudo_file or not directives:
                     file.includes[Include(path, 0, "")] = None
                 else:
-                    file.includes[Include(path, *skipped[-1])] = None
-                    by_spelling[skipped[-1].spelling] = path
-                stack.append(files.get(path) or files.setdefault(path, _File(path, folder)))
-            elif change == b"1":
-                stack.append(root)
-            elif change and len(stack) > 1:
+                    file.includes[Include(path, *directives[-1])] = None
+                    paths_by_spelling[directives[-1].spelling] = path
+                if path not in files:
+                    files[path] = _File(path, folder)
+                stack.append(files[path])
+            elif following and following.enters_file:
+                stack.append(root)  # a pseudo-file counts as part of the source file
+            elif following and len(stack) > 1:
                 stack.pop()
         scans = [
             self.shared(FileScan(f.path, f.folder, tuple(f.includes), f.bytes, f.lines))
             for f in files.values()
         ]
-        return Reading(scans, unresolved, hash(tuple(hashes)), met)
+        return Reading(scans, unresolved, hash(tuple(hashes)), paths_met)

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from incmap_tui.compiling.preprocessed import CHANGE_OF_FILE, unescaped
+from incmap_tui.compiling.line_markers import split_sections, unescaped
 from incmap_tui.compiling.processes import Result
 
 # Clang writes its trace beside the object file, so the driver must believe that it makes one.
@@ -36,19 +36,19 @@ class MarkedText(NamedTuple):
 
 
 def mark_text(preprocessed: bytes, source: str, real_path: RealPath) -> MarkedText:
-    parts, stretches = [_MARK % 0], [Counter[str]()]
-    path, start = source, 0
-    for change in (*CHANGE_OF_FILE.finditer(preprocessed), None):
-        end = change.start() if change else len(preprocessed)
-        parts.append(b"\n" * (not start) + preprocessed[start:end])
-        code = _DIRECTIVE.sub(b"", b"\n" + preprocessed[start:end]).strip()
+    """Put a numbered `#pragma message` at each change of file that lies between declarations."""
+    parts = [_MARK % 0]
+    stretches = [Counter[str]()]
+    sections = split_sections(preprocessed)
+    for section in sections:
+        path = source if section is sections[0] else real_path(unescaped(section.name))
+        parts += [section.marker, section.text]
+        code = _DIRECTIVE.sub(b"", section.text).strip()
         stretches[-1][path] += len(code)
-        # Elsewhere the file may have been included in the middle of a declaration.
-        if code.endswith((b";", b"}")) or not change:
+        # After any other ending, the next file may be included in the middle of a declaration.
+        if code.endswith((b";", b"}")) or section is sections[-1]:
             parts.append(_MARK % len(stretches))
             stretches.append(Counter())
-        if change:
-            path, start = real_path(unescaped(change[2])), end
     return MarkedText(b"".join(parts) + b"\n", stretches[:-1])
 
 

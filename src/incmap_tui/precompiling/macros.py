@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from incmap_tui.compiling.preprocessed import CHANGE_OF_FILE, unescaped
+from incmap_tui.compiling.line_markers import Section, split_sections, split_stretches, unescaped
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import InputError
 from incmap_tui.precompiling.groups import Member
@@ -18,7 +18,6 @@ MACRO_FLAGS = ("-E", "-dD", "-w")
 WORD = re.compile(r"[A-Za-z_]\w*")
 
 _SETTING = re.compile(rb"\n#(?:define|undef) (\w+)")
-_MARKER = re.compile(rb'\n# \d+ "([^\n]*)"')
 _NOT_CODE = re.compile(rb'//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+|"[^"\n]*"|#[ \t]*include[^\n]*')
 
 
@@ -34,12 +33,11 @@ def _words_in(path: str) -> frozenset[str]:
     return frozenset()
 
 
-def _macros_set(section: bytes, name: bytes) -> Iterator[str]:
+def _macros_set(section: Section) -> Iterator[str]:
     """Not those of the compiler and its flags, which are printed under names such as <built-in>."""
-    first, *rest = _MARKER.split(section)
-    for part_name, text in zip((name, *rest[::2]), (first, *rest[1::2]), strict=True):
-        if not part_name.startswith(b"<"):
-            yield from map(os.fsdecode, _SETTING.findall(text))
+    for stretch in split_stretches(section):
+        if not stretch.name.startswith(b"<"):
+            yield from map(os.fsdecode, _SETTING.findall(stretch.text))
 
 
 class MacroUses:
@@ -51,17 +49,15 @@ class MacroUses:
 
     def read(self, member: Member, output: bytes) -> None:
         """From what `MACRO_FLAGS` make its compiler print."""
-        first, *rest = CHANGE_OF_FILE.split(b"\n" + output)
-        sections = [(b"<start>", b"", first), *zip(rest[1::4], rest[2::4], rest[3::4], strict=True)]
         set_in: dict[str, str] = {}
-        for name, change, text in sections:
+        for section in split_sections(output):
             path = member.scan.source
-            if not name.startswith(b"<"):
+            if not section.name.startswith(b"<"):
                 directory = member.scan.command.directory
-                path = self._resolver.real_path(os.path.join(directory, unescaped(name)))
-            if change == b"1" and set_in:
+                path = self._resolver.real_path(os.path.join(directory, unescaped(section.name)))
+            if section.enters_file and set_in:
                 for macro in set_in.keys() & self._words_in(path):
                     self.dependences[path].add(Dependence(macro, set_in[macro], member))
-            for macro in _macros_set(text, name) if self._is_own(path) else ():
+            for macro in _macros_set(section) if self._is_own(path) else ():
                 set_in[macro] = path
                 self.setters[macro].add(member)

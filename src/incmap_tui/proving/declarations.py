@@ -10,7 +10,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-_CHANGE_OF_FILE = re.compile(rb'\n# \d+ "([^\n]*)" ([12])( 3)?(?: 4)?(?=\n)')
+from incmap_tui.compiling.line_markers import split_sections
+
 _DIRECTIVE = re.compile(rb"\n#.*")
 _PACK = re.compile(rb"\n#pragma (?:pack\s*\((.*)\)|((?:ms_struct|scalar_storage_order)\b.*))")
 _PUNCTUATION = re.compile(rb""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)'|\0[^\0]*\0|[{};]""")
@@ -64,26 +65,32 @@ class CodeSplitter:
         return self._pieces[key]
 
     def split(self, output: bytes, source: str, path_of: Callable[[bytes], str]) -> CodeByFile:
-        parts = _CHANGE_OF_FILE.split(b"\n" + output)
+        """Divide a preprocessor's output among the files that it came from, the source first."""
+        sections = split_sections(output)
         packing: tuple[bytes, ...] = (b"",)
-        first_name = parts[0].split(b'"')[1]
-        entered = {source: (False, packing, first_name)}
-        stack, pieces = [(source, first_name)], defaultdict(list)
-        for place in range(0, len(parts), 4):
-            path, name = stack[-1]
-            if piece := self._piece(parts[place], name):
-                pieces[path].append(piece)
-            for found in _PACK.finditer(parts[place]) if b"#pragma" in parts[place] else ():
-                packing = _after_pragma(packing, found)
-            name, change, system = parts[place + 1 : place + 4] or (b"", b"", b"")
-            if change == b"1":
-                stack.append((path_of(name), name))
-                entered.setdefault(stack[-1][0], (bool(system), packing[-1:], name))
-                if pieces[path]:  # it may stand inside a declaration
-                    pieces[path].append(b"\0" + name.rpartition(b"/")[2] + b"\0")
-            elif change and stack[1:]:
+        # A file is described as it was first entered. Its pieces are filled in at the end.
+        entered = {source: FileCode((), False, packing, sections[0].name)}
+        pieces: dict[str, list[bytes]] = defaultdict(list)
+        stack = [(source, sections[0].name)]
+        for section in sections:
+            if section.enters_file:
+                includer, _ = stack[-1]
+                path = path_of(section.name)
+                stack.append((path, section.name))
+                if path not in entered:
+                    entered[path] = FileCode((), section.is_system, packing[-1:], section.name)
+                # An include may stand inside a declaration, so the includer keeps a placeholder.
+                if pieces[includer]:
+                    pieces[includer].append(b"\0" + section.name.rpartition(b"/")[2] + b"\0")
+            elif section.returns_to_file and len(stack) > 1:
                 stack.pop()
-        files = {path: FileCode(tuple(pieces[path]), *how) for path, how in entered.items()}
+            path, name = stack[-1]
+            if piece := self._piece(section.text, name):
+                pieces[path].append(piece)
+            if b"#pragma" in section.text:
+                for pragma in _PACK.finditer(section.text):
+                    packing = _after_pragma(packing, pragma)
+        files = {path: file._replace(pieces=tuple(pieces[path])) for path, file in entered.items()}
         return {path: self._files.setdefault(file, file) for path, file in files.items()}
 
 
