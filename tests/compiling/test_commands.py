@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 
 import pytest
@@ -118,6 +119,10 @@ def test_response_files_are_expanded_before_the_flags_are_sorted(read, tmp_path)
         ("g++ -c a.cpp `pkg-config --cflags x`", "needs a shell, and none is used: `pkg-config"),
         ('g++ -c a.cpp -DV="$(git describe)"', "needs a shell"),
         ("g++ -c a.cpp -I $SDK/include", "needs a shell"),
+        ("g++ -c a.cpp -I$top/include", "needs a shell"),
+        ("g++ -c a.cpp -DV=${VERSION}", "needs a shell"),
+        ("g++ -c a.cpp -D$MODE", "needs a shell"),
+        ("g++ -c a.cpp -o a.o;g++ -DX -c a.cpp", "needs a shell"),
         ("${CXX} -c a.cpp -o a.o", "needs a shell"),
         ("CPATH=$PWD g++ -c a.cpp", "needs a shell"),
         ("bash -c 'g++ -c a.cpp'", "needs a shell"),
@@ -142,6 +147,52 @@ def test_an_unusable_entry_names_its_cause(read, text, cause):
 def test_words_are_split_as_a_real_shell_splits_them(text):
     printed = subprocess.run(["sh", "-c", f"printf '%s\\n' {text}"], capture_output=True, text=True)
     assert split_command(text) == (tuple(printed.stdout.splitlines()), frozenset())
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("a|b", "1<<2", "8>>1", "<h.h>", "a&&b", "a||b", "a;b", "(a&1)", "p->x", "a;", "&x"),
+        *("a$b", "$ORIGIN/lib", "it's", "a`b", "a#b*?~"),
+    ],
+)
+def test_a_macros_value_may_hold_what_is_special_to_a_shell(read, value):
+    expected = (Flag("-D", f"X={value}"), Flag("-I", "inc"))
+    assert read(f"g++ -DX={value} -Iinc -c a.cpp").flags == expected
+    assert read(f"g++ -D X={value} a.cpp -c -Iinc").flags == expected
+    assert read(f"g++ -c a.cpp -DX={value}").flags == expected[:1]
+
+
+def test_any_flags_value_may_hold_an_operator(read):
+    assert read("g++ -o x&y.o -Wl,-soname,a;b.so -Ia$b -c a.cpp").flags == (Flag("-I", "a$b"),)
+
+
+def test_two_apostrophes_make_no_quotation():
+    assert split_command("cc -DA=it's -DB=isn't").words == ("cc", "-DA=it's", "-DB=isn't")
+    assert split_command("cc -I'my dir'sub").words == ("cc", "-Imy dirsub")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["-o a.o;rm b.c", "-o a.o&&rm b.c", "-DX=1; rm b.c", "-o a.o|tee b.c", "-Ix;/bin/rm b.c"],
+)
+def test_an_operator_needs_no_space_before_it(read, ending):
+    assert read(f"g++ -c a.cpp {ending}").file == "a.cpp"
+
+
+@pytest.mark.parametrize("name", ["R&D", "a;b", "a|b", "$HOME", "${x}", "bob's", "a<b>", "`x`"])
+@pytest.mark.parametrize("is_here", [True, False])
+def test_a_path_may_hold_what_is_special_to_a_shell(tmp_path, name, is_here):
+    """A path is known by being on the disk, or else by the name of the entry's own file."""
+    file = "a.c" if is_here else f"{name}/a.c"
+    if is_here:
+        (tmp_path / name).mkdir()
+    words = ["cc", f"-I{name}", "-isystem", name, "-c", file]
+    forms = [{"command": " ".join(words)}, {"command": shlex.join(words)}, {"arguments": words}]
+    for form in forms:
+        (tmp_path / "db.json").write_text(json.dumps([{"file": file} | form]))
+        (entry,) = read_database(str(tmp_path / "db.json")).entries
+        assert (list(entry.words), entry.substituted) == (words, set())
 
 
 def test_a_dollar_as_cmake_writes_it(read):

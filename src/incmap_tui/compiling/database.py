@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from incmap_tui.compiling.path_maps import from_windows, is_windows_path
 from incmap_tui.compiling.shell_words import (
+    EntryPaths,
     SplitCommand,
     already_split,
     split_command,
@@ -78,28 +79,30 @@ def find_database(folders: Iterable[str]) -> str | None:
     return None
 
 
-def _split(command: object, is_windows: bool) -> SplitCommand:
+def _split(command: object, paths: EntryPaths, is_windows: bool) -> SplitCommand:
     if isinstance(command, str):
-        return split_windows_command(command) if is_windows else split_command(command)
+        return split_windows_command(command) if is_windows else split_command(command, paths)
     if not isinstance(command, list):
         raise ValueError('it has no "command" or "arguments"')
     if not all(isinstance(word, str) for word in command):
         raise ValueError("it holds something other than text")
-    return already_split(command)
+    return already_split(command, paths)
 
 
 def _read_entry(fields: Any, folder: str) -> DatabaseEntry:
     if not isinstance(fields, dict) or not isinstance(fields.get("file"), str):
         raise ValueError('it has no "file"')
-    directory, file = fields.get("directory", ""), fields["file"]
+    directory = fields.get("directory", "")
+    file = fields["file"]
     if not isinstance(directory, str):
         raise ValueError("it holds something other than text")
     is_windows = is_windows_path(directory) or is_windows_path(file)
-    command = _split(fields.get("arguments") or fields.get("command"), is_windows)
+    directory = os.path.join(folder, from_windows(directory) if is_windows else directory)
+    written = fields.get("arguments") or fields.get("command")
+    command = _split(written, EntryPaths(directory, file), is_windows)
     if b"\0" in os.fsencode("".join((*command.words, directory, file))):
         raise ValueError("it holds something other than text")
-    directory = os.path.join(folder, from_windows(directory) if is_windows else directory)
-    return DatabaseEntry(directory, file, *command, is_windows)
+    return DatabaseEntry(directory, file, command.words, command.substituted, is_windows)
 
 
 def _read_records(text: str) -> list[Any]:

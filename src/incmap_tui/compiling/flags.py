@@ -134,12 +134,18 @@ def sort_flags(words: Iterable[str]) -> SortedFlags:
     return SortedFlags(kept, unknown, for_objects, withheld + unknown)
 
 
+def takes_value(word: str) -> bool:
+    """Say whether this is a flag whose value is the next word of the command."""
+    if word in _JOINED_BY_EQUALS or word in ("-Xclang", "-Xpreprocessor"):
+        return True
+    return _LONG_FORMS.get(word, word) in _WITH_VALUE
+
+
 def with_values(words: Iterable[str]) -> Iterator[tuple[str, ...]]:
-    """Each word, together with the next one if that is its value."""
+    """Yield each word, together with the next one if that is its value."""
     remaining = iter(words)
     for word in remaining:
-        takes_value = _LONG_FORMS.get(word, word) in _WITH_VALUE or word in _JOINED_BY_EQUALS
-        if takes_value or word in ("-Xclang", "-Xpreprocessor"):
+        if takes_value(word):
             yield word, next(remaining, "")
         else:
             yield (word,)
