@@ -18,7 +18,7 @@ from incmap_tui.model.settings import Settings
 @pytest.fixture
 def read_all(tmp_path, monkeypatch):
     """The commands of these entries, and their reader. Each is a command, or one with its file."""
-    for name in ("g++", "gcc", "clang", "arm-none-eabi-gcc", "mpicc", "wrapper", "python3"):
+    for name in ("g++", "gcc", "cc", "clang", "arm-none-eabi-gcc", "mpicc", "wrapper", "python3"):
         (tmp_path / name).touch(mode=0o755)
     for name in ("a.cpp", "a.c", "b.c", "a.h", "a.S", "-MD.cpp"):
         (tmp_path / name).touch()
@@ -90,6 +90,10 @@ def test_an_unknown_flag_is_left_out_and_named():
     [
         *("g++", "ccache g++", "A=1 /bin/sccache distcc ./g++", "env B=2 launcher.sh g++"),
         *("nice -n 5 g++", "python3 wrap.py --quiet g++", "mkdir -p obj && g++"),
+        *("pump distcc g++", "distcc --scan-includes g++", "ccache compiler_check=content g++"),
+        *("ccache g++ --ccache-skip", "taskset -c 0 timeout -s KILL 60 g++", "wrapper -v -- g++"),
+        *("rewrapper -inputs a.h g++", "wrapper --log x.txt g++", "env -u CC icecc g++"),
+        *("/gone/lib/ccache/g++", "/gone/icecc/bin/g++"),
         "cmake -E __run_co_compile '--tidy=clang-tidy;-p' --source=a.cpp -- g++",
     ],
 )
@@ -99,6 +103,19 @@ def test_launchers_are_skipped(read, start):
         "g++",
         ["-D", "X", "a.cpp"],
     )
+    assert command.withheld == ()
+
+
+@pytest.mark.parametrize("launcher", ["distcc", "/usr/bin/icecc", "ccache distcc", "pump distcc"])
+@pytest.mark.parametrize("arguments", ["-I tools/gcc -c a.c -o a.o", "a.c -c -I tools/gcc"])
+def test_a_launcher_with_no_compiler_means_cc(read, tmp_path, launcher, arguments):
+    words = read(f"{launcher} {arguments}", "a.c").words()
+    assert words == [str(tmp_path / "cc"), "-I", "tools/gcc", "a.c"]
+
+
+def test_two_dashes_end_the_flags(read):
+    command = read("clang -c -o a.o -- -MD.cpp", "-MD.cpp")
+    assert (command.words()[1:], command.withheld) == (["./-MD.cpp"], ())
 
 
 def test_response_files_are_expanded_before_the_flags_are_sorted(read, tmp_path):
@@ -129,6 +146,12 @@ def test_response_files_are_expanded_before_the_flags_are_sorted(read, tmp_path)
         ("g++ -c a.cpp;g++ -DX -c a.cpp", "needs a shell"),
         ("sh ./libtool --mode=compile g++ -c a.cpp", "needs a shell"),
         ("python3 cc.py -c a.cpp -o a.o", "python3 is not known as a compiler"),
+        ("python3 cc.py -c a.cpp", "python3 is not known as a compiler"),
+        ("ccache -c a.cpp", "ccache is not known as a compiler"),
+        ("wrapper a.cpp -o app", "wrapper is not known as a compiler"),
+        ("sh -c 'distcc -c a.cpp'", "needs a shell"),
+        ("sh -c 'wrapper -c a.cpp'", "needs a shell"),
+        ("env -C x g++ -c a.cpp", "needs a shell"),
         ("clang -cc1 -emit-obj a.cpp", "-cc1"),
         ("g++ @none", "response file none: no such file"),
     ],
@@ -233,6 +256,9 @@ def test_a_windows_command():
         ("wrapper -I. a.h", "a.h"),
         ("cp a.h out/a.h", "a.h"),
         ("wc -c b.c", "b.c"),
+        ("sh -c 'wc -c b.c'", "b.c"),
+        ("nice wc -c b.c", "b.c"),
+        ("wrapper b.c -o made.c", "b.c"),
         ("clang -cc1 -main-file-name a.c -o /tmp/a.o -x c a.c", "a.c"),
         ("/usr/lib/gcc/cc1 -quiet a.c -o a.s", "a.c"),
         ("gcc -MM a.c", "a.c"),

@@ -19,7 +19,13 @@ from incmap_tui.compiling.flags import (
     sort_flags,
     with_values,
 )
-from incmap_tui.compiling.invocations import Driver, Invocation, find_invocation, program_name
+from incmap_tui.compiling.invocations import (
+    Driver,
+    Invocation,
+    compiler_behind,
+    find_invocation,
+    program_name,
+)
 from incmap_tui.compiling.languages import is_cxx, is_preprocessed, language_of, may_include
 from incmap_tui.compiling.path_maps import PathMap, WorkingFolder, as_written
 from incmap_tui.compiling.remedies import REMAKE
@@ -139,9 +145,14 @@ class EntryReader:
         return None if found and found.lower().endswith(".exe") else found
 
     def _own_compiler(self, step: _Step) -> str | None:
+        """Return the path of the compiler that the entry names, if it is here and may be run."""
         if step.invocation.driver != Driver.GCC_LIKE:
             return None
-        return self._find_program(step.invocation.program, step.folder)
+        program = step.invocation.program
+        path = self._find_program(program, step.folder)
+        if path is None and (name := compiler_behind(program)):
+            return self._find_program(name, step.folder)
+        return path
 
     def _compiler_of(self, step: _Step, replaces_all: bool) -> str:
         driver, program = step.invocation.driver, step.invocation.program

@@ -60,6 +60,7 @@ _KEPT_THOUGH_LIKE_DROPPED = re.compile(
 _DROPPED = re.compile(
     r"-[MgdlL]|-(?:c|S|E|P|C|CC|H|v|p|pg|s|r|pipe|shared|static.*|rdynamic|pie|no-pie|###)$"
     r"|--?(?:save-|coverage|emit-|verbose|write-|serialize-|compile$|time|Q)|-W[la],"
+    r"|--ccache-skip$"
     r"|-no(?:startfiles|defaultlibs|libc|stdlib\+\+|pie)$|--?(?:rtlib|unwindlib|ld-path)=|-shared-"
     r"|-f(?:no-)?(?:.*(?:dump|report|record|plugin|module|pch|coverage|profile|debug|dwarf|-map)"
     r"|.*(?:stats|trace$|trace[=-]|output|-file|-dir=|-path=|-cache)|opt-info|stack-usage|lto|fat-"
