@@ -1,4 +1,5 @@
 import json
+import signal
 from tempfile import mkdtemp
 
 import pytest
@@ -13,6 +14,17 @@ from support import Run
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    """Let the programs that tests start be ended by a signal, however the suite was started.
+
+    A shell's `&` ignores SIGINT and SIGQUIT, and `nohup` ignores SIGHUP. A child inherits an
+    ignored signal, but has the default action for one that its parent handles.
+    """
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP, signal.SIGTERM):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 @pytest.fixture(autouse=True)

@@ -194,10 +194,8 @@ def test_a_bad_file_ends_with_one_line(tmp_path):
 
 def test_long_work_shows_progress_and_ctrl_c_ends_it_quietly():
     code = (
-        "import signal, sys, time; from incmap_tui.analysis import savings; "
+        "import sys, time; from incmap_tui.analysis import savings; "
         "from incmap_tui.cli.main import main\n"
-        # A test run started with `&` ignores SIGINT, and its children inherit that.
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
         "savings._add_root = lambda *_: time.sleep(0.5) or 1\n"
         "sys.exit(main(['cuts', '--demo', '--limit', '0']))"
     )
