@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Edits, paths_of, within
 from incmap_tui.storage.git import enclosing_repository
+from incmap_tui.storage.git_attributes import conversions_of, converted
 
 _NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\]')
 
@@ -39,11 +40,16 @@ def _prefix_for_git(top: str, names: list[str]) -> str:
 
 
 def diff_of(builds: Builds, edits: Edits) -> bytes:
+    """Return the patch that makes these edits."""
     layout = builds.first.layout
     names = {path: layout.id_of(path) for path in sorted(paths_of(edits))}
     prefix = _prefix_for_git(layout.top, list(names.values()))
+    conversions = conversions_of(layout.top, list(names.values()))
     lines: list[bytes] = []
     for path, name in names.items():
+        before = builds.bytes_of(path)
         after = builds.text_of(path).edited(within(edits, [path]), keep_numbers=False)
-        lines += _file_diff(prefix + name, builds.bytes_of(path), after, as_git=bool(prefix))
+        if name in conversions:
+            before, after = converted([before, after], conversions[name])
+        lines += _file_diff(prefix + name, before, after, as_git=bool(prefix))
     return b"".join(lines)

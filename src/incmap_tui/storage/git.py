@@ -1,4 +1,4 @@
-"""Asking git about a checkout. Nothing is written, and its settings start no program."""
+"""Asks git about a checkout, without writing to it or starting a program that it names."""
 
 import os
 import shutil
@@ -19,7 +19,10 @@ _SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPa
 # A partial clone would fetch what it lacks, through programs that its settings name.
 _OWN_VARIABLES = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
 # A hook is given these, and they would lead away from the folder that is asked about.
-_HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+_HOOK_VARIABLES = (
+    *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"),
+    "GIT_OBJECT_DIRECTORY",
+)
 
 
 class GitError(UserError):
