@@ -1,1 +1,1 @@
-"""Files on disk: reading and writing them, the index cache and plan files."""
+"""Reads and writes what is on disk: files, archives, git checkouts, the cache and plans."""

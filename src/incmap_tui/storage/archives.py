@@ -1,4 +1,4 @@
-"""Unpacking a zip or tar archive into a folder. Only plain files are made, and only inside it."""
+"""Unpacks a zip or tar archive into a folder. It makes only plain files, and only inside it."""
 
 import os
 import posixpath
@@ -18,6 +18,7 @@ MAX_MEMBERS = 500_000
 _LONGEST_NAME = 255  # bytes
 _LONGEST_PATH = 2048
 _MOST_FOLDERS = 100  # in one path
+_ZIP_ENCRYPTED = 1  # a bit of a member's flags
 _TAR_END = bytes(tarfile.BLOCKSIZE)
 
 
@@ -29,7 +30,10 @@ def _check_limits(size: int, members: int) -> None:
 
 
 class _TarStream:
-    """Refuses a header that would fill the memory, and shows how the archive ended."""
+    """This wraps a tar file's stream, to refuse a read that would fill the memory.
+
+    It also keeps the last block that was read, which shows whether the archive ended properly.
+    """
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._stream = stream
@@ -45,6 +49,8 @@ class _TarStream:
 
 
 class Unpacker:
+    """An unpacker unpacks one archive, and records what it made and what it left out."""
+
     def __init__(self, folder: str, progress: Progress) -> None:
         self.files: dict[str, int] = {}  # the size of each, by its path in the folder
         self.left_out: list[str] = []  # members that cannot be placed inside the folder
@@ -53,7 +59,7 @@ class Unpacker:
         self._progress = progress
 
     def unpack(self, archive: str) -> None:
-        """Raises `FormatError` for a damaged archive, or one past a limit."""
+        """Unpack the archive. Raises `FormatError` if it is damaged or exceeds a limit."""
         unreadable: tuple[type[Exception], ...] = (
             *compression.STREAM_ERRORS,
             *(tarfile.TarError, zipfile.BadZipFile, NotImplementedError, ValueError),
@@ -78,7 +84,7 @@ class Unpacker:
                 name = member.filename.replace("\\", "/")  # as some Windows tools write it
                 if name.endswith("/"):
                     continue
-                if member.flag_bits & 1:
+                if member.flag_bits & _ZIP_ENCRYPTED:
                     raise FormatError("protected by a password: unpack it first")
                 with packed.open(member) as content:
                     if stat.S_ISLNK(member.external_attr >> 16):
@@ -111,7 +117,7 @@ class Unpacker:
             self._progress("Unpacking", done, total)
 
     def _new_path(self, name: str) -> str | None:
-        """Where a member goes, with its folders made; None if it has no place in the folder."""
+        """Make a member's folders and return its path, or None if it has no place there."""
         inside = _inside(name)
         path = os.path.join(self._folder, inside or "")
         if inside is None or os.path.isdir(path):
@@ -138,7 +144,10 @@ class Unpacker:
             self.files[os.path.relpath(path, self._folder)] = size
 
     def _add_large_file(self, file: IO[bytes], content: IO[bytes], size: int) -> None:
-        """No reader opens it, so only its size is kept, unless it is an archive itself."""
+        """Write a file that is too large to be read later as an empty one of the same size.
+
+        Only its first block is kept, unless it is an archive itself.
+        """
         head = content.read(tarfile.BLOCKSIZE)
         file.write(head)
         if compression.is_packed(head):
@@ -150,20 +159,20 @@ class Unpacker:
         self._links[name] = posixpath.join(posixpath.dirname(name), target)
 
     def _resolve_links(self) -> None:
-        """A link to a file of the archive becomes that file. None is made as a symlink."""
+        """Make each link to a file of the archive a hard link. No symlink is ever made."""
         for name, target in self._links.items():
             inside = _inside(target) or ""
             if inside in self.files and inside != _inside(name):
                 if path := self._new_path(name):
                     os.link(os.path.join(self._folder, inside), path)
                     self.files[os.path.relpath(path, self._folder)] = 0
-            # A link to one of its folders, such as `latest`, hides nothing.
+            # A link to one of the archive's folders, such as `latest`, is no loss to report.
             elif not (inside and os.path.isdir(os.path.join(self._folder, inside))):
                 self.left_out.append(name)
 
 
 def _inside(name: str) -> str | None:
-    """A member's path from the archive's top; None if it leaves that, or no folder can hold it."""
+    """Return a member's path from the archive's top, or None if it leads out or is too long."""
     path = posixpath.normpath(name.lstrip("/"))
     parts = os.fsencode(path).split(b"/")
     if parts[0] in (b"..", b".") or "\0" in path or len(os.fsencode(path)) > _LONGEST_PATH:

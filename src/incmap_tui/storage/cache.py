@@ -1,4 +1,4 @@
-"""The index cache. Whatever goes wrong with it costs only time."""
+"""Keeps results between runs. A cache that is missing or damaged costs only time."""
 
 import os
 import zlib
@@ -21,7 +21,10 @@ def cache_folder() -> str:
 
 
 def _code_state() -> list[str]:
-    """Two installs from git can share a version number and differ in how they read."""
+    """Describe the state of this program's own files, so that an upgrade empties the cache.
+
+    The version is not enough, because two installs from git can share one.
+    """
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     return [
         file_state(os.path.join(folder, name))
@@ -37,7 +40,7 @@ def digest(parts: Sequence[str]) -> str:
 
 
 class CacheEntry:
-    """The one cache file for a list of paths, valid while their fingerprint is the same."""
+    """An entry is the cache file for a list of paths, valid until their fingerprint changes."""
 
     def __init__(self, paths: Sequence[str], fingerprint: Sequence[str], kind: str = "") -> None:
         name = digest([kind, *map(os.path.abspath, paths)])[:32]
@@ -72,6 +75,7 @@ class CacheEntry:
 
 
 def _prune(folder: str) -> None:
+    """Delete the least recently used entries until the cache is within its limits."""
     with os.scandir(folder) as entries:
         files = [(entry.stat(), entry.path) for entry in entries if ".index" in entry.name]
     used = 0

@@ -1,4 +1,4 @@
-"""A `Project` as bytes, for the cache and for the pipe from the indexing process.
+"""Encodes a `Project` as bytes, for the cache and for the pipe from the indexing process.
 
 The form is JSON by column, so reading it runs no code and makes few objects.
 """
@@ -27,10 +27,12 @@ _TEXT_COLUMNS = ("keys", "ids", "names", "labels", "paths", "source_ids", "brief
 
 
 def _starts(adjacency: Adjacency) -> list[int]:
+    """Return where each row starts when the rows are joined, and then where the last ends."""
     return [0, *accumulate(map(len, adjacency))]
 
 
 def _sliced(starts: list[int], flat: Sequence[T], progress: Progress) -> list[Sequence[T]]:
+    """Cut a joined sequence back into its rows."""
     pieces: list[Sequence[T]] = []
     for first in with_progress(range(0, len(starts), _CHUNK), _STEP, progress):
         pieces += [flat[start:end] for start, end in pairwise(starts[first : first + _CHUNK + 1])]
@@ -81,7 +83,7 @@ def _encode_one(project: Project) -> bytes:
         "notes": project.notes,
         "summary": [summary],
     }
-    # Short lines, so that a thread that reads them never holds up the screen's thread for long.
+    # Lines are short, so that the thread that reads them never holds up the screen for long.
     lines = []
     for name, values in columns.items():
         step = _COMPILATIONS_A_LINE if name == "compilations" else _CHUNK
@@ -91,7 +93,10 @@ def _encode_one(project: Project) -> bytes:
 
 
 def encode(project: Project) -> bytes:
-    return _BEFORE_DOCS.join(map(_encode_one, filter(None, (project, project.docs))))
+    data = _encode_one(project)
+    if project.docs:
+        data += _BEFORE_DOCS + _encode_one(project.docs)
+    return data
 
 
 def decode(data: bytes, progress: Progress = no_progress) -> Project:
@@ -100,9 +105,12 @@ def decode(data: bytes, progress: Progress = no_progress) -> Project:
     while (line := stream.readline()).strip():
         progress(_STEP, stream.tell(), len(data))
         name, values = json.loads(line)
-        columns[name] += map(DrawingRef._make, values) if name == "drawings" else values
-    docs = stream.read()
-    return _build_project(columns, decode(docs, progress) if docs else None, progress)
+        if name == "drawings":
+            values = map(DrawingRef._make, values)
+        columns[name] += values
+    rest = stream.read()
+    docs = decode(rest, progress) if rest else None
+    return _build_project(columns, docs, progress)
 
 
 def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:

@@ -1,4 +1,4 @@
-"""Telling compressed files and archives by their first bytes, and reading through compression."""
+"""Recognises compressed files and archives by their first bytes, and decompresses files."""
 
 import bz2
 import gzip
@@ -11,20 +11,21 @@ from typing import IO, cast
 from incmap_tui.model.errors import FileTooLargeError, InputError
 from incmap_tui.storage.files import MAX_FILE_BYTES, cause_of
 
-_GZIP, _XZ = b"\x1f\x8b", b"\xfd7zXZ\0"
+_GZIP = b"\x1f\x8b"
+_XZ = b"\xfd7zXZ\0"
 _BZIP2 = tuple(b"BZh%d1AY&SY" % level for level in range(1, 10))
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 _UNSUPPORTED = {b"\x28\xb5\x2f\xfd": "Zstandard", b"7z\xbc\xaf": "7-Zip", b"Rar!\x1a": "RAR"}
 _PACKED = (_GZIP, _XZ, *_BZIP2, *_ZIP, *_UNSUPPORTED)
 _TAR_BLOCK = 512
-# The oldest format, which Automake still writes, has no mark: only its time and checksum show it.
+# Automake still writes the oldest tar format. It has no signature, so its fields must show it.
 _OLD_TAR_FIELDS = re.compile(rb"[ 0-7]{11}[\0 ][ 0-7]{6}\0 ")
 SUFFIXES = (".gz", ".bz2", ".xz")
 STREAM_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError)  # what a damaged stream raises
 
 
 def first_bytes(path: str) -> bytes:
-    """Of a regular file of any size; of anything else, none."""
+    """Return the first block of a regular file of any size, and nothing for any other path."""
     if not os.path.isfile(path):
         return b""
     try:
@@ -49,12 +50,13 @@ def is_packed(head: bytes) -> bool:
 
 
 def damage(error: Exception) -> str:
+    """Word an error from a damaged archive for the user."""
     cause = cause_of(error) if isinstance(error, OSError) else str(error).lower()
     return f"cannot be unpacked: {cause}"
 
 
 def open_stream(path: str) -> IO[bytes]:
-    """The file's content, through its compression if it has any."""
+    """Open a file for reading, and decompress it on the way if it is compressed."""
     head = first_bytes(path)
     for mark, name in _UNSUPPORTED.items():
         if head.startswith(mark):
@@ -77,13 +79,16 @@ def _read(path: str, size: int) -> bytes:
 
 
 def is_archive(path: str) -> bool:
-    """A zip, or a tar with any compression. Raises `InputError` if the file cannot be read."""
+    """Say whether a file is a zip, or a tar with any compression.
+
+    Raises `InputError` if the file cannot be read.
+    """
     head = first_bytes(path)
     return is_packed(head) and (is_zip(head) or _is_tar(_read(path, _TAR_BLOCK)))
 
 
 def read_single_file(path: str, head: int | None = None) -> bytes:
-    """Like `read_bytes`, for a compressed file."""
+    """Return the content of a compressed file, or its first `head` bytes."""
     if is_archive(path):
         raise InputError(path, "an archive: it is opened only when named")
     data = _read(path, head or MAX_FILE_BYTES + 1)

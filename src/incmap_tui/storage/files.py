@@ -1,19 +1,23 @@
-"""Reading and writing files without hanging, overrunning memory or leaving half a file."""
+"""Reads and writes files without hanging, overrunning memory or leaving half a file."""
 
 import logging
 import os
 import stat
+import time
 
 from incmap_tui.model.errors import FileTooLargeError, InputError
 
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
-# Without a handler, its warning about damaged bytes would be printed over the screen.
+# Without a handler, Beautiful Soup's warning about damaged bytes would be printed over the screen.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def to_text(data: bytes) -> str:
-    """By its byte-order mark, else as UTF-8, else as Windows-1252, else with U+FFFD for damage."""
+    """Decode bytes by their byte-order mark, else as UTF-8, else as Windows-1252.
+
+    Bytes that fit none of these become U+FFFD.
+    """
     from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
@@ -24,13 +28,13 @@ def cause_of(error: OSError) -> str:
 
 
 def own_folder(variable: str, default: str) -> str:
-    """This program's folder under one of the XDG base folders."""
+    """Return this program's folder under the XDG base folder that the variable names."""
     home = os.environ.get(variable, "")
     return os.path.join(home if os.path.isabs(home) else os.path.expanduser(default), "incmap-tui")
 
 
 def file_state(path: str) -> str:
-    """Differs whenever the file has been written, replaced or removed."""
+    """Return a text that changes whenever the file is written, replaced or removed."""
     try:
         return state_of(os.stat(path))
     except OSError:
@@ -42,8 +46,16 @@ def state_of(status: os.stat_result) -> str:
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
+def changed_since(path: str, moment: int) -> bool:
+    """Say whether a file is gone, or has changed since the moment, which is in nanoseconds."""
+    try:
+        return moment <= os.stat(path).st_ctime_ns <= time.time_ns()
+    except OSError:
+        return True
+
+
 def read_bytes(path: str, head: int | None = None, *, limit: int | None = None) -> bytes:
-    """A regular file's content, or its first `head` bytes."""
+    """Return a regular file's content, or its first `head` bytes. Raises `InputError`."""
     limit = limit or MAX_FILE_BYTES
     try:
         # Opening a FIFO would otherwise wait for a writer.
@@ -68,7 +80,7 @@ def read_text(path: str, head: int | None = None, *, limit: int | None = None) -
 
 
 def text_or_nothing(path: str, *, limit: int | None = None) -> str:
-    """For a file that only gives hints, and need not be there."""
+    """Return a file's text, or "" if it cannot be read. This suits files that only give hints."""
     try:
         return read_text(path, limit=limit)
     except InputError:

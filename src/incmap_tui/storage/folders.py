@@ -1,4 +1,4 @@
-"""Where a project's folders begin and end."""
+"""Tells where a project's folders begin and end."""
 
 import os
 
@@ -14,12 +14,12 @@ def is_top_of_checkout(folder: str) -> bool:
 
 
 def is_too_wide(folder: str) -> bool:
-    """To be one project's, unless it is a checkout."""
+    """Say whether a folder holds more than one project, as `/usr` or a home folder does."""
     return folder.count("/") < 2 or is_under(os.path.expanduser("~"), folder)
 
 
 def folders_upwards(folder: str) -> list[str]:
-    """The folder, and those above it that could be one project's."""
+    """List the folder, and those above it that could belong to the same project."""
     folders = [folder]
     above = os.path.dirname(folder)
     while not is_too_wide(above):

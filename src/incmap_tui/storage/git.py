@@ -14,11 +14,11 @@ LINK_MODE, SUBMODULE_MODE = "120000", "160000"
 
 _TIMEOUT = 300.0  # seconds
 _BLOBS_A_RUN = 2000  # bounds the memory
-# Only commands that read the index and the objects are used, so no filter or diff driver runs.
+# A checkout's files are never read through git, so no filter or diff driver runs.
 _SAFE_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=false", "-c", "core.hooksPath=/dev/null")
 # A partial clone would fetch what it lacks, through programs that its settings name.
 _OWN_VARIABLES = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "GIT_OPTIONAL_LOCKS": "0"}
-# A hook is given these, and they would lead away from the folder that is asked about.
+# Git sets these for a hook. They would point it at another repository than the folder's.
 _HOOK_VARIABLES = (
     *("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"),
     "GIT_OBJECT_DIRECTORY",
@@ -26,17 +26,19 @@ _HOOK_VARIABLES = (
 
 
 class GitError(UserError):
-    pass
+    """Git could not answer. The message says why."""
 
 
 class TreeEntry(NamedTuple):
+    """A tree entry is a file, a symlink or a submodule in a commit."""
+
     mode: str
     object_id: str
     path: str
 
 
 def enclosing_repository(folder: str) -> str | None:
-    """The top folder of the git checkout that holds this one."""
+    """Return the top folder of the git checkout that holds this folder, if there is one."""
     folder = os.path.realpath(folder)
     while True:
         mark = os.path.join(folder, ".git")
@@ -50,7 +52,10 @@ def enclosing_repository(folder: str) -> str | None:
 def try_git(
     folder: str, *arguments: str, given: bytes = b"", timeout: float = _TIMEOUT
 ) -> subprocess.CompletedProcess[bytes]:
-    """Whatever its exit code. Raises `GitError` if it cannot start, or does not end."""
+    """Run git, and return the finished process whatever its exit code.
+
+    Raises `GitError` if git cannot start, or does not end in time.
+    """
     program = shutil.which("git")
     if not (program and os.path.isabs(program)):
         raise GitError("git is not installed, or not on the path")
@@ -72,16 +77,17 @@ def try_git(
 
 
 def run_git(folder: str, *arguments: str, given: bytes = b"") -> bytes:
-    """Its output. Raises `GitError`, with git's own reason, if it fails."""
+    """Run git and return its output. Raises `GitError`, with git's own reason, if it fails."""
     run = try_git(folder, *arguments, given=given)
     if run.returncode:
         reason = os.fsdecode(run.stderr).partition("\n")[0].removeprefix("fatal: ")
-        raise GitError(clean(f"git: {reason or f'{arguments[0]} failed'}"))
+        reason = reason or f"{arguments[0]} failed"
+        raise GitError(clean(f"git: {reason}"))
     return run.stdout
 
 
 def fields_of(output: bytes) -> list[str]:
-    """Of a command that was given `-z`."""
+    """Split the output of a git command that was given `-z` into its fields."""
     return os.fsdecode(output).split("\0")[:-1]
 
 
@@ -103,7 +109,7 @@ def _commit_named(folder: str, revision: str) -> str | None:
 def head_commit(folder: str) -> str:
     if enclosing_repository(folder) is None:
         raise GitError(clean(f"{folder} is not in a git checkout"))
-    run_git(folder, "rev-parse", "--git-dir")  # says why, if git will not read it
+    run_git(folder, "rev-parse", "--git-dir")  # raises with git's reason if it refuses the checkout
     commit = _commit_named(folder, "HEAD")
     if commit is None:
         raise GitError("the git checkout has no commits yet")
@@ -111,8 +117,9 @@ def head_commit(folder: str) -> str:
 
 
 def merge_base(folder: str, revision: str) -> str:
-    """The commit at which HEAD's history left that of the revision."""
-    head, commit = head_commit(folder), _commit_named(folder, revision)
+    """Return the commit at which the history of HEAD left that of the revision."""
+    head = head_commit(folder)
+    commit = _commit_named(folder, revision)
     remedy = "; this clone is shallow, so try `git fetch --unshallow`" if is_shallow(folder) else ""
     if commit is None:
         raise GitError(clean(f"{revision}: no such revision{remedy}"))
@@ -123,13 +130,13 @@ def merge_base(folder: str, revision: str) -> str:
 
 
 def listed_files(folder: str) -> list[str]:
-    """What git tracks or would track under the folder. A submodule is one entry."""
+    """List the files under the folder that git tracks or would track, and its submodules."""
     output = run_git(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
     return sorted({path.removesuffix("/") for path in fields_of(output)})
 
 
 def tree_entries(folder: str, commit: str) -> Iterator[TreeEntry]:
-    """Those under the folder, by their paths from it."""
+    """Yield what a commit holds under the folder, with paths from that folder."""
     for line in fields_of(run_git(folder, "ls-tree", "-r", "-z", commit)):
         facts, _, path = line.partition("\t")
         mode, _, object_id = facts.split()
@@ -137,13 +144,19 @@ def tree_entries(folder: str, commit: str) -> Iterator[TreeEntry]:
 
 
 def read_blobs(folder: str, object_ids: Sequence[str]) -> Iterator[bytes | None]:
-    """In order; None for one that this clone lacks."""
+    """Yield the content of each object in order, or None for one that this clone lacks."""
     for first in range(0, len(object_ids), _BLOBS_A_RUN):
         wanted = object_ids[first : first + _BLOBS_A_RUN]
         output = run_git(folder, "cat-file", "--batch", given="\n".join(wanted).encode() + b"\n")
         position = 0
         for _ in wanted:
+            # Git prints "ID blob SIZE" and then the content, or else "ID missing".
             start = output.index(b"\n", position) + 1
             size = output[position:start].split()[-1]
-            position = start + int(size) + 1 if size.isdigit() else start
-            yield output[start : position - 1] if size.isdigit() else None
+            if size.isdigit():
+                end = start + int(size)
+                yield output[start:end]
+                position = end + 1
+            else:
+                yield None
+                position = start

@@ -1,4 +1,4 @@
-"""How often each file of a git checkout has changed."""
+"""Counts how often each file of a git checkout has changed."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from incmap_tui.storage.git import fields_of, head_commit, is_shallow, run_git
 
 
 class GitHistory(NamedTuple):
+    """A history says how many of the last commits changed each file."""
+
     changes: Counter[str]  # commits, by each file's present path from the top folder
     commits: int
     is_cut_short: bool  # by a shallow clone
@@ -25,20 +27,23 @@ class GitHistory(NamedTuple):
 
 
 def read_history(top: str, most_commits: int) -> GitHistory:
-    """Of the last commits that are no merges, following renames."""
-    head, shallow = head_commit(top), is_shallow(top)
-    # The oldest commit of a shallow clone seems to add every file.
-    parents = ["--no-merges", *(["--min-parents=1"] if shallow else [])]
+    """Count the changes in the last commits, leaving out merges and following renames."""
+    head = head_commit(top)
+    shallow = is_shallow(top)
+    parents = ["--no-merges"]
+    if shallow:  # its oldest commit seems to add every file
+        parents.append("--min-parents=1")
     commits = run_git(top, "rev-list", *parents, f"--max-count={most_commits}", head)
     options = ("--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-status", "--find-renames")
     fields = iter(fields_of(run_git(top, "diff-tree", *options, given=commits)))
     changes: Counter[str] = Counter()
-    present: dict[str, str] = {}  # by an earlier path
+    present: dict[str, str] = {}  # a file's present path, by each path that it had earlier
     for status in fields:  # the newest first
         path = next(fields)
         if status.startswith("R"):
-            earlier, path = path, next(fields)
+            earlier = path
+            path = next(fields)
             present[earlier] = present.get(path, path)
-        changes[present.get(path, path)] += status != "D"
+        changes[present.get(path, path)] += 0 if status == "D" else 1
     count = len(commits.split())
     return GitHistory(changes, count, is_cut_short=shallow and count < most_commits)

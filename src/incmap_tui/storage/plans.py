@@ -1,4 +1,4 @@
-"""Plan files. docs/commands.md describes the format."""
+"""Reads and updates plan files. docs/commands.md describes the format."""
 
 import fcntl
 import json
@@ -21,6 +21,7 @@ def _entry(record: dict[str, Any]) -> PlanEntry:
 
 
 def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
+    """Return a plan file's JSON, with any fields that were added by hand, and its plan."""
     text = read_text(path) if os.path.lexists(path) else ""
     if not text.strip("\ufeff \t\r\n"):
         return {}, Plan()
@@ -33,9 +34,8 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
                 f"a plan of version {document['version']!r}; this incmap reads version {VERSION}"
             )
             raise InputError(path, cause)
-        cuts, keeps = (
-            dict.fromkeys(map(_entry, document.get(name, []))) for name in ("cuts", "keep")
-        )
+        cuts = dict.fromkeys(map(_entry, document.get("cuts", [])))
+        keeps = dict.fromkeys(map(_entry, document.get("keep", [])))
     except (ValueError, RecursionError) as error:
         raise InputError(
             path, f"not a plan: invalid JSON ({error}); it is left as it is"
@@ -47,15 +47,19 @@ def _read_document(path: str) -> tuple[dict[str, Any], Plan]:
 
 
 def read_plan(path: str) -> Plan:
-    """An empty plan if the file is empty, or not there yet."""
+    """Return the plan in a file. It is empty if the file is empty, or does not exist yet."""
     return _read_document(path)[1]
 
 
 @contextmanager
 def _locked(path: str) -> Iterator[None]:
-    """The folder is locked, since the file is replaced, and a lock file would be left behind."""
+    """Keep other writers from the file for the length of the block.
+
+    The lock is on the folder, because the file gets replaced, and a lock file would be left behind.
+    """
     with ExitStack() as stack:
-        with suppress(OSError):  # no such folder, which writing reports; or a system with no locks
+        # The system may have no locks. If the folder is missing, writing will report it.
+        with suppress(OSError):
             descriptor = os.open(os.path.dirname(os.path.realpath(path)), os.O_RDONLY)
             stack.callback(os.close, descriptor)
             fcntl.flock(descriptor, fcntl.LOCK_EX)

@@ -1,4 +1,4 @@
-"""The cache's unpacked copies of archives: one for each archive's path, and only a few."""
+"""Keeps unpacked copies of the few most recently used archives in the cache."""
 
 import fcntl
 import hashlib
@@ -27,7 +27,7 @@ class UnpackedCopy(NamedTuple):
 
 
 class _Record(NamedTuple):
-    """Written last, so a copy that has one is whole."""
+    """A record describes an unpacked copy. It is written last, so it shows the copy is whole."""
 
     archive_state: str
     files: int
@@ -36,7 +36,10 @@ class _Record(NamedTuple):
 
 
 def unpacked_copy(archive: str, progress: Progress, in_use: Collection[str] = ()) -> UnpackedCopy:
-    """Unpacks unless the copy is current. `in_use` holds the folders of copies that must stay."""
+    """Return an archive's unpacked copy, and unpack it first unless the copy is current.
+
+    `in_use` holds the folders of other copies, which must not be deleted to make room.
+    """
     archive = os.path.abspath(archive)
     home = os.path.join(cache_folder(), "unpacked")
     entry = os.path.join(home, hashlib.sha256(os.fsencode(archive)).hexdigest()[:16])
@@ -68,7 +71,7 @@ def _read_record(entry: str) -> _Record | None:
 def _is_current(record: _Record, archive: str, folder: str) -> bool:
     if record.archive_state != file_state(archive):
         return False
-    # Tools that clean caches remove single files.
+    # The files are counted, because tools that clean caches remove single ones.
     return record.files == sum(len(names) for _, _, names in os.walk(folder))
 
 
@@ -98,6 +101,7 @@ def _unpack(archive: str, entry: str, folder: str, progress: Progress) -> _Recor
 
 
 def _prune(home: str, in_use: list[str]) -> None:
+    """Delete broken copies, and the least recently used ones that exceed the limits."""
     with os.scandir(home) as found:
         entries = [(entry.stat().st_mtime_ns, entry.path) for entry in found if entry.is_dir()]
     used = 0

@@ -1,4 +1,4 @@
-"""Plans that have no file yet, kept in the user's state folder against a lost connection."""
+"""Keeps plans that have no file yet in the user's state folder, in case the connection is lost."""
 
 import glob
 import hashlib
@@ -14,6 +14,8 @@ from incmap_tui.storage.plans import read_plan, update_plan
 
 
 class LeftPlan(NamedTuple):
+    """A left plan is one that a run of the explorer kept and never saved."""
+
     path: str
     plan: Plan
 
@@ -23,7 +25,7 @@ class LeftPlan(NamedTuple):
 
 
 class UnsavedPlans:
-    """Those of one site. Each run of the explorer has its own file."""
+    """This manages the unsaved plans of one project. Each run of the explorer has a file."""
 
     def __init__(self, folders: Iterable[str]) -> None:
         names = "\0".join(sorted(map(os.path.realpath, folders)))
@@ -42,7 +44,7 @@ class UnsavedPlans:
         LeftPlan(self._own, Plan()).discard()
 
     def left_by_others(self) -> list[LeftPlan]:
-        """One that cannot be read stays where it is."""
+        """List the plans of other runs. A file that cannot be read is skipped, not deleted."""
         left = []
         for path in sorted(glob.glob(f"{glob.escape(self._folder)}/{self.site}-*.json")):
             with suppress(InputError):
