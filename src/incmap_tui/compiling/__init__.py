@@ -1,1 +1,1 @@
-"""Reading a compile database, and running its compilers so that they write nothing."""
+"""Reads a compile database, and runs its compilers so that they write nothing in the project."""

@@ -1,4 +1,4 @@
-"""A command that is safe to run: no shell, no launcher and no output."""
+"""Defines a compiler's command in the form that is safe to run."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -16,6 +16,8 @@ from incmap_tui.model.file_types import is_header
 
 
 class Command(NamedTuple):
+    """A command compiles one file. It has no shell, no launcher and no flag that writes."""
+
     directory: str
     compiler: str  # an absolute path
     flags: tuple[Flag, ...]
@@ -42,11 +44,12 @@ class Command(NamedTuple):
         return next((flag.value for flag in reversed(self.flags) if flag.name == name), None)
 
     def named_paths(self) -> tuple[str, ...]:
-        """Its folders to search, and its forced files."""
+        """Return the folders that the command searches, and the files that it forces in."""
         values = (value for name, value in self.flags if name in (*FOLDER_FLAGS, *FORCING_FLAGS))
         return tuple(os.path.join(self.directory, value) for value in values if value)
 
     def words(self, *extra: str) -> list[str]:
+        """Return the command line, with the extra flags just before the file."""
         words = [self.compiler]
         for name, value in self.flags:
             if value is None:
@@ -56,13 +59,17 @@ class Command(NamedTuple):
                 words += ["-Xpreprocessor", name, "-Xpreprocessor", value]
             else:
                 words += [name, value]
-        # Or a name that starts with - or @ would be taken for a flag.
-        return [*words, *extra, os.path.join("." * (self.file[:1] in "-@"), self.file)]
+        file = self.file
+        if file[:1] in "-@":  # the compiler would take it for a flag or a response file
+            file = f"./{file}"
+        return [*words, *extra, file]
 
 
 class PrecompiledHeaders:
+    """This knows which header each of a build's precompiled headers was made from."""
+
     def __init__(self, entries: Iterable[tuple[str, Iterable[str]]]) -> None:
-        """From each header that is compiled, and the paths that its command names."""
+        """Each entry is a header that the build compiles, with the paths in its command."""
         self._header_behind = {
             os.path.normpath(os.path.splitext(path)[0]): header
             for header, paths in entries
@@ -71,7 +78,10 @@ class PrecompiledHeaders:
         }
 
     def _text_behind(self, name: str, folders: list[str]) -> str | None:
-        """Meson leaves only the precompiled header where the compiler looks."""
+        """Find the header that a forced include stands for, or return None.
+
+        The header itself may not be in these folders: Meson leaves only its precompiled form there.
+        """
         for folder in folders:
             path = os.path.normpath(os.path.join(folder, name))
             if os.path.isfile(path):
@@ -81,7 +91,10 @@ class PrecompiledHeaders:
         return None
 
     def as_text(self, flags: list[Flag], directory: str) -> Iterator[Flag]:
-        """A precompiled header gives way to its text; failing that, Clang finds the text."""
+        """Yield the flags, with each precompiled header replaced by the header it was made from.
+
+        If that header is unknown and nothing else is forced in, the flag stays, and Clang finds it.
+        """
         forced = [flag.value for flag in flags if flag.name == "-include"]
         for name, value in flags:
             if name == "-include" and value and self._header_behind:

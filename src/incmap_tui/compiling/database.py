@@ -1,4 +1,4 @@
-"""Finding and reading `compile_commands.json`. Nothing here runs a command."""
+"""Finds and reads `compile_commands.json`. Nothing here runs a command."""
 
 import glob
 import json
@@ -31,6 +31,8 @@ _BETWEEN_ENTRIES = re.compile(r"[\s\[\],]*")
 
 
 class DatabaseEntry(NamedTuple):
+    """An entry is one record of a database, with its command split into words."""
+
     directory: str  # absolute, but perhaps another machine's
     file: str  # as written, so perhaps relative to the directory
     words: tuple[str, ...]
@@ -46,10 +48,11 @@ class DatabaseEntry(NamedTuple):
 class Database(NamedTuple):
     path: str
     entries: list[DatabaseEntry]
-    unreadable: list[str]  # a cause for each entry that is none
+    unreadable: list[str]  # says for each record that is not a valid entry what is wrong with it
 
 
-def _instead(folder: str) -> str:
+def _hint_for(folder: str) -> str:
+    """Return the end of a message that says how to get a database for this folder."""
     if found := find_database([folder]):
         return f"; there is {found}"
     if glob.glob("*.o.json", root_dir=folder):
@@ -60,17 +63,20 @@ def _instead(folder: str) -> str:
 
 
 def locate_database(path: str) -> str:
-    """From the file itself or its folder."""
+    """Return the absolute path of a database, given the file itself or its folder."""
     file = os.path.join(path, FILE_NAME) if os.path.isdir(path) else path
     if not os.path.exists(path):
         raise InputError(path, "no such file or directory (--build)")
     if not os.path.exists(file):
-        raise InputError(path, f"has no {FILE_NAME}{_instead(path)}")
+        raise InputError(path, f"has no {FILE_NAME}{_hint_for(path)}")
     return os.path.abspath(file)
 
 
 def find_database(folders: Iterable[str]) -> str | None:
-    """One to offer. The user has not named it, so it must not be run unasked."""
+    """Look for a database in the usual places under these folders.
+
+    The user has not named it, so it may be offered, but must not be run unasked.
+    """
     for folder in folders:
         for place in _USUAL_PLACES:
             pattern = os.path.join(glob.escape(folder), place, FILE_NAME)
@@ -106,11 +112,12 @@ def _read_entry(fields: Any, folder: str) -> DatabaseEntry:
 
 
 def _read_records(text: str) -> list[Any]:
-    """Also of what `clang -MJ` writes, or of several lists that were joined."""
+    """Parse a JSON list, several joined lists, or the fragments that `clang -MJ` writes."""
     with suppress(ValueError):
         if isinstance(whole := json.loads(text), list):
             return whole
-    decoder, records = json.JSONDecoder(), []
+    decoder = json.JSONDecoder()
+    records = []
     position = _after_punctuation(text, 0)
     while position < len(text):
         record, position = decoder.raw_decode(text, position)

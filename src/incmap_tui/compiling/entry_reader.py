@@ -1,4 +1,4 @@
-"""From a database's entries to commands that are safe to run: no shell, launcher or output."""
+"""Turns a database's entries into commands that are safe to run."""
 
 import os
 import re
@@ -52,7 +52,7 @@ class Unusable(Exception):
 
 
 class _Step(NamedTuple):
-    """One file that an entry compiles."""
+    """A step is the compiling of one file. An entry that compiles several files has several."""
 
     entry: DatabaseEntry
     folder: WorkingFolder
@@ -66,46 +66,64 @@ class _Step(NamedTuple):
 
 
 def _inputs(entry: DatabaseEntry, folder: WorkingFolder, words: Sequence[str]) -> dict[str, str]:
-    """Each file that the command compiles, with its `-x`. The entry's `file` is only a label."""
+    """Return each file that the command compiles, with the language that `-x` gives it.
+
+    The entry's `file` is only a label, and is used where the command names no file that is here.
+    """
     named = dict(operands(words))
-    code = {f: x for f, x in named.items() if f != "-" and is_preprocessed(language_of(f, x))}
-    sources = {file: x for file, x in code.items() if x or not is_header(file)}
+    code = {
+        file: language
+        for file, language in named.items()
+        if file != "-" and is_preprocessed(language_of(file, language))
+    }
+    sources = {file: language for file, language in code.items() if language or not is_header(file)}
     found = sources or code
-    if len(found) == 1 and not os.path.exists(folder.full_path(file := next(iter(found)))):
-        is_namesake = program_name(file) == program_name(entry.file)
-        if is_namesake and os.path.exists(folder.full_path(entry.file)):
-            return {entry.file: found[file]}
+    if len(found) == 1:
+        (file,) = found
+        if not os.path.exists(folder.full_path(file)):
+            is_namesake = program_name(file) == program_name(entry.file)
+            if is_namesake and os.path.exists(folder.full_path(entry.file)):
+                return {entry.file: found[file]}
     if found:
         return found
     if "-c" not in words and any(file.endswith((".o", ".obj", ".a")) for file in named):
-        return {}  # it links
+        return {}  # the command only links
     languages = [flag.value or "" for flag in sort_flags(words).kept if flag.name == "-x"]
     return {entry.file: languages[-1] if languages else ""}
 
 
 class EntryReader:
+    """An entry reader makes commands, and keeps a record of the entries that give none."""
+
     def __init__(self, path_map: PathMap, adjuster: Adjuster) -> None:
         self._map, self._adjuster = path_map, adjuster
-        self.files_read: set[str] = set()  # or looked for, such as response files and compilers
+        # The commands rest on these files, such as response files and compilers, even absent ones.
+        self.files_read: set[str] = set()
         self.unknown_flags: set[str] = set()
         self.skipped: list[Note] = []
         self.failures: list[ScanFailure] = []
         self.directories: set[str] = set()
         self.objects: dict[Command, list[str]] = {}
-        self._folder = cache(lambda *place: WorkingFolder(place[0], path_map, place[1]))
+        self._folder = cache(self._working_folder)
         self._find_program = cache(self._look_for_program)
         self._real_path = cache(os.path.realpath)
         self._flags: dict[tuple[Flag, ...], tuple[Flag, ...]] = {}  # one copy of each list
 
+    def _working_folder(self, directory: str, is_windows: bool) -> WorkingFolder:
+        return WorkingFolder(directory, self._map, is_windows)
+
     def _expanded(
         self, words: Iterable[str], entry: DatabaseEntry, depth: int = 0
     ) -> Iterator[str]:
+        """Yield the words, with each response file replaced by the words in it."""
         for word in words:
             if not word.startswith("@"):
                 yield word
                 continue
-            if word.endswith(".modmap") or not self._adjuster.without_dropped([word]):
-                continue  # CMake writes the first during the build, with only module flags in it
+            if word.endswith(".modmap"):
+                continue  # CMake writes it during the build, with only module flags in it
+            if not self._adjuster.without_dropped([word]):
+                continue
             path = self._folder(entry.directory, entry.is_windows).full_path(word[1:])
             self.files_read.add(path)
             if depth > _DEEPEST_RESPONSE_FILE:
@@ -120,17 +138,21 @@ class EntryReader:
             yield from self._expanded(inner, entry, depth + 1)
 
     def _steps_of(self, entry: DatabaseEntry) -> list[_Step]:
-        folder, words = self._folder(entry.directory, entry.is_windows), entry.words
-        with suppress(Unusable):  # which matters only if the entry compiles
+        folder = self._folder(entry.directory, entry.is_windows)
+        words = entry.words
+        with suppress(Unusable):  # a bad response file is reported later, if the entry compiles
             words = tuple(self._expanded(words, entry))
         invocation = find_invocation(words)
-        inputs = {entry.file: ""} if invocation else {}
-        if invocation and invocation.driver == Driver.GCC_LIKE:
+        if invocation is None:
+            inputs = {}
+        elif invocation.driver == Driver.GCC_LIKE:
             inputs = _inputs(entry, folder, invocation.arguments)
+        else:
+            inputs = {entry.file: ""}
         if invocation is None or not inputs:
             self._skip(folder.full_path(entry.file), "a step that compiles nothing")
             return []
-        return [_Step(entry, folder, invocation, *each) for each in inputs.items()]
+        return [_Step(entry, folder, invocation, file, lang) for file, lang in inputs.items()]
 
     def _skip(self, path: str, cause: str) -> None:
         self.skipped.append(Note("skipped", self._real_path(path), cause))
@@ -141,8 +163,11 @@ class EntryReader:
         else:
             paths = [os.path.join(f, name) for f in os.get_exec_path() if os.path.isabs(f)]
         found = next(filter(os.path.isfile, paths), None)
-        self.files_read.update([found] if found else paths)
-        return None if found and found.lower().endswith(".exe") else found
+        if found is None:
+            self.files_read.update(paths)
+            return None
+        self.files_read.add(found)
+        return None if found.lower().endswith(".exe") else found
 
     def _own_compiler(self, step: _Step) -> str | None:
         """Return the path of the compiler that the entry names, if it is here and may be run."""
@@ -155,8 +180,11 @@ class EntryReader:
         return path
 
     def _compiler_of(self, step: _Step, replaces_all: bool) -> str:
-        driver, program = step.invocation.driver, step.invocation.program
-        name, own = os.path.basename(program.replace("\\", "/")), self._own_compiler(step)
+        """Choose between the entry's own compiler and `--compiler`, or raise `Unusable`."""
+        driver = step.invocation.driver
+        program = step.invocation.program
+        name = os.path.basename(program.replace("\\", "/"))
+        own = self._own_compiler(step)
         if driver == Driver.IN_SHELL:
             raise Unusable(_NEEDS_SHELL, _RECORD_IT)
         if driver == Driver.FRONT_END:
@@ -173,14 +201,15 @@ class EntryReader:
             return own
         remedy = "--compiler PATH puts another in its place"
         if driver == Driver.GCC_LIKE:
-            made = " (the database was made on Windows)" * step.entry.is_windows
+            made = " (the database was made on Windows)" if step.entry.is_windows else ""
             raise Unusable(f"its compiler {program} was not found{made}", remedy)
         if driver == Driver.UNKNOWN:
             raise Unusable(f"{name} is not known as a compiler, so it is not run", remedy)
-        made = " (the database was made for Windows)" * (driver == Driver.MSVC)
+        made = " (the database was made for Windows)" if driver == Driver.MSVC else ""
         raise Unusable(f"{name} is not supported; GCC and Clang are{made}", remedy)
 
     def _located(self, flag: Flag, folder: WorkingFolder) -> Flag:
+        """Return the flag with its paths translated to this machine's."""
         name, value = flag
         if folder.is_unchanged:
             return flag
@@ -188,16 +217,19 @@ class EntryReader:
             return Flag(self._map.apply_within(name))
         if name in _PATH_FLAGS and not value.startswith(("=", "$SYSROOT")):
             return Flag(name, folder.locate(value))
+        # A forced file that is not in the folder is left for the search path to find.
         if name in FORCING_FLAGS and os.path.exists(folder.full_path(value)):
-            return Flag(name, folder.locate(value))  # any other is on the search path
+            return Flag(name, folder.locate(value))
         return Flag(name, self._map.apply_within(value))
 
     def _arguments(self, step: _Step) -> Sequence[str]:
         arguments = list(self._expanded(step.invocation.arguments, step.entry))
-        is_msvc = step.invocation.driver == Driver.MSVC
-        return self._adjuster.without_dropped(from_msvc(arguments) if is_msvc else arguments)
+        if step.invocation.driver == Driver.MSVC:
+            arguments = from_msvc(arguments)
+        return self._adjuster.without_dropped(arguments)
 
     def _refuse_substitutions(self, step: _Step, arguments: Sequence[str]) -> None:
+        """Raise `Unusable` if a shell would change a word that affects what is compiled."""
         invocation = step.invocation
         searched = (w for w in invocation.assignments if w.partition("=")[0] in SEARCH_VARIABLES)
         for flag in with_values([invocation.program, *searched, *arguments]):
@@ -222,14 +254,20 @@ class EntryReader:
             self._refuse_substitutions(step, self._arguments(step))
         self._refuse_missing_source(step)
         compiler = self._compiler_of(step, replaces_all)
-        language = language_of(step.file, step.language, "++" in program_name(invocation.program))
+        by_cxx_driver = "++" in program_name(invocation.program)
+        language = language_of(step.file, step.language, by_cxx_driver)
         sorted_flags = sort_flags([*self._arguments(step), *self._adjuster.added(is_cxx(language))])
         self.unknown_flags.update(sorted_flags.unknown)
         kept = [self._located(flag, folder) for flag in sorted_flags.kept if flag.name != "-x"]
+        # Another compiler is told the language, or `g++` in place of `gcc` would read C as C++.
         if step.language or (language and compiler != self._own_compiler(step)):
-            kept.append(Flag("-x", language))  # or `g++` in place of `gcc` would read C as C++
+            kept.append(Flag("-x", language))
         flags = tuple(headers.as_text(kept, folder.path))
-        variables = (word.partition("=")[::2] for word in invocation.assignments)
+        variables = []
+        for assignment in invocation.assignments:
+            name, _, value = assignment.partition("=")
+            if name in SEARCH_VARIABLES:
+                variables.append((name, ":".join(map(folder.locate, value.split(":")))))
         return Command(
             directory=folder.path,
             compiler=compiler,
@@ -237,15 +275,11 @@ class EntryReader:
             file=folder.locate(step.file),
             for_objects=tuple(map(self._map.apply_within, sorted_flags.for_objects)),
             withheld=tuple(sorted_flags.withheld),
-            variables=tuple(
-                (name, ":".join(map(folder.locate, value.split(":"))))
-                for name, value in variables
-                if name in SEARCH_VARIABLES
-            ),
+            variables=tuple(variables),
         )
 
     def _named_paths(self, step: _Step) -> tuple[str, ...]:
-        """The folders and forced files of a command, whatever its program."""
+        """Return the searched folders and forced files of a step, even one that cannot run."""
         words = step.invocation.arguments
         with suppress(Unusable):
             words = self._arguments(step)
@@ -254,11 +288,12 @@ class EntryReader:
         return tuple(step.folder.full_path(path) for path in paths if path)
 
     def _wanted(self, steps: list[_Step]) -> Iterator[_Step]:
-        """Those that may read a header, each once."""
+        """Yield each step that may read a header, once, and record the others as skipped."""
         compiled = {self._real_path(step.source) for step in steps if step.invocation.is_sure}
         seen = set()
         for step in steps:
-            source, language = self._real_path(step.source), language_of(step.file, step.language)
+            source = self._real_path(step.source)
+            language = language_of(step.file, step.language)
             key = step.folder, step.entry.words, source
             if key in seen:
                 continue
@@ -274,9 +309,10 @@ class EntryReader:
                 self._skip(source, "not C or C++")
 
     def read(self, entries: Iterable[DatabaseEntry]) -> list[Command]:
-        """The entries that give no command end up in `skipped` or `failures`."""
+        """Return the entries' commands. Entries that give none go to `skipped` or `failures`."""
         steps = list(self._wanted([step for entry in entries for step in self._steps_of(entry)]))
         in_c = [step for step in steps if is_preprocessed(language_of(step.file, step.language))]
+        # `--compiler` stands in for the missing compilers, or for all if none is missing.
         replaces_all = all(map(self._own_compiler, in_c))
         headers = PrecompiledHeaders(
             (step.source, list(map(step.folder.full_path, step.invocation.arguments)))
@@ -286,7 +322,8 @@ class EntryReader:
         commands = []
         for step in steps:
             self.directories.add(step.folder.path)
-            self.files_read.update([] if step.folder.is_there else [step.folder.wanted])
+            if not step.folder.is_there:
+                self.files_read.add(step.folder.wanted)
             try:
                 if not is_preprocessed(language_of(step.file, step.language)):
                     raise Unusable("it is not C or C++, but may include headers", "")
@@ -294,6 +331,7 @@ class EntryReader:
                 named = (words[-1] for words in with_values(step.entry.words) if words[0] == "-o")
                 self.objects.setdefault(commands[-1], []).extend(named)
             except Unusable as reason:
-                source, paths = self._real_path(step.source), self._named_paths(step)
+                source = self._real_path(step.source)
+                paths = self._named_paths(step)
                 self.failures.append(ScanFailure(source, str(reason), paths, reason.remedy))
         return commands

@@ -1,4 +1,4 @@
-"""Which of GCC's and Clang's flags may be passed on.
+"""Decides which of GCC's and Clang's flags may be passed on.
 
 Many flags write files, even under `-E`. So only those that are known to be harmless are kept.
 """
@@ -76,15 +76,23 @@ class Flag(NamedTuple):
 
 
 class SortedFlags(NamedTuple):
+    """This holds a command's flags, sorted by what may be done with them."""
+
     kept: list[Flag]
     unknown: list[str]
-    for_objects: list[str]
-    withheld: list[str]  # the unknown ones, plug-ins and modules
+    for_objects: list[str]  # passed on only where an object file is made
+    withheld: list[str]  # left out though they may matter: unknown flags, plug-ins and modules
 
 
 def _unwrapped(words: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each word in the order that counts, and whether it was addressed to Clang's front end."""
-    remaining, for_preprocessor, for_front_end = iter(words), [], []
+    """Yield each word, and whether it is meant for Clang's front end.
+
+    Words are taken out of `-Xclang`, `-Xpreprocessor` and `-Wp,`, and come in the order in which
+    the driver passes them on.
+    """
+    remaining = iter(words)
+    for_preprocessor = []
+    for_front_end = []
     for word in remaining:
         if word == "-Xclang":
             for_front_end.append(next(remaining, ""))
@@ -102,26 +110,35 @@ def _unwrapped(words: Iterable[str]) -> Iterator[tuple[str, bool]]:
 
 
 def _split_joined(word: str) -> Flag:
+    """Split a word such as `-Iinc` into flag and value. The name is empty for any other word."""
     name, equals, value = word.partition("=")
     if equals and name in _LONG_FORMS:
         return Flag(_LONG_FORMS[name], value)
     name = next(filter(word.startswith, _JOINED), "")
-    return Flag(name, word.removeprefix(name).removeprefix("=" * (name == "-resource-dir")))
+    value = word.removeprefix(name)
+    if name == "-resource-dir":
+        value = value.removeprefix("=")
+    return Flag(name, value)
 
 
 def sort_flags(words: Iterable[str]) -> SortedFlags:
-    """Words that are no flags are left out: they are files, or the values of other flags."""
+    """Sort a command's flags by whether they may be passed on. Its files are left out."""
     kept, unknown, for_objects, withheld = [], [], [], []
     remaining = _unwrapped(words)
     for word, is_internal in remaining:
         word = _LONG_FORMS.get(word, word)
         if not word.startswith("-"):
             continue
-        flag = Flag(word, next(remaining, [""])[0]) if word in _WITH_VALUE else _split_joined(word)
+        if word in _WITH_VALUE:
+            value, _ = next(remaining, ("", False))
+            flag = Flag(word, value)
+        else:
+            flag = _split_joined(word)
         if _WITHHELD.match(word):
             withheld.append(word)
         elif flag.name:
-            kept += [flag] if flag.name in _KEPT_WITH_VALUE else []
+            if flag.name in _KEPT_WITH_VALUE:
+                kept.append(flag)
         elif _KEPT_THOUGH_LIKE_DROPPED.match(word) and not is_internal:
             kept.append(Flag(word))
         elif _FOR_OBJECTS.match(word) and not is_internal:
@@ -153,7 +170,7 @@ def with_values(words: Iterable[str]) -> Iterator[tuple[str, ...]]:
 
 
 def operands(words: Iterable[str]) -> Iterator[tuple[str, str]]:
-    """The files that a command is given, each with the `-x` that holds for it."""
+    """Yield each file that a command is given, with the language that `-x` sets for it."""
     language = ""
     for word, *value in with_values(words):
         if word.startswith(("-x", "--language")):

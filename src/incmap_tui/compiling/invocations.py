@@ -1,4 +1,4 @@
-"""Finding the compiler in a command: past its launchers, if it compiles at all."""
+"""Finds the compiler in a command, behind any launchers, and tells whether it compiles at all."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -47,21 +47,26 @@ _OBJECT_SUFFIXES = (".o", ".obj", ".lo", ".gch", ".pch")
 
 
 class Driver(Enum):
+    """A driver is the kind of program that a command compiles with. Only `GCC_LIKE` is run."""
+
     GCC_LIKE = auto()  # GCC, Clang, or what takes their flags and may be run
     MSVC = auto()
     OTHER = auto()  # a C compiler that is not supported
     OTHER_LANGUAGE = auto()
     FRONT_END = auto()  # `clang -cc1`
-    IN_SHELL = auto()
+    IN_SHELL = auto()  # the command works only in a shell
     UNKNOWN = auto()  # it may be a compiler, and is not run to find out
 
 
 class Invocation(NamedTuple):
+    """An invocation is the part of a command that runs the compiler."""
+
     driver: Driver
     program: str
     arguments: Sequence[str]
-    assignments: Sequence[str] = ()
-    is_sure: bool = True  # else it gives way to any entry that surely compiles the same file
+    assignments: Sequence[str] = ()  # the words before the program, among them any `NAME=value`
+    # An invocation that is not sure to compile is skipped if another entry compiles its file.
+    is_sure: bool = True
 
 
 def program_name(word: str) -> str:
@@ -75,7 +80,7 @@ def compiler_behind(program: str) -> str | None:
 
 
 def _steps(words: Sequence[str]) -> Iterator[list[str]]:
-    """Each simple command, without its redirections."""
+    """Split a command at `&&`, `;` and the like into simple commands, without redirections."""
     step: list[str] = []
     remaining = iter(words)
     for word in remaining:

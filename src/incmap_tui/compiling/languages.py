@@ -1,4 +1,4 @@
-"""Which language a compiled file is in, and whether it can read a header."""
+"""Tells which language a compiled file is in, and whether it can read a header."""
 
 import os
 import re
@@ -26,7 +26,10 @@ _INCLUDE_LINE = re.compile(r"^[ \t]*(?:#[ \t]*include|[%.]?include\b.*\.h)", re.
 
 
 def language_of(file: str, named: str = "", by_cxx_driver: bool = False) -> str:
-    """As `-x` would name it; "" if it is none of C's family. `named` is the command's `-x`."""
+    """Return a file's language as `-x` would name it, or "" if it is not of C's family.
+
+    `named` is the command's own `-x`. `by_cxx_driver` is true for a compiler such as `g++`.
+    """
     if named:
         return named
     language = _BY_SUFFIX.get(os.path.splitext(file)[1], "")
@@ -46,7 +49,7 @@ def is_cxx(language: str) -> bool:
 
 
 def may_include(path: str, arguments: Sequence[str]) -> bool:
-    """For a file that no C compiler preprocesses, such as a resource script or Fortran."""
+    """Say whether a file in another language, such as Fortran, may include a header."""
     if "-import-objc-header" in arguments:
         return True
     if not _OTHERS_WITH_INCLUDES.fullmatch(path):
@@ -54,4 +57,4 @@ def may_include(path: str, arguments: Sequence[str]) -> bool:
     try:
         return _INCLUDE_LINE.search(read_text(path)) is not None
     except InputError:
-        return not path.endswith(".s")  # it may be generated yet
+        return not path.endswith(".s")  # the build may not have generated it yet

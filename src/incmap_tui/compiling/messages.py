@@ -1,4 +1,4 @@
-"""What a compiler says on its standard error."""
+"""Reads what a compiler prints on its standard error."""
 
 import re
 from typing import NamedTuple
@@ -30,7 +30,7 @@ _LONGEST_ERROR = 400
 
 
 class Setup(NamedTuple):
-    """From `-v`. Folders are as printed."""
+    """A setup is what `-v` says of a compiler and its search path. Folders are as printed."""
 
     compiler: str  # such as "gcc 12.2.0"
     quote_folders: tuple[str, ...]
@@ -43,21 +43,27 @@ class FileLine(NamedTuple):
     line: int
 
 
+def _listed_folders(listing: str) -> tuple[str, ...]:
+    return tuple(line[1:].removesuffix(" (framework directory)") for line in listing.splitlines())
+
+
 def read_setup(messages: str) -> Setup | None:
-    """None if it is neither GCC nor Clang."""
-    search, version = _SEARCH.search(messages), _VERSION.search(messages)
+    """Read the output of `-v`. Return None if the compiler is neither GCC nor Clang."""
+    search = _SEARCH.search(messages)
     if search is None:
         return None
-    quoted, angled = (
-        tuple(line[1:].removesuffix(" (framework directory)") for line in (part or "").splitlines())
-        for part in search.groups()
-    )
+    quoted = _listed_folders(search[1])
+    angled = _listed_folders(search[2] or "")
+    version = _VERSION.search(messages)
     compiler = f"{version[1] or version[2]} {version[3]}" if version else "gcc"
     return Setup(compiler, quoted, angled, tuple(_MISSING_FOLDER.findall(messages)))
 
 
 def machine_fault(messages: str) -> str:
-    """Why it failed, if that says nothing of the code: it lacked space or memory, or crashed."""
+    """Return the message of a failure that is not the code's fault, or else "".
+
+    The compiler may have lacked space or memory, or have crashed.
+    """
     found = _MACHINE_FAULT.search(messages)
     return found[0][:_LONGEST_ERROR] if found else ""
 
@@ -66,15 +72,20 @@ def first_error(messages: str, code: int) -> str:
     if error := _ERROR.search(messages):
         return error[0][:_LONGEST_ERROR]
     last_line = messages.strip().rpartition("\n")[2][:_LONGEST_ERROR]
-    return f"the compiler exited with {code}" + (f": {last_line}" if last_line else "")
+    if last_line:
+        return f"the compiler exited with {code}: {last_line}"
+    return f"the compiler exited with {code}"
 
 
 def places_behind_error(messages: str) -> list[FileLine]:
-    """Where the first error is; then where its template was used; then what includes it."""
+    """List the places that led to the first error, the most direct first.
+
+    They are the error's own line, the uses of its template, and the includes that lead to its file.
+    """
     errors = list(_ERROR.finditer(messages))
     if not errors or not errors[0][1]:
         return []
-    about_first = messages[: errors[1].start()] if errors[1:] else messages
+    about_first = messages[: errors[1].start()] if len(errors) > 1 else messages
     uses, includers = [], []
     for found in _PLACE.finditer(about_first):
         place = FileLine(found[1], int(found[2]))
@@ -88,5 +99,5 @@ def places_behind_error(messages: str) -> list[FileLine]:
 
 
 def missing_declarations(messages: str) -> list[tuple[FileLine, str]]:
-    """Where C has guessed at a function or a type, which the compiler only warns of."""
+    """List the warnings that C has guessed at an undeclared function or type."""
     return [(FileLine(m[1], int(m[2])), m[0]) for m in _MISSING_DECLARATION.finditer(messages)]

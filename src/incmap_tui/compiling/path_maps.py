@@ -1,4 +1,4 @@
-"""Reading a database's paths as this machine's, where it was made on another."""
+"""Translates the paths of a database that was made on another machine."""
 
 import os
 import re
@@ -14,19 +14,19 @@ def is_windows_path(path: str) -> bool:
 
 
 def from_windows(path: str) -> str:
-    """`C:\\a` becomes `/C:/a`, which `os.path` can join and compare."""
+    """Turn `C:\\a` into `/C:/a`, which `os.path` can join and compare."""
     if is_windows_path(path):
         path = "/" + path[0].upper() + path[1:]
     return re.sub(r"[\\/]+", "/", path)
 
 
 def as_written(path: str) -> str:
-    """Without the slash that `from_windows` adds."""
+    """Remove the leading slash that `from_windows` adds, to show the path to the user."""
     return path[1:] if is_windows_path(path[1:]) else path
 
 
 class PathMap:
-    """From folders as the database names them to folders here."""
+    """A path map leads from folders as the database names them to folders on this machine."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]] = ()) -> None:
         self.pairs = sorted(pairs, key=lambda pair: -len(pair[0]))
@@ -46,17 +46,21 @@ class PathMap:
         return cls(pairs)
 
     def apply(self, path: str) -> str:
-        """To an absolute path."""
+        """Translate an absolute path. One that is under no old folder is returned as it is."""
         for old, new in self.pairs:
-            whole, start = os.path.normpath(path) + "/", old.rstrip("/") + "/"
-            is_windows = as_written(start) != start
-            if whole.lower().startswith(start.lower()) if is_windows else whole.startswith(start):
+            whole = os.path.normpath(path) + "/"
+            start = old.rstrip("/") + "/"
+            if as_written(start) != start:  # Windows ignores case
+                is_under_old = whole.lower().startswith(start.lower())
+            else:
+                is_under_old = whole.startswith(start)
+            if is_under_old:
                 self.used.add(old)
                 return os.path.normpath(os.path.join(new, whole[len(start) :]))
         return path
 
     def apply_within(self, text: str) -> str:
-        """To the paths inside a flag, such as that of a header in a define."""
+        """Translate the paths inside a flag, such as that of a header in a macro's value."""
         for old, new in self.pairs:
             written = as_written(old)
             if written in text:
@@ -66,7 +70,10 @@ class PathMap:
 
 
 class WorkingFolder:
-    """Where an entry's command runs here, and how its paths read from there."""
+    """A working folder is where an entry's command runs on this machine.
+
+    If the entry's own folder is missing, the nearest folder above it serves.
+    """
 
     def __init__(self, directory: str, path_map: PathMap, is_windows: bool) -> None:
         self._old, self._map, self._is_windows = directory, path_map, is_windows
@@ -80,7 +87,7 @@ class WorkingFolder:
         self.is_unchanged = self.is_there and not (path_map.pairs or is_windows)
 
     def locate(self, path: str) -> str:
-        """A relative path stays so if it still leads to the same place."""
+        """Translate a path in the command. A relative one stays so if it leads to the same file."""
         if self.is_unchanged:
             return path
         path = from_windows(path) if self._is_windows else path

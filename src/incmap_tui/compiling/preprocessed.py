@@ -1,4 +1,4 @@
-"""The output of `-E -dI`: which files were read, what each includes, and what each weighs."""
+"""Reads the output of `-E -dI` for the files that were read, their includes and their sizes."""
 
 import filecmp
 import os
@@ -33,16 +33,18 @@ class Include(NamedTuple):
 
 
 class FileScan(NamedTuple):
-    """One file as one command reads it. Paths are real."""
+    """A file scan describes one file as one command reads it. Its paths have no symlinks."""
 
     path: str
-    folder: str  # where the compiler met it, which a symlink makes another than its own
+    folder: str  # where the compiler found it; through a symlink, that is not the folder of `path`
     includes: tuple[Include, ...]
     bytes: int  # preprocessed, without white space
     lines: int  # preprocessed, and not blank
 
 
 class _PrintedInclude(NamedTuple):
+    """This is an include directive as `-dI` prints it, whether or not a file was entered."""
+
     line: int
     spelling: str
     is_next: bool
@@ -67,14 +69,18 @@ class _Place(NamedTuple):
 
 
 class Reading(NamedTuple):
+    """A reading is all that one command's preprocessed text says."""
+
     files: list[FileScan]  # the source file first
     unresolved: list[str]  # skipped includes that fit no file that was read
-    code_hash: int  # of the text alone; it holds within this process
-    paths_met: dict[str, str]  # from each as the compiler printed it, to its real path
+    code_hash: int  # of the code without its markers; only comparable within one process
+    paths_met: dict[str, str]  # the real path of each path that the compiler printed
 
 
 @dataclass(slots=True)
 class _File:
+    """This gathers one file's includes and sizes until they become a `FileScan`."""
+
     path: str
     folder: str
     includes: dict[Include, None] = field(default_factory=dict)
@@ -83,6 +89,7 @@ class _File:
 
 
 def _blank_raw_string(found: re.Match[bytes]) -> bytes:
+    """Disguise the lines of a raw string that would look like directives or markers."""
     return found[0].replace(b"\n#", b"\n_")
 
 
@@ -117,14 +124,20 @@ def _summarise(section: Section) -> _Summary:
 
 
 def _copy_among(path: str, others: Iterable[str]) -> str:
-    """To GCC, `#pragma once` covers every copy of a file."""
+    """Return the first of the other files with the same content as this one, or else "".
+
+    GCC skips every copy of a file that has `#pragma once`.
+    """
     with suppress(OSError):
         return next((other for other in others if filecmp.cmp(path, other)), "")
     return ""
 
 
 class OutputReader:
-    """Most of a source file's text is headers that others have too, and is read only once."""
+    """An output reader reads the preprocessed texts of many commands.
+
+    Most of each text is headers that other commands print too, so each section is parsed only once.
+    """
 
     def __init__(self, resolver: Resolver) -> None:
         self._resolver = resolver
@@ -134,7 +147,7 @@ class OutputReader:
         self._scans: dict[FileScan, FileScan] = {}
 
     def shared(self, scan: FileScan) -> FileScan:
-        """One object for all that are equal."""
+        """Return the one kept object that equals this scan, to save memory."""
         return self._scans.setdefault(scan, scan)
 
     def _summary_of(self, section: Section) -> _Summary:

@@ -1,4 +1,4 @@
-"""Running many compilers at once, so that none outlives its caller."""
+"""Runs many compilers at once, and sees that none outlives its caller."""
 
 import os
 import resource
@@ -36,12 +36,15 @@ class Job(NamedTuple):
 
 
 class Result(NamedTuple):
+    """A result is what one run of a compiler gave."""
+
     code: int
     output: bytes = b""
     messages: str = ""
     abort_cause: str = ""  # why it gave no verdict: it hung, crashed or ran out of something
     seconds: float = 0.0  # of CPU time
-    # The length of the messages at each read, with the seconds since it started; last, its end.
+    # Each pair is the length of the messages so far, and the seconds since the compiler started.
+    # The last pair marks the end of the messages.
     message_times: Sequence[tuple[int, float]] = ()
 
 
@@ -52,10 +55,10 @@ class _Running:
     started: float
     messages: bytearray = field(default_factory=bytearray)
     message_times: list[tuple[int, float]] = field(default_factory=list)
-    closed_stderr: bool = False  # it has closed its standard error
+    closed_stderr: bool = False
 
     def end(self) -> int:
-        """The whole group, as a compiler is a driver with children."""
+        """Kill the compiler's whole process group, as it has children. Return its exit code."""
         with suppress(OSError):
             os.killpg(self.process.pid, signal.SIGKILL)
         return self.process.wait()
@@ -73,6 +76,8 @@ def _cpu_time_of_children() -> float:
 
 
 class Runner:
+    """A runner runs jobs in parallel, with limits on their time and their output."""
+
     def __init__(self, scratch: str, timeout: float, jobs: int | None = None) -> None:
         """`jobs` compilers run at once; by default, one for each core."""
         self._scratch, self._timeout, self._jobs = scratch, timeout, jobs
@@ -100,7 +105,7 @@ class Runner:
         if os.fstat(running.output.fileno()).st_size > MAX_OUTPUT_BYTES:
             cause = f"the compiler wrote over the limit of {MAX_OUTPUT_BYTES >> 20} MB"
             return Result(running.end(), abort_cause=cause)
-        used_before = _cpu_time_of_children()  # it rises as each is waited for
+        used_before = _cpu_time_of_children()  # a child's time is added when it is waited for
         if running.closed_stderr:
             with suppress(subprocess.TimeoutExpired):
                 running.process.wait(_TICK)
@@ -108,8 +113,11 @@ class Runner:
             code = running.process.returncode
             running.output.seek(0)
             messages = os.fsdecode(bytes(running.messages))
-            cause = machine_fault(messages) if code else ""
-            cause = f"the compiler ended by signal {-code}" if code < 0 else cause
+            cause = ""
+            if code < 0:
+                cause = f"the compiler ended by signal {-code}"
+            elif code:
+                cause = machine_fault(messages)
             seconds = _cpu_time_of_children() - used_before
             output = running.output.read()
             return Result(code, output, messages, cause, seconds, running.message_times)
@@ -121,18 +129,20 @@ class Runner:
     def run(
         self, jobs: Mapping[T, Job], on_tick: Callable[[int], None], spare: int = 0
     ) -> Generator[tuple[T, Result], None, None]:
-        """Results as they come. Closing the generator ends every compiler that still runs.
+        """Yield each job's result as it comes. Closing the generator ends every compiler.
 
-        `on_tick` gets the number that are done, and may raise. `spare` compilers more than there
-        are cores keep the cores busy while the caller reads a result.
+        `on_tick` gets the number of jobs that are done, and may raise. `spare` is how many
+        compilers to run beyond the number of cores, to keep the cores busy while the caller reads a
+        result.
         """
-        waiting, most = list(jobs)[::-1], self._jobs or usable_cores() + spare
+        waiting = list(reversed(list(jobs)))  # they are taken from the end
+        most_at_once = self._jobs or usable_cores() + spare
         active: dict[T, _Running] = {}
         finished: list[tuple[T, Result]] = []
         with selectors.DefaultSelector() as selector:
             try:
                 while waiting or active or finished:
-                    while waiting and len(active) < most:
+                    while waiting and len(active) < most_at_once:
                         key = waiting.pop()
                         try:
                             with uninterrupted():
@@ -161,7 +171,8 @@ class Runner:
 def _read_messages(selector: selectors.BaseSelector, wait: float) -> None:
     while ready := selector.select(wait):
         for key, _ in ready:
-            running, data = key.data, os.read(key.fd, 1 << 16)
+            running = key.data
+            data = os.read(key.fd, 1 << 16)
             if len(running.messages) < _MAX_MESSAGE_BYTES:
                 moment = time.monotonic() - running.started
                 running.message_times.append((len(running.messages) + len(data), moment))
@@ -171,7 +182,7 @@ def _read_messages(selector: selectors.BaseSelector, wait: float) -> None:
             elif len(running.messages) < _MAX_MESSAGE_BYTES:
                 running.messages += data
             else:
-                return  # one that never stops must still meet its deadline
+                return  # a compiler that never stops printing must still meet its deadline
         wait = 0
 
 

@@ -1,7 +1,7 @@
-"""How one source file's parse time divides among the files that it reads.
+"""Measures how one source file's parse time divides among the files that it reads.
 
-Clang traces it. GCC does not, but it prints a `#pragma message` when its parser gets there. So it
-is given the preprocessed text with one at each change of file, and the messages are timed.
+Clang can trace that. GCC cannot, but it prints a `#pragma message` when its parser gets there. So
+it is given the preprocessed text with such a mark at each change of file, and the marks are timed.
 """
 
 import json
@@ -26,11 +26,13 @@ _PRINTED_MARK = re.compile(r"#pragma message: incmap (\d+)")
 _DIRECTIVE = re.compile(rb"\n#[^\n]*")
 
 Profile = dict[str, float]
-"""Seconds by real path, without those of the files that each includes."""
+"""A profile gives the seconds spent in each file, not counting the files that it includes."""
 RealPath = Callable[[str], str]
 
 
 class MarkedText(NamedTuple):
+    """This is preprocessed text with the marks that GCC prints as it parses."""
+
     text: bytes
     stretches: list[Counter[str]]  # between one mark and the next: the bytes of each file
 
@@ -53,37 +55,40 @@ def mark_text(preprocessed: bytes, source: str, real_path: RealPath) -> MarkedTe
 
 
 def _add_by_bytes(profile: dict[str, float], seconds: float, sizes: Counter[str]) -> None:
+    """Share the seconds among the files in proportion to their sizes."""
     total = sizes.total()
-    for path, size in (+sizes).items():
-        profile[path] = profile.get(path, 0.0) + seconds * size / total
+    for path, size in sizes.items():
+        if size:
+            profile[path] = profile.get(path, 0.0) + seconds * size / total
 
 
 def read_marks(stretches: list[Counter[str]], result: Result, source: str) -> Profile | None:
-    """None if the compiler did not get through the text."""
+    """Make a profile from when GCC printed each mark. Return None if it did not reach the last."""
     ends = [length for length, _ in result.message_times]
-    moments = {
-        int(found[1]): result.message_times[min(bisect_left(ends, found.end()), len(ends) - 1)][1]
-        for found in _PRINTED_MARK.finditer(result.messages)
-    }
-    if result.code or not {0, len(stretches)} <= moments.keys():
+    moments = {}  # by the mark's number
+    for found in _PRINTED_MARK.finditer(result.messages):
+        read = min(bisect_left(ends, found.end()), len(ends) - 1)
+        moments[int(found[1])] = result.message_times[read][1]
+    if result.code or 0 not in moments or len(stretches) not in moments:
         return None
     # The clock also ran while the compiler waited for a core.
-    busy = result.seconds / result.message_times[-1][1]
-    profile = {source: (result.message_times[-1][1] - moments[len(stretches)]) * busy}
-    # C++ is split into tokens, all of it, before the first mark.
-    _add_by_bytes(profile, moments[0] * busy, sum(stretches, Counter()))
-    # Marks that were read together have one moment, so the time before it is all of theirs.
-    last_at = {moment: number for number, moment in sorted(moments.items())}
-    steps = [
-        (moments[0], 0),
-        *((moment, n) for moment, n in last_at.items() if moment > moments[0]),
-    ]
+    clock_seconds = result.message_times[-1][1]
+    busy_share = result.seconds / clock_seconds
+    profile = {source: (clock_seconds - moments[len(stretches)]) * busy_share}
+    # GCC splits all of a C++ text into tokens before it prints the first mark.
+    _add_by_bytes(profile, moments[0] * busy_share, sum(stretches, Counter()))
+    # Marks that arrived together have one moment, so their stretches share the time before it.
+    last_mark_at = {moment: number for number, moment in sorted(moments.items())}
+    steps = [(moments[0], 0)]
+    steps += [(moment, number) for moment, number in last_mark_at.items() if moment > moments[0]]
     for (began, first), (ended, last) in pairwise(steps):
-        _add_by_bytes(profile, (ended - began) * busy, sum(stretches[first:last], Counter()))
+        _add_by_bytes(profile, (ended - began) * busy_share, sum(stretches[first:last], Counter()))
     return profile
 
 
 class _Inclusion(NamedTuple):
+    """An inclusion is the span of time that Clang spent in one included file."""
+
     start: int  # microseconds
     end: int
     name: str
@@ -91,7 +96,9 @@ class _Inclusion(NamedTuple):
 
 def _inclusions(events: list[dict[str, Any]]) -> list[_Inclusion]:
     found, begun = [], []
-    for event in (event for event in events if event.get("name") == "Source"):
+    for event in events:
+        if event.get("name") != "Source":
+            continue
         if event["ph"] == "X":
             end = event["ts"] + event["dur"]
             found.append(_Inclusion(event["ts"], end, event["args"]["detail"]))
@@ -104,7 +111,7 @@ def _inclusions(events: list[dict[str, Any]]) -> list[_Inclusion]:
 
 
 def read_trace(path: str, source: str, real_path: RealPath) -> Profile | None:
-    """None if there is no trace that can be read."""
+    """Make a profile from Clang's trace file, and delete it. Return None if it is unreadable."""
     try:
         with open(path, "rb") as file:
             events = json.load(file)["traceEvents"]

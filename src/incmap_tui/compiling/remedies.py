@@ -1,4 +1,4 @@
-"""What to do about an entry that cannot be preprocessed."""
+"""Suggests what to do about an entry that cannot be preprocessed."""
 
 import re
 import shlex
@@ -12,6 +12,7 @@ _MISSING_HEADER = re.compile(r":\d+: fatal error: .*(?:No such file|file not fou
 
 
 def _refused_flags(command: Command, messages: str) -> list[str]:
+    """List the command's flags that the compiler quotes in its errors."""
     named = {text for line in _COMMAND_ERROR.findall(messages) for text in _QUOTED.findall(line)}
     refused = (
         name
@@ -22,7 +23,7 @@ def _refused_flags(command: Command, messages: str) -> list[str]:
 
 
 def remedy_for(command: Command, messages: str) -> str:
-    """From what its compiler said; "" if that suggests nothing."""
+    """Suggest a remedy from the compiler's messages, or return "" if they suggest none."""
     if flags := _refused_flags(command, messages):
         return "try " + " ".join(f"--drop-flag {shlex.quote(flag)}" for flag in flags)
     if _MISSING_HEADER.search(messages):

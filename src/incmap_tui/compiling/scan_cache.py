@@ -1,4 +1,4 @@
-"""Each command's scan, kept until the command or anything that it read changes."""
+"""Keeps each command's scan until the command, or anything that it read, changes."""
 
 import json
 import os
@@ -28,11 +28,15 @@ _SYSTEM_FOLDERS = ("/usr/include/", "/usr/lib/")  # not worth reading for `__has
 
 
 def _numbered(table: dict[T, int], value: T) -> int:
+    """Return the value's number in the table, and give it the next one if it is new."""
     return table.setdefault(value, len(table))
 
 
 def names_asked_about(path: str) -> list[str]:
-    """What `__has_include` may test, directly or through a macro. It leaves no other trace."""
+    """List the headers that a file may test with `__has_include`, even through a macro.
+
+    Such a test leaves no trace in the preprocessed text, so the file itself is read.
+    """
     with suppress(InputError):
         if not path.startswith(_SYSTEM_FOLDERS):
             lines = os.fsdecode(b"\n".join(_CONDITION.findall(read_bytes(path))))
@@ -41,6 +45,8 @@ def names_asked_about(path: str) -> list[str]:
 
 
 class ScanCache:
+    """A scan cache stores each scan with a mark, which is a digest of all that it rests on."""
+
     def __init__(self, database: str, resolver: Resolver, reader: OutputReader) -> None:
         variables = [os.environ.get(name, "") for name in SEARCH_VARIABLES]
         self._entry = CacheEntry([database], variables, kind="scans")
@@ -56,33 +62,38 @@ class ScanCache:
         return self.states[path]
 
     def _file_mark(self, search: Search, file: FileScan) -> str:
-        """Its state, and where its includes lead now: a new header may hide an old one."""
+        """Describe a file's state and where its includes lead now.
+
+        An unchanged file can come to include another, because a new header may hide an old one.
+        """
         resolve = self._resolver.resolve
-        found = [
-            resolve(search, file.folder, include.spelling, file.path * include.is_next)
-            for include in file.includes
-            if include.spelling
-        ]
+        found = []
+        for include in file.includes:
+            if include.spelling:
+                after = file.path if include.is_next else ""
+                found.append(resolve(search, file.folder, include.spelling, after))
         for name in self._asked_about(file.path):
             found += [resolve(search, file.folder, name, after) for after in ("", file.path)]
         return f"{self.state_of(file.path)} {found}"
 
     def _mark_of_flags(self, search: Search, directory: str, flags: tuple[Flag, ...]) -> str:
-        """Where the folders and files that they name lead now."""
+        """Describe where the folders and files that the flags name lead now."""
         found: list[str | None] = [*filter(os.path.isdir, search.missing_folders)]
         for folder in search.named_folders:
             self.state_of(folder)
             found.append(self._resolver.real_folder(folder))
         for name, value in flags:
-            names = _HEADER_NAME.findall(value or "") if name == "-D" else []
-            names += [f'"{value}"'] if name in FORCING_FLAGS else []
-            found += [self._resolver.resolve(search, directory, each) for each in names]
+            if name == "-D":
+                for spelling in _HEADER_NAME.findall(value or ""):
+                    found.append(self._resolver.resolve(search, directory, spelling))
+            elif name in FORCING_FLAGS:
+                found.append(self._resolver.resolve(search, directory, f'"{value}"'))
             if file := _FILE_FLAG.fullmatch(f"{name}={value}" if value else name):
                 found.append(self.state_of(os.path.join(directory, file[1])))
         return repr(found)
 
     def mark_of(self, scan: Scan) -> str:
-        """Differs whenever scanning again might give another result."""
+        """Return a digest that changes whenever scanning again might give another result."""
         search, command = scan.search, scan.command
         self._resolver.folders_seen.update(search.missing_folders)
         parts = [repr(command), self.state_of(command.compiler)]
@@ -90,7 +101,7 @@ class ScanCache:
         parts.append(self._flags_mark(search, command.directory, command.flags))
         marks = self._lookups.setdefault(search, {})
         for file in scan.files:
-            if id(file) not in marks:  # the reader keeps each alive
+            if id(file) not in marks:  # the reader keeps every file alive, so no id is reused
                 marks[id(file)] = self._file_mark(search, file)
             parts.append(marks[id(file)])
         return digest(parts)
@@ -112,7 +123,7 @@ class ScanCache:
         return scans
 
     def read(self, commands: Iterable[Command]) -> dict[Command, Scan]:
-        """Those that still hold."""
+        """Return the stored scans of these commands that are still current."""
         data = self._entry.read_bytes()
         return self._stored_scans(json.loads(data), commands) if data else {}
 

@@ -1,6 +1,5 @@
-"""Preprocessing every entry of a database, on all cores."""
+"""Preprocesses every entry of a database, on all cores."""
 
-import os
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -25,12 +24,15 @@ from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Note
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import first_few
+from incmap_tui.storage.files import changed_since
 
-_TIMEOUT = 60.0  # seconds for one entry; few take one
+_TIMEOUT = 60.0  # seconds for one entry; most need less than a second
 _FIRST_PREVIEW = 0.5  # seconds; each later one comes after twice as long
 
 
 class Scanner:
+    """A scanner makes the `Build` of one database, from the cache where it can."""
+
     def __init__(self, database: str, settings: Settings, progress: Progress) -> None:
         self._settings, self._progress = settings, progress
         self._resolver = Resolver()
@@ -39,12 +41,13 @@ class Scanner:
         self._build = Build(database=database)
         self._commands: list[Command] = []
         self._scans: dict[Command, Scan] = {}
-        self._unsettled: set[Command] = set()  # failed, or read a file while it was changing
+        self._unsettled: set[Command] = set()  # these read a file while it was changing
         self._failed_headers: list[ScanFailure] = []
-        self._is_relocated = False  # by a match that any file, or the current folder, can change
+        # A guessed path map can change with any file or the current folder, so it is never cached.
+        self._is_relocated = False
 
     def mark_of(self, scan: Scan) -> str:
-        """Differs whenever the command, or anything that it reads, has changed."""
+        """Return a digest that changes with the command, and with anything that it reads."""
         return self._cache.mark_of(scan)
 
     def _warn(self, cause: str) -> None:
@@ -65,7 +68,8 @@ class Scanner:
         build = self._build
         self._cache.state_of(build.database)
         database = read_database(build.database)
-        path_map, adjuster = self._path_map(database), Adjuster(self._settings)
+        path_map = self._path_map(database)
+        adjuster = Adjuster(self._settings)
         reader = EntryReader(path_map, adjuster)
         entries = with_progress(database.entries, "Reading the commands", self._progress)
         self._commands = reader.read(entries)
@@ -76,7 +80,8 @@ class Scanner:
         build.failures += reader.failures
         build.notes += reader.skipped
         build.objects = reader.objects
-        build.directories, build.path_map = reader.directories, path_map
+        build.directories = reader.directories
+        build.path_map = path_map
         build.adjustments = sorted(adjuster.used)
         build.adjustments += [f"paths mapped from {as_written(o)}" for o in sorted(path_map.used)]
         for path in reader.files_read:
@@ -100,19 +105,20 @@ class Scanner:
         reading = self._reader.read(result.output, command.directory, command.file, search)
         return Scan(command, setup.compiler, search, reading.files, reading.unresolved)
 
-    def _take(self, command: Command, result: Result, started: int) -> None:
+    def _record_result(self, command: Command, result: Result, started: int) -> None:
         try:
             scan = self._scans[command] = self._scan_of(command, result)
         except FormatError as error:
             source = self._resolver.real_path(command.source)
-            paths, remedy = command.named_paths(), remedy_for(command, result.messages)
+            paths = command.named_paths()
+            remedy = remedy_for(command, result.messages)
             failures = self._failed_headers if command.compiles_header else self._build.failures
             failures.append(ScanFailure(source, error.cause, paths, remedy))
             return
         fresh = [file.path for file in scan.files if file.path not in self._cache.states]
         if self._settings.use_cache:
-            self._cache.mark_of(scan)  # now, while the other compilers run
-            if any(_changed_since(path, started) for path in fresh):
+            self._cache.mark_of(scan)  # done now, while the other compilers keep running
+            if any(changed_since(path, started) for path in fresh):
                 self._cache.states.update(dict.fromkeys(fresh, "changing"))
                 self._unsettled.add(command)
 
@@ -121,11 +127,16 @@ class Scanner:
         self._build.scans = [scan for scan in scans if not scan.command.compiles_header]
         return self._build
 
-    def _add_headers(self) -> None:
-        """One that no source file reads is a root. Any other costs where it is read."""
+    def _add_compiled_headers(self) -> None:
+        """Place the headers that have entries of their own.
+
+        One that no source file reads counts as a source file. Any other counts where it is read.
+        """
         build = self._build
         scans = [scan for command, scan in self._scans.items() if command.compiles_header]
-        read = {file.path for scan in build.scans for file in scan.files} if scans else set()
+        read: set[str] = set()
+        if scans:
+            read.update(file.path for scan in build.scans for file in scan.files)
         for scan in sorted(scans, key=lambda scan: (scan.source, repr(scan.command))):
             # CMake precompiles an empty source file, with the header forced into it.
             own = scan.files[:1] if is_header(scan.source) else scan.files[1:]
@@ -144,7 +155,8 @@ class Scanner:
 
     def _run(self, commands: list[Command], on_partial: Callable[[Build], None] | None) -> None:
         jobs = {c: Job(c.words(*READING_FLAGS, "-w"), c.directory, c.variables) for c in commands}
-        started, interval = time.time_ns(), _FIRST_PREVIEW
+        started = time.time_ns()
+        interval = _FIRST_PREVIEW
         due = time.monotonic() + interval
 
         def on_tick(done: int) -> None:
@@ -159,10 +171,13 @@ class Scanner:
             runner = Runner(scratch, self._settings.timeout or _TIMEOUT, self._settings.jobs)
             with closing(runner.run(jobs, on_tick, spare=1)) as results:
                 for command, result in results:
-                    self._take(command, result, started)
+                    self._record_result(command, result, started)
 
     def scan(self, on_partial: Callable[[Build], None] | None = None) -> Build:
-        """Raises `InputError` if the database cannot be read."""
+        """Preprocess what is not cached, and pass the build so far to `on_partial` now and then.
+
+        Raises `InputError` if the database cannot be read.
+        """
         self._read_commands()
         if self._settings.use_cache:
             self._progress("Checking for changes", 0, 0)
@@ -177,7 +192,7 @@ class Scanner:
                     self._cache.write(s for c, s in self._scans.items() if c not in self._unsettled)
         build = self._snapshot()
         build.is_partial = False
-        self._add_headers()
+        self._add_compiled_headers()
         build.failures.sort()
         may_change = build.failures or self._failed_headers or self._unsettled or self._is_relocated
         if self._settings.use_cache and not may_change:
@@ -185,10 +200,3 @@ class Scanner:
                 self._cache.state_of(folder)
             build.states = self._cache.states
         return build
-
-
-def _changed_since(path: str, moment: int) -> bool:
-    try:
-        return moment <= os.stat(path).st_ctime_ns <= time.time_ns()
-    except OSError:
-        return True

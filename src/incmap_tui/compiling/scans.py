@@ -1,4 +1,4 @@
-"""What the compilers of one database read."""
+"""Defines the records of what the compilers of one database read."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from incmap_tui.model.project import Note
 
 @dataclass(frozen=True, eq=False)
 class Scan:
-    """One command, preprocessed."""
+    """A scan is the result of preprocessing one command."""
 
     command: Command
     compiler: str  # such as "gcc 12.2.0"
@@ -30,6 +30,8 @@ class Scan:
 
 
 class ScanFailure(NamedTuple):
+    """A scan failure says why an entry could not be preprocessed."""
+
     source: str
     cause: str
     paths: tuple[str, ...] = ()  # the folders and forced files that its command names
@@ -38,11 +40,13 @@ class ScanFailure(NamedTuple):
 
 @dataclass(kw_only=True)
 class Build:
+    """A build holds the scans and the failures of all the entries of one database."""
+
     database: str
     sources: list[str] = field(default_factory=list)  # real paths, scanned or not
-    scans: list[Scan] = field(default_factory=list)  # twice, for what is compiled twice alike
+    scans: list[Scan] = field(default_factory=list)  # a repeated command's scan is repeated
     failures: list[ScanFailure] = field(default_factory=list)
-    # Of headers that are compiled on their own, but cost only in the files that read them.
+    # These headers have entries of their own, but their cost counts in the files that read them.
     header_scans: list[Scan] = field(default_factory=list)
     objects: dict[Command, list[str]] = field(default_factory=dict)  # what -o named, as written
     adjustments: list[str] = field(default_factory=list)  # how its commands were changed

@@ -1,4 +1,4 @@
-"""The temporary folder that compilers write to, and removing it however the program ends."""
+"""Makes the temporary folder that compilers write to, and removes it however the program ends."""
 
 import fcntl
 import glob
@@ -16,10 +16,13 @@ _ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT,
 
 
 class _Interruption(threading.local):
-    """The first signal unwinds the program. Later ones must not break off its clean-up."""
+    """This turns the first ending signal into an exception, so that clean-up code runs.
 
-    holds = 0
-    number = 0
+    Later signals are ignored, because they would break off that clean-up.
+    """
+
+    holds = 0  # how many `uninterrupted` blocks are open
+    number = 0  # of the first signal, once one has come
     is_raised = False
 
     def on_signal(self, number: int, frame: object) -> None:
@@ -39,7 +42,10 @@ _interruption = _Interruption()
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """A signal takes effect after the block. A signal mask would pass to the compilers."""
+    """Put off the effect of an ending signal until the block is over.
+
+    A signal mask would not serve, because the compilers would inherit it.
+    """
     _interruption.holds += 1
     try:
         yield
@@ -49,12 +55,15 @@ def uninterrupted() -> Iterator[None]:
 
 
 @contextmanager
-def _signals_unwinding() -> Iterator[None]:
-    is_main = threading.current_thread() is threading.main_thread()
-    handlers = {number: signal.getsignal(number) for number in _ENDING_SIGNALS if is_main}
+def _signals_as_exceptions() -> Iterator[None]:
+    """Within the block, handle each ending signal that still has its default handler."""
+    handlers = {}
+    if threading.current_thread() is threading.main_thread():  # no other may set a handler
+        handlers = {number: signal.getsignal(number) for number in _ENDING_SIGNALS}
     taken = [n for n in handlers if handlers[n] in (signal.SIG_DFL, signal.default_int_handler)]
     if taken:
-        _interruption.number, _interruption.is_raised = 0, False
+        _interruption.number = 0
+        _interruption.is_raised = False
     try:
         for number in taken:
             signal.signal(number, _interruption.on_signal)
@@ -65,7 +74,7 @@ def _signals_unwinding() -> Iterator[None]:
 
 
 def _remove_abandoned_folders() -> None:
-    """Those of runs that were killed."""
+    """Remove the folders of runs that were killed, whose locks nobody holds any more."""
     for path in glob.glob(f"{glob.escape(tempfile.gettempdir())}/{_PREFIX}*/{_LOCK}"):
         folder = os.path.dirname(path)
         with suppress(OSError):
@@ -77,13 +86,18 @@ def _remove_abandoned_folders() -> None:
 
 @contextmanager
 def scratch_folder() -> Iterator[str]:
-    """While it exists, a signal that would end the program unwinds it instead."""
+    """Give a temporary folder for the length of the block.
+
+    Meanwhile, a signal that would end the program raises an exception, so that the folder is
+    removed.
+    """
     _remove_abandoned_folders()
-    with _signals_unwinding():
+    with _signals_as_exceptions():
         folder = tempfile.TemporaryDirectory(prefix=_PREFIX, ignore_cleanup_errors=True)
         try:
             with open(f"{folder.name}/new", "wb") as lock:
-                with suppress(OSError):  # where there are no locks, nobody removes it for us
+                # The file gets its name once it is locked, or another run would remove the folder.
+                with suppress(OSError):
                     fcntl.flock(lock, fcntl.LOCK_EX)
                     os.rename(lock.name, f"{folder.name}/{_LOCK}")
                 yield os.path.realpath(folder.name)

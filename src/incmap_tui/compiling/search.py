@@ -1,4 +1,7 @@
-"""Finding the file behind an include, as the compiler does. It prints none that a guard skips."""
+"""Finds the file behind an include, as the compiler does.
+
+The compiler's output does not name the file when an include guard makes it skip the include.
+"""
 
 import os
 from functools import cache
@@ -8,16 +11,16 @@ from incmap_tui.compiling.messages import Setup
 
 
 class Search(NamedTuple):
-    """The real paths of the folders that a compiler searches."""
+    """A search holds the real paths of the folders in which a compiler looks for headers."""
 
     quote_folders: tuple[str, ...]
     angle_folders: tuple[str, ...]
     missing_folders: tuple[str, ...]  # it would search these too, if they were there
-    named_folders: tuple[str, ...]  # all as they are named, since a symlink may be turned
+    named_folders: tuple[str, ...]  # all of them unresolved, as a symlink may be changed
 
 
 class Resolver:
-    """It remembers what it has seen, so it serves one moment only."""
+    """A resolver looks up paths and includes. It caches them, so it misses later changes."""
 
     def __init__(self, stands_for_root: str = "") -> None:
         """Files under `stands_for_root` are copies, and are given their originals' paths."""
@@ -54,18 +57,22 @@ class Resolver:
         return [path for folder in folders if (path := self._file_in(folder, name))]
 
     def _file_in(self, folder: str, name: str) -> str | None:
-        """Clang also finds `Kit/a.h` as `Kit.framework/Headers/a.h`."""
+        """Look for a header in one folder, where `Kit/a.h` may be `Kit.framework/Headers/a.h`."""
         path = self._file_at(f"{folder}/{name}")
         first, _, rest = name.partition("/")
-        if path or not rest or not self._is_folder(framework := f"{folder}/{first}.framework"):
+        if path or not rest:
             return path
+        framework = f"{folder}/{first}.framework"
+        if not self._is_folder(framework):
+            return None
         places = (f"{framework}/{inner}/{rest}" for inner in ("Headers", "PrivateHeaders"))
         return next(filter(None, map(self._file_at, places)), None)
 
     def resolve(self, search: Search, folder: str, spelling: str, after: str = "") -> str | None:
-        """`spelling` has its quotes or brackets, and `folder` holds the includer.
+        """Return the real path of the file that an include names, or None if there is none.
 
-        For `#include_next`, `after` is the includer.
+        `spelling` has its quotes or brackets, and `folder` holds the includer. For `#include_next`,
+        `after` is the includer's path.
         """
         name = spelling[1:-1]
         if name.startswith("/"):

@@ -1,4 +1,4 @@
-"""The measured times of a build's commands, each kept until anything that it reads changes."""
+"""Keeps the measured times of a build's commands, each until anything that it reads changes."""
 
 import json
 from functools import cache
@@ -16,21 +16,25 @@ def _entry(database: str) -> CacheEntry:
 
 
 def has_compile_times(database: str) -> bool:
-    """At a glance: they may be out of date."""
+    """Say whether any compile times are stored, without checking that they are current."""
     return b'"compile":' in (_entry(database).read_bytes() or b"")
 
 
 class TimeStore:
+    """A time store holds the measurements of one build, and saves them in the cache."""
+
     def __init__(self, scanner: Scanner, build: Build, *, use_cache: bool) -> None:
-        self._build, self._mark_of = build, cache(scanner.mark_of)
+        self._build = build
+        self._mark_of = cache(scanner.mark_of)
         self._entry = _entry(build.database) if use_cache else None
         self._times: dict[str, dict[str, Any]] = self._stored()
 
     def _stored(self) -> Any:
-        return json.loads((self._entry and self._entry.read_bytes()) or "{}")
+        data = self._entry.read_bytes() if self._entry else None
+        return json.loads(data) if data else {}
 
     def get(self, scan: Scan, measure: Measure) -> Any:
-        """None if it has not been measured."""
+        """Return a measurement of the scan's command, or None if it has not been made."""
         return self._times.get(self._mark_of(scan), {}).get(measure)
 
     def put(self, scan: Scan, measure: Measure, value: object) -> None:

@@ -1,4 +1,4 @@
-"""Measuring how long a build's files take to parse, in CPU time."""
+"""Measures how long a build's files take to parse, in CPU time."""
 
 import os
 from collections import Counter, defaultdict
@@ -27,7 +27,10 @@ def _job(command: Command, *flags: str) -> Job:
 
 
 def _covering(scans: Sequence[Scan], fewest_readers: int, times: int) -> list[Scan]:
-    """Few scans, among which each header is read so many times, if that many read it."""
+    """Choose a few scans that between them read each header `times` times, where possible.
+
+    A header that fewer than `fewest_readers` scans read is not sought.
+    """
     readers = Counter(file.path for scan in scans for file in scan.files[1:] if file.bytes)
     wanted = Counter({path: times for path, count in readers.items() if count >= fewest_readers})
     chosen = []
@@ -40,8 +43,13 @@ def _covering(scans: Sequence[Scan], fewest_readers: int, times: int) -> list[Sc
 
 
 class ParseTimer:
+    """A parse timer runs the compilers for the times that its store lacks."""
+
     def __init__(self, store: TimeStore, runner: Runner, scratch: str, progress: Progress) -> None:
-        self._store, self.runner, self.scratch, self._progress = store, runner, scratch, progress
+        self.runner = runner
+        self.scratch = scratch
+        self._store = store
+        self._progress = progress
         self._resolver = Resolver()
 
     def _run(
@@ -51,7 +59,7 @@ class ParseTimer:
             yield from results
 
     def parse_seconds(self, scans: Sequence[Scan]) -> dict[Scan, float]:
-        """Of those that the compiler gets through."""
+        """Return the time that each file takes to parse. A file that fails is left out."""
         missing = [scan for scan in scans if self._store.get(scan, "parse") is None]
         jobs = {scan: _job(scan.command, "-fsyntax-only") for scan in missing}
 
@@ -64,11 +72,12 @@ class ParseTimer:
         return {s: seconds for s in scans if (seconds := self._store.get(s, "parse")) is not None}
 
     def keep_compile_seconds(self, seconds: Mapping[Scan, float]) -> None:
-        """A few of the files are also parsed alone, to tell parsing from the rest."""
+        """Store whole compile times, and time the parsing of a few of the files to compare."""
         for scan, whole in seconds.items():
             self._store.put(scan, "compile", whole)
         scans = sorted(seconds, key=lambda scan: scan.source)
-        self.parse_seconds(scans[:: max(_FILES_A_SAMPLE, ceil(len(scans) / _MOST_SAMPLES))])
+        stride = max(_FILES_A_SAMPLE, ceil(len(scans) / _MOST_SAMPLES))
+        self.parse_seconds(scans[::stride])
 
     def _real_path_for(self, scan: Scan) -> profiles.RealPath:
         return lambda name: self._resolver.real_path(os.path.join(scan.command.directory, name))
@@ -88,7 +97,8 @@ class ParseTimer:
         for scan, result in self._run({scan: _job(scan.command, "-E") for scan in scans}, on_tick):
             language = profiles.PREPROCESSED_LANGUAGES.get(scan.command.language)
             if language and not result.code:
-                real_path, file = self._real_path_for(scan), f"{self.scratch}/marked{len(jobs)}"
+                real_path = self._real_path_for(scan)
+                file = f"{self.scratch}/marked{len(jobs)}"
                 text, stretches[scan] = profiles.mark_text(result.output, scan.source, real_path)
                 with open(file, "wb") as marked:
                     marked.write(text)
@@ -112,9 +122,9 @@ class ParseTimer:
     def header_seconds(
         self, scans: Sequence[Scan], *, fewest_readers: int = 1, times: int = 3
     ) -> dict[str, float]:
-        """What each header adds to a file that reads it, without what it includes.
+        """Return the time that each header adds to a file, not counting what it includes.
 
-        A header that no profile has is given the time that its bytes take on average.
+        A header that is in no profile is given the time that its bytes take on average.
         """
         chosen = _covering(scans, fewest_readers, times)
         self._profile([scan for scan in chosen if self._store.get(scan, "profile") is None])
@@ -123,7 +133,8 @@ class ParseTimer:
         for scan in scans:
             if profile := self._store.get(scan, "profile"):
                 # The plain run is the true total: it also preprocesses, and has no marks.
-                scale = (self._store.get(scan, "parse") or 0) / sum(profile.values()) or 1
+                parse_seconds = self._store.get(scan, "parse")
+                scale = parse_seconds / sum(profile.values()) if parse_seconds else 1
                 for file in scan.files[1:]:
                     samples[file.path].append(profile.get(file.path, 0.0) * scale)
                     profiled_bytes += file.bytes
@@ -134,7 +145,7 @@ class ParseTimer:
 
 @contextmanager
 def timing(store: TimeStore, settings: Settings, progress: Progress) -> Iterator[ParseTimer]:
-    """However it ends, what has been measured is kept."""
+    """Give a parse timer, and save what it has measured however the block ends."""
     with scratch_folder() as scratch:
         try:
             runner = Runner(scratch, settings.timeout or _TIMEOUT, settings.jobs)
