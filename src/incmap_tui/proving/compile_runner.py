@@ -1,4 +1,4 @@
-"""Compiling targets under some edits. No text is compiled twice."""
+"""Compiles targets under some edits. No text is compiled twice."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,8 @@ from incmap_tui.proving.texts import PreprocessedText, Preprocessor, Weigh
 from incmap_tui.proving.unchecked import Unchecked
 from incmap_tui.storage.cache import digest
 
-# Mach-O, COFF for three processors and its large form, LLVM's bitcode, and WebAssembly.
+# Object files that are not ELF start with these bytes: Mach-O, COFF for three processors and its
+# large form, LLVM's bitcode, and WebAssembly.
 _OTHER_FORMATS = (
     *(b"\xcf\xfa", b"\xce\xfa", b"\x64\x86", b"\x4c\x01", b"\x64\xaa", b"\0\0\xff\xff"),
     *(b"BC\xc0", b"\xde\xc0", b"\0asm"),
@@ -28,13 +29,17 @@ _OTHER_FORMATS = (
 
 
 class CompileRunner:
+    """A compile runner preprocesses each target, and compiles it only if its text is new."""
+
     def __init__(self, builds: Builds, scratch: str, weigh: Weigh, progress: Progress) -> None:
-        self._builds, self._runner = builds, ShadowRunner(builds, scratch, progress)
+        self._builds = builds
+        self._runner = ShadowRunner(builds, scratch, progress)
         self.unchecked = Unchecked(builds)
         self.texts = Preprocessor(self._runner, weigh)
         self.results = ResultStore(builds)
         self.mark_of = cache(self._mark_of)
-        self.launched = self.launch_failures = 0  # the latter compiled here without an error
+        self.launched = 0  # compiles that were given to the launcher
+        self.launch_failures = 0  # those of them that failed there, and then succeeded here
         self.seconds: dict[Scan, float] = {}  # of the real compiles of unedited files
 
     def _mark_of(self, scan: Scan) -> str:
@@ -43,6 +48,7 @@ class CompileRunner:
     def _key(
         self, target: CompileTarget, text: PreprocessedText, edits: Edits, mode: CompileMode
     ) -> str:
+        """Return a digest of everything that the result of this compile depends on."""
         shifting = [] if mode.keeps_lines else sorted(within(edits, text.files))
         how = target.header, target.with_forced, mode._replace(keeps_lines=False), shifting
         return digest([self.mark_of(target.scan), text.digest, repr(how)])
@@ -74,7 +80,10 @@ class CompileRunner:
         return ObjectFile(warnings, code.digest[:32], link_digest[:32], code.is_elf, result.seconds)
 
     def _is_whole(self, key: str, compiled: ObjectFile) -> bool:
-        """A host that dies may leave a part of an object, which would equal another such part."""
+        """Say whether an object file from another host is complete.
+
+        A host that dies may leave part of an object, which would equal another such part.
+        """
         if compiled.is_elf:
             return True
         with open(self._output(key), "rb") as file:
@@ -83,7 +92,10 @@ class CompileRunner:
     def _run(
         self, keys: Mapping[CompileTarget, str], edits: Edits, mode: CompileMode, launcher: str = ""
     ) -> None:
-        """A launcher's failure is no result: it may be that of a host."""
+        """Compile the targets and store the results.
+
+        A failure under a launcher is not stored, because the fault may be a host's.
+        """
         flags = {
             target: [*flags_for(target, mode, self._runner.root), "-o", self._output(key)]
             for target, key in keys.items()
@@ -91,18 +103,18 @@ class CompileRunner:
         with self._runner.run(flags, edits, mode.keeps_lines, launcher) as results:
             for target, result in results:
                 with uninterrupted():
-                    compiled = self._compiled(target, keys[target], result, edits, mode)
+                    key = keys[target]
+                    compiled = self._compiled(target, key, result, edits, mode)
                     if not launcher:
-                        self.results.put(keys[target], compiled)
+                        self.results.put(key, compiled)
                         is_real = not edits and mode == CompileMode()
                         if is_real and isinstance(compiled, ObjectFile) and compiled.seconds:
                             self.seconds[target.scan] = compiled.seconds
-                    elif isinstance(compiled, ObjectFile) and self._is_whole(
-                        keys[target], compiled
-                    ):
-                        self.results.put(keys[target], compiled._replace(seconds=0, is_remote=True))
+                    elif isinstance(compiled, ObjectFile) and self._is_whole(key, compiled):
+                        self.results.put(key, compiled._replace(seconds=0, is_remote=True))
 
     def _launch(self, keys: Mapping[CompileTarget, str], edits: Edits, mode: CompileMode) -> None:
+        """Compile through the launcher, and then compile here whatever failed there."""
         self._run(keys, edits, mode, self._builds.settings.launcher or "")
         failed = {target: key for target, key in keys.items() if key not in self.results}
         self._run(failed, edits, mode)
@@ -119,7 +131,10 @@ class CompileRunner:
         *,
         here: bool = False,
     ) -> dict[CompileTarget, Compiled]:
-        """`here` is for objects that must come from this machine's compiler."""
+        """Return each target's result under the edits, from the store where it has one.
+
+        With `here`, the objects must come from this machine's compiler, and not from a launcher.
+        """
         texts = self.texts.preprocess(targets, edits)
         keys = {
             target: self._key(target, text, edits, mode)
@@ -139,7 +154,10 @@ class CompileRunner:
         return {target: failures.get(target) or self.results[keys[target]] for target in targets}
 
     def code_of(self, target: CompileTarget, edits: Edits, mode: CompileMode) -> ObjectCode | None:
-        """Of one that compiles. An earlier run has left only its digests."""
+        """Return the object code of a target that is known to compile.
+
+        If the result came from an earlier run, only its digests are left, so it is compiled again.
+        """
         text = self.texts.preprocess([target], edits)[target]
         assert isinstance(text, PreprocessedText)
         key = self._key(target, text, edits, mode)

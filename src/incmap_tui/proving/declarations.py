@@ -1,7 +1,7 @@
-"""Whether a cut changes what the files that are still read declare.
+"""Checks whether a cut changes what is declared by the files that are still read.
 
-An object holds only what its own code uses. A type can change unseen there, and then differ from
-the same type in other files.
+An object file holds only what its own code uses. So a type can change without changing the object,
+and then differ from the same type in other source files.
 """
 
 import re
@@ -29,10 +29,10 @@ _LONGEST_HEAD = 60
 
 
 class FileCode(NamedTuple):
-    """One file's own share of a preprocessed text."""
+    """This is the part of a preprocessed text that came from one file."""
 
     pieces: tuple[bytes, ...]
-    is_system: bool  # the compiler does not warn of it
+    is_system: bool  # the compiler treats it as a system header
     packing: tuple[bytes, ...]  # the pragmas in force where it is entered
     name: bytes  # as `__FILE__` has it
 
@@ -40,18 +40,26 @@ class FileCode(NamedTuple):
 CodeByFile = dict[str, FileCode]
 
 
-def _after_pragma(packing: tuple[bytes, ...], found: re.Match[bytes]) -> tuple[bytes, ...]:
-    """The last is the value in force, and those before it were pushed."""
-    if found[2]:
-        return (*packing[:-1], b"" if found[2].endswith((b"off", b"default")) else found[2])
-    first, *rest = (word.strip() for word in found[1].split(b","))
+def _after_pragma(packing: tuple[bytes, ...], pragma: re.Match[bytes]) -> tuple[bytes, ...]:
+    """Apply a pragma to the stack of packing values, whose last is the one in force."""
+    pack_arguments, other_pragma = pragma.groups()
+    pushed = packing[:-1]
+    if other_pragma:
+        is_reset = other_pragma.endswith((b"off", b"default"))
+        return (*pushed, b"" if is_reset else other_pragma)
+    first, *rest = (word.strip() for word in pack_arguments.split(b","))
     if first == b"push":
         return (*packing, rest[-1] if rest else packing[-1])
-    return packing[:-1] or packing if first == b"pop" else (*packing[:-1], first)
+    if first == b"pop":
+        return pushed or packing
+    return (*pushed, first)
 
 
 class CodeSplitter:
-    """Equal pieces are kept once, so many texts take little more memory than one."""
+    """A code splitter divides preprocessed texts by file.
+
+    It keeps equal pieces once, so many texts take little more memory than one.
+    """
 
     def __init__(self) -> None:
         self._pieces: dict[int, bytes] = {}
@@ -95,58 +103,69 @@ class CodeSplitter:
 
 
 def _declarations(file: FileCode) -> Iterator[bytes]:
-    """Those at the level of a namespace."""
-    text, start, depth = b" ".join(file.pieces), 0, 0
+    """Yield the text of each declaration that the file makes outside classes and functions."""
+    text = b" ".join(file.pieces)
+    start = 0
+    depth = 0  # of braces, not counting those of namespaces and `extern "C"`
     for found in _PUNCTUATION.finditer(text):
         mark = found[0][:1]
         if mark == b"{" and (depth or not _OPENS_SCOPE.fullmatch(text, start, found.end())):
             depth += 1
         elif mark == b"}" and depth > 1:
             depth -= 1
-        elif mark == b"\0":
+        elif mark == b"\0":  # an include, which is passed over if it is between declarations
             if not (depth or text[start : found.start()].strip()):
                 start = found.end()
         elif mark == b"}" or (mark in b"{;" and not depth):
             yield text[start : found.end()]
-            start, depth = found.end(), 0
+            start = found.end()
+            depth = 0
     yield text[start:]
 
 
 @lru_cache(maxsize=2000)
-def _tokens_of(file: FileCode) -> dict[bytes, bytes]:
-    """Each declaration, by its text without spaces."""
+def _declarations_by_tokens(file: FileCode) -> dict[bytes, bytes]:
+    """Return the file's declarations, each keyed by its text without spaces."""
     found = {text.replace(b" ", b""): text for text in _declarations(file)}
     return {tokens: text for tokens, text in found.items() if tokens not in (b"", b";", b"}")}
 
 
 def _not_in(declarations: dict[bytes, bytes], files: Iterable[FileCode]) -> dict[bytes, bytes]:
+    """Return the declarations that none of these files has."""
     for file in files:
         if not declarations:
             break
-        known = _tokens_of(file)
+        known = _declarations_by_tokens(file)
         declarations = {key: text for key, text in declarations.items() if key not in known}
     return declarations
 
 
 def _types(declarations: dict[bytes, bytes]) -> dict[bytes, bytes]:
+    """Return the declarations that define a type, an alias or a namespace."""
     return {key: text for key, text in declarations.items() if _DEFINES_TYPE.search(text)}
 
 
 def _head(declaration: bytes) -> str:
+    """Quote the start of a declaration for a message."""
     head = re.split(rb"[{;\0]", declaration)[0].strip() or declaration.strip()
     return "`" + head[:_LONGEST_HEAD].decode(errors="replace") + "`"
 
 
 def _lost_in_silence(lost: Iterable[bytes], remaining: Iterable[FileCode]) -> bytes | None:
-    """One that is marked as used, or a specialisation for which the template would stand in."""
+    """Return a declaration whose loss changes the program with no error, if there is one.
+
+    It is marked as used, or is a specialisation for which the general template would stand in.
+    """
     code = b""
     for text in lost:
         if _MARKED_USED.search(text):
             return text
         if found := _SPECIALISATION.match(text):
-            code = code or b" ".join(piece for file in remaining for piece in file.pieces)
-            template = re.findall(rb"\w+", found[2].partition(b"<")[0])[-1]
-            names = set(_NAME.findall(found[2])) - set(_NAME.findall(found[1])) - _BUILT_IN
+            parameters, specialised = found.groups()
+            if not code:
+                code = b" ".join(piece for file in remaining for piece in file.pieces)
+            template = re.findall(rb"\w+", specialised.partition(b"<")[0])[-1]
+            names = set(_NAME.findall(specialised)) - set(_NAME.findall(parameters)) - _BUILT_IN
             patterns = [template + rb" ?<", *(name + rb"\b" for name in names)]
             if all(re.search(rb"\b" + pattern, code) for pattern in patterns):
                 return text
@@ -156,33 +175,37 @@ def _lost_in_silence(lost: Iterable[bytes], remaining: Iterable[FileCode]) -> by
 def changed_declaration(
     before: CodeByFile, after: CodeByFile, own: Collection[str], written: bytes
 ) -> tuple[str, str] | None:
-    """A file, and what it declares differently.
+    """Return a file that declares something differently after the edits, and what that is.
 
-    `own` are the project's files, and `written` is all the text that the edits add.
+    `own` holds the project's files, and `written` is all the text that the edits add.
     """
-    source, written = next(iter(before)), b"".join(written.split())
+    source = next(iter(before))
+    written_tokens = b"".join(written.split())
     same = {path for path in after if path in before and before[path].pieces == after[path].pieces}
     earlier = [file for path, file in before.items() if path not in same]
     later = [file for path, file in after.items() if path not in same]
     for path, file in after.items():
-        old = [before[path]] if path in before else []
-        if old and old[0].packing != file.packing and path in own:
+        old = before.get(path)
+        if old and old.packing != file.packing and path in own:
             return path, "its packing"
         if path in same:
             continue
-        gained = _not_in(_tokens_of(file), old)
-        if not old and file.is_system:
+        gained = _declarations_by_tokens(file)
+        if old:
+            gained = _not_in(gained, [old])
+        elif file.is_system:
             gained = _types(gained)
-        elif old and (path == source or path not in own):
-            # Of a declaration that system headers share, the first to be read has its own words.
-            lost = _types(_not_in(_tokens_of(old[0]), [file])) if gained else {}
+        if old and gained and (path == source or path not in own):
+            # System headers share declarations, and whichever is read first makes them in its own
+            # words. So a new type counts here only if an old one has gone from every file.
+            lost = _types(_not_in(_declarations_by_tokens(old), [file]))
             gained = _types(gained) if _not_in(lost, later) else {}
         for tokens, text in _not_in(gained, earlier).items():
-            if tokens not in written:
+            if tokens not in written_tokens:
                 return path, _head(text)
-    for path in before:
+    for path, file in before.items():
         if path in own and path not in after:
             remaining = (after[other] for other in after if other in own)
-            if text := _lost_in_silence(_tokens_of(before[path]).values(), remaining) or b"":
-                return path, _head(text)
+            if declaration := _lost_in_silence(_declarations_by_tokens(file).values(), remaining):
+                return path, _head(declaration)
     return None

@@ -1,4 +1,4 @@
-"""Edits as a unified diff, which `git apply` takes in the top folder."""
+"""Writes edits as a unified diff, which `git apply` takes in the top folder."""
 
 import difflib
 import os
@@ -14,10 +14,12 @@ _NEEDS_QUOTES = re.compile(rb'[\x00-\x1f"\\]')
 
 
 def _diff_name(name: bytes) -> bytes:
-    """As Git writes it."""
+    """Write a file's name as git does in the header of a diff."""
     if _NEEDS_QUOTES.search(name):
         return b'"' + _NEEDS_QUOTES.sub(lambda found: b"\\%03o" % found[0][0], name) + b'"'
-    return name + b"\t" * (b" " in name)
+    if b" " in name:
+        return name + b"\t"
+    return name
 
 
 def _file_diff(name: str, before: bytes, after: bytes, *, as_git: bool) -> Iterator[bytes]:
@@ -30,9 +32,10 @@ def _file_diff(name: str, before: bytes, after: bytes, *, as_git: bool) -> Itera
 
 
 def _prefix_for_git(top: str, names: list[str]) -> str:
-    """In a subfolder, Git takes a name that starts like the subfolder's to be from the root.
+    """Return the top folder's path in its repository if the diff needs it, or else "".
 
-    Only Git's own header, whose names are always from the root, leaves it nothing to guess.
+    In a subfolder, git takes a name that starts with the subfolder's path to be from the root. Such
+    a diff needs git's own header, whose names are always from the root.
     """
     prefix = os.path.relpath(top, enclosing_repository(top) or top) + "/"
     is_misread = any((side + n).startswith(prefix) for n in names for side in ("", "a/", "b/"))

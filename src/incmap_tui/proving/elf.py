@@ -1,6 +1,7 @@
-"""The sections, symbols and relocations of an ELF object file."""
+"""Reads the sections, symbols and relocations of an ELF object file."""
 
 import struct
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from incmap_tui.model.errors import FormatError
@@ -8,8 +9,9 @@ from incmap_tui.model.errors import FormatError
 LOCAL, STRONG = 0, 1  # bindings
 SECTION_SYMBOL, FILE_SYMBOL = 3, 4  # kinds
 MERGED, STRINGS = 0x10, 0x20  # flags of a section
-_SYMBOLS, _RELA, _NO_BITS, _REL = 2, 4, 8, 9
-_TABLES = (0, _SYMBOLS, 3, _RELA, _REL, 17)  # with the names of things, and their groups
+_NULL, _SYMBOLS, _NAMES, _RELA, _NO_BITS, _REL, _GROUP = 0, 2, 3, 4, 8, 9, 17  # kinds of section
+# These sections describe the others, and hold no code or data of the program.
+_TABLES = (_NULL, _SYMBOLS, _NAMES, _RELA, _REL, _GROUP)
 
 
 class ElfSymbol(NamedTuple):
@@ -40,46 +42,95 @@ class ElfSection(NamedTuple):
 
 
 class ElfObject(NamedTuple):
-    sections: dict[int, ElfSection]  # by their numbers, less the tables
+    sections: dict[int, ElfSection]  # by number; tables of symbols and the like are left out
     symbols: list[ElfSymbol]
+
+
+class _SectionHeader(NamedTuple):
+    name_offset: int
+    kind: int
+    flags: int
+    address: int
+    offset: int
+    size: int
+    link: int  # for a table of symbols, the section with their names
+    target: int  # for a table of relocations, the section that they apply to
+    alignment: int
+    entry_size: int
+
+
+class _Layout(NamedTuple):
+    """A layout says how a file stores its numbers, in the notation of `struct`."""
+
+    order: str
+    is_64_bit: bool
+
+    @property
+    def word(self) -> str:
+        return "Q" if self.is_64_bit else "I"
 
 
 def _name_at(table: bytes, start: int) -> str:
     return table[start : table.index(b"\0", start)].decode(errors="replace")
 
 
+def _read_symbols(table: bytes, names: bytes, layout: _Layout) -> Iterator[ElfSymbol]:
+    fields = "IBBHQQ" if layout.is_64_bit else "IIIBBH"
+    for row in struct.iter_unpack(layout.order + fields, table):
+        if layout.is_64_bit:
+            name_offset, info, visibility, section, value, size = row
+        else:
+            name_offset, value, size, info, visibility, section = row
+        name = _name_at(names, name_offset)
+        binding, kind = divmod(info, 16)
+        yield ElfSymbol(name, binding, kind, visibility, section, value, size)
+
+
+def _read_relocations(
+    table: bytes, symbols: list[ElfSymbol], layout: _Layout, *, has_addends: bool
+) -> Iterator[ElfRelocation]:
+    fields = layout.word * 2
+    if has_addends:
+        fields += layout.word.lower()  # an addend is signed
+    number_of_kinds = 1 << 32 if layout.is_64_bit else 1 << 8
+    for row in struct.iter_unpack(layout.order + fields, table):
+        symbol_number, kind = divmod(row[1], number_of_kinds)
+        addend = row[2] if has_addends else None
+        yield ElfRelocation(row[0], kind, symbols[symbol_number], addend)
+
+
 def _read(data: bytes, ignored: tuple[str, ...]) -> ElfObject:
-    is_wide, order = data[4] == 2, "<" if data[5] == 1 else ">"
-    word = "Q" if is_wide else "I"
-    start, size, count, names = struct.unpack_from(f"{order}24x2{word}{word}10x3H", data)[2:]
-    header = struct.Struct(f"{order}2I4{word}2I2{word}")
-    headers = list(header.iter_unpack(data[start : start + size * count]))
-    contents = [b"" if h[1] == _NO_BITS else data[h[4] : h[4] + h[5]] for h in headers]
-    sections, symbols = {}, []
-    for number, (name, kind, flags, _, _, size, link, _, alignment, entry) in enumerate(headers):
-        name, content = _name_at(contents[names], name), contents[number]
-        if kind == _SYMBOLS:
-            for row in struct.iter_unpack(order + ("IBBHQQ" if is_wide else "IIIBBH"), content):
-                place, info, other, *rest = row if is_wide else (row[0], *row[3:], *row[1:3])
-                symbol_name = _name_at(contents[link], place)
-                symbols.append(ElfSymbol(symbol_name, info >> 4, info & 15, other, *rest))
-        elif kind not in _TABLES and not name.startswith(ignored):
-            sections[number] = ElfSection(name, flags, size, alignment, entry, content, [])
-    shift = 32 if is_wide else 8
-    for (_, kind, *_, target, _, _), content in zip(headers, contents, strict=True):
-        if kind in (_REL, _RELA) and target in sections:
-            layout = order + word * 2 + word.lower() * (kind == _RELA)
-            for offset, info, *addend in struct.iter_unpack(layout, content):
-                symbol, how = symbols[info >> shift], info & ((1 << shift) - 1)
-                relocation = ElfRelocation(offset, how, symbol, addend[0] if addend else None)
-                sections[target].relocations.append(relocation)
-    if not sections:  # the header has no room for a count above 65,279
+    layout = _Layout(order="<" if data[5] == 1 else ">", is_64_bit=data[4] == 2)
+    file_header = struct.unpack_from(f"{layout.order}24x3{layout.word}10x3H", data)
+    _, _, start, header_size, count, section_of_names = file_header
+    header_fields = f"{layout.order}2I4{layout.word}2I2{layout.word}"
+    rows = struct.iter_unpack(header_fields, data[start : start + header_size * count])
+    headers = list(map(_SectionHeader._make, rows))
+    contents = [b"" if h.kind == _NO_BITS else data[h.offset : h.offset + h.size] for h in headers]
+    sections = {}
+    symbols: list[ElfSymbol] = []
+    for number, (header, content) in enumerate(zip(headers, contents, strict=True)):
+        name = _name_at(contents[section_of_names], header.name_offset)
+        if header.kind == _SYMBOLS:
+            symbols += _read_symbols(content, contents[header.link], layout)
+        elif header.kind not in _TABLES and not name.startswith(ignored):
+            sections[number] = ElfSection(
+                name, header.flags, header.size, header.alignment, header.entry_size, content, []
+            )
+    for header, content in zip(headers, contents, strict=True):
+        if header.kind in (_REL, _RELA) and header.target in sections:
+            found = _read_relocations(content, symbols, layout, has_addends=header.kind == _RELA)
+            sections[header.target].relocations.extend(found)
+    if not sections:  # the file's header gives a count above 65,279 as 0
         raise FormatError("it has too many sections")
     return ElfObject(sections, symbols)
 
 
 def read_elf(data: bytes, ignored: tuple[str, ...]) -> ElfObject:
-    """`ignored` are the starts of names of sections. Raises `FormatError`."""
+    """Read an object file, without the sections whose names start with one of `ignored`.
+
+    Raises `FormatError` if the file is not ELF, or cannot be read.
+    """
     if not data.startswith(b"\x7fELF"):
         raise FormatError("it is not ELF")
     try:

@@ -1,7 +1,7 @@
-"""What an object file means to the linker, and where two differ.
+"""Works out what an object file means to the linker, and where two object files differ.
 
-Each function and variable has a section of its own. They are compared as a graph, from those that
-the linker keeps, so the order, the local names and what nothing uses make no difference.
+Each function and variable has a section of its own. The sections are compared as a graph, from
+those that the linker keeps, so their order, local names and unused code make no difference.
 """
 
 import hashlib
@@ -15,7 +15,7 @@ from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import first_few
 from incmap_tui.proving import elf
 
-# Debug data, the compiler's own form of the code, and tables that follow from the code.
+# These sections hold debug data, the compiler's own form of the code, or tables derived from it.
 _IGNORED = (
     *(".debug", ".zdebug", ".stab", ".comment", ".GCC.command", ".gnu.build", ".note.gnu.prop"),
     *(".gnu.lto_", ".gnu.debuglto_", ".llvm", ".eh_frame", ".sframe", ".ARM.exidx", "__mcount"),
@@ -29,15 +29,19 @@ DIFFERS = "compiles to different object code"
 
 
 class ObjectPart(NamedTuple):
+    """A part is one section of an object file, or one symbol that has no section."""
+
     name: str  # of its symbol, or else of the nearest that refers to it
     content: bytes  # a digest
 
 
 class ObjectCode(NamedTuple):
+    """This is what matters of an object file when it is compared with another."""
+
     parts: list[ObjectPart]
-    defined: frozenset[str] = frozenset()  # for other files; `parts` has these too
+    defined: frozenset[str] = frozenset()  # the symbols that it offers to other files
     strong: frozenset[str] = frozenset()  # those that no other file may define
-    needed: frozenset[str] = frozenset()  # from other files
+    needed: frozenset[str] = frozenset()  # the symbols that other files must define
     is_elf: bool = True
 
     @property
@@ -54,6 +58,8 @@ def _digest(*values: object, data: bytes = b"") -> bytes:
 
 
 class _SectionGraph:
+    """In this graph, a section leads to each section that its relocations refer to."""
+
     def __init__(self, file: elf.ElfObject) -> None:
         self._sections = file.sections
         self.symbols: dict[int, list[elf.ElfSymbol]] = defaultdict(list)
@@ -65,8 +71,9 @@ class _SectionGraph:
         return sorted(symbol for symbol in self.symbols[number] if symbol.binding != elf.LOCAL)
 
     def _constant(self, relocation: elf.ElfRelocation) -> bytes | None:
-        """The string or number that it refers to, where many share a section."""
-        symbol, section = relocation.symbol, self._sections.get(relocation.symbol.section)
+        """Return the constant that a relocation refers to, if its section is a pool of them."""
+        symbol = relocation.symbol
+        section = self._sections.get(symbol.section)
         if not (section and section.flags & elf.MERGED) or section.relocations:
             return None
         start = symbol.value
@@ -86,60 +93,72 @@ class _SectionGraph:
         return reachable(starts, lambda n: set(self._targets(n)) & self._sections.keys())
 
     def _is_private(self, number: int, *, keeps_unused: bool) -> bool:
-        """Whether it matters only if something refers to it."""
-        section, symbols = self._sections[number], self.symbols[number]
+        """Say whether a section matters only if another refers to it."""
+        section = self._sections[number]
+        symbols = self.symbols[number]
         if self._exports(number) or not section.name.startswith(_ORDINARY):
             return False
         named = [symbol.name for symbol in symbols if not symbol.name.startswith((".L", "$"))]
         if not named:
             return section.name.startswith((".rodata", ".data.rel")) or not section.size
-        # Elsewhere an unused one was marked to be kept; so is one in a section named by hand.
+        # If the compiler drops unused code, then any that is left was marked to be kept. Code in
+        # a section that was named by hand is also meant to stay.
         return keeps_unused and any(section.name.endswith("." + name) for name in named)
 
+    def _is_standard_instance(self, number: int) -> bool:
+        """Say whether a section exports only weak symbols of the standard library."""
+        exports = self._exports(number)
+        return bool(exports) and all(
+            symbol.binding != elf.STRONG and _OF_THE_STANDARD_LIBRARY.match(symbol.name)
+            for symbol in exports
+        )
+
     def roots(self, *, keeps_unused: bool) -> list[int]:
+        """List the sections that matter even if nothing in this file refers to them."""
         private = {n for n in self._sections if self._is_private(n, keeps_unused=keeps_unused)}
         used = {target for number in self._sections for target in self._targets(number)}
-        # Whoever needs an instance of a standard template makes it, so unused code's may go.
-        incidental = {
-            number
-            for number in self.reach(private - used)
-            if (exports := self._exports(number))
-            and all(
-                s.binding != elf.STRONG and _OF_THE_STANDARD_LIBRARY.match(s.name) for s in exports
-            )
-        }
+        # Every file makes the instances of standard templates that it needs. So no other file
+        # misses one that unused code caused here.
+        incidental = set(filter(self._is_standard_instance, self.reach(private - used)))
         return sorted(self._sections.keys() - private - incidental, key=self._order)
 
     def _order(self, number: int) -> tuple[object, ...]:
-        """Local ones go by name, without the numbers that the compiler counts up."""
+        """Return a section's sorting key, which ignores the numbers in local names."""
         names = (_COUNTER.sub("", symbol.name) for symbol in self.symbols[number])
         return self._label(number), sorted(name for name in names if name[:1] not in ".$")
 
     def _label(self, number: int) -> tuple[list[str], str]:
+        """Return a section's exported names, and its own name less what the compiler varies."""
         names = [symbol.name for symbol in self._exports(number)]
         section = self._sections[number]
-        is_own = section.name.startswith((*_ORDINARY, ".gcc_except_table"))
-        if is_own and any(section.name.endswith("." + s.name) for s in self.symbols[number]):
+        if not section.name.startswith((*_ORDINARY, ".gcc_except_table")):
+            return names, section.name
+        if any(section.name.endswith("." + symbol.name) for symbol in self.symbols[number]):
             return names, section.name.split(".")[1]
-        return names, re.sub(r"\d+", "", section.name) if is_own else section.name
+        return names, re.sub(r"\d+", "", section.name)
 
     def parts(self, roots: list[int]) -> list[ObjectPart]:
-        """In an order that follows from the code alone."""
-        order, names, parts = list(roots), dict.fromkeys(roots, ""), []
+        """Digest each section that the roots reach, in an order that follows from the code."""
+        parts = []
+        order = list(roots)  # grows as the loop below meets new sections
+        referrers = dict.fromkeys(roots, "")  # the name of the part that first led to each
         places = {number: place for place, number in enumerate(order)}
         for number in order:
-            section, exports = self._sections[number], self._exports(number)
+            section = self._sections[number]
+            exports = self._exports(number)
             named = (s.name for s in exports or self.symbols[number] if s.name[0] not in ".$")
-            name = next(named, names[number] or section.name)
+            name = next(named, referrers[number] or section.name)
             links: list[object] = []
             for relocation in section.relocations:
                 offset, kind, symbol, addend = relocation
                 if (constant := self._constant(relocation)) is not None:
-                    is_counted = symbol.kind == elf.SECTION_SYMBOL
-                    links.append((offset, kind, constant, 0 if is_counted else addend))
+                    if symbol.kind == elf.SECTION_SYMBOL:
+                        addend = 0  # it only gave the constant's place in the pool
+                    links.append((offset, kind, constant, addend))
                     continue
                 if symbol.section in self._sections and symbol.section not in places:
-                    places[symbol.section], names[symbol.section] = len(order), name
+                    places[symbol.section] = len(order)
+                    referrers[symbol.section] = name
                     order.append(symbol.section)
                 if symbol.binding == elf.LOCAL:
                     links.append((offset, kind, places.get(symbol.section), symbol.value, addend))
@@ -153,7 +172,10 @@ class _SectionGraph:
 
 
 def read_object(data: bytes, *, keeps_unused: bool) -> ObjectCode:
-    """`keeps_unused` if the compiler leaves in local code and data that nothing refers to."""
+    """Reduce an object file to what matters. One that is not ELF is taken as plain bytes.
+
+    `keeps_unused` is true if the compiler leaves in local code and data that nothing refers to.
+    """
     try:
         file = elf.read_elf(data, _IGNORED)
     except FormatError:
@@ -174,13 +196,14 @@ def read_object(data: bytes, *, keeps_unused: bool) -> ObjectCode:
 
 
 def _described(**changes: Iterable[str]) -> str:
+    """Word a difference from verbs and the symbols of each. Return "" if none has any."""
     listed = {verb.replace("_", " "): sorted(names) for verb, names in changes.items()}
     details = [f"{verb} {first_few(names, 1)}" for verb, names in listed.items() if names]
     return f"{DIFFERS}: it {', '.join(details)}" if details else ""
 
 
 def link_difference(before: ObjectCode, after: ObjectCode) -> str:
-    """One that may fail a link, though the code is otherwise the same."""
+    """Describe a change of symbols that may fail a link, or return "" if there is none."""
     if not (before.is_elf and after.is_elf):
         return ""
     return _described(
@@ -191,19 +214,21 @@ def link_difference(before: ObjectCode, after: ObjectCode) -> str:
 
 
 def difference(before: ObjectCode, after: ObjectCode) -> str:
-    """It names the first symbol that differs; "" if none does."""
+    """Describe the first difference between two objects, or return "" if there is none."""
     if before.digest == after.digest:
         return link_difference(before, after)
     if not before.is_elf:
         return DIFFERS
-    old, new = ({part.name for part in side.parts} for side in (before, after))
+    old = {part.name for part in before.parts}
+    new = {part.name for part in after.parts}
     if any(name.startswith(_INITIALISER) for name in old - new):
         return f"{DIFFERS}: it loses a static initialiser"
-    pairs = zip(before.parts, after.parts, strict=False)
-    changed = next(([a.name] for a, b in pairs if a.content != b.content), [])
-    return (
-        _described(loses=before.defined - after.defined, gains=after.defined - before.defined)
-        or _described(loses=old - new, gains=new - old) * (len(old) != len(new))
-        or _described(changes=changed)
-        or DIFFERS
-    )
+    if before.defined != after.defined:
+        lost = before.defined - after.defined
+        return _described(loses=lost, gains=after.defined - before.defined)
+    if len(old) != len(new):
+        return _described(loses=old - new, gains=new - old)
+    for old_part, new_part in zip(before.parts, after.parts, strict=False):
+        if old_part.content != new_part.content:
+            return _described(changes=[old_part.name])
+    return DIFFERS

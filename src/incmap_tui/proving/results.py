@@ -1,4 +1,4 @@
-"""What each compiler run gave, kept between runs so that no finished work is lost."""
+"""Keeps the result of each compile between runs, so that no finished work is lost."""
 
 import json
 import time
@@ -14,7 +14,7 @@ _SAVING_INTERVAL = 5.0  # seconds
 
 
 class ObjectFile(NamedTuple):
-    """A check of the syntax makes none, and has only warnings."""
+    """This sums up a compile that succeeded. A check of the syntax fills in only `warnings`."""
 
     warnings: tuple[CompileFailure, ...] = ()  # of missing declarations
     code_digest: str = ""
@@ -40,7 +40,10 @@ def _failure(row: list[Any]) -> CompileFailure:
 
 
 class ResultStore:
-    """A key covers a command and all the text that it reads, so a result is never stale."""
+    """A result store holds the results of compiles by key, and saves them now and then.
+
+    A key covers a command and all the text that it reads, so a result is never stale.
+    """
 
     def __init__(self, builds: Builds) -> None:
         databases = [configuration.build.database for configuration in builds.configurations]
@@ -49,21 +52,25 @@ class ResultStore:
         stored = self._entry.read_bytes() if self._entry else None
         self._rows: dict[str, Any] = json.loads(stored) if stored else {}
         self._results: dict[str, Compiled] = {}
-        self._due: float | None = None  # None while all is saved
+        self._due: float | None = None  # when to save next; None while all is saved
 
     def __contains__(self, key: str) -> bool:
         return key in self._results or key in self._rows
 
     def __getitem__(self, key: str) -> Compiled:
         if key not in self._results:
-            row = self._rows[key] = self._rows.pop(key)  # the latest used stay longest
-            is_failure = isinstance(row[0], str)
-            warnings = () if is_failure else tuple(map(_failure, row[0]))
-            self._results[key] = _failure(row) if is_failure else ObjectFile(warnings, *row[1:])
+            # The row moves to the end, because `save` drops rows from the start.
+            row = self._rows.pop(key)
+            self._rows[key] = row
+            if isinstance(row[0], str):  # a failure starts with its message
+                self._results[key] = _failure(row)
+            else:
+                warnings = tuple(map(_failure, row[0]))
+                self._results[key] = ObjectFile(warnings, *row[1:])
         return self._results[key]
 
     def put(self, key: str, compiled: Compiled) -> None:
-        """A check that could not be made is remembered for this run only."""
+        """Store a result. A check that could not be made is remembered for this run only."""
         self._results[key] = compiled
         if isinstance(compiled, ObjectFile) or compiled.is_error:
             self._rows[key] = compiled

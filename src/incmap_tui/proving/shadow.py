@@ -1,4 +1,4 @@
-"""A copy of the file system made of symlinks, in which single files can be swapped."""
+"""Mirrors the file system in symlinks, so that single files can be swapped for edited copies."""
 
 import os
 from collections.abc import Iterable
@@ -17,7 +17,7 @@ def _with_parents(folders: Iterable[str]) -> set[str]:
 
 
 def folders_on_the_way(builds: Builds) -> set[str]:
-    """Every folder that a compiler may pass through to a file of the project."""
+    """Return every folder that a compiler may pass through to reach a file of the project."""
     uses = [use for uses in builds.uses.values() for use in uses]
     files = {id(use.file): use.file for use in uses}.values()
     scans = {use.scan for use in uses}
@@ -26,16 +26,16 @@ def folders_on_the_way(builds: Builds) -> set[str]:
         searched = (*search.quote_folders, *search.angle_folders)
         starts.update(f for f in searched if not f.startswith(("/usr/include", "/usr/lib/")))
     spellings = {i.spelling[1:-1] for file in files for i in file.includes if i.path in builds.uses}
+    # An include such as "a/../b/c.h" passes through folders that hold no file of the project.
     steps = _with_parents(map(os.path.dirname, spellings))
-    passed = filter(
-        os.path.isdir, (os.path.join(start, step) for start in starts for step in steps)
-    )
+    possible = (os.path.join(start, step) for start in starts for step in steps)
+    passed = filter(os.path.isdir, possible)
     homes = {os.path.dirname(file.path) for file in files} | {s.command.directory for s in scans}
     return _with_parents({*homes, *map(os.path.realpath, passed)})
 
 
 def names_in_use(builds: Builds) -> set[str]:
-    """Each part of every path that a command names or reads."""
+    """Return the file and folder names in all the paths that the commands name or read."""
     scans = builds.scans_reading(builds.uses)
     files = {id(file): file for scan in scans for file in scan.files}.values()
     paths = {file.path for file in files} | {i.spelling[1:] for f in files for i in f.includes}
@@ -46,12 +46,17 @@ def names_in_use(builds: Builds) -> set[str]:
 
 
 class ShadowTree:
-    """Only the folders on the way to the project's files are real; the rest are links."""
+    """A shadow tree is a mirror of the file system in which the project can be edited.
+
+    Only the folders on the way to the project's files are real. Everything else is a symlink.
+    """
 
     def __init__(self, root: str, builds: Builds) -> None:
         self.root, self._builds = root, builds
-        self._edits, self._keeps_numbers = UNEDITED, True
-        self._absolute: dict[str, set[str]] = {}  # spellings that would lead out of the tree
+        self._edits = UNEDITED
+        self._keeps_numbers = True
+        # An include by absolute path would lead out of the tree, so these are rewritten.
+        self._absolute: dict[str, set[str]] = {}  # spellings, by the includer
         for path, uses in builds.uses.items():
             for include in {include for use in uses for include in use.file.includes}:
                 if include.spelling[1:2] == "/" and include.path in builds.uses:
@@ -61,7 +66,8 @@ class ShadowTree:
         names = names_in_use(builds)
         for folder in sorted(folders):
             os.makedirs(root + folder, exist_ok=True)
-            # Above the project lie folders such as /tmp, with thousands of entries.
+            # Above the project lie folders such as /tmp, with thousands of entries. There, only
+            # the names in use get a link.
             self._link_entries(folder, folders, names if folder in above else None)
         for path in self._absolute:
             self._write(path, UNEDITED)
@@ -78,24 +84,26 @@ class ShadowTree:
                 os.symlink(target, self.root + entry.path)
 
     def path_of(self, path: str) -> str:
-        """A relative path needs no change, as commands run inside the tree."""
+        """Return a path's twin in the tree. A relative one stays, as commands run in the tree."""
         if not path.startswith("/"):
             return path
         folder, name = os.path.split(path)
         return self.root + os.path.join(os.path.realpath(folder), name)
 
-    def _inward(self, text: str, spellings: Iterable[str]) -> str:
+    def _redirected(self, text: str, spellings: Iterable[str]) -> str:
+        """Rewrite these absolute spellings in the text so that they lead into the tree."""
         for spelling in spellings:
             text = text.replace(spelling, spelling[0] + self.path_of(spelling[1:-1]) + spelling[-1])
         return text
 
     def command_of(self, command: Command) -> Command:
+        """Return the command as it must be to run in the tree."""
         flags = []
         for name, value in command.flags:
             if value and name in (*FOLDER_FLAGS, *FORCING_FLAGS):
                 value = self.path_of(value)
             elif value and name == "-D":
-                value = self._inward(value, set().union(*self._absolute.values()))
+                value = self._redirected(value, set().union(*self._absolute.values()))
             flags.append(Flag(name, value))
         return command._replace(
             directory=self.root + command.directory,
@@ -111,18 +119,23 @@ class ShadowTree:
             os.symlink(path, place)
             return
         data = self._builds.text_of(path).edited(edits, keep_numbers=self._keeps_numbers)
+        text = self._redirected(os.fsdecode(data), self._absolute.get(path, ()))
         with open(place, "xb") as file:
-            file.write(os.fsencode(self._inward(os.fsdecode(data), self._absolute.get(path, ()))))
+            file.write(os.fsencode(text))
         status = os.stat(path)
         os.utime(place, ns=(status.st_atime_ns, status.st_mtime_ns))  # for `__TIMESTAMP__`
 
     def apply(self, edits: Edits, *, keep_numbers: bool) -> None:
-        """In place of those before."""
-        is_same_way, self._keeps_numbers = keep_numbers == self._keeps_numbers, keep_numbers
-        for path in paths_of(edits ^ self._edits if is_same_way else edits | self._edits):
+        """Make the tree show these edits, and undo any earlier ones."""
+        if keep_numbers == self._keeps_numbers:
+            to_rewrite = paths_of(edits.symmetric_difference(self._edits))
+        else:
+            to_rewrite = paths_of(edits.union(self._edits))
+        self._keeps_numbers = keep_numbers
+        for path in to_rewrite:
             self._write(path, within(edits, [path]))
         self._edits = edits
 
     def holds(self, path: str) -> bool:
-        """Whether this path leads to a copy, and not out to the user's own file."""
+        """Say whether this path leads to a copy in the tree, and not to the user's own file."""
         return os.path.realpath(path).startswith(self.root + "/")

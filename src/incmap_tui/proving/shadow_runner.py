@@ -1,4 +1,4 @@
-"""Running the commands of targets under some edits, and reading their errors."""
+"""Runs compilers in the shadow tree under some edits, and reads their errors."""
 
 import os
 import shutil
@@ -21,28 +21,41 @@ _TIMEOUT = 600.0  # seconds for one file
 
 
 class CompileFailure(NamedTuple):
+    """A compile failure is an error in the code, or a reason why it could not be checked."""
+
     message: str
     places: tuple[FileLine, ...] = ()  # the project's files behind it, the most direct first
-    is_error: bool = False  # in the code; otherwise the check itself could not be made
+    is_error: bool = False  # true for an error in the code
 
 
 def _launched(launcher: str, words: list[str]) -> list[str]:
-    """Other hosts find a compiler by its name, and refuse a path."""
+    """Put the launcher, if there is one, before a command.
+
+    The compiler goes by its bare name where that is the same, because other hosts refuse a path.
+    """
     if not launcher:
         return words
-    name = os.path.basename(words[0])
-    return [launcher, name if shutil.which(name) == words[0] else words[0], *words[1:]]
+    compiler, *arguments = words
+    name = os.path.basename(compiler)
+    if shutil.which(name) == compiler:
+        compiler = name
+    return [launcher, compiler, *arguments]
 
 
 class ShadowRunner:
+    """A shadow runner owns one shadow tree, and runs the targets' commands in it."""
+
     def __init__(self, builds: Builds, scratch: str, progress: Progress) -> None:
-        self.builds, self.scratch, self._progress = builds, scratch, progress
+        self.builds = builds
+        self.scratch = scratch
+        self._progress = progress
         self.root = scratch + "/tree"
         self.resolver = Resolver(stands_for_root=self.root)
         self.command = cache(self._make_command)
-        timeout, jobs = builds.settings.timeout or _TIMEOUT, builds.settings.jobs
+        timeout = builds.settings.timeout or _TIMEOUT
+        jobs = builds.settings.jobs
         self._runner = self._launching_runner = Runner(scratch, timeout, jobs)
-        if builds.settings.launcher and jobs:  # the number is meant for many machines
+        if builds.settings.launcher and jobs:  # then `--jobs` counts the cores of many machines
             self._runner = Runner(scratch, timeout, min(jobs, usable_cores()))
 
     @cached_property
@@ -64,6 +77,7 @@ class ShadowRunner:
         keeps_lines: bool,
         launcher: str = "",
     ) -> "closing[Generator[tuple[CompileTarget, Result], None, None]]":
+        """Apply the edits, and run each target's command with its extra flags."""
         jobs = {}
         for target, extra in flags.items():
             command = self.command(target)
@@ -78,8 +92,12 @@ class ShadowRunner:
     def error_at(
         self, target: CompileTarget, message: str, places: Sequence[FileLine], shifting: Edits
     ) -> CompileFailure:
-        """`shifting` are the edits that have moved lines. The user's files have not had them."""
-        directory, own = self.command(target).directory, []
+        """Make a failure whose paths and line numbers are those of the user's unedited files.
+
+        `shifting` holds the edits that have moved lines in the tree.
+        """
+        directory = self.command(target).directory
+        own = []
         for file, line in places:
             path = self.resolver.real_path(os.path.join(directory, file))
             if path in self.builds.uses:

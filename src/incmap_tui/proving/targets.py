@@ -1,4 +1,4 @@
-"""The things that are compiled to try a cut, and their flags."""
+"""Defines what is compiled to try a cut, and chooses the flags for it."""
 
 import os
 import re
@@ -20,19 +20,20 @@ _FIRST_TO_MAP_PATHS = {"gcc": 8, "clang": 10}
 
 
 class CompileMode(NamedTuple):
-    """By default, the real text with the real flags."""
+    """A mode says how a target is compiled. The default is its real text and real flags."""
 
     keeps_lines: bool = False  # each line has the number that it had unedited
     is_plain: bool = False  # the same text, with no debug data, LTO, sanitizers or file names
     syntax_only: bool = False
-    starts_streams: bool = True  # as libstdc++'s <iostream> does in each file, before GCC 13
+    # Before GCC 13, <iostream> adds an initialiser to each file. False leaves that out.
+    starts_streams: bool = True
 
 
 SYNTAX_CHECK = CompileMode(keeps_lines=True, syntax_only=True)
 
 
 class CompileTarget(NamedTuple):
-    """An entry under its command; or a header alone, under the flags of a user of it."""
+    """A target is an entry of the database, or a header compiled alone with an entry's flags."""
 
     scan: Scan
     header: str = ""
@@ -52,19 +53,22 @@ class CompileTarget(NamedTuple):
 
     @property
     def makes_object(self) -> bool:
-        """A header makes none, whether it is tried alone or has an entry of its own."""
+        """Say whether compiling gives an object file. A header never does, even as an entry."""
         return not (self.header or self.scan.command.compiles_header)
 
     @property
     def keeps_unused(self) -> bool:
-        """Its object holds even the static functions and constants that nothing uses."""
+        """Say whether the object holds even the static code and constants that nothing uses."""
         levels = [flag.name for flag in self.scan.command.flags if flag.name.startswith("-O")]
-        return self.is_gcc and levels[-1:] in ([], ["-O0"]) and not self.is_assembly
+        is_unoptimised = not levels or levels[-1] == "-O0"
+        return self.is_gcc and is_unoptimised and not self.is_assembly
 
     @property
     def gcc_sanitizers(self) -> str:
-        """They put the numbered names of GCC's own records into the object."""
-        flags = (flag.name for flag in self.scan.command.flags if self.is_gcc)
+        """Return GCC's `-fsanitize=` flags, which put numbered names into the object."""
+        if not self.is_gcc:
+            return ""
+        flags = (flag.name for flag in self.scan.command.flags)
         return ",".join(flag for flag in flags if flag.startswith("-fsanitize="))
 
 
@@ -80,22 +84,29 @@ def _is_left_out(flag: Flag, target: CompileTarget) -> bool:
         return True
     if flag.name == "-w":
         return _is_c(command)  # it would hide implicit declarations
-    # A header alone has unused functions. And `-w` had silenced all the rest.
+    # A header alone would draw warnings of unused functions. A command with `-w` had no warnings,
+    # and must get none when `-w` is left out.
     has_no_warnings = bool(target.header) or Flag("-w") in command.flags
     is_warning = flag.name.startswith("-W") and not flag.name.startswith(("-Wa,", "-Wno-"))
     return has_no_warnings and is_warning
 
 
 def command_of(target: CompileTarget, empty_source: str) -> Command:
-    """`empty_source` lacks its suffix."""
+    """Return the command that compiles a target reproducibly.
+
+    A header is forced into an empty source file, whose path without a suffix is `empty_source`.
+    """
     scan, command = target.scan, target.scan.command
     flags = [flag for flag in command.flags if not _is_left_out(flag, target)]
     if command.value_of(PCH_FLAG) and (target.with_forced or not target.header):
-        # The scan has found the text behind it.
-        flags += [Flag("-include", i.path) for i in scan.files[0].includes[:1] if not i.spelling]
+        # The header behind the precompiled one is the first include that the scan found.
+        includes = scan.files[0].includes
+        if includes and not includes[0].spelling:
+            flags.append(Flag("-include", includes[0].path))
     flags += map(Flag, _SAME_EACH_TIME)
     if _is_c(command):
-        flags += [Flag(f"-W{form}{name}") for name in _C_WARNINGS for form in ("", "no-error=")]
+        for name in _C_WARNINGS:
+            flags += [Flag(f"-W{name}"), Flag(f"-Wno-error={name}")]
     if target.is_gcc:
         flags.append(Flag("-fno-canonical-system-headers"))  # or it follows the tree's links
     else:
@@ -107,7 +118,7 @@ def command_of(target: CompileTarget, empty_source: str) -> Command:
 
 
 def _real_flags(target: CompileTarget, root: str) -> list[str]:
-    """With `__FILE__` as the build has it, though the files lie under `root`."""
+    """Return the flags for the build's own object code, though the files lie under `root`."""
     name, version = re.findall(r"(\w+) ?(\d*)", target.scan.compiler)[0]
     maps_paths = int(version or 0) >= _FIRST_TO_MAP_PATHS[name]
     flags = [f"-fmacro-prefix-map={root}/=/"] if maps_paths else []
@@ -118,6 +129,7 @@ def _real_flags(target: CompileTarget, root: str) -> list[str]:
 
 
 def _plain_flags(target: CompileTarget) -> list[str]:
+    """Return the flags that keep LTO, sanitizers and file names out of the object."""
     flags = ["-w", "-fno-lto", '-D__FILE__=""']
     if not target.is_gcc:
         return [*flags, "-fno-sanitize=cfi"]
@@ -126,16 +138,14 @@ def _plain_flags(target: CompileTarget) -> list[str]:
 
 
 def flags_for(target: CompileTarget, mode: CompileMode, root: str) -> list[str]:
-    """What is added to its command to compile it in the tree at `root`."""
+    """Return the flags to add to a target's command to compile it in the tree at `root`."""
     if mode.syntax_only or not target.makes_object:
         return ["-c" if target.is_assembly else "-fsyntax-only"]
     flags = _plain_flags(target) if mode.is_plain else _real_flags(target, root)
     if not mode.starts_streams:
         flags += ["-w", "-D__ioinit=__ioinit()"]  # the variable becomes a function, never called
-    # So that each function, variable and string can be compared by itself.
-    flags += [
-        "-ffunction-sections",
-        "-fdata-sections",
-        *["-fmerge-constants"] * target.keeps_unused,
-    ]
+    # These let each function, variable and string be compared by itself.
+    flags += ["-ffunction-sections", "-fdata-sections"]
+    if target.keeps_unused:
+        flags.append("-fmerge-constants")
     return [*flags, "-c"]
