@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 
 import pytest
@@ -17,7 +18,7 @@ from incmap_tui.model.settings import Settings
 @pytest.fixture
 def read_all(tmp_path, monkeypatch):
     """The commands of these entries, and their reader. Each is a command, or one with its file."""
-    for name in ("g++", "gcc", "clang", "arm-none-eabi-gcc", "mpicc", "wrapper", "python3"):
+    for name in ("g++", "gcc", "cc", "clang", "arm-none-eabi-gcc", "mpicc", "wrapper", "python3"):
         (tmp_path / name).touch(mode=0o755)
     for name in ("a.cpp", "a.c", "b.c", "a.h", "a.S", "-MD.cpp"):
         (tmp_path / name).touch()
@@ -89,6 +90,10 @@ def test_an_unknown_flag_is_left_out_and_named():
     [
         *("g++", "ccache g++", "A=1 /bin/sccache distcc ./g++", "env B=2 launcher.sh g++"),
         *("nice -n 5 g++", "python3 wrap.py --quiet g++", "mkdir -p obj && g++"),
+        *("pump distcc g++", "distcc --scan-includes g++", "ccache compiler_check=content g++"),
+        *("ccache g++ --ccache-skip", "taskset -c 0 timeout -s KILL 60 g++", "wrapper -v -- g++"),
+        *("rewrapper -inputs a.h g++", "wrapper --log x.txt g++", "env -u CC icecc g++"),
+        *("/gone/lib/ccache/g++", "/gone/icecc/bin/g++"),
         "cmake -E __run_co_compile '--tidy=clang-tidy;-p' --source=a.cpp -- g++",
     ],
 )
@@ -98,6 +103,19 @@ def test_launchers_are_skipped(read, start):
         "g++",
         ["-D", "X", "a.cpp"],
     )
+    assert command.withheld == ()
+
+
+@pytest.mark.parametrize("launcher", ["distcc", "/usr/bin/icecc", "ccache distcc", "pump distcc"])
+@pytest.mark.parametrize("arguments", ["-I tools/gcc -c a.c -o a.o", "a.c -c -I tools/gcc"])
+def test_a_launcher_with_no_compiler_means_cc(read, tmp_path, launcher, arguments):
+    words = read(f"{launcher} {arguments}", "a.c").words()
+    assert words == [str(tmp_path / "cc"), "-I", "tools/gcc", "a.c"]
+
+
+def test_two_dashes_end_the_flags(read):
+    command = read("clang -c -o a.o -- -MD.cpp", "-MD.cpp")
+    assert (command.words()[1:], command.withheld) == (["./-MD.cpp"], ())
 
 
 def test_response_files_are_expanded_before_the_flags_are_sorted(read, tmp_path):
@@ -118,12 +136,22 @@ def test_response_files_are_expanded_before_the_flags_are_sorted(read, tmp_path)
         ("g++ -c a.cpp `pkg-config --cflags x`", "needs a shell, and none is used: `pkg-config"),
         ('g++ -c a.cpp -DV="$(git describe)"', "needs a shell"),
         ("g++ -c a.cpp -I $SDK/include", "needs a shell"),
+        ("g++ -c a.cpp -I$top/include", "needs a shell"),
+        ("g++ -c a.cpp -DV=${VERSION}", "needs a shell"),
+        ("g++ -c a.cpp -D$MODE", "needs a shell"),
+        ("g++ -c a.cpp -o a.o;g++ -DX -c a.cpp", "needs a shell"),
         ("${CXX} -c a.cpp -o a.o", "needs a shell"),
         ("CPATH=$PWD g++ -c a.cpp", "needs a shell"),
         ("bash -c 'g++ -c a.cpp'", "needs a shell"),
         ("g++ -c a.cpp;g++ -DX -c a.cpp", "needs a shell"),
         ("sh ./libtool --mode=compile g++ -c a.cpp", "needs a shell"),
         ("python3 cc.py -c a.cpp -o a.o", "python3 is not known as a compiler"),
+        ("python3 cc.py -c a.cpp", "python3 is not known as a compiler"),
+        ("ccache -c a.cpp", "ccache is not known as a compiler"),
+        ("wrapper a.cpp -o app", "wrapper is not known as a compiler"),
+        ("sh -c 'distcc -c a.cpp'", "needs a shell"),
+        ("sh -c 'wrapper -c a.cpp'", "needs a shell"),
+        ("env -C x g++ -c a.cpp", "needs a shell"),
         ("clang -cc1 -emit-obj a.cpp", "-cc1"),
         ("g++ @none", "response file none: no such file"),
     ],
@@ -142,6 +170,52 @@ def test_an_unusable_entry_names_its_cause(read, text, cause):
 def test_words_are_split_as_a_real_shell_splits_them(text):
     printed = subprocess.run(["sh", "-c", f"printf '%s\\n' {text}"], capture_output=True, text=True)
     assert split_command(text) == (tuple(printed.stdout.splitlines()), frozenset())
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *("a|b", "1<<2", "8>>1", "<h.h>", "a&&b", "a||b", "a;b", "(a&1)", "p->x", "a;", "&x"),
+        *("a$b", "$ORIGIN/lib", "it's", "a`b", "a#b*?~"),
+    ],
+)
+def test_a_macros_value_may_hold_what_is_special_to_a_shell(read, value):
+    expected = (Flag("-D", f"X={value}"), Flag("-I", "inc"))
+    assert read(f"g++ -DX={value} -Iinc -c a.cpp").flags == expected
+    assert read(f"g++ -D X={value} a.cpp -c -Iinc").flags == expected
+    assert read(f"g++ -c a.cpp -DX={value}").flags == expected[:1]
+
+
+def test_any_flags_value_may_hold_an_operator(read):
+    assert read("g++ -o x&y.o -Wl,-soname,a;b.so -Ia$b -c a.cpp").flags == (Flag("-I", "a$b"),)
+
+
+def test_two_apostrophes_make_no_quotation():
+    assert split_command("cc -DA=it's -DB=isn't").words == ("cc", "-DA=it's", "-DB=isn't")
+    assert split_command("cc -I'my dir'sub").words == ("cc", "-Imy dirsub")
+
+
+@pytest.mark.parametrize(
+    "ending",
+    ["-o a.o;rm b.c", "-o a.o&&rm b.c", "-DX=1; rm b.c", "-o a.o|tee b.c", "-Ix;/bin/rm b.c"],
+)
+def test_an_operator_needs_no_space_before_it(read, ending):
+    assert read(f"g++ -c a.cpp {ending}").file == "a.cpp"
+
+
+@pytest.mark.parametrize("name", ["R&D", "a;b", "a|b", "$HOME", "${x}", "bob's", "a<b>", "`x`"])
+@pytest.mark.parametrize("is_here", [True, False])
+def test_a_path_may_hold_what_is_special_to_a_shell(tmp_path, name, is_here):
+    """A path is known by being on the disk, or else by the name of the entry's own file."""
+    file = "a.c" if is_here else f"{name}/a.c"
+    if is_here:
+        (tmp_path / name).mkdir()
+    words = ["cc", f"-I{name}", "-isystem", name, "-c", file]
+    forms = [{"command": " ".join(words)}, {"command": shlex.join(words)}, {"arguments": words}]
+    for form in forms:
+        (tmp_path / "db.json").write_text(json.dumps([{"file": file} | form]))
+        (entry,) = read_database(str(tmp_path / "db.json")).entries
+        assert (list(entry.words), entry.substituted) == (words, set())
 
 
 def test_a_dollar_as_cmake_writes_it(read):
@@ -182,6 +256,9 @@ def test_a_windows_command():
         ("wrapper -I. a.h", "a.h"),
         ("cp a.h out/a.h", "a.h"),
         ("wc -c b.c", "b.c"),
+        ("sh -c 'wc -c b.c'", "b.c"),
+        ("nice wc -c b.c", "b.c"),
+        ("wrapper b.c -o made.c", "b.c"),
         ("clang -cc1 -main-file-name a.c -o /tmp/a.o -x c a.c", "a.c"),
         ("/usr/lib/gcc/cc1 -quiet a.c -o a.s", "a.c"),
         ("gcc -MM a.c", "a.c"),
