@@ -3,8 +3,8 @@ from reviews import Case
 
 
 @pytest.fixture
-def case(gcc_project):
-    return lambda files, **settings: Case(gcc_project, files, **settings)
+def case(tmp_path):
+    return lambda files, **settings: Case(tmp_path / "project", files, **settings)
 
 
 @pytest.fixture

@@ -43,10 +43,10 @@ def compiles_elsewhere(project):
 
 
 def test_a_cut_that_other_code_needs_is_left_out_or_moved_there(ported, prove):
-    proof = prove(ported, "--limit", "9")["include/a.h", "big.h"]
+    proof = prove(ported, "--public", "--limit", "9")["include/a.h", "big.h"]
     assert (proof["verdict"], proof["in_patch"]) == ("removable", False)
     assert "m.cpp:4 may need big.h for Big, under #ifdef OTHER" in proof["left_out"]
-    proof = prove(ported, "--moves")["include/a.h", "big.h"]
+    proof = prove(ported, "--public", "--moves")["include/a.h", "big.h"]
     assert (proof["verdict"], proof["in_patch"], proof["public"]) == ("removable", True, True)
     assert (list(proof["added"]), proof["not_compiled"]) == (
         ["m.cpp", "m_test.cpp"],
@@ -64,7 +64,7 @@ def test_a_cut_that_the_user_names_goes_in_with_a_warning(ported, prove, incmap)
 
 
 def test_the_projects_file_and_the_option_name_what_is_never_touched(ported, prove):
-    ported.write({".incmap.toml": 'never = ["include/"]\n'})
+    ported.write({".incmap.toml": 'public = true\nnever = ["include/"]\n'})
     subprocess.run(["git", "init", "-q"], cwd=ported.top, check=True)
     assert (
         "never edited"
@@ -126,10 +126,12 @@ def test_a_declaration_that_changes_the_code_is_refused(gcc_project, prove):
 
 
 def test_the_pull_requests_text(ported, incmap):
-    text = incmap("prove", "--build", ported.build, "--moves", "--markdown").out
+    text = incmap("prove", "--build", ported.build, "--public", "--moves", "--markdown").out
     assert (
         "\n```diff\n--- a/"
-        in incmap("prove", "--build", ported.build, "--moves", "--markdown", "--patch").out
+        in incmap(
+            "prove", "--build", ported.build, "--public", "--moves", "--markdown", "--patch"
+        ).out
     )
     edits, checked, not_checked = text.split("\n## ")[1:]
     assert text.startswith("# Cut 1 include from a.h\n")

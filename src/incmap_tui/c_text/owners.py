@@ -23,6 +23,7 @@ from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
     is_library,
+    iso_names_of,
     table_entry,
 )
 from incmap_tui.c_text.tokens import stretches_of
@@ -59,6 +60,16 @@ def _standard_owners_by_name() -> dict[str, list[str]]:
     for name in standard_headers()["sys/types.h"].global_names - {"size_t", "time_t", "clock_t"}:
         nodes[name].sort(key=lambda node: node != "<sys/types.h>")
     return dict(nodes)
+
+
+@cache
+def _all_standard_names() -> frozenset[str]:
+    return frozenset(_standard_owners_by_name())
+
+
+def _is_of_cxx(node: str) -> bool:
+    """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
+    return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
 
 
 def standard_owners_of(name: str) -> list[str]:
@@ -107,7 +118,9 @@ class Owners:
         self._files, self._text_of, self._system, self._expanded = files, text_of, system, expanded
         self.declared = cache(self._declared)
         self.uses_of = cache(self._uses_of)
-        self.given_here_by = cache(self._given_here_by)
+        self.gives_here = cache(self._gives_here)
+        self._declares = cache(self._find_declares)
+        self._in_table = cache(self._find_in_table)
         self.names_of = cache(self._names_of)
         self.extended_by = cache(self._extended_by)
         self.with_brought = cache(self._with_brought)
@@ -117,8 +130,7 @@ class Owners:
 
     def files_declaring(self, name: str) -> list[str]:
         """Return the project's files that define a name, as a macro or in a namespace."""
-        spelling_it = (path for path in self._files if name in self._text_of(path))
-        return [path for path in spelling_it if name in self.declared(path).names]
+        return [path for path in self._files if self._declares(path, name)]
 
     def _declared(self, path: str) -> Declared:
         text = self._text_of(path)
@@ -192,14 +204,26 @@ class Owners:
         names = (name for path in paths for name in self.declared(path).names)
         return frozenset(name for name in names if not name.startswith("__"))
 
-    def _given_here_by(self, node: str) -> frozenset[str]:
-        """Return all that an external declares on this machine, with all that it includes."""
-        return self._public_names(self._system.files_of(node, only_own=False))
+    def _gives_here(self, node: str, name: str) -> bool:
+        """Tell whether an external declares a name on this machine, or includes what does."""
+        paths = self._system.files_of(node, only_own=False)
+        return any(self._declares(path, name) for path in paths)
+
+    def _find_declares(self, path: str, name: str) -> bool:
+        # Reading all of a C++ library would take seconds, so most files are passed over.
+        text = self._text_of(path)
+        is_spelled = name in text and re.search(rf"\b{re.escape(name)}\b", text)
+        return bool(is_spelled) and name in self.declared(path).names
+
+    def has(self, node: str, name: str) -> bool:
+        """Tell whether a file that includes the node may get this name from it."""
+        if name not in self.names_of(node):
+            return False
+        return not _is_of_cxx(node) or name in self._in_table(node) or self.gives_here(node, name)
 
     def _read_own_names(self, node: str) -> frozenset[str]:
         """Return what an external's own files declare here, beyond what the table gives others."""
-        name = c_form(node[1:-1])
-        if is_in_table(node) and not name.endswith(".h"):
+        if _is_of_cxx(node):
             return frozenset()
         names = self._public_names(self._system.files_of(node, only_own=True)) - IN_EVERY_HEADER
         if is_in_table(node):
@@ -218,15 +242,24 @@ class Owners:
                 brought.update(self.with_brought(header))
         return [node, *sorted(brought)]
 
-    def _names_of(self, node: str) -> frozenset[str]:
-        """Return every name for which a file could be relying on this node."""
-        if not is_external(node):
-            declared = self.declared(node)
-            return frozenset(declared.names | declared.forward | declared.members)
-        names = set(self.given_here_by(node))
+    def _find_in_table(self, node: str) -> frozenset[str]:
+        names: set[str] = set()
         for entry in map(table_entry, self.with_brought(node)):
             names.update(entry.in_std, entry.global_names, entry.also_gives)
         return frozenset(names)
+
+    def _names_of(self, node: str) -> frozenset[str]:
+        """Return every name for which a file could be relying on this node.
+
+        A header of C++'s own library may bring any standard name. `has` tells whether it does.
+        """
+        if not is_external(node):
+            declared = self.declared(node)
+            return frozenset(declared.names | declared.forward | declared.members)
+        if _is_of_cxx(node):
+            return _all_standard_names()
+        here = self._public_names(self._system.files_of(node, only_own=False))
+        return here | self._in_table(node)
 
     def owns(self, node: str, mention: Mention, uses: FileUses) -> bool:
         """Tell whether this node is one that a file should include for the mention."""
@@ -240,7 +273,7 @@ class Owners:
         return is_free and mention.name in self._own_names(node)
 
     def _extended_by(self, path: str) -> set[str]:
-        """Return the names to which a file adds an operator, a specialisation or a member's body."""
+        """Return the names to which a file adds an operator, a specialisation or a body."""
         declared, uses = self.declared(path), self.uses_of(path)
         extended: set[str] = set()
         for names in declared.extensions:

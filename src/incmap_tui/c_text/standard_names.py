@@ -49,7 +49,7 @@ def standard_headers() -> dict[str, StandardHeader]:
     # C's come last, as each also makes the entry of its C++ form.
     for name in sorted(rows, key=lambda name: name.endswith(".h")):
         row = rows[name]
-        brings = frozenset(reachable(row[">"], lambda other: rows[other][">"]))
+        brings = frozenset(reachable(row[">"], lambda other: set(rows[other][">"])))
         if not name.endswith(".h"):
             table[name] = StandardHeader(row[":"], row["::"], brings, row["+"])
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
-from incmap_tui.c_text.standard_names import StandardHeader, c_form, standard_headers
+from incmap_tui.c_text.standard_names import StandardHeader, c_form, cxx_form, standard_headers
 
 _STANDARD = frozenset(STANDARD_HEADERS)
 _NOT_IN_TABLE = StandardHeader()

@@ -59,7 +59,7 @@ class PatchedCut(NamedTuple):
 
     line: int
     spelling: str
-    saves: int  # measured, with no other cut
+    saves: int  # its part of what the whole patch was measured to save
     declares: list[str]  # in the include's place, such as `class Engine;`
     includes: list[str]  # spellings that the includer gets in its place
     added: dict[str, list[str]]  # the spellings that each other file gets
@@ -118,3 +118,14 @@ class Patch(NamedTuple):
     folder: str  # where it applies
     times: CompileTimes | None = None
     excused: str = ""  # what differs in the objects, such as line numbers
+    public_share: float = 0  # of the total, that cuts in public headers are predicted to add
+
+    @property
+    def public_offer(self) -> str:
+        if not self.public_share:
+            return ""
+        share = f"about {self.public_share:.1%}" if self.public_share >= 0.001 else "under 0.1%"
+        return (
+            f"Public headers were left alone. --public may save {share} more (not compiled),"
+            " but may break their users."
+        )

@@ -73,6 +73,16 @@ class Settings(NamedTuple):
             group=OptionGroup.PATCH,
         ),
     ] = ()
+    public: Annotated[
+        bool,
+        Option(
+            Switch(),
+            "--public",
+            help="let a patch edit public headers, whose users cannot be checked",
+            key="public",
+            group=OptionGroup.PATCH,
+        ),
+    ] = False
     # These are words such as -DA, -DB=1 and -UC. The last word on a name wins.
     macros: Annotated[
         tuple[str, ...],

@@ -18,6 +18,7 @@ from incmap_tui.model.settings import DEFAULT_COMMITS
 from incmap_tui.precompiling.groups import Group, Member
 from incmap_tui.precompiling.macros import MacroUses
 from incmap_tui.proving.builds import Builds
+from incmap_tui.proving.built_project import BuiltProject
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.git import enclosing_repository

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 
+from incmap_tui.compiling.messages import FileLine
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.declarations import changed_declaration
@@ -22,6 +23,8 @@ _STREAMS_NOT_STARTED = CompileMode(keeps_lines=True, starts_streams=False)
 
 
 class EditComparison:
+    """It compiles targets with the edits and without, and gathers all that differs."""
+
     def __init__(self, builds: Builds, runner: CompileRunner, edits: Edits) -> None:
         self._builds, self._runner, self._edits = builds, runner, edits
         self.errors: dict[CompileTarget, CompileFailure] = {}  # of targets that compile unedited
@@ -37,7 +40,7 @@ class EditComparison:
     def _texts(
         self, targets: Sequence[CompileTarget]
     ) -> dict[CompileTarget, tuple[PreprocessedText, PreprocessedText]]:
-        """Before and after, of those that have both."""
+        """Return the text before and after the edits, for each target that has both."""
         before = self._runner.texts.preprocess(targets, UNEDITED)
         after = self._runner.texts.preprocess(targets, self._edits)
         return {
@@ -47,11 +50,23 @@ class EditComparison:
             and isinstance(new := after[target], PreprocessedText)
         }
 
-    def with_new_text(self, targets: Sequence[CompileTarget]) -> list[CompileTarget]:
-        same = {
-            t for t, (old, new) in self._texts(targets).items() if old.code_hash == new.code_hash
-        }
-        return [target for target in targets if target not in same]
+    def error_of(self, target: CompileTarget) -> str:
+        return self.errors[target].message + self._builds.place_words_of(target.scan)
+
+    def place_of_error(self, target: CompileTarget) -> FileLine:
+        """Return the line of the project that is most directly behind a target's error."""
+        places = self.errors[target].places
+        file, line = places[0] if places else (os.path.realpath(target.path), 1)
+        return FileLine(self._builds.original_of(file), line)
+
+    def due_among(self, targets: Sequence[CompileTarget], *, is_last: bool) -> list[CompileTarget]:
+        """List the targets whose code the edits change, and so must be compiled.
+
+        A patch's last check takes every entry, since even moved lines may change an object.
+        """
+        texts = self._texts(targets)
+        same = {target for target, (old, new) in texts.items() if old.code_hash == new.code_hash}
+        return [each for each in targets if each not in same or (is_last and not each.header)]
 
     def _note_failure(self, target: CompileTarget, before: Compiled, after: Compiled) -> None:
         name = self.name_of(target)
@@ -68,8 +83,9 @@ class EditComparison:
     def _compile(
         self, targets: Sequence[CompileTarget], mode: CompileMode, *, here: bool = False
     ) -> dict[CompileTarget, tuple[ObjectFile, ObjectFile]]:
-        """Before and after, of those that compile both times. What else happens is noted."""
-        edited, pairs = self._runner.compile(targets, self._edits, mode, here=here), {}
+        """Return the objects before and after, where both compile. Any failure is noted."""
+        edited = self._runner.compile(targets, self._edits, mode, here=here)
+        pairs = {}
         # A clean check of the syntax has nothing to be compared with.
         wanted = [target for target in targets if edited[target] != ObjectFile()]
         unedited = self._runner.compile(wanted, UNEDITED, mode, here=here)
@@ -84,7 +100,7 @@ class EditComparison:
         return pairs
 
     def _note_change(self, target: CompileTarget, mode: CompileMode, *, to_link: bool) -> bool:
-        """Returns whether there is one, or a doubt."""
+        """Note how a target's code changes, and tell whether it does or could not be checked."""
         before, after = (self._runner.code_of(target, e, mode) for e in (UNEDITED, self._edits))
         if before is None or after is None:
             self.doubts[target] = Doubt(f"{self.name_of(target)} could not be compiled again")
@@ -96,7 +112,10 @@ class EditComparison:
     def _differing(
         self, targets: Sequence[CompileTarget], mode: CompileMode
     ) -> dict[CompileTarget, CompileMode]:
-        """Those that another mode may yet excuse. What may fail a link is a change at once."""
+        """Return the targets whose code differs in this mode, which another mode may excuse.
+
+        A difference that may fail a link is never excused, so it is noted as a change at once.
+        """
         pairs, differing = self._compile(targets, mode), {}
         # Another host may have another compiler, so a difference must show on this one too.
         suspects = [
@@ -124,11 +143,12 @@ class EditComparison:
         return any(new.name != old.name for new, old in pairs)
 
     def _may_do_without_iostream(self, target: CompileTarget) -> bool:
-        """If an include that led to it is replaced, and no code runs before `main` any more."""
-        replaced = {e.path for e in self._edits if e.removed} & {
-            e.path for e in self._edits if e.added
-        }
-        files = target.scan.files if replaced else ()
+        """Tell whether a replaced include led to <iostream>, and nothing now runs before `main`."""
+        with_removals = {edit.path for edit in self._edits if edit.removed}
+        replaced = with_removals.intersection(edit.path for edit in self._edits if edit.added)
+        if not replaced:
+            return False
+        files = target.scan.files
         direct = [f.path for f in files if any(i.spelling == "<iostream>" for i in f.includes)]
         if all(
             f.path not in replaced for f in self._builds.headers_leading_to(target.scan, direct)

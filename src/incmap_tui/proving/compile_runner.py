@@ -12,6 +12,7 @@ from incmap_tui.compiling.scratch import uninterrupted
 from incmap_tui.model.progress import Progress
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import UNEDITED, Edits, within
+from incmap_tui.proving.effort import SYNTAX_SHARE
 from incmap_tui.proving.objects import ObjectCode, read_object
 from incmap_tui.proving.results import Compiled, ObjectFile, ResultStore, is_remote
 from incmap_tui.proving.shadow_runner import CompileFailure, ShadowRunner
@@ -31,16 +32,25 @@ _OTHER_FORMATS = (
 class CompileRunner:
     """A compile runner preprocesses each target, and compiles it only if its text is new."""
 
-    def __init__(self, builds: Builds, scratch: str, weigh: Weigh, progress: Progress) -> None:
+    def __init__(
+        self, builds: Builds, unchecked: Unchecked, scratch: str, weigh: Weigh, progress: Progress
+    ) -> None:
         self._builds = builds
         self._runner = ShadowRunner(builds, scratch, progress)
-        self.unchecked = Unchecked(builds)
+        self.unchecked = unchecked
         self.texts = Preprocessor(self._runner, weigh)
         self.results = ResultStore(builds)
         self.mark_of = cache(self._mark_of)
         self.launched = 0  # compiles that were given to the launcher
         self.launch_failures = 0  # those of them that failed there, and then succeeded here
         self.seconds: dict[Scan, float] = {}  # of the real compiles of unedited files
+        self.effort = 0.0  # of all that was asked for, even if the cache had the result
+        self._counted: set[str] = set()
+
+    def _count_effort(self, key: str, text: PreprocessedText, mode: CompileMode) -> None:
+        if key not in self._counted:
+            self._counted.add(key)
+            self.effort += text.effort * (SYNTAX_SHARE if mode.syntax_only else 1)
 
     def _mark_of(self, scan: Scan) -> str:
         return self._builds.configuration_of(scan).scanner.mark_of(scan)
@@ -136,11 +146,11 @@ class CompileRunner:
         With `here`, the objects must come from this machine's compiler, and not from a launcher.
         """
         texts = self.texts.preprocess(targets, edits)
-        keys = {
-            target: self._key(target, text, edits, mode)
-            for target, text in texts.items()
-            if isinstance(text, PreprocessedText)
-        }
+        keys = {}
+        for target, text in texts.items():
+            if isinstance(text, PreprocessedText):
+                keys[target] = self._key(target, text, edits, mode)
+                self._count_effort(keys[target], text, mode)
         missing = {
             target: key
             for target, key in keys.items()

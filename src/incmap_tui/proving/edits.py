@@ -3,10 +3,12 @@
 import codecs
 import os
 from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.c_text.directives import Directive, Form, all_directives, find_directives
+from incmap_tui.storage.files import to_text
 
 
 class Edit(NamedTuple):
@@ -73,7 +75,10 @@ class FileText:
         self._lines = data.removeprefix(self._mark).splitlines(keepends=True)
         self.is_editable = not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
         self.text = os.fsdecode(b"".join(self._lines)) if self.is_editable else to_text(data)
-        self.directives = find_directives(self.text)
+
+    @cached_property
+    def directives(self) -> list[Directive]:
+        return find_directives(self.text)
 
     def directives_including(self, reported: int, spelling: str) -> list[Directive]:
         """Find the directives behind an include that a compiler reported at some line.

@@ -7,15 +7,17 @@ from incmap_tui.model.progress import Progress
 
 
 def rough_time(seconds: float) -> str:
+    if seconds < 10:
+        return f"{max(1, round(seconds))} s"
     if seconds < 55:
-        return f"{max(1, round(seconds)) if seconds < 10 else 5 * round(seconds / 5)} s"
+        return f"{5 * round(seconds / 5)} s"
     if seconds < 2 * 3600:
         return f"{round(seconds / 60)} min"
     return f"{seconds / 3600:.1f} h"
 
 
 class Forecast:
-    """A `Progress` that adds the time left to another."""
+    """It passes reports of progress on, and adds the time that is left."""
 
     def __init__(self, progress: Progress, announce: Callable[[str], None]) -> None:
         self._progress, self._announce = progress, announce

@@ -4,7 +4,7 @@ import os
 import re
 
 from incmap_tui.c_text.directives import Directive
-from incmap_tui.c_text.lines import split_lines
+from incmap_tui.c_text.lines import lines_of
 from incmap_tui.model.text import clean
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import Cut, Edits, paths_of
@@ -20,7 +20,7 @@ def _pragmas_in(builds: Builds, path: str) -> dict[str, str]:
 
 def _is_marked_to_stay(text: str, directive: Directive) -> bool:
     own = {word for comment in directive.comments for word, _ in _PRAGMA.findall(comment)}
-    above = "\n".join(line.text for line in split_lines(text)[: directive.line - 1])
+    above = "\n".join(lines_of(text)[: directive.line - 1])
     words = (word.partition("_") for word, _ in _PRAGMA.findall(above))
     blocks = {name: side for side, _, name in words if side in ("begin", "end")}
     is_in_block = any(blocks.get(name) == "begin" for name in _KEEPING_BLOCKS)
@@ -47,10 +47,12 @@ def why_not_editable(builds: Builds, path: str) -> str:
         return f"the build generates {builds.id_of(path)}"
     if not is_under(path, builds.first.layout.top):
         return f"{clean(os.path.basename(path))} lies outside the top folder (--source)"
+    if not builds.text_of(path).is_editable:
+        return f"{builds.id_of(path)} is saved as UTF-16, which a patch cannot edit"
     return ""
 
 
 def why_protected(builds: Builds, cut: Cut, edits: Edits) -> str:
-    """`edits` are the cut's own, with any that it needs in other files."""
+    """Say why a cut, with all the edits that it needs, never goes into a patch, or return ""."""
     reasons = (why_not_editable(builds, path) for path in sorted(paths_of(edits)))
     return next(filter(None, reasons), "") or _pragma_against(builds, cut, edits)

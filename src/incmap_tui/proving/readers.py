@@ -12,31 +12,31 @@ from incmap_tui.model.reachable import reachable
 
 Link = tuple[str, str]
 LinkChange = Mapping[Link, int]
-"""-1 for an include that goes, and 1 for one that is added."""
+"""It has -1 for each include that goes, and 1 for each that is added."""
 
 _ALL = -1
 
 
 class ReaderModel:
-    """A set of source files is a number, with a bit for each."""
+    """It keeps each set of source files as a number, with a bit for each source file."""
 
     def __init__(self, scans: Sequence[Scan]) -> None:
         self._scans = scans
         self._sources: dict[str, int] = defaultdict(int)
         self._readers: dict[str, int] = defaultdict(int)
         files = {id(file): file for scan in scans for file in scan.files}
-        readers_of_form: dict[int, int] = defaultdict(int)
+        readers_of_variant: dict[int, int] = defaultdict(int)
         for place, scan in enumerate(scans):
             self._sources[scan.source] |= 1 << place
             for file in scan.files:
-                readers_of_form[id(file)] |= 1 << place
+                readers_of_variant[id(file)] |= 1 << place
         sizes: Counter[str] = Counter()
         self._taken_by: dict[Link, int] = defaultdict(int)
         for identity, file in files.items():
-            self._readers[file.path] |= readers_of_form[identity]
-            sizes[file.path] += file.bytes * readers_of_form[identity].bit_count()
+            self._readers[file.path] |= readers_of_variant[identity]
+            sizes[file.path] += file.bytes * readers_of_variant[identity].bit_count()
             for include in file.includes:
-                self._taken_by[file.path, include.path] |= readers_of_form[identity]
+                self._taken_by[file.path, include.path] |= readers_of_variant[identity]
         self._sizes = {path: size / self._readers[path].bit_count() for path, size in sizes.items()}
         self.total = sizes.total()
         self._targets: dict[str, set[str]] = defaultdict(set)
@@ -53,29 +53,33 @@ class ReaderModel:
         self._targets[includer].add(target)
         self._includers[target].add(includer)
 
-    def _passing(self, includer: str, target: str) -> int:
+    def _sources_taking(self, includer: str, target: str) -> int:
+        """Return the source files that follow this include, if they read the includer."""
         change = self._changes.get((includer, target), 0)
         if change:
             return _ALL if change > 0 else 0
         return self._taken_by.get((includer, target), 0)
 
     def _readers_below(self, change: LinkChange) -> dict[str, int]:
+        """Work out anew the readers of each file that a change may affect."""
         below = reachable((target for _, target in change), self._targets.get)
         readers = dict.fromkeys(below, 0)
         waiting = []
         for path in readers:
             readers[path] = self._sources.get(path, 0)
             for includer in self._includers[path] - readers.keys():
-                readers[path] |= self._readers[includer] & self._passing(includer, path)
-            waiting += [path] if readers[path] else []
+                readers[path] |= self._readers[includer] & self._sources_taking(includer, path)
+            if readers[path]:
+                waiting.append(path)
         for path in waiting:
             for target in self._targets[path]:
-                if more := readers[path] & self._passing(path, target) & ~readers[target]:
+                if more := readers[path] & self._sources_taking(path, target) & ~readers[target]:
                     readers[target] |= more
                     waiting.append(target)
         return readers
 
     def _effect(self, change: LinkChange) -> tuple[dict[str, int], int]:
+        """Return the new readers of the affected files, and the bytes that are saved."""
         for link in change:
             self._link(*link)
         self._changes.update(change)
@@ -88,7 +92,7 @@ class ReaderModel:
         return readers, round(saving)
 
     def saving_of(self, change: LinkChange) -> int:
-        """In bytes, after the changes so far."""
+        """Predict the bytes that a change saves, on top of those that have been applied."""
         return self._effect(change)[1]
 
     def apply(self, change: LinkChange) -> None:
@@ -96,11 +100,19 @@ class ReaderModel:
         self._changes.update(change)
 
     def most_saved_by(self, includer: str, target: str, takers: Iterable[str] = ()) -> int:
-        """Were it the only way to the target. `takers` come to include the target themselves."""
+        """Return what a cut would save if it were the only way to the target.
+
+        `takers` are the files that would come to include the target themselves.
+        """
         readers = self._readers[includer]
         for path in takers:
             readers &= ~self._readers.get(path, 0)
         return round(self._size_below(target) * readers.bit_count())
+
+    def files_changed_by(self, change: LinkChange) -> set[str]:
+        """Return the files that some source file would start or cease to read."""
+        readers = self._effect(change)[0]
+        return {path for path, new in readers.items() if new != self._readers[path]}
 
     def scans_changed_by(self, change: LinkChange) -> list[Scan]:
         changed = 0

@@ -1,199 +1,239 @@
-"""The cuts that would make the best patch, as far as can be told without compiling."""
+"""The cuts that would make the best patch, as far as can be told without compiling.
 
-from collections import Counter, defaultdict
+A *form* of a cut is its own edits with whatever takes the include's place, such as `class X;`.
+"""
+
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from enum import Enum, auto
 from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple
 
-from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, within
+from incmap_tui.proving.edits import UNEDITED, Cut, Edits
+from incmap_tui.proving.link_changes import LinkChanges
 from incmap_tui.proving.protected import why_protected
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.readers import Link, LinkChange, ReaderModel, undone
-from incmap_tui.proving.review.reviewer import Additions, Checked
-from incmap_tui.proving.targets import CompileTarget
-from incmap_tui.proving.texts import PreprocessedText
+from incmap_tui.proving.repairs import Repair, Repairs
+from incmap_tui.proving.review.reviewer import Additions, Checked, Rules
 
-LEAST_SHARE = 0.001  # of the total, that a cut must add to the patch's saving
-# One that adds lines is more for a maintainer to read, so it must save more such shares.
-_SHARES_TO_ADD, _SHARES_FOR_A_FILE = 3, 0.25
+SAVES_TOO_LITTLE = "it saves too little"
+_LOSES_INITIALISER = "some files would lose the initialiser of <iostream>, so their code changes"
+
+_SHARE = 0.001  # of the total: the least that a cut must add to the patch's saving
+# A cut that adds lines gives a maintainer more to read, so it must save more such shares.
+_SHARES_TO_ADD_LINES = 3
+_SHARES_FOR_EACH_FILE = 0.25
 _SHARES_IF_PUBLIC = 5  # it may break users whom nobody can check
 
 
+class Keeping(Enum):
+    """Which of the cuts that hold stay on the shortlist."""
+
+    WORTHWHILE = auto()  # those that save enough to be worth reading
+    PLAIN_OR_WORTHWHILE = auto()  # also any that saves something and adds no line
+    SAVING = auto()  # any that saves something
+    ALL = auto()  # the user has named them, so even an objection only gives a warning
+
+
 class Candidate(NamedTuple):
-    form: Edits  # the cut's own, with anything that takes the include's place
-    edits: Edits  # those, and all that other files need
+    form: Edits
+    edits: Edits  # the form, and all that other files need
+    warning: str = ""  # the objection to a cut that the user has named
     saves: int = 0  # the bytes that the patch would lose without it, as predicted
 
 
 class Shortlist:
-    def __init__(self, prover: Prover, model: ReaderModel, *, moves: bool, guesses: bool) -> None:
-        self._builds, self._review, self._texts = prover.builds, prover.review, prover.runner.texts
-        self._model, self._added_by = model, cache(self._find_added)
-        self._moves, self._guesses = moves, guesses
-        self._least = max(1, LEAST_SHARE * model.total)
-        self._resolver, self._checked = Resolver(), cache(self._check)
-        self._applied: Counter[Link] = Counter()
+    def __init__(self, prover: Prover, rules: Rules, keeping: Keeping) -> None:
+        self._builds, self._review = prover.builds, prover.review
+        self._rules, self._keeping = rules, keeping
+        self.model = ReaderModel(
+            [s for s in self._builds.first.build.scans if prover.weigh(s.files)]
+        )
+        self.changes = LinkChanges(prover.builds, prover.runner.texts)
+        self._share = max(1, _SHARE * self.model.total)
+        self._iostream = None if rules.trusts_builds else prover.iostream_with_initialiser()
+        self._checked = cache(self._check)
+        self._applied: Counter[Link] = Counter()  # to the model
+        self._plain: list[Cut] = []  # those that the patch would have without --moves
         self.chosen: dict[Cut, Candidate] = {}
-        self.fit: list[Cut] = []  # each alone, whether chosen or not
+        self.fit: list[Cut] = []  # each passed the review alone, whether it was chosen or not
         self.left_out: dict[Cut, str] = {}
         self.plainly_needed: set[Cut] = set()  # the project's headers that their includers use
-        # What the compilers have shown.
+        # These two hold what the compilers have shown.
         self.failed_forms: set[Edits] = set()
-        self.repairs: dict[Edits, Edits] = defaultdict(Edits)  # by the form
+        self.repairs = Repairs(self._review, list(Repair) if rules.moves else [])
 
     @property
     def saving(self) -> int:
-        """Of all the chosen ones."""
-        return -self._model.saving_of(undone(self._applied))
+        """Predict what all the chosen cuts save together."""
+        return -self.model.saving_of(undone(self._applied))
 
-    def change_of(self, cut: Cut, edits: Edits) -> LinkChange:
-        change = Counter({(cut.includer, cut.target): -1})
-        for edit in within(edits, self._builds.uses):
-            change.update((edit.path, target) for target in self._added_by(cut, edit))
-        return change
-
-    def _find_added(self, cut: Cut, edit: Edit) -> list[str]:
-        """The files that it includes. The preprocessor is asked about one under an `#if`."""
-        use, own = self._builds.uses[edit.path][0], Edits([edit])
-        text = self._builds.text_of(edit.path).edited(own, keep_numbers=False)
-        lines = range(edit.line, edit.line + edit.added.count("\n"))
-        added = [found for found in FileText(text).directives if found.line in lines]
-        targets = [
-            self._resolver.resolve(use.scan.search, use.file.folder, found.written)
-            for found in added
-        ]
-        if any(found.conditional for found in added):
-            entry = CompileTarget(use.scan)
-            read = self._texts.preprocess([entry], own | within(cut.edits, [edit.path]))[entry]
-            if isinstance(read, PreprocessedText):
-                targets = [target for target in targets if target in read.brought]
-        return list(filter(None, targets))
-
-    def _check(self, cut: Cut, edits: Edits, accepted: Edits) -> Checked:
+    def _check(self, cut: Cut, edits: Edits, accepted: Edits, rules: Rules) -> Checked | str:
+        """Return the review's answer, or else why the cut cannot be made at all."""
         if reason := why_protected(self._builds, cut, edits):
-            return Checked(edits, reason)
-        may_pay = partial(self._may_pay, cut)
-        checked = self._review.check(
-            cut, edits, accepted, moves=self._moves, guesses=self._guesses, may_pay=may_pay
-        )
-        reason = checked.objection or why_protected(self._builds, cut, checked.edits)
-        return checked._replace(objection=reason)
+            return reason
+        checked = self._review.check(cut, edits, accepted, rules, partial(self._may_pay, cut))
+        return why_protected(self._builds, cut, checked.edits) or checked
 
     def _forms(self, cut: Cut, accepted: Edits) -> Iterator[Edits]:
-        replacements = self._review.replacements(cut, accepted) if self._moves else ()
-        return (form for form in chain([cut.edits], replacements) if form not in self.failed_forms)
+        forms = chain([cut.edits], self._review.replacements(cut, accepted, self._rules))
+        return (form for form in forms if form not in self.failed_forms)
 
     def _candidate(self, cut: Cut, accepted: Edits) -> Candidate | None:
-        """The first form that nothing speaks against."""
+        """Find the first form of a cut that nothing speaks against."""
+        with_warning = None
         for form in self._forms(cut, accepted):
-            edits, objection, is_used = self._checked(cut, form | self.repairs[form], accepted)
-            if not objection:
-                return Candidate(form, edits)
+            checked = self._checked(cut, form | self.repairs.by_form[form], accepted, self._rules)
+            if isinstance(checked, str):
+                self.left_out[cut] = checked
+                continue
+            if not checked.objection:
+                return Candidate(form, checked.edits)
+            with_warning = with_warning or Candidate(form, checked.edits, checked.objection)
             if form == cut.edits:
-                self.left_out[cut] = objection
-                if is_used and cut.target in self._builds.uses:
+                self.left_out[cut] = checked.objection
+                if checked.is_used and cut.target in self._builds.uses:
                     self.plainly_needed.add(cut)
-        return None
+        return with_warning if self._keeping == Keeping.ALL else None
 
     def _review_in_turn(self) -> None:
-        """Two may be fit only apart, and one may lean on an include that another adds."""
-        cuts, self.chosen, accepted = list(self.chosen), {}, UNEDITED
+        """Review each beside those before it: two may be fit only apart, or only together."""
+        cuts, accepted = list(self.chosen), UNEDITED
+        self.chosen = {}
         for cut in cuts:
             if candidate := self._candidate(cut, accepted):
-                self.chosen[cut], accepted = candidate, accepted | candidate.edits
+                self.chosen[cut] = candidate
+                accepted |= candidate.edits
 
     def _least_saving(self, cut: Cut, files_added_to: Collection[str]) -> float:
-        if not (files_added_to or self._guesses):  # a small project can afford every plain cut
+        if self._keeping == Keeping.ALL:
+            return float("-inf")
+        takes_any_plain_cut = self._keeping == Keeping.PLAIN_OR_WORTHWHILE or cut in self._plain
+        if self._keeping == Keeping.SAVING or (takes_any_plain_cut and not files_added_to):
             return 1
-        shares = _SHARES_TO_ADD + _SHARES_FOR_A_FILE * len(files_added_to) if files_added_to else 1
-        if self._review.off_limits.is_public(cut.includer):
+        shares = 1.0
+        if files_added_to:
+            shares = _SHARES_TO_ADD_LINES + _SHARES_FOR_EACH_FILE * len(files_added_to)
+        if cut.includer in self._review.public_headers:
             shares = max(shares, _SHARES_IF_PUBLIC)
-        return self._least * shares
+        return self._share * shares
 
     def _is_worth(self, cut: Cut, candidate: Candidate, saves: int) -> bool:
         return saves >= self._least_saving(cut, {e.path for e in candidate.edits if not e.removed})
 
     def _may_pay(self, cut: Cut, additions: Additions) -> bool:
+        """Tell whether a cut could still save enough, were it the only way to its header."""
         target = cut.target if cut.target in self._builds.uses else f"<{cut.spelling[1:-1]}>"
         takers = [path for path, header in additions if header == target]
-        most = self._model.most_saved_by(cut.includer, cut.target, takers)
+        most = self.model.most_saved_by(cut.includer, cut.target, takers)
         return most >= self._least_saving(cut, {path for path, _ in additions})
 
+    def _loses_initialiser(self, cut: Cut, candidate: Candidate, undoing: LinkChange) -> bool:
+        """Tell before any compile that a bare cut would take away <iostream>'s own code."""
+        if candidate.form != cut.edits or self._iostream not in self.model.below(cut.target):
+            return False
+        return self._iostream in self.model.files_changed_by(undoing)
+
     def _drop_idle(self) -> bool:
-        """Each is weighed with all the others made, so those that save only together stay."""
-        model, count = self._model, len(self.chosen)
-        changes = {cut: self.change_of(cut, each.edits) for cut, each in self.chosen.items()}
+        """Drop the cuts that save too little, and tell whether anything has changed.
+
+        Each is weighed with all the others made, so those that save only together stay.
+        """
+        model, has_changed = self.model, False
+        changes = {cut: self.changes.of(cut, each.edits) for cut, each in self.chosen.items()}
         wanted: Counter[Link] = Counter()
         for change in changes.values():
             wanted.update(change)
         model.apply(undone(self._applied))
         model.apply(wanted)
         for cut, candidate in reversed(list(self.chosen.items())):
-            saves = -model.saving_of(undone(changes[cut]))
-            if self._is_worth(cut, candidate, saves):
+            undoing = undone(changes[cut])
+            saves = -model.saving_of(undoing)
+            if not self._is_worth(cut, candidate, saves):
+                del self.chosen[cut]
+                self.left_out[cut] = SAVES_TOO_LITTLE if saves > 0 else "it saves nothing"
+                if candidate.edits != cut.edits:
+                    self.left_out[cut] += ", once it is added where it is used"
+            elif self._loses_initialiser(cut, candidate, undoing):
+                self.failed_forms.add(candidate.form)  # the next review may find another form
+                self.left_out[cut] = _LOSES_INITIALISER
+            else:
                 self.chosen[cut] = candidate._replace(saves=saves)
                 continue
-            model.apply(undone(changes[cut]))
+            model.apply(undoing)
             wanted.subtract(changes[cut])
-            del self.chosen[cut]
-            reason = "it saves too little" if saves > 0 else "it saves nothing"
-            is_moved = candidate.edits != cut.edits
-            self.left_out[cut] = reason + ", once it is added where it is used" * is_moved
+            has_changed = True
         self._applied = wanted
-        return len(self.chosen) < count
+        return has_changed
 
     def update(self) -> None:
-        """After a cut has been taken out of `chosen`, or the compilers have shown something."""
+        """Choose again, after a cut has left `chosen` or the compilers have shown something."""
+        plain = [cut for cut in self._plain if cut in self.fit]
+        # What is left of the plain patch comes first, so that --moves can only add to it.
+        self.chosen = {cut: Candidate(cut.edits, cut.edits) for cut in plain} | self.chosen
         self._review_in_turn()
         while self._drop_idle():
             self._review_in_turn()
 
+    def give_up(self, cut: Cut) -> None:
+        """Take a cut off the shortlist for good."""
+        self.chosen.pop(cut, None)
+        self.fit = [each for each in self.fit if each != cut]
+
     def _add_more(self, cuts: Iterable[Cut]) -> None:
-        """Those that looked idle only beside others, which have been dropped since."""
-        model = self._model
+        """Take in the cuts that looked idle only beside others, which have been dropped since."""
+        model = self.model
         for cut in cuts:
-            if cut in self.chosen or model.saving_of(self.change_of(cut, cut.edits)) < self._least:
+            if cut in self.chosen or model.saving_of(self.changes.of(cut, cut.edits)) < self._share:
                 continue
             accepted = UNEDITED.union(*(each.edits for each in self.chosen.values()))
             if candidate := self._candidate(cut, accepted):
-                change = self.change_of(cut, candidate.edits)
+                change = self.changes.of(cut, candidate.edits)
                 if self._is_worth(cut, candidate, model.saving_of(change)):
                     self.chosen[cut] = candidate
                     model.apply(change)
                     self._applied.update(change)
 
     def reconsider_below(self, refused: Cut) -> None:
-        """The cuts that saved nothing only because this one took their files away."""
-        below = self._model.below(refused.target)
+        """Look again at the cuts that saved nothing only because this one took their files away."""
+        below = self.model.below(refused.target)
         self._add_more(cut for cut in self.fit if cut.includer in below)
         self.update()
 
     def keep_worthwhile(self, cuts: Iterable[Cut]) -> list[Cut]:
-        """Those that could save enough, were they the only way to their targets."""
+        """Return the cuts that could save enough, were they the only way to their headers."""
         kept = []
         for cut in cuts:
             if self._may_pay(cut, set()):
                 kept.append(cut)
             else:
-                self.left_out[cut] = "it saves too little"
+                self.left_out[cut] = SAVES_TOO_LITTLE
         return kept
 
-    def fill(self, cuts: Iterable[Cut], progress: Progress) -> None:
-        model = self._model
-        worth = {cut: model.most_saved_by(cut.includer, cut.target) for cut in cuts}
-        alone = {
-            cut: model.saving_of(self.change_of(cut, cut.edits))
-            for cut in with_progress(worth, "Weighing includes", progress)
-        }
-        order = sorted(alone, key=lambda cut: (-alone[cut], -worth[cut], cut.includer, cut.target))
-        for cut in with_progress(order, "Reviewing includes", progress):
-            if candidate := self._candidate(cut, UNEDITED):
+    def _choose_among(self, cuts: list[Cut], progress: Progress) -> None:
+        for cut in with_progress(cuts, "Reviewing includes", progress):
+            if cut not in self.chosen and (candidate := self._candidate(cut, UNEDITED)):
                 self.chosen[cut] = candidate
         self.fit = list(self.chosen)
         self._drop_idle()
         self.update()
         self._add_more(with_progress(self.fit, "Choosing cuts", progress))
         self.update()
+
+    def fill(self, cuts: Iterable[Cut], progress: Progress) -> None:
+        """Make the first shortlist, with the largest savings first."""
+        model, rules = self.model, self._rules
+        most = {cut: model.most_saved_by(cut.includer, cut.target) for cut in cuts}
+        alone = {
+            cut: model.saving_of(self.changes.of(cut, cut.edits))
+            for cut in with_progress(most, "Weighing includes", progress)
+        }
+        order = sorted(alone, key=lambda cut: (-alone[cut], -most[cut], cut.includer, cut.target))
+        if rules.moves and self._keeping != Keeping.ALL:
+            self._rules = rules._replace(moves=False)
+            self._choose_among([c for c in order if not self.repairs.by_form[c.edits]], progress)
+            self._rules, self._plain = rules, list(self.chosen)
+        self._choose_among(order, progress)

@@ -15,6 +15,7 @@ from incmap_tui.model.errors import FormatError
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.declarations import CodeByFile, CodeSplitter
 from incmap_tui.proving.edits import UNEDITED, Edits, paths_of, within
+from incmap_tui.proving.effort import effort_of
 from incmap_tui.proving.shadow_runner import CompileFailure, ShadowRunner
 from incmap_tui.proving.targets import CompileTarget
 from incmap_tui.storage.files import file_state
@@ -22,15 +23,16 @@ from incmap_tui.storage.files import file_state
 _LISTS = (".def", ".inc", ".tbl", ".x")
 
 Weigh = Callable[[Sequence[FileScan]], int]
-"""What the files of one compilation, its source first, add to the total."""
+"""It tells what the files of one compilation, its source first, add to the total."""
 
 
 class PreprocessedText(NamedTuple):
-    """Each line has the number that it had unedited."""
+    """One target after the preprocessor. Each line has the number that it had unedited."""
 
     digest: str  # of all of it
     code_hash: int  # of its code, and of which files the compiler warns
     weight: int
+    effort: int  # of compiling it
     files: frozenset[str]  # the project's
     code: CodeByFile
     brought: set[str]  # the files that the added includes lead to
@@ -40,7 +42,7 @@ Text = PreprocessedText | CompileFailure
 
 
 def _brought_by(edits: Edits, files: list[FileScan]) -> set[str]:
-    """The files that the added includes lead to."""
+    """Return all the files that the added includes lead to."""
     by_path = {file.path: file for file in files}
     found = [
         include.path
@@ -58,14 +60,16 @@ class Preprocessor:
         self._reader, self._splitter = OutputReader(runner.resolver), CodeSplitter()
         self._asked_about = cache(names_asked_about)
         self._texts: dict[tuple[CompileTarget, Edits], tuple[Text, frozenset[str] | None]] = {}
-        self.states: dict[str, str] = {}  # of all the grounds, as first seen
-        # What the texts asked for have read or looked for, beyond what their scans did.
-        self.grounds: set[str] | None = set()  # None if that is not known
+        self.states: dict[str, str] = {}  # of every new path, as it was first seen
+        # The paths that the texts asked for have read or looked for, and their scans had not.
+        self.new_paths: set[str] | None = set()  # None if that is not known
 
-    def _grounds_of(self, target: CompileTarget, reading: Reading) -> Iterator[str]:
+    def _new_paths_of(self, target: CompileTarget, reading: Reading) -> Iterator[str]:
+        """Yield the paths that a text has read or looked for, and that its scan had not."""
         search, scanned = target.scan.search, {file.path: file for file in target.scan.files}
         folders = (*search.quote_folders, *search.angle_folders, *search.missing_folders)
-        for file in reading.files[bool(target.header) :]:
+        files = reading.files[1:] if target.header else reading.files  # not the empty source
+        for file in files:
             old = scanned.get(file.path)
             if old and old.includes == file.includes:
                 continue
@@ -88,7 +92,8 @@ class Preprocessor:
                 return CompileFailure(
                     f"it reaches {name} by a path that cannot be led to an edited copy"
                 )
-        paths, scanned = ({file.path for file in each.files} for each in (reading, target.scan))
+        paths = {file.path for file in reading.files}
+        scanned = {file.path for file in target.scan.files}
         if not (target.header or paths & edited) and paths != scanned:
             return CompileFailure("it reads other files than when it was loaded")
         path_of = partial(self._reader.path_of, self._runner.command(target).directory)
@@ -98,6 +103,7 @@ class Preprocessor:
             digest=sha1(output.replace(os.fsencode(self._runner.scratch), b"")).hexdigest(),
             code_hash=hash((reading.code_hash, silenced)),
             weight=0 if target.header else self._weigh(reading.files),
+            effort=effort_of(reading.files),
             files=frozenset(paths & self._builds.uses.keys()),
             code=code,
             brought=_brought_by(edits, reading.files),
@@ -115,14 +121,14 @@ class Preprocessor:
             reading = self._reader.read(result.output, command.directory, command.file, search)
         except FormatError as error:
             return CompileFailure(error.cause), None
-        grounds = frozenset(self._grounds_of(target, reading))
-        self.states.update({path: file_state(path) for path in grounds - self.states.keys()})
+        new_paths = frozenset(self._new_paths_of(target, reading))
+        self.states.update({path: file_state(path) for path in new_paths - self.states.keys()})
         if result.code:
-            return self._runner.failure(target, result, UNEDITED), grounds
-        return self._text_of(target, result.output, reading, edits), grounds
+            return self._runner.failure(target, result, UNEDITED), new_paths
+        return self._text_of(target, result.output, reading, edits), new_paths
 
     def _key(self, target: CompileTarget, edits: Edits) -> tuple[CompileTarget, Edits]:
-        """Edits to files that it does not read make no difference."""
+        """Return the key of a text, without the edits to files that the target does not read."""
         before, _ = self._texts.get((target, UNEDITED), (None, None))
         if isinstance(before, PreprocessedText):
             relevant = within(edits, before.files)
@@ -133,7 +139,7 @@ class Preprocessor:
         return target, edits
 
     def expanded(self, path: str) -> str:
-        """The code of one of the project's files, as the first entry to read it has it."""
+        """Return a file's own code with its macros expanded, as its first reader has it."""
         target = CompileTarget(self._builds.uses[path][0].scan)
         text = self.preprocess([target], UNEDITED)[target]
         code = text.code if isinstance(text, PreprocessedText) else {}
@@ -143,7 +149,9 @@ class Preprocessor:
             for other, file in code.items()
             if other.endswith(_LISTS)
         }
-        pieces = (lists.get(piece, piece) for piece in code[path].pieces) if path in code else ()
+        if path not in code:
+            return ""
+        pieces = (lists.get(piece, piece) for piece in code[path].pieces)
         return os.fsdecode(b" ".join(piece for piece in pieces if piece[:1] != b"\0"))
 
     def preprocess(
@@ -161,9 +169,9 @@ class Preprocessor:
                     self._texts[target, relevant] = self._texts[target, edits]
         texts = {}
         for target in targets:
-            texts[target], grounds = self._texts[self._key(target, edits)]
-            if grounds is None:
-                self.grounds = None
-            elif self.grounds is not None:
-                self.grounds |= grounds
+            texts[target], new_paths = self._texts[self._key(target, edits)]
+            if new_paths is None:
+                self.new_paths = None
+            elif self.new_paths is not None:
+                self.new_paths |= new_paths
         return texts

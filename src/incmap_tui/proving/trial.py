@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Collection, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from incmap_tui.compiling.flags import FORCING_FLAGS, PCH_FLAG
@@ -12,43 +13,46 @@ from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.comparison import EditComparison
 from incmap_tui.proving.compile_runner import CompileRunner
 from incmap_tui.proving.edits import UNEDITED, Edits, paths_of
+from incmap_tui.proving.effort import effort_of
 from incmap_tui.proving.results import ObjectFile
 from incmap_tui.proving.targets import SYNTAX_CHECK, CompileTarget
 from incmap_tui.proving.texts import PreprocessedText
 
-BUT_FOR = ", but for "
 _NOISE_OF_ONE, _LEAST_NOISE = 0.3, 0.06  # shares of one compile's time, and of the sum of many
 
 
 class Finding(NamedTuple):
+    """What the compilers have shown about some edits."""
+
     verdict: Verdict
     reason: str
     edits: Edits  # with any includes that had to be added
     saves: int = 0
     remedy: str = ""  # for one that is unknown
     times: CompileTimes | None = None
+    excused: str = ""  # what differs in the objects and does not count, such as line numbers
 
 
 def _in_growing_batches(targets: list[CompileTarget], jobs: int) -> Iterator[list[CompileTarget]]:
-    """Most cuts fail in the first few."""
+    """Start with small batches, because most cuts fail in the first few targets."""
     start, size = 0, jobs
     while start < len(targets):
         yield targets[start : start + size]
         start, size = start + size, min(size * 4, jobs * 16)
 
 
-def size_of(target: CompileTarget) -> int:
-    return sum(file.bytes for file in target.scan.files)
-
-
 def source_targets(builds: Builds, paths: Collection[str]) -> list[CompileTarget]:
-    """Each entry that reads one of the files, the smallest first."""
-    return sorted(map(CompileTarget, builds.scans_reading(paths)), key=size_of)
+    """List the entries that read one of the files, the smallest first."""
+    return sorted(
+        map(CompileTarget, builds.scans_reading(paths)),
+        key=lambda target: effort_of(target.scan.files),
+    )
 
 
 def header_targets(builds: Builds, paths: Collection[str]) -> list[CompileTarget]:
-    """Each header at or above one of the files, once for each way that it is read."""
-    targets, seen = [], set[object]()
+    """List each header at or above one of the files, once for each way in which it is read."""
+    targets: list[CompileTarget] = []
+    seen: set[object] = set()
     for scan in builds.scans_reading(paths):
         if CompileTarget(scan).is_assembly or not CompileTarget(scan).makes_object:
             continue
@@ -69,7 +73,7 @@ def header_targets(builds: Builds, paths: Collection[str]) -> list[CompileTarget
 
 
 def _times(pairs: list[tuple[float, float]]) -> CompileTimes | None:
-    """The noise is at least twice the scatter of the files round their common ratio."""
+    """Sum the times before and after. The noise is at least twice the scatter of the files."""
     if not (pairs and all(map(all, pairs))):
         return None
     before, after = map(sum, zip(*pairs, strict=True))
@@ -86,11 +90,8 @@ class Trial:
         self._sources = source_targets(builds, self._paths)
         self.comparison = EditComparison(builds, runner, self._edits)
 
-    def error_of(self, target: CompileTarget) -> str:
-        return self.comparison.errors[target].message + self._builds.place_words_of(target.scan)
-
     def fails_by_its_lines(self, target: CompileTarget) -> bool:
-        """As where names made from `__LINE__` now collide. No include would mend that."""
+        """Tell whether moved lines alone cause the failure, as with names made from `__LINE__`."""
         compiled = self._runner.compile([target], self._edits, SYNTAX_CHECK)[target]
         return compiled == ObjectFile()
 
@@ -99,7 +100,7 @@ class Trial:
         return [each for each in headers + self._sources if os.path.realpath(each.path) in paths]
 
     def is_quick(self) -> bool:
-        """Whether few compiles settle it: one entry reads the files, or the includer fails."""
+        """Tell whether few compiles give a verdict: the includer fails, or one entry reads it."""
         if len(self._sources) > len(self._builds.configurations):
             includers = self._includers(header_targets(self._builds, self._paths))
             self.comparison.check(includers[:1])
@@ -107,21 +108,19 @@ class Trial:
         return True
 
     def run(self, *, is_last: bool = False) -> None:
-        """The last check also compiles the entries whose text differs only in its line numbers."""
+        """Check the includers, then the headers, then the entries, until one of them fails."""
         comparison, headers = self.comparison, header_targets(self._builds, self._paths)
         done: set[CompileTarget] = set()
         for stage in (self._includers(headers), headers, self._sources):
-            for batch in _in_growing_batches(
-                [t for t in stage if t not in done], self._builds.jobs
-            ):
+            waiting = [target for target in stage if target not in done]
+            for batch in _in_growing_batches(waiting, self._builds.jobs):
                 done.update(batch)
-                due = comparison.with_new_text(batch)
-                comparison.check([t for t in batch if t in due or (is_last and not t.header)])
+                comparison.check(comparison.due_among(batch, is_last=is_last))
                 if comparison.errors or comparison.changes:
                     return
 
     def _weight(self, edits: Edits) -> int:
-        """Measured, in the first configuration."""
+        """Measure what the affected entries of the first configuration read after the edits."""
         affected = set(self._sources)
         targets = [t for t in map(CompileTarget, self._builds.first.build.scans) if t in affected]
         texts = self._runner.texts.preprocess(targets, edits)
@@ -134,21 +133,21 @@ class Trial:
     def finding(self) -> Finding:
         comparison, edits = self.comparison, self._given
         if comparison.errors:
-            return Finding(Verdict.NEEDED, self.error_of(next(iter(comparison.errors))), edits)
+            return Finding(
+                Verdict.NEEDED, comparison.error_of(next(iter(comparison.errors))), edits
+            )
         if comparison.changes:
             return Finding(Verdict.CHANGES_CODE, next(iter(comparison.changes.values())), edits)
-        for doubt in (
-            *comparison.doubts.values(),
-            *self._runner.unchecked.doubts_about(self._paths),
-        ):
+        doubts = chain(comparison.doubts.values(), self._runner.unchecked.doubts_about(self._paths))
+        if doubt := next(doubts, None):
             return Finding(Verdict.UNKNOWN, doubt.reason, edits, remedy=doubt.remedy)
         configurations = self._builds.scans_reading(self._paths).values()
         names = " and ".join(dict.fromkeys(each.name for each in configurations))
         reason = (
             f"the same object code from {count_of(len(self._sources), 'compilation')} in {names}"
         )
-        if comparison.excused:
-            reason += BUT_FOR + " and ".join(sorted(comparison.excused))
-        return Finding(
-            Verdict.REMOVABLE, reason, edits, self.saving(), "", _times(comparison.seconds)
-        )
+        excused = " and ".join(sorted(comparison.excused))
+        if excused:
+            reason += f", but for {excused}"
+        times = _times(comparison.seconds)
+        return Finding(Verdict.REMOVABLE, reason, edits, self.saving(), "", times, excused)

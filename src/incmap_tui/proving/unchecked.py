@@ -3,19 +3,18 @@
 import os
 import re
 import shlex
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from incmap_tui.c_text.directives import Directive, Form, find_directives
+from incmap_tui.c_text.directives import Form
 from incmap_tui.compiling.scans import ScanFailure
-from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_source
 from incmap_tui.proving.builds import Builds, Configuration
 from incmap_tui.proving.generated import was_deleted
+from incmap_tui.proving.review.text_graph import TextGraph
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.storage.files import file_state, read_text
+from incmap_tui.storage.files import file_state
 
 _NOT_FOUND = re.compile(r"error: .*(?:No such file|file not found)")
 
@@ -26,7 +25,7 @@ class Doubt(NamedTuple):
 
 
 class _TextReach(NamedTuple):
-    """What an entry includes by its text, on every branch."""
+    """The files that an entry may read, judged from its text on every branch."""
 
     files: set[str]
     lacks_file: bool = False  # one that the build has yet to make, which may include any header
@@ -45,60 +44,37 @@ def _build_command(configuration: Configuration) -> str:
 
 
 class Unchecked:
-    def __init__(self, builds: Builds) -> None:
-        self._builds = builds
+    """It finds the reasons why no compiler can vouch for an edit to some files."""
+
+    def __init__(self, builds: Builds, graph: TextGraph) -> None:
+        self._builds, self._graph = builds, graph
         self._reach = cache(self._reach_of)
         self.states: dict[str, str] = {}  # of the files whose text was read
 
     @cached_property
-    def _by_name(self) -> dict[str, set[str]]:
-        """In lower case, as code for Windows may spell a name in any."""
-        checkout, found = self._builds.checkout, defaultdict(set)
-        listed = (checkout.full_path(file) for files in checkout.by_name.values() for file in files)
-        for path in (*listed, *self._builds.uses):
-            found[os.path.basename(path).lower()].add(path)
-        return found
-
-    @cached_property
     def _forced(self) -> set[str]:
-        """An entry that could not be read may have these too."""
-        scans = (scan for each in self._builds.configurations for scan in each.build.scans)
-        forced = {i.path for scan in scans for i in scan.files[0].includes if not i.spelling}
-        return forced & self._builds.uses.keys()
-
-    def _may_mean(self, includer: str, directive: Directive, folders: list[str]) -> set[str]:
-        name = directive.spelling.replace("\\", "/")
-        beside = os.path.join(os.path.dirname(includer), name)
-        if directive.quoted and directive.form == Form.INCLUDE and os.path.isfile(beside):
-            return {os.path.realpath(beside)}
-        ending = "/" + spelled_ending(name).lower()
-        namesakes = self._by_name.get(os.path.basename(ending), ())
-        paths = [path for path in namesakes if path.lower().endswith(ending)]
-        paths += filter(os.path.isfile, (os.path.join(folder, name) for folder in folders))
-        return {os.path.realpath(path) for path in paths if not path.startswith("/usr/include/")}
+        """Return the files that flags force in, which a failed entry may have too."""
+        return set().union(*self._graph.project.forced.values())
 
     def _reach_of(self, failure: ScanFailure) -> _TextReach:
         if not os.path.exists(failure.source):
             return _TextReach(set(), lacks_file=not was_deleted(failure.source))
-        folders = list(filter(os.path.isdir, failure.paths))
+        graph, folders = self._graph, list(filter(os.path.isdir, failure.paths))
         forced = map(os.path.realpath, filter(os.path.isfile, failure.paths))
         files = list({failure.source, *forced, *self._forced})
         seen, missing, is_open = set(files), [], False
         for file in files:
             self.states.setdefault(file, file_state(file))
-            try:
-                directives = find_directives(read_text(file))
-            except InputError:
-                directives, is_open = [], True
-            for directive in directives:
-                found = self._may_mean(file, directive, folders)
+            for directive in graph.text_of(file).directives:
+                found = graph.could_mean(file, directive, folders)
                 is_open |= directive.form == Form.MACRO
-                missing += [] if found else [directive.spelling]
+                if not found:
+                    missing.append(directive.spelling)
                 files += found - seen
                 seen |= found
         # The name that the compiler missed may be a forced one, or have a namesake elsewhere.
         lacks_file = bool(_NOT_FOUND.search(failure.cause)) or any(map(self._will_be_made, missing))
-        return _TextReach(seen, lacks_file, is_open)
+        return _TextReach(seen, lacks_file, is_open or not graph.unreadable.isdisjoint(seen))
 
     def _will_be_made(self, spelling: str) -> bool:
         ending = "/" + spelled_ending(spelling)
@@ -131,3 +107,6 @@ class Unchecked:
             for copy in builds.copies_in_builds(path):
                 if builds.bytes_of(copy) != builds.bytes_of(path) and not builds.is_generated(copy):
                     yield Doubt(f"another build reads {copy} in its place, which differs")
+            for made in builds.made_from(path):
+                name = builds.id_of(made)
+                yield Doubt(f"the build seems to make {name} from it, with changes of its own")

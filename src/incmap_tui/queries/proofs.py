@@ -22,13 +22,13 @@ from incmap_tui.model.proofs import Patch, PatchedCut, Proof, Verdict
 from incmap_tui.model.text import clean, count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.proving.diffs import diff_of
-from incmap_tui.proving.edits import UNEDITED, Cut, paths_of
+from incmap_tui.proving.edits import UNEDITED, Cut, paths_of, within
 from incmap_tui.proving.forecast import Forecast
 from incmap_tui.proving.prover import Prover
 from incmap_tui.proving.review.replacements import DECLARATION
-from incmap_tui.proving.search import PatchSearch
-from incmap_tui.proving.selection import ChosenForm, Selection, Selector
-from incmap_tui.proving.trial import BUT_FOR, Finding
+from incmap_tui.proving.search import PatchSearch, SearchResult
+from incmap_tui.proving.shortlist import SAVES_TOO_LITTLE, Candidate
+from incmap_tui.proving.trial import Finding
 from incmap_tui.proving.watch import FileWatch
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import PROVED_BY_DEFAULT, find_all_savings
@@ -38,7 +38,6 @@ T = TypeVar("T")
 
 _MOST_ATTEMPTS = 3
 _SHARE_FOR_CUTS = 0.9  # of the time; the rest is for their patch
-_FEW_ENTRIES = 10  # so few that a search can afford each cut its own verdict
 _NOT_TRIED = Finding(Verdict.UNKNOWN, "it was not compiled, as it would stay out", UNEDITED)
 
 
@@ -66,11 +65,11 @@ class ProofSession:
 
     @property
     def watch(self) -> FileWatch:
-        """Of the files as the latest results saw them."""
+        """Return the watch on the files as the latest results saw them."""
         return self._prover.watch
 
     def on_current_files(self, work: Callable[[], T]) -> T:
-        """The work is done again if a file has changed under it."""
+        """Do some work, and do it again if a file has changed meanwhile."""
         for _ in range(_MOST_ATTEMPTS):
             if self.watch.has_changed():
                 self._load()
@@ -110,17 +109,17 @@ class ProofSession:
 
     @property
     def adjustments(self) -> list[str]:
-        """How the commands that were run differ from those in the databases."""
+        """Say how the commands that were run differ from those in the databases."""
         builds = (configuration.build for configuration in self._builds.configurations)
         return list(dict.fromkeys(clean(each) for build in builds for each in build.adjustments))
 
     @property
     def is_complete(self) -> bool:
-        """Whether every entry of every database could be preprocessed."""
+        """Tell whether every entry of every database could be preprocessed."""
         return not any(each.build.failures for each in self._builds.configurations)
 
     def caveats(self, proofs: Collection[Proof]) -> list[str]:
-        """What the verdicts do not cover."""
+        """Say what the verdicts do not cover."""
         configurations = self._builds.configurations
         scans = [scan for configuration in configurations for scan in configuration.build.scans]
         names = " and ".join(configuration.name for configuration in configurations)
@@ -165,7 +164,7 @@ class ProofSession:
         self._findings[edge] = finding
         return self._proof(edge, finding)
 
-    def prove_each(self, edges: Sequence[Edge]) -> list[Proof]:
+    def _prove_each(self, edges: Sequence[Edge]) -> list[Proof]:
         forecast, proofs = self._prover.forecast, []
         if edges[1:]:
             self._prover.expect_cuts(filter(None, map(self._cut_of, edges)))
@@ -198,86 +197,109 @@ class ProofSession:
             return "it is the source file's own header"
         return ""
 
-    def _patched_cut(self, cut: Cut, choice: ChosenForm) -> PatchedCut:
+    def _patched_cut(self, cut: Cut, candidate: Candidate) -> PatchedCut:
         builds, declares = self._builds, []
         added: dict[str, list[str]] = defaultdict(list)
-        for edit in sorted(choice.finding.edits - cut.edits):
+        for edit in sorted(candidate.edits - cut.edits):
             added[edit.path] += [clean(found.written) for found in find_directives(edit.added)]
             declares += [clean(found[0].strip()) for found in DECLARATION.finditer(edit.added)]
         includes = added.pop(cut.includer, [])
         return PatchedCut(
             line=cut.directives[0].line,
             spelling=clean(cut.spelling),
-            saves=choice.finding.saves,
+            saves=candidate.saves,
             declares=declares,
             includes=includes,
             added={builds.id_of(path): spellings for path, spellings in added.items()},
             not_compiled=[builds.id_of(path) for path in added if path not in builds.uses],
-            is_public=self._prover.review.off_limits.is_public(cut.includer),
-            warning=choice.objection,
+            is_public=cut.includer in self._prover.review.public_headers,
+            warning=candidate.warning,
         )
 
-    def make_patch(
-        self, proofs: Sequence[Proof], keeps: Collection[Edge], *, moves: bool, are_named: bool
-    ) -> Patch:
-        """Of this session's proofs. Where two fail together, the larger saving stays."""
-        edges: dict[Cut, Edge] = {}
+    def patch_of(
+        self, edges: Sequence[Edge], keeps: Collection[Edge], *, moves: bool, are_named: bool
+    ) -> tuple[list[Proof], Patch]:
+        """Give each of these cuts its verdict, and then search among them for a patch."""
+        proofs = self._prove_each(edges)
+        offered: dict[Cut, Edge] = {}
         left_out: dict[Edge, str] = {}
-        for proof in sorted(proofs, key=lambda proof: (not proof.verdict.works, -proof.saves)):
+        for proof in proofs:
             if reason := self._why_left_alone(proof.edge, keeps):
-                left_out |= {proof.edge: reason} if proof.verdict.works else {}
-            elif proof.edge in self._cuts:
-                edges[self._cuts[proof.edge]] = proof.edge
-        selector = Selector(self._prover, moves=moves, are_named=are_named)
-        selection = selector.select({cut: self._findings[edge] for cut, edge in edges.items()})
-        left_out |= {edges[cut]: clean(reason) for cut, reason in selection.left_out.items()}
-        return self._patch(selection, edges, left_out)
+                if proof.verdict.works:
+                    left_out[proof.edge] = reason
+            elif proof.verdict == Verdict.REMOVABLE or (moves and proof.verdict != Verdict.UNKNOWN):
+                offered[self._cuts[proof.edge]] = proof.edge
+        findings = {cut: self._findings[edge] for cut, edge in offered.items()}
+        search = PatchSearch.of_proved(self._prover, findings, moves=moves, are_named=are_named)
+        found = search.run(offered)
+        for cut, edge in offered.items():
+            if cut not in found.chosen and findings[cut].verdict.works:
+                reason = found.verdicts[cut].reason if cut in found.verdicts else SAVES_TOO_LITTLE
+                left_out[edge] = clean(found.left_out.get(cut, reason))
+        return proofs, self._patch(search, found, offered, left_out)
+
+    def _found_without_proving(self, cut: Cut, found: SearchResult) -> Finding:
+        """Return what the search has shown of a cut, though it never tried that cut alone."""
+        if cut not in found.chosen:
+            return found.verdicts.get(cut, _NOT_TRIED)
+        candidate = found.chosen[cut]
+        is_moved = within(candidate.edits - cut.edits, self._builds.uses)
+        verdict = Verdict.MOVABLE if is_moved else Verdict.REMOVABLE
+        reason = "proved with the other cuts of the patch"
+        return Finding(verdict, reason, candidate.edits, candidate.saves)
 
     def search(
         self, keeps: Collection[Edge], *, moves: bool, with_verdicts: bool = False
     ) -> tuple[list[Proof], Patch]:
-        """The best patch of all includes. The proofs are of those tried, and of the top ranked.
+        """Search all includes for the best patch. The proofs are of those tried and the top ranked.
 
-        `with_verdicts` also proves those that stay out, where that is quick.
+        `with_verdicts` also proves cuts alone, where that is quick and the search has time left.
         """
-        scope, graph, prover = self._scope, self._scope.graph, self._prover
+        scope, graph = self._scope, self._scope.graph
         wanted = (e for e in graph.edges() if graph.is_written(e) and role_of(graph, e) is None)
         edges = {cut: e for e in wanted if e not in keeps and (cut := self._cut_of(e))}
-        is_small = len(self._builds.first.build.scans) <= _FEW_ENTRIES
-        found = PatchSearch(prover, moves=moves, guesses=not is_small).run(edges)
-        chosen, reasons, _ = found.selection
-        findings = found.verdicts | {cut: form.finding for cut, form in chosen.items()}
+        search = PatchSearch.of_all_includes(self._prover, moves=moves)
+        found = search.run(edges)
         by_saving = (self._cuts.get(edge) for edge, _ in ranked(scope.ask(find_all_savings, graph)))
         top = [cut for cut in by_saving if cut and cut in edges][:PROVED_BY_DEFAULT]
-        top = [cut for cut in top if is_small or cut not in found.plainly_needed]
+        top = [cut for cut in top if search.is_small or cut not in found.plainly_needed]
+        # A verdict is of the bare cut, which the search has not compiled for a replaced include.
+        replaced = [cut for cut, each in found.chosen.items() if each.form != cut.edits]
+        listed = list(dict.fromkeys([*found.chosen, *found.verdicts, *found.refused, *top]))
+        unproved = [cut for cut in listed if cut not in found.chosen and cut not in found.verdicts]
+        to_prove = [*replaced, *unproved, *(listed if search.is_small else ())]
+        alone = search.affordable(dict.fromkeys(to_prove)) if with_verdicts else []
         proofs, left_out = [], {}
-        for cut in dict.fromkeys([*chosen, *findings, *found.refused, *top]):
-            is_replaced = cut in chosen and chosen[cut].is_replaced  # a verdict is of the bare cut
-            is_wanted = with_verdicts and (cut not in findings or is_replaced)
-            if is_small or (is_wanted and prover.is_quick_to_prove(cut)):
+        for cut in listed:
+            if cut in alone:
                 proof = self.prove(edges[cut])
             else:
-                proof = self._proof(edges[cut], findings.get(cut, _NOT_TRIED))
-            if (proof.verdict.works or not proof.is_tried) and cut not in chosen:
-                left_out[proof.edge] = clean(reasons.get(cut, "it saves too little"))
+                proof = self._proof(edges[cut], self._found_without_proving(cut, found))
+            if (proof.verdict.works or not proof.is_tried) and cut not in found.chosen:
+                left_out[proof.edge] = clean(found.left_out.get(cut, SAVES_TOO_LITTLE))
             proofs.append(proof)
-        return proofs, self._patch(found.selection, edges, left_out)
+        return proofs, self._patch(search, found, edges, left_out)
 
     def _patch(
-        self, selection: Selection, edges: Mapping[Cut, Edge], left_out: dict[Edge, str]
+        self,
+        search: PatchSearch,
+        found: SearchResult,
+        edges: Mapping[Cut, Edge],
+        left_out: dict[Edge, str],
     ) -> Patch:
-        chosen, _, whole = selection
         self._prover.keep_times()
         total = sum(self._weigh(scan.files) for scan in self._builds.first.build.scans)
+        whole = found.whole or Finding(Verdict.REMOVABLE, "", UNEDITED)
         return Patch(
-            text=diff_of(self._builds, whole.edits) if whole else b"",
-            cuts={edges[cut]: self._patched_cut(cut, choice) for cut, choice in chosen.items()},
+            text=diff_of(self._builds, whole.edits) if whole.edits else b"",
+            cuts={edges[cut]: self._patched_cut(cut, each) for cut, each in found.chosen.items()},
             left_out=left_out,
             total=total,
-            total_after=total - (whole.saves if whole else 0),
+            total_after=total - whole.saves,
             folder=self._builds.first.layout.top,
-            times=whole.times if whole else None,
-            excused=whole.reason.partition(BUT_FOR)[2] if whole else "",
+            times=whole.times,
+            excused=whole.excused,
+            public_share=search.saving_in_public_headers(edges, self._scope.progress),
         )
 
 

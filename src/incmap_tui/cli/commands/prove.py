@@ -83,6 +83,7 @@ def _fields(graph: Graph, proofs: list[Proof], patch: Patch) -> dict[str, object
     return {
         "total": patch.total,
         "total_after": patch.total_after,
+        "public_saves": round(patch.public_share * patch.total),
         "apply_in": patch.folder,
         "compile_seconds": _time_fields(patch.times) if patch.times else None,
         "unknown": sum(proof.is_unknown for proof in proofs),
@@ -175,14 +176,7 @@ def run(context: Context) -> int:
     def prove_all() -> tuple[list[Proof], Patch]:
         if is_search:
             return session.search(plan.keeps, moves=args.moves, with_verdicts=args.json)
-        proofs = session.prove_each(edges)
-        worthwhile = [proof for proof in proofs if proof.saves > 0 or not is_ranked]
-        patch = session.make_patch(
-            worthwhile, plan.keeps, moves=args.moves, are_named=not is_ranked
-        )
-        idle = (proof.edge for proof in proofs if proof.verdict.works and proof not in worthwhile)
-        patch.left_out.update(dict.fromkeys(idle, "it saves nothing"))
-        return proofs, patch
+        return session.patch_of(edges, plan.keeps, moves=args.moves, are_named=not is_ranked)
 
     with proof_session(scope, context.inform) as session:
         proofs, patch = session.on_current_files(prove_all)
@@ -190,6 +184,7 @@ def run(context: Context) -> int:
     trust = trust._replace(complete=trust.complete and session.is_complete)
     summary = [_patch_summary(proofs, patch, unit, moves=args.moves)]
     summary += [str(patch.times)] if patch.times else []
+    summary += [patch.public_offer] if patch.public_share else []
     unknown, limits = unknown_summary(proofs), session.caveats(proofs)
     summary += [*unknown, *limits]
     caveats = [*limits, *unknown[:1]]

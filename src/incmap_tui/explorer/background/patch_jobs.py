@@ -41,8 +41,8 @@ class PatchJob:
 
     def run(self, session: ProofSession, graph: Graph) -> tuple[list[Proof], Patch]:
         if self.cuts:
-            proofs = session.prove_each([edge for edge in self.cuts if edge not in self.dropped])
-            return proofs, session.make_patch(proofs, self.keeps, moves=True, are_named=True)
+            edges = [edge for edge in self.cuts if edge not in self.dropped]
+            return session.patch_of(edges, self.keeps, moves=True, are_named=True)
         keeps = self.keeps
         if self.dropped:  # no edit that the user has not seen takes the place of a dropped one
             keeps = frozenset(graph.edges()) - (self.offered - self.dropped)

@@ -46,6 +46,7 @@ def _headline_rows(page: PaneContext, proved: ProvedPatch) -> list[Row]:
         text = f"{count_of(len(patch.cuts), 'cut')}, proved together: {change}"
     rows = wrap(text, page.width, "bold")
     rows += wrap(str(patch.times), page.width) if patch.times else []
+    rows += wrap(patch.public_offer, page.width) if patch.public_share else []
     for text in unknown_summary(proved.proofs):
         rows += wrap(text, page.width, "likely")
     return rows

@@ -9,8 +9,9 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.proving.review.owners import IOSFWD, Owners
-from incmap_tui.proving.review.text_graph import EditedGraph, is_external
+from incmap_tui.c_text.owners import IOSFWD, Owners, is_only_in_std
+from incmap_tui.c_text.system_headers import is_external, table_entry
+from incmap_tui.proving.review.edited_graph import EditedGraph
 
 _LONGEST_CHAIN = 3  # such as a class, its alias, a function that returns that, and an `auto`
 _ANYWHERE = ""

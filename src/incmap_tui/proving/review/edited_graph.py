@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 
+from incmap_tui.c_text.conditions import Conditions
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.proving.edits import UNEDITED, Edits
+from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 
 
 class EditedGraph:

@@ -18,7 +18,7 @@ _REFUSES_INCLUDERS = re.compile(r"#\s*error\b.*(?i:includ)|IWYU pragma: *private
 
 
 class Mover:
-    """A file gets a header only where it read that header before, or where every platform has it."""
+    """A file gets a header only where it read it before, or if every platform has that header."""
 
     def __init__(self, known: Knowledge, placer: Placer) -> None:
         self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
@@ -26,7 +26,7 @@ class Mover:
         self._stands_alone = cache(self._find_stands_alone)
 
     def _find_stands_alone(self, header: str, includer: str) -> bool:
-        """Tell whether any file may include a header: it leans on nothing that the includer read."""
+        """Tell whether any file may include a header: it leans on nothing read before it."""
         if is_external(header):
             return True
         if not is_header(header) or _REFUSES_INCLUDERS.search(self._graph.text_of(header).text):
@@ -34,7 +34,7 @@ class Mover:
         owners, graph, uses = self._owners, self._routes.unedited, self._owners.uses_of(header)
         own, lacking = graph.possibly_read(header), set(uses.by_name)
         for node in graph.nodes_in(own):
-            lacking = lacking - owners.names_of(node)
+            lacking -= {name for name in lacking & owners.names_of(node) if owners.has(node, name)}
         for node in graph.nodes_in(graph.possibly_read(includer) & ~own):
             for name in lacking & owners.names_of(node):
                 for mention in uses.by_name[name]:

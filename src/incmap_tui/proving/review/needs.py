@@ -9,15 +9,19 @@ from typing import NamedTuple
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, macros_in, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, standard_owner
-from incmap_tui.c_text.standard_names import cxx_form
-from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library, table_entry
+from incmap_tui.c_text.system_headers import (
+    is_external,
+    is_in_table,
+    is_library,
+    iso_names_of,
+)
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.clues import Clues
 from incmap_tui.proving.review.losses import Losses
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import Supply
-from incmap_tui.proving.review.text_graph import TextGraph
+from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 from incmap_tui.proving.review.wrappers import Wrappers
 
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
@@ -67,7 +71,9 @@ class NeedFinder:
         self._cut, self._compiled = cut, known.graph.project.compiled
         self._losses = Losses(known.graph, known.owners, known.supply, cut, edits)
         self._edited = self._losses.edited
-        self._near = cache(lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path))))
+        self._near = cache(
+            lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path)))
+        )
         self._is_explained = cache(self._find_explained)
 
     def _kept(self, use: _Use, *, as_built: bool) -> list[str]:
@@ -120,6 +126,8 @@ class NeedFinder:
             as_built = self._kept(use, as_built=True)
             if wrappers and owner in as_built:
                 return None  # the project has taken care of this name, and not by way of the cut
+            if not self._owners.has(lost, name):
+                return None
             is_of_iso = name in iso_names_of(owner)
             is_sure = is_of_iso and not self._supply.is_given_here(as_built, name)
             return _Wanted(owner, is_doubt=not is_sure or self._wrappers.is_wrapped(owner))
@@ -179,7 +187,7 @@ class NeedFinder:
     def _find_explained(self, path: str, name: str) -> bool:
         """Tell whether any header that the file may read is known to have the name."""
         owners, nodes = self._owners, self._near(path)
-        if any(name in owners.names_of(node) for node in nodes):
+        if any(owners.has(node, name) for node in nodes):
             return True
         own = (owners.declared(node) for node in nodes if not is_external(node))
         return any(name in namespaces for each in own for namespaces in each.namespace_lines)
@@ -262,7 +270,7 @@ class NeedFinder:
         yield from self._unnamed_needs(readers)
 
     def _unnamed_needs(self, readers: list[tuple[str, str]]) -> Iterator[Need]:
-        """Find the needs of code that no compiler has seen, and that names nothing of the header."""
+        """Find the needs of uncompiled code that names nothing which the header declares."""
         losses = self._losses
         paths = {*(path for path, _ in readers), *self._edited.files_in(losses.below_mask)}
         clues = Clues(self._owners, self._edited, losses.below, paths)
@@ -315,7 +323,9 @@ class NeedFinder:
         path, owners, name = self._cut.includer, self._owners, mention.name
         uses, holding = owners.uses_of(path), {*mention.conditions, *link.conditions}
         others = [
-            each.target for each in self._edited.links_of(path) if holding.issuperset(each.conditions)
+            each.target
+            for each in self._edited.links_of(path)
+            if holding.issuperset(each.conditions)
         ]
         if header != link.target:
             others = [each for node in others for each in self._stands_for(node)]
@@ -330,7 +340,11 @@ class NeedFinder:
             namespace = owners.declared(header).namespace_of.get(name)
             if namespace not in uses.all_by_name:
                 return False  # it is a namesake, in another namespace or a class
-        if mention.usage == Usage.POINTER and IOSFWD in others and owners.owns(IOSFWD, mention, uses):
+        if (
+            mention.usage == Usage.POINTER
+            and IOSFWD in others
+            and owners.owns(IOSFWD, mention, uses)
+        ):
             return False
         if mention.usage in _DECLARATION_WILL_DO and self._losses.is_declared_among([path], name):
             return False

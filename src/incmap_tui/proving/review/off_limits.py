@@ -1,14 +1,15 @@
 """The files that a patch does not edit, and the headers that it does not remove."""
 
-import json
 import os
 import re
 from contextlib import suppress
 from functools import cache, cached_property
 
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.file_types import is_header, vendor_folder_of
+from incmap_tui.model.file_types import is_configuration_header, vendor_folder_of
 from incmap_tui.model.globs import glob_matcher
+from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.folders import is_under
 from incmap_tui.storage.git import enclosing_repository, fields_of, run_git

@@ -11,13 +11,13 @@ from incmap_tui.c_text.conditions import Conditions, macros_in, opening_line
 from incmap_tui.c_text.directives import Directive, Form, all_directives
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Access
+from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.standard_names import c_form, cxx_form
+from incmap_tui.c_text.system_headers import is_external, table_entry
 from incmap_tui.c_text.tokens import stretches_of
-from incmap_tui.compiling.search import Resolver
-from incmap_tui.proving.edits import UNEDITED, Edit
+from incmap_tui.proving.edits import Edit
 from incmap_tui.proving.review.off_limits import OffLimits
-from incmap_tui.proving.review.owners import Owners
-from incmap_tui.proving.review.text_graph import TextGraph, is_external
+from incmap_tui.proving.review.text_graph import TextGraph
 
 _KEYWORD = re.compile(r"[ \t]*#[ \t]*(?:include|import)[ \t]*(?=[<\"])")
 _WEIGHT_OF_A_NEIGHBOUR = 100  # how a header's neighbours are spelled outweighs all else
@@ -42,9 +42,7 @@ class Placer:
         self._usual_spellings = cache(self._find_usual_spellings)
         self._first_code_line = cache(self._find_first_code_line)
         self._enclosed_directives = cache(self._find_enclosed_directives)
-        self._directives = cache(
-            lambda path: list(all_directives(graph.text_of(path).text))
-        )
+        self._directives = cache(lambda path: list(all_directives(graph.text_of(path).text)))
 
     def _standard_spelling(self, path: str, node: str) -> str:
         """Choose between `<cstdio>` and `<stdio.h>`, as the file does for its other includes."""

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from incmap_tui.c_text.system_headers import is_external
-from incmap_tui.model.file_types import is_header, is_test_or_example, vendor_folder_of
+from incmap_tui.model.file_types import is_header, is_source, is_test_or_example, vendor_folder_of
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.text_graph import TextGraph
 from incmap_tui.storage.files import text_or_nothing

@@ -8,13 +8,13 @@ from itertools import groupby
 from incmap_tui.c_text.declared import ClassName
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Usage
+from incmap_tui.c_text.owners import IOSFWD
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.review.moves import Mover
-from incmap_tui.proving.review.needs import Need, NeedFinder
+from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
-from incmap_tui.proving.review.owners import IOSFWD, Owners
 from incmap_tui.proving.review.placing import Placer
-from incmap_tui.proving.review.text_graph import TextGraph, is_external
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
 _NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
@@ -23,7 +23,9 @@ _OPENS_AT_ITS_END = re.compile(r".*\{\s*(?://.*)?$")
 
 
 class Replacer:
-    def __init__(self, known: Knowledge, off_limits: OffLimits, placer: Placer, mover: Mover) -> None:
+    def __init__(
+        self, known: Knowledge, off_limits: OffLimits, placer: Placer, mover: Mover
+    ) -> None:
         self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
         self._off_limits, self._placer, self._mover = off_limits, placer, mover
         self._files_defining = cache(self._find_files_defining)

@@ -35,6 +35,7 @@ class Rules(NamedTuple):
 
     moves: bool = False  # it may add includes and declarations
     public: bool = False  # it may edit public headers
+    are_named: bool = False  # the user chose the cuts, so each gets its additions in any case
     trusts_builds: bool = True  # the needs of compiled code are left to the compilers
 
 
@@ -84,7 +85,7 @@ class Review:
             return f"{start}, at least with another standard library"
         return start
 
-    def why_off_limits(self, cut: Cut, edits: Edits, *, public: bool) -> str:
+    def why_off_limits(self, cut: Cut, edits: Edits, rules: Rules) -> str:
         """Say why these edits are not made whatever the code needs, or return ""."""
         off_limits, paths = self._off_limits, sorted(paths_of(edits))
         reasons = chain(
@@ -93,14 +94,21 @@ class Review:
         )
         if reason := next(filter(None, reasons), ""):
             return reason
-        if self.owners.only_gathers(cut.includer):
-            name = self._name_of(cut.includer)
-            return f"{name} only gathers other headers, so it is included for them"
+        if rules.are_named:
+            return ""
+        if reason := self._why_gathered(cut):
+            return reason
         for path in paths:
-            if not public and path in self.public_headers:
+            if not rules.public and path in self.public_headers:
                 name = self._name_of(path)
                 return f"{name} is a public header, whose users cannot be checked (--public)"
         return ""
+
+    def _why_gathered(self, cut: Cut) -> str:
+        if not self.owners.only_gathers(cut.includer):
+            return ""
+        name = self._name_of(cut.includer)
+        return f"{name} only gathers other headers, and is included for their sake"
 
     def _meet(self, cut: Cut, needs: Iterable[Need], rules: Rules) -> Checked:
         """Add includes for some needs. Headers get theirs first, as those may serve others too."""
@@ -116,7 +124,7 @@ class Review:
                 doubts.append(self._why_needed(group[0]))
                 continue
             refusal = self._project.why_not_editable(path)
-            refusal = refusal or self.why_off_limits(cut, Edits([edit]), public=rules.public)
+            refusal = refusal or self.why_off_limits(cut, Edits([edit]), rules)
             if refusal:
                 return Checked(UNEDITED, f"{self._why_needed(group[0])}; {refusal}")
             added.add(edit)
@@ -125,7 +133,12 @@ class Review:
         return Checked(Edits(added))
 
     def _with_additions(
-        self, cut: Cut, edits: Edits, accepted: Edits, rules: Rules, may_pay: Callable[[Additions], bool]
+        self,
+        cut: Cut,
+        edits: Edits,
+        accepted: Edits,
+        rules: Rules,
+        may_pay: Callable[[Additions], bool],
     ) -> Checked:
         conditions = set(self._routes.conditions_of_cut(cut))
         whole, additions, objection = edits, Additions(), ""
@@ -166,12 +179,12 @@ class Review:
 
         `may_pay` ends the search for needs once the additions would take away the saving.
         """
-        if reason := self.why_off_limits(cut, edits, public=rules.public):
+        if reason := self.why_off_limits(cut, edits, rules):
             return Checked(edits, clean(reason))
         checked = self._with_additions(cut, edits, accepted, rules, may_pay)
         if checked.edits != cut.edits and not checked.objection and self._has_alternative(cut):
             return Checked(edits, "it is one of several under an #if, which others would repeat")
-        return checked._replace(objection=clean(checked.objection))
+        return checked._replace(objection=clean(checked.objection or self._why_gathered(cut)))
 
     def _has_alternative(self, cut: Cut) -> bool:
         """Tell whether another branch of the cut's `#if` includes something else."""
@@ -180,10 +193,10 @@ class Review:
         return any(exclude_each_other(conditions, link.conditions) for link in links)
 
     def replacements(self, cut: Cut, accepted: Edits, rules: Rules) -> Iterator[Edits]:
-        """Yield what to try in a header that needs the include: declarations and smaller headers."""
+        """Yield what to try in place of a needed include: declarations and smaller headers."""
         if not (rules.moves and is_header(cut.includer)):
             return
-        if not self.why_off_limits(cut, cut.edits, public=rules.public):
+        if not self.why_off_limits(cut, cut.edits, rules):
             finder = NeedFinder(self._known, cut, accepted | cut.edits)
             yield from self._replacer.replacements(cut, finder)
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from incmap_tui.c_text.conditions import Conditions, MacroTest, shared_by, together
+from incmap_tui.c_text.conditions import Conditions, MacroTest, macros_in, shared_by, together
 from incmap_tui.c_text.owners import Owners
 from incmap_tui.proving.edits import UNEDITED, Cut
 from incmap_tui.proving.review.edited_graph import EditedGraph
@@ -47,8 +47,10 @@ class Routes:
     def _find_read_as_built(self, path: str) -> frozenset[str]:
         return frozenset(self.unedited.read_where([path], (), as_built=True))
 
-    def _conditions_through(self, path: str, first: IncludeLink, includer: str) -> Conditions | None:
-        """Return the fewest conditions by which one include leads on to the includer, if it does."""
+    def _conditions_through(
+        self, path: str, first: IncludeLink, includer: str
+    ) -> Conditions | None:
+        """Return the fewest conditions by which one include leads on to the includer, or None."""
         on_the_way = self.above(includer)
         if first.directive is None or first.target not in on_the_way:
             return None

@@ -74,12 +74,12 @@ class Supply:
         """Tell whether a standard name comes with a header that does not own it, in any library."""
         externals = list(filter(is_external, kept))
         if mention.name in IN_EVERY_HEADER:
-            return any(mention.name in self._owners.names_of(node) for node in externals)
+            return any(self._owners.has(node, mention.name) for node in externals)
         return any(mention.name in table_entry(node).also_gives for node in externals)
 
     def is_given_here(self, kept: list[str], name: str) -> bool:
         """Tell whether this machine's headers give the name, whatever another's would do."""
-        return any(name in self._owners.given_here_by(node) for node in filter(is_external, kept))
+        return any(self._owners.gives_here(node, name) for node in filter(is_external, kept))
 
     def lacks_member(self, mention: Mention, header: str, kept: list[str]) -> bool:
         """Tell whether a member may be that of a lost class, whose object a kept file hands out."""

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.directives import Directive, Form
+from incmap_tui.c_text.directives import Directive, Form, in_every_branch
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
+from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import IncludeResolver
@@ -128,7 +130,9 @@ class TextGraph:
         if directive.form != Form.MACRO:
             return self.resolve(path, directive.written)
         written = {each.written for each in self.text_of(path).directives}
-        return [node for spelling, node in self.project.taken[path].items() if spelling not in written]
+        return [
+            node for spelling, node in self.project.taken[path].items() if spelling not in written
+        ]
 
     def _find_links(self, path: str, edits: Edits) -> list[IncludeLink]:
         if is_external(path):

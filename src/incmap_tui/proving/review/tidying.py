@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from enum import IntEnum, auto
 from itertools import groupby, pairwise
 
+from incmap_tui.c_text.branches import BRANCHING_WORDS, OPENING_WORDS
 from incmap_tui.c_text.conditions import opening_line, read_test
 from incmap_tui.c_text.directives import Directive, DirectiveLine, all_directives
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.proving.edits import UNEDITED, Edit, Edits, FileText, paths_of, within
+from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.proving.review.replacements import DECLARATION
 
 _ABOUT_ONE_INCLUDE = re.compile(
@@ -64,7 +66,9 @@ def _ordered(texts: list[str]) -> Iterator[str]:
                 yield "".join([blocks[0][0], *inside, blocks[0][-1]])
             else:
                 lines = [block[0] for block in blocks]
-                yield "".join(sorted(lines, key=_name_in if rank == _Rank.DECLARATION else _is_of_cxx))
+                yield "".join(
+                    sorted(lines, key=_name_in if rank == _Rank.DECLARATION else _is_of_cxx)
+                )
 
 
 class _FileTidier:
@@ -189,14 +193,22 @@ class _FileTidier:
         """Tell whether a blank line belongs between added text and the line next to it."""
         is_comment = neighbour.lstrip().startswith(("//", "/*"))
         is_its_branch = _OPENS.match(neighbour) and (is_above or _CLOSES.match(neighbour))
-        if not neighbour.strip() or is_its_branch or (is_comment and _rank(text) < _Rank.DECLARATION):
+        if (
+            not neighbour.strip()
+            or is_its_branch
+            or (is_comment and _rank(text) < _Rank.DECLARATION)
+        ):
             return False
         if _rank(text) == _Rank.DECLARATION:
             return not (DECLARATION.match(neighbour) and DECLARATION.match(text))
         includes = [directive.line for directive in self._text.directives]
         is_spaced = any(map(self._is_blank, range(1, max(includes, default=len(self._lines)) + 2)))
         is_alike = _rank(text) == _rank(neighbour) and _rank(text) < _Rank.BLOCK
-        return is_spaced and not is_alike and not (_CLOSES.match(neighbour) and _rank(text) < _Rank.BLOCK)
+        return (
+            is_spaced
+            and not is_alike
+            and not (_CLOSES.match(neighbour) and _rank(text) < _Rank.BLOCK)
+        )
 
     def _text_added_at(self, line: int) -> str:
         parts = list(_ordered(self._added[line]))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from incmap_tui.c_text.branches import Choices, choices_of, simplified
-from incmap_tui.c_text.conditions import Conditions, parts_of
+from incmap_tui.c_text.conditions import Conditions, MacroTest, parts_of
 from incmap_tui.c_text.owners import Owners, standard_owners_of
 from incmap_tui.c_text.standard_names import c_form, cxx_form
 from incmap_tui.c_text.system_headers import is_external, is_same_header

@@ -1,4 +1,4 @@
-"""What is fit to merge, judged from the text. The compiler only reads the build here."""
+"""What is fit to merge, judged from the text. No compiler runs here."""
 
 import subprocess
 
@@ -16,7 +16,7 @@ from projects import require
         ("<algorithm>", "template <class T> void f(T t) { sort(t.begin(), t.end()); }", True),
         ("<algorithm>", 'inline int f(int count) { return count; } // std::min "std::max"', False),
         ("<algorithm>", "template <class T> int f(T t) { return t.find(1); }", False),
-        ("<algorithm>", "#if 0\nint a = std::min(1, 2);\n#endif", False),
+        ("<algorithm>", "#if 0\nint a = std::min(1, 2);\n#endif\nint b;", False),
         ("<cstdint>", "uint64_t f();", True),
         ("<cstdint>", "#include <stdint.h>\nuint64_t f();", False),
         ("<cstring>", "size_t f();", False),
@@ -80,7 +80,8 @@ def test_only_what_every_library_brings_may_come_by_chance(case, name, is_safe):
 
 def test_what_a_header_brought_by_chance_is_missed_too(case):
     files = {"a.h": "#include <string>\n", "t.cpp": '#include "a.h"\nint a = atoi("1");\n'}
-    assert "t.cpp:2 may need <stdlib.h> for atoi" in case(files).objection("string")
+    made = case(files, system={"<string>": "int atoi(const char *);"})
+    assert "t.cpp:2 may need <stdlib.h> for atoi" in made.objection("string")
 
 
 def test_two_cuts_may_be_fit_only_apart(case):
@@ -187,9 +188,9 @@ def test_vendored_code_gets_no_include_either(case):
         ("b.h", "t.h", ("t.h",), "t.h is never removed (t.h)"),
     ],
 )
-def test_what_is_off_limits(case, gcc_project, includer, target, never, reason):
+def test_what_is_off_limits(case, tmp_path, includer, target, never, reason):
     require("git")
-    subprocess.run(["git", "init", "-q"], cwd=gcc_project.top, check=True)
+    subprocess.run(["git", "init", "-q", tmp_path / "project"], check=True)
     files = {"a.h": f'#include "{includer}"\n', includer: f'#include "{target}"\n', target: ""}
     files[".gitmodules"] = '[submodule "m"]\n\tpath = module\n'
     files[".gitattributes"] = "copied/** linguist-vendored\nvendor/ours/** -linguist-vendored\n"
@@ -232,7 +233,7 @@ def test_a_header_that_is_the_only_way_to_the_configuration_stays(case):
     ],
 )
 def test_a_removal_leaves_nothing_behind(case, before, after):
-    made = case({"a.h": before.replace("@", '#include "big.h"')})
+    made = case({"a.h": before.replace("@", '#include "big.h"')}, anchored=False)
     assert made.texts(made.cut("big.h").edits) == {"a.h": after}
 
 
