@@ -41,7 +41,7 @@ def test_the_time_left_follows_the_real_pace(monkeypatch):
     now[0], forecast.share_done = 5400, 0.9
     forecast("Compiling", 0, 0)
     assert steps == [
-        "This will take about 10 min, with 4 compilers at once (--jobs).",
+        "This will take about 10 min in all, with 4 compilers at once (--jobs).",
         "About 10 min left: Compiling",
         "About 9 min left: Compiling",
     ]

@@ -289,3 +289,9 @@ PARTS = {
 def test_what_takes_the_place_of_a_needed_include(case, header, code, expected):
     made = case(PARTS | {"a.h": f"{ONCE}\n#include {header}\n\n{code}"})
     assert made.replaced(header[1:-1])[:1] == ([f"{ONCE}\n{expected}"] if expected else [])
+
+
+def test_an_include_that_fits_several_files_is_no_sure_way_to_a_name(case):
+    files = {"a.h": '#include "big.h"\n', "t/t.cpp": '#include "a.h"\n#include "port.h"\nBig b;\n'}
+    files |= {"one/port.h": '#include "big.h"\n', "two/port.h": ""}
+    assert "t/t.cpp:3 may need big.h" in case(files).objection("big.h")

@@ -181,3 +181,60 @@ def test_the_verdict_of_a_replaced_include_is_that_of_the_bare_cut(gcc_project, 
     dozen(gcc_project, files, '#include "hub.h"\nvoid *use = weigh;\n')
     proof = search("--moves")["hub.h big.h"]
     assert (proof["verdict"], proof["forward_declares"]) == ("needed", ["struct big;"])
+
+
+def test_the_report_says_what_public_headers_would_save(gcc_project, answer, incmap):
+    files = {"include/api.h": GUARD + '#include "big.h"\nint api(void);\n', "big.h": BIG}
+    gcc_project.write(files | {"m.c": '#include "include/api.h"\nint (*m)(void) = api;\n'})
+    command = "prove", "--build", gcc_project.compile("m.c").build, "--patch"
+    plain, public = answer(*command), answer(*command, "--public")
+    assert (plain["patch"], public["public_saves"]) == ("", 0)
+    assert plain["public_saves"] == public["total"] - public["total_after"] > 0
+    assert "--public may save about" in incmap(*command).err
+
+
+def test_moves_never_save_less_than_the_plain_patch(gcc_project, answer):
+    files = {"blob.h": GUARD + '#include "big.h"\nstruct blob { int n; };\n', "big.h": BIG}
+    files["tick.h"] = GUARD + '#include "blob.h"\nint tick(struct blob b);\n'
+    files["tick.c"] = '#include "tick.h"\nint tick(struct blob b) { return b.n; }\n'
+    command = "prove", "--build", gcc_project.write(files).compile("tick.c").build, "--patch"
+    plain = answer(*command)
+    assert answer(*command, "--moves")["total_after"] <= plain["total_after"] < plain["total"]
+
+
+def _object_compiles(project, incmap, source):
+    log = project.top.parent / "log"
+    compiler = project.script("logging", f'echo "$@" >> {log}; exec g++ "$@"')
+    result = incmap("prove", "--build", project.compile(source, compiler=compiler).build, "--patch")
+    return log.read_text().count(" -c "), result
+
+
+def test_one_heavy_file_is_compiled_once_a_side_whatever_its_includes(gcc_project, incmap):
+    headers = "".join(f"#include <{name}>\n" for name in ("iomanip", "iostream", "map", "sstream"))
+    gcc_project.write({"m.cpp": headers + "std::map<int, std::ostringstream *> *m;\n"})
+    compiles, result = _object_compiles(gcc_project, incmap, "m.cpp")
+    assert (compiles, "-#include <iomanip>" in result.out) == (2, True)
+
+
+def test_a_search_that_has_used_its_time_gives_up_its_suspects(gcc_project, incmap, monkeypatch):
+    monkeypatch.setattr("incmap_tui.proving.search._LEAST_EFFORT_ALLOWED", 0)
+    files = {f"h{n}.h": BIG.replace("unused", f"h{n}") for n in range(8)}
+    files["h5.h"] += 'static int kept __attribute__((section("list"), used));\n'
+    files["m.cpp"] = "".join(f'#include "{name}"\n' for name in files) + "int m;\n"
+    compiles, result = _object_compiles(gcc_project.write(files), incmap, "m.cpp")
+    assert (compiles <= 4, result.out) == (True, "")
+    assert "had used its time" in result.err
+
+
+@pytest.mark.parametrize(
+    ("copy", "verdict"),
+    [("", "movable"), ("/* Made from defaults.h */\n", "unknown")],
+    ids=["exact", "with a banner"],
+)
+def test_a_copy_under_another_name_is_followed(gcc_project, answer, copy, verdict):
+    text = "#include <limits.h>\n#define NUMBER_OF_SLOTS 4\n"
+    files = {"defaults.h": text, "build/settings.h": copy + text, "d.c": '#include "defaults.h"\n'}
+    files["m.c"] = '#include "build/settings.h"\nint m = INT_MAX;\n'
+    build = gcc_project.write(files).compile("d.c m.c").build
+    (proof,) = answer("prove", "--build", build, "--cut", "defaults.h", "<limits.h>")["proofs"]
+    assert proof["verdict"] == verdict

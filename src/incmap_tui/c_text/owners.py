@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.declared import Declared, declared_in
 from incmap_tui.c_text.directives import all_directives
+from incmap_tui.c_text.libraries import libraries_giving
 from incmap_tui.c_text.mentions import Access, Mention, Mentions, Usage, mentions_in
 from incmap_tui.c_text.standard_names import (
     FOUND_BY_ARGUMENTS,
@@ -29,6 +30,7 @@ from incmap_tui.c_text.system_headers import (
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.c_text.typed_names import TypedNames
 from incmap_tui.model.file_types import is_configuration_header, is_header
+from incmap_tui.model.progress import Progress, no_progress, with_progress
 
 IOSFWD = "<iosfwd>"
 
@@ -67,6 +69,7 @@ def _all_standard_names() -> frozenset[str]:
     return frozenset(_standard_owners_by_name())
 
 
+@cache
 def _is_of_cxx(node: str) -> bool:
     """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
     return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
@@ -118,6 +121,7 @@ class Owners:
         self._files, self._text_of, self._system, self._expanded = files, text_of, system, expanded
         self.declared = cache(self._declared)
         self.uses_of = cache(self._uses_of)
+        self.has = cache(self._has)
         self.gives_here = cache(self._gives_here)
         self._declares = cache(self._find_declares)
         self._in_table = cache(self._find_in_table)
@@ -128,9 +132,10 @@ class Owners:
         self.unexplained_mentions = cache(self._unexplained_mentions)
         self._own_names = cache(self._read_own_names)
 
-    def files_declaring(self, name: str) -> list[str]:
+    def files_declaring(self, name: str, progress: Progress = no_progress) -> list[str]:
         """Return the project's files that define a name, as a macro or in a namespace."""
-        return [path for path in self._files if self._declares(path, name)]
+        files = with_progress(self._files, "Reading names", progress)
+        return [path for path in files if self._declares(path, name)]
 
     def _declared(self, path: str) -> Declared:
         text = self._text_of(path)
@@ -207,7 +212,8 @@ class Owners:
     def _gives_here(self, node: str, name: str) -> bool:
         """Tell whether an external declares a name on this machine, or includes what does."""
         paths = self._system.files_of(node, only_own=False)
-        return any(self._declares(path, name) for path in paths)
+        is_sure = name in table_entry(node).also_gives
+        return is_sure or any(self._declares(path, name) for path in paths)
 
     def _find_declares(self, path: str, name: str) -> bool:
         # Reading all of a C++ library would take seconds, so most files are passed over.
@@ -215,11 +221,14 @@ class Owners:
         is_spelled = name in text and re.search(rf"\b{re.escape(name)}\b", text)
         return bool(is_spelled) and name in self.declared(path).names
 
-    def has(self, node: str, name: str) -> bool:
+    def _has(self, node: str, name: str) -> bool:
         """Tell whether a file that includes the node may get this name from it."""
         if name not in self.names_of(node):
             return False
-        return not _is_of_cxx(node) or name in self._in_table(node) or self.gives_here(node, name)
+        if not _is_of_cxx(node) or name in self._in_table(node):
+            return True
+        is_given = libraries_giving([node], name) or libraries_giving([node], f"std::{name}")
+        return bool(is_given) or self.gives_here(node, name)
 
     def _read_own_names(self, node: str) -> frozenset[str]:
         """Return what an external's own files declare here, beyond what the table gives others."""

@@ -10,7 +10,7 @@ from incmap_tui.c_text.standard_headers import ISO_HEADERS
 from incmap_tui.model.reachable import reachable
 
 _TABLE = os.path.join(os.path.dirname(__file__), "standard_names.txt")
-_ROW = r"(?m)^([\w./,]+)(::|:|>|\+) (.*(?:\n .*)*)"
+_ROW = r"(?m)^([\w./,]+)(::|:|>|\+)(.*(?:\n .*)*)"
 
 IN_EVERY_HEADER = frozenset(["size_t", "NULL", "ptrdiff_t"])
 FOUND_BY_ARGUMENTS = ("algorithm", "numeric")  # people call their functions with no `std::`
@@ -27,8 +27,9 @@ class StandardHeader(NamedTuple):
 
 def cxx_form(name: str) -> str:
     """Turn `stdio.h` into `cstdio`. The name of a header that has no such form stays as it is."""
-    has_form = name.endswith(".h") and f"c{name[:-2]}" in ISO_HEADERS and name != "complex.h"
-    return f"c{name[:-2]}" if has_form else name
+    other = f"c{name[:-2]}"
+    has_form = name.endswith(".h") and {name, other} <= ISO_HEADERS and name != "complex.h"
+    return other if has_form else name
 
 
 def c_form(name: str) -> str:

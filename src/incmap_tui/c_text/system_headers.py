@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
@@ -22,6 +23,7 @@ def is_external(node: str) -> bool:
     return node.startswith("<")
 
 
+@cache
 def table_entry(node: str) -> StandardHeader:
     """Look a header up in the table of standard names. One that it lacks has an empty entry."""
     if not is_external(node):
@@ -38,6 +40,7 @@ def iso_names_of(node: str) -> frozenset[str]:
     return table_entry(f"<{cxx_form(node[1:-1])}>").in_std
 
 
+@cache
 def is_same_header(first: str, second: str) -> bool:
     """Compare two nodes, taking `<cstdio>` and `<stdio.h>` for the same."""
     if is_external(first) and is_external(second):
@@ -45,6 +48,7 @@ def is_same_header(first: str, second: str) -> bool:
     return first == second
 
 
+@cache
 def is_library(node: str) -> bool:
     """Tell whether a header is a library's, such as Boost's, and so the same on every platform."""
     is_of_platform = node[1:-1] in _STANDARD or _OF_THE_SYSTEM.fullmatch(node)

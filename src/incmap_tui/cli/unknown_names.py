@@ -1,8 +1,9 @@
-"""What to say of a name that the maps may hold, but as a box with no name."""
+"""What to say of a name that no file has: it may be a class's, or an unnamed box's in a map."""
 
 from collections import Counter
 
-from incmap_tui.model.text import clean, count_of
+from incmap_tui.model.text import clean, count_of, first_few
+from incmap_tui.queries.names import find_owners
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.unnamed import guesses_for, list_guesses
 
@@ -10,6 +11,9 @@ _GUESSES_SHOWN = 10
 
 
 def explain_unknown(scope: Scope, text: str, usual_message: str) -> str:
+    if text.isidentifier() and (owners := scope.ask(find_owners, text)):
+        files = first_few(owners, name=scope.graph.ids.__getitem__)
+        return clean(f"{text}: no file of that name. It is declared in {files}.")
     project, guesses = scope.project, scope.ask(list_guesses)
     remedy = "" if project.checkout else "\n--source DIR names them from a checkout."
     found = [guess for guess in guesses_for(guesses, text) if guess.header == text.strip("<>")]

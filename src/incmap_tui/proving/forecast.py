@@ -21,13 +21,15 @@ class Forecast:
 
     def __init__(self, progress: Progress, announce: Callable[[str], None]) -> None:
         self._progress, self._announce = progress, announce
+        self._created = time.monotonic()
         self._expected = self._started = 0.0
         self.heading, self.share_done = "", 0.0
 
     def start(self, seconds: float, jobs: int) -> None:
         self._expected, self._started, self.share_done = seconds, time.monotonic(), 0.0
         at_once = f"{jobs:,} compilers at once" if jobs > 1 else "one compiler at a time"
-        self._announce(f"This will take about {rough_time(seconds)}, with {at_once} (--jobs).")
+        in_all = rough_time(self._started - self._created + seconds)
+        self._announce(f"This will take about {in_all} in all, with {at_once} (--jobs).")
 
     def __call__(self, step: str, done: int, total: int) -> None:
         parts = [self.heading] if self.heading else []

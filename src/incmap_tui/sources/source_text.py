@@ -116,6 +116,13 @@ class SourceText:
     def has_text(self, node: int) -> bool:
         return bool(self._project.listings[node]) or os.path.isfile(self.file_of(node) or "")
 
+    def plain_text(self, node: int) -> str:
+        """Return a file's text as a compiler would get it, or "" if there is none."""
+        if file := self.file_of(node):
+            with suppress(InputError):
+                return read_text(file)
+        return "\n".join(line.text for line in self._listed_lines(node))
+
     def read(self, node: int) -> ShownText | None:
         file, lines = self.file_of(node), self._lines_on_disk(node)
         if lines is None:

@@ -178,3 +178,8 @@ def test_a_conditional_include_makes_no_other_redundant(top, ask):
     files = {"a.c": '#include "b.h"\n#include "c.h"\n', "c.h": ""}
     write_files(top, files | {"b.h": '#ifdef X\n#include "c.h"\n#endif\n'})
     assert [ask("cuts", "--redundant", *flag)["count"] for flag in ([], ["-DX"])] == [0, 1]
+
+
+def test_a_file_never_resolves_to_itself(edges):
+    found = edges({"compat/zlib.h": "#include <zlib.h>\n", "lib/x.h": '#include "lib/x.h"\n'})
+    assert set(found) == {("compat/zlib.h", "<zlib.h>"), ("lib/x.h", "<lib/x.h>")}

@@ -1,15 +1,17 @@
 """The headers that each file loses by a cut, and those that it keeps."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, together
+from incmap_tui.c_text.declared import declared_in
 from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.system_headers import is_external
+from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.edited_graph import EditedGraph
-from incmap_tui.proving.review.supply import Supply
 from incmap_tui.proving.review.text_graph import TextGraph
 
 
@@ -20,16 +22,24 @@ class Loss(NamedTuple):
     by_name: dict[str, list[str]]  # for each name, those of the headers that have it
 
 
+@lru_cache(maxsize=1024)
+def _declared_by(added: str) -> set[str]:
+    """Return the classes that some added lines give a forward declaration of."""
+    return declared_in(stretches_of(added)).forward
+
+
 class Losses:
-    def __init__(
-        self, graph: TextGraph, owners: Owners, supply: Supply, cut: Cut, edits: Edits
-    ) -> None:
+    def __init__(self, graph: TextGraph, owners: Owners, cut: Cut, edits: Edits) -> None:
         """`edits` are the whole patch so far, with the cut's own."""
-        self._graph, self._owners, self._supply, self._cut = graph, owners, supply, cut
+        self._graph, self._owners, self._cut = graph, owners, cut
         self.edited = EditedGraph(graph, edits)
         self.below = self._headers_lost(still_read=0)  # all that the include brought
         self.below_mask = sum(map(self.edited.bit_of, self.below))
         self._loss = cache(self._find_loss)
+        self._newly_declared: dict[str, list[str]] = defaultdict(list)
+        for edit in edits:
+            for name in _declared_by(edit.added):
+                self._newly_declared[name].append(edit.path)
         self.kept = cache(self._find_kept)
 
     def _headers_lost(self, still_read: int) -> dict[str, Conditions]:
@@ -60,13 +70,14 @@ class Losses:
     def _find_kept(self, path: str, within: str, holding: Conditions, as_built: bool) -> list[str]:
         """List what is still read with a file, inside another, where the conditions hold."""
         nodes = self.edited.read_where([path, within], holding, as_built=as_built)
-        return [each for node in nodes for each in self._owners.with_brought(node)]
+        brought = map(self._owners.with_brought, filter(is_external, nodes))
+        return list(dict.fromkeys(chain(nodes, *brought)))
 
     def is_declared_among(self, nodes: list[str], name: str) -> bool:
         """Tell whether one of the project's files at least declares the name, after the edits."""
-        for node in nodes:
-            if not is_external(node):
-                declared = self._supply.declared_after(node, self.edited.edits_of(node))
-                if name in declared.forward or name in declared.unconditional:
-                    return True
-        return False
+        names_of = self._owners.names_of
+        for node in [node for node in nodes if name in names_of(node) and not is_external(node)]:
+            declared = self._owners.declared(node)
+            if name in declared.forward or name in declared.unconditional:
+                return True
+        return any(path in nodes for path in self._newly_declared.get(name, ()))

@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, macros_in, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, standard_owner
+from incmap_tui.c_text.owners import (
+    IOSFWD,
+    FileUses,
+    Owners,
+    owns_by_the_standard,
+    standard_owner,
+    standard_owners_of,
+)
 from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
@@ -20,7 +27,7 @@ from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.clues import Clues
 from incmap_tui.proving.review.losses import Losses
 from incmap_tui.proving.review.routes import Routes
-from incmap_tui.proving.review.supply import Supply
+from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 from incmap_tui.proving.review.wrappers import Wrappers
 
@@ -69,7 +76,7 @@ class NeedFinder:
         """`edits` are the whole patch so far, with the cut's own."""
         self._graph, self._owners, self._routes, self._supply, self._wrappers = known
         self._cut, self._compiled = cut, known.graph.project.compiled
-        self._losses = Losses(known.graph, known.owners, known.supply, cut, edits)
+        self._losses = Losses(known.graph, known.owners, cut, edits)
         self._edited = self._losses.edited
         self._near = cache(
             lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path)))
@@ -82,7 +89,8 @@ class NeedFinder:
     def _is_still_owned(self, use: _Use, owner: str, kept: list[str]) -> bool:
         """Tell whether a kept header can stand in for the owner, or a declaration will do."""
         mention = use.mention
-        if any(self._supply.stands_in(node, owner, mention, use.uses) for node in kept):
+        having = [node for node in kept if mention.name in self._owners.names_of(node)]
+        if any(self._supply.stands_in(node, owner, mention, use.uses) for node in having):
             return True
         if mention.usage != Usage.POINTER or not (use.is_compiled or is_header(use.path)):
             return False
@@ -126,11 +134,16 @@ class NeedFinder:
             as_built = self._kept(use, as_built=True)
             if wrappers and owner in as_built:
                 return None  # the project has taken care of this name, and not by way of the cut
-            if not self._owners.has(lost, name):
-                return None
-            is_of_iso = name in iso_names_of(owner)
-            is_sure = is_of_iso and not self._supply.is_given_here(as_built, name)
-            return _Wanted(owner, is_doubt=not is_sure or self._wrappers.is_wrapped(owner))
+            is_lost_here = self._owners.gives_here(lost, name) and not self._supply.is_given_here(
+                as_built, name
+            )
+            if is_lost_here:
+                is_on_every_platform = name in iso_names_of(
+                    owner
+                ) and not self._wrappers.is_wrapped(owner)
+                return _Wanted(owner, is_doubt=not is_on_every_platform)
+            is_in_doubt = self._supply.may_lose_elsewhere(lost, kept, use.mention, owner)
+            return _Wanted(owner, is_doubt=True) if is_in_doubt else None
         # Code that compiles here without ever reading the header has another source of the name.
         has_other_source = use.is_compiled and lost not in self._routes.read_as_built(use.within)
         return _Wanted(owner, is_doubt=bool(wrappers) or has_other_source)
@@ -162,15 +175,30 @@ class NeedFinder:
             return None
         return None if self._supply.is_given_here(kept, mention.name) else _Wanted(header)
 
+    def _surely_reads_standard_owner(self, use: _Use) -> bool:
+        """Settle the commonest case quickly: the file still includes the name's own header."""
+        edited, mention = self._edited, use.mention
+        read = edited.surely_read(use.path) | edited.surely_read(use.within)
+        return mention.name not in OVERLOADED and any(
+            read & edited.bit_of(node) and owns_by_the_standard(node, mention, use.uses)
+            for node in standard_owners_of(mention.name)
+        )
+
     def _need_of(self, use: _Use) -> Need | None:
         """Find the first lost header that this use would miss. Its `holding` is not yet known."""
         loss, mention = self._losses.of(use.within), use.mention
+        headers = loss.by_name[mention.name]
+        if self._surely_reads_standard_owner(use):
+            headers = [node for node in headers if not is_in_table(node)]
+        headers = [node for node in headers if self._owners.has(node, mention.name)]
+        if not headers:
+            return None
         route = self._routes.conditions_on_the_way(use.within, self._cut.includer)
 
         def only_brings_it(node: str) -> bool:
             return not self._owners.owns(node, mention, use.uses)
 
-        for header in sorted(loss.by_name[mention.name], key=only_brings_it):
+        for header in sorted(headers, key=only_brings_it):
             read_under = together(loss.headers[header], route)
             if header == use.path or exclude_each_other(read_under, mention.conditions):
                 continue

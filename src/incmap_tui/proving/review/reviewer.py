@@ -58,7 +58,7 @@ class Review:
             lambda path: expanded(path) if path in self._project.compiled else "",
         )
         self._routes = Routes(graph, owners)
-        supply, wrappers = Supply(graph, owners), Wrappers(graph, owners)
+        supply, wrappers = Supply(owners), Wrappers(graph, owners)
         self._known = Knowledge(graph, owners, self._routes, supply, wrappers)
         self._off_limits = OffLimits(self._project)
         self.public_headers = PublicHeaders(graph)

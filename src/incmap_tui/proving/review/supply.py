@@ -4,9 +4,7 @@ A name counts as available only if the header that declares it is included whene
 compiled. What one standard library's headers bring in passing, another's do not.
 """
 
-from functools import cache
-
-from incmap_tui.c_text.declared import Declared, declared_in
+from incmap_tui.c_text.libraries import libraries_giving, was_checked
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, owns_by_the_standard
 from incmap_tui.c_text.standard_names import IN_EVERY_HEADER
@@ -17,31 +15,22 @@ from incmap_tui.c_text.system_headers import (
     is_same_header,
     table_entry,
 )
-from incmap_tui.c_text.tokens import stretches_of
-from incmap_tui.proving.edits import Edits
-from incmap_tui.proving.review.text_graph import TextGraph
 
-_OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
+OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
 
 
 class Supply:
     """In its methods, `kept` are the nodes that a file still reads after a cut."""
 
-    def __init__(self, graph: TextGraph, owners: Owners) -> None:
-        self._graph, self._owners = graph, owners
-        self.declared_after = cache(self._declared_after)
-
-    def _declared_after(self, path: str, edits: Edits) -> Declared:
-        if not edits:
-            return self._owners.declared(path)
-        return declared_in(stretches_of(self._graph.text_of(path, edits).text))
+    def __init__(self, owners: Owners) -> None:
+        self._owners = owners
 
     def _stands_in_for_external(
         self, node: str, header: str, mention: Mention, uses: FileUses
     ) -> bool:
         if is_same_header(node, header):
             return self._owners.owns(node, mention, uses)
-        if mention.name in _OVERLOADED:
+        if mention.name in OVERLOADED:
             return False
         if is_external(node):
             # What a system header declares beyond the table, it may declare only on this system.
@@ -80,6 +69,19 @@ class Supply:
     def is_given_here(self, kept: list[str], name: str) -> bool:
         """Tell whether this machine's headers give the name, whatever another's would do."""
         return any(self._owners.gives_here(node, name) for node in filter(is_external, kept))
+
+    def may_lose_elsewhere(self, lost: str, kept: list[str], mention: Mention, owner: str) -> bool:
+        """Tell whether another library may give a name by the lost header, and by no kept one."""
+        name = mention.name
+        if not was_checked(lost):
+            return True
+        is_global = mention.access == Access.PLAIN and name in table_entry(owner).global_names
+        spelled = name if is_global else f"std::{name}"
+        before = libraries_giving([lost], spelled)
+        others = [node for node in kept if not was_checked(node)]
+        return bool(before - libraries_giving(kept, spelled)) and not self.is_given_here(
+            others, name
+        )
 
     def lacks_member(self, mention: Mention, header: str, kept: list[str]) -> bool:
         """Tell whether a member may be that of a lost class, whose object a kept file hands out."""
