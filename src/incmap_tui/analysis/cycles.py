@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.reach import Neighbours
 from incmap_tui.analysis.roles import is_inline_pair
 from incmap_tui.analysis.why import chain_to_any
 from incmap_tui.model.graph import Graph
@@ -18,11 +19,12 @@ class Cycle(NamedTuple):
         return sorted(set(self.files).difference(self.chain))
 
 
-def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[int]:
+def shortest_loop(
+    neighbours: Neighbours, files: list[int], progress: Progress, fewest_steps: int = 2
+) -> list[int]:
+    """Finds a shortest loop among these files, given that none has under `fewest_steps` steps."""
     place = {node: index for index, node in enumerate(files)}
-    inside = [
-        [place[n] for n in graph.includes[node] if n in place and n != node] for node in files
-    ]
+    inside = [[place[n] for n in neighbours[node] if n in place and n != node] for node in files]
     includers: list[set[int]] = [set() for _ in files]
     for node, targets in enumerate(inside):
         for target in targets:
@@ -33,7 +35,7 @@ def _shortest_loop(graph: Graph, files: list[int], progress: Progress) -> list[i
         loop = chain_to_any(inside, start, start.__eq__) if inside[start] else None
         if loop and (not best or len(loop) < len(best)):
             best = loop
-        if len(best) == 3:
+        if len(best) == fewest_steps + 1:
             break
         # Every loop through this file has been tried: drop it, and whatever leads only to it.
         dropped = [start]
@@ -55,7 +57,7 @@ def find_cycles(graph: Graph, progress: Progress = no_progress) -> list[Cycle]:
         if len(component) > 1:
             files = sorted(component)
             deliberate = len(files) == 2 and is_inline_pair(*(graph.names[node] for node in files))
-            cycles.append(Cycle(files, _shortest_loop(graph, files, progress), deliberate))
+            cycles.append(Cycle(files, shortest_loop(graph.includes, files, progress), deliberate))
     cycles += [
         Cycle([n], [n, n], False) for n, targets in enumerate(graph.includes) if n in targets
     ]

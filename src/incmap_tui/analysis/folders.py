@@ -12,7 +12,7 @@ UNKNOWN = "(path not known)"
 _ENOUGH_FOLDERS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FolderGraph:
     prefix: str  # shared by all files, and left out of the folders' names
     depth: int
@@ -20,10 +20,12 @@ class FolderGraph:
     folders: list[str]  # from the leaves up
     file_counts: list[int]
     links: list[dict[int, list[Edge]]]  # for each folder, its includes by the folder they go to
+    folder_of: dict[int, int]  # for each file
+    ranks: tuple[int, ...] = ()  # only of declared layers, where several can stand side by side
 
     def title(self, folder: int) -> str:
         name = self.folders[folder]
-        if name != ".":
+        if name != "." or self.ranks:
             return name
         return f"{base_name(self.prefix[:-1])}/ itself" if self.prefix else "(top level)"
 
@@ -36,12 +38,17 @@ class FolderGraph:
             return []
         return self.links[self.folders.index(source)].get(self.folders.index(target), [])
 
-    @staticmethod
-    def is_upward(source: int, target: int) -> bool:
+    def files_in(self, folder: int) -> frozenset[int]:
+        return frozenset(node for node, place in self.folder_of.items() if place == folder)
+
+    def is_upward(self, source: int, target: int) -> bool:
+        """Between layers that stand side by side, an include in either direction counts."""
+        if self.ranks:
+            return source != target and self.ranks[target] >= self.ranks[source]
         return target > source
 
 
-def _leaves_first(counts: list[dict[int, int]]) -> list[int]:
+def leaves_first(counts: list[dict[int, int]]) -> list[int]:
     """Inside a cycle of folders, the one that is most included and includes least goes first."""
     order = []
     for component in strong_components([list(targets) for targets in counts]):
@@ -95,7 +102,7 @@ def folder_graph(
         for target in graph.includes[node]:
             if target in name_of and name_of[target] != name_of[node]:
                 links[source][index_of[name_of[target]]].append((node, target))
-    order = _leaves_first([{target: len(edges) for target, edges in row.items()} for row in links])
+    order = leaves_first([{target: len(edges) for target, edges in row.items()} for row in links])
     place = {folder: index for index, folder in enumerate(order)}
     return FolderGraph(
         prefix=prefix,
@@ -104,4 +111,27 @@ def folder_graph(
         folders=[names[folder] for folder in order],
         file_counts=[file_counts[folder] for folder in order],
         links=[dict(sorted((place[t], edges) for t, edges in links[f].items())) for f in order],
+        folder_of={node: place[index_of[name]] for node, name in name_of.items()},
+    )
+
+
+def layer_graph(
+    graph: Graph, names: list[str], ranks: tuple[int, ...], layer_of: dict[int, int]
+) -> FolderGraph:
+    """Takes declared layers, the lowest first, in the place of folders."""
+    links: list[dict[int, list[Edge]]] = [{} for _ in names]
+    for node, source in sorted(layer_of.items()):
+        for included in graph.includes[node]:
+            if layer_of.get(included, source) != source:
+                links[source].setdefault(layer_of[included], []).append((node, included))
+    sizes = Counter(layer_of.values())
+    return FolderGraph(
+        prefix="",
+        depth=1,
+        deepest=1,
+        folders=names,
+        file_counts=[sizes[layer] for layer in range(len(names))],
+        links=[dict(sorted(targets.items())) for targets in links],
+        folder_of=layer_of,
+        ranks=ranks,
     )

@@ -40,7 +40,7 @@ def inline_halves(graph: Graph) -> dict[int, int]:
     return found
 
 
-def _shared_folders(first: str, second: str) -> tuple[bool, int, int]:
+def nearness(first: str, second: str) -> tuple[bool, int, int]:
     """How near two paths are: in one folder; then by their last folders; then by their first."""
     a, b = folder_of(first).split("/"), folder_of(second).split("/")
     return a == b, shared_parts(a[::-1], b[::-1]), shared_parts(a, b)
@@ -58,7 +58,7 @@ def own_header(graph: Graph, source: int) -> int | None:
         if graph.names[node].rpartition(".")[0] == stem
         and not (graph.is_external(node) or is_source(graph.names[node]))
     ]
-    return max(namesakes, key=lambda n: _shared_folders(path, graph.location(n)), default=None)
+    return max(namesakes, key=lambda n: nearness(path, graph.location(n)), default=None)
 
 
 def role_of(graph: Graph, edge: Edge) -> Role | None:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
+from glob import escape
 
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.globs import glob_matcher
+from incmap_tui.model.globs import glob_matcher, has_wildcard
 from incmap_tui.model.graph import Graph
-from incmap_tui.model.text import base_name, clean, ends_with_path
+from incmap_tui.model.text import base_name, clean, ends_with_path, folder_of, usual_folder
 
 _CANDIDATES_SHOWN = 20
 
@@ -15,15 +16,59 @@ class UnknownFile(UserError):
     """No node has such a name."""
 
 
-def matching(graph: Graph, globs: Sequence[str]) -> list[int]:
+def _absolute_tops(graph: Graph) -> list[str]:
+    """Where docs show absolute paths, the top may be any folder that all the files share."""
+    absolute = [path for path in map(graph.location, graph.files()) if path.startswith("/")]
+    if 2 * len(absolute) <= len(graph.files()):
+        return []
+    parts = usual_folder(absolute).split("/")[:-1]
+    return [escape("/".join(parts[:count])) for count in range(2, len(parts) + 1)]
+
+
+def matching(graph: Graph, globs: Sequence[str], subfolder: str = "") -> list[int]:
+    """`subfolder` leads from the top to the folder that the graph's paths start in."""
     if not globs:
         return []
-    fits = glob_matcher(globs)
-    return [
-        node
-        for node in graph.nodes()
-        if fits(graph.ids[node]) or fits(graph.paths[node] or graph.names[node])
-    ]
+    anchored = [glob for glob in globs if glob.startswith("/")]
+    tops = _absolute_tops(graph) if anchored else []
+    fits_file = glob_matcher([*globs, *(top + glob for top in tops for glob in anchored)])
+    loose = [glob for glob in globs if glob not in anchored]
+    fits_external = glob_matcher(loose)
+
+    def fits(node: int) -> object:
+        file_id, path = graph.ids[node], graph.paths[node] or graph.names[node]
+        if not graph.is_external(node):
+            return fits_file(subfolder + file_id) or fits_file(subfolder + path)
+        if path.startswith("/") and fits_file(path):
+            return True
+        return loose and (fits_external(file_id) or fits_external(path))
+
+    return list(filter(fits, graph.nodes()))
+
+
+def files_in_folder(graph: Graph, folder: str, subfolder: str = "") -> list[int]:
+    """Lists the files under a folder that is named from the top. `src/.` leaves out subfolders."""
+    folder = folder.strip("/").removeprefix("./")
+    is_shallow = base_name(folder) == "."
+    if is_shallow:
+        folder = folder_of(folder)
+    start = f"/{escape(folder)}/" if folder else "/"
+    found = matching(graph, [start + "*"], subfolder)
+    found = [node for node in found if not graph.is_external(node)]
+    if not is_shallow:
+        return found
+    deeper = set(matching(graph, [start + "*/*"], subfolder))
+    return [node for node in found if node not in deeper]
+
+
+def matching_or_inside(graph: Graph, glob: str, subfolder: str = "") -> list[int]:
+    """Like `matching`, but a bare name means the folder at the top, or else any of that name."""
+    if has_wildcard(glob) or glob.endswith("/") or not glob:
+        return matching(graph, [glob], subfolder)
+    found = files_in_folder(graph, glob, subfolder)
+    if not found:
+        found = [n for n in matching(graph, [glob + "/"], subfolder) if not graph.is_external(n)]
+    return found or matching(graph, [glob], subfolder)
 
 
 def without_globs(graph: Graph, globs: Sequence[str]) -> Graph:

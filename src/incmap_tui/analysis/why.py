@@ -1,9 +1,10 @@
 """Why one file reaches another, and what it would take to stop that."""
 
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from itertools import pairwise
 
-from incmap_tui.analysis.reach import depths
+from incmap_tui.analysis.reach import Neighbours, depths
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Adjacency, Edge, Graph, Known
 from incmap_tui.model.plan import OtherWay
@@ -11,7 +12,7 @@ from incmap_tui.model.progress import Progress, no_progress, with_progress
 
 
 def chain_to_any(
-    neighbours: Adjacency,
+    neighbours: Neighbours,
     start: int,
     is_goal: Callable[[int], bool],
     progress: Progress = no_progress,
@@ -109,6 +110,37 @@ def smallest_cut(
     far = depths(with_room, [target], progress=progress)
     into_far = ((node, other) for other in far for node in network.pred[other] if node not in far)
     return sorted(edge for edge in into_far if network.edges[edge]["capacity"])
+
+
+def chain_between(graph: Graph, sources: Collection[int], targets: Collection[int]) -> list[int]:
+    """Finds a shortest chain from any source to any target, and prefers one that is certain."""
+
+    def shortest(includes: Adjacency) -> list[int]:
+        above_all = len(includes)
+        chain = chain_to_any([*includes, sorted(sources)], above_all, targets.__contains__)
+        return chain[1:] if chain else []
+
+    chain, certain = shortest(graph.includes), shortest(graph.certain.includes)
+    return certain if len(certain) == len(chain) else chain
+
+
+def joined_at_ends(
+    graph: Graph, sources: Collection[int], targets: Collection[int]
+) -> tuple[Graph, frozenset[Edge]]:
+    """Makes the first source include the other sources, and the other targets the first target.
+
+    A question about those two files is then one about both sets. The made-up includes are
+    returned too, so that no cut takes them.
+    """
+    (source, *other_sources), (target, *other_targets) = sorted(sources), sorted(targets)
+    includes, origins = list(graph.includes), list(graph.origins)
+    missing = sorted(set(other_sources).difference(includes[source]))
+    includes[source] = (*includes[source], *missing)
+    origins[source] += bytes(len(missing))
+    for node in other_targets:
+        includes[node], origins[node] = (target,), bytes(1)
+    made_up = [(source, node) for node in other_sources] + [(n, target) for n in other_targets]
+    return replace(graph, includes=includes, origins=origins), frozenset(made_up)
 
 
 def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no_progress) -> Trust:

@@ -146,9 +146,18 @@ class FileGlobs(Strings):
         subfolder = origin.scanned_subfolder
         if not subfolder:
             return tuple(saved)
-        if self._drops_other_folders:
-            saved = [glob for glob in saved if glob.startswith(subfolder)]
-        return tuple(glob.removeprefix(subfolder) or "*" for glob in saved)
+        globs = []
+        for glob in saved:
+            if glob.startswith("/" + subfolder):
+                globs.append(glob.removeprefix("/" + subfolder[:-1]))
+            elif glob.startswith(subfolder):
+                globs.append(glob.removeprefix(subfolder) or "*")
+            elif glob.startswith("/"):
+                if glob.startswith("/*"):  # the star takes in the subfolder
+                    globs.append(glob)
+            elif not self._drops_other_folders:
+                globs.append(glob)
+        return tuple(globs)
 
 
 class MacroWords(Strings):

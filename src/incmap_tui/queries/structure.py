@@ -1,28 +1,40 @@
-"""Where are the cycles, and which folder includes which?"""
+"""Where are the cycles, which folder includes which, and what would put that right?"""
 
 from typing import NamedTuple
 
-from incmap_tui.analysis.cycles import Cycle, find_cycles
+from incmap_tui.analysis.folder_fixes import Fixes, rank_fixes
 from incmap_tui.analysis.folders import FolderGraph, folder_graph
+from incmap_tui.analysis.groups import Groups, Level, group_files
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.analysis.tangles import GroupGraph, ShortLoops, Tangle
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
 from incmap_tui.queries.scope import Scope, project_wide
 
 
 class Cycles(NamedTuple):
-    accidental: list[Cycle]
-    deliberate: list[Cycle]
+    graph: GroupGraph
     trust: Trust
 
     @property
-    def all(self) -> list[Cycle]:
-        return self.accidental + self.deliberate
+    def all(self) -> list[Tangle]:
+        return self.graph.tangles
+
+    @property
+    def deliberate(self) -> list[Tangle]:
+        return [tangle for tangle in self.all if tangle.deliberate]
 
     @property
     def tally(self) -> str:
-        deliberate = f" ({len(self.deliberate):,} deliberate)" if self.deliberate else ""
-        return f"{len(self.all):,}{deliberate}"
+        """Counts the cycles, and for larger groups than files, how many of those they hold."""
+        groups = self.graph.groups
+        if groups.level == Level.FILE:
+            deliberate = f" ({len(self.deliberate):,} deliberate)" if self.deliberate else ""
+            return f"{len(self.all):,} of files{deliberate}"
+        if not self.all:
+            return f"0 of {groups.level}s"
+        members = sum(len(tangle.members) for tangle in self.all)
+        return f"{len(self.all):,} with {members:,} of {len(groups.names):,} {groups.level}s"
 
 
 class Folders(NamedTuple):
@@ -31,15 +43,29 @@ class Folders(NamedTuple):
 
 
 @project_wide
-def list_cycles(scope: Scope, graph: Graph) -> Cycles:
-    cycles = find_cycles(graph, scope.progress)
-    return Cycles(
-        accidental=[cycle for cycle in cycles if not cycle.deliberate],
-        deliberate=[cycle for cycle in cycles if cycle.deliberate],
-        trust=trust_in_whole(scope.graph),
-    )
+def find_groups(scope: Scope, level: Level) -> Groups:
+    """Groups the files as they are before any cuts, so that a cut never changes the groups."""
+    return group_files(scope.graph, level, scope.progress)
+
+
+@project_wide
+def list_cycles(scope: Scope, graph: Graph, level: Level) -> Cycles:
+    groups = scope.ask(find_groups, level)
+    return Cycles(GroupGraph(graph, groups, scope.progress), trust_in_whole(scope.graph))
+
+
+@project_wide
+def list_short_loops(scope: Scope, graph: Graph, level: Level) -> list[ShortLoops]:
+    """The answer is parallel to the cycles of `list_cycles`."""
+    cycles = scope.ask(list_cycles, graph, level)
+    return [cycles.graph.short_loops(tangle, scope.progress) for tangle in cycles.all]
 
 
 @project_wide
 def group_by_folder(scope: Scope, graph: Graph, depth: int | None) -> Folders:
     return Folders(folder_graph(graph, depth, scope.progress), trust_in_whole(scope.graph))
+
+
+@project_wide
+def find_fixes(scope: Scope, graph: Graph, folders: FolderGraph) -> Fixes:
+    return rank_fixes(graph, folders, scope.ask(find_groups, Level.COMPONENT), scope.progress)

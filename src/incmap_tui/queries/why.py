@@ -2,22 +2,25 @@
 
 from collections import Counter
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.analysis.compiled import as_compiled
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.why import (
+    chain_between,
     chain_to_any,
+    joined_at_ends,
     leading_to,
     shortest_chain,
     smallest_cut,
     trust_in_why,
 )
 from incmap_tui.model.evidence import Trust
-from incmap_tui.model.graph import Direction, Edge, Graph
+from incmap_tui.model.graph import Direction, Edge, Graph, Known
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_roots
-from incmap_tui.queries.scope import Scope
+from incmap_tui.queries.scope import Scope, project_wide
 
 _COMMONEST_CHAINS = 3
 
@@ -74,6 +77,33 @@ def find_smallest_cut(
     graph = _compiled_between(graph, source, target)
     edges = smallest_cut(graph, source, target, keeps, scope.progress)
     return SmallestCut(edges or [], is_possible=edges is not None)
+
+
+@project_wide
+def explain_between(
+    scope: Scope,
+    graph: Graph,
+    sources: frozenset[int],
+    targets: frozenset[int],
+    keeps: frozenset[Edge],
+) -> tuple[Chain, SmallestCut]:
+    """Says why any of the sources includes any of the targets. No file may be in both sets."""
+    graph = as_compiled(graph, sources, Direction.INCLUDES)
+    graph = as_compiled(graph, targets, Direction.INCLUDED_BY)
+    needed = Known.ALL if any(map(graph.is_external, targets)) else Known.FILES
+    below = depths(graph.includes, sources, progress=scope.progress).keys() - targets
+    is_complete = graph.whole and all(graph.known[node] >= needed for node in below)
+    nodes = chain_between(graph, sources, targets)
+    if not nodes:
+        return Chain([], [], Trust(is_complete, likely=False)), SmallestCut([], is_possible=True)
+    joined, made_up = joined_at_ends(graph, sources, targets)
+    source, target = min(sources), min(targets)
+    edges = smallest_cut(joined, source, target, keeps | made_up, scope.progress)
+    on_the_way = leading_to(joined, source, target, scope.progress)
+    between = [node for node in on_the_way if node not in sources and node not in targets]
+    is_likely = any(map(graph.is_likely, [*pairwise(nodes), *(edges or ())]))
+    chain = Chain(nodes, between, Trust(is_complete, is_likely))
+    return chain, SmallestCut(edges or [], is_possible=edges is not None)
 
 
 def find_connection(scope: Scope, graph: Graph, first: int, second: int) -> list[int]:
