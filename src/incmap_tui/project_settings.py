@@ -13,9 +13,10 @@ def project_file_for(paths: Sequence[str], settings: Settings) -> ProjectFile:
     for start in _places_to_look(paths, settings):
         if folder := find_project_folder(start):
             # The rules import the queries, which a launch without this file need not wait for.
+            from incmap_tui.rules.allowed import AllowedIncludes
             from incmap_tui.rules.registry import RULES
 
-            return read_project_file(folder, start, [Settings, *RULES])
+            return read_project_file(folder, start, [Settings, *RULES, AllowedIncludes])
     return ProjectFile()
 
 

@@ -48,6 +48,16 @@ def edge_text(graph: Graph, edge: Edge) -> str:
     return f"{graph.ids[edge[0]]} → {graph.ids[edge[1]]}{edge_marks(graph, edge)}"
 
 
+def include_place(graph: Graph, edge: Edge) -> str:
+    """Names the includer, with the line where that is known."""
+    line = graph.lines.get(edge)
+    return graph.ids[edge[0]] + (f":{line}" if line else "")
+
+
+def include_text(graph: Graph, edge: Edge) -> str:
+    return f"{include_place(graph, edge)} → {graph.ids[edge[1]]}{edge_marks(graph, edge)}"
+
+
 def chain_lines(graph: Graph, chain: Sequence[int]) -> list[str]:
     steps = (f"  → {graph.ids[edge[1]]}{edge_marks(graph, edge)}" for edge in pairwise(chain))
     return [*(f"  {graph.ids[first]}" for first in chain[:1]), *steps]

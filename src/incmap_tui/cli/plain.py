@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Iterator
 
+from incmap_tui.analysis.groups import Level
 from incmap_tui.cli.commands.diff import change_lines
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.finding import real_costs_offer
@@ -47,7 +48,8 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     if (churn := scope.ask(summarize_churn, plan.graph)).headers:
         yield f"\n{churn.title}"
         yield from (f"{rebuilds:6,} {graph.labels[node]}" for node, rebuilds in churn.headers)
-    yield f"\nCycles: {scope.ask(list_cycles, plan.graph).tally}"
+    tallies = (scope.ask(list_cycles, plan.graph, level).tally for level in Level)
+    yield f"\nCycles: {'; '.join(tallies)}"
 
 
 def print_plain(args: Namespace, paths: list[str], settings: Settings, program: str) -> int:

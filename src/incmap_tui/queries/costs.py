@@ -15,6 +15,7 @@ from incmap_tui.analysis.costs import (
     sort_by_weight,
 )
 from incmap_tui.analysis.reach import depths, trust_in_whole
+from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
@@ -123,7 +124,12 @@ def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
     weights, method = (
         _measure(scope, unit, is_baseline=is_baseline) if given is None else (given, "")
     )
-    weighting = make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
+    # The roots need to match only today's files.
+    is_rootless = is_baseline and settings.roots and not matching(scope.graph, settings.roots)
+    globs = () if is_rootless else settings.roots
+    weighting = make_weighting(scope.graph, globs, unit, weights, scope.progress)
+    if is_rootless:
+        weighting = replace(weighting, roots=[])
     return replace(weighting, method=method)
 
 

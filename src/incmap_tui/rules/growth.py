@@ -1,20 +1,22 @@
 """The total cost may grow only by so much over the baseline's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 from incmap_tui.analysis.changes import Changes
+from incmap_tui.analysis.costs import measure_costs
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.why import shortest_chain
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.graph import Edge
 from incmap_tui.model.option_values import KeyOrigin, ValueKind
 from incmap_tui.model.options import Option
 from incmap_tui.model.text import first_few
 from incmap_tui.queries.changes import Comparison
 from incmap_tui.queries.costs import find_roots
-from incmap_tui.queries.scope import Scope
+from incmap_tui.rules.checked import CheckedProject
 from incmap_tui.rules.rule import Rule, RuleFailure
 
 _ALLOWANCE = re.compile(r"[0-9]{1,12}(\.[0-9]+)?%?")
@@ -67,7 +69,8 @@ class MaxGrowth(Rule):
     def is_on(self) -> bool:
         return self.allowance is not None
 
-    def find_failures(self, scope: Scope, comparison: Comparison | None) -> Iterator[RuleFailure]:
+    def find_failures(self, checked: CheckedProject) -> Iterator[RuleFailure]:
+        scope, comparison = checked.scope, checked.comparison
         if comparison is None or self.allowance is None:
             return
         changes = comparison.changes
@@ -75,31 +78,48 @@ class MaxGrowth(Rule):
             remedy = "Export the baseline in the same way."
             raise UserError(f"--max-growth: {comparison.mismatch} {remedy}")
         before, after = changes.total_before, changes.total_after
-        if after - before > self.allowance.over(before):
+        allowed = checked.allowed.intersection(changes.added_includes)
+        if after - before - _added_by(allowed, comparison) > self.allowance.over(before):
             unit = comparison.weighting.unit
             message = f"the total grew from {before:,} to {after:,} {unit.name}"
             message += f", more than the {self.allowance} allowed"
-            yield RuleFailure("growth", message, _chain_behind_growth(changes))
+            chain = _chain_behind_growth(changes, allowed)
+            include = (chain[-2], chain[-1]) if len(chain) > 1 else None
+            yield RuleFailure("growth", message, chain, include=include)
         if changes.unmeasured:
             names = first_few(changes.unmeasured, name=changes.new.ids.__getitem__)
             message = f"the growth is unknown: {names} could not be preprocessed"
             yield RuleFailure("growth", message, [])
 
-    def find_warnings(self, scope: Scope, comparison: Comparison | None) -> Iterator[str]:
+    def files_in_reach(self, checked: CheckedProject) -> Collection[int]:
+        if checked.graph.compilations:  # a source file that fails there is a failure of its own
+            return ()
+        return depths(checked.graph.includes, checked.scope.ask(find_roots).nodes)
+
+    def find_warnings(self, checked: CheckedProject) -> Iterator[str]:
+        scope, comparison = checked.scope, checked.comparison
         if few_roots := scope.ask(find_roots).caveat_with_flag:
             yield few_roots
         if comparison and comparison.mismatch:
             yield comparison.mismatch
 
 
-def _chain_behind_growth(changes: Changes) -> list[int]:
+def _added_by(includes: frozenset[Edge], comparison: Comparison) -> int:
+    if not includes:
+        return 0
+    graph, weighting = comparison.changes.new, comparison.weighting
+    without = measure_costs(graph.without(includes), weighting)
+    return measure_costs(graph, weighting).total - without.total
+
+
+def _chain_behind_growth(changes: Changes, allowed: frozenset[Edge]) -> list[int]:
     """Leads from the root that grew most to the new include under it that brings in most."""
     graph = changes.new
     roots = [changes.grown[0].node] if changes.grown else changes.added_files
     for root in roots:
         below = depths(graph.includes, [root])
-        added = [edge for edge in changes.added_includes if edge[0] in below][:_INCLUDES_WEIGHED]
-        if added:
+        added = [e for e in changes.added_includes if e[0] in below and e not in allowed]
+        if added := added[:_INCLUDES_WEIGHED]:
             source, target = max(added, key=lambda edge: len(depths(graph.includes, [edge[1]])))
             return [*(shortest_chain(graph, root, source) or []), target]
     return []

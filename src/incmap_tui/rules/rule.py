@@ -1,13 +1,13 @@
-"""What every rule has, what it is shown, and what it answers."""
+"""What every rule has, and what it answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar, NamedTuple, Self
 
+from incmap_tui.model.graph import Edge
 from incmap_tui.model.settings import Settings
-from incmap_tui.queries.changes import Comparison
-from incmap_tui.queries.scope import Scope
+from incmap_tui.rules.checked import CheckedProject
 from incmap_tui.storage.project_file import ProjectFile
 
 
@@ -16,14 +16,14 @@ class RuleFailure(NamedTuple):
     message: str
     chain: list[int]
     joins_earlier: bool = False  # the chain stops where it meets one that was given before
+    include: Edge | None = None  # the one to look at first
+    steps: Sequence[Edge] = ()  # for a loop of components or folders, an include for each step
+    settings_line: int = 0  # if the fault lies in `.incmap.toml`
 
 
 @dataclass(frozen=True)
 class Rule(ABC):
-    """A rule is a frozen dataclass whose fields are its settings, each declared by an `Option`.
-
-    Its methods get the project, and its comparison with the baseline if there is one.
-    """
+    """A rule is a frozen dataclass whose fields are its settings, each declared by an `Option`."""
 
     needs_baseline: ClassVar[bool] = False  # without one it finds nothing
 
@@ -33,12 +33,24 @@ class Rule(ABC):
         """Says whether the settings ask for this rule. Only then are its methods called."""
 
     @abstractmethod
-    def find_failures(self, scope: Scope, comparison: Comparison | None) -> Iterable[RuleFailure]:
-        """Tests the project. It raises `UserError` if the settings make no sense for it."""
+    def find_failures(self, checked: CheckedProject) -> Iterable[RuleFailure]:
+        """Tests the project. With a baseline, it gives only what is new."""
 
-    def find_warnings(self, scope: Scope, comparison: Comparison | None) -> Iterable[str]:
-        """Gives any reasons to doubt the result. They do not fail the check."""
+    def find_warnings(self, checked: CheckedProject) -> Iterable[str]:
+        """Gives reasons to doubt the result, or raises `UserError` if the settings do not fit."""
         return ()
+
+    def files_in_reach(self, checked: CheckedProject) -> Collection[int]:
+        """Lists the files whose text could change the result."""
+        return checked.graph.files()
+
+    def breaking_includes(self, checked: CheckedProject) -> Mapping[Edge, str]:
+        """Gives every include, old or new, that has a part in breaking the rule, and says how."""
+        return {}
+
+    def includes_to_allow(self, checked: CheckedProject) -> Iterable[Edge]:
+        """Chooses includes without which the project would pass."""
+        return [failure.include for failure in self.find_failures(checked) if failure.include]
 
     def with_keys_of(self, project_file: ProjectFile, settings: Settings) -> Self:
         """Returns this rule with what the project's file adds to its settings."""

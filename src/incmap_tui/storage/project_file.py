@@ -25,6 +25,10 @@ class ProjectFile:
     values: dict[str, Any] = field(default_factory=dict)  # by each option's `key`
     subfolder: str = ""  # where the user works, from `folder`, with its final slash
 
+    @property
+    def has_rules(self) -> bool:
+        return any(key.startswith("check.") for key in self.values)
+
     def apply(self, settings: Settings) -> Settings:
         return settings._replace(**self.changes_to(settings, is_scan=settings.scan))
 

@@ -9,9 +9,9 @@ COMMANDS = {
     "cuts": "includes ranked by what removing them saves",
     "prove": "compile the best cuts, and make a patch of those that hold",
     "pch": "choose the headers to precompile, and measure what they save",
-    "cycles": "files that include one another",
+    "cycles": "files, components or folders that include one another",
     "dirs": "which folder includes which",
     "diff": "what changed since a git revision, or between two sites, exports or maps",
-    "check": "fail CI on new cycles, growth or forbidden includes",
+    "check": "fail CI on cycles, broken layers, growth or forbidden includes",
     "export": "write the graph for other tools",
 }

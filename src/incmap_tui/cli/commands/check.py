@@ -3,7 +3,8 @@
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.declared_options import add_flags, read_flags
-from incmap_tui.cli.formatting import chain_lines, ids_of
+from incmap_tui.cli.rule_report import failure_fields, failure_lines
+from incmap_tui.cli.whole_checkout import scan_where_the_rules_are
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.options import options_of
 from incmap_tui.model.project import Project
@@ -11,7 +12,8 @@ from incmap_tui.model.text import count_of
 from incmap_tui.model.units import SECONDS
 from incmap_tui.rules.checking import CheckResult, check_rules
 from incmap_tui.rules.registry import RULES
-from incmap_tui.rules.rule import Rule
+from incmap_tui.rules.rule_set import RuleSet, read_rules
+from incmap_tui.rules.suggesting import suggest_project_file
 from incmap_tui.storage.project_file import FILE_NAME
 
 
@@ -22,6 +24,9 @@ def add_arguments(parser: options.Parser) -> None:
         "--baseline", metavar="OLD", help="docs or exported JSON; fail on cycles that it lacks"
     )
     options.add_since(parser)
+    parser.add_argument(
+        "--suggest", action="store_true", help=f"print a {FILE_NAME} that the project passes today"
+    )
     for rule_class in RULES:
         add_flags(parser, options_of(rule_class))
     options.add_cost_options(parser)
@@ -35,15 +40,16 @@ def _refuse_flags_that_need_a_baseline(context: Context) -> None:
                 raise UserError(f"{option.flag} needs --baseline or --since")
 
 
-def _require_a_rule_without_baseline(rules: tuple[Rule, ...]) -> None:
-    usable = [rule for rule in rules if not rule.needs_baseline]
-    if any(rule.is_on for rule in usable):
+def _require_a_rule_without_baseline(rules: RuleSet) -> None:
+    if rules.without_baseline:
         return
     flags = ["--baseline", "--since"]
-    for rule in usable:
-        own = [option.flag for _, option in options_of(type(rule)) if option.flag]
-        flags += own[:1]  # a rule's first flag turns it on
-    raise UserError(f"nothing to check: give {', '.join(flags[:-1])} or {flags[-1]}")
+    for rule_class in RULES:
+        own = [option.flag for _, option in options_of(rule_class) if option.flag]
+        if not rule_class.needs_baseline:
+            flags += own[:1]  # a rule's first flag turns it on
+    choices = f"{', '.join(flags[:-1])} or {flags[-1]}"
+    raise UserError(f"nothing to check: give {choices}; --suggest prints rules to start from")
 
 
 def _warn_of_keys_that_need_a_baseline(context: Context) -> None:
@@ -54,14 +60,10 @@ def _warn_of_keys_that_need_a_baseline(context: Context) -> None:
                 context.warn(f"{FILE_NAME}: {name} is checked only with --since or --baseline")
 
 
-def _read_rules(context: Context) -> tuple[Rule, ...]:
-    """Sets each rule from its flags, and from the project's file where they are silent."""
+def _read_rules(context: Context) -> RuleSet:
     context.choose_named_inputs()
-    rules = []
-    for rule_class in RULES:
-        from_flags = rule_class(**read_flags(rule_class, context.args))
-        rules.append(from_flags.with_keys_of(context.project_file, context.settings))
-    return tuple(rules)
+    from_flags = [rule_class(**read_flags(rule_class, context.args)) for rule_class in RULES]
+    return read_rules(context.project_file, context.settings, from_flags)
 
 
 def _load_baseline(context: Context) -> Project:
@@ -71,34 +73,37 @@ def _load_baseline(context: Context) -> Project:
 
 
 def _print_json(context: Context, result: CheckResult) -> None:
-    records = [
-        {
-            "rule": failure.rule,
-            "message": failure.message,
-            "chain": ids_of(context.graph, failure.chain),
-            "joins_earlier": failure.joins_earlier,
-        }
-        for failure in result.failures
-    ]
+    records = [failure_fields(context.graph, failure) for failure in result.failures]
     context.print_json({"ok": not result.failures, "failures": records}, result.trust)
 
 
 def _print_text(context: Context, result: CheckResult) -> None:
+    folders = context.scope.project.checkout, context.project_file.folder
     for failure in result.failures:
-        lines = [f"FAIL: {failure.message}", *chain_lines(context.graph, failure.chain)]
-        if failure.joins_earlier:
-            lines.append("  → and on, as above")
-        context.print_lines(lines)
+        context.print_lines(failure_lines(context.graph, failure, *folders))
     verdict = "All checks passed."
     if result.failures:
         verdict = f"{count_of(len(result.failures), 'failure')}."
     context.print_lines([verdict], result.trust)
 
 
+def _suggest(context: Context) -> int:
+    args = context.args
+    if args.baseline or args.since is not None or args.json or args.no_conditional:
+        flags = "--baseline, --since, --json or --no-conditional"
+        raise UserError(f"--suggest describes the whole project as it is, so it takes no {flags}")
+    rules = _read_rules(context)
+    context.print_document(context.scope.ask(suggest_project_file, rules))
+    return 0
+
+
 def run(context: Context) -> int:
     args = context.args
     if args.weight == SECONDS.name:
         raise UserError("seconds are too noisy for a check: use --weight bytes")
+    scan_where_the_rules_are(args, is_revision=args.since is not None)
+    if args.suggest:
+        return _suggest(context)
     if args.since is not None:
         if args.baseline:
             raise UserError("give --baseline or --since, not both")

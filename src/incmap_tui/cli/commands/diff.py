@@ -5,21 +5,32 @@ from collections.abc import Iterator, Sequence
 
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
-from incmap_tui.cli.diff_comment import diff_comment, place_of
-from incmap_tui.cli.formatting import cycle_fields, cycle_lines, edge_marks, edge_text, ids_of
+from incmap_tui.cli.diff_comment import diff_comment
+from incmap_tui.cli.formatting import (
+    cycle_fields,
+    cycle_lines,
+    edge_marks,
+    edge_text,
+    ids_of,
+    include_place,
+)
 from incmap_tui.cli.pipes import as_file
+from incmap_tui.cli.whole_checkout import scan_where_the_rules_are
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import count_of
+from incmap_tui.queries.baseline import compare_following_roots
 from incmap_tui.queries.changes import (
     Cause,
     Comparison,
     Overlap,
     compare_lone_maps,
-    compare_with,
     find_causes,
     is_lone_map,
 )
+from incmap_tui.queries.scope import Scope
+from incmap_tui.rules.checking import check_rules
+from incmap_tui.rules.rule_set import read_rules
 from incmap_tui.storage.git import GitError
 
 _CAUSES_SHOWN = 10
@@ -54,7 +65,7 @@ def change_lines(comparison: Comparison, causes: Sequence[Cause] = ()) -> Iterat
         yield "\nAdded includes that cost most"
     for cause in causes[:_CAUSES_SHOWN]:
         target = new.ids[cause.edge[1]] + edge_marks(new, cause.edge)
-        yield f"  {unit.signed(cause.adds):>9}  {place_of(new, cause)} → {target}"
+        yield f"  {unit.signed(cause.adds):>9}  {include_place(new, cause.edge)} → {target}"
     if changes.grown:
         yield f"\n{changes.grown_title}"
     for growth in changes.most_grown:
@@ -121,6 +132,8 @@ def _load_sides(context: Context) -> tuple[Project, Project]:
             raise UserError("diff needs NEW, or --build or --scan; for a revision, use --since")
         paths = context.choose([args.new] if args.new else [])
         return context.load([args.old], is_baseline=True), context.load(paths)
+    if args.markdown:
+        scan_where_the_rules_are(args, is_revision=True)
     context.scan_for_revision()
     paths = context.choose([])
     try:
@@ -133,11 +146,21 @@ def _load_sides(context: Context) -> tuple[Project, Project]:
     return old, context.load(paths)
 
 
+def _comment(context: Context, scope: Scope, old: Project, causes: list[Cause]) -> str:
+    comparison = scope.ask(compare_following_roots, old)
+    rules = read_rules(context.project_file, context.settings)
+    try:
+        failures = scope.ask(check_rules, rules, old).failures
+    except UserError as error:
+        return diff_comment(comparison, causes, why_unchecked=str(error))
+    return diff_comment(comparison, causes, failures)
+
+
 def run(context: Context) -> int:
     args = context.args
     old, new = _load_sides(context)
     scope = context.scope_of(new)
-    comparison = scope.ask(compare_with, old)
+    comparison = scope.ask(compare_following_roots, old)
     overlap = scope.ask(compare_lone_maps, old) if is_lone_map(old) and is_lone_map(new) else None
     causes = scope.ask(find_causes, comparison.changes, comparison.weighting)
     if args.json:
@@ -145,7 +168,7 @@ def run(context: Context) -> int:
         if comparison.mismatch:
             context.warn(comparison.mismatch)
     elif args.markdown:
-        context.print_document(diff_comment(comparison, causes))
+        context.print_document(_comment(context, scope, old, causes))
     elif overlap:
         first, second = old.drawing_title(0), new.drawing_title(0)
         if first == second:

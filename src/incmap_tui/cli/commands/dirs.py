@@ -2,13 +2,16 @@
 
 from collections.abc import Iterator
 
+from incmap_tui.analysis.folder_fixes import FEW_INCLUDES, Fixes
 from incmap_tui.analysis.folders import FolderGraph
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
-from incmap_tui.cli.formatting import edge_text, ids_of
+from incmap_tui.cli.formatting import edge_text, ids_of, include_text
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.text import count_of
-from incmap_tui.queries.structure import group_by_folder
+from incmap_tui.queries.structure import find_fixes, group_by_folder
+from incmap_tui.rules.checking import group_by_layer
+from incmap_tui.rules.rule_set import read_rules
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -19,6 +22,9 @@ def add_arguments(parser: options.Parser) -> None:
     )
     parser.add_argument(
         "--includes", action="store_true", help="list the includes behind each count"
+    )
+    parser.add_argument(
+        "--fixes", action="store_true", help="rank the moves and cuts that remove upward includes"
     )
 
 
@@ -53,7 +59,70 @@ def _lines(graph: Graph, folders: FolderGraph, *, every_include: bool) -> Iterat
                 yield from (f"{'':13}{edge_text(graph, edge)}" for edge in edges)
 
 
+def _fix_fields(graph: Graph, folders: FolderGraph, fixes: Fixes) -> dict[str, object]:
+    return {
+        "prefix": folders.prefix,
+        "folders": folders.folders,
+        "upward": fixes.upward,
+        "moves": [
+            {
+                "component": move.name,
+                "files": ids_of(graph, move.files),
+                "source": folders.folders[move.source],
+                "target": folders.folders[move.target],
+                "removes": move.removes,
+                "mended": [ids_of(graph, edge) for edge in move.mended],
+                "broken": [ids_of(graph, edge) for edge in move.broken],
+            }
+            for move in fixes.moves
+        ],
+        "cuts": [
+            {
+                "source": folders.folders[cut.source],
+                "target": folders.folders[cut.target],
+                "includes": [ids_of(graph, edge) for edge in cut.includes],
+            }
+            for cut in fixes.cuts
+        ],
+    }
+
+
+def _fix_lines(
+    graph: Graph, folders: FolderGraph, fixes: Fixes, *, every_include: bool
+) -> Iterator[str]:
+    yield fixes.headline
+    if fixes.moves:
+        yield "\nremoves  move, each after those above"
+    for move in fixes.moves:
+        yield f"{move.removes:7,}  {move.name} → {folders.title(move.target)}"
+        if every_include:
+            yield from (f"{'':9}- {include_text(graph, edge)}" for edge in move.mended)
+            yield from (f"{'':9}+ {include_text(graph, edge)}" for edge in move.broken)
+    if fixes.cuts:
+        yield "\nremoves  then cut, so that one no longer uses the other"
+    for source, target, includes in fixes.cuts:
+        yield f"{len(includes):7,}  {folders.title(source)} → {folders.title(target)}"
+        if every_include or len(includes) <= FEW_INCLUDES:
+            yield from (f"{'':11}{include_text(graph, edge)}" for edge in includes)
+
+
+def _print_fixes(context: Context) -> None:
+    scope, graph, args = context.scope, context.graph, context.args
+    folders, trust = scope.ask(group_by_folder, graph, args.depth)
+    rules = read_rules(context.project_file, context.settings)
+    if rules.layers and args.depth is None:
+        folders = scope.ask(group_by_layer, graph, rules)
+    fixes = scope.ask(find_fixes, graph, folders)
+    if args.json:
+        context.print_json(_fix_fields(graph, folders, fixes), trust)
+    else:
+        context.print_lines(_fix_lines(graph, folders, fixes, every_include=args.includes), trust)
+
+
 def run(context: Context) -> int:
+    if context.args.fixes:
+        _print_fixes(context)
+        return 0
     graph = context.graph
     folders, trust = context.scope.ask(group_by_folder, graph, context.args.depth)
     if context.args.json:

@@ -1,23 +1,39 @@
 """`incmap why`: why one file includes another."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
+from incmap_tui.analysis.selection import matching_or_inside
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.formatting import chain_lines, edge_text, ids_of
-from incmap_tui.model.graph import Graph
-from incmap_tui.queries.why import Chain, SmallestCut, find_chain, find_smallest_cut
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.globs import has_wildcard
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.text import clean, ends_with_path
+from incmap_tui.queries.why import (
+    Chain,
+    SmallestCut,
+    explain_between,
+    find_chain,
+    find_smallest_cut,
+)
+
+
+class _End(NamedTuple):
+    name: str
+    nodes: frozenset[int]
+    is_glob: bool
 
 
 def add_arguments(parser: options.Parser) -> None:
-    parser.add_path("a", metavar="A")
-    parser.add_path("b", metavar="B")
+    parser.add_path("a", metavar="A", help="a file, a folder or a glob")
+    parser.add_path("b", metavar="B", help="likewise")
     options.add_input_options(parser)
     options.add_json(parser)
 
 
-def _lines(graph: Graph, chain: Chain, cut: SmallestCut) -> Iterator[str]:
-    a, b = graph.ids[chain.nodes[0]], graph.ids[chain.nodes[-1]]
+def _lines(graph: Graph, chain: Chain, cut: SmallestCut, a: str, b: str) -> Iterator[str]:
     yield f"{chain.title}:"
     yield from chain_lines(graph, chain.nodes)
     yield "\n" + cut.verdict(chain, f"free {a} of {b}") + (":" if cut.is_possible else "")
@@ -25,19 +41,53 @@ def _lines(graph: Graph, chain: Chain, cut: SmallestCut) -> Iterator[str]:
         yield f"  {edge_text(graph, edge)}"
 
 
+def _find_end(context: Context, text: str) -> _End:
+    """What names one file means that file. Anything else is tried as a folder or a glob."""
+    graph = context.graph
+    try:
+        node = context.find_file(text)
+    except UserError as error:
+        nodes = matching_or_inside(graph, text)
+        if has_wildcard(text) and not nodes:
+            raise UserError(clean(f"{text} matches no file")) from error
+        is_ambiguous = any(ends_with_path(graph.location(node), text) for node in nodes)
+        if is_ambiguous or not nodes:
+            raise
+        return _End(clean(text), frozenset(nodes), is_glob=True)
+    # The folder `memory` comes before the standard header of that name.
+    if graph.is_external(node) and text != graph.ids[node]:
+        nodes = [n for n in matching_or_inside(graph, text) if not graph.is_external(n)]
+        if nodes:
+            return _End(clean(text), frozenset(nodes), is_glob=True)
+    return _End(graph.ids[node], frozenset([node]), is_glob=False)
+
+
+def _explain(context: Context, a: _End, b: _End) -> tuple[Chain, SmallestCut]:
+    scope, graph, keeps = context.scope, context.graph, frozenset[Edge]()
+    if not (a.is_glob or b.is_glob):
+        (source,), (target,) = a.nodes, b.nodes
+        chain = scope.ask(find_chain, graph, source, target)
+        return chain, scope.ask(find_smallest_cut, graph, source, target, keeps)
+    if a.nodes == b.nodes:
+        raise UserError(f"{a.name} and {b.name} are the same files")
+    # A file that fits both ends counts for the end that lies inside the other, and else for B.
+    if a.nodes < b.nodes:
+        return scope.ask(explain_between, graph, a.nodes, b.nodes - a.nodes, keeps)
+    return scope.ask(explain_between, graph, a.nodes - b.nodes, b.nodes, keeps)
+
+
 def run(context: Context) -> int:
     graph = context.graph
-    source, target = context.find_file(context.args.a), context.find_file(context.args.b)
-    chain = context.scope.ask(find_chain, graph, source, target)
-    cut = context.scope.ask(find_smallest_cut, graph, source, target, frozenset())
+    a, b = _find_end(context, context.args.a), _find_end(context, context.args.b)
+    chain, cut = _explain(context, a, b)
     if context.args.json:
         edges = [ids_of(graph, edge) for edge in cut.edges]
         context.print_json({"chain": ids_of(graph, chain.nodes), "cut": edges}, chain.trust)
     elif not chain.nodes:
-        line = chain.not_reached(graph.ids[source], graph.ids[target]) + "."
+        line = chain.not_reached(a.name, b.name) + "."
         context.print_lines([line, *context.branches_hint], chain.trust)
-    elif source == target:
-        context.print_lines([f"{graph.ids[source]} is that file itself."])
+    elif a.nodes == b.nodes:
+        context.print_lines([f"{a.name} is that file itself."])
     else:
-        context.print_lines(_lines(graph, chain, cut), chain.trust)
+        context.print_lines(_lines(graph, chain, cut, a.name, b.name), chain.trust)
     return 0 if chain.nodes else 1

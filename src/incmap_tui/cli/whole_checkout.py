@@ -1,0 +1,45 @@
+"""Rules name files from the top of the project, so they are checked on all of it."""
+
+import os
+from argparse import Namespace
+from contextlib import suppress
+
+from incmap_tui.model.errors import UserError
+from incmap_tui.model.settings import Settings
+from incmap_tui.project_settings import project_file_for
+from incmap_tui.sources.doxygen.discovery import find_docs
+from incmap_tui.storage.git import enclosing_repository, listed_files
+
+_KEYS_WITH_PATHS = ("check.layers", "check.forbid", "check.allow")
+
+
+def _finds_docs() -> bool:
+    with suppress(UserError):
+        return bool(find_docs())
+    return False
+
+
+def _checkout_above() -> str | None:
+    """A folder that git ignores is a project of its own."""
+    with suppress(UserError):
+        if (top := enclosing_repository(".")) and top != os.path.realpath("."):
+            return top if set(listed_files(".")) - {"."} else None
+    return None
+
+
+def scan_where_the_rules_are(args: Namespace, *, is_revision: bool) -> None:
+    """In a subfolder, it sets `--scan` to the folder that the rules start from."""
+    if args.build or getattr(args, "docs", None) or getattr(args, "demo", False):
+        return
+    project_file = project_file_for([args.scan or "."], Settings())
+    if args.scan:
+        # The user chose the folder, and a baseline may have been exported from it alone.
+        names_paths = any(project_file.values.get(key) for key in _KEYS_WITH_PATHS)
+        wants_top = names_paths and not getattr(args, "baseline", None)
+    else:
+        wants_top = project_file.has_rules or getattr(args, "suggest", False)
+    top = project_file.folder if wants_top and project_file.subfolder else None
+    if not (args.scan or project_file.folder) and getattr(args, "forbid", None):
+        top = None if args.baseline else _checkout_above()
+    if top and (args.scan or is_revision or not _finds_docs()):
+        args.scan = top
