@@ -10,7 +10,7 @@ from benchmarks.synthetic import write_site
 from driving import User
 from incmap_tui.analysis.changes import Growth
 from incmap_tui.explorer.actions.table import KEYS
-from incmap_tui.explorer.screens.folders import FolderPairScreen
+from incmap_tui.explorer.screens.folder_links import FolderPairScreen
 from incmap_tui.explorer.screens.nodes import NodesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.model.memory import collector_paused

@@ -1,6 +1,7 @@
 """Changing, saving and exporting the what-if plan, and the question before quitting."""
 
 import os
+from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
@@ -75,6 +76,21 @@ def _toggle(explorer: Explorer, *, cut: bool) -> None:
     _store_and_apply(explorer)
 
 
+def _cut_all(explorer: Explorer, includes: Sequence[Edge]) -> None:
+    """One undo restores them all."""
+    workspace, plan = explorer.workspace, explorer.planner.plan
+    graph = workspace.graph
+    edges = [e for e in includes if graph.is_written(e) and e not in workspace.plan.keeps]
+    if not edges:
+        raise Hint("Each of these includes is marked must keep, or is in no line of the project.")
+    entries = tuple(plan.entry_for(graph, edge) for edge in edges)
+    explorer.planner.change(plan.with_change(Plan(), Plan(cuts=entries)))
+    kept = f", {len(includes) - len(edges):,} kept" if len(edges) < len(includes) else ""
+    message = f"{count_of(len(edges), 'include')} cut{kept}. {keys.UNDO} undoes."
+    explorer.show_message(message, "good")
+    _store_and_apply(explorer)
+
+
 def _toggle_drop(explorer: Explorer) -> None:
     queue, edge = explorer.workspace.proof_queue, explorer.row.edge if explorer.row else None
     in_patch = queue.proved.patch.cuts if queue.proved else {}
@@ -89,6 +105,8 @@ def _toggle_drop(explorer: Explorer) -> None:
 def cut_or_drop(explorer: Explorer) -> None:
     if isinstance(explorer.place.screen, PatchScreen):
         _toggle_drop(explorer)
+    elif explorer.row and explorer.row.includes:
+        _cut_all(explorer, explorer.row.includes)
     else:
         _toggle(explorer, cut=True)
 

@@ -14,14 +14,18 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import common_folder, folder_of, usual_folder
 from incmap_tui.model.units import Unit
+from incmap_tui.project_settings import project_file_for
 from incmap_tui.queries.costs import find_weighting, unit_for
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.scope import QueryCall, Scope
 from incmap_tui.queries.source import has_any_text
+from incmap_tui.rules.checking import RuleMarks, find_rule_marks
+from incmap_tui.rules.rule_set import RuleSet, read_rules
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
+_NO_MARKS = RuleMarks({}, frozenset())
 _FEW_MAPS = 19
 _SAMPLED = 500  # files
 _SMALL_PROJECT = 3000  # nodes
@@ -44,6 +48,17 @@ def _main_folder(graph: Graph, prefix: str) -> str:
     return max((folder for folder in folders if folder.startswith(prefix)), key=len, default=prefix)
 
 
+def _declared_rules(project: Project, settings: Settings) -> RuleSet | None:
+    folders = [folder.path for folder in project.folders if folder.browsed]
+    try:
+        project_file = project_file_for(folders, settings)
+    except UserError:  # the launch has reported it; here the file was spoilt since
+        return None
+    if not (project.indexed and project_file.has_rules):
+        return None
+    return read_rules(project_file, settings._replace(scan=project.is_scan))
+
+
 class Workspace:
     def __init__(
         self, project: Project, settings: Settings, pacer: Pacer, progress: Progress = no_progress
@@ -55,6 +70,7 @@ class Workspace:
         self.prefix = _shared_folders(self.graph, progress)  # which the screens leave out
         self.main_folder = _main_folder(self.graph, self.prefix)  # which lists leave out too
         self.plan = apply_plan(self.graph, Plan())
+        self.rules = _declared_rules(project, settings)
         self.tasks = Tasks(scope, pacer)
         self.proof_queue = ProofQueue(scope, pacer)
         self.indexing_stopped = False
@@ -79,6 +95,12 @@ class Workspace:
     def has_text(self) -> bool:
         """Whether a checkout or listings give the text of files."""
         return bool(self.if_ready(has_any_text))
+
+    @property
+    def rule_marks(self) -> RuleMarks:
+        """These are empty until the project's rules have been applied."""
+        marks = self.if_ready(find_rule_marks, self.rules) if self.rules else None
+        return marks or _NO_MARKS
 
     @property
     def unit(self) -> Unit:

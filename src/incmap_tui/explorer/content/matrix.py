@@ -10,6 +10,8 @@ from incmap_tui.explorer.content.lines import Line, Span, fit, keep_start, pad, 
 from incmap_tui.explorer.content.listing import Listing, matching_items
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 
+_OVERHANG = 5  # cells, for the title of the last column in view
+
 
 class Table(NamedTuple):
     row_keys: Sequence[Hashable]
@@ -20,11 +22,10 @@ class Table(NamedTuple):
     title_width: int
     column_width: int
     cell: Callable[[int, int], Row]  # for a row and a column; it needs no key
+    title_lines: int = 1  # with more, the columns' titles take turns, and reach past their columns
 
 
 class Matrix(Content):
-    pinned_lines = 1
-
     def __init__(
         self,
         table: Table,
@@ -34,6 +35,7 @@ class Matrix(Content):
     ) -> None:
         """A cell's key is its row's key and its column's. `rows` are those to show."""
         self.caption = caption
+        self.pinned_lines = table.title_lines
         self._table = table
         self._start = start
         self._rows = range(len(table.row_keys)) if rows is None else rows
@@ -41,7 +43,7 @@ class Matrix(Content):
         self._place_of_column = {key: place for place, key in enumerate(table.column_keys)}
 
     def __len__(self) -> int:
-        return len(self._rows) + 1
+        return len(self._rows) + self.pinned_lines
 
     def _cursor(self, place: int, column: int) -> Cursor:
         table = self._table
@@ -49,62 +51,81 @@ class Matrix(Content):
         column = max(0, min(column, len(table.column_keys) - 1))
         row = table.cell(self._rows[place], column)
         row.key = RowKey(table.row_keys[self._rows[place]], table.column_keys[column])
-        return Cursor(place + 1, row, column)
+        return Cursor(place + self.pinned_lines, row, column)
 
     def locate(self, state: CursorState) -> Cursor | None:
         row_key, column_key = state.key or self._start or (None, None)
-        place = self._place_of_row.get(row_key, state.line - 1)
+        place = self._place_of_row.get(row_key, state.line - self.pinned_lines)
         return self._cursor(place, self._place_of_column.get(column_key, 0))
 
     def move(self, cursor: Cursor, lines: int) -> Cursor:
-        return self._cursor(cursor.line - 1 + lines, cursor.cell)
+        return self._cursor(cursor.line - self.pinned_lines + lines, cursor.cell)
 
     def move_sideways(self, cursor: Cursor, step: int) -> Cursor:
-        return self._cursor(cursor.line - 1, cursor.cell + step)
+        return self._cursor(cursor.line - self.pinned_lines, cursor.cell + step)
 
     def position(self, cursor: Cursor) -> str:
-        return f"{cursor.line:,} of {len(self._rows):,}"
+        return f"{cursor.line - self.pinned_lines + 1:,} of {len(self._rows):,}"
 
     def _columns_in_view(self, width: int, cursor: Cursor | None) -> range:
         table = self._table
-        count = max(1, (width - table.title_width - 3) // table.column_width)
+        overhang = _OVERHANG if table.title_lines > 1 else 0
+        fitting = max(1, (width - table.title_width - 3 - overhang) // table.column_width)
+        pages = -(-len(table.column_keys) // fitting)
+        count = -(-len(table.column_keys) // pages)
         first = (cursor.cell if cursor else 0) // count * count
         return range(first, min(first + count, len(table.column_keys)))
 
     def cursor_at(self, x: int, line: int, width: int, cursor: Cursor | None) -> Cursor | None:
-        if not 1 <= line < len(self):
+        if not self.pinned_lines <= line < len(self):
             return None
         columns = self._columns_in_view(width, cursor)
         place = max(0, (x - self._table.title_width - 2) // self._table.column_width)
-        return self._cursor(line - 1, columns[min(place, len(columns) - 1)])
+        return self._cursor(line - self.pinned_lines, columns[min(place, len(columns) - 1)])
 
     def _centred(self, text: str) -> str:
         width = self._table.column_width
         text = keep_start(text, width - 1)
         return pad(" " * ((width - width_of([(text, "")])) // 2) + text, width)
 
-    def _draw_titles(self, width: int, columns: range, cursor: Cursor | None) -> Line:
+    def _aligned(self, text: str) -> str:
         table = self._table
-        spans: list[Span] = [(" " + pad(table.corner, table.title_width), "dim")]
-        spans.append(("◂" if columns.start else " ", "key"))
-        for column in columns:
+        return text.rjust(table.column_width) if table.title_lines > 1 else self._centred(text)
+
+    def _title(self, column: int, columns: range, room: int) -> str:
+        """A title that reaches past its column starts with an arrow to it."""
+        table = self._table
+        if table.title_lines == 1:
+            return self._centred(table.column_titles[column])
+        if column + table.title_lines < columns.stop:
+            room = table.title_lines * table.column_width
+        return pad("↓" + keep_start(table.column_titles[column], room - 2), room)
+
+    def _draw_titles(self, line: int, width: int, columns: range, cursor: Cursor | None) -> Line:
+        table = self._table
+        is_last = line == table.title_lines - 1
+        spans: list[Span] = [(" " + pad(table.corner if is_last else "", table.title_width), "dim")]
+        spans.append(("◂" if columns.start and is_last else " ", "key"))
+        if table.title_lines > 1:  # the arrow stands above a count's last digit
+            spans.append((" " * ((line + 1) * table.column_width - 2), ""))
+        for column in columns[line :: table.title_lines]:
             is_current = cursor is not None and cursor.cell == column
-            title = self._centred(table.column_titles[column])
+            title = self._title(column, columns, width - width_of(spans) - 1)
             spans.append((title, "heading" if is_current else "key"))
-        spans.append(("▸" if columns.stop < len(table.column_keys) else "", "key"))
+        spans.append(("▸" if columns.stop < len(table.column_keys) and is_last else "", "key"))
         return fit(spans, (), width)
 
     def draw(self, line: int, width: int, cursor: Cursor | None, *, focused: bool) -> Line:
         table, columns = self._table, self._columns_in_view(width, cursor)
-        if line == 0:
-            return self._draw_titles(width, columns, cursor)
-        row = self._rows[line - 1]
+        if line < self.pinned_lines:
+            return self._draw_titles(line, width, columns, cursor)
+        row = self._rows[line - self.pinned_lines]
         current = cursor.cell if cursor and cursor.line == line else None
         spans: list[Span] = [(" " if current is None else "›", "key")]
         spans += [*fit(table.row_title(row), (), table.title_width), (" ", "")]
         for column in columns:
             ((text, style),) = table.cell(row, column).left
-            spans.append((self._centred(text), "cursor" if column == current else style))
+            spans.append((self._aligned(text), "cursor" if column == current else style))
         return fit(spans, (), width)
 
     def filtered(self, query: str) -> Content:

@@ -1,6 +1,6 @@
 """A row: one thing that the cursor can be on, and what the keys do there."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -32,6 +32,8 @@ class Row:
     link: Link | None = None  # if Enter should not go to `edge` or `node`
     node: int | None = None
     edge: Edge | None = None
+    includes: Sequence[Edge] = ()  # for a count, the includes behind it
+    why: Link | None = None  # for a row about no one file, the answer to "why?"
     item: int | None = None  # in the `GraphView` that the row belongs to
     via: int | None = None  # for a box that is no node, the file that leads to it
     next_step: RowKey | None = None  # for the root of a view, the row that Enter goes to

@@ -130,6 +130,15 @@ def _arrival_rows(page: PaneContext, position: Position | None, edge: Edge | Non
     return rows + snippet
 
 
+def _rule_rows(page: PaneContext, edge: Edge | None) -> list[Row]:
+    marks = page.workspace.rule_marks
+    if edge in marks.allowed:
+        return wrap("This include is allowed as an exception.", page.width, "likely")
+    if edge and edge in marks.breaking:
+        return wrap(f"! Breaks a rule: {marks.breaking[edge]}.", page.width, "warning")
+    return []
+
+
 def _describe_file(
     page: PaneContext, node: int, position: Position | None, edge: Edge | None
 ) -> tuple[list[Part], Caption]:
@@ -149,7 +158,7 @@ def _describe_file(
     if brief := graph.briefs[node]:
         parts += wrap_at_most(brief, page.width, 3 if is_roomy else 1, "")
     parts += [*_count_rows(page, node), *gap]
-    if arrival := _arrival_rows(page, position, edge):
+    if arrival := _arrival_rows(page, position, edge) + _rule_rows(page, edge):
         parts += [*arrival, *gap]
     if edge and (others := graph.other_fits.get(edge)):
         parts += other_fit_parts(workspace, others)

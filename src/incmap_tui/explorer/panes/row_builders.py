@@ -96,9 +96,14 @@ def condition_marks(workspace: Workspace, edge: Edge) -> list[Span]:
     return [(" #if", "likely")] if edge in workspace.graph.conditions else []
 
 
+def rule_marks(workspace: Workspace, edge: Edge) -> list[Span]:
+    return [(" ! rule", "warning")] if edge in workspace.rule_marks.breaking else []
+
+
 def edge_marks(workspace: Workspace, edge: Edge) -> list[Span]:
     marks = [LIKELY] if workspace.graph.is_likely(edge) else []
-    return marks + condition_marks(workspace, edge) + plan_marks(workspace, edge)
+    marks += condition_marks(workspace, edge) + rule_marks(workspace, edge)
+    return marks + plan_marks(workspace, edge)
 
 
 def line_mark(workspace: Workspace, edge: Edge) -> Span | None:

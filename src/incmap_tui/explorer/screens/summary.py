@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from incmap_tui.analysis.groups import Level
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import width_of, wrap_text
@@ -86,6 +87,19 @@ def _best_cut_rows(page: PaneContext, summary: Summary, count: int) -> list[Row]
     return rows or [note("  none")]
 
 
+def _cycle_rows(workspace: Workspace) -> list[Row]:
+    rows = []
+    for level in Level:
+        cycles = workspace.if_ready(list_cycles, workspace.plan.graph, level)
+        tally = cycles.tally if cycles else "pending…"
+        if level == Level.FILE:
+            rows.append(_way_to(CyclesScreen, f"Cycles: {tally}"))
+        else:
+            link = CyclesScreen(level)
+            rows.append(Row([(f"  {tally}", "")], key=RowKey("cycles", level), link=link))
+    return rows
+
+
 @dataclass(frozen=True)
 class SummaryScreen(Screen):
     key = Key("summary", "s", "summary", "Summary of the project, with ways to every answer")
@@ -107,7 +121,6 @@ class SummaryScreen(Screen):
         total = f"{weighting.unit.amount(summary.total)} over {weighting.counted_roots}"
         # In seconds the total is measured, and only its shares are estimates.
         total += ", an estimate" if weighting.is_estimate and not workspace.has_build else ""
-        cycles = workspace.if_ready(list_cycles, workspace.plan.graph)
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),
@@ -122,7 +135,7 @@ class SummaryScreen(Screen):
             *_best_cut_rows(page, summary, count),
             *gap,
             *_churn_rows(page, gap),
-            _way_to(CyclesScreen, f"Cycles: {cycles.tally if cycles else 'pending…'}"),
+            *_cycle_rows(workspace),
         ]
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))

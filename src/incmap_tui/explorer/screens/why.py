@@ -38,7 +38,9 @@ def _verdict(chain: Chain, cut: SmallestCut | None) -> Span:
     return cut.verdict(chain), "heading" if cut.is_possible else "warning"
 
 
-def _as_list(page: PaneContext, chain: Chain, cut: SmallestCut | None, caption: Caption) -> Listing:
+def why_listing(
+    page: PaneContext, chain: Chain, cut: SmallestCut | None, caption: Caption
+) -> Listing:
     workspace = page.workspace
     verdict, edges = _verdict(chain, cut), cut.edges if cut else []
     between = [node for node in chain.between if node != chain.nodes[-1]]
@@ -75,6 +77,8 @@ class WhyScreen(Screen):
     @classmethod
     def open(cls, context: KeyContext) -> ActionResult:
         workspace, row, subject = context.workspace, context.row, context.screen.subject
+        if row and row.why:
+            return row.why
         root = ResolvedSubject(workspace, subject).node if subject else None
         if row and row.via is not None and row.via == root:
             raise Hint(f"{workspace.graph.labels[row.via]} includes this unnamed header directly.")
@@ -133,4 +137,4 @@ class WhyScreen(Screen):
             diagram = why_diagram(
                 page, chain, cut.edges if cut else [], _verdict(chain, cut), caption
             )
-        return diagram or _as_list(page, chain, cut, caption)
+        return diagram or why_listing(page, chain, cut, caption)
