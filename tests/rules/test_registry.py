@@ -16,6 +16,7 @@ from incmap_tui.queries.scope import Scope
 from incmap_tui.rules.checking import check_rules
 from incmap_tui.rules.registry import RULES
 from incmap_tui.rules.rule import Rule, RuleFailure
+from incmap_tui.rules.rule_set import read_rules
 from incmap_tui.sources.load_all import load_all
 
 FILES = {"a.c": '#include "a.h"\n#include "b.h"\n', "a.h": "", "b.h": ""}
@@ -38,9 +39,9 @@ class FewIncludes(Rule):
     def is_on(self):
         return self.limit is not None
 
-    def find_failures(self, scope, comparison):
-        for node in scope.graph.files():
-            if len(scope.graph.includes[node]) > self.limit:
+    def find_failures(self, checked):
+        for node in checked.graph.files():
+            if len(checked.graph.includes[node]) > self.limit:
                 yield RuleFailure("includes", f"more than {self.limit}", [node])
 
 
@@ -57,8 +58,9 @@ def test_its_flag_drives_a_new_rule(incmap):
     assert incmap("check", "--max-includes", "2").code == 0
     result = incmap("check", "--max-includes", "1", "--json")
     failure = {"rule": "includes", "message": "more than 1", "chain": ["a.c"]}
+    nowhere = {"joins_earlier": False, "file": None, "line": None, "include": None}
     assert result.code == 1
-    assert json.loads(result.out)["failures"] == [failure | {"joins_earlier": False}]
+    assert json.loads(result.out)["failures"] == [failure | nowhere]
 
 
 def test_its_key_drives_a_new_rule_and_its_flag_wins(top, incmap):
@@ -86,7 +88,7 @@ def test_the_rules_can_be_asked_without_a_command_line(top):
     write_files(top, {".incmap.toml": text})
     settings = Settings(scan=True)
     project_file = project_file_for(["."], settings)
-    rules = tuple(rule_class().with_keys_of(project_file, settings) for rule_class in RULES)
+    rules = read_rules(project_file, settings)
     result = Scope(load_all(["."], settings), settings).ask(check_rules, rules, None)
     assert [failure.rule for failure in result.failures] == ["forbidden", "includes"]
 

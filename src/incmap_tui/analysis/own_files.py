@@ -10,10 +10,16 @@ from incmap_tui.model.text import common_folder, folder_of
 
 _HEADER_FOLDERS = frozenset({"include", "includes", "inc", "public", "headers"})
 _SOURCE_FOLDERS = frozenset({"src", "source", "sources", "lib", "private"})
+_BINDING_FOLDERS = frozenset({"binding", "bindings", "wrappers", "swig", "java", "jni", "python"})
 
 
 def _without_suffix(path: str) -> str:
     return path.rpartition(".")[0]
+
+
+def _is_in_bindings(path: str) -> bool:
+    """A binding for another language is often named after the header that it wraps."""
+    return not _BINDING_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
 
 
 def _mirrored(path: str, folders: frozenset[str]) -> list[tuple[str, str]]:
@@ -62,6 +68,8 @@ class _Pairing:
         source_path, header_path = self._paths[source], self._paths[header]
         if is_test_or_example(source_path) != is_test_or_example(header_path):
             return False
+        if _is_in_bindings(source_path) != _is_in_bindings(header_path):
+            return False
         if vendor_folder_of(source_path) != vendor_folder_of(header_path):
             return False
         # A folder that has source files keeps its headers' own there, or in a folder below.
@@ -92,7 +100,8 @@ def find_components(graph: Graph, progress: Progress = no_progress) -> list[list
         header_of.update(dict.fromkeys(pairing.nearest(header, claims[header]), header))
     with_sources = set(header_of.values())  # such a `db_impl.h` is no mere half of `db.h`
     for half, header in inline_halves(graph).items():
-        if not (graph.is_external(header) or half in with_sources):
+        is_placed = half in with_sources or half in header_of
+        if not (is_placed or graph.is_external(header)):
             header_of[half] = header
     components = {node: [node] for node in graph.files() if node not in header_of}
     for node, header in sorted(header_of.items()):

@@ -85,6 +85,9 @@ def _cut_all(explorer: Explorer, includes: Sequence[Edge]) -> None:
         raise Hint("Each of these includes is marked must keep, or is in no line of the project.")
     entries = tuple(plan.entry_for(graph, edge) for edge in edges)
     explorer.planner.change(plan.with_change(Plan(), Plan(cuts=entries)))
+    view = explorer.panes[Pane.MAIN]
+    if view.cursor:  # the cut can change the order, and the cursor must stay on its cell
+        explorer.set_cursor(Pane.MAIN, view.with_cursor(view.cursor))
     kept = f", {len(includes) - len(edges):,} kept" if len(edges) < len(includes) else ""
     message = f"{count_of(len(edges), 'include')} cut{kept}. {keys.UNDO} undoes."
     explorer.show_message(message, "good")

@@ -152,7 +152,15 @@ class FoldersScreen(Screen):
         "cut": "What if all the includes behind this count were cut?",
     }
     panes = (Pane.MAIN,)
-    footer = ("follow:list includes", "back", "vary:next view", "why", "cut", "filter")
+    footer = (
+        "follow:list includes",
+        "back",
+        "vary:next view",
+        "why",
+        "cut",
+        "left:left",
+        "right:right",
+    )
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:

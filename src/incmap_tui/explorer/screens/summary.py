@@ -134,11 +134,12 @@ class SummaryScreen(Screen):
             _way_to(CutsScreen, f"Best cuts, in {weighting.unit.words}"),
             *_best_cut_rows(page, summary, count),
             *gap,
-            *_churn_rows(page, gap),
             *_cycle_rows(workspace),
         ]
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))
+        if churn := _churn_rows(page, gap):
+            parts += [*gap, *churn]
         parts += [
             action_row(k, title) for k, title in _BUILD_ACTIONS.items() if k.can_work(workspace)
         ]

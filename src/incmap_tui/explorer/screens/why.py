@@ -53,9 +53,10 @@ def why_listing(
         *capped((edge_row(workspace, edge, "must go") for edge in edges), len(edges), "why"),
         BLANK,
         *([heading(LINES_TITLE), *lines, BLANK] if lines else []),
-        heading("Only the files that lead to it, nearest first", len(between)),
-        Run(between, plain_nodes(workspace.graph, "between")),
     ]
+    if between:
+        parts.append(heading("Only the files that lead to it, nearest first", len(between)))
+        parts.append(Run(between, plain_nodes(workspace.graph, "between")))
     return Listing(parts, caption, start=RowKey("chain", len(chain.nodes) - 1))
 
 
