@@ -8,7 +8,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.project_settings import project_file_for
 from incmap_tui.sources.doxygen.discovery import find_docs
-from incmap_tui.storage.git import enclosing_repository, listed_files
+from incmap_tui.storage.git import enclosing_repository, run_git
 
 _KEYS_WITH_PATHS = ("check.layers", "check.forbid", "check.allow")
 
@@ -23,7 +23,8 @@ def _checkout_above() -> str | None:
     """A folder that git ignores is a project of its own."""
     with suppress(UserError):
         if (top := enclosing_repository(".")) and top != os.path.realpath("."):
-            return top if set(listed_files(".")) - {"."} else None
+            listed = run_git(".", "ls-files", "--cached", "--others", "--exclude-standard")
+            return top if listed else None
     return None
 
 
