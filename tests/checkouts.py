@@ -23,6 +23,14 @@ def write_files(folder, files):
     return folder
 
 
+def texts(includes):
+    """Each file is given as the names that it includes, one a line from the first."""
+    return {
+        path: "".join(f'#include "{name}"\n' for name in names.split()) + f"// {path}\n"
+        for path, names in includes.items()
+    }
+
+
 def git(folder, *arguments):
     require("git")
     command = ["git", "-c", "protocol.file.allow=always", *map(str, arguments)]

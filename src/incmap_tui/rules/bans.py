@@ -24,7 +24,7 @@ class _Routes:
     """These are all the ways from a ban's guarded files to its banned ones."""
 
     def __init__(self, graph: Graph, ban: Ban) -> None:
-        if ban.passable:
+        if any(not ban.passable.isdisjoint(graph.includes[node]) for node in ban.guarded):
             graph = as_compiled(graph, ban.guarded, Direction.INCLUDES)
         self.graph, self._ban = graph, ban
         self.reached = sorted(ban.guarded)

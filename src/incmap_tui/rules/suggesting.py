@@ -7,6 +7,7 @@ from typing import Any
 
 from incmap_tui.analysis.folders import FolderGraph
 from incmap_tui.analysis.groups import Level
+from incmap_tui.model.file_types import is_test_or_example
 from incmap_tui.model.globs import has_wildcard
 from incmap_tui.model.options import options_of
 from incmap_tui.model.settings import Settings
@@ -37,9 +38,15 @@ def _layer_name(folders: FolderGraph, folder: int) -> str:
 
 
 def _suggested_layers(folders: FolderGraph) -> list[str]:
-    """Folders that nothing includes go to the top, where a new include cannot lead upward."""
+    """Folders that nothing includes go to the top, and among those the tests and examples."""
     included = {target for targets in folders.links for target in targets}
-    order = sorted(folders.with_paths(), key=lambda folder: folder not in included)
+
+    def height(folder: int) -> int:
+        if folder in included:
+            return 0
+        return 2 if is_test_or_example(folders.folders[folder] + "/") else 1
+
+    order = sorted(folders.with_paths(), key=height)
     return [_layer_name(folders, folder) for folder in reversed(order)] if len(order) > 1 else []
 
 

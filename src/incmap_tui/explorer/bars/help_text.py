@@ -22,7 +22,7 @@ GLOSSARY = {
         "#if ?": "The include stands under an #if; in a drawing, ? says so.",
         "✗": "Cut in your plan, or not reached after its cuts. In a why drawing: must go.",
         "* ↺": "Shown in full at another place; a cycle.",
-        "!": "An upward include: from a folder to one that should stand above it.",
+        "!": "An include that leads upward, or that breaks a rule of .incmap.toml.",
     },
     "Figures": {
         "pulls in": "The weight of all the named files that a file reaches, each once.",

@@ -78,7 +78,7 @@ class _Cells:
         mark = " "
         style: Style = ""
         if is_upward:
-            mark, style = ("*", "likely") if allowed == len(edges) else ("!", "warning")
+            mark, style = ("✓", "likely") if allowed == len(edges) else ("!", "warning")
         return Row(
             [(_short_count(len(edges), self.digits) + mark, style)],
             link=FolderPairScreen(*ends),
@@ -95,7 +95,7 @@ def _footnote(folders: FolderGraph, allowed: frozenset[Edge]) -> str:
     if len(upward) > excepted:
         parts.append(f"! {count_of(len(upward) - excepted, 'upward include')}")
     if excepted:
-        parts.append(f"* {excepted:,} allowed")
+        parts.append(f"✓ {excepted:,} allowed")
     return " · ".join(parts)
 
 
