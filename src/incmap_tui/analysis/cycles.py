@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from incmap_tui.analysis.components import strong_components
-from incmap_tui.analysis.reach import Neighbours
+from incmap_tui.analysis.reach import Neighbours, depths
 from incmap_tui.analysis.roles import is_inline_pair
 from incmap_tui.analysis.why import chain_to_any
 from incmap_tui.model.graph import Graph
@@ -32,9 +32,10 @@ def shortest_loop(
     best: list[int] = []
     for start in range(len(files)):
         progress("Looking for the shortest loop", start, len(files))
-        loop = chain_to_any(inside, start, start.__eq__) if inside[start] else None
-        if loop and (not best or len(loop) < len(best)):
-            best = loop
+        # Only the nearest files can close a shorter loop than the best so far.
+        near = depths(inside, [start], len(best) - 3 if best else None)
+        if any(start in inside[node] for node in includers[start] if node in near):
+            best = chain_to_any(inside, start, start.__eq__) or best
         if len(best) == fewest_steps + 1:
             break
         # Every loop through this file has been tried: drop it, and whatever leads only to it.

@@ -29,8 +29,8 @@ class Cycles(NamedTuple):
         """Counts the cycles, and for larger groups than files, how many of those they hold."""
         groups = self.graph.groups
         if groups.level == Level.FILE:
-            deliberate = f" ({len(self.deliberate):,} deliberate)" if self.deliberate else ""
-            return f"{len(self.all):,} of files{deliberate}"
+            kind = f"({len(self.deliberate):,} deliberate)" if self.deliberate else "of files"
+            return f"{len(self.all):,} {kind}"
         if not self.all:
             return f"0 of {groups.level}s"
         members = sum(len(tangle.members) for tangle in self.all)

@@ -131,14 +131,14 @@ class NoCycles(Rule):
         return [level for level in Level if level in self.levels]
 
     def find_failures(self, checked: CheckedProject) -> Iterator[RuleFailure]:
-        if not checked.baseline:
-            for level in self._smallest_first:
-                yield from _all_failures(checked, level)
-            return
         # One include often closes a cycle at several levels, and is reported at the smallest.
-        reported = {failure.include for failure in _new_failures(checked, Level.FILE)}
+        reported: set[Edge | None] = set()
+        find = _all_failures
+        if checked.baseline:
+            find = _new_failures
+            reported.update(failure.include for failure in find(checked, Level.FILE))
         for level in self._smallest_first:
-            for failure in _new_failures(checked, level) if level != Level.FILE else ():
+            for failure in find(checked, level):
                 if failure.include not in reported:
                     reported.add(failure.include)
                     yield failure

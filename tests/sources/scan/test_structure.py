@@ -113,6 +113,13 @@ def test_the_suggested_file_passes_and_needs_every_entry(top, incmap, seed):
     assert incmap("check").code == 1
 
 
+def test_a_new_tangle_fails_only_at_the_includes_that_must_go(top, ask):
+    commit(top, texts({"main.c": ""}) | {".incmap.toml": '[check]\nno-cycles = ["component"]'})
+    write_files(top, texts({"a.h": "b.h c.h", "b.h": "c.h", "c.h": "", "c.c": "a.h"}))
+    failures = ask("check", "--since", "HEAD")["failures"]
+    assert [failure["include"] for failure in failures] == [["c.c", "a.h"]]
+
+
 def test_a_move_can_close_a_cycle_of_folders_but_a_rename_cannot(top, incmap):
     files = {"a/x.h": "y.h", "b/y.h": "", "c/z.c": "x.h", "c/p.h": "q.h", "d/q.h": "p.h"}
     commit(top, texts(files) | {".incmap.toml": '[check]\nno-cycles = ["folder"]'})
@@ -182,4 +189,4 @@ def test_the_matrix_names_all_of_24_columns_at_80x24(top):
     titles = "".join(user.pane_lines("main")[:4])
     titles += "".join(user.press("h " * 24).pane_lines("main")[:4])
     titles += "".join(user.press("l " * 12).pane_lines("main")[:4])
-    assert [name for name in names if "↓" + name not in titles] == []
+    assert [name for name in names if name + "↓" not in titles] == []

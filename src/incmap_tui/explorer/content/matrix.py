@@ -10,8 +10,6 @@ from incmap_tui.explorer.content.lines import Line, Span, fit, keep_start, pad, 
 from incmap_tui.explorer.content.listing import Listing, matching_items
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 
-_OVERHANG = 5  # cells, for the title of the last column in view
-
 
 class Table(NamedTuple):
     row_keys: Sequence[Hashable]
@@ -69,8 +67,7 @@ class Matrix(Content):
 
     def _columns_in_view(self, width: int, cursor: Cursor | None) -> range:
         table = self._table
-        overhang = _OVERHANG if table.title_lines > 1 else 0
-        fitting = max(1, (width - table.title_width - 3 - overhang) // table.column_width)
+        fitting = max(1, (width - table.title_width - 3) // table.column_width)
         pages = -(-len(table.column_keys) // fitting)
         count = -(-len(table.column_keys) // pages)
         first = (cursor.cell if cursor else 0) // count * count
@@ -92,28 +89,28 @@ class Matrix(Content):
         table = self._table
         return text.rjust(table.column_width) if table.title_lines > 1 else self._centred(text)
 
-    def _title(self, column: int, columns: range, room: int) -> str:
-        """A title that reaches past its column starts with an arrow to it."""
-        table = self._table
-        if table.title_lines == 1:
-            return self._centred(table.column_titles[column])
-        if column + table.title_lines < columns.stop:
-            room = table.title_lines * table.column_width
-        return pad("↓" + keep_start(table.column_titles[column], room - 2), room)
+    def _title(self, column: int, room: int) -> str:
+        """A title that is wider than its column ends in an arrow above that column's digits."""
+        title = self._table.column_titles[column]
+        if self._table.title_lines == 1:
+            return self._centred(title)
+        title = keep_start(title, room - 2) + "↓"
+        return " " * (room - width_of([(title, "")])) + title
 
     def _draw_titles(self, line: int, width: int, columns: range, cursor: Cursor | None) -> Line:
         table = self._table
         is_last = line == table.title_lines - 1
-        spans: list[Span] = [(" " + pad(table.corner if is_last else "", table.title_width), "dim")]
-        spans.append(("◂" if columns.start and is_last else " ", "key"))
-        if table.title_lines > 1:  # the arrow stands above a count's last digit
-            spans.append((" " * ((line + 1) * table.column_width - 2), ""))
+        spans: list[Span] = []
+        if is_last:
+            spans.append((" " + pad(table.corner, table.title_width), "dim"))
+            spans.append(("◂" if columns.start else " ", "key"))
         for column in columns[line :: table.title_lines]:
             is_current = cursor is not None and cursor.cell == column
-            title = self._title(column, columns, width - width_of(spans) - 1)
+            last_digit = table.title_width + 1 + (column - columns.start + 1) * table.column_width
+            title = self._title(column, last_digit - width_of(spans))
             spans.append((title, "heading" if is_current else "key"))
-        spans.append(("▸" if columns.stop < len(table.column_keys) and is_last else "", "key"))
-        return fit(spans, (), width)
+        goes_on = is_last and columns.stop < len(table.column_keys)
+        return fit(spans, [("▸", "key")] if goes_on else (), width)
 
     def draw(self, line: int, width: int, cursor: Cursor | None, *, focused: bool) -> Line:
         table, columns = self._table, self._columns_in_view(width, cursor)

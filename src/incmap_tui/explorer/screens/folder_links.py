@@ -29,7 +29,7 @@ def folders_at(workspace: Workspace, graph: Graph, depth: int) -> FolderGraph:
 
 
 @dataclass(frozen=True)
-class FolderPairScreen(Screen):
+class _CellScreen(Screen):
     depth: int
     source: str
     target: str
@@ -37,6 +37,9 @@ class FolderPairScreen(Screen):
     shows_source = True
     footer = ("follow", "back", "cut", "text", "edit", "graph", "filter")
 
+
+@dataclass(frozen=True)
+class FolderPairScreen(_CellScreen):
     def title(self, workspace: Workspace) -> str:
         return f"{self.source} → {self.target}"
 
@@ -50,14 +53,7 @@ class FolderPairScreen(Screen):
 
 
 @dataclass(frozen=True)
-class FolderWhyScreen(Screen):
-    depth: int
-    source: str
-    target: str
-
-    shows_source = True
-    footer = ("follow", "back", "cut", "text", "edit", "undo", "graph")
-
+class FolderWhyScreen(_CellScreen):
     def title(self, workspace: Workspace) -> str:
         return "Why"
 

@@ -152,15 +152,7 @@ class FoldersScreen(Screen):
         "cut": "What if all the includes behind this count were cut?",
     }
     panes = (Pane.MAIN,)
-    footer = (
-        "follow:list includes",
-        "back",
-        "vary:next view",
-        "why",
-        "cut",
-        "left:left",
-        "right:right",
-    )
+    footer = ("follow:list includes", "back", "vary:next view", "why", "cut", "right:more")
 
     @classmethod
     def why_empty(cls, workspace: Workspace) -> str:

@@ -139,7 +139,7 @@ class SummaryScreen(Screen):
         if not FoldersScreen.why_empty(workspace):
             parts.append(_way_to(FoldersScreen, "Which folder includes which"))
         if churn := _churn_rows(page, gap):
-            parts += [*gap, *churn]
+            parts += [BLANK, *churn]
         parts += [
             action_row(k, title) for k, title in _BUILD_ACTIONS.items() if k.can_work(workspace)
         ]
