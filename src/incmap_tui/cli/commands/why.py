@@ -42,23 +42,16 @@ def _lines(graph: Graph, chain: Chain, cut: SmallestCut, a: str, b: str) -> Iter
 
 
 def _find_end(context: Context, text: str) -> _End:
-    """What names one file means that file. Anything else is tried as a folder or a glob."""
+    """A file of the project comes first, then a folder or a glob, and then an external."""
     graph = context.graph
-    try:
-        node = context.find_file(text)
-    except UserError as error:
-        nodes = matching_or_inside(graph, text)
-        if has_wildcard(text) and not nodes:
-            raise UserError(clean(f"{text} matches no file")) from error
-        is_ambiguous = any(ends_with_path(graph.location(node), text) for node in nodes)
-        if is_ambiguous or not nodes:
-            raise
+    nodes = [] if text in graph.by_id else matching_or_inside(graph, text)
+    is_file_name = any(ends_with_path(graph.location(n), text.removeprefix("./")) for n in nodes)
+    is_external_name = not has_wildcard(text) and all(map(graph.is_external, nodes))
+    if nodes and not (is_file_name or is_external_name):
         return _End(clean(text), frozenset(nodes), is_glob=True)
-    # The folder `memory` comes before the standard header of that name.
-    if graph.is_external(node) and text != graph.ids[node]:
-        nodes = [n for n in matching_or_inside(graph, text) if not graph.is_external(n)]
-        if nodes:
-            return _End(clean(text), frozenset(nodes), is_glob=True)
+    if not nodes and "*" in text and text not in graph.by_id:
+        raise UserError(clean(f"{text} matches no file"))
+    node = context.find_file(text)
     return _End(graph.ids[node], frozenset([node]), is_glob=False)
 
 
