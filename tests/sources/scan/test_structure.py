@@ -179,7 +179,7 @@ def test_the_explorer_shows_the_declared_layers(top):
     assert "Why core includes app" in user.press("w").screen
     assert "! 1 upward include ·" in user.press("H x").screen
     assert "3 app/types → core" in user.press("u v").pane("main")
-    assert "Cycles of folders (1)" in user.press("o").screen
+    assert "Cycles (1) · of folders" in user.press("o").screen
 
 
 def test_the_matrix_names_all_of_24_columns_at_80x24(top):

@@ -160,7 +160,7 @@ class CyclesScreen(Screen):
         rows = [part for part in parts if isinstance(part, Row)]
         cheapest = (row.key for row in rows if row.edge and row.left[0] == _CHEAPEST)
         footnote = "✗ cheapest link to break" if cycles.graph.accidental else ""
-        caption = Caption(f"Cycles of {level}s ({len(cycles.all):,})", footnote=(footnote, "dim"))
+        caption = Caption(f"Cycles ({len(cycles.all):,})", f"· of {level}s", (footnote, "dim"))
         listing = Listing(parts, caption, start=next(cheapest, None))
         if page.is_filtered:
             listing.opened_by_filter = frozenset(row.fold for row in rows if row.fold)
