@@ -1,6 +1,8 @@
 """Layers, exceptions and bans, on small checkouts."""
 
+import errno
 import json
+import os
 import tomllib
 
 import pytest
@@ -221,3 +223,20 @@ def test_the_suggested_file_passes_and_keeps_other_keys(project, incmap, failure
     assert incmap("check", "--suggest").out == text
     write_files(top, texts({"ui/menu.h": "top.c"}))
     assert failures() == ["layers ui/menu.h:1"]
+
+
+def test_a_folder_that_cannot_be_listed_is_an_error(project, incmap, top, monkeypatch):
+    """The refusal is simulated, because file modes do not stop root."""
+    project({"core/closed/a.c": "ui/menu.h"})
+    scandir, access = os.scandir, os.access
+
+    def refusing_scandir(path):
+        if str(path).endswith("closed"):
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refusing_scandir)
+    monkeypatch.setattr(os, "access", lambda p, mode: "closed" not in str(p) and access(p, mode))
+    result = incmap("check")
+    assert (result.code, "not read:\n  core/closed" in result.err) == (2, True)
+    assert incmap("check", "--exclude", "closed/").code == 0
