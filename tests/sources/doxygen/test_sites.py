@@ -20,7 +20,7 @@ pytestmark = needs_shared
 FILE_COUNTS = {
     "armnn": 667,
     "cbmc": 1743,
-    "fairport": 26,
+    "fairport": 25,
     "libaca": 101,
     "libpeconv": 50,
     "nessie": 43,
@@ -28,7 +28,7 @@ FILE_COUNTS = {
     "spdlog-1.10": 86,
     "spdlog-1.17": 90,
     "ubixos-new": 479,
-    "ubixos-old": 244,
+    "ubixos-old": 172,
     "voxelsdk": 188,
 }
 MANGLED = re.compile(r"_8[a-z]|^a\d{5}")
@@ -40,7 +40,7 @@ def test_opens_with_real_names(reference, name):
     site = user.explorer.workspace.project
     assert len(site.graph.files()) == FILE_COUNTS[name]
     warnings = [note.cause for note in site.notes if note.level != "skipped"]
-    assert len(warnings) == (name in ("fairport", "ubixos-old"))  # these have left-over pages
+    assert warnings == []
     sampled = range(0, len(site.drawings), len(site.drawings) // 150 + 1)
     names = [
         *site.graph.ids,
@@ -155,7 +155,7 @@ def test_inline_arrows_join_the_same_boxes_as_those_with_ids(reference):
 
 def test_a_left_over_page_does_not_take_the_live_files_id(reference, answer):
     result = answer("rdeps", "src/sys/include/ubixos/types.h", "--docs", reference("ubixos-old"))
-    assert len(result["roots"]) == 94
+    assert len(result["roots"]) == 77
 
 
 @pytest.mark.parametrize("name", ["cbmc", "v194-svg", "v1180-svg-truncated"])

@@ -5,7 +5,7 @@ from incmap_tui.model.text import count_of, first_few
 from incmap_tui.sources.doxygen.from_pages import sort_file
 from incmap_tui.sources.doxygen.parsers.file_list import read_file_list
 from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile
-from incmap_tui.sources.doxygen.parsers.pages import as_written, doxygen_version
+from incmap_tui.sources.doxygen.parsers.pages import as_written, doxygen_version, is_closed
 from incmap_tui.sources.doxygen.site_builder import SiteBuilder
 
 
@@ -19,6 +19,8 @@ def read_names(site: SiteBuilder) -> dict[str, ListedFile]:
             if (names := read_file_list(as_written(data))) or site.version:
                 for stem in names.keys() & site.inputs.other_pages.keys():
                     site.inputs.pages[stem] = site.inputs.other_pages[stem]
+                if is_closed(data):
+                    site.current_stems = frozenset(names)
                 return names
             sort_file(site, path, data)
     return {}

@@ -59,8 +59,13 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
             raise FormatError("named like a source listing, but it holds no code")
         del site.inputs.listings[stem]
         return
+    path = listings.listing_path(data, titles, stem, listed)
+    is_linked_to = stem in site.files
+    if not is_linked_to and site.leave_out_if_left_over(stem, site.inputs.listings[stem], path):
+        del site.inputs.listings[stem]
+        return
     file = site.file(stem)
-    file.learn_path(listings.listing_path(data, titles, stem, listed))
+    file.learn_path(path)
     site.version = site.version or pages.doxygen_version(data)
     site.read[InputKind.LISTING] += 1
     site.has_lists = True

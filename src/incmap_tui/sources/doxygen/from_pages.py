@@ -78,10 +78,13 @@ def _read_page(
     if unlisted and version and site.version and version != site.version:
         site.notes.append(Note("skipped", site.full_path(path), _LEFT_OVER.format(version)))
         return None
+    stem = _true_stem(stem, page, data)
+    if site.leave_out_if_left_over(stem, path, page.name):
+        return None
     site.version = site.version or version
     if not (listed_names or site.partly_saved):
         site.partly_saved = pages.links_to_own_site(data)
-    return _add_page(site, _true_stem(stem, page, data), path, page), page
+    return _add_page(site, stem, path, page), page
 
 
 def read_pages(site: SiteBuilder, listed_names: dict[str, ListedFile], progress: Progress) -> None:
@@ -167,7 +170,7 @@ def _read_compounds(site: SiteBuilder, paths: dict[str, str], progress: Progress
     wanted = [
         (stem, path)
         for stem, path in sorted(paths.items())
-        if not (stem in site.files and site.files[stem].listed)
+        if not (stem in site.left_over or (stem in site.files and site.files[stem].listed))
     ]
     for stem, path in with_progress(wanted, "Reading XML", progress):
         with site.noting_errors(path, expected="_8" in stem):

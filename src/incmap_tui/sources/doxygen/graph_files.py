@@ -213,12 +213,11 @@ def _match_roots(site: SiteBuilder, graph_files: list[GraphFile]) -> None:
 def _mark_stale(site: SiteBuilder) -> None:
     """Doxygen never deletes a graph, so one that no page shows may be from an earlier run."""
     pages_read = site.read[InputKind.PAGE]
-    if not pages_read:
+    if not (pages_read or site.left_over):
         return
     shown = {(stem, direction): name for name, (stem, direction, _) in site.shown_graphs.items()}
-    orphans = {
-        graph_file.root for graph_file in site.graph_files if graph_file.root not in site.files
-    }
+    roots = {graph_file.root for graph_file in site.graph_files}
+    orphans = roots - site.files.keys() - site.left_over
     # With only a few pages among many maps, it is the pages that are missing.
     mostly_pages = site.inputs.browsed and pages_read > len(orphans)
     for graph_file in site.graph_files:
@@ -230,7 +229,8 @@ def _mark_stale(site: SiteBuilder) -> None:
         if graph_file.parsed and graph_file.parsed.origin == origins.XML:
             continue
         file = site.files.get(graph_file.root or "")
-        graph_file.stale = file.documented if file else mostly_pages
+        is_of_gone_file = graph_file.root in site.left_over
+        graph_file.stale = file.documented if file else mostly_pages or is_of_gone_file
         if graph_file.stale and (file is None or stems.is_short(name)):
             graph_file.title = graph_file.title or stems.decode(graph_file.root or "") or ""
             graph_file.root = None  # serial numbers are dealt anew in each run

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from incmap_tui.model.errors import FormatError, InputError, OverLimit
 from incmap_tui.model.evidence import Origin
+from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import Note
 from incmap_tui.model.text import base_name, ends_with_path
@@ -107,6 +108,19 @@ class SiteBuilder:
     version: str = ""
     has_lists: bool = False
     partly_saved: bool = False  # the site that its pages are from may have more files
+    current_stems: frozenset[str] = frozenset()  # those of the file list, if it is whole
+    left_over: set[str] = field(default_factory=set)  # the stems of files that it no longer has
+
+    def leave_out_if_left_over(self, stem: str, file: str, name: str) -> bool:
+        """Tell whether a page or listing is of a file that has gone. Doxygen never deletes one."""
+        if not self.current_stems or stem in self.current_stems or file in self.inputs.named:
+            return False
+        if not is_c_family(name):  # the list does not show every other kind of file
+            return False
+        self.left_over.add(stem)
+        cause = "left over from an earlier run; the file list does not have it"
+        self.notes.append(Note("skipped", self.full_path(file), cause))
+        return True
 
     def file(self, stem: str) -> FileRecord:
         file = self.files.get(stem)
