@@ -1,13 +1,13 @@
-"""Walking a folder of source files, without git."""
+"""Walks a folder of source files without git, and tells build folders from the project's own."""
 
 import os
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_c_family
-from incmap_tui.model.text import from_here
+from incmap_tui.model.text import folder_of, from_here
 from incmap_tui.storage.files import cause_of
 
 MAX_ENTRIES = 500_000
@@ -16,6 +16,8 @@ _REMEDY = f"a scan takes one project, of up to {MAX_ENTRIES:,} files: name its f
 _BUILD_MARKS = frozenset({"CMakeCache.txt", "build.ninja", "meson-private", "CACHEDIR.TAG"})
 _ALWAYS_OUTPUT = frozenset({"CMakeFiles", "node_modules"})
 _OUTPUT_AT_TOP = re.compile(r"_?build(?:[-_.].*)?|builddir|cmake-build.*|bazel-.*|out", re.I)
+_PLAIN_OUTPUT_NAMES = ("build", "_build", "builddir", "out")
+_BUILT_SUFFIXES = (".o", ".obj", ".a", ".lib", ".so", ".d")
 
 OnSkipped = Callable[[str, str], None]
 """Called with the path of a folder that is passed over, and the error; none for a build's."""
@@ -37,14 +39,49 @@ def refuse_if_too_many(folder: str, count: int) -> None:
         raise InputError(from_here(folder), f"over the limit; {_REMEDY}")
 
 
-def _is_build_folder(path: str, names: set[str]) -> bool:
-    if "CMakeLists.txt" in names:  # it is built in place
-        return False
-    if os.path.basename(path) in _ALWAYS_OUTPUT or _OUTPUT_AT_TOP.fullmatch(path):
+def _has_build_marks(path: str, names: set[str]) -> bool:
+    if os.path.basename(path) in _ALWAYS_OUTPUT:
+        return True
+    if path and "config.status" in names and "configure" not in names:
         return True
     marks = names & _BUILD_MARKS
     # Projects that generate Ninja's file themselves often put it in their top folder.
     return bool(marks if path else marks - {"build.ninja"})
+
+
+def _is_build_folder(path: str, names: set[str]) -> bool:
+    if "CMakeLists.txt" in names:  # it is built in place
+        return False
+    return bool(_OUTPUT_AT_TOP.fullmatch(path)) or _has_build_marks(path, names)
+
+
+def folders_above(paths: Iterable[str]) -> set[str]:
+    """Return every folder that holds one of these paths, at any depth, but for the top."""
+    folders: set[str] = set()
+    for folder in map(folder_of, paths):
+        while folder and folder not in folders:
+            folders.add(folder)
+            folder = folder_of(folder)
+    return folders
+
+
+def find_build_folders(top: str, tracked: Iterable[str], untracked: Sequence[str]) -> list[str]:
+    """Return the outermost build folders among those that hold files which git does not track."""
+    with_own_code = folders_above(filter(is_c_family, tracked))
+    with_objects = folders_above(path for path in untracked if path.endswith(_BUILT_SUFFIXES))
+    found: list[str] = []
+    for folder in sorted(folders_above(untracked) - with_own_code):
+        if any(folder.startswith(outer + "/") for outer in found):
+            continue
+        try:
+            names = set(os.listdir(os.path.join(top, folder)))
+        except OSError:  # reading its files will report that
+            continue
+        # A name such as `build_info` is too little: it may be a new folder of the project.
+        is_sure = folder in _PLAIN_OUTPUT_NAMES or folder in with_objects
+        if _is_build_folder(folder, names) and (is_sure or _has_build_marks(folder, names)):
+            found.append(folder)
+    return found
 
 
 def walk(top: str, on_skipped: OnSkipped | None = None, *, builds: bool = False) -> Iterator[str]:

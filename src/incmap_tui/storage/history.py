@@ -4,7 +4,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from incmap_tui.model.text import count_of
-from incmap_tui.storage.git import fields_of, head_commit, is_shallow, run_git
+from incmap_tui.storage.git import GitError, is_partial, is_shallow, run_git
+from incmap_tui.storage.git_renames import FileChange, changes_by_commit
+from incmap_tui.storage.git_revisions import command_in, head_commit
+
+# This gives the present path of each file that had another in some commit. A file that was
+# deleted has None, so that its commits do not count for a later file of the same name.
+_PresentPaths = dict[str, str | None]
 
 
 class GitHistory(NamedTuple):
@@ -13,6 +19,7 @@ class GitHistory(NamedTuple):
     changes: Counter[str]  # commits, by each file's present path from the top folder
     commits: int
     is_cut_short: bool  # by a shallow clone
+    fetch_command: str = ""  # where a partial clone lacks the texts that show renames
 
     @property
     def span(self) -> str:
@@ -20,30 +27,103 @@ class GitHistory(NamedTuple):
 
     @property
     def caveat(self) -> str:
-        if not self.is_cut_short:
-            return ""
-        commits = count_of(self.commits, "commit")
-        return f"This clone is shallow, so its history is short: {commits}; git fetch --unshallow."
+        sentences = []
+        if self.is_cut_short:
+            commits = count_of(self.commits, "commit")
+            sentences.append(
+                f"This clone is shallow, so its history is short: {commits}; git fetch --unshallow."
+            )
+        if self.fetch_command:
+            sentences.append(
+                "This clone is partial, so a file that was renamed and edited at once loses its "
+                f"earlier commits; run `{self.fetch_command}`."
+            )
+        return " ".join(sentences)
+
+
+class _Step(NamedTuple):
+    """A step leads from a commit to one of its parents. The first commit's parent is empty."""
+
+    commit: str
+    parent: str
+    is_counted: bool
+
+
+def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> list[_Step]:
+    """List the steps back through the last commits and the merges among them, children first."""
+    fewest_parents = 1 if shallow else 0  # a shallow clone's oldest commit seems to add every file
+    options = ("--no-merges", f"--min-parents={fewest_parents}", f"--max-count={most_commits}")
+    wanted = set(run_git(top, "rev-list", *options, head).decode().split())
+    steps = []
+    for line in run_git(top, "rev-list", "--date-order", "--parents", head).decode().splitlines():
+        if not wanted:
+            break
+        commit, *parents = line.split()
+        steps += [_Step(commit, parent, commit in wanted) for parent in parents or [""]]
+        wanted.discard(commit)
+    return steps
+
+
+def _paths_before(changes: list[FileChange], after: _PresentPaths) -> _PresentPaths:
+    moved: _PresentPaths = {}
+    for status, old_path, path in changes:
+        if status == "R":
+            moved[old_path] = after.get(path, path)
+        elif status == "D":
+            moved[old_path] = None
+    return after | moved if moved else after
+
+
+def _joined(first: _PresentPaths, second: _PresentPaths) -> _PresentPaths:
+    """Join what two branches know of their common ancestor. A file lives if it does on either."""
+    if first is second:
+        return first
+    joined: _PresentPaths = {}
+    for path in first.keys() | second.keys():
+        one, other = first.get(path, path), second.get(path, path)
+        joined[path] = other if one is None or (one == path and other) else one
+    return joined
+
+
+def _count_changes(steps: list[_Step], all_changes: list[list[FileChange]]) -> Counter[str]:
+    """Count along each line of history, because a branch can use a name that another gave up."""
+    counts: Counter[str] = Counter()
+    paths_at: dict[str, _PresentPaths] = {}
+    for step, changes in zip(steps, all_changes, strict=True):
+        present = paths_at.get(step.commit, {})
+        for change in changes:
+            path = present.get(change.path, change.path)
+            if step.is_counted and change.status != "D" and path:
+                counts[path] += 1
+        before = _paths_before(changes, present)
+        known = paths_at.get(step.parent)
+        paths_at[step.parent] = before if known is None else _joined(known, before)
+    return counts
 
 
 def read_history(top: str, most_commits: int) -> GitHistory:
     """Count the changes in the last commits, leaving out merges and following renames."""
     head = head_commit(top)
     shallow = is_shallow(top)
-    parents = ["--no-merges"]
-    if shallow:  # its oldest commit seems to add every file
-        parents.append("--min-parents=1")
-    commits = run_git(top, "rev-list", *parents, f"--max-count={most_commits}", head)
-    options = ("--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-status", "--find-renames")
-    fields = iter(fields_of(run_git(top, "diff-tree", *options, given=commits)))
-    changes: Counter[str] = Counter()
-    present: dict[str, str] = {}  # a file's present path, by each path that it had earlier
-    for status in fields:  # the newest first
-        path = next(fields)
-        if status.startswith("R"):
-            earlier = path
-            path = next(fields)
-            present[earlier] = present.get(path, path)
-        changes[present.get(path, path)] += 0 if status == "D" else 1
-    count = len(commits.split())
-    return GitHistory(changes, count, is_cut_short=shallow and count < most_commits)
+    steps = _list_steps(top, head, most_commits, shallow=shallow)
+    lines = [f"{step.commit} {step.parent}".strip() for step in steps]
+    fetch_command = ""
+    try:
+        all_changes = changes_by_commit(top, lines)
+    except GitError:
+        if not is_partial(top):
+            raise
+        depth = len({step.commit for step in steps})
+        fetch_command = command_in(top, f"log -m -M --raw --date-order -{depth} >/dev/null")
+        all_changes = _changes_without_texts(top, lines, fetch_command)
+    count = sum(step.is_counted for step in steps)
+    is_cut_short = shallow and count < most_commits
+    return GitHistory(_count_changes(steps, all_changes), count, is_cut_short, fetch_command)
+
+
+def _changes_without_texts(top: str, lines: list[str], remedy: str) -> list[list[FileChange]]:
+    try:
+        return changes_by_commit(top, lines, exact_renames_only=True)
+    except GitError as error:
+        cause = "this partial clone lacks the folders of older commits, and incmap never fetches"
+        raise GitError(f"{cause}; run `{remedy}`") from error

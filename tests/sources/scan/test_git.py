@@ -152,3 +152,32 @@ def test_a_shallow_clone_says_that_its_history_is_short(history, tmp_path, incma
     assert ("history is short: 1 commit" in result.err, "core.h" in result.out) == (True, False)
     assert "shallow" in incmap("cuts", "--weight", "churn", "--scan", tmp_path / "clone").out
     assert "--unshallow" in incmap("diff", "HEAD~3", "--scan", tmp_path / "clone").err
+
+
+LONG = "".join(f"int v{n};\n" for n in range(30))
+
+
+@pytest.mark.parametrize("renames_first", [True, False])
+def test_churn_follows_a_rename_into_a_merged_branch(top, ask, monkeypatch, renames_first):
+    def commit_on_day(day, files):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-{day:02}T00:00")
+        return commit(top, files)
+
+    git(commit_on_day(1, {"old.h": LONG, "a.c": ""}), "branch", "topic")
+    git(top, "mv", "old.h", "new.h")
+    git(commit_on_day(2 if renames_first else 9, {"a.c": '#include "new.h"\n'}), "switch", "topic")
+    for day in (3, 4, 5):
+        commit_on_day(day, {"old.h": LONG + f"int w{day};\n"})
+    git(top, "switch", "main")
+    git(top, "merge", "--no-edit", "topic")
+    assert churn_of(ask("top", "--sort", "churn")) == [("new.h", 5, 5)]
+
+
+def test_churn_keeps_apart_the_files_that_have_had_one_name(top, ask):
+    commit(top, {"a.h": LONG, "b.h": "1", "a.c": '#include "a.h"\n#include "b.h"\n#include "c.h"'})
+    commit(top, {"a.h": LONG + "int w;\n", "b.h": "2"})
+    git(top, "mv", "a.h", "c.h")
+    git(top, "rm", "b.h")
+    commit(top, {})
+    commit(top, {"a.h": "int other;\n", "b.h": "3"})
+    assert churn_of(ask("top", "--sort", "churn")) == [("c.h", 3, 3), ("a.h", 1, 1), ("b.h", 1, 1)]

@@ -91,7 +91,7 @@ def test_submodules_and_worktrees(top, tmp_path):
     assert id_edges(load(top).graph) == {("a.c", "dep/lib.h")}
     second = load(tmp_path / "second")
     assert id_edges(second.graph) == {("a.c", "<lib.h>")}
-    assert list(map(str, second.notes)) == ["dep: a submodule that is not checked out"]
+    assert [(note.level, note.path) for note in second.notes] == [("warning", "dep")]
 
 
 def test_with_no_git_program_the_folder_is_walked(top, monkeypatch):
