@@ -1,5 +1,6 @@
 """What changed between two states of a project."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -46,6 +47,7 @@ class Changes:
     matched: dict[int, int]
     added_files: list[int]
     removed_files: list[int]
+    renamed_files: list[tuple[int, int]]  # the old node and the new, where git can tell
     added_includes: list[Edge]
     removed_includes: list[Edge]
     new_cycles: list[Cycle]
@@ -69,8 +71,11 @@ class Changes:
     def headlines(self, weighting: Weighting) -> list[str]:
         total = weighting.unit.change(self.total_before, self.total_after)
         added, removed = len(self.added_includes), len(self.removed_includes)
+        files = f"{len(self.added_files):,} added, {len(self.removed_files):,} removed"
+        if self.renamed_files:
+            files += f", {len(self.renamed_files):,} renamed"
         return [
-            f"Files: {len(self.added_files):,} added, {len(self.removed_files):,} removed.",
+            f"Files: {files}.",
             f"Includes: {added:,} added, {removed:,} removed.",
             f"New cycles: {len(self.new_cycles):,}.",
             f"Total: {total}.",
@@ -114,14 +119,38 @@ def _filled_weights(
     return weights
 
 
+def match_with_renames(old: Graph, new: Graph, renames: Mapping[str, str] | None) -> dict[int, int]:
+    """Match old nodes to new ones. Where git has told the renames, those and equal paths win."""
+    guessed = match_nodes(old, new)
+    if renames is None:
+        return guessed
+    by_path = {new.location(node): node for node in new.files()}
+    matched = {}
+    for node in old.files():
+        path = old.location(node)
+        same = by_path.get(renames.get(path, path))
+        if same is not None:
+            matched[node] = same
+    taken = set(matched.values())
+    for node, same in guessed.items():
+        if node not in matched and same not in taken:
+            matched[node] = same
+    return matched
+
+
+def _renamed(old: Graph, new: Graph, matched: dict[int, int]) -> list[tuple[int, int]]:
+    return sorted((a, b) for a, b in matched.items() if old.location(a) != new.location(b))
+
+
 def compare(
     old: Graph,
     old_weighting: Weighting,
     new: Graph,
     new_weighting: Weighting,
     progress: Progress = no_progress,
+    renames: Mapping[str, str] | None = None,
 ) -> Changes:
-    matched = match_nodes(old, new)
+    matched = match_with_renames(old, new, renames)
     earlier = {after: before for before, after in matched.items()}
     old_edges, new_edges = set(old.folded.edges()), set(new.folded.edges())
     old_weights = _filled_weights(old, old_weighting, new_weighting, matched)
@@ -150,6 +179,7 @@ def compare(
         matched=matched,
         added_files=[node for node in new.files() if node not in earlier],
         removed_files=[node for node in old.files() if node not in matched],
+        renamed_files=[] if renames is None else _renamed(old, new, matched),
         added_includes=sorted(
             e for e in new_edges if (earlier.get(e[0]), earlier.get(e[1])) not in old_edges
         ),

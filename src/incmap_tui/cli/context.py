@@ -1,6 +1,7 @@
 """What every `incmap` command needs: its project, its output and its exit code."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,6 +11,7 @@ from incmap_tui.cli.finding import build_offer, choose_input, real_costs_offer
 from incmap_tui.cli.formatting import with_numbers
 from incmap_tui.cli.options import read_settings
 from incmap_tui.cli.pipes import as_file
+from incmap_tui.cli.staged import revision_for_staged
 from incmap_tui.cli.terminal import (
     ProgressLine,
     locale_is_utf8,
@@ -31,6 +33,7 @@ from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import demo_folder
 from incmap_tui.sources.load_all import load_all
+from incmap_tui.storage.git_revisions import STAGED, raise_if_refused
 from incmap_tui.storage.project_file import ProjectFile
 
 _WARNINGS_SHOWN = 10
@@ -46,6 +49,7 @@ class Context:
         self.progress = ProgressLine()
         self.had_unreadable_input = False
         self._paths: list[str] | None = None
+        self._revision = ""  # of the project itself, if it is not the working tree
         self._prefix = ""
         self._has_printed = False
         self._ascii = args.ascii or not locale_is_utf8()
@@ -69,10 +73,27 @@ class Context:
             raise UserError("--since compares two scans, so it takes no docs and no build")
         args.scan = args.scan or "."
 
+    def scan_staged(self) -> None:
+        """Take git's index for the project, and choose a revision if no baseline is named."""
+        args = self.args
+        self.scan_for_revision()
+        self._revision = STAGED
+        if args.since is None and not args.baseline:
+            args.since = revision_for_staged(args.scan)
+
+    def require_git_to_answer(self) -> None:
+        """Refuse to scan a checkout that git refuses, because only git knows which files count."""
+        paths = self.choose_named_inputs()
+        if self.settings.scan and os.path.isdir(paths[0]):
+            raise_if_refused(paths[0])
+
     def load(self, paths: Sequence[str], *, is_baseline: bool = False) -> Project:
         files = list(map(as_file, paths))
+        revision = "" if is_baseline else self._revision
         try:
-            project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
+            project = load_all(
+                files, self.settings, self.progress, is_baseline=is_baseline, revision=revision
+            )
         except UserError as error:
             offer = "" if self.settings.builds or is_baseline else build_offer(files)
             raise UserError(f"{error}\n{offer}".rstrip()) from error

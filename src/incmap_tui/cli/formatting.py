@@ -108,3 +108,9 @@ def cycle_lines(graph: Graph, cycle: Cycle) -> Iterator[str]:
     yield from chain_lines(graph, cycle.chain)
     if rest := cycle.files_off_chain():
         yield f"  also in the cycle: {first_few(ids_of(graph, rest), 20)}"
+
+
+def section_lines(heading: str, entries: list[str]) -> Iterator[str]:
+    if entries:
+        yield f"\n{heading} ({len(entries):,})"
+        yield from (f"  {entry}" for entry in entries)

@@ -118,10 +118,10 @@ def add_scan_options(parser: Parser) -> None:
     _add_group(parser, OptionGroup.SCAN)
 
 
-def add_since(parser: Parser) -> None:
-    parser.add_argument(
-        "--since", metavar="REV", help="compare a scan with git's merge base of REV and HEAD"
-    )
+def add_since(
+    parser: Parser, meaning: str = "compare a scan with git's merge base of REV and HEAD"
+) -> None:
+    parser.add_argument("--since", metavar="REV", help=meaning)
 
 
 def add_build_options(parser: Parser) -> None:

@@ -87,6 +87,7 @@ class Project:
     listings: list[str] = field(default_factory=list)  # for each node, a copy of its text or ""
     hrefs: list[str] = field(default_factory=list)  # for each node, its page or ""
     checkout: str = ""  # the source tree that fits the drawings
+    revision: str = ""  # for a scan of git's copy of that tree, what was asked for; never stored
     box_names: dict[int, BoxNames] = field(default_factory=dict)  # by drawing, from that tree
     read: dict[str, int] = field(default_factory=dict)  # kinds of input, with counts
     notes: list[Note] = field(default_factory=list)

@@ -53,7 +53,7 @@ class ProjectHeaders:
         history = self._history
         if not self.is_own(path):
             return ""
-        if history is None or history.commits < _FEWEST_COMMITS or history.is_cut_short:
+        if history is None or history.commits < _FEWEST_COMMITS or history.caveat:
             return "git's history does not show that it rarely changes"
         if self._builds.is_generated(path):
             return "it is generated"

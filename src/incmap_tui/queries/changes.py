@@ -15,6 +15,7 @@ from incmap_tui.queries.cuts import find_outcome
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
+from incmap_tui.sources.scan.trees.differences import Differences
 
 _CAUSES_WEIGHED = 200
 
@@ -54,14 +55,28 @@ def _mismatch(old: Graph, new: Graph) -> str:
     return ""
 
 
+def differences_from(scope: Scope, old: Project) -> Differences:
+    return Differences(old.checkout, old.revision, scope.project.revision)
+
+
+@project_wide
+def find_renames(scope: Scope, old: Project) -> dict[str, str]:
+    """Return the present path of each file that had another in a scan at a revision."""
+    scope.progress("Looking for renames", 0, 0)
+    before = set(map(old.graph.location, old.graph.files()))
+    after = set(map(scope.project.graph.location, scope.project.graph.files()))
+    return scope.ask(differences_from, old).renames(before - after, after - before)
+
+
 def compare_with(scope: Scope, old: Project) -> Comparison:
+    renames = scope.ask(find_renames, old) if old.revision else None
     if unit_for(scope.settings, old.graph) != unit_for(scope.settings, scope.graph):
         scope = scope.weighed_in(FILES)  # the unit that both sides have
     weighting, progress = scope.ask(find_weighting), scope.progress
     old_scope = Scope(old, scope.settings, progress)
     old_weighting = find_weighting(old_scope, is_baseline=True)
     return Comparison(
-        changes=compare(old_scope.graph, old_weighting, scope.graph, weighting, progress),
+        changes=compare(old_scope.graph, old_weighting, scope.graph, weighting, progress, renames),
         weighting=weighting,
         old_problems=old.problems,
         old_is_complete=trust_in_whole(old_scope.graph).complete,
@@ -70,13 +85,17 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 
 
 @project_wide
-def compare_with_baseline(scope: Scope, baseline: str) -> Comparison:
-    """It is a path, or else, for a scan, a revision."""
+def load_baseline(scope: Scope, baseline: str) -> Project:
+    """Load a path, or else, for a scan, a revision."""
     paths, revision = [baseline], ""
     if not os.path.exists(baseline) and scope.project.is_scan:
         paths, revision = [scope.project.checkout], baseline
-    old = load_all(paths, scope.settings, scope.progress, is_baseline=True, revision=revision)
-    return compare_with(scope, old)
+    return load_all(paths, scope.settings, scope.progress, is_baseline=True, revision=revision)
+
+
+@project_wide
+def compare_with_baseline(scope: Scope, baseline: str) -> Comparison:
+    return compare_with(scope, scope.ask(load_baseline, baseline))
 
 
 @project_wide

@@ -39,6 +39,13 @@ class Roots(NamedTuple):
     def counted(self) -> str:
         return count_roots(len(self.nodes), self.rule)
 
+    def share(self, count: int, trust: Trust) -> str:
+        """Say how many of the roots some answer has, as in "3 of 9 source files"."""
+        text = f"{count:,} of {self.counted}"
+        if self.rule != SOURCE_FILES:
+            text += f" ({self.rule})"
+        return text if trust.complete else f"at least {text}"
+
     @property
     def caveat_with_flag(self) -> str:
         return f"{self.caveat} --roots '*' counts every file." if self.caveat else ""

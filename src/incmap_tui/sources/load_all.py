@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.memory import collector_paused
@@ -37,6 +38,8 @@ def load_all(
             raise _nothing_loaded(paths, project)
     if project is None:
         raise UserError("nothing to load")
+    if revision:
+        return replace(project, revision=revision)
     if settings.all_branches and not (project.graph.compilations or project.is_scan):
         # The source tree is today's, so it cannot say what a baseline's files included.
         return add_all_branches(project, settings.source, progress, listings_only=is_baseline)

@@ -70,6 +70,13 @@ def common_ancestor(folder: str, commit: str, *others: str) -> str | None:
     return try_git(folder, "merge-base", commit, *others).stdout.decode().strip() or None
 
 
+def parents_of_merge(folder: str, revision: str) -> list[str]:
+    """Return the parents of a merge in progress, if the work since the revision starts at them."""
+    if revision in _NAMES_OF_HEAD and (others := _commits_being_merged(folder)):
+        return [head_commit(folder), *others]
+    return []
+
+
 def starting_points(folder: str, revision: str) -> list[str]:
     """Return the commits from which the work since a revision started.
 

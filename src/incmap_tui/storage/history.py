@@ -1,6 +1,7 @@
 """Counts how often each file of a git checkout has changed."""
 
 from collections import Counter
+from graphlib import TopologicalSorter
 from typing import NamedTuple
 
 from incmap_tui.model.text import count_of
@@ -49,18 +50,32 @@ class _Step(NamedTuple):
     is_counted: bool
 
 
+def _last_commits(top: str, head: str, wanted: set[str]) -> dict[str, list[str]]:
+    """Return the parents of the wanted commits, and of the merges among them."""
+    count = 2 * len(wanted)
+    while True:
+        parents_of, left = {}, set(wanted)
+        listed = run_git(top, "rev-list", "--parents", f"--max-count={count}", head)
+        for commit, *parents in map(str.split, listed.decode().splitlines()):
+            if left:
+                parents_of[commit] = parents
+                left.discard(commit)
+        if not left:
+            return parents_of
+        count *= 4
+
+
 def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> list[_Step]:
     """List the steps back through the last commits and the merges among them, children first."""
     fewest_parents = 1 if shallow else 0  # a shallow clone's oldest commit seems to add every file
     options = ("--no-merges", f"--min-parents={fewest_parents}", f"--max-count={most_commits}")
     wanted = set(run_git(top, "rev-list", *options, head).decode().split())
+    parents_of = _last_commits(top, head, wanted)
     steps = []
-    for line in run_git(top, "rev-list", "--date-order", "--parents", head).decode().splitlines():
-        if not wanted:
-            break
-        commit, *parents = line.split()
-        steps += [_Step(commit, parent, commit in wanted) for parent in parents or [""]]
-        wanted.discard(commit)
+    for commit in reversed(list(TopologicalSorter(parents_of).static_order())):
+        if commit in parents_of:
+            for parent in parents_of[commit] or [""]:
+                steps.append(_Step(commit, parent, commit in wanted))
     return steps
 
 
@@ -114,7 +129,7 @@ def read_history(top: str, most_commits: int) -> GitHistory:
         if not is_partial(top):
             raise
         depth = len({step.commit for step in steps})
-        fetch_command = command_in(top, f"log -m -M --raw --date-order -{depth} >/dev/null")
+        fetch_command = command_in(top, f"log -m -M --raw -{depth} >/dev/null")
         all_changes = _changes_without_texts(top, lines, fetch_command)
     count = sum(step.is_counted for step in steps)
     is_cut_short = shallow and count < most_commits

@@ -4,6 +4,7 @@ from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.declared_options import add_flags, read_flags
 from incmap_tui.cli.formatting import chain_lines, ids_of
+from incmap_tui.cli.merge_failures import with_merge_failures
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.options import options_of
 from incmap_tui.model.project import Project
@@ -12,6 +13,7 @@ from incmap_tui.model.units import SECONDS
 from incmap_tui.rules.checking import CheckResult, check_rules
 from incmap_tui.rules.registry import RULES
 from incmap_tui.rules.rule import Rule
+from incmap_tui.storage.git_revisions import is_before_first_commit
 from incmap_tui.storage.project_file import FILE_NAME
 
 
@@ -22,6 +24,11 @@ def add_arguments(parser: options.Parser) -> None:
         "--baseline", metavar="OLD", help="docs or exported JSON; fail on cycles that it lacks"
     )
     options.add_since(parser)
+    parser.add_argument(
+        "--staged",
+        action="store_true",
+        help="judge what is staged in git; --since is then $PRE_COMMIT_FROM_REF or HEAD",
+    )
     for rule_class in RULES:
         add_flags(parser, options_of(rule_class))
     options.add_cost_options(parser)
@@ -65,9 +72,13 @@ def _read_rules(context: Context) -> tuple[Rule, ...]:
 
 
 def _load_baseline(context: Context) -> Project:
-    if context.args.since is not None:
-        return context.load_revision(context.choose_named_inputs(), context.args.since)
-    return context.load([context.args.baseline], is_baseline=True)
+    args = context.args
+    if args.since is None:
+        return context.load([args.baseline], is_baseline=True)
+    if is_before_first_commit(args.scan, args.since):
+        context.warn("there is no commit to compare with yet, so nothing counts as new")
+        return context.scope.project
+    return context.load_revision(context.choose_named_inputs(), args.since)
 
 
 def _print_json(context: Context, result: CheckResult) -> None:
@@ -99,10 +110,13 @@ def run(context: Context) -> int:
     args = context.args
     if args.weight == SECONDS.name:
         raise UserError("seconds are too noisy for a check: use --weight bytes")
+    if args.staged:
+        context.scan_staged()
     if args.since is not None:
         if args.baseline:
             raise UserError("give --baseline or --since, not both")
         context.scan_for_revision()
+    context.require_git_to_answer()
     if args.baseline or args.since is not None:
         rules = _read_rules(context)
         baseline = _load_baseline(context)
@@ -112,6 +126,8 @@ def run(context: Context) -> int:
         _require_a_rule_without_baseline(rules)
         _warn_of_keys_that_need_a_baseline(context)
     result = context.scope.ask(check_rules, rules, baseline)
+    if args.since:
+        result = with_merge_failures(context, rules, result)
     for warning in result.warnings:
         context.warn(warning)
     if args.json:

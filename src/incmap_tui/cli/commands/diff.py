@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.diff_comment import diff_comment, place_of
-from incmap_tui.cli.formatting import cycle_fields, cycle_lines, edge_marks, edge_text, ids_of
+from incmap_tui.cli.formatting import (
+    cycle_fields,
+    cycle_lines,
+    edge_marks,
+    edge_text,
+    ids_of,
+    section_lines,
+)
 from incmap_tui.cli.pipes import as_file
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.project import Project
@@ -37,12 +44,6 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_cost_options(parser)
 
 
-def _section(heading: str, entries: list[str]) -> Iterator[str]:
-    if entries:
-        yield f"\n{heading} ({len(entries):,})"
-        yield from (f"  {entry}" for entry in entries)
-
-
 def change_lines(comparison: Comparison, causes: Sequence[Cause] = ()) -> Iterator[str]:
     changes = comparison.changes
     old, new = changes.old, changes.new
@@ -61,18 +62,22 @@ def change_lines(comparison: Comparison, causes: Sequence[Cause] = ()) -> Iterat
         yield f"  {growth.gain(unit):>9}  {new.ids[growth.node]} ({growth.span(unit)})"
     for cycle in changes.new_cycles:
         yield from cycle_lines(new, cycle)
-    yield from _section("Added files", ids_of(new, changes.added_files))
-    yield from _section("Removed files", ids_of(old, changes.removed_files))
-    yield from _section("Added includes", [edge_text(new, e) for e in changes.added_includes])
-    yield from _section("Removed includes", [edge_text(old, e) for e in changes.removed_includes])
+    yield from section_lines("Added files", ids_of(new, changes.added_files))
+    yield from section_lines("Removed files", ids_of(old, changes.removed_files))
+    renames = [f"{old.ids[was]} → {new.ids[now]}" for was, now in changes.renamed_files]
+    yield from section_lines("Renamed files", renames)
+    yield from section_lines("Added includes", [edge_text(new, e) for e in changes.added_includes])
+    yield from section_lines(
+        "Removed includes", [edge_text(old, e) for e in changes.removed_includes]
+    )
 
 
 def _overlap_lines(overlap: Overlap, first: str, second: str) -> Iterator[str]:
     shared = count_of(len(overlap.shared), "header")
     yield f"The maps share {shared}. Unnamed boxes cannot be compared."
-    yield from _section("In both", overlap.shared)
-    yield from _section(f"Only in {first}", overlap.only_first)
-    yield from _section(f"Only in {second}", overlap.only_second)
+    yield from section_lines("In both", overlap.shared)
+    yield from section_lines(f"Only in {first}", overlap.only_first)
+    yield from section_lines(f"Only in {second}", overlap.only_second)
 
 
 def _fields(
@@ -83,6 +88,7 @@ def _fields(
     fields: dict[str, object] = {
         "added_files": ids_of(new, changes.added_files),
         "removed_files": ids_of(old, changes.removed_files),
+        "renamed_files": [[old.ids[was], new.ids[now]] for was, now in changes.renamed_files],
         "added_includes": [ids_of(new, edge) for edge in changes.added_includes],
         "removed_includes": [ids_of(old, edge) for edge in changes.removed_includes],
         "new_cycles": [cycle_fields(new, cycle) for cycle in changes.new_cycles],

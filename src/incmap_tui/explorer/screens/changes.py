@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from incmap_tui.analysis.changes import Changes
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.lines import Line, Name
 from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_items
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note, wrap
 from incmap_tui.explorer.interface.keys import Key
@@ -24,14 +25,16 @@ from incmap_tui.explorer.panes.row_builders import capped, edge_row, name_span, 
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.explorer.screens.cycles import cycle_parts
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.graph import Edge
+from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.project import DrawingKey
 from incmap_tui.model.text import first_few
+from incmap_tui.queries.affected import Affected, find_affected
 from incmap_tui.queries.changes import (
     Comparison,
     compare_drawings,
     compare_with_baseline,
     find_causes,
+    load_baseline,
 )
 
 _MAPS_OFFERED = 200
@@ -63,6 +66,20 @@ def _removed_file_row(changes: Changes, node: int) -> Row:
     return row
 
 
+def _renamed_file_row(changes: Changes, was: int, now: int) -> Row:
+    old_name, new_name = Name(changes.old.ids[was]), Name(changes.new.ids[now])
+    left: Line = [("  ", ""), (old_name, "dim"), (" → ", "dim"), (new_name, "")]
+    return Row(left, key=RowKey("renamed", was), node=now)
+
+
+def _affected_parts(graph: Graph, affected: Affected) -> list[Part]:
+    shown = [node for node in affected.changed if node not in graph.excluded]
+    parts: list[Part] = []
+    for title, nodes in (("Changed files", shown), *affected.groups):
+        parts += _section(title, len(nodes), [Run(nodes, plain_nodes(graph, title))])
+    return parts
+
+
 def _change_parts(workspace: Workspace, comparison: Comparison) -> list[Part]:
     changes, graph, unit = comparison.changes, workspace.graph, comparison.weighting.unit
     causes = workspace.if_ready(find_causes, changes, comparison.weighting) or []
@@ -82,7 +99,9 @@ def _change_parts(workspace: Workspace, comparison: Comparison) -> list[Part]:
     new_files = Run(changes.added_files, plain_nodes(graph, "added"))
     parts += _section("Added files", len(changes.added_files), [new_files])
     gone, added, removed = changes.removed_files, changes.added_includes, changes.removed_includes
+    renamed = changes.renamed_files
     for title, count, rows in (
+        ("Renamed files", len(renamed), (_renamed_file_row(changes, *pair) for pair in renamed)),
         ("Removed files", len(gone), (_removed_file_row(changes, node) for node in gone)),
         ("Added includes", len(added), (edge_row(workspace, edge, "added") for edge in added)),
         ("Removed includes", len(removed), (_removed_include_row(changes, e) for e in removed)),
@@ -172,12 +191,16 @@ class ChangesScreen(Screen):
     def build(self, page: PaneContext) -> Listing:
         try:
             comparison = page.workspace.require(compare_with_baseline, self.baseline)
+            old = page.workspace.require(load_baseline, self.baseline)
+            affected = page.workspace.require(find_affected, old) if old.revision else None
         except UserError as error:
             rows = [*wrap(str(error), page.width, "warning"), BLANK, _ANOTHER]
             return Listing(rows, Caption("Changes"))
         parts: list[Part] = []
         for line in comparison.changes.headlines(comparison.weighting):
             parts += wrap(line, page.width, "")
+        if affected:
+            parts += wrap(affected.headline, page.width, "")
         if comparison.mismatch:
             parts += wrap(comparison.mismatch, page.width, "likely")
         if comparison.old_problems:
@@ -185,7 +208,10 @@ class ChangesScreen(Screen):
             parts += wrap(text, page.width, "warning")
         elif not comparison.old_is_complete:
             parts += wrap("The old side is incomplete.", page.width, "likely")
-        parts += [*_change_parts(page.workspace, comparison), BLANK, _ANOTHER]
+        parts += _change_parts(page.workspace, comparison)
+        if affected:
+            parts += _affected_parts(page.workspace.graph, affected)
+        parts += [BLANK, _ANOTHER]
         name = self.baseline
         if os.path.exists(name):  # a revision keeps its slashes
             name = os.path.basename(name.rstrip("/"))

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+from collections import Counter
 from collections.abc import Iterator
 
 from incmap_tui.model.file_types import is_c_family
@@ -12,6 +13,7 @@ from incmap_tui.sources.scan.trees.tree import Blob, Tree
 from incmap_tui.sources.scan.trees.working import WorkingFiles
 from incmap_tui.storage import git
 from incmap_tui.storage.git_merges import Version, Versions, merged_versions
+from incmap_tui.storage.git_renames import renames_in_steps
 from incmap_tui.storage.git_revisions import (
     STAGED,
     commit_named,
@@ -24,6 +26,23 @@ from incmap_tui.storage.git_revisions import (
 def _not_fetched(repository: str, commit: str, what: str) -> git.GitError:
     cause = f"this partial clone lacks {what} of {commit[:12]}, and incmap never fetches"
     return git.GitError(f"{cause}; run `{fetch_command(repository, commit)}`")
+
+
+def _before_move(folder: str, commit: str) -> Versions:
+    """Return what a commit holds of a folder that has since been moved to this place."""
+    top = git.enclosing_repository(folder)
+    if top is None or top == folder or git.is_stored_submodule(folder):
+        return {}
+    prefix = os.path.relpath(folder, top) + "/"
+    origins: Counter[str] = Counter()
+    for old, new in renames_in_steps(top, commit).items():
+        own_path = new.removeprefix(prefix)
+        if new.startswith(prefix) and old.endswith("/" + own_path):
+            origins[old.removesuffix(own_path)] += 1
+    for origin, _ in origins.most_common():
+        if not os.path.exists(os.path.join(top, origin)):
+            return merged_versions(top, [f"{commit}:{origin}"])
+    return {}
 
 
 def _stored_submodules(repository: str) -> Iterator[str]:
@@ -70,7 +89,7 @@ class CommittedFiles:
 
     def _add_commits(self, folder: str, repository: str, commits: list[str]) -> None:
         try:
-            versions = merged_versions(repository, commits)
+            versions = merged_versions(repository, commits) or _before_move(repository, commits[0])
         except git.GitError as error:
             if git.is_partial(repository):
                 raise _not_fetched(repository, commits[0], "the folders") from error
@@ -98,18 +117,20 @@ class CommittedFiles:
 
     def _submodule_repositories(self, parent: str, path: str) -> Iterator[str]:
         """Yield the places that may have a submodule's commit. It may have moved, or gone."""
-        for place in (path, *self._today.submodules):
+        for place in (path, *self._today.tree.submodules):
             if os.path.lexists(self._tree.full_path(place + "/.git")):
+                require_checkout(self._tree.full_path(place))
                 yield self._tree.full_path(place)
         yield from _stored_submodules(parent)
 
     def _is_missing_today(self, path: str, commit: str) -> bool:
         missing = self._today.tree.missing_submodules
-        if path in self._today.submodules:
+        if path in self._today.tree.submodules:
             return path in missing
-        return any(self._today.submodules[other] == commit for other in missing)
+        return any(self._today.tree.submodules[other] == commit for other in missing)
 
     def _add_submodule(self, parent: str, path: str, commit: str) -> None:
+        self._tree.submodules[path] = commit
         if self._is_missing_today(path, commit):
             self._tree.add_missing_submodule(path)
             return

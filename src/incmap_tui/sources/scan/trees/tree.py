@@ -32,6 +32,7 @@ class Tree:
     # These folders and files are on the disk but not of the project: build folders, other clones
     # and whatever git ignores. An include may still name a file there. A commit has today's.
     unlisted: list[str] = field(default_factory=list)
+    submodules: dict[str, str] = field(default_factory=dict)  # the commit that git has for each
     missing_submodules: list[str] = field(default_factory=list)  # those not checked out
 
     def full_path(self, path: str) -> str:

@@ -29,7 +29,6 @@ class WorkingFiles:
     def __init__(self, top: str) -> None:
         self.tree = Tree(top)
         self.link_texts: dict[str, str] = {}
-        self.submodules: dict[str, str] = {}  # the commit that the index has for each
 
     def finish(self) -> Tree:
         add_links(self.tree, self.link_texts)
@@ -42,7 +41,10 @@ class WorkingFiles:
                 tracked, untracked = git.index_entries(full_path), git.untracked_paths(full_path)
             except git.GitError as error:
                 cause = f"its ignored files are scanned too: {error}"
-                self.tree.notes.append(Note("warning", folder or self.tree.top, cause))
+                if git.find_git():
+                    self.tree.warn(folder, cause)
+                else:
+                    self.tree.notes.append(Note("warning", folder or self.tree.top, cause))
             else:
                 if tracked or untracked:  # else git ignores the folder, and yet the user named it
                     self._add_from_git(folder, tracked, untracked)
@@ -122,7 +124,7 @@ class WorkingFiles:
         return "" if "\n" in text or "\0" in text or text.startswith("#") else text
 
     def _add_submodule(self, path: str, commit: str) -> None:
-        self.submodules[path] = commit
+        self.tree.submodules[path] = commit
         full_path = self.tree.full_path(path)
         if os.path.lexists(full_path + "/.git"):
             self.add_folder(path)
