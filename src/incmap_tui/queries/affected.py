@@ -31,7 +31,10 @@ class Affected(NamedTuple):
 
     @property
     def headline(self) -> str:
-        return f"The changes rebuild {self.all_roots.share(len(self.rebuilt_roots), self.trust)}."
+        text = f"The changes rebuild {self.all_roots.share(len(self.rebuilt_roots), self.trust)}"
+        if self.tests:
+            text += f", {len(self.tests):,} of them in tests or examples"
+        return text + "."
 
     @property
     def groups(self) -> list[tuple[str, list[int]]]:

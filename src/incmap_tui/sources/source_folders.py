@@ -67,6 +67,8 @@ def folders_above(paths: Iterable[str]) -> set[str]:
 
 def find_build_folders(top: str, tracked: Iterable[str], untracked: Sequence[str]) -> list[str]:
     """Return the outermost build folders among those that hold files which git does not track."""
+    if not untracked:
+        return []
     with_own_code = folders_above(filter(is_c_family, tracked))
     with_objects = folders_above(path for path in untracked if path.endswith(_BUILT_SUFFIXES))
     found: list[str] = []

@@ -9,9 +9,7 @@ from incmap_tui.storage.git import GitError, is_partial, is_shallow, run_git
 from incmap_tui.storage.git_renames import FileChange, changes_by_commit
 from incmap_tui.storage.git_revisions import command_in, head_commit
 
-# This gives the present path of each file that had another in some commit. A file that was
-# deleted has None, so that its commits do not count for a later file of the same name.
-_PresentPaths = dict[str, str | None]
+_PresentPaths = dict[str, str]  # for the files that had another path in some commit
 
 
 class GitHistory(NamedTuple):
@@ -80,24 +78,8 @@ def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> lis
 
 
 def _paths_before(changes: list[FileChange], after: _PresentPaths) -> _PresentPaths:
-    moved: _PresentPaths = {}
-    for status, old_path, path in changes:
-        if status == "R":
-            moved[old_path] = after.get(path, path)
-        elif status == "D":
-            moved[old_path] = None
+    moved = {old: after.get(new, new) for status, old, new in changes if status == "R"}
     return after | moved if moved else after
-
-
-def _joined(first: _PresentPaths, second: _PresentPaths) -> _PresentPaths:
-    """Join what two branches know of their common ancestor. A file lives if it does on either."""
-    if first is second:
-        return first
-    joined: _PresentPaths = {}
-    for path in first.keys() | second.keys():
-        one, other = first.get(path, path), second.get(path, path)
-        joined[path] = other if one is None or (one == path and other) else one
-    return joined
 
 
 def _count_changes(steps: list[_Step], all_changes: list[list[FileChange]]) -> Counter[str]:
@@ -107,12 +89,12 @@ def _count_changes(steps: list[_Step], all_changes: list[list[FileChange]]) -> C
     for step, changes in zip(steps, all_changes, strict=True):
         present = paths_at.get(step.commit, {})
         for change in changes:
-            path = present.get(change.path, change.path)
-            if step.is_counted and change.status != "D" and path:
-                counts[path] += 1
+            if step.is_counted and change.status != "D":
+                counts[present.get(change.path, change.path)] += 1
         before = _paths_before(changes, present)
-        known = paths_at.get(step.parent)
-        paths_at[step.parent] = before if known is None else _joined(known, before)
+        known = paths_at.setdefault(step.parent, before)
+        if known is not before:  # two branches meet here
+            paths_at[step.parent] = before | known
     return counts
 
 

@@ -78,7 +78,7 @@ def test_a_change_in_a_missing_submodule_is_not_passed_over(top, rebuilt, ask):
 def test_the_tests_are_listed_apart(top, rebuilt, incmap, ask):
     git(write_files(top, {"src/deep.h": ""}), "rm", "src/b.h")
     assert incmap("rdeps", "--since", "HEAD").out == (
-        "The changes rebuild 3 of 4 source files.\n"
+        "The changes rebuild 3 of 4 source files, 1 of them in tests or examples.\n"
         "\nChanged files (1)\n  src/deep.h\n"
         "\nRemoved files (1)\n  src/b.h\n"
         "\nSource files to rebuild (2)\n  src/a.c\n  src/b.c\n"

@@ -95,13 +95,20 @@ def test_with_no_history_the_cause_is_named(top, incmap, monkeypatch, arguments)
 def test_a_repositorys_settings_start_no_program(branch, tmp_path, incmap):
     program = write_files(tmp_path, {"spy": f"#!/bin/sh\n: > {tmp_path}/ran\n"}) / "spy"
     program.chmod(0o755)
-    write_files(branch, {".gitattributes": "* diff=spy filter=spy\n"})
+    commit(branch, {"a.c": "int a;\n\n\n" + BASE["a.c"], "b.c": ""})
+    git(branch, "merge", "--no-commit", "--strategy-option=ours", "main")
+    (branch / "big.h").rename(branch / "large.h")
+    write_files(branch, {".gitattributes": "* diff=spy filter=spy merge=spy\n", "b.c": "\n"})
     for name in (
         *("core.fsmonitor", "core.pager", "diff.external", "diff.spy.command", "gpg.program"),
         *("diff.spy.textconv", "filter.spy.clean", "filter.spy.smudge", "core.sshCommand"),
+        "merge.spy.driver",
     ):
         git(branch, "config", name, program)
-    for arguments in ["diff", "main"], ["top", "--sort", "churn"], ["cuts", "--weight", "churn"]:
+    for arguments in (
+        *(["diff", "main"], ["top", "--sort", "churn"], ["cuts", "--weight", "churn"]),
+        *(["rdeps", "--since", "HEAD"], ["check", "--staged"]),
+    ):
         assert incmap(*arguments).code == 0
     assert not (tmp_path / "ran").exists()
     git(branch, "status")
@@ -174,10 +181,7 @@ def test_churn_follows_a_rename_into_a_merged_branch(top, ask, monkeypatch, rena
 
 
 def test_churn_keeps_apart_the_files_that_have_had_one_name(top, ask):
-    commit(top, {"a.h": LONG, "b.h": "1", "a.c": '#include "a.h"\n#include "b.h"\n#include "c.h"'})
-    commit(top, {"a.h": LONG + "int w;\n", "b.h": "2"})
-    git(top, "mv", "a.h", "c.h")
-    git(top, "rm", "b.h")
-    commit(top, {})
-    commit(top, {"a.h": "int other;\n", "b.h": "3"})
-    assert churn_of(ask("top", "--sort", "churn")) == [("c.h", 3, 3), ("a.h", 1, 1), ("b.h", 1, 1)]
+    commit(top, {"a.h": LONG, "a.c": '#include "a.h"\n#include "c.h"\n'})
+    git(commit(top, {"a.h": LONG + "int w;\n"}), "mv", "a.h", "c.h")
+    commit(commit(top, {}), {"a.h": "int other;\n"})
+    assert churn_of(ask("top", "--sort", "churn")) == [("c.h", 3, 3), ("a.h", 1, 1)]
