@@ -77,7 +77,11 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
     parsed = (
         "." not in file.name or is_c_family(file.name) or is_java(file.name) or is_idl(file.name)
     )
-    _add_directives(site, file, followed_by_doxygen(lines, imports=parsed), parsed=parsed)
+    directives = followed_by_doxygen(lines, imports=parsed)
+    if directives and all(entry.conditional for entry in directives):
+        # Only the file's end shows that an `#ifndef` of an unusual name is its guard.
+        directives = followed_by_doxygen(listings.listing_lines(data), imports=parsed)
+    _add_directives(site, file, directives, parsed=parsed)
 
 
 def followed_by_doxygen(lines: list[SourceLine], *, imports: bool) -> list[Directive]:
