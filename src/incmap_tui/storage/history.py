@@ -40,7 +40,7 @@ class GitHistory(NamedTuple):
         return " ".join(sentences)
 
 
-class _Step(NamedTuple):
+class _HistoryStep(NamedTuple):
     """A step leads from a commit to one of its parents. The first commit's parent is empty."""
 
     commit: str
@@ -63,7 +63,7 @@ def _last_commits(top: str, head: str, wanted: set[str]) -> dict[str, list[str]]
         count *= 4
 
 
-def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> list[_Step]:
+def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> list[_HistoryStep]:
     """List the steps back through the last commits and the merges among them, children first."""
     fewest_parents = 1 if shallow else 0  # a shallow clone's oldest commit seems to add every file
     options = ("--no-merges", f"--min-parents={fewest_parents}", f"--max-count={most_commits}")
@@ -73,7 +73,7 @@ def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> lis
     for commit in reversed(list(TopologicalSorter(parents_of).static_order())):
         if commit in parents_of:
             for parent in parents_of[commit] or [""]:
-                steps.append(_Step(commit, parent, commit in wanted))
+                steps.append(_HistoryStep(commit, parent, commit in wanted))
     return steps
 
 
@@ -82,7 +82,7 @@ def _paths_before(changes: list[FileChange], after: _PresentPaths) -> _PresentPa
     return after | moved if moved else after
 
 
-def _count_changes(steps: list[_Step], all_changes: list[list[FileChange]]) -> Counter[str]:
+def _count_changes(steps: list[_HistoryStep], all_changes: list[list[FileChange]]) -> Counter[str]:
     """Count along each line of history, because a branch can use a name that another gave up."""
     counts: Counter[str] = Counter()
     paths_at: dict[str, _PresentPaths] = {}
