@@ -3,6 +3,7 @@
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.declared_options import add_flags, read_flags
+from incmap_tui.cli.merge_failures import with_merge_failures
 from incmap_tui.cli.rule_report import failure_fields, failure_lines
 from incmap_tui.cli.whole_checkout import scan_where_the_rules_are
 from incmap_tui.model.errors import UserError
@@ -14,6 +15,7 @@ from incmap_tui.rules.checking import CheckResult, check_rules
 from incmap_tui.rules.registry import RULES
 from incmap_tui.rules.rule_set import RuleSet, read_rules
 from incmap_tui.rules.suggesting import suggest_project_file
+from incmap_tui.storage.git_revisions import is_before_first_commit
 from incmap_tui.storage.project_file import FILE_NAME
 
 
@@ -26,6 +28,11 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_since(parser)
     parser.add_argument(
         "--suggest", action="store_true", help=f"print a {FILE_NAME} that the project passes today"
+    )
+    parser.add_argument(
+        "--staged",
+        action="store_true",
+        help="judge what is staged in git; --since is then $PRE_COMMIT_FROM_REF or HEAD",
     )
     for rule_class in RULES:
         add_flags(parser, options_of(rule_class))
@@ -67,9 +74,13 @@ def _read_rules(context: Context) -> RuleSet:
 
 
 def _load_baseline(context: Context) -> Project:
-    if context.args.since is not None:
-        return context.load_revision(context.choose_named_inputs(), context.args.since)
-    return context.load([context.args.baseline], is_baseline=True)
+    args = context.args
+    if args.since is None:
+        return context.load([args.baseline], is_baseline=True)
+    if is_before_first_commit(args.scan, args.since):
+        context.warn("there is no commit to compare with yet, so nothing counts as new")
+        return context.scope.project
+    return context.load_revision(context.choose_named_inputs(), args.since)
 
 
 def _print_json(context: Context, result: CheckResult) -> None:
@@ -101,13 +112,16 @@ def run(context: Context) -> int:
     args = context.args
     if args.weight == SECONDS.name:
         raise UserError("seconds are too noisy for a check: use --weight bytes")
-    scan_where_the_rules_are(args, is_revision=args.since is not None)
+    scan_where_the_rules_are(args, is_revision=args.since is not None or args.staged)
     if args.suggest:
         return _suggest(context)
+    if args.staged:
+        context.scan_staged()
     if args.since is not None:
         if args.baseline:
             raise UserError("give --baseline or --since, not both")
         context.scan_for_revision()
+    context.require_git_to_answer()
     if args.baseline or args.since is not None:
         rules = _read_rules(context)
         baseline = _load_baseline(context)
@@ -117,6 +131,8 @@ def run(context: Context) -> int:
         _require_a_rule_without_baseline(rules)
         _warn_of_keys_that_need_a_baseline(context)
     result = context.scope.ask(check_rules, rules, baseline)
+    if args.since:
+        result = with_merge_failures(context, rules, result)
     for warning in result.warnings:
         context.warn(warning)
     if args.json:

@@ -59,8 +59,13 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
             raise FormatError("named like a source listing, but it holds no code")
         del site.inputs.listings[stem]
         return
+    path = listings.listing_path(data, titles, stem, listed)
+    is_linked_to = stem in site.files
+    if not is_linked_to and site.leave_out_if_left_over(stem, site.inputs.listings[stem], path):
+        del site.inputs.listings[stem]
+        return
     file = site.file(stem)
-    file.learn_path(listings.listing_path(data, titles, stem, listed))
+    file.learn_path(path)
     site.version = site.version or pages.doxygen_version(data)
     site.read[InputKind.LISTING] += 1
     site.has_lists = True
@@ -72,7 +77,11 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
     parsed = (
         "." not in file.name or is_c_family(file.name) or is_java(file.name) or is_idl(file.name)
     )
-    _add_directives(site, file, followed_by_doxygen(lines, imports=parsed), parsed=parsed)
+    directives = followed_by_doxygen(lines, imports=parsed)
+    if directives and all(entry.conditional for entry in directives):
+        # Only the file's end shows that an `#ifndef` of an unusual name is its guard.
+        directives = followed_by_doxygen(listings.listing_lines(data), imports=parsed)
+    _add_directives(site, file, directives, parsed=parsed)
 
 
 def followed_by_doxygen(lines: list[SourceLine], *, imports: bool) -> list[Directive]:
