@@ -17,10 +17,12 @@ from incmap_tui.compiling.processes import Job
 from incmap_tui.compiling.scans import Scan
 from incmap_tui.compiling.time_store import TimeStore
 from incmap_tui.compiling.timing import timing
+from incmap_tui.model.pch import PchHeader
 from incmap_tui.model.plan import Plan, apply_plan
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.precompiling.advisor import advise
+from incmap_tui.precompiling.build_targets import BuildTargets
 from incmap_tui.precompiling.groups import Group, find_groups
 from incmap_tui.precompiling.measuring import PchCompilation, PchCompiler, Precompiled
 from incmap_tui.proving.builds import Builds
@@ -102,7 +104,7 @@ def compare_cuts(database: str) -> None:
                 return
 
 
-def quarter_rule(builds: Builds, group: Group) -> list[str]:
+def quarter_rule(builds: Builds, group: Group) -> list[PchHeader]:
     """The system headers that the project names, and that a quarter of its files reach."""
     readers = Counter(path for member in group.members for path in member.paths)
     named = {
@@ -111,7 +113,7 @@ def quarter_rule(builds: Builds, group: Group) -> list[str]:
         for include in files[0].includes
         if path in builds.uses and include.path not in builds.uses and include.spelling
     }
-    return [name for path, name in named.items() if 4 * readers[path] >= len(group.members)]
+    return [PchHeader(name, p) for p, name in named.items() if 4 * readers[p] >= len(group.members)]
 
 
 def compare_pch(database: str) -> None:
@@ -120,12 +122,15 @@ def compare_pch(database: str) -> None:
     cost = sum(os.times()[:4]) - sum(start[:4])
     builds, totals = Builds(settings, no_progress), [0.0, 0.0, 0.0]
     with compiler_for(builds) as compiler:
-        for group in find_groups(builds.first.build):
+        for group in find_groups(builds.first.build, BuildTargets(builds.first)):
             ids = {builds.id_of(member.scan.source) for member in group.members}
             ours = next((g for g in advice.groups if ids.issuperset(g.sources)), None)
-            lists = [[], [header.spelling for header in ours.headers] if ours else []]
+            lists = [[], ours.headers if ours else []]
             lists.append(quarter_rule(builds, group) if len(ids) > 2 else [])
-            sides = [compiler.precompile(group.first, n) if n else Precompiled() for n in lists]
+            system = group.target.system
+            sides = [
+                compiler.precompile(group.first, n, system) if n else Precompiled() for n in lists
+            ]
             wanted = []
             for member in group.members:
                 is_skipped = ours and builds.id_of(member.scan.source) in ours.skipped

@@ -127,3 +127,8 @@ def hanging_compiler(project, unless=""):
 def seconds_by_bytes(timer, scans, **_):
     """In place of `ParseTimer.header_seconds`."""
     return {file.path: file.bytes / 1000 for scan in scans for file in scan.files[1:]}
+
+
+def weighty_header(name, text=""):
+    """It is quick to compile, in C too, but `seconds_by_bytes` makes it worth precompiling."""
+    return f"{GUARD}{text}\n" + "".join(f"struct {name}{n} {{ int a; }};\n" for n in range(40))

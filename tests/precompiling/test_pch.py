@@ -1,25 +1,16 @@
 """Choosing a precompiled header. Compilers really run, but the clock is made up."""
 
-import json
 import shutil
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 from checkouts import commit, write_files
 
-from incmap_tui.compiling.timing import ParseTimer
-from projects import require, seconds_by_bytes
+from incmap_tui.precompiling.choosing import Chooser
+from projects import weighty_header as header
 
 SOURCES = [f"s{n}.cpp" for n in range(6)]
-
-
-def header(name, text=""):
-    return f"#pragma once\n{text}\n" + "".join(f"struct {name}{n} {{}};\n" for n in range(40))
-
-
-@pytest.fixture(autouse=True)
-def times_by_bytes(steady_clock, monkeypatch):
-    monkeypatch.setattr(ParseTimer, "header_seconds", seconds_by_bytes)
 
 
 @pytest.fixture
@@ -41,16 +32,6 @@ def make(project, library, lines, flags="-O1"):
     return project.compile(" ".join(SOURCES), f"{flags} -isystem {library}")
 
 
-@pytest.fixture
-def advice(incmap):
-    def run(project, *arguments):
-        result = incmap("pch", "--build", project.build, "--json", *arguments)
-        assert result.code == 0, result.err
-        return json.loads(result.out)
-
-    return run
-
-
 def reasons(found):
     return {entry["header"]: entry["reason"] for entry in found["left_out"]}
 
@@ -58,18 +39,23 @@ def reasons(found):
 def test_what_most_files_read_is_chosen_and_the_time_includes_making_it(project, library, incmap):
     before = make(project, library, {0: "#include <rare.h>"}).state()
     result = incmap("pch", "--build", project.build)
-    assert result.out.splitlines()[1:] == ["#include <big.h>"]
+    assert result.out.splitlines()[1:] == [
+        "#if __has_include(<big.h>)",
+        "#include <big.h>",
+        "#endif",
+    ]
     assert "Compile time: 12 s → 2.6 s (-78%)" in result.err
-    for line in ("target_precompile_headers(TARGET PRIVATE\n  <big.h>\n)", "cpp_pch:", "-x c++-h"):
-        assert line in result.err
+    assert "-x c++-header" in result.err
     assert (result.err.count("hide a missing include"), project.state()) == (1, before)
 
 
-def test_with_little_to_save_nothing_is_recommended(gcc_project, library, incmap, advice):
+def test_with_nothing_to_try_no_saving_is_reported_as_measured(gcc_project, incmap, advice):
     gcc_project.write(dict.fromkeys(SOURCES, "int f();\n")).compile(" ".join(SOURCES))
     result = incmap("pch", "--build", gcc_project.build)
-    assert (result.code, result.out, "saves under 5%" in result.err) == (0, "", True)
-    assert advice(gcc_project)["groups"] == []
+    assert (result.code, result.out, "%" in result.err) == (0, "", False)
+    assert "none was measured" in result.err
+    found = advice(gcc_project)
+    assert (found["groups"], found["tried"]) == ([], False)
     assert "needs --build" in incmap("pch").err
 
 
@@ -119,65 +105,20 @@ def test_a_projects_header_is_taken_only_if_it_rarely_changes(gcc_project, libra
     assert reasons(found)["above.h"] == "it includes hot.h: it changed in 5 of the last 5 commits"
 
 
-def test_groups_are_written_and_no_other_file_is_replaced(gcc_project, library, tmp_path, incmap):
+def test_groups_are_written_and_an_edited_header_is_not_replaced(
+    gcc_project, library, tmp_path, incmap
+):
     names = [f"c{n}.c" for n in range(4)]
     make(gcc_project, library, {}).write(dict.fromkeys(names, "#include <rare.h>\n"))
     gcc_project.compile(" ".join(names), f"-isystem {library}")
     arguments = "pch", "--build", gcc_project.build, "--output", tmp_path / "out"
     assert incmap(*arguments).out == (tmp_path / "out/pch.hpp").read_text()
-    assert "4 C files. */\n#include <rare.h>\n" in (tmp_path / "out/pch2.h").read_text()
-    (tmp_path / "out/pch2.h").write_text("mine")
-    assert (incmap(*arguments).code, (tmp_path / "out/pch2.h").read_text()) == (2, "mine")
-
-
-def cmake(project, library, more=""):
-    require("cmake")
-    text = f"""cmake_minimum_required(VERSION 3.18)
-project(p C CXX)
-include_directories(SYSTEM {library})
-add_library(core {" ".join(SOURCES)} plain.c odd.cpp)
-set_source_files_properties(odd.cpp PROPERTIES COMPILE_DEFINITIONS ODD)
-"""
-    project.write({"CMakeLists.txt": text + more, "plain.c": "int c;\n", "odd.cpp": "int big0;\n"})
-    options = [f"-DCMAKE_CXX_COMPILER={project.compiler}", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON"]
-    for arguments in ([*options, "-B", "build"], ["--build", "build"]):
-        subprocess.run(["cmake", *arguments], cwd=project.top, check=True, capture_output=True)
-
-
-def test_the_cmake_lines_build_and_leave_nothing_to_change(project, library, advice):
-    cmake(make(project, library, {}), library)
-    (group,) = advice(project)["groups"]
-    lines = group["build_lines"]
-    pasted = "\n".join(lines[: next(n for n, line in enumerate(lines) if "# Meson" in line)])
-    assert (group["targets"], "odd.cpp" in pasted) == (["core"], True)
-    cmake(project, library, pasted)
-    assert "cmake_pch" in (project.build / "compile_commands.json").read_text()
-    assert advice(project)["groups"] == []  # it has just the right one
-
-
-@pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja"])
-def test_targets_reuse_the_header_of_one_that_needs_no_other(
-    gcc_project, library, advice, generator
-):
-    require("cmake")
-    require("ninja" if generator == "Ninja" else "make")
-    files = {name: f"#include <big.h>\nint {name[:2]};\n" for name in SOURCES}
-    lists = f"""cmake_minimum_required(VERSION 3.18)
-        project(p CXX)
-        set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-        include_directories(SYSTEM {library})
-        add_library(app {" ".join(SOURCES[:4])})
-        add_library(base {" ".join(SOURCES[4:])})
-        target_link_libraries(app base)
-        """
-    gcc_project.write(files | {"CMakeLists.txt": lists})
-    configure = ["cmake", "-G", generator, "-S", gcc_project.top, "-B", gcc_project.build]
-    subprocess.run(configure, check=True, capture_output=True)
-    lines = advice(gcc_project)["groups"][0]["build_lines"]
-    assert "target_precompile_headers(app REUSE_FROM base)" in lines
-    gcc_project.write({"CMakeLists.txt": lists + "\n".join(lines).partition("# Meson")[0]})
-    subprocess.run(["cmake", "--build", gcc_project.build], check=True, capture_output=True)
-    assert len(list(gcc_project.build.rglob("*.gch"))) == 1
+    second = tmp_path / "out/pch2.h"
+    gcc_project.write(dict.fromkeys(names, "#include <other.h>\n"))
+    assert (incmap(*arguments).code, "<other.h>" in second.read_text()) == (0, True)
+    edited = second.read_text() + "#include <mine.h>\n"
+    second.write_text(edited)
+    assert (incmap(*arguments).code, second.read_text()) == (2, edited)
 
 
 def test_a_present_header_is_told_what_to_add_and_drop(project, library, advice, monkeypatch):
@@ -190,3 +131,94 @@ def test_a_present_header_is_told_what_to_add_and_drop(project, library, advice,
     project.write({"s0.cpp": "rare0 relied_on;\n"})
     (group,) = advice(project)["groups"]
     assert (group["add"], group["drop"]) == (["<other.h>"], [])
+
+
+def test_a_new_header_does_not_take_the_name_of_one_in_use(gcc_project, library, advice):
+    gcc_project.write({"pch.h": "#include <rare.h>\n", "old.cpp": ""})
+    make(gcc_project, library, {}).compile("old.cpp", f"-isystem {library} -include ../pch.h")
+    assert advice(gcc_project)["groups"][0]["file"] == "pch2.hpp"
+
+
+def test_with_little_to_save_nothing_is_recommended(gcc_project, library, incmap, monkeypatch):
+    monkeypatch.setattr("incmap_tui.precompiling.advisor.WORTHWHILE", 0.9)
+    result = incmap("pch", "--build", make(gcc_project, library, {}).build)
+    assert (result.out, "Measured: 12 s → 2.6 s" in result.err) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("flags", "remedy"),
+    [("-include ../prefix.h", "List that file in"), ("-fmodules-ts", "drop that flag")],
+)
+def test_where_the_compiler_would_ignore_a_header_none_is_tried(
+    gcc_project, library, advice, flags, remedy
+):
+    found = advice(make(gcc_project.write({"prefix.h": ""}), library, {}, flags))
+    assert (found["groups"], found["tried"], remedy in found["notes"][0]) == ([], False, True)
+
+
+def test_a_header_that_no_portable_path_names_is_listed(gcc_project, library, tmp_path, advice):
+    write_files(tmp_path, {"far/away.h": header("away")})
+    found = advice(make(gcc_project, library, {"*": f'#include "{tmp_path}/far/away.h"'}))
+    assert found["groups"][0]["headers"] == ["<big.h>"]
+    assert "nor a path inside the checkout" in reasons(found)[f'"{tmp_path}/far/away.h"']
+
+
+def test_the_header_builds_on_another_platform(gcc_project, library, incmap, tmp_path):
+    only_here = "#ifndef __linux__\n#error\n#endif"
+    vendored = {
+        "by_compiler": only_here,
+        "by_configuration": only_here,
+        "by_build": "#include <other.h>",
+    }
+    gcc_project.write({f"vendor/{n}.h": header(n, text) for n, text in vendored.items()})
+    gcc_project.write({"config.h": "#ifndef __linux__\n#define ELSEWHERE\n#endif\n"})
+    text = """#include "config.h"
+        #ifdef __linux__
+        #include "vendor/by_compiler.h"
+        #endif
+        #ifndef ELSEWHERE
+        #include "vendor/by_configuration.h"
+        #include <rare.h>
+        #endif
+        #include "vendor/by_build.h"
+        """
+    result = incmap("pch", "--build", make(gcc_project, library, {"*": text}).build)
+    for name in ("by_compiler.h", "by_build.h", "rare.h"):
+        assert name in result.out
+    assert "vendor/by_configuration.h: it is reached only under an #if" in result.err
+    elsewhere = ["g++", "-U__linux__", f"-I{gcc_project.top}", "-fsyntax-only", "-xc++", "-"]
+    subprocess.run(elsewhere, input=result.out, text=True, check=True)
+
+
+def test_a_standard_header_under_the_projects_own_macro_asks_for_the_version(
+    gcc_project, library, incmap
+):
+    write_files(library, {"atomic": header("atomic"), "map": header("map")})
+    text = "#include <map>\n#define HAS_ATOMIC\n#ifdef HAS_ATOMIC\n#include <atomic>\n#endif"
+    make(gcc_project, library, {"*": text}, "-std=c++11")
+    assert incmap("pch", "--build", gcc_project.build).out.splitlines()[-4:-1] == [
+        "#include <map>",
+        "#if __cplusplus >= 201103L && __has_include(<atomic>)",
+        "#include <atomic>",
+    ]
+
+
+def test_a_shallow_history_does_not_show_a_header_to_be_stable(gcc_project, library, advice):
+    gcc_project.write({"stable.h": header("stable"), ".gitignore": "build\n"})
+    make(gcc_project, library, {"*": '#include "stable.h"'})
+    shutil.rmtree(gcc_project.top / ".git")
+    for n in range(8):
+        commit(gcc_project.top, {"notes": str(n)})
+    oldest_kept = subprocess.check_output(["git", "rev-parse", "HEAD~6"], cwd=gcc_project.top)
+    (gcc_project.top / ".git/shallow").write_bytes(oldest_kept)
+    found = advice(gcc_project)
+    assert found["groups"][0]["headers"] == ["<big.h>"]
+    assert "history does not show" in reasons(found)["stable.h"]
+
+
+def test_the_header_that_saves_most_is_taken_first():
+    closures = {"inner.h": {"inner.h"}, "outer.h": {"outer.h", "inner.h"}}
+    members = [SimpleNamespace(paths=set(closures))] * 6
+    candidates = SimpleNamespace(members=members, closure=closures.get)
+    chooser = Chooser(candidates, dict.fromkeys(closures, 1.0))
+    assert chooser.choose([list(closures)]) == {"outer.h"}

@@ -25,6 +25,7 @@ class Command(NamedTuple):
     variables: tuple[tuple[str, str], ...] = ()
     for_objects: tuple[str, ...] = ()  # flags that are passed on only where an object is made
     withheld: tuple[str, ...] = ()  # flags that are never passed on, though they may matter
+    has_modules: bool = False  # the build turns modules on, with a flag that is not passed on
 
     @property
     def source(self) -> str:

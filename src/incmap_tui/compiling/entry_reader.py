@@ -38,6 +38,7 @@ from incmap_tui.storage.files import read_text
 
 _DEEPEST_RESPONSE_FILE = 16
 _PATH_FLAGS = (*FOLDER_FLAGS, "-iframework", "-isysroot", "--sysroot", "-ivfsoverlay", PCH_FLAG)
+_MODULE_FLAGS = frozenset(("-fmodules", "-fmodules-ts"))
 _NAMES_AN_OUTPUT = re.compile(r"-(?:Wl,|[LloMT]|Xlinker)")
 _NEEDS_SHELL = "its command needs a shell, and none is used"
 _RECORD_IT = "bear -- make records the commands as they really run"
@@ -275,6 +276,7 @@ class EntryReader:
             file=folder.locate(step.file),
             for_objects=tuple(map(self._map.apply_within, sorted_flags.for_objects)),
             withheld=tuple(sorted_flags.withheld),
+            has_modules=not _MODULE_FLAGS.isdisjoint(invocation.arguments),
             variables=tuple(variables),
         )
 

@@ -1,74 +1,133 @@
-"""A precompiled header's text, and the lines that put it into a build."""
+"""Writes a precompiled header's text, and the lines that put it into a build.
 
+No line holds an absolute path, so all of them can be committed. Where a function takes a
+`folder`, that is where the header's file is to be saved.
+"""
+
+import hashlib
 import os
 import re
 from collections.abc import Iterator
 
-from incmap_tui.model.pch import BuildTarget, PchGroup
+from incmap_tui.model.pch import BuildSystem, BuildTarget, MakeRule, PchGroup, include_lines
 from incmap_tui.model.text import clean
 
-MARK = "/* Headers to precompile, chosen by incmap"
 _CMAKE_LANGUAGES = {"c": "C", "c++": "CXX", "objective-c": "OBJC", "objective-c++": "OBJCXX"}
 _MESON_LANGUAGES = {"c": "c", "c++": "cpp", "objective-c": "objc", "objective-c++": "objcpp"}
+_PLAIN_IN_MAKE = re.compile(r"[\w./+@,-]+")
 
 
-def file_name(group: PchGroup, place: int) -> str:
-    """`place` is among the groups, from 0."""
-    return f"pch{place + 1 if place else ''}.{'hpp' if '++' in group.language else 'h'}"
+def _with_first_line(body: str) -> str:
+    checksum = hashlib.sha256(body.encode()).hexdigest()[:8]
+    return f"/* Headers to precompile, chosen by incmap (checksum {checksum}). */\n{body}"
 
 
-def header_text(group: PchGroup) -> str:
-    lines = [f"{MARK} for {group.title}. */"]
-    lines += [clean(f"#include {header.spelling}") for header in group.headers]
-    return "\n".join(lines) + "\n"
+def header_text(group: PchGroup, folder: str) -> str:
+    lines = include_lines(group.headers, lambda path: os.path.relpath(path, folder))
+    return _with_first_line("".join(f"{clean(line)}\n" for line in lines))
 
 
-def _cmake_path(path: str) -> str:
-    """Of a file, by its path from the top folder."""
-    return '"${CMAKE_SOURCE_DIR}/' + re.sub(r'([\\"$;])', r"\\\1", path) + '"'
+def is_unedited(text: str) -> bool:
+    """Tell whether a file is still just as `header_text` wrote it, but for its line ends."""
+    text = text.replace("\r\n", "\n")
+    return text == _with_first_line(text.partition("\n")[2])
 
 
-def _cmake_list(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str]:
-    yield f"target_precompile_headers({target.name} PRIVATE"
-    for spelling, path in group.headers:
-        is_angled = spelling.startswith("<")
-        item = spelling if is_angled else _cmake_path(os.path.relpath(path, top)).strip('"')
-        if target.has_other_language:
-            language = _CMAKE_LANGUAGES[group.language]
-            item = f"$<$<COMPILE_LANGUAGE:{language}>:{item.replace('>', '$<ANGLE-R>')}>"
-        yield f"  {item}" if re.fullmatch(r"<[\w./+-]+>", item) else f'  "{item}"'
-    yield ")"
+def _cmake_escaped(text: str) -> str:
+    return re.sub(r'([\\"$])', r"\\\1", text)
 
 
-def _cmake_lines(group: PchGroup, target: BuildTarget, top: str) -> Iterator[str]:
-    if target.reuses:
-        yield f"target_precompile_headers({target.name} REUSE_FROM {target.reuses})"
-    else:
-        yield from _cmake_list(group, target, top)
-    if target.skipped:
-        yield "set_source_files_properties("
-        yield from (f"  {_cmake_path(source)}" for source in target.skipped)
-        yield f"  TARGET_DIRECTORY {target.name} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)"
+def _cmake_path(path: str, target: BuildTarget) -> str:
+    """Name a file by variables that also hold when the project is another's subdirectory."""
+    variable, start = "CMAKE_CURRENT_SOURCE_DIR", target.folder
+    is_built_apart = not f"{target.folder}/".startswith(f"{target.build_folder}/")
+    if is_built_apart and path.startswith(f"{target.build_folder}/"):
+        variable, start = "CMAKE_CURRENT_BINARY_DIR", target.build_folder
+    return f"${{{variable}}}/{_cmake_escaped(os.path.relpath(path, start))}"
 
 
-def build_lines(group: PchGroup, name: str, top: str) -> Iterator[str]:
-    """For CMake, Meson and make. `name` is that of the header's file."""
-    unnamed = [BuildTarget("cmake", "TARGET", list(group.skipped), has_other_language=False)]
-    yield "# CMake 3.18 or later, at the end of the top CMakeLists.txt"
-    if sum(not target.reuses for target in group.targets) > 1:
-        yield "# (each list is precompiled anew, and the time above counts only one)"
-    for target in [target for target in group.targets if target.system == "cmake"] or unnamed:
-        yield from _cmake_lines(group, target, top)
-    names = [target.name for target in group.targets if target.system == "meson"]
-    yield f"# Meson, in the arguments of {', '.join(names) or 'the target'}"
-    if group.skipped or any(target.skipped for target in group.targets):
-        yield "# (the files to skip need a target of their own)"
-    yield f"{_MESON_LANGUAGES[group.language]}_pch: 'pch/{name}',"
-    compiler, flags = ("CXX", "CXXFLAGS") if "++" in group.language else ("CC", "CFLAGS")
-    made = name + (".gch" if group.is_gcc else ".pch")
-    extra = "" if group.is_gcc else " -fpch-instantiate-templates"
-    yield "# make, where OBJS are the objects of these files"
-    yield f"{made}: {name}"
-    yield f"\t$({compiler}) $(CPPFLAGS) $({flags}){extra} -x {group.language}-header $< -o $@"
-    yield f"$(OBJS): private {flags} += -Winvalid-pch -include {name}"
-    yield f"$(OBJS): {made}"
+def _cmake_header_lines(group: PchGroup, target: BuildTarget) -> Iterator[str]:
+    for header in group.headers:
+        spelling = _cmake_escaped(header.spelling)
+        if header.is_named_by_path:
+            spelling = f'\\"{_cmake_path(header.path, target)}\\"'
+        yield from map(_cmake_escaped, header.opening_lines)
+        yield f"#include {spelling}"
+        yield from ("#endif" for _ in header.opening_lines)
+
+
+def _cmake_lines(group: PchGroup, target: BuildTarget) -> Iterator[str]:
+    # CMake's own list of headers can hold no #if, so the lines write a header for it to take.
+    header = f"${{CMAKE_CURRENT_BINARY_DIR}}/incmap/{target.name}_{group.file_name}"
+    # The target may have sources of other languages, if only on another platform.
+    for_language = f"$<$<COMPILE_LANGUAGE:{_CMAKE_LANGUAGES[group.language]}>:{header}>"
+    yield "# CMake, at the end of the top CMakeLists.txt"
+    yield f"if(TARGET {target.name} AND NOT CMAKE_VERSION VERSION_LESS 3.18)"
+    yield f'  file(GENERATE OUTPUT "{header}" CONTENT "'
+    yield from (f"    {line}" for line in _cmake_header_lines(group, target))
+    yield '  ")'
+    yield f"  target_precompile_headers({target.name} PRIVATE"
+    yield f'    "{for_language}")'
+    if group.paths_to_skip:
+        yield "  set_source_files_properties("
+        yield from (f'    "{_cmake_path(path, target)}"' for path in group.paths_to_skip)
+        yield f"    TARGET_DIRECTORY {target.name} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)"
+    yield "endif()"
+
+
+def _meson_lines(group: PchGroup, target: BuildTarget, header: str) -> Iterator[str]:
+    path = os.path.relpath(header, target.folder)
+    if "/" not in path:
+        path = f"./{path}"  # Meson refuses a bare name
+    path = re.sub(r"([\\'])", r"\\\1", path)
+    yield f"# Meson, in the arguments of {target.name}"
+    yield f"{_MESON_LANGUAGES[group.language]}_pch: '{path}',"
+
+
+def _make_lines(group: PchGroup, rule: MakeRule, header: str) -> Iterator[str]:
+    header = os.path.relpath(header, rule.folder)
+    for name in (header, *rule.objects):
+        if not _PLAIN_IN_MAKE.fullmatch(name):
+            yield f"# make: no lines are offered, as make cannot name {name}"
+            return
+    compiler, made = rule.compiler_variable, f"{header}.gch"  # Clang too looks for a .gch
+    objects = group.file_name.partition(".")[0].upper() + "_OBJS"
+    yield "# make, at the end of the Makefile that compiles these objects"
+    if group.targets[0].system != BuildSystem.MAKE:
+        yield "# (not measured with the Makefile's flags; for that, give incmap make's commands)"
+    yield f"{objects} = \\"
+    for start in range(0, len(rule.objects), 3):
+        is_last = start + 3 >= len(rule.objects)
+        yield "  " + " ".join(rule.objects[start : start + 3]) + ("" if is_last else " \\")
+    # An object's own list of dependencies lacks all that is precompiled, so the header has one.
+    yield f"{made}: {header}"
+    yield f"\t$({compiler}) $(filter-out -MMD,{rule.flags}) \\"
+    yield f"\t  -MD -MP -MF $@.d -x {group.language}-header -c $< -o $@"
+    yield f"-include {made}.d"
+    yield f"$({objects}): {made}"
+    yield f"$({objects}): private override {compiler} += -Winvalid-pch -include {header}"
+    # A rule for `clean` would clash with the Makefile's, if that has two colons.
+    yield f"$(if $(filter %clean,$(MAKECMDGOALS)),$(shell rm -f {made} {made}.d))"
+
+
+def build_lines(group: PchGroup, folder: str) -> list[str]:
+    """Give the lines for the build system that was measured, and for a Makefile beside it."""
+    target, header = group.targets[0], os.path.join(folder, group.file_name)
+    lines: list[str] = []
+    if group.present:
+        return lines
+    if target.system == BuildSystem.CMAKE:
+        lines += _cmake_lines(group, target)
+    elif target.system == BuildSystem.MESON:
+        lines += _meson_lines(group, target, header)
+    if group.make_rule:
+        lines += _make_lines(group, group.make_rule, header)
+    elif target.system == BuildSystem.MAKE:
+        lines.append(f"# make: no lines are offered, as {group.why_no_make_rule}")
+    return ["\t".join(map(clean, line.split("\t"))) for line in lines]
+
+
+def needs_header_file(group: PchGroup) -> bool:
+    """Tell whether the build lines name the header's file. CMake's hold its text instead."""
+    is_meson = group.targets[0].system == BuildSystem.MESON
+    return not group.present and (is_meson or group.make_rule is not None)

@@ -1,6 +1,8 @@
 """Which headers to precompile, and what that was measured to save."""
 
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import NamedTuple
 
 from incmap_tui.model.text import count_of, first_few
@@ -13,28 +15,59 @@ HIDES_INCLUDES = (
 
 
 class PchHeader(NamedTuple):
-    spelling: str  # with its quotes or brackets
+    spelling: str  # a name in brackets, or in quotes the path from the project's top folder
     path: str
+    opening_lines: tuple[str, ...] = ()  # the `#if`s that it stands under, the outermost first
+
+    @property
+    def is_named_by_path(self) -> bool:
+        return self.spelling.startswith('"')
+
+
+def include_lines(headers: Iterable[PchHeader], locate: Callable[[str], str]) -> Iterator[str]:
+    """Yield the text that includes the headers. `locate` turns a path into what is quoted."""
+    for header in headers:
+        spelling = f'"{locate(header.path)}"' if header.is_named_by_path else header.spelling
+        yield from header.opening_lines
+        yield f"#include {spelling}"
+        yield from ("#endif" for _ in header.opening_lines)
+
+
+class BuildSystem(Enum):
+    CMAKE = auto()
+    MESON = auto()
+    MAKE = auto()  # or any other that leaves no trace in the commands
 
 
 class BuildTarget(NamedTuple):
-    system: str  # cmake or meson
-    name: str
-    skipped: list[str]  # its sources of this language that must not use the header
-    has_other_language: bool
-    reuses: str = ""  # the target whose precompiled header it takes
+    system: BuildSystem
+    name: str  # "" under make
+    folder: str  # of the build file that takes the lines
+    build_folder: str
+
+
+class MakeRule(NamedTuple):
+    """This is how a Makefile compiles the files of a group."""
+
+    folder: str
+    objects: list[str]
+    compiler_variable: str  # such as CXX
+    flags: str  # as the recipe has them, with its variables
 
 
 @dataclass(frozen=True, kw_only=True)
 class PchGroup:
-    """Source files that can share one precompiled header. They are named by their ids."""
+    """These source files, named by their ids, can share one precompiled header."""
 
     language: str
-    is_gcc: bool
+    file_name: str
     headers: list[PchHeader]
     sources: list[str]  # those that compile with it, to the same code
     skipped: dict[str, str]  # the others, each with the cause
-    targets: list[BuildTarget]
+    targets: list[BuildTarget]  # several only if they share a precompiled header already
+    paths_to_skip: list[str]  # the target's sources of this language that must not use it
+    make_rule: MakeRule | None
+    why_no_make_rule: str
     seconds_before: float
     seconds_after: float  # with the time to precompile
     present: str = ""  # the header that the build precompiles now
@@ -42,8 +75,12 @@ class PchGroup:
     to_drop: list[PchHeader] = field(default_factory=list)
 
     @property
+    def target_names(self) -> list[str]:
+        return [target.name for target in self.targets if target.name]
+
+    @property
     def title(self) -> str:
-        names = first_few([target.name for target in self.targets])
+        names = first_few(self.target_names)
         files = count_of(len(self.sources), f"{self.language.upper()} file")
         return f"{files} of {names}" if names else files
 
@@ -53,6 +90,7 @@ class PchAdvice:
     groups: list[PchGroup]  # the largest first; none if too little is saved
     seconds_before: float  # of the whole build
     seconds_after: float
+    was_tried: bool  # some header was measured; if not, the two times are one measurement
     left_out: dict[str, str]  # headers that would have saved time, each with the cause
     has_one_now: bool
     notes: list[str]
@@ -65,4 +103,6 @@ class PchAdvice:
         what = (
             "No change to its precompiled header" if self.has_one_now else "No precompiled header"
         )
+        if not self.was_tried:
+            return f"{what} is recommended, and none was measured."
         return f"{what} is recommended: it saves under {WORTHWHILE:.0%}. Measured: {change}."

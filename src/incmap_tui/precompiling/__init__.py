@@ -1,1 +1,1 @@
-"""Choosing the headers to precompile for a build, and measuring what they save."""
+"""Chooses the headers to precompile for a build, and measures what they save."""

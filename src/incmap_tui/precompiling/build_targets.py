@@ -1,74 +1,66 @@
-"""The CMake and Meson targets that compile a group's files."""
+"""Tells from the names of object files which CMake or Meson target each belongs to."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import suppress
 
-from incmap_tui.compiling.scans import Build, Scan
-from incmap_tui.model.errors import InputError
-from incmap_tui.model.pch import BuildTarget
-from incmap_tui.model.reachable import reachable
-from incmap_tui.proving.builds import Builds
-from incmap_tui.storage.files import read_text
+from incmap_tui.compiling.commands import Command
+from incmap_tui.model.pch import BuildSystem, BuildTarget
+from incmap_tui.proving.builds import Configuration
 
-_TARGET_FOLDERS = {
-    "cmake": re.compile(r"CMakeFiles/([\w.+-]+)\.dir/"),
-    "meson": re.compile(r"(?:^|/)(?:lib(?=[^/]*\.(?:a|so)\b))?([\w+-]+)[\w.]*\.p/"),
-}
-# In these files of CMake's, a line that names targets names one and then those that it needs.
-_TARGETS_IN_ORDER = {
-    "build.ninja": re.compile(r"cmake_object_order_depends_target_([\w.+-]+)"),
-    "CMakeFiles/Makefile2": re.compile(r"CMakeFiles/([\w.+-]+)\.dir/all\b"),
-}
+_CMAKE_OBJECT = re.compile(r"(?:^|/)CMakeFiles/([\w.+-]+)\.dir/")
+_MESON_OBJECT = re.compile(r"(?P<folder>(?:[^/]+/)*?)(?P<product>[^/]+)\.p/[^/]+$")
+_LIBRARY = re.compile(r"lib(.+?)\.(?:a|so[.\d]*|dylib|dll)")
+_CMAKE_CONFIGURATION = "CMAKE_INTDIR="  # the macro that a multi-config generator defines
 
 
-def _targets_of(build: Build, scan: Scan) -> set[tuple[str, str]]:
-    return {
-        (system, found[1])
-        for output in build.objects.get(scan.command, ())
-        for system, pattern in _TARGET_FOLDERS.items()
-        if (found := pattern.search(output))
-    }
+def _cmake_configuration(command: Command) -> str:
+    for name, value in command.flags:
+        if name == "-D" and value and value.startswith(_CMAKE_CONFIGURATION):
+            return value.removeprefix(_CMAKE_CONFIGURATION).strip('"')
+    return ""
 
 
-def _cmake_dependencies(build_folder: str) -> dict[str, set[str]]:
-    needs: dict[str, set[str]] = defaultdict(set)
-    for name, pattern in _TARGETS_IN_ORDER.items():
-        with suppress(InputError):
-            lines = read_text(f"{build_folder}/{name}").splitlines()
-            for targets in filter(None, map(pattern.findall, lines)):
-                needs[targets[0]].update(targets[1:])
-    return needs
+class BuildTargets:
+    """This knows the targets of each command, and the commands of each target.
 
+    Of a multi-config generator's configurations, it keeps the first: the same lines serve all.
+    """
 
-def _sharing_one(targets: list[BuildTarget], build_folder: str) -> list[BuildTarget]:
-    """CMake precompiles for each target, unless they reuse that of one which needs none of them."""
-    names = {t.name for t in targets if t.system == "cmake" and not t.has_other_language}
-    needs = _cmake_dependencies(build_folder) if len(names) > 1 else {}
-    free = [
-        name for name in names if name in needs and reachable([name], needs.get) & names == {name}
-    ]
-    if not free:
-        return targets
-    maker = min(free)
-    shared = [t._replace(reuses=maker) if t.name in names - {maker} else t for t in targets]
-    return sorted(shared, key=lambda target: bool(target.reuses))
+    def __init__(self, configuration: Configuration) -> None:
+        self._objects, layout = configuration.build.objects, configuration.layout
+        self._top = layout.recorded_top or layout.top
+        self._build_folder = os.path.realpath(configuration.build_folder)
+        self.cmake_configuration = next(filter(None, map(_cmake_configuration, self._objects)), "")
+        self.commands: dict[BuildTarget, list[Command]] = defaultdict(list)
+        for command in self._objects:
+            if not command.compiles_header:
+                for target in self.targets_of(command):
+                    self.commands[target].append(command)
 
+    def objects_of(self, command: Command) -> list[str]:
+        """Give the object files that a command makes, by their paths from its folder."""
+        unnamed = os.path.splitext(os.path.basename(command.file))[0] + ".o"
+        names = self._objects.get(command) or [unnamed]
+        return [name.removeprefix(f"{command.directory}/") for name in names]
 
-def find_targets(builds: Builds, users: Sequence[Scan]) -> list[BuildTarget]:
-    """Those that the database shows for these files."""
-    build = builds.first.build
-    scans_of: dict[tuple[str, str], list[Scan]] = defaultdict(list)
-    for scan in build.scans:
-        for target in _targets_of(build, scan) if not scan.command.compiles_header else ():
-            scans_of[target].append(scan)
-    language, targets = users[0].command.language, []
-    for (system, name), scans in sorted(scans_of.items()):
-        others = set(scans).difference(users)
-        if len(others) < len(set(scans)):
-            skipped = sorted(
-                builds.id_of(s.source) for s in others if s.command.language == language
-            )
-            targets.append(BuildTarget(system, name, skipped, len(skipped) < len(others)))
-    return _sharing_one(targets, builds.first.build_folder)
+    def targets_of(self, command: Command) -> list[BuildTarget]:
+        if _cmake_configuration(command) not in ("", self.cmake_configuration):
+            return []
+        targets = (self._target_of(name, command) for name in self.objects_of(command))
+        return list(dict.fromkeys(targets))
+
+    def _target_of(self, object_name: str, command: Command) -> BuildTarget:
+        if found := _CMAKE_OBJECT.search(object_name):
+            return BuildTarget(BuildSystem.CMAKE, found[1], self._top, self._build_folder)
+        if found := _MESON_OBJECT.match(object_name):
+            library = _LIBRARY.fullmatch(found["product"])
+            name = library[1] if library else found["product"]
+            folder = os.path.normpath(os.path.join(self._top, found["folder"]))
+            return BuildTarget(BuildSystem.MESON, name, folder, self._build_folder)
+        folder = os.path.realpath(command.directory)
+        return BuildTarget(BuildSystem.MAKE, "", folder, folder)
+
+    def is_meson_subproject(self, target: BuildTarget) -> bool:
+        is_inside = target.folder.startswith(f"{self._top}/subprojects/")
+        return target.system == BuildSystem.MESON and is_inside

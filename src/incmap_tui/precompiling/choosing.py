@@ -1,4 +1,4 @@
-"""Choosing among the candidates, by the time that each would save."""
+"""Chooses among the candidates, by the time that each would save."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -25,15 +25,15 @@ class Chooser:
         return set().union(*map(self._candidates.closure, paths))
 
     def gain(self, path: str, covered: Collection[str]) -> float:
-        """In seconds, of adding this header to one that holds those files."""
+        """Estimate the seconds saved by adding a header to a list that holds `covered` already."""
         added = self._candidates.closure(path).difference(covered)
         return sum(self._gains.get(inner, 0.0) for inner in added)
 
-    def is_worthwhile(self, path: str, covered: Collection[str], times: float = 1) -> bool:
-        return self.gain(path, covered) > times * self._least_gain
+    def is_worthwhile(self, path: str, covered: Collection[str]) -> bool:
+        return self.gain(path, covered) > self._least_gain
 
     def choose(self, rounds: Iterable[Collection[str]]) -> set[str]:
-        """All that is worthwhile of each round, the best first, and then the next round."""
+        """Take the worthwhile headers of each round in turn, always the one that saves most."""
         chosen: set[str] = set()
         covered: set[str] = set()
         for paths in rounds:

@@ -1,26 +1,37 @@
-"""Which of a build's source files can share a precompiled header."""
+"""Sorts a build's source files into groups that can each share one precompiled header."""
 
 import os
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from incmap_tui.compiling.flags import FOLDER_FLAGS, PCH_FLAG, PRECOMPILED_SUFFIXES, Flag
-from incmap_tui.compiling.preprocessed import FileScan, Include
+from incmap_tui.compiling.flags import (
+    FOLDER_FLAGS,
+    FORCING_FLAGS,
+    PCH_FLAG,
+    PRECOMPILED_SUFFIXES,
+    Flag,
+)
+from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.scans import Build, Scan
+from incmap_tui.model.pch import BuildSystem, BuildTarget
 from incmap_tui.model.reachable import reachable
+from incmap_tui.precompiling.build_targets import BuildTargets
 
 _LANGUAGES = ("c", "c++", "objective-c", "objective-c++")
 
 
 @dataclass(frozen=True, eq=False)
 class Member:
+    """A member is one source file of a group, as one target compiles it."""
+
     scan: Scan  # as the build has it
+    target: BuildTarget
     present: str  # the precompiled header that it is given now, if any
 
     @cached_property
     def plain(self) -> Scan:
-        """Without that header."""
+        """This is the scan as it would be with no precompiled header."""
         if not self.present:
             return self.scan
         name = os.path.basename(self.present)
@@ -46,6 +57,16 @@ class Member:
 @dataclass(frozen=True, eq=False)
 class Group:
     members: list[Member]
+    why_not_tried: str = ""
+
+    @property
+    def target(self) -> BuildTarget:
+        return self.members[0].target
+
+    @property
+    def can_skip_files(self) -> bool:
+        """Meson gives a header to all of a target's files, and a present one may be relied on."""
+        return self.target.system != BuildSystem.MESON and not self.present
 
     @property
     def first(self) -> Scan:
@@ -57,7 +78,7 @@ class Group:
 
     @cached_property
     def readings(self) -> dict[str, list[FileScan]]:
-        """Each way in which each file is read, in the order in which they are first met."""
+        """This maps each file to the ways in which members read it, in the order first met."""
         found: dict[str, dict[FileScan, None]] = defaultdict(dict)
         for member in self.members:
             for file in member.scan.files:
@@ -71,13 +92,16 @@ class Group:
             for path, files in self.readings.items()
         }
 
-    def present_headers(self) -> list[Include]:
-        """What the present header lists. CMake's may only lead to the project's own list."""
-        listed = list(self.readings[self.present][0].includes) if self.present else []
-        if len(listed) == 1 and listed[0].spelling.startswith('"'):
-            inner = self.readings[listed[0].path][0]
-            return listed if inner.bytes else list(inner.includes)
-        return listed
+    def present_list(self) -> FileScan | None:
+        """Find the file that lists what is precompiled now. CMake's header may only lead to it."""
+        if not self.present:
+            return None
+        outer = self.readings[self.present][0]
+        if len(outer.includes) == 1 and outer.includes[0].spelling.startswith('"'):
+            inner = self.readings[outer.includes[0].path][0]
+            if not inner.bytes and inner.includes:
+                return inner
+        return outer
 
 
 def _present_header(scan: Scan, compiled: set[str]) -> str:
@@ -88,24 +112,72 @@ def _present_header(scan: Scan, compiled: set[str]) -> str:
     return ""
 
 
-def _sharing_key(member: Member) -> object:
-    """Warnings and search folders may differ; a header must then be the same file for all."""
+def _deciding_flags(member: Member) -> tuple[object, ...]:
+    """Give the flags that must agree to share a header. Warnings and search folders need not."""
     command = member.plain.command
     flags = [f for f in command.flags if f.name not in FOLDER_FLAGS and not f.name.startswith("-W")]
-    last_of_each = tuple(dict.fromkeys(reversed(flags)))
-    return command.compiler, command.language, last_of_each, command.for_objects, member.present
+    last_of_each = dict.fromkeys(reversed(flags))
+    return *last_of_each, *command.for_objects
 
 
-def find_groups(build: Build) -> list[Group]:
-    """The largest first."""
+def _sharing_key(member: Member) -> object:
+    # Each target precompiles for itself: another's header may be made with other flags, or later.
+    command, owner = member.plain.command, member.present or member.target
+    return owner, command.compiler, command.language, command.has_modules, _deciding_flags(member)
+
+
+def _why_ignored(member: Member) -> str:
+    """Say why the compiler would not use a precompiled header for this file, if it would not."""
+    command, is_cmake = member.plain.command, member.target.system == BuildSystem.CMAKE
+    for name, value in command.flags:
+        if name in FORCING_FLAGS:
+            place = "target_precompile_headers" if is_cmake else "a precompiled header"
+            return (
+                f"{name} {os.path.basename(value or '')} would come before a precompiled header,"
+                f" which works only as the first include. List that file in {place} instead,"
+                " build, and run this again"
+            )
+    if not command.has_modules:
+        return ""
+    remedy = "set CMAKE_CXX_SCAN_FOR_MODULES to OFF" if is_cmake else "drop that flag"
+    return (
+        "GCC ignores a precompiled header under -fmodules and -fmodules-ts, and Clang's modules"
+        f" replace one. If the project has no modules, {remedy} and run this again"
+    )
+
+
+def _why_not_tried(first: Member, of_target: list[Member], targets: BuildTargets) -> str:
+    """Say why the group of `first` can get no header. `of_target` is its whole target."""
+    if targets.is_meson_subproject(first.target):
+        return "a subproject's meson.build is not this project's to edit"
+    if first.target.system != BuildSystem.MAKE and not first.present:
+        if any(member.present for member in of_target):
+            return "these files skip the precompiled header of their target"
+        own_flags = set(_deciding_flags(first))
+        if not all(own_flags.issubset(_deciding_flags(member)) for member in of_target):
+            return "these files have flags of their own, and a header is made with the target's"
+    return _why_ignored(first)
+
+
+def find_groups(build: Build, targets: BuildTargets) -> list[Group]:
+    """Give the groups of a build, the largest first."""
     made = [scan for scan in (*build.header_scans, *build.scans) if scan.command.compiles_header]
     compiled = {scan.source for scan in made}
     compiled.update(i.path for s in made for i in s.files[0].includes if not i.spelling)
     # GCC forces this into every file, and nobody precompiles it.
     compiled = {path for path in compiled if not path.endswith("/stdc-predef.h")}
-    members: dict[object, list[Member]] = defaultdict(list)
+    sharing: dict[object, list[Member]] = defaultdict(list)
+    by_target: dict[tuple[BuildTarget, str], list[Member]] = defaultdict(list)
     for scan in dict.fromkeys(build.scans):
-        if scan.command.language in _LANGUAGES:
-            member = Member(scan, _present_header(scan, compiled))
-            members[_sharing_key(member)].append(member)
-    return sorted(map(Group, members.values()), key=lambda group: -len(group.members))
+        if scan.command.language not in _LANGUAGES:
+            continue
+        for target in targets.targets_of(scan.command):
+            member = Member(scan, target, _present_header(scan, compiled))
+            sharing[_sharing_key(member)].append(member)
+            by_target[target, scan.command.language].append(member)
+    groups = []
+    for members in sorted(sharing.values(), key=len, reverse=True):
+        first = members[0]
+        of_target = by_target[first.target, first.scan.command.language]
+        groups.append(Group(members, _why_not_tried(first, of_target, targets)))
+    return groups

@@ -1,4 +1,4 @@
-"""The macros that a project sets before it includes a header which mentions them."""
+"""Finds the macros that a project sets before it includes a header which mentions them."""
 
 import os
 import re
@@ -17,11 +17,14 @@ from incmap_tui.storage.files import read_bytes
 MACRO_FLAGS = ("-E", "-dD", "-w")
 WORD = re.compile(r"[A-Za-z_]\w*")
 
+_LANGUAGE_VERSION = re.compile(rb"\n#define (__cplusplus|__STDC_VERSION__) (\d+L?)\n")
 _SETTING = re.compile(rb"\n#(?:define|undef) (\w+)")
 _NOT_CODE = re.compile(rb'//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+|"[^"\n]*"|#[ \t]*include[^\n]*')
 
 
 class Dependence(NamedTuple):
+    """A header mentions `macro`, which the file `setter` has set before it in `member`."""
+
     macro: str
     setter: str
     member: Member
@@ -34,7 +37,7 @@ def _words_in(path: str) -> frozenset[str]:
 
 
 def _macros_set(section: Section) -> Iterator[str]:
-    """Not those of the compiler and its flags, which are printed under names such as <built-in>."""
+    """Yield the macros that a file sets. Those under a name such as <built-in> are no file's."""
     for stretch in split_stretches(section):
         if not stretch.name.startswith(b"<"):
             yield from map(os.fsdecode, _SETTING.findall(stretch.text))
@@ -46,9 +49,11 @@ class MacroUses:
         self._words_in = cache(_words_in)
         self.setters: dict[str, set[Member]] = defaultdict(set)  # by macro
         self.dependences: dict[str, set[Dependence]] = defaultdict(set)  # by the header's path
+        self.set_by_files: set[str] = set()  # the system's files too, but not flags
+        self.version_test = ""  # an #if expression: the language is as new as in this build
 
     def read(self, member: Member, output: bytes) -> None:
-        """From what `MACRO_FLAGS` make its compiler print."""
+        """Take note of what the member's compiler printed when it was given `MACRO_FLAGS`."""
         set_in: dict[str, str] = {}
         for section in split_sections(output):
             path = member.scan.source
@@ -58,6 +63,11 @@ class MacroUses:
             if section.enters_file and set_in:
                 for macro in set_in.keys() & self._words_in(path):
                     self.dependences[path].add(Dependence(macro, set_in[macro], member))
-            for macro in _macros_set(section) if self._is_own(path) else ():
-                set_in[macro] = path
-                self.setters[macro].add(member)
+            macros = list(_macros_set(section))
+            self.set_by_files.update(macros)
+            if self._is_own(path):
+                for macro in macros:
+                    set_in[macro] = path
+                    self.setters[macro].add(member)
+        if version := _LANGUAGE_VERSION.search(output):
+            self.version_test = f"{version[1].decode()} >= {version[2].decode()}"

@@ -1,10 +1,9 @@
-"""Compiling source files with a precompiled header and without, in a temporary folder."""
+"""Compiles source files with a precompiled header and without, in a temporary folder."""
 
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import replace
 from itertools import count
 from typing import NamedTuple, TypeVar
 
@@ -12,6 +11,7 @@ from incmap_tui.compiling.messages import first_error
 from incmap_tui.compiling.processes import Job, Result, Runner
 from incmap_tui.compiling.scans import Scan
 from incmap_tui.model.errors import FormatError
+from incmap_tui.model.pch import BuildSystem, PchHeader, include_lines
 from incmap_tui.model.progress import Progress
 from incmap_tui.proving.objects import ObjectCode, read_object
 from incmap_tui.proving.targets import CompileMode, CompileTarget, command_of, flags_for
@@ -28,9 +28,9 @@ class Precompiled(NamedTuple):
 
 
 class CannotPrecompile(FormatError):
-    def __init__(self, cause: str, place: int | None) -> None:
+    def __init__(self, cause: str, header: PchHeader | None) -> None:
         super().__init__(cause)
-        self.place = place  # of the header that is at fault, if the compiler shows it
+        self.header = header  # the one that is at fault, if the compiler shows it
 
 
 class Measurement(NamedTuple):
@@ -50,14 +50,23 @@ def _error_of(result: Result) -> str:
     return ""
 
 
-def _job(scan: Scan, *, first: Sequence[str] = (), last: Sequence[str], file: str = "") -> Job:
+def _job(scan: Scan, flags: Sequence[str], file: str = "") -> Job:
     target = CompileTarget(scan)
     command = command_of(target, "")
     words = command._replace(file=file or command.file).words(
-        *flags_for(target, CompileMode(), ""), *last
+        *flags_for(target, CompileMode(), ""), *flags
     )
-    # A precompiled header is used only if nothing is included before it.
-    return Job([words[0], *first, *words[1:]], command.directory, command.variables)
+    return Job(words, command.directory, command.variables)
+
+
+def _text_of(header: PchHeader) -> list[str]:
+    return list(include_lines([header], lambda path: path))
+
+
+def _header_at_fault(headers: Sequence[PchHeader], messages: str) -> PchHeader | None:
+    header_of_line = [header for header in headers for _ in _text_of(header)]
+    line = _LINE_OF_LIST.search(messages)
+    return header_of_line[min(int(line[1]), len(header_of_line)) - 1] if line else None
 
 
 class PchCompiler:
@@ -72,30 +81,30 @@ class PchCompiler:
         with closing(self._runner.run(jobs, on_tick)) as results:
             yield from results
 
-    def _write_list(self, spellings: Sequence[str]) -> str:
+    def _write_list(self, headers: Sequence[PchHeader]) -> str:
         folder = f"{self._scratch}/pch{next(self._numbers)}"
         os.mkdir(folder)
         with open(f"{folder}/incmap_pch.h", "wb") as file:
-            file.writelines(os.fsencode(f"#include {spelling}\n") for spelling in spellings)
+            for header in headers:
+                file.writelines(os.fsencode(f"{line}\n") for line in _text_of(header))
         return file.name
 
-    def precompile(self, scan: Scan, spellings: Sequence[str]) -> Precompiled:
-        """With the flags of this scan. Raises `CannotPrecompile`."""
-        header = self._write_list(spellings)
+    def precompile(
+        self, scan: Scan, headers: Sequence[PchHeader], system: BuildSystem
+    ) -> Precompiled:
+        """Precompile as the build system would for this scan. Raises `CannotPrecompile`."""
+        header = self._write_list(headers)
         output = header + (".gch" if scan.is_gcc else ".pch")
-        last = ["-x", f"{scan.command.language}-header", "-o", output]
+        making = ["-x", f"{scan.command.language}-header", "-o", output]
         flags: tuple[str, ...] = ("-Winvalid-pch", "-Werror=invalid-pch", "-include", header)
         if not scan.is_gcc:
             flags = ("-include-pch", output)
-            if int(re.findall(r"\d+", scan.compiler)[0]) >= _FIRST_CLANG_TO_INSTANTIATE:
-                last.append("-fpch-instantiate-templates")  # as CMake does
-        # Forced includes come after it in each source file, so they are not in it.
-        own = tuple(flag for flag in scan.command.flags if flag.name != "-include")
-        bare = replace(scan, command=scan.command._replace(flags=own))
-        ((_, result),) = self.run("Precompiling", {header: _job(bare, last=last, file=header)})
+            version = int(re.findall(r"\d+", scan.compiler)[0])
+            if system == BuildSystem.CMAKE and version >= _FIRST_CLANG_TO_INSTANTIATE:
+                making.append("-fpch-instantiate-templates")
+        ((_, result),) = self.run("Precompiling", {header: _job(scan, making, header)})
         if error := _error_of(result):
-            line = _LINE_OF_LIST.search(result.messages)
-            raise CannotPrecompile(error, int(line[1]) - 1 if line else None)
+            raise CannotPrecompile(error, _header_at_fault(headers, result.messages))
         return Precompiled(flags, result.seconds)
 
     def _measurement(self, scan: Scan, result: Result, output: str) -> Measurement:
@@ -109,7 +118,7 @@ class PchCompiler:
     def compile(self, compilations: Sequence[PchCompilation]) -> dict[PchCompilation, Measurement]:
         outputs = {each: f"{self._scratch}/{next(self._numbers)}.o" for each in compilations}
         jobs = {
-            each: _job(each.scan, first=each.precompiled.flags, last=["-o", output])
+            each: _job(each.scan, [*each.precompiled.flags, "-o", output])
             for each, output in outputs.items()
         }
         results = self.run("Compiling with and without", jobs)
@@ -117,12 +126,10 @@ class PchCompiler:
             each: self._measurement(each.scan, result, outputs[each]) for each, result in results
         }
 
-    def code_of_headers(self, scan: Scan, spellings: Sequence[str]) -> str:
-        """A digest of what they put in an object file by merely being included."""
-        header = self._write_list(spellings)
-        last = ["-w", "-x", scan.command.language, "-o", header + ".o"]
-        ((_, result),) = self.run(
-            "Checking the headers", {header: _job(scan, last=last, file=header)}
-        )
+    def code_of_headers(self, scan: Scan, headers: Sequence[PchHeader]) -> str:
+        """Give a digest of what headers put in an object file by merely being included."""
+        header = self._write_list(headers)
+        flags = ["-w", "-x", scan.command.language, "-o", header + ".o"]
+        ((_, result),) = self.run("Checking the headers", {header: _job(scan, flags, header)})
         code = self._measurement(scan, result, header + ".o").code
         return code.digest if code else ""

@@ -1,4 +1,4 @@
-"""One group's header: chosen, rid of what cannot stay in it, and precompiled."""
+"""Proposes one group's header: chooses it, drops what cannot stay in it, and precompiles it."""
 
 from bisect import bisect_left
 from collections.abc import Collection, Mapping
@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from incmap_tui.model.pch import PchHeader
 from incmap_tui.model.text import clean
-from incmap_tui.precompiling.candidates import Candidates, ProjectHeaders
+from incmap_tui.precompiling.candidates import Candidates
 from incmap_tui.precompiling.choosing import Chooser
 from incmap_tui.precompiling.groups import Group
 from incmap_tui.precompiling.measuring import CannotPrecompile, PchCompiler, Precompiled
+from incmap_tui.precompiling.project_headers import ProjectHeaders
 
 _MOST_ATTEMPTS = 8
 _MOST_MEMBERS_LOST = 0.2  # to a header that they do not read, and that would add code to them
-_WORTH_MENTIONING = 20  # times the least gain
 _ADDS_CODE = "it would add code, such as an initialiser, to files that do not include it"
 
 
@@ -36,7 +36,7 @@ class Proposer:
         self._chooser = Chooser(candidates, seconds)
         self._allowed = dict(candidates.headers)
         self._left_out = dict(candidates.left_out)
-        self.present = [PchHeader(i.spelling, i.path) for i in group.present_headers()]
+        self.present = candidates.present_headers()
 
     def _leave_out(self, path: str, cause: str) -> None:
         for other in [p for p in self._allowed if path in self.candidates.closure(p)]:
@@ -48,16 +48,17 @@ class Proposer:
         chosen = self._chooser.choose([others, own])
         return [self._allowed[path] for path in (*others, *own) if path in chosen]
 
-    def _adding_code(self, headers: list[PchHeader]) -> str | None:
-        """The smallest that would change the objects of many members, as <iostream> can."""
+    def _header_adding_code(self, headers: list[PchHeader]) -> str | None:
+        """Find the smallest header that adds code to too many members, as <iostream> can."""
         members, scan = self.candidates.members, self.group.first
+        most_lost = _MOST_MEMBERS_LOST * len(members) if self.group.can_skip_files else 0
 
         def is_widely_read(header: PchHeader) -> bool:
             unread = sum(header.path not in member.paths for member in members)
-            return unread <= _MOST_MEMBERS_LOST * len(members)
+            return unread <= most_lost
 
-        usual = [header.spelling for header in headers if is_widely_read(header)]
-        covered = self.covered_by([header for header in headers if is_widely_read(header)])
+        usual = [header for header in headers if is_widely_read(header)]
+        covered = self.covered_by(usual)
         rare = [header for header in headers if header.path not in covered]
         if not rare:
             return None
@@ -65,7 +66,7 @@ class Proposer:
         expected = self._compiler.code_of_headers(scan, usual)
 
         def differs(last: int) -> bool:
-            more = [header.spelling for header in rare[: last + 1]]
+            more = rare[: last + 1]
             return self._compiler.code_of_headers(scan, usual + more) not in (expected, "")
 
         if not differs(len(rare) - 1):
@@ -75,35 +76,48 @@ class Proposer:
     def covered_by(self, headers: Collection[PchHeader]) -> set[str]:
         return self._chooser.covered_by(header.path for header in headers)
 
+    def _with_present(self, chosen: list[PchHeader], *, keeping_all: bool) -> list[PchHeader]:
+        """Put first those of the present headers that stay."""
+        wanted, kept = self.covered_by(chosen), []
+        for header in self.present:
+            # A project's header that no file includes is there to set something up.
+            is_prefix = self._project.is_own(header.path) and not any(
+                header.path in member.paths for member in self.group.members
+            )
+            if keeping_all or is_prefix or header.path in wanted:
+                kept.append(header)
+        covered = self.covered_by(kept)
+        return kept + [header for header in chosen if header.path not in covered]
+
     def propose(self, *, keeping_present: bool = False) -> Proposal | None:
-        """None if no header is worthwhile, or if the build has just those already."""
+        """Give None if no header is worthwhile, or if the build has just the right ones.
+
+        Raises `CannotPrecompile`.
+        """
         for _ in range(_MOST_ATTEMPTS):
-            headers = self._choose()
-            if path := self._adding_code(headers):
+            chosen = self._choose()
+            if path := self._header_adding_code(chosen):
                 self._leave_out(path, _ADDS_CODE)
                 continue
-            wanted = self.covered_by(headers)
-            kept = [h for h in self.present if keeping_present or h.path in wanted]
-            covered = self.covered_by(kept)
-            headers = kept + [header for header in headers if header.path not in covered]
+            headers = self._with_present(chosen, keeping_all=keeping_present)
             if not headers or headers == self.present:
                 return None
-            # A quoted name in the present header is found from that header's folder.
-            spellings = [f'"{h.path}"' if h.spelling[0] == '"' else h.spelling for h in headers]
             try:
-                return Proposal(headers, self._compiler.precompile(self.group.first, spellings))
+                made = self._compiler.precompile(
+                    self.group.first, headers, self.group.target.system
+                )
             except CannotPrecompile as error:
-                if error.place is None:
+                if error.header is None:
                     raise
-                self._leave_out(headers[error.place].path, f"it fails alone: {error.cause}")
-        return None
+                self._leave_out(error.header.path, f"it fails alone: {error.cause}")
+            else:
+                return Proposal(headers, made)
+        raise CannotPrecompile(f"{_MOST_ATTEMPTS} lists in turn failed or added code", None)
 
-    def missed(self, headers: Collection[PchHeader]) -> dict[str, str]:
-        """The headers that were left out though they would save much, each with the cause."""
+    def left_out_beside(self, headers: Collection[PchHeader]) -> dict[str, str]:
+        """Give the cause for each header that was left out, though it would add to the saving."""
         covered = self.covered_by(headers)
-        paths = [
-            p for p in self._left_out if self._chooser.is_worthwhile(p, covered, _WORTH_MENTIONING)
-        ]
+        paths = [path for path in self._left_out if self._chooser.is_worthwhile(path, covered)]
         paths.sort(key=lambda path: -self._chooser.gain(path, covered))
         found = {}
         for path in paths:

@@ -7,7 +7,7 @@ from incmap_tui.queries.scope import Scope, times_compilers
 
 @times_compilers
 def advise_pch(scope: Scope) -> PchAdvice:
-    """It compiles the whole build twice."""
+    """Choose the headers to precompile, which compiles the whole build twice."""
     from incmap_tui.precompiling.advisor import advise  # it brings the prover's modules
 
     if not scope.settings.builds:

@@ -1,5 +1,7 @@
 """A view of the heaviest files: those to precompile, and what that was measured to save."""
 
+import os
+
 from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.lines import Name
 from incmap_tui.explorer.content.listing import Listing, Part
@@ -8,8 +10,9 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import SaveText
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import action_row
-from incmap_tui.export.pch_files import build_lines, file_name, header_text
+from incmap_tui.export.pch_files import build_lines, header_text
 from incmap_tui.model.pch import HIDES_INCLUDES, PchGroup
+from incmap_tui.model.text import from_here
 from incmap_tui.model.units import time_change
 from incmap_tui.queries.costs import find_costs
 from incmap_tui.queries.pch import advise_pch
@@ -53,17 +56,17 @@ def _header_rows(page: PaneContext, group: PchGroup, place: int) -> list[Row]:
 
 
 def _group_parts(page: PaneContext, group: PchGroup, place: int) -> list[Part]:
-    name = file_name(group, place)
+    name, top = group.file_name, page.workspace.project.checkout
+    path = from_here(os.path.join(top, name))  # the header's paths and the lines start from there
     change = time_change(group.seconds_before, group.seconds_after)
     parts: list[Part] = [
         heading(group.present or name),
         *wrap(f"For {group.title}: {change}", page.width, ""),
-        _save_row("Write the header", name, header_text(group)),
+        _save_row("Write the header", path, header_text(group, top)),
     ]
-    if not group.present:
-        lines = build_lines(group, name, page.workspace.project.checkout)
+    if lines := build_lines(group, top):
         text = "".join(f"{line}\n" for line in lines)
-        title = "Write the lines for CMake, Meson and make"
+        title = "Write the lines for the build"
         parts.append(_save_row(title, f"{name.partition('.')[0]}-lines.txt", text))
     parts += _header_rows(page, group, place)
     for source, cause in group.skipped.items():

@@ -108,6 +108,7 @@ class BuildLayout:
         self._sources = set(build.sources)
         self._system = _system_folders(build)
         output, top = _recorded_folders(build)
+        self.recorded_top = top  # the folder of the top CMakeLists.txt or meson.build, if known
         inside = sum(is_under(source, output) for source in build.sources)
         is_in_source = is_under(top, output) if top else 2 * inside > len(build.sources)
         self._output = None if is_in_source else output

@@ -1,0 +1,111 @@
+"""Reads from a Makefile the flags that it compiles with, as a header must be made with the same.
+
+make is never run, since even `make -n` runs commands and writes files.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from incmap_tui.model.pch import MakeRule
+from incmap_tui.storage.files import text_or_nothing
+
+_MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+_SAYS_GENERATED = re.compile(r"^#.*(?:generated (?:by|file|from)|auto-?generated)", re.I | re.M)
+_INCLUDE = re.compile(r"^(-?)include[ \t]+([^#\n]+)", re.M)
+_VARIABLE = r"\$(?:\([^()]*\)|\{[^{}]*\})"
+_RULE = re.compile(
+    rf"^(?P<targets>(?:{_VARIABLE}|[^\t\n#:=])+):(?!=)(?P<prerequisites>[^\n;]*)"
+    r"(?P<recipe>(?:;.*)?(?:\n(?:\t.*|#.*|(?:if|else|endif)[^:\n]*|)$)*)",
+    re.M,
+)
+_COMPILER_CALL = re.compile(r"\$[({](CC|CXX|COMPILE\.\w+)[)}][ \t]([^\n;&|]*)")
+_INPUT_OR_OUTPUT = re.compile(
+    r"""(?<!\S)(?:-(?:o|M[FTQ])\s*\S+|-c|-M\w*|["']?\$<["']?|\S*\$\*\S*)(?!\S)"""
+)
+_DEPENDS_ON_RULE = re.compile(r"\$[({]?[@<^+?*$\d]")
+
+
+class NoMakeRule(Exception):
+    """The Makefile does not show how a file is compiled. The message says why."""
+
+
+class _Rule(NamedTuple):
+    target: str  # a name or a pattern
+    recipe: str
+
+
+def find_makefile(folder: str) -> str | None:
+    return next(filter(os.path.isfile, (os.path.join(folder, n) for n in _MAKEFILES)), None)
+
+
+def _text_with_includes(makefile: str) -> tuple[str, bool]:
+    """Give the text of a Makefile and of those it includes, and whether all could be found."""
+    paths, texts, is_whole = [makefile], [], True
+    for path in paths:
+        texts.append(re.sub(r"\\\r?\n\s*", " ", text_or_nothing(path)).replace("\r", ""))
+        for is_optional, names in _INCLUDE.findall(texts[-1]):
+            for name in names.split():
+                included = os.path.normpath(os.path.join(os.path.dirname(makefile), name))
+                if not os.path.isfile(included):
+                    is_whole = is_whole and bool(is_optional or name.endswith((".d", ".d)")))
+                elif included not in paths:
+                    paths.append(included)
+    return "\n".join(texts), is_whole
+
+
+def _rules_from(suffix: str, text: str) -> Iterator[_Rule]:
+    """Yield the rules that make something out of a source file with this suffix."""
+    for rule in _RULE.finditer(text):
+        if not re.search(r"^;|\n\t", rule["recipe"]):
+            continue
+        takes_source = any(word.endswith(suffix) for word in rule["prerequisites"].split())
+        for target in rule["targets"].split():
+            if target.startswith(f"{suffix}."):  # the old form of a pattern, such as .c.o
+                yield _Rule("%" + target.removeprefix(suffix), rule["recipe"])
+            elif takes_source:
+                yield _Rule(target, rule["recipe"])
+
+
+def _closest_recipes(rules: list[_Rule], object_name: str) -> set[str]:
+    """Give the recipes whose target spells out most of the object's name, as make chooses."""
+    spelled_out = {}
+    for rule in rules:
+        parts = re.split(f"%|{_VARIABLE}", rule.target.removeprefix("./"))
+        if re.fullmatch(".*".join(map(re.escape, parts)), object_name.removeprefix("./")):
+            spelled_out[rule] = len("".join(parts))
+    most = max(spelled_out.values(), default=0)
+    return {rule.recipe for rule, length in spelled_out.items() if length == most}
+
+
+def _compiler_and_flags(recipe: str, source: str) -> Iterator[tuple[str, str]]:
+    for variable, arguments in _COMPILER_CALL.findall(recipe):
+        words = arguments.split()
+        if "-c" in words or variable.startswith("COMPILE."):
+            others = " ".join(word for word in words if not word.endswith(source))
+            yield variable, " ".join(_INPUT_OR_OUTPUT.sub("", others).split())
+
+
+def read_make_rule(folder: str, source: str, objects: list[str], *, is_cxx: bool) -> MakeRule:
+    """Find how the Makefile in `folder` makes the first object out of `source`.
+
+    With no rule for that, make's built-in one applies. Raises `NoMakeRule`.
+    """
+    makefile = find_makefile(folder)
+    text, is_whole = _text_with_includes(makefile) if makefile else ("", True)
+    if _SAYS_GENERATED.search(text[:500]) or os.path.exists(f"{makefile}.in"):
+        raise NoMakeRule("the Makefile is generated")
+    rules = list(_rules_from(os.path.splitext(source)[1], text))
+    recipes = _closest_recipes(rules, objects[0])
+    is_built_in = os.path.splitext(objects[0])[1] == ".o" and not any(
+        "%" in rule.target and rule.target.endswith(".o") for rule in rules
+    )
+    if not recipes and is_whole and is_built_in:
+        compiler, flags = ("CXX", "CXXFLAGS") if is_cxx else ("CC", "CFLAGS")
+        return MakeRule(folder, objects, compiler, f"$({flags}) $(CPPFLAGS) $(TARGET_ARCH)")
+    name = os.path.basename(source)
+    calls = {call for recipe in recipes for call in _compiler_and_flags(recipe, name)}
+    if len(calls) != 1 or any(_DEPENDS_ON_RULE.search(flags) for _, flags in calls):
+        raise NoMakeRule(f"the Makefile does not plainly show the flags for {objects[0]}")
+    return MakeRule(folder, objects, *calls.pop())
