@@ -77,10 +77,13 @@ def _group_lines(group: PchGroup, folder: str, *, is_written: bool) -> Iterator[
         yield f"  The target is in {from_here(os.path.join(target.folder, 'meson.build'))}"
     if lines := build_lines(group, folder):
         yield from ("", *lines)
+    listing = group.present
+    if os.path.basename(listing).startswith("cmake_pch."):  # CMake would write it anew
+        listing = "the target's precompiled headers in CMakeLists.txt"
     if group.to_add:
-        yield f"  Add to {group.present}: {' '.join(map(_with_conditions, group.to_add))}"
+        yield f"  Add to {listing}: {' '.join(map(_with_conditions, group.to_add))}"
     if group.to_drop:
-        yield f"  Drop from {group.present}: {' '.join(_spellings(group.to_drop))}"
+        yield f"  Drop from {listing}: {' '.join(_spellings(group.to_drop))}"
     yield ""
 
 
