@@ -4,22 +4,19 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
+from incmap_tui.c_text.tokens import identifiers_in
 from incmap_tui.compiling.line_markers import Section, split_sections, split_stretches, unescaped
 from incmap_tui.compiling.search import Resolver
-from incmap_tui.model.errors import InputError
 from incmap_tui.precompiling.groups import Member
-from incmap_tui.storage.files import read_bytes
+from incmap_tui.storage.files import text_or_nothing
 
 MACRO_FLAGS = ("-E", "-dD", "-w")
-WORD = re.compile(r"[A-Za-z_]\w*")
 
 _LANGUAGE_VERSION = re.compile(rb"\n#define (__cplusplus|__STDC_VERSION__) (\d+L?)\n")
 _SETTING = re.compile(rb"\n#(?:define|undef) (\w+)")
-_NOT_CODE = re.compile(rb'//[^\n]*+|/\*(?:[^*]++|\*(?!/))*+|"[^"\n]*"|#[ \t]*include[^\n]*')
 
 
 class Dependence(NamedTuple):
@@ -30,10 +27,8 @@ class Dependence(NamedTuple):
     member: Member
 
 
-def _words_in(path: str) -> frozenset[str]:
-    with suppress(InputError):
-        return frozenset(WORD.findall(os.fsdecode(_NOT_CODE.sub(b" ", read_bytes(path)))))
-    return frozenset()
+def _words_in(path: str) -> set[str]:
+    return identifiers_in(text_or_nothing(path))
 
 
 def _macros_set(section: Section) -> Iterator[str]:
