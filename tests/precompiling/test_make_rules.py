@@ -14,7 +14,7 @@ obj/so/%.o: %.cc
 
 def rule_of(folder, makefile, name="a.o"):
     write_files(folder, {"Makefile": makefile, "rules.mk": TWO_RULES})
-    rule = read_make_rule(str(folder), "a.cc", [name], is_cxx=True)
+    rule = read_make_rule(str(folder), "a.cc", [name])
     return rule.compiler_variable, rule.flags
 
 

@@ -12,6 +12,11 @@ from incmap_tui.model.pch import MakeRule
 from incmap_tui.storage.files import text_or_nothing
 
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
+# By the source's suffix, and not by its language: CC=g++ compiles a .c file as C++.
+_BUILT_IN_VARIABLES = {
+    ".c": ("CC", "CFLAGS"),
+    **dict.fromkeys((".cc", ".cpp", ".C"), ("CXX", "CXXFLAGS")),
+}
 _SAYS_GENERATED = re.compile(r"^#.*(?:generated (?:by|file|from)|auto-?generated)", re.I | re.M)
 _INCLUDE = re.compile(r"^(-?)include[ \t]+([^#\n]+)", re.M)
 _VARIABLE = r"\$(?:\([^()]*\)|\{[^{}]*\})"
@@ -87,7 +92,7 @@ def _compiler_and_flags(recipe: str, source: str) -> Iterator[tuple[str, str]]:
             yield variable, " ".join(_INPUT_OR_OUTPUT.sub("", others).split())
 
 
-def read_make_rule(folder: str, source: str, objects: list[str], *, is_cxx: bool) -> MakeRule:
+def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
     """Find how the Makefile in `folder` makes the first object out of `source`.
 
     With no rule for that, make's built-in one applies. Raises `NoMakeRule`.
@@ -96,13 +101,13 @@ def read_make_rule(folder: str, source: str, objects: list[str], *, is_cxx: bool
     text, is_whole = _text_with_includes(makefile) if makefile else ("", True)
     if _SAYS_GENERATED.search(text[:500]) or os.path.exists(f"{makefile}.in"):
         raise NoMakeRule("the Makefile is generated")
-    rules = list(_rules_from(os.path.splitext(source)[1], text))
+    suffix = os.path.splitext(source)[1]
+    rules = list(_rules_from(suffix, text))
     recipes = _closest_recipes(rules, objects[0])
-    is_built_in = os.path.splitext(objects[0])[1] == ".o" and not any(
-        "%" in rule.target and rule.target.endswith(".o") for rule in rules
-    )
-    if not recipes and is_whole and is_built_in:
-        compiler, flags = ("CXX", "CXXFLAGS") if is_cxx else ("CC", "CFLAGS")
+    has_own_pattern = any("%" in rule.target and rule.target.endswith(".o") for rule in rules)
+    fits_built_in = suffix in _BUILT_IN_VARIABLES and objects[0].endswith(".o")
+    if is_whole and fits_built_in and not (recipes or has_own_pattern):
+        compiler, flags = _BUILT_IN_VARIABLES[suffix]
         return MakeRule(folder, objects, compiler, f"$({flags}) $(CPPFLAGS) $(TARGET_ARCH)")
     name = os.path.basename(source)
     calls = {call for recipe in recipes for call in _compiler_and_flags(recipe, name)}

@@ -65,5 +65,4 @@ def find_make_rule(
     else:
         raise NoMakeRule("the project has no Makefile")
     names = [os.path.relpath(name, folder) if os.path.isabs(name) else name for name in objects]
-    command = users[0].scan.command
-    return read_make_rule(folder, command.file, names, is_cxx="++" in command.language)
+    return read_make_rule(folder, users[0].scan.command.file, names)
