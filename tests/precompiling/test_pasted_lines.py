@@ -170,5 +170,9 @@ def test_make(tmp_path, advice, compiler, showing):
     append(project, "Makefile", pasted(project, group))
     move(project)
     check_build_and_edit(project, ["make", f"CC={cc}", f"EXTRA={showing}"], "./app", 6)
+    append(project, APP[1], "int edited;\n")
+    with_other_flags = run(project, "make", f"CC={cc}", f"EXTRA={showing} -O0")
+    assert files_using_header(with_other_flags) == 1
+    run(project, "make", "-q", f"CC={cc}", f"EXTRA={showing} -O0")
     run(project, "make", "clean")
     assert os.listdir(project.top / "pch") == ["pch.h"]

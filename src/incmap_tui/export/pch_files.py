@@ -91,7 +91,8 @@ def _make_lines(group: PchGroup, rule: MakeRule, header: str) -> Iterator[str]:
             yield f"# make: no lines are offered, as make cannot name {name}"
             return
     compiler, made = rule.compiler_variable, f"{header}.gch"  # Clang too looks for a .gch
-    objects = group.file_name.partition(".")[0].upper() + "_OBJS"
+    prefix = group.file_name.partition(".")[0].upper()
+    objects = f"{prefix}_OBJS"
     yield "# make, at the end of the Makefile that compiles these objects"
     if group.targets[0].system != BuildSystem.MAKE:
         yield "# (not measured with the Makefile's flags; for that, give incmap make's commands)"
@@ -99,15 +100,22 @@ def _make_lines(group: PchGroup, rule: MakeRule, header: str) -> Iterator[str]:
     for start in range(0, len(rule.objects), 3):
         is_last = start + 3 >= len(rule.objects)
         yield "  " + " ".join(rule.objects[start : start + 3]) + ("" if is_last else " \\")
-    # An object's own list of dependencies lacks all that is precompiled, so the header has one.
-    yield f"{made}: {header}"
-    yield f"\t$({compiler}) $(filter-out -MMD,{rule.flags}) \\"
-    yield f"\t  -MD -MP -MF $@.d -x {group.language}-header -c $< -o $@"
-    yield f"-include {made}.d"
-    yield f"$({objects}): {made}"
+    yield f"{prefix}_COMPILE = $({compiler}) $(filter-out -MMD,{rule.flags})"
+    # A header that was made with other flags is refused, and a flag may hold the commit's name.
+    yield f"{prefix}_STAMP := {made}.flags$(firstword $(shell echo $({prefix}_COMPILE) | cksum))"
+    yield f"$({prefix}_STAMP):"
+    yield f"\trm -f {made}.flags* && touch $@"
+    # An object's own list of dependencies lacks all that is precompiled, so this one is for the
+    # objects too. It is moved into place so that a compiler's error cannot lose it.
+    yield f"{made}: {header} $({prefix}_STAMP)"
+    yield f"\t$({prefix}_COMPILE) -x {group.language}-header -c $< -o $@ \\"
+    yield f"\t  -MD -MP -MT '$@ $$({objects})' -MF $@.new && mv $@.new $@.deps"
+    yield f"-include {made}.deps"
+    # They need not be remade with it, as a change of flags did not remake them before.
+    yield f"$({objects}): | {made}"
     yield f"$({objects}): private override {compiler} += -Winvalid-pch -include {header}"
     # A rule for `clean` would clash with the Makefile's, if that has two colons.
-    yield f"$(if $(filter %clean,$(MAKECMDGOALS)),$(shell rm -f {made} {made}.d))"
+    yield f"$(if $(filter %clean,$(MAKECMDGOALS)),$(shell rm -f {made}*))"
 
 
 def build_lines(group: PchGroup, folder: str) -> list[str]:
