@@ -203,6 +203,12 @@ def test_a_standard_header_under_the_projects_own_macro_asks_for_the_version(
     ]
 
 
+def test_a_standard_header_needs_no_guard_unless_it_is_assert(gcc_project, library, advice):
+    write_files(library, dict.fromkeys(("cmath", "cassert"), (library / "unguarded.h").read_text()))
+    found = advice(make(gcc_project, library, {"*": "#include <cmath>\n#include <cassert>"}))
+    assert found["groups"][0]["headers"] == ["<big.h>", "<cmath>"]
+
+
 def test_a_shallow_history_does_not_show_a_header_to_be_stable(gcc_project, library, advice):
     gcc_project.write({"stable.h": header("stable"), ".gitignore": "build\n"})
     make(gcc_project, library, {"*": '#include "stable.h"'})

@@ -5,6 +5,7 @@ from functools import cache
 
 from incmap_tui.c_text.conditions import macros_in, opening_line
 from incmap_tui.c_text.guards import has_guard
+from incmap_tui.c_text.standard_headers import ISO_HEADERS
 from incmap_tui.compiling.preprocessed import Include
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.file_types import is_source
@@ -17,6 +18,7 @@ from incmap_tui.precompiling.project_headers import ProjectHeaders
 from incmap_tui.storage.files import text_or_nothing
 
 _FITS_AN_INCLUDE = re.compile(r'[^"<>\\\ufffd]+')
+_SAFE_TO_REPEAT = ISO_HEADERS - {"assert.h", "cassert"}
 _NO_NAME = "neither a search folder nor a path inside the checkout names it for all the files"
 _NOT_TAKEN_BY_ALL = "it is reached only under an #if that not all take"
 _NOT_PORTABLE = "it is reached only under an #if that a precompiled header cannot repeat"
@@ -77,7 +79,14 @@ class Candidates:
             self._named_by_path(path) if is_plain and self._project.is_in_checkout(path) else None
         )
 
-    def _why_unsafe(self, path: str) -> str:
+    def _can_be_included_twice(self, header: PchHeader) -> bool:
+        # The standard promises it, whatever the text: libstdc++'s <cmath> has no whole guard.
+        if header.spelling[1:-1] in _SAFE_TO_REPEAT and not self._project.is_own(header.path):
+            return True
+        return not is_source(header.path) and has_guard(text_or_nothing(header.path))
+
+    def _why_unsafe(self, header: PchHeader) -> str:
+        path = header.path
         closure, members = self.closure(path), set(self.members)
         if cause := self._project.why_unstable(path):
             return cause
@@ -87,7 +96,7 @@ class Candidates:
             for macro, setter, member in self._macros.dependences.get(inner, ()):
                 if setter not in closure and member in members:
                     return f"it depends on {macro}, which {self._project.name_of(setter)} sets"
-        if is_source(path) or not has_guard(text_or_nothing(path)):
+        if not self._can_be_included_twice(header):
             return "it has no include guard"
         return ""
 
@@ -117,7 +126,7 @@ class Candidates:
                 self.left_out[path] = PchHeader(min(written), path), _NO_NAME
             elif path not in taken_by_all:
                 self.left_out[path] = header, _NOT_TAKEN_BY_ALL
-            elif cause := self._why_unsafe(path):
+            elif cause := self._why_unsafe(header):
                 self.left_out[path] = header, cause
             elif guarded := portability.guarded(header):
                 self.headers[path] = guarded
