@@ -4,7 +4,7 @@ import re
 
 from incmap_tui.c_text.branches import choices_of, left_open
 from incmap_tui.c_text.evaluating import Macros
-from incmap_tui.c_text.system_headers import SystemHeaders, is_external
+from incmap_tui.c_text.system_headers import SystemIncludes, is_external
 from incmap_tui.model.settings import Settings
 from incmap_tui.proving.edits import UNEDITED, Cut, paths_of, within
 from incmap_tui.proving.review.project import ReviewedProject
@@ -55,7 +55,7 @@ class Case:
         self.project = ReviewedProject(str(top), Settings(**settings))
         outside = {node: top.parent / f"system/{node[1:-1]}" for node in system or {}}
         write_files(top.parent / "system", {node[1:-1]: system[node] for node in outside})
-        self.project.system = SystemHeaders({node: str(path) for node, path in outside.items()})
+        self.project.system = SystemIncludes({node: str(path) for node, path in outside.items()})
         _pretend_to_build(self.project, str(top / "m.cpp"))
         self._graph = TextGraph(self.project)
         self.review = Review(self._graph)

@@ -30,7 +30,7 @@ _NO_MACROS = Macros()
 _MAY_BE_CONSTANT = re.compile(r"\b(?:\d|true\b|false\b)")
 
 
-class Choice(NamedTuple):
+class TakenBranch(NamedTuple):
     """One `#if` or `#elif`, and whether its own branch is taken or passed over."""
 
     word: str  # if, ifdef or ifndef; an `#elif` has lost its `el`
@@ -43,28 +43,28 @@ class Choice(NamedTuple):
         return test if self.is_taken else test.negated
 
 
-Choices = tuple[Choice, ...]
+Choices = tuple[TakenBranch, ...]
 """All the choices that lead to a line, the outermost first."""
 
-_TOO_MANY = Choice("if", "…", is_taken=True)
+_TOO_MANY = TakenBranch("if", "…", is_taken=True)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Branch:
     """One branch of an `#if`. An include guard does not count as one."""
 
-    choice: Choice | None  # None for an `#else`, and where the test is a constant
+    choice: TakenBranch | None  # None for an `#else`, and where the test is a constant
     earlier: Branch | None  # the branch before it, of the same `#if`
     outer: Branch | None
     is_dead: bool  # it is never compiled, like the inside of `#if 0`
     is_last_live: bool  # the later branches of its `#if` are dead, as after `#if 1`
 
 
-def _choice_of(word: str, rest: str) -> Choice:
+def _choice_of(word: str, rest: str) -> TakenBranch:
     word, terms = word.removeprefix("el"), rest.split()
     if word != "if":
         terms = terms[:1]  # a compiler only warns of more words
-    return Choice(word, " ".join(terms), is_taken=True)
+    return TakenBranch(word, " ".join(terms), is_taken=True)
 
 
 def _enter(word: str, rest: str, earlier: Branch | None, outer: Branch | None) -> Branch:
@@ -102,7 +102,7 @@ class BranchTracker:
             self.current = self._open.pop().outer
 
 
-def _walk_outwards(branch: Branch | None) -> Iterator[Choice | None]:
+def _walk_outwards(branch: Branch | None) -> Iterator[TakenBranch | None]:
     while branch:
         yield branch.choice
         earlier = branch.earlier
@@ -128,7 +128,7 @@ def conditions_of(branch: Branch | None) -> Conditions:
     return together(*(parts_of(choice.test) for choice in choices_of(branch)))
 
 
-def left_open(choices: Iterable[Choice], macros: Macros) -> Choices | None:
+def left_open(choices: Iterable[TakenBranch], macros: Macros) -> Choices | None:
     """Return the choices that these macros do not decide, or None if they rule one out."""
     undecided = []
     for choice in choices:

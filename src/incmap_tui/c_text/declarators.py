@@ -26,20 +26,20 @@ _STARTS_LIKE_MACRO = re.compile(r"_*[A-Z][A-Z\d]+(?:_|$)")
 _AFTER_PARAMETERS = ("const", "volatile", "noexcept", "override", "final", "try")
 
 
-class Group(str):
+class Bracketed(str):
     """Brackets with all that is between them, as one token. It equals its pair of brackets."""
 
     tokens: list[str]
 
     @staticmethod
-    def of(brackets: str, tokens: list[str]) -> "Group":
-        group = Group(brackets)
+    def of(brackets: str, tokens: list[str]) -> "Bracketed":
+        group = Bracketed(brackets)
         group.tokens = tokens
         return group
 
 
 def inside(token: str) -> list[str]:
-    return token.tokens if isinstance(token, Group) else []
+    return token.tokens if isinstance(token, Bracketed) else []
 
 
 def flattened(tokens: Sequence[str]) -> list[str]:
@@ -86,7 +86,7 @@ def _with_angles_grouped(tokens: Sequence[str]) -> list[str]:
         if _opens_angles(tokens, place) and place not in comparisons:
             levels.append([])
         elif token == ">" and len(levels) > 1:
-            group = Group.of(ANGLED, levels.pop())
+            group = Bracketed.of(ANGLED, levels.pop())
             levels[-1].append(group)
         else:
             levels[-1].append(token)

@@ -14,7 +14,7 @@ from incmap_tui.c_text.declarators import (
     ROUND,
     SQUARE,
     TYPE_KEYS,
-    Group,
+    Bracketed,
     declared_names,
     flattened,
     has_open_angles,
@@ -22,7 +22,7 @@ from incmap_tui.c_text.declarators import (
     looks_like_macro,
     without_clutter,
 )
-from incmap_tui.c_text.tokens import CLASS_KEYS, STRING, Stretch, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, STRING, TokenRun, is_name
 
 _BRACKETS = {"(": ROUND, "[": SQUARE, "{": CURLY}
 _CLOSING = (")", "]", "}")
@@ -80,7 +80,7 @@ class _State(NamedTuple):
     levels: list[list[str]]  # the statement so far, and then the tokens in each open bracket
 
 
-class _Reader:
+class _DeclarationReader:
     def __init__(self) -> None:
         self.declared = Declared()
         self._scopes = [_Scope(_Kind.NAMESPACE)]
@@ -243,7 +243,7 @@ class _Reader:
         starts_statement = len(self._levels) == 1 and len(statement) == 1
         if starts_statement and opening == "(" and self._scopes[-1].kind != _Kind.CLASS:
             self.declared.calls_macros = True
-        statement.append(Group.of(_BRACKETS[opening], tokens))
+        statement.append(Bracketed.of(_BRACKETS[opening], tokens))
 
     def _close_scope(self) -> None:
         if self._scopes[-1].kind == _Kind.ENUM:
@@ -307,7 +307,7 @@ class _Reader:
         elif word == "include" and self._scopes[-1].kind == _Kind.ENUM:
             self.declared.calls_macros = True
 
-    def read(self, stretch: Stretch) -> None:
+    def read(self, stretch: TokenRun) -> None:
         self._is_conditional = bool(stretch.conditions)
         if stretch.word:
             self._read_directive(stretch.word, stretch.tokens)
@@ -368,8 +368,8 @@ def _forward_declared(statement: list[str]) -> str:
     return name if before and before[-1] in TYPE_KEYS and is_name(name) else ""
 
 
-def declared_in(stretches: Iterable[Stretch]) -> Declared:
-    reader = _Reader()
+def declared_in(stretches: Iterable[TokenRun]) -> Declared:
+    reader = _DeclarationReader()
     for stretch in stretches:
         reader.read(stretch)
     return reader.finish()

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, Stretch, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, TokenRun, is_name
 from incmap_tui.c_text.typed_names import TypedNames
 
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
@@ -118,7 +118,7 @@ def _names_variable(tokens: list[str], place: int) -> bool:
 
 
 def _mentions(
-    stretch: Stretch, found: Mentions, macros: Collection[str]
+    stretch: TokenRun, found: Mentions, macros: Collection[str]
 ) -> Iterator[tuple[Mention, int]]:
     is_defining, conditions = stretch.word == "define", stretch.conditions
     tokens, depth = [*stretch.tokens, "", "", "", ""], 0  # the blanks serve at both ends
@@ -146,7 +146,7 @@ def _mentions(
             yield mention, stretch.lines[place]
 
 
-def mentions_in(stretches: Iterable[Stretch], macros: Collection[str]) -> Mentions:
+def mentions_in(stretches: Iterable[TokenRun], macros: Collection[str]) -> Mentions:
     """Read a file's mentions. `macros` names the project's macros that are not in capitals."""
     found = Mentions({}, set(), set(), TypedNames())
     for stretch in stretches:

@@ -20,7 +20,7 @@ from incmap_tui.c_text.standard_names import (
     standard_headers,
 )
 from incmap_tui.c_text.system_headers import (
-    SystemHeaders,
+    SystemIncludes,
     is_external,
     is_in_table,
     is_library,
@@ -114,7 +114,7 @@ class Owners:
         self,
         files: Collection[str],
         text_of: Callable[[str], str],
-        system: SystemHeaders = SystemHeaders(),  # noqa: B008
+        system: SystemIncludes = SystemIncludes(),  # noqa: B008
         expanded: Callable[[str], str] = lambda path: "",
     ) -> None:
         """`expanded` gives a file's own code with its macros expanded, where a compiler has it."""

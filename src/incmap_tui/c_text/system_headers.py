@@ -55,7 +55,7 @@ def is_library(node: str) -> bool:
     return is_external(node) and not is_of_platform
 
 
-class SystemHeaders(NamedTuple):
+class SystemIncludes(NamedTuple):
     """What a compiler was seen to read. With no compiler, both are empty."""
 
     paths: Mapping[str, str] = {}  # by node

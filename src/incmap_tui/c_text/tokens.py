@@ -31,7 +31,7 @@ _TOKEN = re.compile(
 )
 
 
-class Stretch(NamedTuple):
+class TokenRun(NamedTuple):
     """The tokens of one directive, or of the code between two directives."""
 
     word: str  # the directive's; "" for code
@@ -48,7 +48,7 @@ def is_name(token: str) -> bool:
     return token.isidentifier() and token not in KEYWORDS
 
 
-def _stretch(word: str, text: str, line: int, branch: Branch | None) -> Stretch:
+def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun:
     tokens, lines = [], []
     text = " " + text  # the pattern of a raw string looks at what stands before it
     for found in _TOKEN.finditer(text):
@@ -63,10 +63,10 @@ def _stretch(word: str, text: str, line: int, branch: Branch | None) -> Stretch:
         else:
             tokens.append(token)
             lines.append(line)
-    return Stretch(word, tokens, lines, branch)
+    return TokenRun(word, tokens, lines, branch)
 
 
-def stretches_of(text: str) -> Iterator[Stretch]:
+def stretches_of(text: str) -> Iterator[TokenRun]:
     """Cut a text into its directives and the code between them, without what `#if 0` hides."""
     text = spliced(text)
     position = line = 0

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import cache
 
-from incmap_tui.c_text.system_headers import SystemHeaders
+from incmap_tui.c_text.system_headers import SystemIncludes
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.edits import FileText
@@ -46,7 +46,7 @@ class BuiltProject(ReviewedProject):
                         system_paths.setdefault(node, include.path)
                 elif is_own:
                     self.forced[path].add(node)
-        self.system = SystemHeaders(system_paths, _includes_of_system_headers(builds))
+        self.system = SystemIncludes(system_paths, _includes_of_system_headers(builds))
 
     def text_of(self, path: str) -> FileText:
         return self._builds.text_of(path)

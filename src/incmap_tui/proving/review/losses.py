@@ -28,7 +28,7 @@ def _declared_by(added: str) -> set[str]:
     return declared_in(stretches_of(added)).forward
 
 
-class Losses:
+class LostHeaders:
     def __init__(self, graph: TextGraph, owners: Owners, cut: Cut, edits: Edits) -> None:
         """`edits` are the whole patch so far, with the cut's own."""
         self._graph, self._owners, self._cut = graph, owners, cut

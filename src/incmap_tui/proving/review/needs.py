@@ -25,7 +25,7 @@ from incmap_tui.c_text.system_headers import (
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.clues import Clues
-from incmap_tui.proving.review.losses import Losses
+from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
@@ -76,7 +76,7 @@ class NeedFinder:
         """`edits` are the whole patch so far, with the cut's own."""
         self._graph, self._owners, self._routes, self._supply, self._wrappers = known
         self._cut, self._compiled = cut, known.graph.project.compiled
-        self._losses = Losses(known.graph, known.owners, cut, edits)
+        self._losses = LostHeaders(known.graph, known.owners, cut, edits)
         self._edited = self._losses.edited
         self._near = cache(
             lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path)))

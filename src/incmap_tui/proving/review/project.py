@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Collection
 
-from incmap_tui.c_text.system_headers import SystemHeaders
+from incmap_tui.c_text.system_headers import SystemIncludes
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import FileText
@@ -25,7 +25,7 @@ class ReviewedProject:
         self.forced: dict[str, set[str]] = defaultdict(set)  # by a flag, into each source file
         self.search_folders: list[str] = []  # those inside the project
         self.build_folders: list[str] = []
-        self.system = SystemHeaders()
+        self.system = SystemIncludes()
 
     def text_of(self, path: str) -> FileText:
         """Read a file, or raise `InputError`."""

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from incmap_tui.c_text.branches import Choice, choices_of
+from incmap_tui.c_text.branches import TakenBranch, choices_of
 from incmap_tui.c_text.directives import find_directives, find_module
 from incmap_tui.c_text.lexing import code_size
 from incmap_tui.c_text.lines import with_newlines
@@ -30,7 +30,7 @@ class ScannedInclude(NamedTuple):
     form: int  # a `Form`
     spelling: str
     quoted: bool
-    choices: Sequence[Choice] = ()
+    choices: Sequence[TakenBranch] = ()
     guard: str = ""
 
 
@@ -83,7 +83,7 @@ def _read_batches(batches: list[Tree]) -> Iterator[list[tuple[str, ScannedFile]]
 def _from_json(fields: list[Any]) -> ScannedFile:
     state, listed, *rest = fields
     includes = [
-        ScannedInclude(line, form, spelling, quoted, list(map(Choice._make, choices)), guard)
+        ScannedInclude(line, form, spelling, quoted, list(map(TakenBranch._make, choices)), guard)
         for line, form, spelling, quoted, choices, guard in listed
     ]
     return ScannedFile(state, includes, *rest)
