@@ -5,6 +5,7 @@ import shutil
 import weakref
 
 import pytest
+from checkouts import commit, git, texts
 
 from benchmarks.synthetic import write_site
 from driving import User
@@ -245,3 +246,11 @@ def test_every_footer_names_real_actions_and_no_key_has_two():
 
 def test_the_manual_has_every_key():
     assert key_table.PAGE.read_text().endswith(key_table.MARK + key_table.tables())
+
+
+def test_the_changes_follow_roots_that_had_other_paths(tmp_path):
+    top = commit(tmp_path / "top", texts({"m.c": "a.h", "a.h": ""}))
+    (top / "src").mkdir()
+    git(top, "mv", "m.c", "src")
+    user = User(top, scan=True, roots=("src/*.c",), weight="files").press("D").answer("HEAD")
+    assert "Total: 2 → 2" in user.pane("main")

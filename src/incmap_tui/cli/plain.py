@@ -13,7 +13,7 @@ from incmap_tui.cli.layer_report import report_lines, views_of_all_maps
 from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import count_of
-from incmap_tui.queries.changes import compare_with, compare_with_baseline
+from incmap_tui.queries.baseline import compare_following_roots, compare_with_baseline
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.scope import Scope
@@ -60,7 +60,8 @@ def print_plain(args: Namespace, paths: list[str], settings: Settings, program: 
     scope = context.scope_of(project)
     if args.against:
         if os.path.exists(args.against):
-            comparison = scope.ask(compare_with, context.load([args.against], is_baseline=True))
+            old = context.load([args.against], is_baseline=True)
+            comparison = scope.ask(compare_following_roots, old)
         else:
             comparison = scope.ask(compare_with_baseline, args.against)
         context.print_lines(change_lines(comparison), comparison.changes.trust)

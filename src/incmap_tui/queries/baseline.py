@@ -4,9 +4,9 @@ from glob import escape
 
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.project import Project
-from incmap_tui.queries.changes import Comparison, compare_with
+from incmap_tui.queries.changes import Comparison, compare_with, load_baseline
 from incmap_tui.queries.costs import find_roots
-from incmap_tui.queries.scope import Scope
+from incmap_tui.queries.scope import Scope, project_wide
 
 
 def compare_following_roots(scope: Scope, old: Project) -> Comparison:
@@ -20,3 +20,8 @@ def compare_following_roots(scope: Scope, old: Project) -> Comparison:
     settings = scope.settings._replace(roots=(*globs, *("/" + escape(path) for path in before)))
     followed = Scope(scope.project, settings, scope.progress, scope.graph).ask(compare_with, old)
     return followed._replace(weighting=comparison.weighting)
+
+
+@project_wide
+def compare_with_baseline(scope: Scope, baseline: str) -> Comparison:
+    return compare_following_roots(scope, scope.ask(load_baseline, baseline))

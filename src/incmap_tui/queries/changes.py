@@ -94,11 +94,6 @@ def load_baseline(scope: Scope, baseline: str) -> Project:
 
 
 @project_wide
-def compare_with_baseline(scope: Scope, baseline: str) -> Comparison:
-    return compare_with(scope, scope.ask(load_baseline, baseline))
-
-
-@project_wide
 def find_causes(scope: Scope, changes: Changes, weighting: Weighting) -> list[Cause]:
     """The added includes that the growth comes from, the largest first.
 

@@ -29,10 +29,10 @@ from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.project import DrawingKey
 from incmap_tui.model.text import first_few
 from incmap_tui.queries.affected import Affected, find_affected
+from incmap_tui.queries.baseline import compare_with_baseline
 from incmap_tui.queries.changes import (
     Comparison,
     compare_drawings,
-    compare_with_baseline,
     find_causes,
     load_baseline,
 )
