@@ -17,8 +17,8 @@ _TEST_FOLDER = re.compile(
     rf"(?:.*[-_.])?(?:{_TEST_WORDS})|(?-i:\w+Tests?)|tests?[-_].*|testsuite", re.I
 )
 _TEST_FILE = re.compile(
-    r"(?:.*[-_.](?:(?:unit|perf)?tests?|bench(?:mark)?|fuzz(?:er)?)|tests?_.*|(?-i:\w+[a-z]Tests?))"
-    r"\.[\w+]+",
+    r"(?:.*[-_.](?:(?:unit|perf)?tests?|bench(?:marks?)?|fuzz(?:er)?)|(?-i:\w+[a-z]Tests?)"
+    r"|(?:(?:unit)?tests?|bench(?:marks?)?)[-_].*)\.[\w+]+",
     re.I,
 )
 _ACCESSORY_FOLDERS = ("doc", "docs", "tools", "extras")

@@ -102,3 +102,9 @@ def test_a_depth_does_not_limit_what_rebuilds(top, incmap, ask):
     assert "A change rebuilds 2 of 4 source" in incmap("rdeps", "deep.h", "--depth", 1).out
     found = ask("rdeps", "deep.h", "--depth", 1)
     assert (found["all"], found["roots"]) == (["src/a.h"], ["src/a.c", "tests/t.c"])
+
+
+@pytest.mark.parametrize("path", ["perf/benchmark_tree.c", "src/bench_mul.c", "src/test-loop.c"])
+def test_a_name_that_starts_like_a_tests_is_listed_apart(top, ask, path):
+    write_files(commit(top, {"src/benchy.c": ""}), {path: "", "src/benchy.c": "int b;"})
+    assert ask("rdeps", "--since", "HEAD")["tests"] == [path]
