@@ -5,18 +5,20 @@ from collections.abc import Sequence
 
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.doxygen.discovery import demo_folder
-from incmap_tui.storage.project_file import ProjectFile, find_project_folder, read_project_file
+from incmap_tui.storage.project_file import ProjectFile, find_project_file, read_project_file
 
 
-def project_file_for(paths: Sequence[str], settings: Settings) -> ProjectFile:
+def project_file_for(
+    paths: Sequence[str], settings: Settings, *, is_staged: bool = False
+) -> ProjectFile:
     """Reads the file of the checkout, the named folder or the build: the first that has one."""
     for start in _places_to_look(paths, settings):
-        if folder := find_project_folder(start):
+        if found := find_project_file(start, is_staged=is_staged):
             # The rules import the queries, which a launch without this file need not wait for.
             from incmap_tui.rules.allowed import AllowedIncludes
             from incmap_tui.rules.registry import RULES
 
-            return read_project_file(folder, start, [Settings, *RULES, AllowedIncludes])
+            return read_project_file(found, start, [Settings, *RULES, AllowedIncludes])
     return ProjectFile()
 
 

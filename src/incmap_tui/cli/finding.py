@@ -52,5 +52,5 @@ def choose_input(args: Namespace, named: Sequence[str]) -> Chosen:
     except UserError as error:
         offer = "" if args.scan else build_offer(["."])
         raise UserError(f"{error}\n{offer}".rstrip()) from error
-    project_file = project_file_for(paths, settings)
+    project_file = project_file_for(paths, settings, is_staged=getattr(args, "staged", False))
     return Chosen(paths, project_file.apply(settings), project_file)

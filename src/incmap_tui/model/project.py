@@ -16,6 +16,10 @@ from incmap_tui.model.text import clean
 NoteLevel = Literal["error", "warning", "skipped"]
 NO_NODE = -1
 SCAN = "scan"  # the source that reads a checkout's own text
+MISSING_SUBMODULE = (  # the cause in the note about one
+    "a submodule that is not checked out, so its files are unknown;"
+    " run `git submodule update --init --recursive`"
+)
 _LOOK_UP_TABLES = (
     "own_drawings",
     "spare_drawings",

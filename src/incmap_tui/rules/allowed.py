@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from incmap_tui.model.errors import UserError
+from incmap_tui.model.globs import has_wildcard
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.option_values import GlobPairs
 from incmap_tui.model.options import Option
@@ -14,7 +15,7 @@ from incmap_tui.model.text import base_name, clean, ends_with_path
 from incmap_tui.rules.checked import CheckedProject
 from incmap_tui.rules.rule import RuleFailure
 from incmap_tui.storage.files import read_text
-from incmap_tui.storage.project_file import FILE_NAME
+from incmap_tui.storage.project_file import ProjectFile
 
 Entry = tuple[str, str]
 
@@ -81,13 +82,15 @@ def _remedy(checked: CheckedProject, entry: Entry) -> str:
     if baseline and (old := find_include(baseline.whole_graph, entry, checked.subfolder)):
         for source, target in filter(graph.has_edge, baseline.as_today([old])):
             return f"that include is now {graph.ids[source]} → {graph.ids[target]}, so rename it"
+    if any(map(has_wildcard, entry)):
+        return "an entry names two files and takes no glob, so list each include"
     return "there is no such include, so remove the entry"
 
 
 def failures_of_unneeded(
-    checked: CheckedProject, entries: list[Entry], folder: str
+    checked: CheckedProject, entries: list[Entry], project_file: ProjectFile
 ) -> Iterator[RuleFailure]:
-    lines = _text_of(os.path.join(folder, FILE_NAME)).splitlines() if entries else []
+    lines = project_file.text.splitlines()
     for entry in entries:
         message = f"allow: {entry[0]} → {entry[1]} no longer applies; {_remedy(checked, entry)}"
         yield RuleFailure("allow", clean(message), [], settings_line=_line_of(lines, entry))

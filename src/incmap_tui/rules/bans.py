@@ -113,7 +113,7 @@ class BanRule(Rule):
                 yield failure
 
     def files_in_reach(self, checked: CheckedProject) -> Collection[int]:
-        bans = (ban for ban in self.bans_in(checked) if ban.banned)
+        bans = self.bans_in(checked)
         return {node for ban in bans for node in _Routes(checked.graph, ban).reached}
 
     def breaking_includes(self, checked: CheckedProject) -> dict[Edge, str]:

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from incmap_tui.analysis.changes import Changes
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.file_types import C_FAMILY_SUFFIXES
+from incmap_tui.model.graph import Edge, Graph, Kind
 from incmap_tui.queries.changes import Comparison
 from incmap_tui.queries.scope import Scope
 
@@ -81,6 +82,12 @@ class CheckedProject:
         if not before:
             before = frozenset(baseline.earlier[n] for n in now if n in baseline.earlier)
         return Named(now, before)
+
+    def would_fit(self, glob: str, matcher: Matcher, folder: str) -> bool:
+        """Says whether a glob names the files of a folder whose content is unknown."""
+        paths = [f"{folder}/file{suffix}" for suffix in C_FAMILY_SUFFIXES]
+        files = Graph(ids=paths, names=paths, paths=paths, kinds=bytes([Kind.FILE] * len(paths)))
+        return bool(matcher(files, glob, self.subfolder))
 
     def doubts_about(self, setting: str, glob: str, matcher: Matcher) -> list[str]:
         """Raises `UnmatchedGlob` if a glob for project files fits nothing on either side."""

@@ -60,7 +60,7 @@ def check_rules(scope: Scope, rules: RuleSet, baseline: Project | None) -> Check
     comparison = scope.ask(compare_following_roots, baseline) if baseline else None
     checked = rules.applied_to(scope, comparison)
     in_force = rules.rules if comparison else rules.without_baseline
-    refuse_unread_files(checked, in_force)
+    refuse_unread_files(checked, in_force, baseline)
     warnings = [warning for rule in in_force for warning in rule.find_warnings(checked)]
     failures = [failure for rule in in_force for failure in rule.find_failures(checked)]
     unneeded = _unneeded_entries(checked, rules)
@@ -71,7 +71,7 @@ def check_rules(scope: Scope, rules: RuleSet, baseline: Project | None) -> Check
             names = first_few(for_growth, name=" → ".join)
             warnings.append(clean(f"allow: no rule but max-growth can need {names}"))
         unneeded = [entry for entry in unneeded if not includes[entry]]
-    failures += failures_of_unneeded(checked, unneeded, rules.project_file.folder)
+    failures += failures_of_unneeded(checked, unneeded, rules.project_file)
     trust = comparison.changes.trust if comparison else trust_in_whole(scope.graph)
     return CheckResult(failures, list(dict.fromkeys(warnings)), trust)
 

@@ -53,6 +53,9 @@ class ForbiddenIncludes(BanRule):
             message = f"{from_glob} must not include {to_glob}"
             yield Ban(guarded, dict.fromkeys(sorted(banned), message), passable)
 
+    def guards_folder(self, checked: CheckedProject, folder: str) -> bool:
+        return any(checked.would_fit(glob, matching_or_inside, folder) for glob, _ in self.bans)
+
     def find_warnings(self, checked: CheckedProject) -> Iterator[str]:
         for from_glob, to_glob in self.bans:
             yield from checked.doubts_about("--forbid", from_glob, matching_or_inside)

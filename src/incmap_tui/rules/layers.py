@@ -90,9 +90,17 @@ class Layers(BanRule):
                 if other != layer and other_height >= height:
                     where = "above" if other_height > height else "beside"
                     messages[other] = f"layer {layer} must not include {other}, which is {where} it"
+            if not messages:  # the highest layer may include anything
+                continue
             guarded = frozenset(node for node, own in layer_of.items() if own == layer)
             banned = {node: messages[own] for node, own in layer_of.items() if own in messages}
             yield Ban(guarded, banned, in_no_layer)
+
+    def guards_folder(self, checked: CheckedProject, folder: str) -> bool:
+        fitting = [
+            layer for layer in self._heights if checked.would_fit(layer, _files_of_layer, folder)
+        ]
+        return bool(fitting) and (max(fitting, key=_precision),) != self.tiers[0]
 
     def find_warnings(self, checked: CheckedProject) -> Iterator[str]:
         for layer in self._heights:

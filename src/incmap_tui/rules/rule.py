@@ -44,6 +44,10 @@ class Rule(ABC):
         """Lists the files whose text could change the result."""
         return checked.graph.files()
 
+    def guards_folder(self, checked: CheckedProject, folder: str) -> bool:
+        """Says whether a file in this folder could break the rule, even if it has not changed."""
+        return checked.baseline is None
+
     def breaking_includes(self, checked: CheckedProject) -> Mapping[Edge, str]:
         """Gives every include, old or new, that has a part in breaking the rule, and says how."""
         return {}

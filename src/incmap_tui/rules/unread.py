@@ -3,12 +3,14 @@
 import os
 from collections.abc import Sequence
 
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.globs import glob_matcher
-from incmap_tui.model.graph import Known
-from incmap_tui.model.project import Note
+from incmap_tui.model.graph import Edge, Known
+from incmap_tui.model.project import MISSING_SUBMODULE, Note, Project
 from incmap_tui.model.text import clean
+from incmap_tui.queries.changes import differences_from
 from incmap_tui.rules.checked import CheckedProject
 from incmap_tui.rules.rule import Rule
 from incmap_tui.storage.project_file import FILE_NAME
@@ -16,21 +18,58 @@ from incmap_tui.storage.project_file import FILE_NAME
 _SHOWN = 10
 
 
+def _is_excluded(checked: CheckedProject, path: str) -> bool:
+    excluded = checked.scope.settings.exclude
+    return bool(excluded) and any(map(glob_matcher(excluded), (path, path + "/")))
+
+
 def _unlisted(checked: CheckedProject, note: Note) -> bool:
     """Says whether the note is about a file or folder that the scan could not even list."""
-    project, excluded = checked.scope.project, checked.scope.settings.exclude
-    if project.graph.whole or not project.is_scan:
-        return False
-    if excluded and any(map(glob_matcher(excluded), (note.path, note.path + "/"))):
+    project = checked.scope.project
+    if project.graph.whole or not project.is_scan or _is_excluded(checked, note.path):
         return False
     path = os.path.join(project.checkout, note.path)
     is_closed = os.path.isdir(path) and not os.access(path, os.R_OK | os.X_OK)
     return is_closed or is_c_family(note.path)
 
 
-def refuse_unread_files(checked: CheckedProject, rules: Sequence[Rule]) -> None:
+def _include_of_unknown_file(checked: CheckedProject, rules: Sequence[Rule]) -> Edge | None:
+    """Finds an include in a rule's reach that leads to no file of the project or the system."""
+    graph = checked.graph
+    unknown = {node for node in graph.externals() if graph.ids[node][1:-1] not in STANDARD_HEADERS}
+    for node in sorted({node for rule in rules for node in rule.files_in_reach(checked)}):
+        for target in graph.includes[node]:
+            if target in unknown and not graph.is_external(node):
+                return node, target
+    return None
+
+
+def _submodules_in_reach(
+    checked: CheckedProject, rules: Sequence[Rule], old: Project | None
+) -> list[Note]:
+    """Lists the submodules that are not checked out, and whose files could change the result."""
+    scope, graph = checked.scope, checked.graph
+    missing = [note for note in scope.project.problems if note.cause == MISSING_SUBMODULE]
+    missing = [note for note in missing if not _is_excluded(checked, note.path)]
+    include = _include_of_unknown_file(checked, rules) if missing else None
+    found = []
+    for note in missing:
+        has_changed = old is not None and old is not scope.project
+        if old and old.revision:
+            has_changed = not scope.ask(differences_from, old).had_submodule(note.path)
+        if has_changed or any(rule.guards_folder(checked, note.path) for rule in rules):
+            found.append(note)
+        elif include:
+            includer, name = (graph.ids[node] for node in include)
+            found.append(note._replace(cause=f"{note.cause} ({includer} may find {name} there)"))
+    return found
+
+
+def refuse_unread_files(
+    checked: CheckedProject, rules: Sequence[Rule], baseline: Project | None = None
+) -> None:
     project, graph = checked.scope.project, checked.graph
-    notes, unread = [], {}
+    notes, unread = _submodules_in_reach(checked, rules, baseline), {}
     for note in project.problems:
         node = project.graph.by_id.get(clean(note.path))
         if node is None and _unlisted(checked, note):

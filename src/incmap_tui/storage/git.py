@@ -158,10 +158,13 @@ def hook_index(folder: str) -> dict[str, str]:
     return {}
 
 
-def index_entries(folder: str, variables: Mapping[str, str] | None = None) -> list[IndexEntry]:
-    """List what git tracks under the folder, with paths from that folder."""
+def index_entries(
+    folder: str, variables: Mapping[str, str] | None = None, paths: Sequence[str] = ()
+) -> list[IndexEntry]:
+    """List what git tracks under the folder, or only these paths. All are from that folder."""
+    command = ("ls-files", "-z", "--stage", "-t", "--", *(f":(literal){p}" for p in paths))
     entries = {}
-    for line in fields_of(run_git(folder, "ls-files", "-z", "--stage", "-t", variables=variables)):
+    for line in fields_of(run_git(folder, *command, variables=variables)):
         facts, _, path = line.partition("\t")
         tag, mode, object_id, stage = facts.split()
         entries[path] = IndexEntry(mode, object_id, path, tag == "S", stage != "0")

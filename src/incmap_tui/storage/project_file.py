@@ -5,18 +5,20 @@ import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.option_values import KeyOrigin, ValueKind
 from incmap_tui.model.options import Precedence, options_of
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import from_here
-from incmap_tui.storage.files import read_text
-from incmap_tui.storage.git import enclosing_repository
+from incmap_tui.storage import git
+from incmap_tui.storage.files import read_text, to_text
+from incmap_tui.storage.git_revisions import fetch_command
 
 FILE_NAME = ".incmap.toml"
 _MAX_BYTES = 1024 * 1024
+_SPARSE_PATTERNS = ".git/info/sparse-checkout"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class ProjectFile:
     folder: str = ""
     values: dict[str, Any] = field(default_factory=dict)  # by each option's `key`
     subfolder: str = ""  # where the user works, from `folder`, with its final slash
+    text: str = ""
 
     @property
     def has_rules(self) -> bool:
@@ -57,32 +60,80 @@ class ProjectFile:
         return changes
 
 
-def find_project_folder(start: str) -> str | None:
+class FoundFile(NamedTuple):
+    folder: str
+    object_id: str = ""  # if git's copy counts, and not one on the disk
+
+
+def _copies_in_git(folders: list[str], *, is_staged: bool) -> dict[str, str]:
+    """Gives, by folder, the staged copies of the file, or those that a sparse checkout lacks."""
+    top = folders[-1]
+    may_be_sparse = os.path.isfile(f"{top}/.git") or os.path.exists(f"{top}/{_SPARSE_PATTERNS}")
+    if not (is_staged or may_be_sparse):
+        return {}
+    paths = [os.path.relpath(os.path.join(folder, FILE_NAME), top) for folder in folders]
+    try:
+        entries = git.index_entries(top, git.hook_index(top) if is_staged else None, paths)
+    except git.GitError:  # the scan reports that
+        return {}
+    copies = {}
+    for entry in entries:
+        path = os.path.join(top, entry.path)
+        counts = is_staged or (entry.is_sparse and not os.path.lexists(path))
+        if counts and entry.mode != git.LINK_MODE and not entry.is_conflicted:
+            copies[os.path.dirname(path)] = entry.object_id
+    return copies
+
+
+def find_project_file(start: str, *, is_staged: bool = False) -> FoundFile | None:
     """Looks for `.incmap.toml` in this folder, and above it in the same git checkout."""
-    folder = os.path.realpath(start)
-    top = enclosing_repository(folder) or folder
-    while not os.path.lexists(os.path.join(folder, FILE_NAME)):
-        if folder == top:
-            return None
-        folder = os.path.dirname(folder)
-    return folder
+    folders = [os.path.realpath(start)]
+    top = git.enclosing_repository(folders[0]) or folders[0]
+    while folders[-1] != top:
+        folders.append(os.path.dirname(folders[-1]))
+    in_git = _copies_in_git(folders, is_staged=is_staged)
+    for folder in folders:
+        if folder in in_git or os.path.lexists(os.path.join(folder, FILE_NAME)):
+            return FoundFile(folder, in_git.get(folder, ""))
+    return None
 
 
-def read_project_file(folder: str, start: str, holders: Iterable[type]) -> ProjectFile:
+def folders_with_own_file(folder: str) -> list[str]:
+    """Lists the subfolders in which git tracks a `.incmap.toml`."""
+    try:
+        output = git.run_git(folder, "ls-files", "-z", "--", f"*/{FILE_NAME}")
+    except git.GitError:  # this is no git checkout
+        return []
+    return [os.path.dirname(path) for path in git.fields_of(output)]
+
+
+def _text_of(found: FoundFile) -> str:
+    path = os.path.join(found.folder, FILE_NAME)
+    if not found.object_id:
+        return read_text(path, limit=_MAX_BYTES)
+    top = git.enclosing_repository(found.folder) or found.folder
+    (content,) = git.read_blobs(top, [found.object_id])
+    if content is None:
+        raise InputError(from_here(path), f"not in this clone; run `{fetch_command(top, 'HEAD')}`")
+    return to_text(content)
+
+
+def read_project_file(found: FoundFile, start: str, holders: Iterable[type]) -> ProjectFile:
     """Reads the file that was found from `start`. The holders' options say which keys exist."""
     kinds: dict[str, ValueKind] = {}
     for holder in holders:
         for _, option in options_of(holder):
             if option.key:
                 kinds[option.key] = option.kind
-    values = _read_values(os.path.join(folder, FILE_NAME), kinds)
-    subfolder = (os.path.realpath(start) + "/").removeprefix(folder).lstrip("/")
-    return ProjectFile(folder, values, subfolder)
+    text = _text_of(found)
+    values = _read_values(os.path.join(found.folder, FILE_NAME), text, kinds)
+    subfolder = (os.path.realpath(start) + "/").removeprefix(found.folder).lstrip("/")
+    return ProjectFile(found.folder, values, subfolder, text)
 
 
-def _read_values(path: str, kinds: dict[str, ValueKind]) -> dict[str, Any]:
+def _read_values(path: str, text: str, kinds: dict[str, ValueKind]) -> dict[str, Any]:
     try:
-        document = tomllib.loads(read_text(path, limit=_MAX_BYTES))
+        document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(from_here(path), f"not valid TOML: {error}") from error
     values: dict[str, Any] = {}

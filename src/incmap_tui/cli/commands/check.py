@@ -5,7 +5,7 @@ from incmap_tui.cli.context import Context
 from incmap_tui.cli.declared_options import add_flags, read_flags
 from incmap_tui.cli.merge_failures import with_merge_failures
 from incmap_tui.cli.rule_report import failure_fields, failure_lines
-from incmap_tui.cli.whole_checkout import scan_where_the_rules_are
+from incmap_tui.cli.whole_checkout import remedy_for_rules_below, scan_where_the_rules_are
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.options import options_of
 from incmap_tui.model.project import Project
@@ -73,6 +73,15 @@ def _read_rules(context: Context) -> RuleSet:
     return read_rules(context.project_file, context.settings, from_flags)
 
 
+def _mind_rules_below(context: Context) -> None:
+    """A hook runs at the top of a repository, where a project in a subfolder has no rules."""
+    if remedy := remedy_for_rules_below():
+        has_flags = any(read_flags(rule_class, context.args) for rule_class in RULES)
+        if not (has_flags or context.project_file.folder):
+            raise UserError(remedy)
+        context.warn(remedy)
+
+
 def _load_baseline(context: Context) -> Project:
     args = context.args
     if args.since is None:
@@ -112,6 +121,7 @@ def run(context: Context) -> int:
     args = context.args
     if args.weight == SECONDS.name:
         raise UserError("seconds are too noisy for a check: use --weight bytes")
+    names_input = args.scan or args.build or args.docs or args.demo
     scan_where_the_rules_are(args, is_revision=args.since is not None or args.staged)
     if args.suggest:
         return _suggest(context)
@@ -122,6 +132,8 @@ def run(context: Context) -> int:
             raise UserError("give --baseline or --since, not both")
         context.scan_for_revision()
     context.require_git_to_answer()
+    if context.settings.scan and not names_input:
+        _mind_rules_below(context)
     if args.baseline or args.since is not None:
         rules = _read_rules(context)
         baseline = _load_baseline(context)

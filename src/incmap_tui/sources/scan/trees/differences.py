@@ -75,6 +75,10 @@ class Differences:
             return False
         return old.is_whole and new.is_whole
 
+    def had_submodule(self, path: str) -> bool:
+        """Tell whether the older side had today's commit of this submodule, at any path."""
+        return self._new.submodules.get(path) in self._old.submodules.values()
+
     def renames(self, removed: Collection[str], added: Collection[str]) -> dict[str, str]:
         """Return the new path of each removed file that is one of the added ones."""
         if not (removed and added):

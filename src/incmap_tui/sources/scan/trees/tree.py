@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from incmap_tui.model.errors import InputError
-from incmap_tui.model.project import Note
+from incmap_tui.model.project import MISSING_SUBMODULE, Note
 from incmap_tui.storage import git
 from incmap_tui.storage.files import read_bytes
 from incmap_tui.storage.git_revisions import fetch_command
@@ -77,6 +77,4 @@ class Tree:
 
     def add_missing_submodule(self, path: str) -> None:
         self.missing_submodules.append(path)
-        remedy = "git submodule update --init --recursive"
-        cause = f"a submodule that is not checked out, so its files are unknown; run `{remedy}`"
-        self.notes.append(Note("warning", path, cause))
+        self.notes.append(Note("warning", path, MISSING_SUBMODULE))
