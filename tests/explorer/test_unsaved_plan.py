@@ -20,7 +20,7 @@ def cut_the_best(explorer, times=1):
 
 
 def test_a_cut_made_before_any_background_update_is_offered_at_the_next_start():
-    cut_the_best(explorer_on(DEMO))
+    cut_the_best(explorer_on(DEMO)).close()
     assert "1 cut: 555 → 379" in User(DEMO).wait_for("left 1 cut unsaved").press("y").screen
 
 
@@ -29,13 +29,23 @@ def test_a_cut_made_on_a_preview_is_kept_when_the_project_has_loaded():
     adopt(explorer, replace(project, is_partial=True))
     cut_the_best(explorer)
     adopt(explorer, project)
+    explorer.close()
     assert "left 1 cut unsaved" in offer_unsaved_plan(explorer_on(DEMO)).paragraphs[0]
 
 
 def test_an_earlier_plan_is_still_offered_once_after_new_cuts_and_a_reload():
-    cut_the_best(explorer_on(DEMO), times=2)
+    cut_the_best(explorer_on(DEMO), times=2).close()
     explorer = cut_the_best(explorer_on(DEMO))
     adopt(explorer, load(DEMO))
     assert "left 2 cuts unsaved" in offer_unsaved_plan(explorer).paragraphs[0]
     assert offer_unsaved_plan(explorer) is None
     assert "left 2 cuts unsaved" in offer_unsaved_plan(explorer_on(DEMO)).paragraphs[0]
+
+
+def test_a_plan_is_not_offered_while_its_window_is_open():
+    first = cut_the_best(explorer_on(DEMO))
+    second = explorer_on(DEMO)
+    assert offer_unsaved_plan(second) is None
+    cut_the_best(second, times=2).planner.discard_copies()
+    first.close()
+    assert "left 1 cut unsaved" in offer_unsaved_plan(explorer_on(DEMO)).paragraphs[0]

@@ -80,6 +80,10 @@ class Planner:
         for copies in self._copies:
             copies.discard_own()
 
+    def close(self) -> None:
+        for copies in self._copies:
+            copies.leave()
+
     def enter_site(self, folders: Iterable[str]) -> None:
         """From now on, an unsaved plan is kept for the next run on that site."""
         copies = UnsavedPlans(folders)

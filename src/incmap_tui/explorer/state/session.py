@@ -65,3 +65,4 @@ class Explorer(State):
     def close(self) -> None:
         self.loader.stop()
         self.workspace.close()
+        self.planner.close()
