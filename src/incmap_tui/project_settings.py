@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.doxygen.discovery import demo_folder
@@ -20,6 +21,23 @@ def project_file_for(
 
             return read_project_file(found, start, [Settings, *RULES, AllowedIncludes])
     return ProjectFile()
+
+
+class SettingsOrigin(NamedTuple):
+    """This remembers which settings came from the project's file, so that it can be read again."""
+
+    from_flags: Settings
+    with_file: Settings
+
+    def read_again(self, paths: Sequence[str], now: Settings) -> tuple["SettingsOrigin", Settings]:
+        """Applies the file as it is today. What the user has changed since stays as it is."""
+        fresh = project_file_for(paths, now).apply(self.from_flags)
+        untouched = {
+            name: getattr(fresh, name)
+            for name in Settings._fields
+            if getattr(now, name) == getattr(self.with_file, name)
+        }
+        return self._replace(with_file=fresh), now._replace(**untouched)
 
 
 def _places_to_look(paths: Sequence[str], settings: Settings) -> list[str]:

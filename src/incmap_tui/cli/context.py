@@ -56,7 +56,7 @@ class Context:
 
     def choose(self, named: Sequence[str]) -> list[str]:
         """The paths to load. From here on the settings have what their project's file adds."""
-        paths, self.settings, self.project_file = choose_input(self.args, named)
+        paths, self.settings, self.project_file, _ = choose_input(self.args, named)
         return paths
 
     def load_revision(self, paths: Sequence[str], revision: str) -> Project:

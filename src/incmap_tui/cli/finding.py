@@ -20,6 +20,7 @@ class Chosen(NamedTuple):
     paths: list[str]
     settings: Settings  # from the flags, and then from the project's file
     project_file: ProjectFile
+    from_flags: Settings
 
 
 def build_offer(folders: list[str]) -> str:
@@ -53,4 +54,4 @@ def choose_input(args: Namespace, named: Sequence[str]) -> Chosen:
         offer = "" if args.scan else build_offer(["."])
         raise UserError(f"{error}\n{offer}".rstrip()) from error
     project_file = project_file_for(paths, settings, is_staged=getattr(args, "staged", False))
-    return Chosen(paths, project_file.apply(settings), project_file)
+    return Chosen(paths, project_file.apply(settings), project_file, settings)

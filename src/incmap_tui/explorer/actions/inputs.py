@@ -17,7 +17,7 @@ from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.units import SECONDS
-from incmap_tui.project_settings import project_file_for
+from incmap_tui.project_settings import SettingsOrigin
 from incmap_tui.queries.costs import units_of
 from incmap_tui.queries.pch import advise_pch
 
@@ -25,7 +25,9 @@ _GLOB_HINT = "Globs with spaces between them, such as tests/* '<*>'."
 
 
 def reload(explorer: Explorer) -> None:
-    explorer.loader.start(explorer.loader.paths, explorer.settings, success_message="Reloaded.")
+    loader = explorer.loader
+    origin, settings = loader.origin.read_again(loader.paths, explorer.settings)
+    loader.start(loader.paths, settings, success_message="Reloaded.", origin=origin)
     explorer.planner.take_up_outside_changes()
     explorer.workspace.set_plan(explorer.planner.plan)
 
@@ -47,9 +49,9 @@ def toggle_branches(explorer: Explorer) -> None:
 
 def open_another(explorer: Explorer) -> Prompt:
     def load(text: str) -> None:
-        paths, settings = [existing_path(text)], explorer.settings.for_another_project()
-        settings = project_file_for(paths, settings).apply(settings)
-        explorer.loader.start(paths, settings, is_another_project=True)
+        paths, kept = [existing_path(text)], explorer.settings.for_another_project()
+        origin, settings = SettingsOrigin(kept, kept).read_again(paths, kept)
+        explorer.loader.start(paths, settings, is_another_project=True, origin=origin)
 
     return Prompt(
         "Open", load, hint="A map, a Doxygen folder, a checkout or an exported graph.", is_path=True

@@ -12,6 +12,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.progress import ProgressReport, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
+from incmap_tui.project_settings import SettingsOrigin
 
 
 class _Load:
@@ -22,6 +23,7 @@ class _Load:
         self.settings = settings
         self.indexer = indexer or Indexer(paths, settings)
         self.is_another_project = False
+        self.origin: SettingsOrigin | None = None  # if it is another than before
         self.success_message = ""
         self.preparing = threading.Lock()
         self.prepared: Prepared | None = None
@@ -32,15 +34,17 @@ class Loader:
     def __init__(self, state: State, paths: Sequence[str]) -> None:
         self._state = state
         self.paths = list(paths)  # of the project on screen
+        self.origin = SettingsOrigin(state.settings, state.settings)  # of its settings
         self._load: _Load | None = None
 
     @property
     def progress(self) -> ProgressReport | None:
         return self._load.indexer.progress if self._load else None
 
-    def take_over(self, indexer: Indexer) -> None:
+    def take_over(self, indexer: Indexer, origin: SettingsOrigin) -> None:
         """One that was started early, to run while Textual is imported."""
         self._load = _Load(self.paths, self._state.settings, indexer)
+        self.origin = origin
 
     def start(
         self,
@@ -49,6 +53,7 @@ class Loader:
         *,
         success_message: str = "",
         is_another_project: bool = False,
+        origin: SettingsOrigin | None = None,
     ) -> None:
         """What is on screen stays there until these paths have loaded."""
         self.stop()
@@ -56,6 +61,7 @@ class Loader:
         self._load = _Load(paths, settings, None)
         self._load.success_message = success_message
         self._load.is_another_project = is_another_project
+        self._load.origin = origin
         self.listen()
 
     def stop(self) -> None:
@@ -125,6 +131,7 @@ class Loader:
         if not is_first:
             gc.collect()  # replaced projects are large, and the explorer seldom collects by itself
         self.paths, load.is_another_project = load.paths, False
+        self.origin = load.origin or self.origin
         if load.success_message:
             state.show_message(load.success_message, "good")
         report_load_problems(state)
