@@ -12,6 +12,8 @@ from statistics import mean
 import pytest
 
 from benchmarks.pty_run import Terminal
+from driving import explorer_on
+from incmap_tui.explorer.actions.plan import offer_unsaved_plan
 from support import BIN, DEMO, ROOT, copy_of_demo
 
 TUI = str(BIN / "incmap-tui")
@@ -263,3 +265,39 @@ def test_a_held_key_ends_with_every_pane_up_to_date():
         terminal.send("\r" + "j" * 16)
         terminal.wait_for_text("17 of 62")
         terminal.wait_for_text("core/context.h")
+
+
+@pytest.mark.parametrize("keys", ["q/", "q?", "qfa\r", "cxqy/"])
+def test_keys_after_the_one_that_quits_are_dropped(keys):
+    with Terminal([TUI, "--demo"]) as terminal:
+        terminal.wait_for_text(GREETED)
+        if keys.startswith("cx"):
+            terminal.send("c")
+            terminal.wait_for_text("→")
+            terminal.drain(0.5)
+        terminal.send(keys.removeprefix("c"))
+        assert (terminal.wait_for_exit(), b"Traceback" in terminal.output) == (0, False)
+
+
+@pytest.mark.parametrize("keys", ["/\r", ":\x03"])
+def test_a_signal_with_keys_queued_ends_cleanly(keys):
+    with Terminal([TUI, "--demo"]) as terminal:
+        terminal.wait_for_text(GREETED)
+        terminal.send(keys * 40)
+        terminal.drain(0.1, limit=0.1)
+        terminal.process.send_signal(signal.SIGTERM)
+        assert (terminal.wait_for_exit(), b"Traceback" in terminal.output) == (143, False)
+
+
+def test_the_plan_of_a_killed_window_is_offered_only_after_its_end():
+    with Terminal([TUI, "--demo"]) as first:
+        first.wait_for_text(GREETED)
+        first.send("c")
+        first.wait_for_text("[cuts]")
+        first.drain(0.5)
+        first.send("x")
+        first.wait_for_text("1 cut")
+        assert offer_unsaved_plan(explorer_on(DEMO)) is None
+        first.process.send_signal(signal.SIGKILL)
+        first.wait_for_exit()
+    assert "left 1 cut" in offer_unsaved_plan(explorer_on(DEMO)).paragraphs[0]

@@ -12,8 +12,8 @@ from incmap_tui.cli.pipes import as_file
 from incmap_tui.compiling.database import find_database, locate_database
 from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import InputError, UserError
-from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
+from incmap_tui.project_settings import SettingsOrigin
 from incmap_tui.sources.doxygen.discovery import demo_folder
 from incmap_tui.storage.git import enclosing_repository
 
@@ -74,7 +74,8 @@ def _ask_for_build() -> list[str]:
     return [found] if sys.stdin.readline().strip().lower() in ("y", "yes") else []
 
 
-def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Indexer) -> int:
+def _explore(args: Namespace, chosen: Chosen, indexer: Indexer) -> int:
+    paths, settings = chosen.paths, chosen.settings
     gc.set_threshold(_OBJECTS_PER_COLLECTION)
     # Imported here so that the indexer runs while Textual and the screens are imported.
     from incmap_tui.explorer.screens.changes import ChangesScreen
@@ -85,7 +86,7 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
 
     opening = ChangesScreen(args.against) if args.against else None
     explorer = Explorer(paths, settings, Planner(args.plan), opening=opening)
-    explorer.loader.take_over(indexer)
+    explorer.loader.take_over(indexer, SettingsOrigin(chosen.from_flags, settings))
     try:
         # The Linux console's font lacks most of the drawing characters.
         is_console = os.environ.get("TERM", "").startswith(("linux", "vt"))
@@ -104,7 +105,7 @@ def _explore(args: Namespace, paths: list[str], settings: Settings, indexer: Ind
     errors = [note for note in explorer.workspace.project.notes if note.level == "error"]
     for note in errors:
         terminal.print_error(PROGRAM, str(note))
-    return app.return_code or (2 if errors else 0)
+    return app.return_code or int(app.has_crashed) or (2 if errors else 0)
 
 
 def _choose(args: Namespace) -> Chosen:
@@ -125,7 +126,8 @@ def _choose(args: Namespace) -> Chosen:
 def _launch(arguments: Sequence[str] | None) -> int:
     args = build_parser().parse_intermixed_args(options.join_flag_values(arguments))
     args.against = args.against and as_file(args.against)
-    paths, settings, _ = _choose(args)
+    chosen = _choose(args)
+    paths, settings = chosen.paths, chosen.settings
     may_be_revision = any(map(enclosing_repository, filter(os.path.isdir, paths)))
     if args.against and not (os.path.exists(args.against) or may_be_revision):
         raise InputError(args.against, "no such file or directory")
@@ -135,7 +137,7 @@ def _launch(arguments: Sequence[str] | None) -> int:
         return print_plain(args, paths, settings, PROGRAM)
     indexer = Indexer(paths, settings)  # first, to run while Textual is imported
     try:
-        return _explore(args, paths, settings, indexer)
+        return _explore(args, chosen, indexer)
     finally:
         indexer.stop()
 

@@ -68,6 +68,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.animation_level = "none"
         self.explorer = explorer
         self.failure: UserError | None = None  # why nothing could be loaded
+        self.is_leaving = False  # from then on Textual can mount nothing, so keys are dropped
+        self.has_crashed = False
         self._editor: subprocess.Popen[bytes] | None = None
         self._key_is_waiting = False
 
@@ -90,8 +92,6 @@ class ExplorerApp(App[None], inherit_bindings=False):
     def _start_background_work(self) -> None:
         if not self.is_headless:
             self.set_timer(_NETWORKX_DELAY, self._preload_networkx)
-        if isinstance(self._driver, TolerantDriver):
-            self._driver.on_key = self._note_key_read
         self.explorer.pacer.on_change = self._post_update
         self.explorer.loader.listen()
         self._post_update()
@@ -100,10 +100,17 @@ class ExplorerApp(App[None], inherit_bindings=False):
         """The user looks at the first screen for a moment before pressing a key."""
         threading.Thread(target=import_networkx_ahead, daemon=True).start()
 
-    def _note_key_read(self) -> None:
+    def note_key_read(self) -> None:
         """On the reader's thread, so that nothing else gets in ahead of the key."""
         self._key_is_waiting = True
         self.explorer.pacer.note_key()
+
+    def note_hang_up(self) -> None:
+        self.call_later(self.exit, return_code=128 + signal.SIGHUP)
+
+    def exit(self, result: None = None, return_code: int = 0, message: Any = None) -> None:
+        self.is_leaving = True
+        super().exit(result, return_code, message)
 
     def post_display_hook(self) -> None:
         self.explorer.pacer.note_repaint()
@@ -126,6 +133,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
             self.explorer.workspace.proof_queue.catch_up()
         except UserError as error:
             self.explorer.show_message(str(error), "warning")
+        if self.is_leaving:
+            return
         self.main_screen.show_update()
         if question := offer_unsaved_plan(self.explorer):
             await self._open_dialog(question)
@@ -139,9 +148,11 @@ class ExplorerApp(App[None], inherit_bindings=False):
 
     def panic(self, *renderables: Any) -> None:
         super().panic(*renderables)
-        self._return_code = 1  # Textual leaves it at 0 when its input thread fails
+        self.has_crashed = True  # Textual leaves the exit code at 0 when its input thread fails
 
     async def on_event(self, event: events.Event) -> None:
+        if self.is_leaving and isinstance(event, events.InputEvent | events.Paste):
+            return
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed:
             self._key_is_waiting = False
@@ -158,6 +169,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
         self.screen.refresh(layout=True)
 
     async def _fulfil(self, request: Request) -> None:
+        if self.is_leaving:
+            return
         match request:
             case Control.QUIT:
                 self.exit()

@@ -1,6 +1,7 @@
 """Modal screens: a prompt, a question, a picker and help. None is a step in the history."""
 
 from collections.abc import Awaitable, Callable
+from string import ascii_letters
 from typing import ClassVar
 
 from textual import events
@@ -89,15 +90,13 @@ class PromptDialog(Dialog):
 class ChoiceDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,q,exclamation_mark", "close", priority=True),
+        *(Binding(key, f"choose({key!r})", priority=True) for key in ascii_letters if key != "q"),
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
     def __init__(self, question: ChoiceRequest, on_close: OnClose) -> None:
         super().__init__(on_close)
         self._question = question
-        for number, choice in enumerate(question.choices):
-            presses = dict.fromkeys([choice.key, choice.key.upper()])
-            self._bindings.bind(",".join(presses), f"choose({number})", priority=True)
 
     def compose(self) -> ComposeResult:
         choices: list[Span] = []
@@ -108,8 +107,10 @@ class ChoiceDialog(Dialog):
             yield Static(Text("\n\n".join(map(clean, self._question.paragraphs)) + "\n"))
             yield Static(to_rich_text([*choices, ("Esc", "key"), (" close", "")]))
 
-    async def action_choose(self, number: int) -> None:
-        await self.close_with(self._question.choices[number].choose())
+    async def action_choose(self, key: str) -> None:
+        for choice in self._question.choices:
+            if key in (choice.key, choice.key.upper()):
+                await self.close_with(choice.choose())
 
     async def action_interrupt(self) -> None:
         """Ctrl-C twice always ends the program."""

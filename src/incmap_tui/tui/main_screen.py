@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from typing import ClassVar
 
 from textual import events
 from textual.app import ComposeResult
-from textual.binding import ActiveBinding, BindingsMap
+from textual.binding import ActiveBinding, BindingType
 from textual.containers import Horizontal
 from textual.reactive import Reactive
 from textual.screen import Screen
@@ -42,12 +43,12 @@ _PANE_MARGIN = 4  # borders, the cursor's mark and the scrollbar
 class MainScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [*bindings_for(KEYS.values())]
     # The two panes repaint themselves. Textual would then paint the whole screen again.
     focused: Reactive[Widget | None] = Reactive(None, repaint=False)
 
     def __init__(self, explorer: Explorer, fulfil: Callable[[Request], Awaitable[None]]) -> None:
         super().__init__()
-        self._bindings = BindingsMap(bindings_for(KEYS.values()))
         self._explorer, self._fulfil = explorer, fulfil
         self._panes = {pane: PaneWidget(pane) for pane in Pane}
         self._header, self._status = Bar(id="header"), Bar(id="status")
