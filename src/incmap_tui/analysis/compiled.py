@@ -32,12 +32,14 @@ def _variant_includes(graph: Graph) -> list[Sequence[int]]:
     ]
 
 
-def _from_root(
-    root: int,
+def reached_from(
+    roots: Sequence[int],
     includes: Mapping[int, Sequence[int]] | Sequence[Sequence[int]],
     weights: Mapping[int, int] | Sequence[int],
 ) -> CompiledGraph:
-    number, nodes, numbered = {root: 0}, [root], []
+    """Number anew what some roots reach, with the roots first."""
+    nodes, numbered = list(roots), []
+    number = {root: place for place, root in enumerate(roots)}
     for node in nodes:
         for target in includes[node]:
             if target not in number:
@@ -63,13 +65,13 @@ def each_compiled(
     for root in with_progress(roots, "Weighing each source file", progress):
         for place in graph.compilations_of.get(root, ()):
             variants = graph.compilations[place].variants
-            yield _from_root(
-                root,
+            yield reached_from(
+                [root],
                 {nodes[variant]: includes[variant] for variant in variants},
                 {nodes[variant]: weights[variant] for variant in variants},
             )
         if root not in graph.compilations_of:
-            yield _from_root(root, graph.includes, mean_weights)
+            yield reached_from([root], graph.includes, mean_weights)
 
 
 class CompiledCosts(NamedTuple):
@@ -117,11 +119,11 @@ def add_up_compiled(size: int, all_compiled: Iterable[CompiledGraph]) -> Compile
     return CompiledCosts(times_read, own_weight, cost, includers, roots, total)
 
 
-def compilations_reaching(
+def views_reaching(
     graph: Graph, starts: Mapping[int, int], direction: Direction, barred: int | None = None
 ) -> dict[int, int]:
-    """For each node, as a bit set, the compilations in which a start leads to it."""
-    neighbours, having = graph.neighbours(direction), graph.compilations_with
+    """For each node, as a bit set, the views in which a start leads to it."""
+    neighbours, having = graph.neighbours(direction), graph.views_with
     reached, queue = dict(starts), deque(starts)
     queued = set(starts)
     while queue:
@@ -139,14 +141,14 @@ def compilations_reaching(
 
 def as_compiled(graph: Graph, starts: Iterable[int], direction: Direction) -> Graph:
     """Without the includes that no one command takes on its way from the starts."""
-    if not graph.compilations:
+    if not graph.has_views:
         return graph
-    own = graph.compilations_of if direction == Direction.INCLUDES else {}
-    first = {start: sum(1 << place for place in own.get(start, ())) or -1 for start in starts}
-    having = graph.compilations_with
+    own = graph.views_of if direction == Direction.INCLUDES else {}
+    first = {start: own.get(start, -1) for start in starts}
+    having = graph.views_with
     return graph.without(
         edge
-        for node, bits in compilations_reaching(graph, first, direction).items()
+        for node, bits in views_reaching(graph, first, direction).items()
         for other in graph.neighbours(direction)[node]
         if not bits & having.get(edge := direction.edge(node, other), -1)
     )

@@ -30,6 +30,9 @@ class Weighting:
     unweighed: int = 0  # nodes with no line count, which weigh nothing
     compilations: int = 0  # of the roots, in a build
     method: str = ""  # how the weights were found, where the unit does not say
+    weights_in_c: list[int] | None = None  # where a scan has C files beside those of C++
+    all_branches: bool = False  # a scan counts the includes that this machine would skip, too
+    skips_branches: bool = False  # there are such includes, and they are not counted
 
     @property
     def is_estimate(self) -> bool:
@@ -55,6 +58,8 @@ class Weighting:
             return f"{text}. {self.method}"
         if self.is_estimate:
             text += "; an estimate from their text and the standard headers, not compile time."
+            if self.skips_branches:
+                text += " Branches that this machine skips count only with --all-branches."
             if self.unweighed:
                 text += f" No size for {count_of(self.unweighed, 'other header')}."
             return text
@@ -93,12 +98,18 @@ def make_weighting(
     unit: Unit = FILES,
     weights: Sequence[int | None] = (),
     progress: Progress = no_progress,
+    *,
+    all_branches: bool = False,
 ) -> Weighting:
     """In files, each node weighs 1."""
     roots, rule = choose_roots(graph, root_globs, progress)
     if unit == FILES:
         weights = [1] * len(graph)
     nodes = with_progress(graph.nodes(), "Weighing the files", progress)
+    weights_in_c = None
+    if for_c := graph.weights.get(in_c(unit)):
+        weights_in_c = [(a if b is None else b) or 0 for a, b in zip(weights, for_c, strict=True)]
+    is_skipping = any(graph.is_written(edge) for own in graph.skipped.values() for edge in own)
     return Weighting(
         roots=roots,
         root_rule=rule,
@@ -106,7 +117,34 @@ def make_weighting(
         unit=unit,
         unweighed=sum(weights[node] is None for node in nodes),
         compilations=sum(len(graph.compilations_of.get(root, ())) for root in roots),
+        weights_in_c=weights_in_c,
+        all_branches=all_branches,
+        skips_branches=is_skipping and not all_branches,
     )
+
+
+def counted_graph(graph: Graph, weighting: Weighting, language: str = "") -> Graph:
+    """Drop the includes that cost nothing. The language is by default that of the headers."""
+    if not graph.skipped:
+        return graph
+    language = language or first_language(graph)
+    return graph.without(uncounted_edges(graph, language, all_branches=weighting.all_branches))
+
+
+def shares_one_graph(graph: Graph, weighting: Weighting) -> bool:
+    """Tell whether all roots read `counted_graph` with the same weights, which allows shortcuts."""
+    if graph.has_views:
+        return False
+    languages = [key.language for key in group_roots(graph, weighting.roots)]
+    return languages in ([], [first_language(graph)])
+
+
+def parts_of(graph: Graph, weighting: Weighting) -> Iterator[Part]:
+    """Yield each group of a scan's roots, with the includes and weights that it counts."""
+    counted = cache(lambda language: counted_graph(graph, weighting, language).includes)
+    for (view, language), roots in group_roots(graph, weighting.roots).items():
+        weights = (language == "c" and weighting.weights_in_c) or weighting.weights
+        yield Part(roots, in_view(graph, counted(language), view), weights)
 
 
 def _closure_sums(
@@ -171,7 +209,13 @@ class Costs:
 def compiled_roots(
     graph: Graph, weighting: Weighting, progress: Progress
 ) -> Iterator[CompiledGraph]:
-    return each_compiled(graph, weighting.roots, weighting.unit, weighting.weights, progress)
+    """Yield what each root reads: in a build once for each of its commands."""
+    if graph.compilations:
+        yield from each_compiled(graph, weighting.roots, weighting.unit, weighting.weights, progress)
+        return
+    for roots, includes, weights in parts_of(graph, weighting):
+        for root in with_progress(roots, "Weighing each source file", progress):
+            yield reached_from([root], includes, weights)
 
 
 def _measure_compiled(graph: Graph, weighting: Weighting, progress: Progress) -> Costs:
@@ -190,15 +234,59 @@ def _measure_compiled(graph: Graph, weighting: Weighting, progress: Progress) ->
     )
 
 
+def _costs_in_part(part: Part, progress: Progress) -> Iterator[tuple[int, int, int, int]]:
+    """Yield each node that the part's roots read, its cost, its own weight, and how many read it."""
+    nodes, includes, weights = reached_from(part.roots, part.includes, part.weights)
+    components = strong_components(includes, progress)
+    (cost,) = _closure_sums(includes, components, [weights], progress)
+    includers: list[list[int]] = [[] for _ in nodes]
+    for place, targets in enumerate(includes):
+        for target in targets:
+            includers[target].append(place)
+    is_root = [int(place < len(part.roots)) for place in range(len(nodes))]
+    (readers,) = _closure_sums(includers, components[::-1], [is_root], progress)
+    return zip(nodes, cost, weights, readers, strict=True)
+
+
+def _with_parts(alone: Costs, graph: Graph, weighting: Weighting, progress: Progress) -> Costs:
+    """Replace the cost of each file that some root reads by its mean over those roots."""
+    brought, own, readers = ([0] * len(graph) for _ in range(3))
+    total = 0
+    for part in parts_of(graph, weighting):
+        for node, cost, weight, count in _costs_in_part(part, progress):
+            brought[node] += cost * count
+            own[node] += weight * count
+            readers[node] += count
+            total += weight * count
+    costs, pulls_in = list(alone.cost), list(alone.pulls_in)
+    for node, count in enumerate(readers):
+        if count:
+            costs[node] = round(brought[node] / count)
+            pulls_in[node] = round((brought[node] - own[node]) / count)
+    return replace(alone, cost=costs, pulls_in=pulls_in, brought=brought, total=total)
+
+
+def _with_views(joined: Costs, graph: Graph, weighting: Weighting, progress: Progress) -> Costs:
+    """Count anew who reaches each file, along the includes that some one view takes."""
+    included_by, roots = list(joined.included_by), list(joined.roots_reaching)
+    # Only what lies below a disputed include can differ, and each view there has its own ways.
+    below = depths(graph.includes, {target for _, target in graph.edge_views})
+    for node in with_progress(below, _STEP, progress):
+        above = views_reaching(graph, {node: -1}, Direction.INCLUDED_BY)
+        included_by[node], roots[node] = len(above) - 1, len(weighting.root_set.intersection(above))
+    return replace(joined, included_by=included_by, roots_reaching=roots)
+
+
 def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Costs:
     if graph.compilations:
         return _measure_compiled(graph, weighting, progress)
-    components = strong_components(graph.includes, progress)
-    (cost,) = _closure_sums(graph.includes, components, [weighting.weights], progress)
+    components, counted = strong_components(graph.includes, progress), counted_graph(graph, weighting)
+    in_order = components if counted is graph else strong_components(counted.includes, progress)
+    (cost,) = _closure_sums(counted.includes, in_order, [weighting.weights], progress)
     is_root = [int(node in weighting.root_set) for node in range(len(graph))]
     weight_sets: list[Sequence[int]] = [[1] * len(graph), is_root]
     reaching, roots = _closure_sums(graph.included_by, components[::-1], weight_sets, progress)
-    return Costs(
+    costs = Costs(
         cost=cost,
         pulls_in=[whole - own for whole, own in zip(cost, weighting.weights, strict=True)],
         included_by=[count - 1 for count in reaching],
@@ -206,6 +294,9 @@ def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_pr
         brought=list(map(mul, roots, cost)),
         total=sum(cost[root] for root in weighting.roots),
     )
+    if counted is not graph or not shares_one_graph(graph, weighting):
+        costs = _with_parts(costs, graph, weighting, progress)
+    return _with_views(costs, graph, weighting, progress) if graph.root_views else costs
 
 
 SORT_ORDERS = ("share", "pulls-in", "included-by")

@@ -38,11 +38,14 @@ def depths(
 
 
 def trust_in_whole(graph: Graph) -> Trust:
-    return Trust(graph.least_known == Known.ALL, bool(graph.likely_edges))
+    causes = causes_of_gaps(graph, [WHOLE_PROJECT, *graph.nodes()] if graph.gaps else [], graph.open_choices)
+    is_complete = graph.least_known == Known.ALL and not graph.open_choices
+    return Trust(is_complete, bool(graph.likely_edges), causes)
 
 
 def knows_all_includers(graph: Graph, node: int) -> bool:
-    return graph.least_known >= (Known.ALL if graph.is_external(node) else Known.FILES)
+    needed = Known.ALL if graph.is_external(node) else Known.FILES
+    return graph.least_known >= needed and node not in graph.lost_choices
 
 
 def knows_all_neighbours(graph: Graph, node: int, direction: Direction) -> bool:
@@ -67,14 +70,18 @@ def reach(
     progress: Progress = no_progress,
 ) -> Reach:
     depth_of = depths(graph.neighbours(direction), starts, limit, progress)
+    followed = {node for node, depth in depth_of.items() if depth != limit}
     if direction == Direction.INCLUDED_BY:
         complete = all(knows_all_includers(graph, start) for start in starts)
+        lacking = [] if complete else [WHOLE_PROJECT, *(n for n in graph.gaps if n not in graph.excluded)]
+        choices = choices_above(graph, followed)
     else:
-        complete = all(graph.known[n] == Known.ALL or d == limit for n, d in depth_of.items())
+        lacking = [node for node in followed if graph.known[node] != Known.ALL]
+        complete, choices = not lacking, choices_below(graph, followed)
     likely = bool(graph.likely_edges) and len(depth_of) != len(
         depths(graph.certain.neighbours(direction), starts, limit, progress)
     )
-    return Reach(depth_of, len(depth_of) - len(set(starts)), Trust(complete, likely))
+    return Reach(depth_of, len(depth_of) - len(set(starts)), Trust(complete and not choices, likely, causes_of_gaps(graph, lacking, choices)))
 
 
 def layer_rows(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from incmap_tui.analysis.compiled import compilations_reaching
+from incmap_tui.analysis.compiled import views_reaching
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.reach_sets import ReachSets
 from incmap_tui.model.graph import Direction, Edge, Graph
@@ -23,7 +23,7 @@ def _always_brings(
 ) -> int | None:
     """One of the others, if together they bring the target in every compilation with the edge."""
     source, target = edge
-    having = graph.compilations_with
+    having = graph.views_with
     uncovered, first = having.get(edge, -1), None
     for other in others:
         if bits := uncovered & having.get((source, other), -1) & walk(other).get(target, 0):
@@ -41,7 +41,7 @@ def find_redundant(graph: Graph, progress: Progress) -> Iterator[Redundant]:
 
     @lru_cache(_WALKS_KEPT)
     def walk(barred: int | None, start: int) -> dict[int, int]:
-        return compilations_reaching(graph, {start: -1}, Direction.INCLUDES, barred)
+        return views_reaching(graph, {start: -1}, Direction.INCLUDES, barred)
 
     for source in with_progress(graph.files(), "Comparing includes", progress):
         direct = [node for node in graph.includes[source] if node != source]
@@ -51,7 +51,7 @@ def find_redundant(graph: Graph, progress: Progress) -> Iterator[Redundant]:
         for target in filter(lambda node: graph.is_written((source, node)), direct):
             others = [node for node in direct if node != target and reach.reaches(node, target)]
             through = next(iter(others), None)
-            if others and (graph.compilations or barred is not None):
+            if others and (graph.has_views or barred is not None):
                 through = _always_brings(graph, (source, target), others, partial(walk, barred))
             if through is not None:
                 yield Redundant((source, target), through)

@@ -96,6 +96,12 @@ def all_savings(
             for (source, target), saving in own.items():
                 saves[nodes[source], nodes[target]] += saving
         return saves
+    if not shares_one_graph(graph, weighting):
+        for part in parts_of(graph, weighting):
+            for root in with_progress(part.roots, "Weighing includes", progress):
+                _add_root(part.includes, part.weights, root, 1, saves)
+        return saves
+    graph = counted_graph(graph, weighting)
     includes, weights = graph.includes, weighting.weights
     times = Counter(weighting.roots)
     # A root with one include, which cannot lead back to it, costs what that include does and

@@ -30,6 +30,20 @@ def without_globs(graph: Graph, globs: Sequence[str]) -> Graph:
     return graph.excluding(matching(graph, globs))
 
 
+def product_of(graph: Graph) -> Graph:
+    """Leave out the tests, examples, benchmarks and vendored code.
+
+    One of their headers that the product includes stays, since it is a part of the product's cost.
+    """
+    files = graph.files()
+    prefix = shared_folder([graph.ids[node] for node in files])
+    paths = {node: graph.ids[node].removeprefix(prefix) for node in files}
+    tests = {node for node in files if is_test_or_example(paths[node])}
+    vendored = {node for node in files if vendor_folder_of(paths[node])} - tests
+    used = depths(graph.includes, paths.keys() - tests - vendored)
+    return graph.excluding((tests | vendored).difference(used))
+
+
 def find_file(graph: Graph, text: str, place: str) -> int:
     """The one node that an id, a path suffix, a base name or `<external>` names."""
     if text in graph.by_id:
@@ -42,7 +56,7 @@ def find_file(graph: Graph, text: str, place: str) -> int:
         if ends_with_path(graph.ids[n], wanted) or ends_with_path(graph.paths[n], wanted)
     ]
     if not found and any(ends_with_path(graph.ids[node], wanted) for node in graph.excluded):
-        raise UserError(clean(f"{text}: left out by --exclude"))
+        raise UserError(clean(f"{text}: left out by --exclude or --product-only"))
     if not found:  # a longer path than the docs show, as git or a compiler prints it
         has_folders = any("/" in graph.ids[node] for node in files)
         found = [

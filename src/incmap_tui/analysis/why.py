@@ -115,9 +115,12 @@ def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no
     needed = Known.ALL if graph.is_external(target) else Known.FILES
     below = depths(graph.includes, [source], progress=progress)
     between = leading_to(graph, source, target, progress) if graph.likely_edges else {}
+    lacking = [node for node in below if node != target and graph.known[node] < needed]
+    choices = choices_below(graph, below.keys() - {target})
     return Trust(
-        all(graph.known[node] >= needed for node in below if node != target),
+        not (lacking or choices),
         any(a in between and b in between for a, b in graph.likely_edges),
+        causes_of_gaps(graph, lacking, choices),
     )
 
 

@@ -79,6 +79,7 @@ class DirectiveLine(NamedTuple):
 class ModuleDeclaration(NamedTuple):
     name: str  # of a C++ module, or `module:partition`
     importable: bool  # a unit that only implements a module is not
+    line: int
 
 
 def _with_branches(
@@ -199,5 +200,5 @@ def find_module(text: str) -> ModuleDeclaration | None:
     for raw, _, _ in _live_lines(text, "module"):
         if not raw.word and (declaration := _MODULE.match(raw.rest)):
             name = "".join(declaration[2].split())
-            return ModuleDeclaration(name, importable=bool(declaration[1]) or ":" in name)
+            return ModuleDeclaration(name, bool(declaration[1]) or ":" in name, raw.line)
     return None

@@ -25,13 +25,16 @@ def _defines(directive: RawDirective, macro: str) -> bool:
     return directive.word == "define" and directive.rest.split()[:1] == [macro]
 
 
-def _guards_whole_file(text: str, macro: str) -> bool:
-    """Tell whether the file's first `#if` defines the macro, and has all the file's code in it."""
+def _guards_all_code(text: str, opening: RawDirective, macro: str) -> bool:
+    """Tell whether an `#if` defines its macro, and has all the file's code in it.
+
+    In a file with no code it must have all the other directives in it, too.
+    """
     if not re.search(rf"define\s+{re.escape(macro)}\b", text):
         return False
     directives = [each for each in raw_directives(text) if each.word != "pragma"]
     depth, is_defined = 0, False
-    for directive in directives:
+    for directive in directives[directives.index(opening) :]:
         if directive.word in OPENING_WORDS:
             depth += 1
         elif directive.word == "endif":
@@ -41,26 +44,33 @@ def _guards_whole_file(text: str, macro: str) -> bool:
         elif depth == 1 and _defines(directive, macro):
             is_defined = True
         if depth == 0:
-            outside = text[: directives[0].start] + text[directive.end :]
-            return is_defined and directive is directives[-1] and not code_size(outside)
+            if not is_defined or code_size(text[: opening.start] + text[directive.end :]):
+                return False
+            is_outermost = (opening, directive) == (directives[0], directives[-1])
+            return is_outermost or code_size(text[opening.end : directive.start]) > 0
     return False
 
 
 def guard_macro(text: str, directives: Sequence[RawDirective], place: int) -> str:
     """Return the macro of the include guard that a directive opens, or "" if it opens none.
 
-    A guard either holds the whole file, or at once defines a macro that is named as guards are.
+    A guard either holds all the code, or at once defines a macro that is named as guards are.
     The second kind may have lines outside it, as a library in a single header does.
     """
     macro = _macro_tested(directives[place])
     if not macro:
         return ""
-    if _NAMED_AS_A_GUARD.match(macro):
-        following = [each for each in directives[place + 1 : place + 4] if each.word != "pragma"]
-        if following and _defines(following[0], macro):
-            return macro
+    following = [each for each in directives[place + 1 : place + 4] if each.word != "pragma"]
+    is_defined_at_once = bool(following) and _defines(following[0], macro)
+    if is_defined_at_once and _NAMED_AS_A_GUARD.match(macro):
+        return macro
     is_first = place < 4 and all(each.word == "pragma" for each in directives[:place])
-    return macro if is_first and _guards_whole_file(text, macro) else ""
+    # A default such as `#ifndef SIZE`, `#define SIZE 4`, `#endif` is far commoner than a guard.
+    is_more_than_a_default = is_defined_at_once and [e.word for e in following[1:2]] != ["endif"]
+    if is_defined_at_once and not is_more_than_a_default:
+        is_more_than_a_default = bool(text[following[0].end : following[1].start].strip())
+    is_possible = is_first or is_more_than_a_default
+    return macro if is_possible and _guards_all_code(text, directives[place], macro) else ""
 
 
 def has_guard(text: str) -> bool:

@@ -27,13 +27,20 @@ stdalign.h stdbit.h stdbool.h stdckdint.h stdnoreturn.h sys/ipc.h sys/msg.h sys/
 sys/shm.h sys/statvfs.h sys/times.h sys/uio.h sys/utsname.h tar.h tgmath.h threads.h uchar.h
 ulimit.h utime.h utmpx.h wctype.h wordexp.h
 """
+# Those of C++26 and POSIX 2024.
+_NEWEST = """
+contracts debugging hazard_pointer hive inplace_vector linalg meta rcu simd text_encoding devctl.h
+endian.h libintl.h
+"""
 _OF_ISO_C = """
 assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal stdalign
 stdarg stdatomic stdbit stdbool stdckdint stddef stdint stdio stdlib stdnoreturn string tgmath
 threads time uchar wchar wctype
 """
 
-STANDARD_HEADERS = (_USUAL + _RARE_IN_CPP + _RARE_IN_C_AND_POSIX).split()
+ESTABLISHED_HEADERS = (_USUAL + _RARE_IN_CPP + _RARE_IN_C_AND_POSIX).split()
+"""Those that are old enough to be worth a guess at an unnamed box of a map."""
+STANDARD_HEADERS = [*ESTABLISHED_HEADERS, *_NEWEST.split()]
 ISO_HEADERS = frozenset(
     name for name in STANDARD_HEADERS if "." not in name or name[:-2] in _OF_ISO_C.split()
 )

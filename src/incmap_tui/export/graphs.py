@@ -37,6 +37,8 @@ def node_link(
             _edge_fields(graph, (source, target), origin) for source, target, origin in edges
         ],
     }
+    if graph.skipped:
+        data["graph"]["languages"] = list(graph.skipped)
     if graph.compilations:
         return data | _build_fields(graph, inside)
     if graph.has_system_headers and not system_headers:
@@ -89,6 +91,8 @@ def _node_fields(graph: Graph, node: int, exported: set[int]) -> dict[str, objec
         "stem": graph.source_ids[node] or None,
         "includes_known": known.name.lower(),
     }
+    if node in graph.root_views:
+        fields["view"] = graph.root_views[node]
     if graph.weights:
         fields["weights"] = {unit: weights[node] for unit, weights in sorted(graph.weights.items())}
     return fields
@@ -104,6 +108,10 @@ def _edge_fields(graph: Graph, edge: Edge, origin: Origin) -> dict[str, object]:
         fields["line"] = graph.lines[edge]
     if edge in graph.conditions:
         fields["conditional"], fields["condition"] = True, graph.conditions[edge]
+    if skipped := [language for language, edges in graph.skipped.items() if edge in edges]:
+        fields["skipped_in"] = skipped
+    if (views := graph.edge_views.get(edge)) is not None:
+        fields["views"] = [view for view in range(views.bit_length()) if views >> view & 1]
     if origin == FORCED:
         fields["forced"] = True
     return fields

@@ -36,11 +36,14 @@ FORCED = Origin(Evidence.STATED, -1, "by the compiler or a flag, with no #includ
 class Trust(NamedTuple):
     complete: bool
     likely: bool  # the answer would differ without the likely edges
+    causes: tuple[str, ...] = ()  # why it is not complete, each with its place and the remedy
 
     @property
     def caveats(self) -> list[str]:
         caveats = []
-        if not self.complete:
+        if self.causes:
+            caveats += [f"Incomplete: {cause}" for cause in self.causes]
+        elif not self.complete:
             caveats.append("The graph is incomplete: there may be includes that it lacks.")
         if self.likely:
             caveats.append("This rests on likely edges (~), inferred rather than stated.")

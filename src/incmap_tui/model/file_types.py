@@ -3,16 +3,20 @@
 import re
 from functools import lru_cache
 
-MODULE_SUFFIXES = (".cppm", ".ccm", ".cxxm", ".c++m")
+MODULE_SUFFIXES = (".cppm", ".ccm", ".cxxm", ".c++m", ".mpp", ".mxx")
+ASSEMBLY_SUFFIXES = (".S", ".sx")  # `.s` is not preprocessed
 SOURCE_SUFFIXES = (
     *(".c", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", ".hip", ".ino"),
     *MODULE_SUFFIXES,
 )
-HEADER_SUFFIXES = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tcc", ".tpp")
+HEADER_SUFFIXES = (
+    *(".h", ".hh", ".hp", ".hpp", ".hxx", ".h++", ".cuh"),
+    *(".inl", ".ipp", ".tcc", ".tpp", ".txx"),
+)
 TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmake.in")  # after the name of a file that a build makes
 # `.ixx` is a module unit to MSVC and an inline header to others, so it is in neither list.
 C_FAMILY_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES, ".ixx")
-_TEST_WORDS = r"(?:unit_?)?tests?|testing|examples?|samples?|demos?|bench(?:marks?|es)?|fuzz\w*"
+_TEST_WORDS = r"(?:unit_?)?tests?|testing|examples?|samples?|demos?|bench(?:marks?|es)?|fuzz(?:ers?|ing)?|mocks?|fakes?"
 _TEST_FOLDER = re.compile(
     rf"(?:.*[-_.])?(?:{_TEST_WORDS})|(?-i:\w+Tests?)|tests?[-_].*|testsuite", re.I
 )
@@ -32,7 +36,14 @@ _CONFIGURATION = re.compile(
 
 
 def is_source(name: str) -> bool:
-    return name.lower().endswith(SOURCE_SUFFIXES)
+    return name.lower().endswith(SOURCE_SUFFIXES) or name.endswith(ASSEMBLY_SUFFIXES)
+
+
+def language_of(name: str) -> str:
+    """Return "c" or "c++" for the language that a source file is read in, and "" for a header."""
+    if name.endswith((".c", ".m", *ASSEMBLY_SUFFIXES)):
+        return "c"
+    return "c++" if is_source(name) else ""
 
 
 def is_header(name: str) -> bool:
@@ -40,7 +51,7 @@ def is_header(name: str) -> bool:
 
 
 def is_c_family(name: str) -> bool:
-    return name.lower().endswith(C_FAMILY_SUFFIXES)
+    return name.lower().endswith(C_FAMILY_SUFFIXES) or name.endswith(ASSEMBLY_SUFFIXES)
 
 
 def is_configuration_header(path: str) -> bool:
@@ -59,21 +70,22 @@ def vendor_folder_of(path: str) -> str:
 
 
 @lru_cache(maxsize=64)  # files mostly come in the order of their paths
-def _is_test_folder(path: str) -> bool:
+def is_test_folder(path: str) -> bool:
+    """Tell whether a folder holds tests, examples or benchmarks, or lies in one that does."""
     return any(map(_TEST_FOLDER.fullmatch, path.split("/")))
 
 
 def is_test_or_example(path: str) -> bool:
     """Tell by its path whether a file is a test, an example or a benchmark."""
     folder, _, name = path.rpartition("/")
-    return _is_test_folder(folder) or _TEST_FILE.fullmatch(name) is not None
+    return is_test_folder(folder) or _TEST_FILE.fullmatch(name) is not None
 
 
 @lru_cache(maxsize=64)
 def is_side_folder(path: str) -> bool:
     """Tell whether a folder holds tests, docs, tools or vendored code, and not the product."""
     names = path.lower().split("/")
-    return _is_test_folder(path) or any(
+    return is_test_folder(path) or any(
         name in _ACCESSORY_FOLDERS or is_vendor_folder(name) for name in names
     )
 

@@ -14,6 +14,7 @@ from incmap_tui.model.evidence import FORCED, Origin
 Edge = tuple[int, int]
 """An include: the includer, then the included."""
 Adjacency = Sequence[Sequence[int]]
+WHOLE_PROJECT = -1
 EXPORT_VERSION = 1  # of the JSON that `incmap export` writes and loading reads back
 
 
@@ -64,7 +65,7 @@ class Compilation(NamedTuple):
     variants: tuple[int, ...]
 
 
-_SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known", "compilations_of", "compilations_with")
+_SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known", "compilations_of", "views_of", "views_with")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -83,9 +84,17 @@ class Graph:
     origin_table: Sequence[Origin] = ()
     lines: Mapping[Edge, int] = field(default_factory=dict)  # where the source gives them
     weights: Mapping[str, Sequence[int | None]] = field(default_factory=dict)  # by unit, likewise
-    # Only from a scan: the `#if` that an include stands under, and what else a likely one fits.
+    # Only from a scan: the `#if` that an include stands under, and what else it could mean.
     conditions: Mapping[Edge, str] = field(default_factory=dict)
     other_fits: Mapping[Edge, tuple[int, ...]] = field(default_factory=dict)
+    # Only from a scan whose source files resolve some include differently. Those that agree share
+    # a view. Each include on which they differ has a bit set of the views that take it.
+    root_views: Mapping[int, int] = field(default_factory=dict)
+    edge_views: Mapping[Edge, int] = field(default_factory=dict)
+    # Only from a weighed scan: for each language, the includes that this machine would not take.
+    skipped: Mapping[str, frozenset[Edge]] = field(default_factory=dict)
+    # Why a file's includes, or the files of the `WHOLE_PROJECT`, are not all known; and the remedy.
+    gaps: Mapping[int, str] = field(default_factory=dict)
     whole: bool = False  # every file of the project is here, not only those that some maps hold
     excluded: frozenset[int] = frozenset()
     # Only from a build. Then `includes` joins all the variants, and `weights` has their means.
@@ -188,6 +197,16 @@ class Graph:
         return frozenset((a, b) for a, b, origin in self.edges_with_origins() if origin.is_likely)
 
     @cached_property
+    def open_choices(self) -> frozenset[Edge]:
+        """Return the includes for which a scan had to guess among several files."""
+        return self.likely_edges.intersection(self.other_fits)
+
+    @cached_property
+    def lost_choices(self) -> dict[int, Edge]:
+        """Map each file that some include could have meant, but was not taken to, to that include."""
+        return {node: edge for edge, others in sorted(self.other_fits.items())[::-1] for node in others}
+
+    @cached_property
     def forced_edges(self) -> frozenset[Edge]:
         if FORCED not in self.origin_table:
             return frozenset()
@@ -201,9 +220,40 @@ class Graph:
             found[compilation.root].append(place)
         return dict(found)
 
+    @property
+    def has_views(self) -> bool:
+        """Tell whether source files see different graphs. Each command of a build is a view."""
+        return bool(self.compilations or self.root_views)
+
     @cached_property
-    def compilations_with(self) -> dict[Edge, int]:
-        """For each include, as a bit set, the compilations that have it."""
+    def views_of(self) -> dict[int, int]:
+        """Map each source file to a bit set of its views."""
+        if self.compilations:
+            return {root: sum(1 << n for n in own) for root, own in self.compilations_of.items()}
+        return {root: 1 << view for root, view in self.root_views.items()}
+
+    @cached_property
+    def disputed_includers(self) -> set[int]:
+        """Return the files with an include that only some views take."""
+        return {source for source, _ in self.edge_views}
+
+    def _scanned_views_with(self) -> dict[Edge, int]:
+        readers, waiting = dict(self.views_of), deque(self.views_of)
+        found = dict(self.edge_views)
+        while waiting:
+            node = waiting.popleft()
+            for target in self.includes[node]:
+                bits = found[node, target] = readers[node] & self.edge_views.get((node, target), -1)
+                if bits & ~readers.get(target, 0):
+                    readers[target] = readers.get(target, 0) | bits
+                    waiting.append(target)
+        return found
+
+    @cached_property
+    def views_with(self) -> dict[Edge, int]:
+        """Map includes to bit sets of the views that have them. One that is missing is in all."""
+        if self.root_views:
+            return self._scanned_views_with()
         users = [0] * len(self.variants)
         for place, compilation in enumerate(self.compilations):
             bit = 1 << place

@@ -186,3 +186,25 @@ class GlobPairs(ValueKind):
 
     def from_key(self, saved: list[list[str]], origin: KeyOrigin) -> tuple[tuple[str, str], ...]:
         return self.from_flag(saved)
+
+
+class PartFolders(GlobPairs):
+    """Each pair is a folder of the project, and a folder that its source files search."""
+
+    expected = 'a list of pairs, such as [["boards/a", "boards/a/inc"]]'
+
+    def from_key(self, saved: list[list[str]], origin: KeyOrigin) -> tuple[tuple[str, str], ...]:
+        join = partial(os.path.join, origin.folder)
+        return tuple((join(part.removesuffix("*")), join(folder)) for part, folder in saved)
+
+
+class PrefixFolders(GlobPairs):
+    """Each pair is the start of some includes, and the folder that has the rest, or else ""."""
+
+    expected = 'a list of pairs, such as [["acme", "lib/src"]]'
+
+    def from_key(self, saved: list[list[str]], origin: KeyOrigin) -> tuple[tuple[str, str], ...]:
+        return tuple(
+            (prefix.rstrip("/") + "/", folder and os.path.join(origin.folder, folder))
+            for prefix, folder in saved
+        )

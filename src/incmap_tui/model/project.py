@@ -13,7 +13,7 @@ from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import clean
 
-NoteLevel = Literal["error", "warning", "skipped"]
+NoteLevel = Literal["error", "warning", "skipped", "nowhere", "case"]
 NO_NODE = -1
 SCAN = "scan"  # the source that reads a checkout's own text
 _LOOK_UP_TABLES = (
@@ -23,8 +23,9 @@ _LOOK_UP_TABLES = (
     "graph.by_id",
     "graph.least_known",
     "graph.certain",
-    "graph.compilations_with",
+    "graph.views_with",
     "graph.folded",
+    "graph.lost_choices",
 )
 
 
@@ -61,6 +62,7 @@ class Folder(NamedTuple):
 
 class Note(NamedTuple):
     # An error is a file that the user named; a warning, one that should have been usable.
+    # The last two levels are a scan's includes that lead nowhere, or are in the wrong letter case.
     level: NoteLevel
     path: str
     cause: str
@@ -119,7 +121,7 @@ class Project:
     @property
     def problems(self) -> list[Note]:
         """The errors and warnings, without what was only skipped."""
-        return [note for note in self.notes if note.level != "skipped"]
+        return [note for note in self.notes if note.level in ("error", "warning")]
 
     def folder_of(self, node: int) -> Folder:
         return self.folders[self.node_folders[node]]

@@ -73,6 +73,14 @@ class Settings(NamedTuple):
             group=OptionGroup.PATCH,
         ),
     ] = ()
+    include_for: Annotated[
+        tuple[tuple[str, str], ...],
+        Option(PartFolders(), key="include-for", group=OptionGroup.SCAN),
+    ] = ()
+    prefixes: Annotated[
+        tuple[tuple[str, str], ...],
+        Option(PrefixFolders(), key="prefixes", group=OptionGroup.SCAN),
+    ] = ()
     public: Annotated[
         bool,
         Option(
@@ -134,7 +142,7 @@ class Settings(NamedTuple):
         Option(
             Switch(),
             "--all-branches",
-            help="add, as likely, the #include lines that Doxygen did not take",
+            help="count every #if branch in a scan's costs; in docs, add those not taken",
             group=OptionGroup.LOADING,
             outlives_project=True,
         ),
@@ -167,6 +175,19 @@ class Settings(NamedTuple):
             group=OptionGroup.SCAN,
         ),
     ] = False
+    product_only: Annotated[
+        bool,
+        Option(
+            Switch(),
+            "--product-only",
+            help="leave out tests, examples, benchmarks and vendored code",
+            key="product-only",
+            group=OptionGroup.LOADING,
+        ),
+    ] = False
+    # A scan weighs the files, and reads this machine's system headers, only if they are wanted.
+    wants_costs: bool = True
+    wants_system_headers: bool = True
     # The paths are folders of source files, even if they hold docs. `choose_paths` decides it.
     scan: bool = False
 

@@ -72,3 +72,8 @@ def unit_named(name: str) -> Unit:
     if name not in UNITS:
         raise UserError(f"{name} is no unit of cost; there are {', '.join(UNITS)}")
     return UNITS[name]
+
+
+def in_c(unit: Unit) -> str:
+    """Name the weights that system headers have for C, in a scan that has C++ files too."""
+    return f"{unit.name}_in_c"

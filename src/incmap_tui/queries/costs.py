@@ -123,7 +123,7 @@ def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
     weights, method = (
         _measure(scope, unit, is_baseline=is_baseline) if given is None else (given, "")
     )
-    weighting = make_weighting(scope.graph, settings.roots, unit, weights, scope.progress)
+    weighting = make_weighting(scope.graph, settings.roots, unit, weights, scope.progress, all_branches=settings.all_branches)
     return replace(weighting, method=method)
 
 

@@ -62,7 +62,8 @@ class Detour(NamedTuple):
 
 @project_wide
 def find_root_sets(scope: Scope, graph: Graph) -> RootSets:
-    return RootSets(graph, scope.ask(find_weighting), scope.progress)
+    weighting = scope.ask(find_weighting)
+    return RootSets(counted_graph(graph, weighting), weighting, scope.progress)
 
 
 @project_wide
@@ -71,16 +72,23 @@ def find_all_savings(scope: Scope, graph: Graph) -> Counter[Edge]:
 
 
 @project_wide
+def find_beside_unweighed(scope: Scope) -> BesideUnweighed:
+    weighting = scope.ask(find_weighting)
+    return BesideUnweighed(counted_graph(scope.graph, weighting), weighting)
+
+
+@project_wide
 def find_outcome(scope: Scope, plan: AppliedPlan) -> PlanEffect:
     graph, weighting = scope.graph, scope.ask(find_weighting)
     savings: Iterable[int]
-    if graph.compilations:
+    if not shares_one_graph(graph, weighting):
         total, savings = savings_in_turn(
             compiled_roots(graph, weighting, scope.progress), plan.cuts
         )
     else:
         roots = scope.ask(find_root_sets, graph)
-        total, savings = roots.total, map(Losses(roots).cut, plan.cuts)
+        total, losses = roots.total, Losses(roots)
+        savings = (losses.cut(edge) if roots.graph.has_edge(edge) else 0 for edge in plan.cuts)
     return outcome_of(graph, weighting, plan, total, savings, scope.progress)
 
 
@@ -97,12 +105,16 @@ def rank_cuts(scope: Scope, plan: AppliedPlan, limit: int | None, with_roles: bo
         return scope.ask(find_all_savings, plan.graph)
 
     found: Iterator[tuple[Edge, int]]
-    if limit is None or scope.graph.compilations:  # the lazy way needs one graph for all roots
+    if limit is None or not shares_one_graph(scope.graph, scope.ask(find_weighting)):
         found = (cut for cut in ranked(every_saving()) if is_wanted(cut[0]))
     else:
         roots = scope.ask(find_root_sets, plan.graph)
         found = best_cuts(roots, is_wanted, every_saving, scope.progress)
-    cuts = [RankedCut(e, saves, role_of(scope.graph, e)) for e, saves in islice(found, limit)]
+    beside_unweighed = scope.ask(find_beside_unweighed)
+    cuts = [
+        RankedCut(edge, saves, role_of(scope.graph, edge), edge in beside_unweighed)
+        for edge, saves in islice(found, limit)
+    ]
     return CutRanking(
         cuts=cuts,
         has_more=next(found, None) is not None,

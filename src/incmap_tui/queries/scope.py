@@ -62,8 +62,12 @@ class Scope:
         self.settings = settings
         self.progress = progress
         # Without the excluded files, and before any cuts.
-        self.graph = without_globs(self.with_excluded, settings.exclude) if graph is None else graph
+        self.graph = self._without_excluded() if graph is None else graph
         self._answers: dict[QueryCall, Any] = {}
+
+    def _without_excluded(self) -> Graph:
+        graph = without_globs(self.with_excluded, self.settings.exclude)
+        return product_of(graph) if self.settings.product_only else graph
 
     @property
     def with_excluded(self) -> Graph:

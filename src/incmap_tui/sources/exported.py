@@ -23,6 +23,7 @@ from incmap_tui.storage.compression import read_single_file
 from incmap_tui.storage.files import to_text
 
 SOURCE_NAME = "export"
+_MOST_VIEWS = 1 << 20
 _KIND = "exported graphs"
 _ORIGINS = {evidence.word: Origin(evidence, 99, "in the exported graph") for evidence in Evidence}
 
@@ -34,6 +35,12 @@ def _text(fields: dict[str, Any], name: str) -> str:
 
 def _is_count(value: object) -> bool:
     return isinstance(value, int) and value >= 0
+
+
+def _view(value: object) -> int:
+    if not (isinstance(value, int) and 0 <= value < _MOST_VIEWS):
+        raise TypeError("a view")
+    return value
 
 
 def _read_node(fields: dict[str, Any]) -> NodeRecord:
@@ -49,6 +56,7 @@ def _read_node(fields: dict[str, Any]) -> NodeRecord:
     node.path = _text(fields, "path")
     node.source_id = _text(fields, "stem")
     node.brief = _text(fields, "brief")
+    node.view = _view(fields["view"]) if "view" in fields else None
     weights = fields.get("weights") or {}
     node.weights = {clean(unit): weight for unit, weight in weights.items() if _is_count(weight)}
     return node
@@ -79,6 +87,8 @@ def _add_graph(document: dict[str, Any], record: FolderRecord) -> None:
     nodes = {clean(fields["id"]): _read_node(fields) for fields in listed}
     lines: dict[str, dict[str, int]] = {node_id: {} for node_id in nodes}
     conditions: dict[str, dict[str, str]] = {node_id: {} for node_id in nodes}
+    views: dict[str, dict[str, int]] = defaultdict(dict)
+    skipped: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for edge in (*document["edges"], *document.get("system_edges", ())):
         source_id, target = clean(edge["source"]), nodes[clean(edge["target"])]
         origin = FORCED if edge.get("forced") is True else _ORIGINS[edge.get("evidence", "stated")]
@@ -87,8 +97,14 @@ def _add_graph(document: dict[str, Any], record: FolderRecord) -> None:
             lines[source_id][target.key] = edge["line"]
         if condition := _text(edge, "condition"):
             conditions[source_id][target.key] = condition
+        if "views" in edge:
+            views[source_id][target.key] = sum(1 << view for view in set(map(_view, edge["views"])))
+        for language in edge.get("skipped_in", ()):
+            skipped[source_id].setdefault(clean(language), []).append(target.key)
     for node_id, node in nodes.items():
         node.lines, node.conditions = lines[node_id], conditions[node_id]
+        node.views, node.skipped = views[node_id], skipped[node_id]
+    record.languages = [*record.languages, *map(clean, about.get("languages", ()))]
     _read_compilations(document, nodes)
     record.nodes = {**record.nodes, **{node.key: node for node in nodes.values()}}
     record.read[_KIND] = record.read.get(_KIND, 0) + 1

@@ -45,7 +45,11 @@ class NodeRecord:
     includes: dict[str, Origin] = field(default_factory=dict)  # by key, in `#include` order
     lines: Mapping[str, int] | None = None  # of those includes
     conditions: Mapping[str, str] | None = None  # likewise; see `Graph`
-    other_fits: Mapping[str, Sequence[str]] | None = None
+    other_fits: dict[str, list[str]] = field(default_factory=dict)
+    views: Mapping[str, int] | None = None  # likewise; these are `Graph.edge_views`
+    skipped: Mapping[str, Sequence[str]] | None = None  # by language, the keys of those includes
+    view: int | None = None
+    gap: str = ""  # why some of its includes are not known, and what to do
     weights: Mapping[str, int] | None = None  # by unit
     compilations: tuple[CompilationRecord, ...] = ()  # of this file, in a build
 
@@ -79,6 +83,8 @@ class FolderRecord:
     notes: list[Note] = field(default_factory=list)
     has_lists: bool = True
     whole: bool = True
+    gap: str = ""  # why it is not whole, and what to do
+    languages: Sequence[str] = ()  # those that a scan has been weighed in
 
 
 OnPreview = Callable[[Project], None]

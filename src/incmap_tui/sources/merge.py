@@ -98,6 +98,8 @@ def _build_graph(
     lines: dict[Edge, int] = {}
     conditions: dict[Edge, str] = {}
     other_fits: dict[Edge, tuple[int, ...]] = {}
+    edge_views: dict[Edge, int] = {}
+    skipped: dict[str, set[Edge]] = {name: set() for each in folders for name in each.languages}
     for source, (_, folder, record) in enumerate(nodes):
         number_of = numbers[folder]
         kept = {
@@ -113,8 +115,14 @@ def _build_graph(
                 lines[source, number_of[key]] = line
         for key, condition in (record.conditions or {}).items():
             conditions[source, number_of[key]] = condition
-        for key, others in (record.other_fits or {}).items():
+        for key, others in record.other_fits.items():
             other_fits[source, number_of[key]] = tuple(number_of[other] for other in others)
+        for key, views in (record.views or {}).items():
+            edge_views[source, number_of[key]] = views
+        for language, keys in (record.skipped or {}).items():
+            skipped.setdefault(language, set()).update((source, number_of[key]) for key in keys)
+    gaps = {node: clean(record.gap) for node, record in enumerate(records) if record.gap}
+    gaps |= {WHOLE_PROJECT: clean(each.gap) for each in folders if each.gap and not each.whole}
     file_ids, external_ids = [file.id for file in files], [node.id for node in externals]
     folder_keys = [record.folder.key for record in folders]
     variants, compilations = _compilations(files, numbers)
@@ -136,6 +144,10 @@ def _build_graph(
         lines=lines,
         conditions=conditions,
         other_fits=other_fits,
+        gaps=gaps,
+        edge_views=edge_views,
+        root_views={n: record.view for n, record in enumerate(records) if record.view is not None},
+        skipped={language: frozenset(edges) for language, edges in skipped.items()},
         weights=_weights(records),
         whole=bool(folders) and all(record.whole for record in folders),
     )

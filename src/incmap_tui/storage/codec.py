@@ -53,6 +53,7 @@ def _encode_one(project: Project) -> bytes:
         "origin_table": graph.origin_table,
         "weights": graph.weights,
         "whole": graph.whole,
+        "languages": list(graph.skipped),
         "checkout": project.checkout,
         "read": project.read,
         "has_lists": project.has_lists,
@@ -68,6 +69,10 @@ def _encode_one(project: Project) -> bytes:
         "lines": [(*edge, line) for edge, line in graph.lines.items()],
         "conditions": [(*edge, text) for edge, text in graph.conditions.items()],
         "other_fits": [(*edge, *others) for edge, others in graph.other_fits.items()],
+        "edge_views": [(*edge, f"{views:x}") for edge, views in graph.edge_views.items()],
+        "root_views": list(graph.root_views.items()),
+        "skipped": [(name, *edge) for name, edges in graph.skipped.items() for edge in edges],
+        "gaps": list(graph.gaps.items()),
         "variants": graph.variants,
         "compilations": graph.compilations,
         "doc_nodes": project.doc_nodes,
@@ -127,6 +132,13 @@ def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
         lines={(source, target): line for source, target, line in columns["lines"]},
         conditions={(source, target): text for source, target, text in columns["conditions"]},
         other_fits={(a, b): tuple(others) for a, b, *others in columns["other_fits"]},
+        edge_views={(a, b): int(views, 16) for a, b, views in columns["edge_views"]},
+        root_views=dict(columns["root_views"]),
+        skipped={
+            language: frozenset((a, b) for name, a, b in columns["skipped"] if name == language)
+            for language in summary["languages"]
+        },
+        gaps=dict(columns["gaps"]),
         weights=summary["weights"],
         whole=summary["whole"],
         variants=[Variant(n, tuple(targets), *sizes) for n, targets, *sizes in columns["variants"]],

@@ -6,7 +6,7 @@ import pytest
 
 from benchmarks import naming
 from driving import User
-from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
+from incmap_tui.c_text.standard_headers import ESTABLISHED_HEADERS
 from incmap_tui.sources.doxygen.naming.label_sizes import wrap_label
 from support import DEMO, ROOT, SAMPLES, copy_of_demo, needs_shared
 
@@ -135,7 +135,7 @@ def test_the_explorer_hints_then_names(lone_map, checkout):
 @needs_shared
 def test_the_samples_alone():
     truths = json.loads((SAMPLES / "names.json").read_text())
-    standard = sum(name in STANDARD_HEADERS for names in truths.values() for name in names.values())
+    standard = sum(name in ESTABLISHED_HEADERS for names in truths.values() for name in names.values())
     counts = naming.samples(None)
     assert (counts["named"], counts["fits"], standard) == (0, 140, 140)
     assert counts["among the first three"] >= 105

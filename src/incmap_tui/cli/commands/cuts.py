@@ -97,6 +97,7 @@ def _fields(
                 "source": graph.ids[cut.edge[0]],
                 "target": graph.ids[cut.edge[1]],
                 "saves": cut.saves,
+                "at_most": cut.is_at_most,
                 "evidence": graph.origin(cut.edge).evidence.word,
                 "line": places[cut.edge].line if cut.edge in places else None,
                 "condition": graph.conditions.get(cut.edge),
@@ -136,6 +137,8 @@ def _lines(
         line = f"{ranking.weighting.unit.figure(cut.saves):>8}  {edge_text(scope.graph, cut.edge)}"
         if ranking.weighting.unit.scale:
             line = f"{line[:8]} {cut.saves / outcome.total_before:6.1%}{line[8:]}"
+        if cut.is_at_most:
+            line += "  (at most)"
         if cut.edge in stale:
             yield f"{line}  (no longer in the source)"
             continue
@@ -145,6 +148,8 @@ def _lines(
         yield line
         if place < _CUTS_EXPLAINED and (way := scope.ask(find_detour, plan.graph, cut.edge).way):
             yield f"{'':{12 + len(share)}}{way.words()}"
+    if any(cut.is_at_most for cut in ranking.cuts):
+        yield "\nAt most: a library of unknown weight may bring the same headers; -I DIR weighs it."
     judge = "`incmap prove`" if scope.settings.builds else "only a build"
     yield f"\nSavings do not add up; {judge} shows whether a file needs an include."
 

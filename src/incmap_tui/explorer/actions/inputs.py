@@ -143,6 +143,14 @@ def change_excludes(explorer: Explorer) -> Prompt:
     return Prompt("Exclude", change, shlex.join(explorer.settings.exclude), _GLOB_HINT)
 
 
+def toggle_product_only(explorer: Explorer) -> None:
+    is_on = not explorer.settings.product_only
+    _change_settings(explorer, explorer.settings._replace(product_only=is_on), "")
+    count = len(explorer.workspace.graph.excluded)
+    message = f"Tests, examples and vendored code are left out: {count:,} files."
+    explorer.show_message(message if is_on else "Tests, examples and vendored code count.", "good")
+
+
 def change_source(explorer: Explorer) -> Prompt:
     def change(text: str) -> None:
         folder = existing_path(text) if text.strip() else None
@@ -166,6 +174,7 @@ ACTIONS: dict[keys.Key, Action] = {
     keys.PRECOMPILE: choose_precompiled_header,
     keys.ROOTS: change_roots,
     keys.EXCLUDE: change_excludes,
+    keys.PRODUCT_ONLY: toggle_product_only,
     keys.SOURCE: change_source,
     keys.BRANCHES: toggle_branches,
 }

@@ -124,6 +124,7 @@ RELOAD = Key("reload", "R", "reload", "Reload after a Doxygen run, or after edit
 WEIGHT = Key("weight", "W", "weight", "Change the weight: files, lines, bytes or churn")
 ROOTS = Key("roots", "r", "roots", "Set the roots: the files whose costs make the total")
 EXCLUDE = Key("exclude", "E", "exclude", "Set the files to exclude")
+PRODUCT_ONLY = Key("product", "", "product only", "Leave out tests, examples and vendored code, or count them")
 SOURCE = Key("source", "C", "source", "Set the checkout, which gives source text and missing names")
 
 BRANCHES = Key(

@@ -47,7 +47,7 @@ def _grow_sides(
 
     def grow(direction: Direction, width: int, opposite: list[TreeNode]) -> list[TreeNode]:
         graph = page.workspace.shown_graph(page.workspace.graph, centre, direction)
-        if graph.compilations:
+        if graph.has_views:
             graph = page.workspace.require(
                 find_dependencies, graph, (centre,), direction, None
             ).graph

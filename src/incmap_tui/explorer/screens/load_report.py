@@ -18,7 +18,7 @@ from incmap_tui.model.text import clean, count_of, from_here
 from incmap_tui.queries.load_report import LoadReport, report_load
 from incmap_tui.sources.registry import source_of
 
-_NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "skipped": "Skipped"}
+_NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "nowhere": "Quoted includes that lead nowhere", "case": "Includes in the wrong letter case", "skipped": "Skipped"}
 
 
 def _line(text: str, style: Style = "") -> Row:
@@ -39,7 +39,7 @@ def _note_parts(project: Project, width: int) -> list[Part]:
         for text in texts:
             inside = next(filter(text.startswith, folders), "")
             first, *rest = wrap_text(text.removeprefix(inside), width - 4)
-            parts.append(_line(first, "" if level == "skipped" else "warning"))
+            parts.append(_line(first, "warning" if level in ("error", "warning") else ""))
             parts += [note("    " + line) for line in rest]
     return parts
 
@@ -79,6 +79,11 @@ def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
         yield "Some entries of the build could not be preprocessed."
     elif not graph.whole:
         yield "Some of the project's files are not here, and may include these."
+        if WHOLE_PROJECT in graph.gaps:
+            yield f"The cause: {graph.gaps[WHOLE_PROJECT]}"
+    if graph.open_choices:
+        includes = count_of(len(graph.open_choices), "include")
+        yield f"For {includes}, several files fit; -I DIR, or include-for in .incmap.toml, settles that."
     if project.has_lists and report.partly_known_files:
         files = count_of(len(report.partly_known_files), "file")
         yield f"The includes of {files} are not all known."
@@ -115,11 +120,14 @@ class LoadReportScreen(Screen):
         also = {
             "graphs not needed for the edges; each is read when shown": report.unread_drawings,
             "graphs that no page shows; they open, but add no edges": report.stale_drawings,
-            "files left out by --exclude": len(graph.excluded),
+            "files left out": len(graph.excluded),
         }
         parts += [BLANK, heading("Read"), *_counted(project.read | also)]
         origins = {origin.explanation: n for origin, n in report.includes_by_origin.items()}
         parts += [BLANK, heading("Includes"), *_counted(origins), *_note_parts(project, page.width)]
+        if choices := sorted(graph.open_choices):
+            parts += [BLANK, heading("Includes that fit several files", len(choices))]
+            parts += [edge_row(page.workspace, edge, "choice") for edge in choices]
         if project.has_lists and (files := report.partly_known_files):
             title = f"{count_of(len(files), 'file')} whose includes are not all known"
             parts += [BLANK, heading(title), Run(files, plain_nodes(graph, "partly known"))]

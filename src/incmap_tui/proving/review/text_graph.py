@@ -16,7 +16,7 @@ from incmap_tui.model.file_types import is_c_family
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.reading import ScannedInclude
+from incmap_tui.sources.scan.following import paths_of
 from incmap_tui.sources.scan.resolving import IncludeResolver
 from incmap_tui.sources.scan.trees import Tree, list_tree
 
@@ -50,7 +50,7 @@ class TextGraph:
 
     @cached_property
     def _resolver(self) -> IncludeResolver:
-        return IncludeResolver(self._tree, self.project.search_folders)
+        return IncludeResolver(self._tree, self.project.settings._replace(include_folders=tuple(self.project.search_folders)))
 
     @cached_property
     def includers(self) -> dict[str, set[str]]:
@@ -87,7 +87,7 @@ class TextGraph:
         return [link for link in links if link.directive and link.directive.line in lines]
 
     def resolve(self, includer: str, spelling: str) -> list[str]:
-        """List the nodes that a spelling, with its quotes or brackets, may mean, the best first."""
+        """List the nodes that a spelling, with its quotes or brackets, may mean."""
         if taken := self.project.taken[includer].get(spelling):
             return [taken]
         name, is_quoted = spelling[1:-1], spelling.startswith('"')
@@ -95,11 +95,11 @@ class TextGraph:
         if is_quoted and beside in self.project.compiled:
             return [beside]
         inside = os.path.relpath(includer, self.project.top)
-        include = ScannedInclude(0, Form.INCLUDE.value, name, is_quoted)
-        found = self._resolver.resolve_plain(inside, include) or self._resolver.choose(inside, name)
-        if found.path is None:
+        found = self._resolver.look_up(inside, name, is_quoted)
+        paths = [self._tree.full_path(self._resolver.index.files[path]) for path in paths_of(found)]
+        if not paths or (isinstance(found, Ambiguity) and found.may_be_outside):
             return [self._taken_elsewhere.get(spelling, f"<{name}>")]
-        return [self._tree.full_path(path) for path in (found.path, *found.others)]
+        return list(dict.fromkeys(paths))
 
     @cached_property
     def _taken_elsewhere(self) -> dict[str, str]:

@@ -24,33 +24,27 @@ from incmap_tui.storage.git import enclosing_repository
 _PREVIEW_FROM = 300  # files; a smaller tree is ready before the screen is
 
 
-def _language_of(tree: Tree) -> str:
-    """That of most source files: in C, the same standard headers are far smaller."""
-    sources = list(filter(is_source, tree.states))
-    in_c = sum(path.endswith((".c", ".m")) for path in sources)
-    return "c" if 2 * in_c > len(sources) else "c++"
-
-
-def _project_of(record: FolderRecord, headers: SystemHeaders | None, settings: Settings) -> Project:
-    if headers:
-        named = {key for node in record.nodes.values() for key in node.includes}
-        nodes = {**record.nodes, **headers.records(named)}
-        folder = record.folder._replace(version=headers.compiler)
-        record = replace(record, nodes=nodes, folder=folder)
+def _project_of(record: FolderRecord, settings: Settings) -> Project:
     project = merge([record])
+    weights = dict(project.graph.weights)
     # Without the standard headers, bytes say little, and should not be the default.
-    units = (LINES, BYTES) if headers or settings.weight == BYTES.name else (LINES,)
-    unknown = [None] * len(project.graph)
-    weights = {unit.name: project.graph.weights.get(unit.name, unknown) for unit in units}
+    has_bytes = settings.wants_costs and (record.languages or settings.weight == BYTES.name)
+    weights.setdefault(LINES.name, [None] * len(project.graph))
+    if has_bytes:
+        weights.setdefault(BYTES.name, [None] * len(project.graph))
+    else:
+        weights.pop(BYTES.name, None)
     graph = replace(project.graph, weights=weights)
     return replace(project, graph=graph, checkout=record.folder.path)
 
 
 def _fingerprint(tree: Tree, settings: Settings) -> list[str]:
-    parts = [*tree.states, *tree.states.values(), repr(tree.links), repr(tree.notes)]
+    """List all that a scan rests on, but for the text of its files."""
+    parts = [*tree.states, repr((tree.links, tree.notes, tree.missing_submodules))]
     for folder in map(os.path.realpath, settings.include_folders):
         parts += [folder, file_state(folder)]
-    return [*parts, *settings.macros, str(settings.weight == BYTES.name)]
+    chosen = settings.macros, settings.include_for, settings.prefixes, settings.weight == BYTES.name
+    return [*parts, repr(chosen)]
 
 
 def _list_sources(folders: Sequence[str], loading: Loading) -> Tree:
@@ -76,36 +70,62 @@ def _list_sources(folders: Sequence[str], loading: Loading) -> Tree:
     return tree
 
 
+def _system_readers(tree: Tree, settings: Settings) -> dict[str, SystemHeaderReader]:
+    """Return a reader of this machine's headers for each language, if there is a compiler."""
+    compiler = find_compiler() if settings.wants_system_headers else None
+    if compiler is None:
+        return {}
+    return {
+        language: SystemHeaderReader(compiler, language, use_cache=settings.use_cache)
+        for language in languages_of(tree.states)
+    }
+
+
+def _weighed(
+    builder: RecordBuilder, record: FolderRecord, systems: dict[str, SystemHeaderReader], loading: Loading
+) -> Weigher:
+    settings, weigher = loading.settings, Weigher(record, loading.settings)
+    if loading.on_preview and not all(system.is_cached for system in systems.values()):
+        loading.on_preview(replace(_project_of(record, settings), is_partial=True))
+    loading.progress("Weighing the standard headers", 0, 0)
+    for language, system in systems.items():
+        if settings.wants_costs and builder.ways:
+            weigher.decide_branches(language, system, builder.ways, builder.reserved_macros)
+        weigher.read_headers(language, system)
+    return weigher
+
+
 def load_scan(folders: Sequence[str], loading: Loading) -> Project:
-    settings, on_preview = loading.settings, loading.on_preview
-    tree, compiler, system = _list_sources(folders, loading), find_compiler(), None
-    if compiler:
-        system = SystemHeaderReader(compiler, _language_of(tree), use_cache=settings.use_cache)
-    kind, project_entry, texts_entry = "commit" if loading.revision else "scan", None, None
+    settings, progress = loading.settings, loading.progress
+    tree = _list_sources(folders, loading)
+    listed, systems = list(tree.states), _system_readers(tree, settings)
+    kind, stored, texts_entry = "commit" if loading.revision else "scan", None, None
     if settings.use_cache:
-        fingerprint = _fingerprint(tree, settings) + (system.fingerprint if system else [])
-        project_entry = CacheEntry(folders, fingerprint, kind)
-        if project := project_entry.read():
+        fingerprint = _fingerprint(tree, settings)
+        fingerprint += [part for system in systems.values() for part in system.fingerprint]
+        stored = StoredScan(folders, fingerprint, f"{kind} {settings.wants_costs} {bool(systems)}")
+        if project := stored.read(tree, weighs=settings.wants_costs):
             return project
         texts_entry = CacheEntry(folders, [], f"{kind} texts")
-    if on_preview and len(tree.states) >= _PREVIEW_FROM:
-        on_preview(replace(merge([names_only(tree)]), checkout=tree.top, indexed=False))
-    reader = TextReader(tree, texts_entry, loading.progress)
-    record = RecordBuilder(tree, reader, settings).build(loading.progress)
+    if loading.on_preview and len(tree.states) >= _PREVIEW_FROM:
+        loading.on_preview(replace(merge([names_only(tree)]), checkout=tree.top, indexed=False))
+    reader = TextReader(tree, texts_entry, progress, weighs=settings.wants_costs)
+    follower = Follower(tree, reader, settings, progress)
+    follower.follow_all()
     reader.save()
-    headers = system.cached() if system else None
-    if system and not headers:
-        if on_preview:
-            on_preview(replace(_project_of(record, None, settings), is_partial=True))
-        loading.progress("Weighing the standard headers", 0, 0)
-        try:
-            headers = system.run_compiler()
-        except FormatError as error:
-            cause = f"gave no sizes of the standard headers, so costs are in lines: {error.cause}"
-            record.notes.append(Note("warning", compiler or "", cause))
-            project_entry = None
-    loading.progress("Building the graph", 0, 0)
-    project = _project_of(record, headers, settings)
-    if project_entry:
-        project_entry.write(project)
+    builder = RecordBuilder(tree, follower, reader.texts, settings)
+    record = builder.build(progress)
+    probed = set(map(tree.full_path, follower.index.probed))
+    try:
+        if systems:
+            weigher = _weighed(builder, record, systems, loading)
+            record, probed = weigher.record(), probed | weigher.probed
+    except FormatError as error:
+        cause = f"gave no sizes of the standard headers, so costs are in lines: {error.cause}"
+        record.notes.append(Note("warning", find_compiler() or "", cause))
+        stored = None
+    progress("Building the graph", 0, 0)
+    project = _project_of(record, settings)
+    if stored:
+        stored.write(project, reader, listed, probed)
     return project

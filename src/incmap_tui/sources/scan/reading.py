@@ -1,7 +1,8 @@
 """What each file's text says. A file is read again only when it has changed."""
 
 import json
-import multiprocessing
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from multiprocessing import get_context
 import signal
 import threading
 from collections.abc import Iterator, Sequence
@@ -23,6 +24,10 @@ from incmap_tui.storage.files import to_text
 _FILES_A_BATCH = 250
 _BATCHES_FOR_A_POOL = 6
 _MOST_PROCESSES = 8
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+_HEADER_NAME = re.compile(r'"[^"\s]+\.\w+"|<[\w./+-]+>')
+_DEFINES_HEADER = re.compile(r'define[ \t]+\w+[ \t\\\n]+(?:"[^"\s]+\.[a-zA-Z]\w*"|<[\w./+-]+>)')
+_DEFINES_RESERVED = re.compile(r"define[ \t]+(_[A-Z_]\w*)")
 
 
 class ScannedInclude(NamedTuple):
@@ -34,65 +39,122 @@ class ScannedInclude(NamedTuple):
     guard: str = ""
 
 
+class Definition(NamedTuple):
+    """A macro that an `#include` could name: it stands for a header, or for another such macro."""
+
+    line: int
+    name: str
+    value: str
+    choices: Sequence[Choice] = ()
+
+
 class ScannedFile(NamedTuple):
     state: str
     includes: Sequence[ScannedInclude] = ()
-    bytes: int = 0  # of code, without white space
-    lines: int = 0
+    definitions: Sequence[Definition] = ()
     module: str = ""  # the C++ module or partition that it declares
     is_importable: bool = False
+    lines: int = 0
+    # These two are read only when a cost is asked for.
+    bytes: int | None = None  # of code, without white space
+    reserved_macros: Sequence[str] = ()  # those that it defines, with names such as `_WIN32`
     error: str = ""
 
 
-def _read_text(path: str, state: str, data: bytes | InputError) -> ScannedFile:
+def _definitions_in(text: str, includes: list[ScannedInclude]) -> list[Definition]:
+    uses_macro = any(include.form == Form.MACRO for include in includes)
+    if not (_DEFINES_HEADER.search(text) or (uses_macro and "define" in text)):
+        return []
+    found = []
+    for directive in all_directives(text):
+        name, value = [*directive.rest.split(maxsplit=1), "", ""][:2]
+        is_of_use = _HEADER_NAME.fullmatch(value) or (uses_macro and value.isidentifier())
+        if directive.word == "define" and not directive.is_dead and name.isidentifier() and is_of_use:
+            found.append(Definition(directive.line, name, value, choices_of(directive.branch)))
+    return found
+
+
+def _scan_text(path: str, state: str, data: bytes | InputError, weighs: bool) -> ScannedFile:
     if isinstance(data, InputError):
         return ScannedFile(state, error=data.cause)
-    text = to_text(data)
+    text = with_newlines(to_text(data))
     if "\0" in text[:8192]:
         return ScannedFile(state, error="a binary file")
     includes = [
         ScannedInclude(d.line, d.form, d.spelling, d.quoted, choices_of(d.branch), d.guard)
         for d in find_directives(text, imports=True)
     ]
-    text = with_newlines(text)
-    size, lines = code_size(text), text.count("\n") + (text[-1:] not in ("", "\n"))
-    declared = None if is_header(path) else find_module(text)
-    return ScannedFile(state, includes, size, lines, *(declared or ()))
+    module = None if is_header(path) or "module" not in text else find_module(text)
+    if module and not module.importable:  # an implementation unit imports its own module
+        includes.append(ScannedInclude(module.line, Form.MODULE, module.name, False))
+    scanned = ScannedFile(
+        state,
+        includes,
+        _definitions_in(text, includes),
+        module.name if module else "",
+        bool(module and module.importable),
+        lines=text.count("\n") + (text[-1:] not in ("", "\n")),
+    )
+    if weighs:
+        reserved = sorted(set(_DEFINES_RESERVED.findall(text)))
+        return scanned._replace(bytes=code_size(text), reserved_macros=reserved)
+    return scanned
 
 
-def _read_batch(batch: Tree) -> list[tuple[str, ScannedFile]]:
+def _as_row(text: ScannedFile) -> str:
+    """Encode a file for the cache, and for the way from a worker, where JSON beats pickling."""
+    return _JSON.encode(text)
+
+
+def from_row(row: str) -> ScannedFile:
+    state, includes, definitions, *rest = json.loads(row)
+    return ScannedFile(
+        state,
+        [
+            ScannedInclude(line, form, spelling, quoted, choices and tuple(map(Choice._make, choices)), guard)
+            for line, form, spelling, quoted, choices, guard in includes
+        ],
+        [Definition(*fields, tuple(map(Choice._make, choices))) for *fields, choices in definitions],
+        *rest,
+    )
+
+
+def _read_batch(batch: Tree, weighs: bool) -> dict[str, str]:
     contents = batch.read(list(batch.states))
-    return [(path, _read_text(path, batch.states[path], data)) for path, data in contents]
+    return {
+        path: _as_row(_scan_text(path, batch.states[path], data, weighs)) for path, data in contents
+    }
 
 
-def _read_batches(batches: list[Tree]) -> Iterator[list[tuple[str, ScannedFile]]]:
-    processes, pool = min(usable_cores(), _MOST_PROCESSES), None
+def _read_in_workers(batches: list[Tree], weighs: bool, processes: int) -> Iterator[dict[str, str]]:
+    ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(processes, get_context("fork"), signal.signal, ignore_ctrl_c)
+    try:
+        yield from pool.map(partial(_read_batch, weighs=weighs), batches)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _read_batches(batches: list[Tree], weighs: bool) -> Iterator[dict[str, str]]:
+    processes, done = min(usable_cores(), _MOST_PROCESSES), 0
     # A fork from another thread could copy a lock that the main thread holds.
     can_fork = threading.current_thread() is threading.main_thread()
     if len(batches) >= _BATCHES_FOR_A_POOL and processes > 1 and can_fork:
-        with suppress(OSError):  # some containers have no shared memory
-            ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
-            pool = multiprocessing.get_context("fork").Pool(processes, signal.signal, ignore_ctrl_c)
-    if pool is None:
-        yield from map(_read_batch, batches)
-        return
-    with pool:
-        yield from pool.imap_unordered(_read_batch, batches)
-
-
-def _from_json(fields: list[Any]) -> ScannedFile:
-    state, listed, *rest = fields
-    includes = [
-        ScannedInclude(line, form, spelling, quoted, list(map(Choice._make, choices)), guard)
-        for line, form, spelling, quoted, choices, guard in listed
-    ]
-    return ScannedFile(state, includes, *rest)
+        # Some containers have no shared memory, and a worker may be killed for its memory.
+        # This process then reads what is left.
+        with suppress(OSError, BrokenProcessPool):
+            for rows in _read_in_workers(batches, weighs, processes):
+                done += 1
+                yield rows
+    for batch in batches[done:]:
+        yield _read_batch(batch, weighs)
 
 
 class TextReader:
-    def __init__(self, tree: Tree, cache: CacheEntry | None, progress: Progress) -> None:
-        self._tree, self._cache, self._progress = tree, cache, progress
-        self._cached: dict[str, list[Any]] = json.loads((cache and cache.read_bytes()) or "{}")
+    def __init__(self, tree: Tree, cache: CacheEntry | None, progress: Progress, *, weighs: bool) -> None:
+        self._tree, self._cache, self._progress, self._weighs = tree, cache, progress, weighs
+        # Each file is decoded only when it is asked for.
+        self.rows: dict[str, str] = json.loads((cache and cache.read_bytes()) or "{}")
         self.texts: dict[str, ScannedFile] = {}
         self.files_read = 0  # and not taken from the cache
 
@@ -104,19 +166,22 @@ class TextReader:
     def read(self, paths: Sequence[str]) -> None:
         changed = []
         for path in paths:
-            cached = self._cached.pop(path, None)
-            if cached and cached[0] == self._tree.states[path]:
-                self.texts[path] = _from_json(cached)
+            cached = from_row(self.rows[path]) if path in self.rows else None
+            is_current = cached is not None and cached.state == self._tree.states[path]
+            if cached and is_current and not (self._weighs and cached.bytes is None):
+                self.texts[path] = cached
             else:
                 changed.append(path)
         starts = range(0, len(changed), _FILES_A_BATCH)
+        batches = [self._batch(changed[start : start + _FILES_A_BATCH]) for start in starts]
         total = self.files_read + len(changed)
-        for batch in _read_batches([self._batch(changed[i : i + _FILES_A_BATCH]) for i in starts]):
-            self.texts.update(batch)
-            self.files_read += len(batch)
+        for rows in _read_batches(batches, self._weighs):
+            self.rows.update(rows)
+            self.texts.update((path, from_row(row)) for path, row in rows.items())
+            self.files_read += len(rows)
             self._progress("Scanning", self.files_read, total)
 
     def save(self) -> None:
         if self._cache and self.files_read:
-            readable = {path: text for path, text in self.texts.items() if not text.error}
-            self._cache.write_bytes(json.dumps(readable, separators=(",", ":")).encode())
+            rows = {path: self.rows[path] for path, text in self.texts.items() if not text.error}
+            self._cache.write_bytes(_JSON.encode(rows).encode())

@@ -1,41 +1,46 @@
-"""The scanned files as records, with their includes resolved."""
+"""The scanned files as records, with every include resolved for the source files that read it."""
 
 import sys
-from collections import Counter, defaultdict
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
-from incmap_tui.c_text.branches import Choices, condition_text, left_open, simplified
-from incmap_tui.c_text.directives import TARGET, Form
-from incmap_tui.c_text.evaluating import Macros
-from incmap_tui.model.file_types import is_c_family
+from incmap_tui.c_text.branches import Choices, condition_text, simplified
+from incmap_tui.c_text.directives import Form
+from incmap_tui.model.file_types import is_c_family, is_source
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import SCAN, Folder, Note
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.text import base_name, clean
+from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key
-from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
-from incmap_tui.sources.scan.resolving import CHOSEN, DECLARED, OUTSIDE, IncludeResolver, Resolution
+from incmap_tui.sources.scan.following import Followed, Follower
+from incmap_tui.sources.scan.reading import ScannedFile
+from incmap_tui.sources.scan.resolving import (
+    OTHER_CASE,
+    Ambiguity,
+    Resolution,
+    is_system_name,
+)
+from incmap_tui.sources.scan.search_paths import Link, SearchPaths, Site
 from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.sources.scan.views import find_views
 
 _BY_MACRO = "includes named by a macro, which are not read"
-_NOT_TAKEN = "includes in branches that are not taken"
+_ALL_VIEWS = -1
+_GET_SUBMODULES = "Run: git submodule update --init"
+
+WaysByInclude = dict[tuple[str, str], list[Choices]]
+"""For each conditional include, by the keys of its two ends, the choices that lead to its lines."""
 
 
-class _Followed(NamedTuple):
-    include: ScannedInclude
-    choices: Choices  # those on the way to it that -D and -U do not decide
-    resolution: Resolution | None
-
-
-def _key(path: str) -> str:
+def key_of(path: str) -> str:
     return sys.intern("/" + path)  # no external's key starts so
 
 
 def _named_node(path: str) -> NodeRecord:
     shown = clean(path)
-    return NodeRecord(key=_key(path), name=base_name(shown), shown=shown, path=shown)
+    return NodeRecord(key=key_of(path), name=base_name(shown), shown=shown, path=shown)
 
 
 def _folder(tree: Tree) -> Folder:
@@ -47,94 +52,178 @@ def names_only(tree: Tree) -> FolderRecord:
     return FolderRecord(folder=_folder(tree), nodes={n.key: n for n in nodes}, whole=False)
 
 
+def _parts_given(tree: Tree, settings: Settings) -> list[tuple[str, str]]:
+    """Return the user's search folders for parts of the tree, the smallest part first."""
+
+    def inside(path: str) -> str:
+        return (os.path.realpath(path) + "/").removeprefix(tree.top + "/")
+
+    pairs = []
+    for part, folder in settings.include_for:
+        is_whole_tree = (tree.top + "/").startswith(os.path.realpath(part) + "/")
+        pairs.append(("" if is_whole_tree else inside(part), inside(folder)))
+    return sorted(pairs, key=lambda pair: -len(pair[0]))
+
+
+def _keep_only_unincluded_namesakes(nodes: Collection[NodeRecord]) -> None:
+    """Name a project's own `string.h` beside the system's only if nothing else explains it."""
+    included = {key for node in nodes for key in node.includes}
+    for node in nodes:
+        for key in list(filter(is_external_key, node.other_fits)):
+            node.other_fits[key] = [each for each in node.other_fits[key] if each not in included]
+            if not node.other_fits[key]:
+                del node.other_fits[key]
+
+
 class RecordBuilder:
-    def __init__(self, tree: Tree, reader: TextReader, settings: Settings) -> None:
-        self._tree, self._reader = tree, reader
-        self._macros = Macros(settings.macros)
-        self._resolver = IncludeResolver(tree, settings.include_folders)
-        self._followed: dict[str, list[_Followed]] = {}
-        self._declaring: dict[str, list[str]] = defaultdict(list)  # by module
-        self._counts: Counter[str] = Counter()
+    def __init__(
+        self, tree: Tree, follower: Follower, texts: Mapping[str, ScannedFile], settings: Settings
+    ) -> None:
+        self._tree, self._follower, self._texts = tree, follower, texts
+        self._files, self._settings = follower.index.files, settings
         self._notes = list(tree.notes)
-        self._partly_read: set[str] = set()
+        self._meanings: dict[Site, dict[str | None, Resolution]] = defaultdict(dict)
+        self._views = find_views({})
+        self.ways: WaysByInclude = {}
 
-    def _resolve_module(self, path: str, name: str) -> Resolution:
-        if name.startswith(":"):
-            name = self._reader.texts[path].module.partition(":")[0] + name
-        if name not in self._declaring:
-            return Resolution(None, OUTSIDE)
-        first, *others = self._declaring[name]
-        return Resolution(first, CHOSEN if others else DECLARED, others)
+    @property
+    def reserved_macros(self) -> set[str]:
+        return {name for text in self._texts.values() for name in text.reserved_macros}
 
-    def _follow(self, path: str, include: ScannedInclude) -> _Followed | None:
-        choices = left_open(include.choices, self._macros)
-        if choices is None or self._macros.is_defined(include.guard):
-            self._counts[_NOT_TAKEN] += 1
-            return None
-        if include.form == Form.MODULE:
-            return _Followed(include, choices, self._resolve_module(path, include.spelling))
-        if include.form == Form.MACRO:
-            target = TARGET.fullmatch(self._macros.value_of(include.spelling))
-            if target is None:
-                self._counts[_BY_MACRO] += 1
-                self._partly_read.add(path)
-                cause = f"line {include.line} includes by a macro: {include.spelling[:80]}"
-                self._notes.append(Note("skipped", path, cause))
-                return None
-            include = include._replace(spelling=target[1] or target[2], quoted=bool(target[1]))
-        return _Followed(include, choices, self._resolver.resolve_plain(path, include))
+    def _wrappers(self) -> set[str]:
+        """Return the files that include their own name, and so cannot be hiding the system's."""
+        return {
+            path
+            for path, own in self._follower.followed.items()
+            for include, _, _ in own
+            if include.form == Form.INCLUDE and not include.quoted
+            if path.endswith(include.spelling) and base_name(path) == base_name(include.spelling)
+        }
 
-    def _read(self, paths: list[str], progress: Progress) -> None:
-        self._reader.read(paths)
-        texts = self._reader.texts
-        for path in paths:
-            if texts[path].is_importable:
-                self._declaring[texts[path].module].append(path)
-        for path in with_progress(paths, "Resolving includes", progress):
-            followed = (self._follow(path, include) for include in texts[path].includes)
-            self._followed[path] = [entry for entry in followed if entry]
+    def _choose(self, progress: Progress) -> None:
+        """Resolve the ambiguous includes, for each source file that reaches them."""
+        followed = self._follower.followed
+        links = {
+            path: [Link(each.lookup, bool(each.choices)) for each in own]
+            for path, own in followed.items()
+        }
+        sources = sorted(filter(is_source, followed))
+        given = _parts_given(self._tree, self._settings)
+        paths = SearchPaths(self._follower.index, links, given, sources, self._wrappers())
+        if not paths.sites:
+            return
+        in_turn = with_progress(sources, "Working out search paths", progress)
+        choices = {source: paths.choices_of(source) for source in in_turn}
+        self._views = find_views(choices)
+        for own in choices.values():
+            for site, found in own.items():
+                known = self._meanings[site].get(found.path)
+                if known is None or len(found.others) > len(known.others):
+                    self._meanings[site][found.path] = found
+        for site in paths.sites:
+            if site not in self._meanings:
+                found = paths.choice_alone(site)
+                self._meanings[site][found.path] = found
 
-    def _node(self, path: str) -> NodeRecord:
-        node, text = _named_node(path), self._reader.texts[path]
-        node.known = Known.SOME if text.error or path in self._partly_read else Known.ALL
-        if text.error:
-            self._notes.append(Note("warning", path, text.error))
-        else:
-            node.weights = {LINES.name: text.lines, BYTES.name: text.bytes}
+    def _resolved(self, path: str) -> Iterator[tuple[Followed, Resolution, int]]:
+        """Yield each meaning of each include of a file, with the views that choose it."""
+        for place, each in enumerate(self._follower.followed[path]):
+            if not isinstance(each.lookup, Ambiguity):
+                yield each, each.lookup, _ALL_VIEWS
+                continue
+            choosing = self._views.choosing.get((path, place), {})
+            for meant, found in self._meanings[path, place].items():
+                yield each, found, choosing.get(meant, _ALL_VIEWS)
+
+    def _note_doubts(self, node: NodeRecord, path: str, each: Followed, found: Resolution) -> None:
+        line, spelling = each.include.line, each.include.spelling
+        if found.origin == OTHER_CASE:
+            self._notes.append(Note("case", f"{path}:{line}", f'"{spelling}" is {found.path}'))
+        if found is not EXTERNAL or is_system_name(spelling) or each.include.form == Form.MODULE:
+            return
+        if each.include.quoted:
+            self._notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
+        if self._tree.missing_submodules and not node.gap:
+            submodules = first_few(self._tree.missing_submodules)
+            node.known = Known.SOME
+            node.gap = (
+                f"{path}:{line}: {spelling} may lie in a submodule that is not checked out"
+                f" ({submodules}). {_GET_SUBMODULES}"
+            )
+
+    def _add_includes(self, node: NodeRecord, path: str) -> None:
         lines: dict[str, int] = {}
         ways: dict[str, list[Choices]] = defaultdict(list)
+        views: dict[str, int] = defaultdict(int)
         other_fits: dict[str, list[str]] = {}
-        for include, choices, resolution in self._followed[path]:
-            target, origin, others = resolution or self._resolver.choose(path, include.spelling)
-            key = external_key(clean(include.spelling)) if target is None else _key(target)
+        for each, found, choosing in self._resolved(path):
+            if found.path is None:
+                key = external_key(clean(each.include.spelling))
+            else:
+                key = key_of(self._files[found.path])
             # Of several lines for one file, one that is always taken is the one to show.
-            if key not in lines or (not choices and all(ways[key])):
-                lines[key] = include.line
-            ways[key].append(choices)
-            node.add_include(key, origin)
-            if node.includes[key] == origin:
-                other_fits[key] = list(map(_key, others))
-        conditions = {k: condition_text(simplified(w)) for k, w in ways.items() if all(w)}
-        node.lines = lines
-        node.conditions = {key: text for key, text in conditions.items() if text}
-        node.other_fits = {key: others for key, others in other_fits.items() if others}
+            if key not in lines or (not each.choices and all(ways[key])):
+                lines[key] = each.include.line
+            ways[key].append(each.choices)
+            views[key] |= choosing
+            node.add_include(key, found.origin)
+            if found.others:
+                other_fits[key] = [key_of(self._files[other]) for other in found.others]
+            if found.path is None or found.origin == OTHER_CASE:
+                self._note_doubts(node, path, each, found)
+        conditions = {}
+        for key, own in ways.items():
+            if all(own) and (text := condition_text(own := simplified(own))):
+                conditions[key], self.ways[node.key, key] = text, own
+        node.lines, node.conditions = lines, conditions
+        node.other_fits = {
+            key: others
+            for key, others in other_fits.items()
+            if node.includes[key].is_likely or is_external_key(key)
+        }
+        node.views = {key: bits for key, bits in views.items() if bits != _ALL_VIEWS}
+
+    def _node(self, path: str) -> NodeRecord:
+        node, text = _named_node(path), self._texts[path]
+        node.known, node.view = Known.ALL, self._views.of_source.get(path)
+        if text.error:
+            node.known, node.gap = Known.SOME, f"{path}: {text.error}"
+            self._notes.append(Note("warning", path, text.error))
+        else:
+            node.weights = weights_of(text)
+        for include in self._follower.by_unknown_macro.get(path, ()):
+            name = include.spelling[:80]
+            cause = f"line {include.line} includes by a macro: {name}"
+            self._notes.append(Note("skipped", path, cause))
+            node.known = Known.SOME
+            remedy = f" Give its value with -D '{name}=\"file.h\"'" if name.isidentifier() else ""
+            node.gap = node.gap or f"{path}:{include.line}: #include {name} names a macro.{remedy}"
+        self._add_includes(node, path)
         return node
 
     def build(self, progress: Progress) -> FolderRecord:
-        """Of the C-family files, and of any other that one of them can include."""
-        nodes: dict[str, NodeRecord] = {}
-        paths = sorted(filter(is_c_family, self._tree.states))
-        while paths:
-            self._read(paths, progress)
-            found = [self._node(path) for path in with_progress(paths, "Linking files", progress)]
-            nodes.update((node.key, node) for node in found)
-            named = {key for node in found for key in node.includes}
-            named.update(*(keys for node in found for keys in (node.other_fits or {}).values()))
-            paths = sorted(key[1:] for key in named - nodes.keys() if key.startswith("/"))
+        self._choose(progress)
+        paths = with_progress(list(self._follower.followed), "Linking files", progress)
+        nodes = {node.key: node for node in map(self._node, paths)}
+        _keep_only_unincluded_namesakes(nodes.values())
+        counts = self._follower.counts
+        counts[_BY_MACRO] = sum(map(len, self._follower.by_unknown_macro.values()))
         return FolderRecord(
             folder=_folder(self._tree),
             nodes=nodes,
-            read={"source files and headers": len(nodes), **self._counts},
+            read={"source files and headers": len(nodes), **counts},
             notes=self._notes,
-            whole=self._tree.is_whole,
+            whole=self._tree.is_whole and not self._tree.missing_submodules,
+            gap=self._gap_of_the_tree(),
         )
+
+    def _gap_of_the_tree(self) -> str:
+        if submodules := first_few(self._tree.missing_submodules):
+            return f"a submodule is not checked out ({submodules}). {_GET_SUBMODULES}"
+        return next((str(note) for note in self._tree.notes if note.level == "warning"), "")
+
+
+def weights_of(text: ScannedFile) -> dict[str, int]:
+    if text.bytes is None:
+        return {LINES.name: text.lines}
+    return {LINES.name: text.lines, BYTES.name: text.bytes}

@@ -1,4 +1,4 @@
-"""The graph and sizes of the standard headers, from one run of the local compiler."""
+"""The graph and sizes of the standard headers and of libraries, as the local compiler has them."""
 
 import json
 import os
@@ -9,7 +9,7 @@ from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.compiling.database import SEARCH_VARIABLES
 from incmap_tui.compiling.messages import first_error, read_setup
 from incmap_tui.compiling.preprocessed import READING_FLAGS, OutputReader
-from incmap_tui.compiling.processes import Job, Runner
+from incmap_tui.compiling.processes import Job, Result, Runner
 from incmap_tui.compiling.scratch import scratch_folder
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
@@ -29,7 +29,7 @@ sys/file.h sys/mount.h sys/param.h sys/poll.h sys/prctl.h sys/syscall.h sys/sysi
 xmmintrin.h emmintrin.h smmintrin.h nmmintrin.h immintrin.h x86intrin.h arm_neon.h
 """
 _TIMEOUT = 60.0  # seconds
-_BY_COMPILER = Origin(Evidence.STATED, 5, "by the local compiler, inside a standard header")
+_MOST_ATTEMPTS = 8
 
 
 class SystemHeader(NamedTuple):
@@ -40,27 +40,16 @@ class SystemHeader(NamedTuple):
 
 
 class SystemHeaders(NamedTuple):
+    """What the compiler reads for the headers that it was given, in one language."""
+
     compiler: str
     by_name: dict[str, SystemHeader]
+    folders: list[str]  # where it looks for a name in brackets
 
-    def records(self, keys: set[str]) -> dict[str, NodeRecord]:
-        """Of those that are among these externals, and all that they include."""
-        names = [name for name in self.by_name if external_key(name) in keys]
-        records: dict[str, NodeRecord] = {}
-        for name in names:
-            key, header = external_key(name), self.by_name[name]
-            if key not in records:
-                records[key] = NodeRecord(
-                    key=key,
-                    kind=Kind.EXTERNAL,
-                    name=name,
-                    path=header.path,
-                    known=Known.ALL,
-                    includes=dict.fromkeys(map(external_key, header.includes), _BY_COMPILER),
-                    weights={BYTES.name: header.bytes, LINES.name: header.lines},
-                )
-                names += header.includes
-        return records
+
+class CompilerMacros(NamedTuple):
+    predefined: dict[str, str]
+    of_headers: list[str]  # the reserved names that the standard headers define
 
 
 def find_compiler() -> str | None:
@@ -68,16 +57,14 @@ def find_compiler() -> str | None:
     return next((p for p in map(shutil.which, _COMPILERS) if p and os.path.isabs(p)), None)
 
 
-def _preprocess(compiler: str, language: str, scratch: str) -> SystemHeaders:
-    names = [*STANDARD_HEADERS, *_OTHER_HEADERS.split()]
-    names = [name for name in names if language != "c" or name.endswith(".h")]
-    source = os.path.join(scratch, "standard")
-    with open(source, "w") as file:
-        file.writelines(f"#if __has_include(<{n}>)\n#include <{n}>\n#endif\n" for n in names)
-    # C++ always has _GNU_SOURCE, and most C projects ask for it.
-    job = Job([compiler, "-x", language, "-D_GNU_SOURCE", *READING_FLAGS, "-w", source], scratch)
-    ((_, result),) = Runner(scratch, _TIMEOUT).run({source: job}, lambda done: None)
-    setup = read_setup(result.messages)
+def _write_includes(path: str, names: Sequence[str]) -> None:
+    with open(path, "wb") as file:
+        for name in names:
+            file.write(os.fsencode(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
+
+
+def _headers_in(result: Result, source: str) -> SystemHeaders:
+    scratch, setup = os.path.dirname(source), read_setup(result.messages)
     # Some headers refuse this version of the language with #error; the rest are still printed.
     if setup is None or result.abort_cause:
         raise FormatError(result.abort_cause or first_error(result.messages, result.code))
@@ -97,30 +84,86 @@ def _preprocess(compiler: str, language: str, scratch: str) -> SystemHeaders:
         )
         for file in files
     }
-    return SystemHeaders(clean(setup.compiler), by_name)
+    return SystemHeaders(clean(setup.compiler), by_name, list(search.angle_folders))
+
+
+def _macros_in(result: Result) -> dict[str, str]:
+    return dict(re.findall(r"^#define (\w+)(?: (.*))?", os.fsdecode(result.output), re.M))
 
 
 class SystemHeaderReader:
-    """Its result depends on no project, so one cache entry serves them all."""
+    """It runs the compiler only on files of its own. Each method may raise `FormatError`."""
 
     def __init__(self, compiler: str, language: str, *, use_cache: bool) -> None:
-        self._compiler, self._language = compiler, language
+        self._compiler, self._language, self._use_cache = compiler, language, use_cache
         self.fingerprint = [language, os.path.realpath(compiler), file_state(compiler)]
         self.fingerprint += [os.environ.get(name, "") for name in SEARCH_VARIABLES]
-        entry = CacheEntry([compiler], self.fingerprint, kind=f"standard {language}")
-        self._entry = entry if use_cache else None
+        names = dict.fromkeys([*STANDARD_HEADERS, *_OTHER_HEADERS.split()])
+        self._standard = [name for name in names if language != "c" or name.endswith(".h")]
 
-    def cached(self) -> SystemHeaders | None:
-        data = self._entry and self._entry.read_bytes()
-        if not data:
+    def _entry(self, kind: str, *more: str) -> CacheEntry | None:
+        if not self._use_cache:
             return None
-        compiler, by_name = json.loads(data)
-        return SystemHeaders(compiler, {n: SystemHeader(*fields) for n, fields in by_name.items()})
+        return CacheEntry([self._compiler], [*self.fingerprint, *more], f"{kind} {self._language}")
 
-    def run_compiler(self) -> SystemHeaders:
-        """Raises `FormatError` if it is neither GCC nor Clang, or fails."""
+    def _run(self, source: str, names: Sequence[str], flags: Sequence[str]) -> Result:
+        _write_includes(source, names)
+        # C++ always has _GNU_SOURCE, and most C projects ask for it.
+        words = [self._compiler, "-x", self._language, "-D_GNU_SOURCE", *flags, "-w", source]
+        scratch = os.path.dirname(source)
+        ((_, result),) = Runner(scratch, _TIMEOUT).run({source: Job(words, scratch)}, lambda _: None)
+        return result
+
+    def _read(self, libraries: Sequence[str], flags: Sequence[str]) -> SystemHeaders:
+        """Read the standard headers and some libraries. One that stops the compiler is left out."""
+        names = [*self._standard, *libraries]
         with scratch_folder() as scratch:
-            headers = _preprocess(self._compiler, self._language, scratch)
-        if self._entry:
-            self._entry.write_bytes(json.dumps(headers).encode())
+            source = os.path.join(scratch, "standard")
+            for _ in range(_MOST_ATTEMPTS):
+                result = self._run(source, names, [*READING_FLAGS, *flags])
+                fatal = result.messages.rpartition("fatal error")[0]
+                lines = re.findall(rf"{re.escape(source)}:(\d+)", fatal)
+                if not lines or (place := int(lines[-1]) // 3) < len(self._standard):
+                    break
+                del names[place]
+            else:
+                result = self._run(source, names[:place], [*READING_FLAGS, *flags])
+            return _headers_in(result, source)
+
+    def _cached(self, entry: CacheEntry | None, read: Callable[[], SystemHeaders]) -> SystemHeaders:
+        if data := entry and entry.read_bytes():
+            compiler, by_name, folders = json.loads(data)
+            return SystemHeaders(compiler, {n: SystemHeader(*f) for n, f in by_name.items()}, folders)
+        headers = read()
+        if entry:
+            entry.write_bytes(json.dumps(headers).encode())
         return headers
+
+    @property
+    def is_cached(self) -> bool:
+        entry = self._entry("standard")
+        return bool(entry and entry.read_bytes())
+
+    def standard_headers(self) -> SystemHeaders:
+        """Read the standard headers. They depend on no project, so one cache entry serves all."""
+        return self._cached(self._entry("standard"), lambda: self._read((), ()))
+
+    def with_libraries(self, paths: Mapping[str, str], folders: Sequence[str], top: str) -> SystemHeaders:
+        """Read the standard headers and a project's libraries, given by name with their paths."""
+        names, flags = sorted(paths), [f"-I{folder}" for folder in folders]
+        states = [file_state(paths[name]) for name in names]
+        entry = self._entry(f"libraries {top} {digest(names)}", *flags, *states)
+        return self._cached(entry, lambda: self._read(names, flags))
+
+    def macros(self) -> CompilerMacros:
+        entry = self._entry("macros")
+        if data := entry and entry.read_bytes():
+            return CompilerMacros(*json.loads(data))
+        with scratch_folder() as scratch:
+            source = os.path.join(scratch, "standard")
+            predefined = _macros_in(self._run(source, (), ["-E", "-dM", "-U_GNU_SOURCE"]))
+            in_headers = _macros_in(self._run(source, self._standard, ["-E", "-dM"]))
+        found = CompilerMacros(predefined, [name for name in in_headers if name.startswith("_")])
+        if entry:
+            entry.write_bytes(json.dumps(found).encode())
+        return found

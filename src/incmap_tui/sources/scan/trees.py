@@ -32,6 +32,7 @@ class Tree:
     links: dict[str, str] = field(default_factory=dict)  # to a file or folder of the tree
     notes: list[Note] = field(default_factory=list)
     is_whole: bool = True
+    missing_submodules: list[str] = field(default_factory=list)
 
     def full_path(self, path: str) -> str:
         return os.path.join(self.top, path).removesuffix("/") or "/"

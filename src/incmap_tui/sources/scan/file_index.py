@@ -1,0 +1,118 @@
+"""The files of a tree, by every name under which an include could ask for them."""
+
+import os
+import posixpath
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Container
+from contextlib import suppress
+from functools import cache, cached_property
+
+from incmap_tui.model.text import base_name, ends_with_path, folder_of, path_endings
+from incmap_tui.sources.checkout import spelled_ending
+from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.storage.files import file_state
+
+
+def _files_by_path(tree: Tree) -> dict[str, str]:
+    """Map every path that leads to a file, through a symlink too, to that file's own path."""
+    own = {path: path for path in tree.states}
+    in_order = sorted(own) if tree.links else []
+    for link, target in tree.links.items():
+        if target in tree.states:
+            own[link] = target
+            continue
+        inside = "" if target == "." else target + "/"
+        first, end = bisect(in_order, inside), bisect(in_order, inside + chr(0x10FFFF))
+        own.update((f"{link}/{path[len(inside) :]}", path) for path in in_order[first:end])
+    return own
+
+
+class FileIndex:
+    """Paths start at the tree's top. A folder ends in a slash, and the top folder is ""."""
+
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self.files = _files_by_path(tree)
+        self.probed: set[str] = set()  # the unlisted files that were read, and folders looked into
+        self._by_name: dict[str, list[str]] = defaultdict(list)  # in lower case
+        for path in sorted(self.files):
+            self._by_name[base_name(path).lower()].append(path)
+        self._names_on_disk = cache(self._list_folder)
+        self._by_ending = cache(self._index_namesakes)
+
+    def joined(self, folder: str, spelling: str) -> str:
+        """Return where a spelling leads from a folder. Outside the tree, that starts with `/`."""
+        if "./" not in spelling and "//" not in spelling and not spelling.startswith("/"):
+            return folder + spelling
+        top = self._tree.top
+        return posixpath.normpath(posixpath.join(top, folder, spelling)).removeprefix(top + "/")
+
+    def _index_namesakes(self, name: str) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._by_name[name]:
+            for ending in path_endings(path.lower()):
+                found[ending].append(path)
+        return found
+
+    def ending_in(self, spelling: str) -> dict[str, str]:
+        """Map each folder that has this spelling, in any letter case, to the path that it finds.
+
+        The spelling may also begin with the names of the top folder and of those above it.
+        """
+        ending = spelled_ending(spelling)
+        lower = ending.lower()
+        name = base_name(lower)
+        if name not in self._by_name:
+            return {}
+        found: dict[str, str] = {}
+        for path in self._by_ending(name).get(lower, ()):
+            folder = path[: len(path) - len(ending)]
+            if folder not in found or path.endswith(ending):
+                found[folder] = path
+        for rest in path_endings(ending)[1:]:
+            if rest in self.files and ends_with_path(self._tree.top, ending[: -len(rest) - 1]):
+                found["../"] = rest
+        return found
+
+    def in_any_case(self, path: str) -> str | None:
+        """Return the listed path that equals this one but for letter case, if there is one."""
+        return self._by_lower_case.get(path.lower())
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {path.lower(): path for path in self.files}
+
+    @cached_property
+    def _listed_today(self) -> Container[str]:
+        """A commit must not borrow the files that the project has gained since."""
+        return list_tree([self._tree.top]).states if self._tree.blobs else ()
+
+    def _list_folder(self, folder: str) -> frozenset[str]:
+        self.probed.add(folder)
+        with suppress(OSError):
+            return frozenset(os.listdir(self._tree.full_path(folder)))
+        return frozenset()
+
+    def find(self, path: str) -> bool:
+        """Tell whether a file is at this path. One that the listing left out now joins the tree."""
+        if path in self.files:
+            return True
+        if path.startswith("/") or ".git" in path.split("/"):
+            return False
+        folder = ""
+        for name in path.split("/"):
+            if name not in self._names_on_disk(folder):
+                return False
+            folder += name + "/"
+        full_path = self._tree.full_path(path)
+        is_inside = os.path.realpath(full_path).startswith(self._tree.top + "/")
+        if not (is_inside and os.path.isfile(full_path)) or path in self._listed_today:
+            return False
+        self.probed.add(path)
+        self.files[path], self._tree.states[path] = path, file_state(full_path)
+        return True
+
+
+def folder_with_slash(path: str) -> str:
+    return path[: path.rfind("/") + 1]

@@ -1,0 +1,162 @@
+"""Reading a tree's files, and looking up each include as far as that needs no search path."""
+
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from incmap_tui.c_text.branches import Choices, left_open
+from incmap_tui.c_text.directives import Form
+from incmap_tui.c_text.evaluating import Macros
+from incmap_tui.model.file_types import is_c_family
+from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.scan.file_index import folder_with_slash
+from incmap_tui.sources.scan.macro_includes import MacroIncludes
+from incmap_tui.sources.scan.prefixes import find_prefixes
+from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
+from incmap_tui.sources.scan.resolving import (
+    CHOSEN,
+    DECLARED,
+    EXTERNAL,
+    ONLY_FIT,
+    Ambiguity,
+    IncludeResolver,
+    Lookup,
+    Resolution,
+)
+from incmap_tui.sources.scan.trees import Tree
+
+NOT_TAKEN = "includes in branches that are not taken"
+
+
+class Followed(NamedTuple):
+    include: ScannedInclude
+    choices: Choices  # those on the way to it that -D and -U do not decide
+    lookup: Lookup
+
+
+def paths_of(lookup: Lookup) -> list[str]:
+    """List every path that an include could lead to."""
+    if isinstance(lookup, Ambiguity):
+        return list(lookup.fits.values())
+    return [lookup.path, *lookup.others] if lookup.path else []
+
+
+class Follower:
+    """It reads the C-family files, and any other that one of them can include."""
+
+    def __init__(self, tree: Tree, reader: TextReader, settings: Settings, progress: Progress) -> None:
+        self._tree, self._reader, self._progress = tree, reader, progress
+        self._macros = Macros(settings.macros)
+        self._resolver = IncludeResolver(tree, settings)
+        self.index = self._resolver.index
+        self.followed: dict[str, list[Followed]] = {}
+        self.by_unknown_macro: dict[str, list[ScannedInclude]] = defaultdict(list)
+        self.counts: Counter[str] = Counter()
+        self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
+        self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
+
+    def _module(self, path: str, name: str) -> Resolution:
+        if name.startswith(":"):
+            name = self._reader.texts[path].module.partition(":")[0] + name
+        if name not in self._modules:
+            return EXTERNAL
+        first, *others = self._modules[name]
+        return Resolution(first, CHOSEN if others else DECLARED, others=others)
+
+    def _follow(self, path: str, include: ScannedInclude) -> None:
+        choices = left_open(include.choices, self._macros) if include.choices else ()
+        if choices is None or self._macros.is_defined(include.guard):
+            self.counts[NOT_TAKEN] += 1
+        elif include.form == Form.MACRO:
+            self._by_macro.append((path, include))
+        elif include.form == Form.MODULE:
+            self.followed[path].append(Followed(include, choices, self._module(path, include.spelling)))
+        else:
+            lookup = self._resolver.look_up(path, include.spelling, include.quoted, include.form)
+            self.followed[path].append(Followed(include, choices, lookup))
+
+    def _named(self) -> set[str]:
+        """Return every path that some include could lead to, as it spells its way there."""
+        lookups = {id(each.lookup): each.lookup for own in self.followed.values() for each in own}
+        return {path for lookup in lookups.values() for path in paths_of(lookup)}
+
+    def _expand_macros(self) -> None:
+        files, includers = self.index.files, defaultdict(set)
+        for path, own in self.followed.items():
+            for each in own:
+                for target in paths_of(each.lookup):
+                    includers[files[target]].add(path)
+        macro_includes = MacroIncludes(self._reader.texts, includers, self._macros)
+        waiting, self._by_macro = self._by_macro, []
+        for path, include in waiting:
+            for meaning in macro_includes.meanings_of(path, include):
+                if meaning.form == Form.MACRO:
+                    self.by_unknown_macro[path].append(meaning)
+                else:
+                    self._follow(path, meaning)
+            self.followed[path].sort(key=lambda each: each.include.line)
+
+    def _follow_symlinks(self, named: set[str]) -> None:
+        """Look again beside each symlink by which a file is included, as a compiler does."""
+        ways = defaultdict(list)
+        for path in sorted(named):
+            ways[self.index.files[path]].append(path)
+        for own, paths in ways.items():
+            links = [path for path in paths if path in self._tree.links]
+            if not links or own not in self.followed:
+                continue
+            places = [*links, own] if len(links) < len(paths) else links
+            for place, (include, choices, lookup) in enumerate(list(self.followed[own])):
+                if include.quoted and include.form == Form.INCLUDE:
+                    found = [self._resolver.look_up(way, include.spelling, True) for way in places]
+                    first, *others = [each for each in found if paths_of(each)] or [lookup]
+                    self.followed[own][place] = Followed(include, choices, first)
+                    self.followed[own] += [Followed(include, choices, each) for each in others]
+
+    def _follow_self_includes(self, named: set[str]) -> None:
+        """Let `pkg/a.h` include itself as `<pkg/a.h>`, if that is how other files reach it."""
+        for path, own in self.followed.items():
+            for place, (include, choices, lookup) in enumerate(own):
+                spelling = include.spelling
+                if lookup is EXTERNAL and "/" in spelling and path.endswith(spelling):
+                    elsewhere = self._resolver.look_up("", spelling, include.quoted)
+                    is_only_fit = paths_of(elsewhere) == [path] and isinstance(elsewhere, Resolution)
+                    if is_only_fit and path in named and include.form == Form.INCLUDE:
+                        own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
+
+    def _read(self, paths: list[str]) -> None:
+        self._reader.read(paths)
+        texts = self._reader.texts
+        for path in paths:
+            if texts[path].is_importable:
+                self._modules[texts[path].module].append(path)
+        if not self.followed:
+            spelled = (
+                (path, include.spelling)
+                for path in paths
+                for include in texts[path].includes
+                if "/" in include.spelling and include.form == Form.INCLUDE
+            )
+            self._resolver.guessed_prefixes = find_prefixes(self.index, spelled)
+        for path in with_progress(paths, "Resolving includes", self._progress):
+            self.followed[path] = []
+            for include in texts[path].includes:
+                self._follow(path, include)
+
+    def _read_all_that_is_named(self) -> set[str]:
+        while True:
+            named = self._named()
+            if unread := {self.index.files[path] for path in named} - self.followed.keys():
+                self._read(sorted(unread))
+            elif self._by_macro:
+                self._expand_macros()
+            else:
+                return named
+
+    def follow_all(self) -> None:
+        self._read(sorted(filter(is_c_family, self._tree.states)))
+        named = self._read_all_that_is_named()
+        self._follow_self_includes(named)
+        if self._tree.links:
+            self._follow_symlinks(named)
+            self._read_all_that_is_named()

@@ -1,0 +1,62 @@
+"""What `#include NAME` means, where the file or something that it includes defines NAME."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from incmap_tui.c_text.branches import left_open
+from incmap_tui.c_text.directives import TARGET, Form
+from incmap_tui.c_text.evaluating import Macros
+from incmap_tui.model.reachable import reachable
+from incmap_tui.sources.scan.reading import Definition, ScannedFile, ScannedInclude
+
+_LONGEST_CHAIN = 8  # of macros that stand for other macros
+
+
+class MacroIncludes:
+    def __init__(
+        self, texts: Mapping[str, ScannedFile], includers: Mapping[str, set[str]], given: Macros
+    ) -> None:
+        self._texts, self._given = texts, given
+        self._definers: dict[str, list[str]] = defaultdict(list)
+        for path, text in texts.items():
+            for name in {definition.name for definition in text.definitions}:
+                self._definers[name].append(path)
+        self._readers_of = cache(lambda path: reachable([path], includers.get))
+
+    def _definitions(self, path: str, name: str, line: int) -> list[Definition]:
+        """List the definitions that may be in force at a line: the file's own last, or others'."""
+        found = [
+            definition
+            for other in self._definers.get(name, ())
+            if other != path and path in self._readers_of(other)
+            for definition in self._texts[other].definitions
+            if definition.name == name
+        ]
+        for definition in self._texts[path].definitions:
+            if definition.name == name and definition.line < line:
+                found = [*found, definition] if definition.choices else [definition]
+        return [each for each in found if left_open(each.choices, self._given) is not None]
+
+    def _expand(self, path: str, include: ScannedInclude, steps: int) -> Iterator[ScannedInclude]:
+        """Yield each meaning of an include. One that stays unknown keeps the form of a macro."""
+        name = include.spelling
+        definitions = [Definition(0, name, self._given.value_of(name))]
+        if not self._given.is_defined(name):
+            definitions = self._definitions(path, name, include.line) if steps else []
+        if not definitions:
+            yield include
+        for definition in definitions:
+            # A default under `#ifndef NAME` is what a build gets unless it says otherwise.
+            choices = [each for each in definition.choices if name not in each.argument]
+            meant = include._replace(choices=(*include.choices, *choices))
+            if target := TARGET.fullmatch(definition.value):
+                spelling, is_quoted = target[1] or target[2], bool(target[1])
+                yield meant._replace(form=Form.INCLUDE, spelling=spelling, quoted=is_quoted)
+            elif steps:
+                yield from self._expand(path, meant._replace(spelling=definition.value), steps - 1)
+            else:
+                yield meant
+
+    def meanings_of(self, path: str, include: ScannedInclude) -> list[ScannedInclude]:
+        return list(self._expand(path, include, _LONGEST_CHAIN))

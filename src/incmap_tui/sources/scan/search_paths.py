@@ -1,0 +1,292 @@
+"""Working out each source file's search path, which decides what its ambiguous includes mean.
+
+A folder counts as searched for a source file if that file, something it includes, or a source file
+beside it finds a name only there.
+"""
+
+from bisect import bisect
+from collections import Counter, defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from incmap_tui.model.text import base_name, shared_parts
+from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
+from incmap_tui.sources.scan.resolving import (
+    CHOSEN,
+    EXTERNAL,
+    OTHER_CASE,
+    SEARCHED,
+    Ambiguity,
+    Lookup,
+    Resolution,
+)
+
+_FOLDERS_OF_HEADERS = frozenset(["include", "includes", "inc", "public", "private", "src", "headers"])
+_CORE_OF_A_LIBC = ("stdio.h", "stdlib.h", "string.h")
+_NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
+_RIVALS_KEPT = 8
+
+Site = tuple[str, int]
+"""An ambiguous include: its file, and its place among that file's includes."""
+
+
+class Link(NamedTuple):
+    """What the search paths are worked out from: one include of one file."""
+
+    lookup: Lookup
+    is_conditional: bool  # then it shows nothing, as it may serve another platform
+
+
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+def _spread_upwards(own: Mapping[str, int], includers: Mapping[str, list[str]]) -> dict[str, int]:
+    """Give each file the bits of all the files that it reaches."""
+    masks: dict[str, int] = defaultdict(int, own)
+    waiting = dict.fromkeys(own)
+    while waiting:
+        changed, waiting = waiting, {}
+        for path in changed:
+            mask = masks[path]
+            for includer in includers.get(path, ()):
+                if mask & ~masks[includer]:
+                    masks[includer] |= mask
+                    waiting[includer] = None
+    return masks
+
+
+@lru_cache(maxsize=1 << 14)
+def _home_of(folder: str) -> str:
+    """Return the part of the tree whose headers a folder holds: `lib/` for `lib/include/`."""
+    names = folder.split("/")[:-1]
+    while names and names[-1].lower() in _FOLDERS_OF_HEADERS:
+        names.pop()
+    return "".join(name + "/" for name in names)
+
+
+class _Searcher:
+    """One source file's search path, as far as it is known so far."""
+
+    def __init__(self, source: str, given: Sequence[str], beside: Counter[str]) -> None:
+        self.source, self.given, self.beside = source, given, beside
+        self.shown: set[str] = set()  # by the file itself, and all that it includes
+        self.guessed: set[str] = set()  # by its earlier choices
+        self._names = set(source.lower().split("/")[:-1]) - _FOLDERS_OF_HEADERS
+
+    def depth_of_home(self, folder: str) -> int:
+        """Say how closely a folder belongs to the source file's own part; -1 if it does not."""
+        home = _home_of(folder)
+        return home.count("/") if self.source.startswith(home) else -1
+
+    def may_search(self, folder: str) -> bool:
+        is_in_use = folder in self.shown or folder in self.beside or folder in self.guessed
+        return is_in_use or self.depth_of_home(folder) >= 0
+
+    def rank(self, folder: str) -> tuple[int, ...]:
+        """Order the folders that have a name. The higher, the likelier to be searched first."""
+        depth, is_shown = self.depth_of_home(folder), folder in self.shown
+        return (
+            # Its own part comes first, so that a neighbour's new include changes nothing for it.
+            max(depth, 0),
+            len(self._names.intersection(folder.lower().split("/"))),
+            is_shown,
+            self.beside[folder],
+            folder in self.guessed,
+            depth,
+        )
+
+
+class SearchPaths:
+    def __init__(
+        self,
+        index: FileIndex,
+        links: Mapping[str, Sequence[Link]],
+        given: Sequence[tuple[str, str]],
+        sources: Sequence[str],
+        wrappers: Container[str],
+    ) -> None:
+        """`given` are the user's pairs of a part of the tree and a folder that it searches.
+
+        `wrappers` are the files that cannot be meant in place of a system header.
+        """
+        self._index, self._links, self._given = index, links, given
+        self._sources, self._wrappers = sources, wrappers  # the sources are sorted
+        self.sites: list[Site] = [
+            (path, place)
+            for path, own in links.items()
+            for place, link in enumerate(own)
+            if isinstance(link.lookup, Ambiguity)
+        ]
+        self._folders: list[str] = []  # those that some ambiguous include could be found in
+        self._finders: dict[str, set[str]] = defaultdict(set)  # the files that show each
+        self._sites_below: dict[str, int] = {}
+        self._folders_below: dict[str, int] = {}
+        self._beside: dict[str, Counter[str]] = defaultdict(Counter)
+        self._popularity: Counter[str] = Counter()
+        self._serves_as_libc = cache(self._find_part_with_libc)
+        self._sorted: dict[int, list[str]] = {}  # the folders of a long list of fits, by its id
+        if self.sites:
+            self._gather_evidence(sources)
+
+    def _ambiguity(self, site: Site) -> Ambiguity:
+        lookup = self._links[site[0]][site[1]].lookup
+        assert isinstance(lookup, Ambiguity)
+        return lookup
+
+    def _gather_evidence(self, sources: Sequence[str]) -> None:
+        distinct = {id(each): each for each in map(self._ambiguity, self.sites)}.values()
+        self._folders = sorted({folder for each in distinct for folder in each.fits})
+        bit_of = {folder: 1 << place for place, folder in enumerate(self._folders)}
+        includers, sure_includers = defaultdict(list), defaultdict(list)
+        own_sites: dict[str, int] = defaultdict(int)
+        own_folders: dict[str, int] = defaultdict(int)
+        for place, (path, _) in enumerate(self.sites):
+            own_sites[path] |= 1 << place
+        for path, links in self._links.items():
+            for lookup, is_conditional in links:
+                if isinstance(lookup, Ambiguity) or lookup.path is None:
+                    continue
+                target = self._index.files[lookup.path]
+                includers[target].append(path)
+                if not is_conditional:
+                    sure_includers[target].append(path)
+                    if lookup.folder in bit_of:
+                        own_folders[path] |= bit_of[lookup.folder]
+                        self._finders[lookup.folder].add(path)
+        self._sites_below = _spread_upwards(own_sites, includers)
+        self._folders_below = _spread_upwards(own_folders, sure_includers)
+        for source in sources:
+            shown = self._shown_by(source)
+            self._beside[folder_with_slash(source)].update(shown)
+            self._popularity.update(shown)
+
+    def _shown_by(self, path: str) -> list[str]:
+        return [self._folders[place] for place in _bits(self._folders_below.get(path, 0))]
+
+    def _find_part_with_libc(self, folder: str) -> str | None:
+        """Return the part of the tree that has this folder as its C library, if any does.
+
+        All of a kernel searches its C library, though few files name a header that only it has.
+        """
+        files = self._index.files
+        if sum(folder + name in files for name in _CORE_OF_A_LIBC) < 2 or not self._finders[folder]:
+            return None
+        parts = [path.split("/")[:-1] for path in (folder, *self._finders[folder])]
+        shared = min(shared_parts(parts[0], other) for other in parts)
+        return "".join(name + "/" for name in parts[0][:shared])
+
+    def _is_searched(self, searcher: _Searcher, folder: str) -> bool:
+        if folder in searcher.shown or folder in searcher.beside:
+            return True
+        part = self._serves_as_libc(folder)
+        return part is not None and searcher.source.startswith(part)
+
+    def _contenders(self, searcher: _Searcher, fits: dict[str, str]) -> Iterable[str]:
+        """Narrow very many folders down to those that are near, or that are in use."""
+        if len(fits) <= 2 * _NEAREST_COMPARED:
+            return fits
+        if id(fits) not in self._sorted:
+            self._sorted[id(fits)] = sorted(fits)
+        folders = self._sorted[id(fits)]
+        place = bisect(folders, searcher.source)
+        near = folders[max(place - _NEAREST_COMPARED, 0) : place + _NEAREST_COMPARED]
+        in_use = (*searcher.shown, *searcher.beside, *searcher.guessed)
+        return sorted({*near, *(folder for folder in in_use if folder in fits)})
+
+    def _has_sources(self, part: str) -> bool:
+        place = bisect(self._sources, part)
+        return place < len(self._sources) and self._sources[place].startswith(part)
+
+    def _rivals(self, searcher: _Searcher, best: str, others: list[str]) -> list[str]:
+        """Keep the folders that could as well be searched in place of the best one."""
+        if self._is_searched(searcher, best):
+            return [
+                folder
+                for folder in others
+                if self._is_searched(searcher, folder) or searcher.depth_of_home(folder) >= 0
+            ]
+        if searcher.depth_of_home(best) > 0:  # then another part's own file is no rival
+            return [
+                folder
+                for folder in others
+                if searcher.may_search(folder) or not self._has_sources(_home_of(folder))
+            ]
+        return others
+
+    def _choose(self, searcher: _Searcher, includer: str, ambiguity: Ambiguity) -> Resolution:
+        ending, fits, may_be_outside, origin = ambiguity
+        files = self._index.files
+        for folder in searcher.given:
+            if folder in fits:
+                return Resolution(fits[folder], SEARCHED)
+        folders = list(self._contenders(searcher, fits))
+        if may_be_outside:
+            possible = [folder for folder in folders if files[fits[folder]] not in self._wrappers]
+            folders = [folder for folder in possible if self._is_searched(searcher, folder)]
+            if not folders:
+                return Resolution(None, OUTSIDE, others=[fits[f] for f in possible[:_RIVALS_KEPT]])
+
+        def is_exact(folder: str) -> bool:
+            return fits[folder].endswith(ending) or folder == "../"
+
+        def rank(folder: str) -> tuple[int, ...]:
+            may_search, names = searcher.may_search(folder), fits[folder].split("/")
+            return (
+                may_search,
+                may_search or is_exact(folder),
+                *searcher.rank(folder),
+                is_exact(folder),
+                shared_parts(includer.split("/"), names),
+                shared_parts(searcher.source.split("/"), names),
+                self._popularity[folder],
+                -len(fits[folder]),
+            )
+
+        best, *others = sorted(sorted(folders), key=rank, reverse=True)
+        others = [folder for folder in others if files[fits[folder]] != files[fits[best]]]
+        rivals = self._rivals(searcher, best, others)[:_RIVALS_KEPT]
+        searcher.guessed.add(best)
+        if not is_exact(best):
+            origin = OTHER_CASE
+        elif rivals:
+            origin = CHOSEN
+        return Resolution(fits[best], origin, others=[fits[folder] for folder in rivals])
+
+    def _searcher_for(self, path: str) -> _Searcher:
+        given = [folder for part, folder in self._given if (path + "/").startswith(part)]
+        searcher = _Searcher(path, given, self._beside[folder_with_slash(path)])
+        searcher.shown.update(self._shown_by(path))
+        return searcher
+
+    def choices_of(self, source: str) -> dict[Site, Resolution]:
+        """Resolve every ambiguous include that a source file reaches, as one compiler would."""
+        waiting = self._sites_below.get(source, 0)
+        if not waiting:
+            return {}
+        searcher, done = self._searcher_for(source), 0
+        by_name: dict[int, Resolution] = {}
+        choices = {}
+        while waiting:
+            done |= waiting
+            sites = sorted((self.sites[n] for n in _bits(waiting)), key=lambda s: s[0] != source)
+            waiting = 0
+            for site in sites:
+                ambiguity = self._ambiguity(site)
+                if id(ambiguity) not in by_name:
+                    by_name[id(ambiguity)] = found = self._choose(searcher, site[0], ambiguity)
+                    if found.path:
+                        target = self._index.files[found.path]
+                        waiting |= self._sites_below.get(target, 0) & ~done
+                        if not found.others:
+                            searcher.shown.update(self._shown_by(target))
+                choices[site] = by_name[id(ambiguity)]
+        return choices
+
+    def choice_alone(self, site: Site) -> Resolution:
+        """Resolve an include that no source file reaches, as if its file were one."""
+        return self._choose(self._searcher_for(site[0]), site[0], self._ambiguity(site))
