@@ -1,20 +1,28 @@
 """Cost, defined once: a root costs the weight of itself and all that it reaches, each once."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
 from operator import mul, sub
 
-from incmap_tui.analysis.compiled import CompiledGraph, add_up_compiled, each_compiled
+from incmap_tui.analysis.compiled import (
+    CompiledGraph,
+    add_up_compiled,
+    each_compiled,
+    reached_from,
+    views_reaching,
+)
 from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.parts import Part, first_language, group_roots, in_view, uncounted_edges
+from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.reach_sets import bit_planes, weight_of
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_source
-from incmap_tui.model.graph import Adjacency, Graph
+from incmap_tui.model.graph import Adjacency, Direction, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.text import count_of
-from incmap_tui.model.units import BYTES, FILES, LINES, SECONDS, Unit
+from incmap_tui.model.units import BYTES, FILES, LINES, SECONDS, Unit, in_c
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
 _STEP = "Adding up costs"
@@ -211,7 +219,9 @@ def compiled_roots(
 ) -> Iterator[CompiledGraph]:
     """Yield what each root reads: in a build once for each of its commands."""
     if graph.compilations:
-        yield from each_compiled(graph, weighting.roots, weighting.unit, weighting.weights, progress)
+        yield from each_compiled(
+            graph, weighting.roots, weighting.unit, weighting.weights, progress
+        )
         return
     for roots, includes, weights in parts_of(graph, weighting):
         for root in with_progress(roots, "Weighing each source file", progress):
@@ -235,7 +245,7 @@ def _measure_compiled(graph: Graph, weighting: Weighting, progress: Progress) ->
 
 
 def _costs_in_part(part: Part, progress: Progress) -> Iterator[tuple[int, int, int, int]]:
-    """Yield each node that the part's roots read, its cost, its own weight, and how many read it."""
+    """Yield each node that the part's roots read, with its cost, its weight and its readers."""
     nodes, includes, weights = reached_from(part.roots, part.includes, part.weights)
     components = strong_components(includes, progress)
     (cost,) = _closure_sums(includes, components, [weights], progress)
@@ -280,7 +290,10 @@ def _with_views(joined: Costs, graph: Graph, weighting: Weighting, progress: Pro
 def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Costs:
     if graph.compilations:
         return _measure_compiled(graph, weighting, progress)
-    components, counted = strong_components(graph.includes, progress), counted_graph(graph, weighting)
+    components, counted = (
+        strong_components(graph.includes, progress),
+        counted_graph(graph, weighting),
+    )
     in_order = components if counted is graph else strong_components(counted.includes, progress)
     (cost,) = _closure_sums(counted.includes, in_order, [weighting.weights], progress)
     is_root = [int(node in weighting.root_set) for node in range(len(graph))]

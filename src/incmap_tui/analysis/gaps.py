@@ -29,10 +29,18 @@ def _choice_in_words(graph: Graph, edge: Edge) -> str:
     )
 
 
-def causes_of_gaps(graph: Graph, lacking: Iterable[int], choices: Collection[Edge]) -> tuple[str, ...]:
+def causes_of_gaps(
+    graph: Graph, lacking: Iterable[int], choices: Collection[Edge]
+) -> tuple[str, ...]:
     """Give the first few reasons: the files whose includes are not all known, and open choices."""
     gaps = list(dict.fromkeys(graph.gaps[node] for node in lacking if node in graph.gaps))
-    words = [*gaps[:_CAUSES_GIVEN], *(_choice_in_words(graph, e) for e in sorted(choices)[:_CAUSES_GIVEN])]
+    words = [
+        *gaps[:_CAUSES_GIVEN],
+        *(_choice_in_words(graph, e) for e in sorted(choices)[:_CAUSES_GIVEN]),
+    ]
     if (more := len(gaps) + len(choices) - _CAUSES_GIVEN) > 0:
-        return (*words[:_CAUSES_GIVEN], f"and {more:,} more such places; ! in incmap-tui lists them")
+        return (
+            *words[:_CAUSES_GIVEN],
+            f"and {more:,} more such places; ! in incmap-tui lists them",
+        )
     return tuple(words)

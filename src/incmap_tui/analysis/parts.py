@@ -35,7 +35,7 @@ def group_roots(graph: Graph, roots: Iterable[int]) -> dict[PartKey, list[int]]:
 
 
 def uncounted_edges(graph: Graph, language: str, *, all_branches: bool) -> list[Edge]:
-    """List the includes that cost nothing in a language, because this machine does not take them."""
+    """List the includes that cost nothing in a language, as this machine skips them."""
     skipped = graph.skipped.get(language, ())
     return [edge for edge in skipped if not all_branches or graph.is_external(edge[0])]
 

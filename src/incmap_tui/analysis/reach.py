@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+from incmap_tui.analysis.gaps import causes_of_gaps, choices_above, choices_below
 from incmap_tui.model.evidence import Trust
-from incmap_tui.model.graph import Adjacency, Direction, Graph, Known
+from incmap_tui.model.graph import WHOLE_PROJECT, Adjacency, Direction, Graph, Known
 from incmap_tui.model.progress import Progress, no_progress
 
 _NODES_A_REPORT = 64
@@ -38,7 +39,9 @@ def depths(
 
 
 def trust_in_whole(graph: Graph) -> Trust:
-    causes = causes_of_gaps(graph, [WHOLE_PROJECT, *graph.nodes()] if graph.gaps else [], graph.open_choices)
+    causes = causes_of_gaps(
+        graph, [WHOLE_PROJECT, *graph.nodes()] if graph.gaps else [], graph.open_choices
+    )
     is_complete = graph.least_known == Known.ALL and not graph.open_choices
     return Trust(is_complete, bool(graph.likely_edges), causes)
 
@@ -73,7 +76,9 @@ def reach(
     followed = {node for node, depth in depth_of.items() if depth != limit}
     if direction == Direction.INCLUDED_BY:
         complete = all(knows_all_includers(graph, start) for start in starts)
-        lacking = [] if complete else [WHOLE_PROJECT, *(n for n in graph.gaps if n not in graph.excluded)]
+        lacking = (
+            [] if complete else [WHOLE_PROJECT, *(n for n in graph.gaps if n not in graph.excluded)]
+        )
         choices = choices_above(graph, followed)
     else:
         lacking = [node for node in followed if graph.known[node] != Known.ALL]
@@ -81,7 +86,11 @@ def reach(
     likely = bool(graph.likely_edges) and len(depth_of) != len(
         depths(graph.certain.neighbours(direction), starts, limit, progress)
     )
-    return Reach(depth_of, len(depth_of) - len(set(starts)), Trust(complete and not choices, likely, causes_of_gaps(graph, lacking, choices)))
+    return Reach(
+        depth_of,
+        len(depth_of) - len(set(starts)),
+        Trust(complete and not choices, likely, causes_of_gaps(graph, lacking, choices)),
+    )
 
 
 def layer_rows(

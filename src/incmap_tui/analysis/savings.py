@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.costs import (
+    Weighting,
+    compiled_roots,
+    counted_graph,
+    parts_of,
+    shares_one_graph,
+)
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 

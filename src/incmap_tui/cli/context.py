@@ -1,6 +1,7 @@
 """What every `incmap` command needs: its project, its output and its exit code."""
 
 import json
+import os
 from argparse import Namespace
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -10,6 +11,7 @@ from incmap_tui.cli.finding import build_offer, choose_input, real_costs_offer
 from incmap_tui.cli.formatting import with_numbers
 from incmap_tui.cli.options import read_settings
 from incmap_tui.cli.pipes import as_file
+from incmap_tui.cli.staged import revision_for_staged
 from incmap_tui.cli.terminal import (
     ProgressLine,
     locale_is_utf8,
@@ -23,6 +25,7 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, usual_folder
 from incmap_tui.model.units import UNITS
 from incmap_tui.queries.costs import find_roots
@@ -31,6 +34,7 @@ from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import demo_folder
 from incmap_tui.sources.load_all import load_all
+from incmap_tui.storage.git_revisions import STAGED, raise_if_refused
 from incmap_tui.storage.project_file import ProjectFile
 
 _WARNINGS_SHOWN = 10
@@ -46,6 +50,9 @@ class Context:
         self.progress = ProgressLine()
         self.had_unreadable_input = False
         self._paths: list[str] | None = None
+        self._revision = ""  # of the project itself, if it is not the working tree
+        self._wants_costs = self._wants_system_headers = True
+        self._warned: set[str] = set()
         self._prefix = ""
         self._has_printed = False
         self._ascii = args.ascii or not locale_is_utf8()
@@ -55,10 +62,23 @@ class Context:
         paths, self.settings, self.project_file = choose_input(self.args, named)
         return paths
 
+    def do_without_costs(self, *, system_headers: bool) -> None:
+        """Let a scan skip the weighing, and perhaps the system headers. It is then loaded anew."""
+        self._wants_costs, self._wants_system_headers = False, system_headers
+        vars(self).pop("scope", None)
+
+    @property
+    def _load_settings(self) -> Settings:
+        return self.settings._replace(
+            wants_costs=self._wants_costs, wants_system_headers=self._wants_system_headers
+        )
+
     def load_revision(self, paths: Sequence[str], revision: str) -> Project:
         if not revision:
             raise UserError("--since needs a revision, such as main")
-        old = load_all(paths, self.settings, self.progress, is_baseline=True, revision=revision)
+        old = load_all(
+            paths, self._load_settings, self.progress, is_baseline=True, revision=revision
+        )
         self.report_notes(old, f"at {revision}, ")
         return old
 
@@ -69,10 +89,31 @@ class Context:
             raise UserError("--since compares two scans, so it takes no docs and no build")
         args.scan = args.scan or "."
 
+    def scan_staged(self) -> None:
+        """Take git's index for the project, and choose a revision if no baseline is named."""
+        args = self.args
+        self.scan_for_revision()
+        self._revision = STAGED
+        if args.since is None and not args.baseline:
+            args.since = revision_for_staged(args.scan)
+
+    def require_git_to_answer(self) -> None:
+        """Refuse to scan a checkout that git refuses, because only git knows which files count."""
+        paths = self.choose_named_inputs()
+        if self.settings.scan and os.path.isdir(paths[0]):
+            raise_if_refused(paths[0])
+
     def load(self, paths: Sequence[str], *, is_baseline: bool = False) -> Project:
         files = list(map(as_file, paths))
+        revision = "" if is_baseline else self._revision
         try:
-            project = load_all(files, self.settings, self.progress, is_baseline=is_baseline)
+            project = load_all(
+                files,
+                self._load_settings,
+                self.progress,
+                is_baseline=is_baseline,
+                revision=revision,
+            )
         except UserError as error:
             offer = "" if self.settings.builds or is_baseline else build_offer(files)
             raise UserError(f"{error}\n{offer}".rstrip()) from error
@@ -168,7 +209,9 @@ class Context:
         write_error(to_ascii(text.replace("→", "->")) if self._ascii else text)
 
     def warn(self, message: str) -> None:
-        self.inform(f"warning: {message}")
+        if message not in self._warned:
+            self._warned.add(message)
+            self.inform(f"warning: {message}")
 
     def print_lines(self, lines: Iterable[str], trust: Trust | None = None) -> None:
         self.progress.clear()

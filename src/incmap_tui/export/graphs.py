@@ -24,7 +24,7 @@ def node_link(
     chosen = graph.nodes() if nodes is None else sorted(nodes)
     inside = set(chosen)
     edges = sorted(e for e in graph.edges_with_origins() if e[0] in inside and e[1] in inside)
-    data = {
+    data: NodeLink = {
         "directed": True,
         "multigraph": False,
         "graph": {

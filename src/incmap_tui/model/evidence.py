@@ -38,6 +38,11 @@ class Trust(NamedTuple):
     likely: bool  # the answer would differ without the likely edges
     causes: tuple[str, ...] = ()  # why it is not complete, each with its place and the remedy
 
+    def joined(self, other: "Trust") -> "Trust":
+        """Return the trust in an answer that rests on both. It gives the first causes there are."""
+        is_complete, is_likely = self.complete and other.complete, self.likely or other.likely
+        return Trust(is_complete, is_likely, self.causes or other.causes)
+
     @property
     def caveats(self) -> list[str]:
         caveats = []

@@ -16,7 +16,10 @@ HEADER_SUFFIXES = (
 TEMPLATE_SUFFIXES = (".in", ".cmake", ".cmake.in")  # after the name of a file that a build makes
 # `.ixx` is a module unit to MSVC and an inline header to others, so it is in neither list.
 C_FAMILY_SUFFIXES = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES, ".ixx")
-_TEST_WORDS = r"(?:unit_?)?tests?|testing|examples?|samples?|demos?|bench(?:marks?|es)?|fuzz(?:ers?|ing)?|mocks?|fakes?"
+_TEST_WORDS = (
+    r"(?:unit_?)?tests?|testing|examples?|samples?|demos?|bench(?:marks?|es)?"
+    r"|fuzz(?:ers?|ing)?|mocks?|fakes?"
+)
 _TEST_FOLDER = re.compile(
     rf"(?:.*[-_.])?(?:{_TEST_WORDS})|(?-i:\w+Tests?)|tests?[-_].*|testsuite", re.I
 )

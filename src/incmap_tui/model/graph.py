@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -65,7 +65,14 @@ class Compilation(NamedTuple):
     variants: tuple[int, ...]
 
 
-_SAME_WITHOUT_EDGES = ("by_key", "by_id", "least_known", "compilations_of", "views_of", "views_with")
+_SAME_WITHOUT_EDGES = (
+    "by_key",
+    "by_id",
+    "least_known",
+    "compilations_of",
+    "views_of",
+    "views_with",
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -203,8 +210,10 @@ class Graph:
 
     @cached_property
     def lost_choices(self) -> dict[int, Edge]:
-        """Map each file that some include could have meant, but was not taken to, to that include."""
-        return {node: edge for edge, others in sorted(self.other_fits.items())[::-1] for node in others}
+        """Map each file that lost a choice to an include that could have meant it."""
+        return {
+            node: edge for edge, others in sorted(self.other_fits.items())[::-1] for node in others
+        }
 
     @cached_property
     def forced_edges(self) -> frozenset[Edge]:

@@ -15,6 +15,7 @@ from incmap_tui.analysis.costs import (
     sort_by_weight,
 )
 from incmap_tui.analysis.reach import depths, trust_in_whole
+from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
@@ -38,6 +39,13 @@ class Roots(NamedTuple):
     @property
     def counted(self) -> str:
         return count_roots(len(self.nodes), self.rule)
+
+    def share(self, count: int, trust: Trust) -> str:
+        """Say how many of the roots some answer has, as in "3 of 9 source files"."""
+        text = f"{count:,} of {self.counted}"
+        if self.rule != SOURCE_FILES:
+            text += f" ({self.rule})"
+        return text if trust.complete else f"at least {text}"
 
     @property
     def caveat_with_flag(self) -> str:
@@ -123,7 +131,14 @@ def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
     weights, method = (
         _measure(scope, unit, is_baseline=is_baseline) if given is None else (given, "")
     )
-    weighting = make_weighting(scope.graph, settings.roots, unit, weights, scope.progress, all_branches=settings.all_branches)
+    # The roots need to match only today's files.
+    is_rootless = is_baseline and settings.roots and not matching(scope.graph, settings.roots)
+    globs = () if is_rootless else settings.roots
+    weighting = make_weighting(
+        scope.graph, globs, unit, weights, scope.progress, all_branches=settings.all_branches
+    )
+    if is_rootless:
+        weighting = replace(weighting, roots=[])
     return replace(weighting, method=method)
 
 

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.compiled import savings_in_turn
-from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.costs import Weighting, compiled_roots, counted_graph, shares_one_graph
 from incmap_tui.analysis.losses import Losses
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.redundant import Redundant, find_redundant
 from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.analysis.root_sets import RootSets
 from incmap_tui.analysis.savings import all_savings, ranked
+from incmap_tui.analysis.unweighed import BesideUnweighed
 from incmap_tui.analysis.what_if import outcome_of
 from incmap_tui.analysis.why import find_other_way
 from incmap_tui.model.evidence import Trust
@@ -34,6 +35,7 @@ class RankedCut(NamedTuple):
     edge: Edge
     saves: int
     role: Role | None
+    is_at_most: bool = False  # a library of unknown weight may bring the same headers
 
 
 class CutRanking(NamedTuple):

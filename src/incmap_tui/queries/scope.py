@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
-from incmap_tui.analysis.selection import without_globs
+from incmap_tui.analysis.selection import product_of, without_globs
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
@@ -77,6 +77,9 @@ class Scope:
     def weighed_in(self, unit: Unit) -> Scope:
         settings = self.settings._replace(weight=unit.name)
         return Scope(self.project, settings, self.progress, self.graph)
+
+    def with_graph(self, graph: Graph) -> Scope:
+        return Scope(self.project, self.settings, self.progress, graph)
 
     def ask(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
         answer: T = self._answer(QueryCall(query, arguments))

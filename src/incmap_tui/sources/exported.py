@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from typing import Any
 
 from incmap_tui.model.errors import FormatError, InputError

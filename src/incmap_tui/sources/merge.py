@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from incmap_tui.model.evidence import Origin
-from incmap_tui.model.graph import Compilation, Edge, Graph, Kind, Known, Variant
+from incmap_tui.model.graph import WHOLE_PROJECT, Compilation, Edge, Graph, Kind, Known, Variant
 from incmap_tui.model.project import NO_NODE, DrawingRef, Project
 from incmap_tui.model.text import clean, distinct_suffixes
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_key
@@ -122,7 +122,9 @@ def _build_graph(
         for language, keys in (record.skipped or {}).items():
             skipped.setdefault(language, set()).update((source, number_of[key]) for key in keys)
     gaps = {node: clean(record.gap) for node, record in enumerate(records) if record.gap}
-    gaps |= {WHOLE_PROJECT: clean(each.gap) for each in folders if each.gap and not each.whole}
+    for each in folders:
+        if each.gap and not each.whole:
+            gaps[WHOLE_PROJECT] = clean(each.gap)
     file_ids, external_ids = [file.id for file in files], [node.id for node in externals]
     folder_keys = [record.folder.key for record in folders]
     variants, compilations = _compilations(files, numbers)

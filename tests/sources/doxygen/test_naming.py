@@ -135,7 +135,9 @@ def test_the_explorer_hints_then_names(lone_map, checkout):
 @needs_shared
 def test_the_samples_alone():
     truths = json.loads((SAMPLES / "names.json").read_text())
-    standard = sum(name in ESTABLISHED_HEADERS for names in truths.values() for name in names.values())
+    standard = sum(
+        name in ESTABLISHED_HEADERS for names in truths.values() for name in names.values()
+    )
     counts = naming.samples(None)
     assert (counts["named"], counts["fits"], standard) == (0, 140, 140)
     assert counts["among the first three"] >= 105

@@ -95,13 +95,20 @@ def test_with_no_history_the_cause_is_named(top, incmap, monkeypatch, arguments)
 def test_a_repositorys_settings_start_no_program(branch, tmp_path, incmap):
     program = write_files(tmp_path, {"spy": f"#!/bin/sh\n: > {tmp_path}/ran\n"}) / "spy"
     program.chmod(0o755)
-    write_files(branch, {".gitattributes": "* diff=spy filter=spy\n"})
+    commit(branch, {"a.c": "int a;\n\n\n" + BASE["a.c"], "b.c": ""})
+    git(branch, "merge", "--no-commit", "--strategy-option=ours", "main")
+    (branch / "big.h").rename(branch / "large.h")
+    write_files(branch, {".gitattributes": "* diff=spy filter=spy merge=spy\n", "b.c": "\n"})
     for name in (
         *("core.fsmonitor", "core.pager", "diff.external", "diff.spy.command", "gpg.program"),
         *("diff.spy.textconv", "filter.spy.clean", "filter.spy.smudge", "core.sshCommand"),
+        "merge.spy.driver",
     ):
         git(branch, "config", name, program)
-    for arguments in ["diff", "main"], ["top", "--sort", "churn"], ["cuts", "--weight", "churn"]:
+    for arguments in (
+        *(["diff", "main"], ["top", "--sort", "churn"], ["cuts", "--weight", "churn"]),
+        *(["rdeps", "--since", "HEAD"], ["check", "--staged"]),
+    ):
         assert incmap(*arguments).code == 0
     assert not (tmp_path / "ran").exists()
     git(branch, "status")
@@ -152,3 +159,29 @@ def test_a_shallow_clone_says_that_its_history_is_short(history, tmp_path, incma
     assert ("history is short: 1 commit" in result.err, "core.h" in result.out) == (True, False)
     assert "shallow" in incmap("cuts", "--weight", "churn", "--scan", tmp_path / "clone").out
     assert "--unshallow" in incmap("diff", "HEAD~3", "--scan", tmp_path / "clone").err
+
+
+LONG = "".join(f"int v{n};\n" for n in range(30))
+
+
+@pytest.mark.parametrize("renames_first", [True, False])
+def test_churn_follows_a_rename_into_a_merged_branch(top, ask, monkeypatch, renames_first):
+    def commit_on_day(day, files):
+        monkeypatch.setenv("GIT_COMMITTER_DATE", f"2020-01-{day:02}T00:00")
+        return commit(top, files)
+
+    git(commit_on_day(1, {"old.h": LONG, "a.c": ""}), "branch", "topic")
+    git(top, "mv", "old.h", "new.h")
+    git(commit_on_day(2 if renames_first else 9, {"a.c": '#include "new.h"\n'}), "switch", "topic")
+    for day in (3, 4, 5):
+        commit_on_day(day, {"old.h": LONG + f"int w{day};\n"})
+    git(top, "switch", "main")
+    git(top, "merge", "--no-edit", "topic")
+    assert churn_of(ask("top", "--sort", "churn")) == [("new.h", 5, 5)]
+
+
+def test_churn_keeps_apart_the_files_that_have_had_one_name(top, ask):
+    commit(top, {"a.h": LONG, "a.c": '#include "a.h"\n#include "c.h"\n'})
+    git(commit(top, {"a.h": LONG + "int w;\n"}), "mv", "a.h", "c.h")
+    commit(commit(top, {}), {"a.h": "int other;\n"})
+    assert churn_of(ask("top", "--sort", "churn")) == [("c.h", 3, 3), ("a.h", 1, 1)]

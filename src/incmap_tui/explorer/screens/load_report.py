@@ -12,13 +12,20 @@ from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, heading, note
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
-from incmap_tui.explorer.panes.row_builders import plain_nodes
+from incmap_tui.explorer.panes.row_builders import edge_row, plain_nodes
+from incmap_tui.model.graph import WHOLE_PROJECT
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean, count_of, from_here
 from incmap_tui.queries.load_report import LoadReport, report_load
 from incmap_tui.sources.registry import source_of
 
-_NOTE_TITLES = {"error": "Could not be read", "warning": "Warnings", "nowhere": "Quoted includes that lead nowhere", "case": "Includes in the wrong letter case", "skipped": "Skipped"}
+_NOTE_TITLES = {
+    "error": "Could not be read",
+    "warning": "Warnings",
+    "nowhere": "Quoted includes that lead nowhere",
+    "case": "Includes in the wrong letter case",
+    "skipped": "Skipped",
+}
 
 
 def _line(text: str, style: Style = "") -> Row:
@@ -83,7 +90,7 @@ def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
             yield f"The cause: {graph.gaps[WHOLE_PROJECT]}"
     if graph.open_choices:
         includes = count_of(len(graph.open_choices), "include")
-        yield f"For {includes}, several files fit; -I DIR, or include-for in .incmap.toml, settles that."
+        yield f"For {includes}, several files fit. Give -I DIR, or include-for in .incmap.toml."
     if project.has_lists and report.partly_known_files:
         files = count_of(len(report.partly_known_files), "file")
         yield f"The includes of {files} are not all known."

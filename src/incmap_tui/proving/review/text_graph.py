@@ -17,7 +17,7 @@ from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.following import paths_of
-from incmap_tui.sources.scan.resolving import IncludeResolver
+from incmap_tui.sources.scan.resolving import Ambiguity, IncludeResolver
 from incmap_tui.sources.scan.trees import Tree, list_tree
 
 _OTHER_SOURCES = (".S", ".sx", ".rc")
@@ -50,7 +50,10 @@ class TextGraph:
 
     @cached_property
     def _resolver(self) -> IncludeResolver:
-        return IncludeResolver(self._tree, self.project.settings._replace(include_folders=tuple(self.project.search_folders)))
+        return IncludeResolver(
+            self._tree,
+            self.project.settings._replace(include_folders=tuple(self.project.search_folders)),
+        )
 
     @cached_property
     def includers(self) -> dict[str, set[str]]:

@@ -4,11 +4,10 @@ import os
 import posixpath
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Container
 from contextlib import suppress
 from functools import cache, cached_property
 
-from incmap_tui.model.text import base_name, ends_with_path, folder_of, path_endings
+from incmap_tui.model.text import base_name, ends_with_path, path_endings
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
@@ -34,6 +33,7 @@ class FileIndex:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.files = _files_by_path(tree)
+        self._unlisted = frozenset(tree.unlisted)
         self.probed: set[str] = set()  # the unlisted files that were read, and folders looked into
         self._by_name: dict[str, list[str]] = defaultdict(list)  # in lower case
         for path in sorted(self.files):
@@ -83,34 +83,36 @@ class FileIndex:
     def _by_lower_case(self) -> dict[str, str]:
         return {path.lower(): path for path in self.files}
 
-    @cached_property
-    def _listed_today(self) -> Container[str]:
-        """A commit must not borrow the files that the project has gained since."""
-        return list_tree([self._tree.top]).states if self._tree.blobs else ()
-
     def _list_folder(self, folder: str) -> frozenset[str]:
         self.probed.add(folder)
         with suppress(OSError):
             return frozenset(os.listdir(self._tree.full_path(folder)))
         return frozenset()
 
+    def _is_left_out(self, path: str) -> bool:
+        """Tell whether a path exists in a part of the tree that the listing passed over."""
+        folder, is_unlisted = "", False
+        for name in path.split("/"):
+            is_hidden = name.startswith(".") and name != ".git" and not self._tree.blobs
+            if (is_unlisted or is_hidden) and name not in self._names_on_disk(folder):
+                return False
+            is_unlisted = is_unlisted or is_hidden or folder + name in self._unlisted
+            folder += name + "/"
+        return is_unlisted
+
     def find(self, path: str) -> bool:
         """Tell whether a file is at this path. One that the listing left out now joins the tree."""
         if path in self.files:
             return True
-        if path.startswith("/") or ".git" in path.split("/"):
+        if path.startswith("/") or not self._is_left_out(path):
             return False
-        folder = ""
-        for name in path.split("/"):
-            if name not in self._names_on_disk(folder):
-                return False
-            folder += name + "/"
-        full_path = self._tree.full_path(path)
-        is_inside = os.path.realpath(full_path).startswith(self._tree.top + "/")
-        if not (is_inside and os.path.isfile(full_path)) or path in self._listed_today:
+        full_path = os.path.realpath(self._tree.full_path(path))
+        own = full_path.removeprefix(self._tree.top + "/")
+        if own == full_path or not os.path.isfile(full_path):
             return False
         self.probed.add(path)
-        self.files[path], self._tree.states[path] = path, file_state(full_path)
+        self.files[path] = self.files[own] = own
+        self._tree.states.setdefault(own, file_state(full_path))
         return True
 
 

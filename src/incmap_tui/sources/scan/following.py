@@ -9,7 +9,6 @@ from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
-from incmap_tui.sources.scan.file_index import folder_with_slash
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
@@ -44,7 +43,9 @@ def paths_of(lookup: Lookup) -> list[str]:
 class Follower:
     """It reads the C-family files, and any other that one of them can include."""
 
-    def __init__(self, tree: Tree, reader: TextReader, settings: Settings, progress: Progress) -> None:
+    def __init__(
+        self, tree: Tree, reader: TextReader, settings: Settings, progress: Progress
+    ) -> None:
         self._tree, self._reader, self._progress = tree, reader, progress
         self._macros = Macros(settings.macros)
         self._resolver = IncludeResolver(tree, settings)
@@ -70,7 +71,9 @@ class Follower:
         elif include.form == Form.MACRO:
             self._by_macro.append((path, include))
         elif include.form == Form.MODULE:
-            self.followed[path].append(Followed(include, choices, self._module(path, include.spelling)))
+            self.followed[path].append(
+                Followed(include, choices, self._module(path, include.spelling))
+            )
         else:
             lookup = self._resolver.look_up(path, include.spelling, include.quoted, include.form)
             self.followed[path].append(Followed(include, choices, lookup))
@@ -120,7 +123,9 @@ class Follower:
                 spelling = include.spelling
                 if lookup is EXTERNAL and "/" in spelling and path.endswith(spelling):
                     elsewhere = self._resolver.look_up("", spelling, include.quoted)
-                    is_only_fit = paths_of(elsewhere) == [path] and isinstance(elsewhere, Resolution)
+                    is_only_fit = paths_of(elsewhere) == [path] and isinstance(
+                        elsewhere, Resolution
+                    )
                     if is_only_fit and path in named and include.form == Form.INCLUDE:
                         own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 

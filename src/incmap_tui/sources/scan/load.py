@@ -6,17 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from incmap_tui.model.errors import FormatError, InputError
-from incmap_tui.model.file_types import is_c_family, is_source
+from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.project import Note, Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
+from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.reading import TextReader
 from incmap_tui.sources.scan.records import RecordBuilder, names_only
-from incmap_tui.sources.scan.system_headers import SystemHeaderReader, SystemHeaders, find_compiler
+from incmap_tui.sources.scan.reuse import StoredScan
+from incmap_tui.sources.scan.system_headers import SystemHeaderReader, find_compiler
 from incmap_tui.sources.scan.trees import Tree, list_tree
+from incmap_tui.sources.scan.weighing import Weigher, languages_of
 from incmap_tui.storage.cache import CacheEntry
 from incmap_tui.storage.files import file_state
 from incmap_tui.storage.git import enclosing_repository
@@ -40,7 +43,7 @@ def _project_of(record: FolderRecord, settings: Settings) -> Project:
 
 def _fingerprint(tree: Tree, settings: Settings) -> list[str]:
     """List all that a scan rests on, but for the text of its files."""
-    parts = [*tree.states, repr((tree.links, tree.notes, tree.missing_submodules))]
+    parts = [*tree.states, *tree.unlisted, repr((tree.links, tree.notes, tree.missing_submodules))]
     for folder in map(os.path.realpath, settings.include_folders):
         parts += [folder, file_state(folder)]
     chosen = settings.macros, settings.include_for, settings.prefixes, settings.weight == BYTES.name
@@ -82,7 +85,10 @@ def _system_readers(tree: Tree, settings: Settings) -> dict[str, SystemHeaderRea
 
 
 def _weighed(
-    builder: RecordBuilder, record: FolderRecord, systems: dict[str, SystemHeaderReader], loading: Loading
+    builder: RecordBuilder,
+    record: FolderRecord,
+    systems: dict[str, SystemHeaderReader],
+    loading: Loading,
 ) -> Weigher:
     settings, weigher = loading.settings, Weigher(record, loading.settings)
     if loading.on_preview and not all(system.is_cached for system in systems.values()):

@@ -1,16 +1,18 @@
 """What each file's text says. A file is read again only when it has changed."""
 
 import json
-from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
-from multiprocessing import get_context
+import re
 import signal
 import threading
 from collections.abc import Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
-from typing import Any, NamedTuple
+from functools import partial
+from multiprocessing import get_context
+from typing import NamedTuple
 
-from incmap_tui.c_text.branches import Choice, choices_of
-from incmap_tui.c_text.directives import find_directives, find_module
+from incmap_tui.c_text.branches import TakenBranch, choices_of
+from incmap_tui.c_text.directives import Form, all_directives, find_directives, find_module
 from incmap_tui.c_text.lexing import code_size
 from incmap_tui.c_text.lines import with_newlines
 from incmap_tui.compiling.processes import usable_cores
@@ -35,7 +37,7 @@ class ScannedInclude(NamedTuple):
     form: int  # a `Form`
     spelling: str
     quoted: bool
-    choices: Sequence[Choice] = ()
+    choices: Sequence[TakenBranch] = ()
     guard: str = ""
 
 
@@ -45,7 +47,7 @@ class Definition(NamedTuple):
     line: int
     name: str
     value: str
-    choices: Sequence[Choice] = ()
+    choices: Sequence[TakenBranch] = ()
 
 
 class ScannedFile(NamedTuple):
@@ -69,7 +71,12 @@ def _definitions_in(text: str, includes: list[ScannedInclude]) -> list[Definitio
     for directive in all_directives(text):
         name, value = [*directive.rest.split(maxsplit=1), "", ""][:2]
         is_of_use = _HEADER_NAME.fullmatch(value) or (uses_macro and value.isidentifier())
-        if directive.word == "define" and not directive.is_dead and name.isidentifier() and is_of_use:
+        if (
+            directive.word == "define"
+            and not directive.is_dead
+            and name.isidentifier()
+            and is_of_use
+        ):
             found.append(Definition(directive.line, name, value, choices_of(directive.branch)))
     return found
 
@@ -111,10 +118,20 @@ def from_row(row: str) -> ScannedFile:
     return ScannedFile(
         state,
         [
-            ScannedInclude(line, form, spelling, quoted, choices and tuple(map(Choice._make, choices)), guard)
+            ScannedInclude(
+                line,
+                form,
+                spelling,
+                quoted,
+                choices and tuple(map(TakenBranch._make, choices)),
+                guard,
+            )
             for line, form, spelling, quoted, choices, guard in includes
         ],
-        [Definition(*fields, tuple(map(Choice._make, choices))) for *fields, choices in definitions],
+        [
+            Definition(line, name, value, tuple(map(TakenBranch._make, choices)))
+            for line, name, value, choices in definitions
+        ],
         *rest,
     )
 
@@ -151,7 +168,9 @@ def _read_batches(batches: list[Tree], weighs: bool) -> Iterator[dict[str, str]]
 
 
 class TextReader:
-    def __init__(self, tree: Tree, cache: CacheEntry | None, progress: Progress, *, weighs: bool) -> None:
+    def __init__(
+        self, tree: Tree, cache: CacheEntry | None, progress: Progress, *, weighs: bool
+    ) -> None:
         self._tree, self._cache, self._progress, self._weighs = tree, cache, progress, weighs
         # Each file is decoded only when it is asked for.
         self.rows: dict[str, str] = json.loads((cache and cache.read_bytes()) or "{}")

@@ -1,8 +1,9 @@
 """The scanned files as records, with every include resolved for the source files that read it."""
 
+import os
 import sys
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
@@ -13,10 +14,11 @@ from incmap_tui.model.project import SCAN, Folder, Note
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
-from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key
+from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.resolving import (
+    EXTERNAL,
     OTHER_CASE,
     Ambiguity,
     Resolution,

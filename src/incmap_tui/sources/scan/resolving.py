@@ -11,6 +11,7 @@ from incmap_tui.c_text.system_headers import is_library
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_test_folder, is_test_or_example
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.text import base_name
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
 from incmap_tui.sources.scan.prefixes import splits_of
@@ -127,7 +128,9 @@ class IncludeResolver:
         if len({self.index.files[path] for path in fits.values()}) == 1 and (exact or quoted):
             folder, path = next(iter((exact or fits).items()))
             is_evidence = len(fits) == 1 and origin == ONLY_FIT
-            return Resolution(path, origin if exact else OTHER_CASE, folder if is_evidence else None)
+            return Resolution(
+                path, origin if exact else OTHER_CASE, folder if is_evidence else None
+            )
         return Ambiguity(ending, fits, not (exact or quoted), max(origin, IN_USE))
 
     def _unlisted(self, includer: str, spelling: str) -> Resolution | None:
@@ -141,7 +144,9 @@ class IncludeResolver:
                 return Resolution(path, ONLY_FIT)
         return None
 
-    def look_up(self, includer: str, spelling: str, quoted: bool, form: int = Form.INCLUDE) -> Lookup:
+    def look_up(
+        self, includer: str, spelling: str, quoted: bool, form: int = Form.INCLUDE
+    ) -> Lookup:
         """Resolve an include. `includer` is the path by which the file was opened."""
         index, spelling = self.index, spelling.replace("\\", "/")
         own = index.files.get(includer, includer)
@@ -160,7 +165,9 @@ class IncludeResolver:
         if searched:
             return searched[0]
         is_other_case_possible = (quoted or self._own_folders) and not is_system_name(spelling)
-        if is_other_case_possible and (path := self._in_other_case(includer, spelling, quoted=quoted)):
+        if is_other_case_possible and (
+            path := self._in_other_case(includer, spelling, quoted=quoted)
+        ):
             return Resolution(path, OTHER_CASE)
         barred = own if own.lower().endswith(base_name(spelling).lower()) else ""
         found = self._anywhere(spelling, quoted, self._is_test(own), barred)

@@ -1,17 +1,19 @@
 """Taking the last scan from the cache, even after edits that have changed no include."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean
-from incmap_tui.sources.scan.reading import ScannedFile, TextReader
+from incmap_tui.sources.scan.reading import ScannedFile, TextReader, from_row
 from incmap_tui.sources.scan.records import weights_of
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage import codec
-from incmap_tui.storage.cache import CacheEntry
+from incmap_tui.storage.cache import CacheEntry, digest
 from incmap_tui.storage.files import file_state
 
 _MOST_EDITS = 50  # with more, the scan is made again, so that later runs need not read them
@@ -68,7 +70,7 @@ class StoredScan:
             return None
         head, rows, encoded = data.split(b"\n", 2)
         states, probed = json.loads(head)
-        if any(look_at(path) != state for path, state in probed.items()):
+        if any(_look_at(path) != state for path, state in probed.items()):
             return None
         edited = [path for path, state in states.items() if tree.states[path] != state]
         if len(edited) > _MOST_EDITS:
@@ -79,10 +81,14 @@ class StoredScan:
             reader = TextReader(tree, None, no_progress, weighs=weighs)
             reader.read(edited)
             for path in edited:
-                project = project and _with_edit(project, path, from_row(before[path]), reader.texts[path])
+                project = project and _with_edit(
+                    project, path, from_row(before[path]), reader.texts[path]
+                )
         return project
 
-    def write(self, project: Project, reader: TextReader, listed: Iterable[str], probed: Iterable[str]) -> None:
+    def write(
+        self, project: Project, reader: TextReader, listed: Iterable[str], probed: Iterable[str]
+    ) -> None:
         states = {path: reader.texts[path].state for path in listed if path in reader.texts}
         head = json.dumps([states, {path: _look_at(path) for path in probed}])
         rows = json.dumps({path: reader.rows[path] for path in states})

@@ -7,22 +7,24 @@ beside it finds a name only there.
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from incmap_tui.model.text import base_name, shared_parts
+from incmap_tui.model.text import shared_parts
 from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
-    EXTERNAL,
     OTHER_CASE,
+    OUTSIDE,
     SEARCHED,
     Ambiguity,
     Lookup,
     Resolution,
 )
 
-_FOLDERS_OF_HEADERS = frozenset(["include", "includes", "inc", "public", "private", "src", "headers"])
+_FOLDERS_OF_HEADERS = frozenset(
+    ["include", "includes", "inc", "public", "private", "src", "headers"]
+)
 _CORE_OF_A_LIBC = ("stdio.h", "stdlib.h", "string.h")
 _NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
 _RIVALS_KEPT = 8

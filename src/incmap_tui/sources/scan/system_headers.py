@@ -2,7 +2,9 @@
 
 import json
 import os
+import re
 import shutil
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
@@ -13,12 +15,8 @@ from incmap_tui.compiling.processes import Job, Result, Runner
 from incmap_tui.compiling.scratch import scratch_folder
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.errors import FormatError
-from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.graph import Kind, Known
 from incmap_tui.model.text import base_name, clean
-from incmap_tui.model.units import BYTES, LINES
-from incmap_tui.sources.interface import NodeRecord, external_key
-from incmap_tui.storage.cache import CacheEntry
+from incmap_tui.storage.cache import CacheEntry, digest
 from incmap_tui.storage.files import file_state
 
 _COMPILERS = ("c++", "g++", "clang++")
@@ -111,7 +109,9 @@ class SystemHeaderReader:
         # C++ always has _GNU_SOURCE, and most C projects ask for it.
         words = [self._compiler, "-x", self._language, "-D_GNU_SOURCE", *flags, "-w", source]
         scratch = os.path.dirname(source)
-        ((_, result),) = Runner(scratch, _TIMEOUT).run({source: Job(words, scratch)}, lambda _: None)
+        ((_, result),) = Runner(scratch, _TIMEOUT).run(
+            {source: Job(words, scratch)}, lambda _: None
+        )
         return result
 
     def _read(self, libraries: Sequence[str], flags: Sequence[str]) -> SystemHeaders:
@@ -133,7 +133,9 @@ class SystemHeaderReader:
     def _cached(self, entry: CacheEntry | None, read: Callable[[], SystemHeaders]) -> SystemHeaders:
         if data := entry and entry.read_bytes():
             compiler, by_name, folders = json.loads(data)
-            return SystemHeaders(compiler, {n: SystemHeader(*f) for n, f in by_name.items()}, folders)
+            return SystemHeaders(
+                compiler, {n: SystemHeader(*f) for n, f in by_name.items()}, folders
+            )
         headers = read()
         if entry:
             entry.write_bytes(json.dumps(headers).encode())
@@ -148,7 +150,9 @@ class SystemHeaderReader:
         """Read the standard headers. They depend on no project, so one cache entry serves all."""
         return self._cached(self._entry("standard"), lambda: self._read((), ()))
 
-    def with_libraries(self, paths: Mapping[str, str], folders: Sequence[str], top: str) -> SystemHeaders:
+    def with_libraries(
+        self, paths: Mapping[str, str], folders: Sequence[str], top: str
+    ) -> SystemHeaders:
         """Read the standard headers and a project's libraries, given by name with their paths."""
         names, flags = sorted(paths), [f"-I{folder}" for folder in folders]
         states = [file_state(paths[name]) for name in names]

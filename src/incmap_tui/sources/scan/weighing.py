@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import replace
 
 from incmap_tui.c_text.branches import left_open
@@ -18,7 +18,9 @@ from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key,
 from incmap_tui.sources.scan.records import WaysByInclude
 from incmap_tui.sources.scan.system_headers import SystemHeaderReader, SystemHeaders
 
-_BY_COMPILER = Origin(Evidence.STATED, 5, "by the local compiler, inside a header outside the project")
+_BY_COMPILER = Origin(
+    Evidence.STATED, 5, "by the local compiler, inside a header outside the project"
+)
 # Compilers and their makefiles own these names, apart from those that only ask a question.
 _RESERVED = re.compile(r"\b(?!__has_|__is_)(?:_[A-Z_]\w*|WIN32|WIN64)\b")
 _PLAIN_NAME = re.compile(r"[\w./+-]+")
@@ -46,7 +48,11 @@ class Weigher:
         self.probed: set[str] = set()  # the full paths of the libraries that were found
 
     def decide_branches(
-        self, language: str, reader: SystemHeaderReader, ways: WaysByInclude, defined: Collection[str]
+        self,
+        language: str,
+        reader: SystemHeaderReader,
+        ways: WaysByInclude,
+        defined: Collection[str],
     ) -> None:
         """Find the includes that the compiler's own macros rule out.
 
@@ -66,7 +72,9 @@ class Weigher:
     def _externals_read(self, language: str, *, is_first: bool) -> set[str]:
         """Return the names outside the project that the files of a language include here."""
         nodes, skipped = self._record.nodes, self._skipped.get(language, {})
-        starts = [k for k in nodes if language_of(k) == language or (is_first and not language_of(k))]
+        starts = [
+            k for k in nodes if language_of(k) == language or (is_first and not language_of(k))
+        ]
 
         def taken(key: str) -> set[str] | None:
             return nodes[key].includes.keys() - skipped.get(key, ()) if key in nodes else None
@@ -91,7 +99,9 @@ class Weigher:
         self._headers[language] = headers
 
     def _external(self, name: str) -> NodeRecord:
-        having = {lang: each.by_name[name] for lang, each in self._headers.items() if name in each.by_name}
+        having = {
+            lang: each.by_name[name] for lang, each in self._headers.items() if name in each.by_name
+        }
         first = next(iter(having.values()))
         weights = {BYTES.name: first.bytes, LINES.name: first.lines}
         if len(self._headers) > 1:
