@@ -1,6 +1,6 @@
 """Comparing a scan fairly with an export that has no languages, views or skipped branches.
 
-Release 2b3978f wrote those. It weighed every branch in one language, and resolved each include once.
+Release 2b3978f wrote those. It weighed all branches in one language, and had only one view.
 """
 
 from dataclasses import replace

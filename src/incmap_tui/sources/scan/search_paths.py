@@ -4,13 +4,14 @@ A folder counts as searched for a source file if that file, something it include
 beside it finds a name only there.
 """
 
+import re
 from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
-from incmap_tui.model.text import shared_parts
+from incmap_tui.model.text import base_name, common_folder, shared_parts
 from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
@@ -25,7 +26,9 @@ from incmap_tui.sources.scan.resolving import (
 _FOLDERS_OF_HEADERS = frozenset(
     ["include", "includes", "inc", "public", "private", "src", "headers"]
 )
+_INCLUDE_FOLDERS = frozenset(["include", "includes", "inc"])
 _CORE_OF_A_LIBC = ("stdio.h", "stdlib.h", "string.h")
+_USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
 _NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
 _RIVALS_KEPT = 8
 
@@ -71,6 +74,25 @@ def _home_of(folder: str) -> str:
     return "".join(name + "/" for name in names)
 
 
+@lru_cache(maxsize=1 << 14)
+def _is_below_headers(folder: str) -> bool:
+    """Tell a folder such as `include/acme/`, whose files are meant to be named as `acme/…`."""
+    names = folder.lower().split("/")[:-1]
+    return not _INCLUDE_FOLDERS.isdisjoint(names) and names[-1] not in _INCLUDE_FOLDERS
+
+
+def _is_fallback(folder: str) -> bool:
+    """Tell a folder such as `arch/generic/`, which is searched only after a platform's own."""
+    return folder.endswith("/generic/")
+
+
+def _platform_rank(folder: str) -> int:
+    """Code that serves every platform is shown as it is built on the commonest one."""
+    if _USUAL_PLATFORM.search(folder):
+        return 2
+    return int(_is_fallback(folder))
+
+
 class _Searcher:
     """One source file's search path, as far as it is known so far."""
 
@@ -85,9 +107,11 @@ class _Searcher:
         home = _home_of(folder)
         return home.count("/") if self.source.startswith(home) else -1
 
+    def searches(self, folder: str) -> bool:
+        return folder in self.shown or folder in self.beside
+
     def may_search(self, folder: str) -> bool:
-        is_in_use = folder in self.shown or folder in self.beside or folder in self.guessed
-        return is_in_use or self.depth_of_home(folder) >= 0
+        return self.searches(folder) or folder in self.guessed or self.depth_of_home(folder) >= 0
 
     def rank(self, folder: str) -> tuple[int, ...]:
         """Order the folders that have a name. The higher, the likelier to be searched first."""
@@ -129,11 +153,11 @@ class SearchPaths:
         self._sites_below: dict[str, int] = {}
         self._folders_below: dict[str, int] = {}
         self._beside: dict[str, Counter[str]] = defaultdict(Counter)
-        self._popularity: Counter[str] = Counter()
-        self._serves_as_libc = cache(self._find_part_with_libc)
+        self._parts_with_libc: dict[str, str] = {}  # the part that each C library's folder serves
         self._sorted: dict[int, list[str]] = {}  # the folders of a long list of fits, by its id
         if self.sites:
             self._gather_evidence(sources)
+            self._find_c_libraries()
 
     def _ambiguity(self, site: Site) -> Ambiguity:
         lookup = self._links[site[0]][site[1]].lookup
@@ -157,36 +181,53 @@ class SearchPaths:
                 includers[target].append(path)
                 if not is_conditional:
                     sure_includers[target].append(path)
-                    if lookup.folder in bit_of:
+                    if lookup.folder in bit_of and not _is_fallback(lookup.folder):
                         own_folders[path] |= bit_of[lookup.folder]
                         self._finders[lookup.folder].add(path)
         self._sites_below = _spread_upwards(own_sites, includers)
         self._folders_below = _spread_upwards(own_folders, sure_includers)
         for source in sources:
-            shown = self._shown_by(source)
-            self._beside[folder_with_slash(source)].update(shown)
-            self._popularity.update(shown)
+            self._beside[folder_with_slash(source)].update(self._shown_by(source))
 
     def _shown_by(self, path: str) -> list[str]:
         return [self._folders[place] for place in _bits(self._folders_below.get(path, 0))]
 
-    def _find_part_with_libc(self, folder: str) -> str | None:
-        """Return the part of the tree that has this folder as its C library, if any does.
+    def _find_c_libraries(self) -> None:
+        """Find the folders that hold a C library, and the part of the tree that uses each.
 
         All of a kernel searches its C library, though few files name a header that only it has.
         """
-        files = self._index.files
-        if sum(folder + name in files for name in _CORE_OF_A_LIBC) < 2 or not self._finders[folder]:
-            return None
-        parts = [path.split("/")[:-1] for path in (folder, *self._finders[folder])]
-        shared = min(shared_parts(parts[0], other) for other in parts)
-        return "".join(name + "/" for name in parts[0][:shared])
+        for folder in self._folders:
+            own = (self._index.files.get(folder + name) for name in _CORE_OF_A_LIBC)
+            if sum(path is not None and path not in self._wrappers for path in own) < 2:
+                continue
+            finders = set(self._finders[folder])
+            for site in self.sites:
+                _, fits, may_be_outside, _ = self._ambiguity(site)
+                others = (other for other in fits if other != folder)
+                if folder in fits and not may_be_outside and all(map(_is_below_headers, others)):
+                    finders.add(site[0])
+            if finders:
+                self._parts_with_libc[folder] = common_folder([folder, *finders])
 
-    def _is_searched(self, searcher: _Searcher, folder: str) -> bool:
-        if folder in searcher.shown or folder in searcher.beside:
+    def _hides_system(self, searcher: _Searcher, folder: str) -> bool:
+        """Tell whether a folder's `string.h` or `array` is meant in place of the system's.
+
+        Code that has its own C library gets no other library from the system either.
+        """
+        if searcher.searches(folder):
             return True
-        part = self._serves_as_libc(folder)
-        return part is not None and searcher.source.startswith(part)
+        parts = (
+            part for part in self._parts_with_libc.values() if searcher.source.startswith(part)
+        )
+        is_for_headers = base_name(folder[:-1]).lower() in _INCLUDE_FOLDERS
+        return is_for_headers and any(map(folder.startswith, parts))
+
+    def _is_overlay(self, path: str, fits: dict[str, str]) -> bool:
+        """Tell whether a file includes one of its namesakes, and so is meant to be found first."""
+        lookups = (link.lookup for link in self._links.get(path, ()))
+        paths = (each.path for each in lookups if isinstance(each, Resolution) and each.path)
+        return any(other.endswith(base_name(path)) and other in fits.values() for other in paths)
 
     def _contenders(self, searcher: _Searcher, fits: dict[str, str]) -> Iterable[str]:
         """Narrow very many folders down to those that are near, or that are in use."""
@@ -206,11 +247,11 @@ class SearchPaths:
 
     def _rivals(self, searcher: _Searcher, best: str, others: list[str]) -> list[str]:
         """Keep the folders that could as well be searched in place of the best one."""
-        if self._is_searched(searcher, best):
+        if searcher.searches(best):
             return [
                 folder
                 for folder in others
-                if self._is_searched(searcher, folder) or searcher.depth_of_home(folder) >= 0
+                if searcher.searches(folder) or searcher.depth_of_home(folder) >= 0
             ]
         if searcher.depth_of_home(best) > 0:  # then another part's own file is no rival
             return [
@@ -229,7 +270,7 @@ class SearchPaths:
         folders = list(self._contenders(searcher, fits))
         if may_be_outside:
             possible = [folder for folder in folders if files[fits[folder]] not in self._wrappers]
-            folders = [folder for folder in possible if self._is_searched(searcher, folder)]
+            folders = [folder for folder in possible if self._hides_system(searcher, folder)]
             if not folders:
                 return Resolution(None, OUTSIDE, others=[fits[f] for f in possible[:_RIVALS_KEPT]])
 
@@ -241,18 +282,21 @@ class SearchPaths:
             return (
                 may_search,
                 may_search or is_exact(folder),
+                may_search and self._is_overlay(fits[folder], fits),
                 *searcher.rank(folder),
                 is_exact(folder),
                 shared_parts(includer.split("/"), names),
                 shared_parts(searcher.source.split("/"), names),
-                self._popularity[folder],
+                not _is_below_headers(folder),
+                _platform_rank(folder),
                 -len(fits[folder]),
             )
 
         best, *others = sorted(sorted(folders), key=rank, reverse=True)
         others = [folder for folder in others if files[fits[folder]] != files[fits[best]]]
         rivals = self._rivals(searcher, best, others)[:_RIVALS_KEPT]
-        searcher.guessed.add(best)
+        if not _is_fallback(best):
+            searcher.guessed.add(best)
         if not is_exact(best):
             origin = OTHER_CASE
         elif rivals:
@@ -263,6 +307,9 @@ class SearchPaths:
         given = [folder for part, folder in self._given if (path + "/").startswith(part)]
         searcher = _Searcher(path, given, self._beside[folder_with_slash(path)])
         searcher.shown.update(self._shown_by(path))
+        for folder, part in self._parts_with_libc.items():
+            if path.startswith(part):
+                searcher.shown.add(folder)
         return searcher
 
     def choices_of(self, source: str) -> dict[Site, Resolution]:
