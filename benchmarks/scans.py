@@ -70,7 +70,7 @@ def compare_with_build(database: str, *, verbose: bool) -> str:
         truth.ids[n] for n in truth.compilations_of if truth.ids[n] in scan.graph.by_id
     )
     shares = []
-    for settings in Settings(), Settings(roots=compiled):
+    for settings in Settings(), Settings(product_only=True), Settings(roots=compiled):
         chosen = savings(Scope(scan, settings), TOP_CUTS)
         shares.append(f"{sum(real.get(cut, 0) for cut in chosen) / best:.0%}")
     cells = [os.path.basename(top), f"{len(followed):,}", str(len(followed - found)), *shares]

@@ -155,10 +155,10 @@ def parts_of(graph: Graph, weighting: Weighting) -> Iterator[Part]:
         yield Part(roots, in_view(graph, counted(language), view), weights)
 
 
-def _closure_sums(
+def closure_sums(
     neighbours: Adjacency,
     components: list[list[int]],
-    weight_sets: list[Sequence[int]],
+    weight_sets: Sequence[Sequence[int]],
     progress: Progress,
 ) -> list[list[int]]:
     """For each set of weights, the weight of all that each node reaches, itself included.
@@ -248,13 +248,13 @@ def _costs_in_part(part: Part, progress: Progress) -> Iterator[tuple[int, int, i
     """Yield each node that the part's roots read, with its cost, its weight and its readers."""
     nodes, includes, weights = reached_from(part.roots, part.includes, part.weights)
     components = strong_components(includes, progress)
-    (cost,) = _closure_sums(includes, components, [weights], progress)
+    (cost,) = closure_sums(includes, components, [weights], progress)
     includers: list[list[int]] = [[] for _ in nodes]
     for place, targets in enumerate(includes):
         for target in targets:
             includers[target].append(place)
     is_root = [int(place < len(part.roots)) for place in range(len(nodes))]
-    (readers,) = _closure_sums(includers, components[::-1], [is_root], progress)
+    (readers,) = closure_sums(includers, components[::-1], [is_root], progress)
     return zip(nodes, cost, weights, readers, strict=True)
 
 
@@ -295,10 +295,10 @@ def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_pr
         counted_graph(graph, weighting),
     )
     in_order = components if counted is graph else strong_components(counted.includes, progress)
-    (cost,) = _closure_sums(counted.includes, in_order, [weighting.weights], progress)
+    (cost,) = closure_sums(counted.includes, in_order, [weighting.weights], progress)
     is_root = [int(node in weighting.root_set) for node in range(len(graph))]
     weight_sets: list[Sequence[int]] = [[1] * len(graph), is_root]
-    reaching, roots = _closure_sums(graph.included_by, components[::-1], weight_sets, progress)
+    reaching, roots = closure_sums(graph.included_by, components[::-1], weight_sets, progress)
     costs = Costs(
         cost=cost,
         pulls_in=[whole - own for whole, own in zip(cost, weighting.weights, strict=True)],

@@ -76,7 +76,7 @@ def find_all_savings(scope: Scope, graph: Graph) -> Counter[Edge]:
 @project_wide
 def find_beside_unweighed(scope: Scope) -> BesideUnweighed:
     weighting = scope.ask(find_weighting)
-    return BesideUnweighed(counted_graph(scope.graph, weighting), weighting)
+    return BesideUnweighed(counted_graph(scope.graph, weighting), weighting, scope.progress)
 
 
 @project_wide

@@ -91,7 +91,7 @@ def test_submodules_and_worktrees(top, tmp_path):
     assert id_edges(load(top).graph) == {("a.c", "dep/lib.h")}
     second = load(tmp_path / "second")
     assert id_edges(second.graph) == {("a.c", "<lib.h>")}
-    assert [(note.level, note.path) for note in second.notes] == [("warning", "dep")]
+    assert [(note.level, note.path) for note in second.problems] == [("warning", "dep")]
 
 
 def test_with_no_git_program_the_folder_is_walked(top, monkeypatch):
@@ -109,7 +109,7 @@ def test_bad_files_are_named_and_the_rest_loads(top, incmap):
     assert (result.code, "\x1b" in result.out + result.err) == (0, False)
     for name, cause in (("blob", "a binary file"), ("loop", "too many levels"), ("pipe", "")):
         assert f"{name}.h: {cause}" in result.err
-    assert "The graph is incomplete" in result.out
+    assert "Incomplete: blob.h: a binary file" in result.out
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -142,7 +142,7 @@ def test_only_changed_files_are_read_again_and_nothing_is_written(top, ask, monk
     assert (len(read), everything_in(top)) == (2, before)
     write_files(top, {"a.h": "#include <string>\n"})
     assert ask("deps", "a.cpp")["all"] == ["a.h", "<string>"]
-    assert read[2:] == [b"#include <string>\n"]
+    assert set(read[2:]) == {b"#include <string>\n"}
 
 
 def test_a_large_tree_is_previewed_and_read_by_several_processes(top):

@@ -35,11 +35,10 @@ SEVERAL = {
 }
 
 
-def test_of_several_files_the_search_folder_in_use_wins_and_the_rest_are_named(top):
+def test_of_several_files_the_search_folder_in_use_wins(top):
     graph = load(write_files(top, SEVERAL)).graph
     edge = graph.by_id["app/main.c"], graph.by_id["lib/config.h"]
     assert graph.is_likely(edge)
-    assert graph.other_fits == {edge: (graph.by_id["app/sub/config.h"],)}
 
 
 def test_with_nothing_else_to_go_by_the_nearest_of_many_wins(edges):

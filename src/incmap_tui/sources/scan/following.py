@@ -1,6 +1,7 @@
 """Reading a tree's files, and looking up each include as far as that needs no search path."""
 
 from collections import Counter, defaultdict
+from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import Choices, left_open
@@ -12,6 +13,7 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
+from incmap_tui.sources.scan.redefined import find_redefined, macro_of
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
     DECLARED,
@@ -23,8 +25,6 @@ from incmap_tui.sources.scan.resolving import (
     Resolution,
 )
 from incmap_tui.sources.scan.trees import Tree
-
-NOT_TAKEN = "includes in branches that are not taken"
 
 
 class Followed(NamedTuple):
@@ -47,12 +47,14 @@ class Follower:
         self, tree: Tree, reader: TextReader, settings: Settings, progress: Progress
     ) -> None:
         self._tree, self._reader, self._progress = tree, reader, progress
-        self._macros = Macros(settings.macros)
+        self._flags, self._macros = settings.macros, Macros(settings.macros)
+        self._macros_without = cache(self._make_macros_without)
+        self.redefined: dict[str, dict[str, int]] = {}  # as `find_redefined` gives them
         self._resolver = IncludeResolver(tree, settings)
         self.index = self._resolver.index
         self.followed: dict[str, list[Followed]] = {}
         self.by_unknown_macro: dict[str, list[ScannedInclude]] = defaultdict(list)
-        self.counts: Counter[str] = Counter()
+        self.not_taken: Counter[str] = Counter()  # the includes of each file that flags rule out
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
 
@@ -64,10 +66,28 @@ class Follower:
         first, *others = self._modules[name]
         return Resolution(first, CHOSEN if others else DECLARED, others=others)
 
+    def _make_macros_without(self, names: frozenset[str]) -> Macros:
+        return Macros([flag for flag in self._flags if macro_of(flag) not in names])
+
+    def _macros_at(self, path: str, line: int) -> Macros:
+        if path not in self.redefined:
+            return self._macros
+        changed = (name for name, first in self.redefined[path].items() if first < line)
+        return self._macros_without(frozenset(changed))
+
+    def _follow_file(self, path: str) -> None:
+        self.followed[path] = []
+        for include in self._reader.texts[path].includes:
+            self._follow(path, include)
+
     def _follow(self, path: str, include: ScannedInclude) -> None:
-        choices = left_open(include.choices, self._macros) if include.choices else ()
+        choices = (
+            left_open(include.choices, self._macros_at(path, include.line))
+            if include.choices
+            else ()
+        )
         if choices is None or self._macros.is_defined(include.guard):
-            self.counts[NOT_TAKEN] += 1
+            self.not_taken[path] += 1
         elif include.form == Form.MACRO:
             self._by_macro.append((path, include))
         elif include.form == Form.MODULE:
@@ -83,12 +103,29 @@ class Follower:
         lookups = {id(each.lookup): each.lookup for own in self.followed.values() for each in own}
         return {path for lookup in lookups.values() for path in paths_of(lookup)}
 
+    def _possible_includes(self) -> dict[str, set[str]]:
+        files = self.index.files
+        return {
+            path: {files[target] for each in own for target in paths_of(each.lookup)}
+            for path, own in self.followed.items()
+        }
+
+    def _reopen_branches(self) -> bool:
+        """Follow again the files in which a flag's macro may change. Tell if there were any."""
+        found = find_redefined(self._reader.texts, self._possible_includes(), self._flags)
+        changed = [path for path in found if found[path] != self.redefined.get(path)]
+        self.redefined = found
+        for path in changed:
+            self.by_unknown_macro.pop(path, None)
+            self.not_taken[path] = 0
+            self._follow_file(path)
+        return bool(changed)
+
     def _expand_macros(self) -> None:
-        files, includers = self.index.files, defaultdict(set)
-        for path, own in self.followed.items():
-            for each in own:
-                for target in paths_of(each.lookup):
-                    includers[files[target]].add(path)
+        includers = defaultdict(set)
+        for path, targets in self._possible_includes().items():
+            for target in targets:
+                includers[target].add(path)
         macro_includes = MacroIncludes(self._reader.texts, includers, self._macros)
         waiting, self._by_macro = self._by_macro, []
         for path, include in waiting:
@@ -144,9 +181,7 @@ class Follower:
             )
             self._resolver.guessed_prefixes = find_prefixes(self.index, spelled)
         for path in with_progress(paths, "Resolving includes", self._progress):
-            self.followed[path] = []
-            for include in texts[path].includes:
-                self._follow(path, include)
+            self._follow_file(path)
 
     def _read_all_that_is_named(self) -> set[str]:
         while True:
@@ -155,7 +190,7 @@ class Follower:
                 self._read(sorted(unread))
             elif self._by_macro:
                 self._expand_macros()
-            else:
+            elif not (self._flags and self._reopen_branches()):
                 return named
 
     def follow_all(self) -> None:

@@ -14,8 +14,9 @@ from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
 from incmap_tui.sources.scan.following import Follower
-from incmap_tui.sources.scan.reading import TextReader
+from incmap_tui.sources.scan.reading import TextReader, Wanted
 from incmap_tui.sources.scan.records import RecordBuilder, names_only
+from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.reuse import StoredScan
 from incmap_tui.sources.scan.system_headers import SystemHeaderReader, find_compiler
 from incmap_tui.sources.scan.trees import Tree, list_tree
@@ -47,7 +48,7 @@ def _fingerprint(tree: Tree, settings: Settings) -> list[str]:
     for folder in map(os.path.realpath, settings.include_folders):
         parts += [folder, file_state(folder)]
     chosen = settings.macros, settings.include_for, settings.prefixes, settings.weight == BYTES.name
-    return [*parts, repr(chosen)]
+    return [*parts, repr((chosen, settings.all_branches))]
 
 
 def _list_sources(folders: Sequence[str], loading: Loading) -> Tree:
@@ -96,7 +97,9 @@ def _weighed(
     loading.progress("Weighing the standard headers", 0, 0)
     for language, system in systems.items():
         if settings.wants_costs and builder.ways:
-            weigher.decide_branches(language, system, builder.ways, builder.reserved_macros)
+            weigher.decide_branches(
+                language, system, builder.ways, builder.reserved_macros, builder.lasting_flags
+            )
         weigher.read_headers(language, system)
     return weigher
 
@@ -106,16 +109,17 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     tree = _list_sources(folders, loading)
     listed, systems = list(tree.states), _system_readers(tree, settings)
     kind, stored, texts_entry = "commit" if loading.revision else "scan", None, None
+    wanted = Wanted(settings.wants_costs, frozenset(map(macro_of, settings.macros)))
     if settings.use_cache:
         fingerprint = _fingerprint(tree, settings)
         fingerprint += [part for system in systems.values() for part in system.fingerprint]
         stored = StoredScan(folders, fingerprint, f"{kind} {settings.wants_costs} {bool(systems)}")
-        if project := stored.read(tree, weighs=settings.wants_costs):
+        if project := stored.read(tree, wanted):
             return project
-        texts_entry = CacheEntry(folders, [], f"{kind} texts")
+        texts_entry = CacheEntry(folders, sorted(wanted.macros), f"{kind} texts")
     if loading.on_preview and len(tree.states) >= _PREVIEW_FROM:
         loading.on_preview(replace(merge([names_only(tree)]), checkout=tree.top, indexed=False))
-    reader = TextReader(tree, texts_entry, progress, weighs=settings.wants_costs)
+    reader = TextReader(tree, texts_entry, progress, wanted)
     follower = Follower(tree, reader, settings, progress)
     follower.follow_all()
     reader.save()

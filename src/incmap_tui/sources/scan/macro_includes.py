@@ -36,7 +36,11 @@ class MacroIncludes:
         for definition in self._texts[path].definitions:
             if definition.name == name and definition.line < line:
                 found = [*found, definition] if definition.choices else [definition]
-        return [each for each in found if left_open(each.choices, self._given) is not None]
+        return [
+            each
+            for each in found
+            if each.value and left_open(each.choices, self._given) is not None
+        ]
 
     def _expand(self, path: str, include: ScannedInclude, steps: int) -> Iterator[ScannedInclude]:
         """Yield each meaning of an include. One that stays unknown keeps the form of a macro."""

@@ -42,7 +42,7 @@ class ScannedInclude(NamedTuple):
 
 
 class Definition(NamedTuple):
-    """A macro that an `#include` could name: it stands for a header, or for another such macro."""
+    """A `#define` of a macro that an `#include` could name, or a change to one of -D or -U."""
 
     line: int
     name: str
@@ -63,25 +63,35 @@ class ScannedFile(NamedTuple):
     error: str = ""
 
 
-def _definitions_in(text: str, includes: list[ScannedInclude]) -> list[Definition]:
+class Wanted(NamedTuple):
+    """What is read from each file besides its includes."""
+
+    weights: bool
+    macros: frozenset[str]  # those of -D and -U, which the file may change
+
+
+def _definitions_in(
+    text: str, includes: list[ScannedInclude], watched: frozenset[str]
+) -> list[Definition]:
     uses_macro = any(include.form == Form.MACRO for include in includes)
-    if not (_DEFINES_HEADER.search(text) or (uses_macro and "define" in text)):
+    if not (uses_macro or _DEFINES_HEADER.search(text) or any(name in text for name in watched)):
         return []
     found = []
     for directive in all_directives(text):
         name, value = [*directive.rest.split(maxsplit=1), "", ""][:2]
-        is_of_use = _HEADER_NAME.fullmatch(value) or (uses_macro and value.isidentifier())
         if (
-            directive.word == "define"
-            and not directive.is_dead
-            and name.isidentifier()
-            and is_of_use
+            directive.word not in ("define", "undef")
+            or directive.is_dead
+            or name == directive.guard
         ):
+            continue
+        may_name_header = _HEADER_NAME.fullmatch(value) or (uses_macro and value.isidentifier())
+        if name in watched or (may_name_header and name.isidentifier()):
             found.append(Definition(directive.line, name, value, choices_of(directive.branch)))
     return found
 
 
-def _scan_text(path: str, state: str, data: bytes | InputError, weighs: bool) -> ScannedFile:
+def _scan_text(path: str, state: str, data: bytes | InputError, wanted: Wanted) -> ScannedFile:
     if isinstance(data, InputError):
         return ScannedFile(state, error=data.cause)
     text = with_newlines(to_text(data))
@@ -97,12 +107,12 @@ def _scan_text(path: str, state: str, data: bytes | InputError, weighs: bool) ->
     scanned = ScannedFile(
         state,
         includes,
-        _definitions_in(text, includes),
+        _definitions_in(text, includes, wanted.macros),
         module.name if module else "",
         bool(module and module.importable),
         lines=text.count("\n") + (text[-1:] not in ("", "\n")),
     )
-    if weighs:
+    if wanted.weights:
         reserved = sorted(set(_DEFINES_RESERVED.findall(text)))
         return scanned._replace(bytes=code_size(text), reserved_macros=reserved)
     return scanned
@@ -136,23 +146,25 @@ def from_row(row: str) -> ScannedFile:
     )
 
 
-def _read_batch(batch: Tree, weighs: bool) -> dict[str, str]:
+def _read_batch(batch: Tree, wanted: Wanted) -> dict[str, str]:
     contents = batch.read(list(batch.states))
     return {
-        path: _as_row(_scan_text(path, batch.states[path], data, weighs)) for path, data in contents
+        path: _as_row(_scan_text(path, batch.states[path], data, wanted)) for path, data in contents
     }
 
 
-def _read_in_workers(batches: list[Tree], weighs: bool, processes: int) -> Iterator[dict[str, str]]:
+def _read_in_workers(
+    batches: list[Tree], wanted: Wanted, processes: int
+) -> Iterator[dict[str, str]]:
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(processes, get_context("fork"), signal.signal, ignore_ctrl_c)
     try:
-        yield from pool.map(partial(_read_batch, weighs=weighs), batches)
+        yield from pool.map(partial(_read_batch, wanted=wanted), batches)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _read_batches(batches: list[Tree], weighs: bool) -> Iterator[dict[str, str]]:
+def _read_batches(batches: list[Tree], wanted: Wanted) -> Iterator[dict[str, str]]:
     processes, done = min(usable_cores(), _MOST_PROCESSES), 0
     # A fork from another thread could copy a lock that the main thread holds.
     can_fork = threading.current_thread() is threading.main_thread()
@@ -160,18 +172,18 @@ def _read_batches(batches: list[Tree], weighs: bool) -> Iterator[dict[str, str]]
         # Some containers have no shared memory, and a worker may be killed for its memory.
         # This process then reads what is left.
         with suppress(OSError, BrokenProcessPool):
-            for rows in _read_in_workers(batches, weighs, processes):
+            for rows in _read_in_workers(batches, wanted, processes):
                 done += 1
                 yield rows
     for batch in batches[done:]:
-        yield _read_batch(batch, weighs)
+        yield _read_batch(batch, wanted)
 
 
 class TextReader:
     def __init__(
-        self, tree: Tree, cache: CacheEntry | None, progress: Progress, *, weighs: bool
+        self, tree: Tree, cache: CacheEntry | None, progress: Progress, wanted: Wanted
     ) -> None:
-        self._tree, self._cache, self._progress, self._weighs = tree, cache, progress, weighs
+        self._tree, self._cache, self._progress, self._wanted = tree, cache, progress, wanted
         # Each file is decoded only when it is asked for.
         self.rows: dict[str, str] = json.loads((cache and cache.read_bytes()) or "{}")
         self.texts: dict[str, ScannedFile] = {}
@@ -187,14 +199,14 @@ class TextReader:
         for path in paths:
             cached = from_row(self.rows[path]) if path in self.rows else None
             is_current = cached is not None and cached.state == self._tree.states[path]
-            if cached and is_current and not (self._weighs and cached.bytes is None):
+            if cached and is_current and not (self._wanted.weights and cached.bytes is None):
                 self.texts[path] = cached
             else:
                 changed.append(path)
         starts = range(0, len(changed), _FILES_A_BATCH)
         batches = [self._batch(changed[start : start + _FILES_A_BATCH]) for start in starts]
         total = self.files_read + len(changed)
-        for rows in _read_batches(batches, self._weighs):
+        for rows in _read_batches(batches, self._wanted):
             self.rows.update(rows)
             self.texts.update((path, from_row(row)) for path, row in rows.items())
             self.files_read += len(rows)

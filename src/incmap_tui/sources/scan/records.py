@@ -17,6 +17,7 @@ from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.reading import ScannedFile
+from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import (
     EXTERNAL,
     OTHER_CASE,
@@ -28,7 +29,6 @@ from incmap_tui.sources.scan.search_paths import Link, SearchPaths, Site
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.sources.scan.views import find_views
 
-_BY_MACRO = "includes named by a macro, which are not read"
 _ALL_VIEWS = -1
 _GET_SUBMODULES = "Run: git submodule update --init"
 
@@ -91,6 +91,12 @@ class RecordBuilder:
     @property
     def reserved_macros(self) -> set[str]:
         return {name for text in self._texts.values() for name in text.reserved_macros}
+
+    @property
+    def lasting_flags(self) -> list[str]:
+        """Return those of -D and -U whose macros the project leaves alone."""
+        changed = set().union(*self._follower.redefined.values())
+        return [flag for flag in self._settings.macros if macro_of(flag) not in changed]
 
     def _wrappers(self) -> set[str]:
         """Return the files that include their own name, and so cannot be hiding the system's."""
@@ -208,12 +214,17 @@ class RecordBuilder:
         paths = with_progress(list(self._follower.followed), "Linking files", progress)
         nodes = {node.key: node for node in map(self._node, paths)}
         _keep_only_unincluded_namesakes(nodes.values())
-        counts = self._follower.counts
-        counts[_BY_MACRO] = sum(map(len, self._follower.by_unknown_macro.values()))
+        counts = {
+            "source files and headers": len(nodes),
+            "includes in branches that are not taken": self._follower.not_taken.total(),
+            "includes named by a macro, which are not read": sum(
+                map(len, self._follower.by_unknown_macro.values())
+            ),
+        }
         return FolderRecord(
             folder=_folder(self._tree),
             nodes=nodes,
-            read={"source files and headers": len(nodes), **counts},
+            read=counts,
             notes=self._notes,
             whole=self._tree.is_whole and not self._tree.missing_submodules,
             gap=self._gap_of_the_tree(),

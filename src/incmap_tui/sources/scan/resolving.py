@@ -45,6 +45,7 @@ class Ambiguity(NamedTuple):
     ending: str  # its spelling, without any prefix or leading dots
     fits: dict[str, str]  # the path that each folder would give, in the order of the paths
     may_be_outside: bool  # it means the system's header, unless one of the folders is searched
+    is_quoted: bool
     least_sure: Origin = IN_USE
 
 
@@ -122,7 +123,11 @@ class IncludeResolver:
         fits = {folder: path for folder, path in fits.items() if self.index.files[path] != barred}
         exact = {f: path for f, path in fits.items() if path.endswith(ending) or f == "../"}
         if is_system_name(spelling):
-            return Ambiguity(ending, exact, may_be_outside=True) if exact else EXTERNAL
+            return (
+                Ambiguity(ending, exact, may_be_outside=True, is_quoted=quoted)
+                if exact
+                else EXTERNAL
+            )
         if not fits:
             return EXTERNAL
         if len({self.index.files[path] for path in fits.values()}) == 1 and (exact or quoted):
@@ -131,7 +136,7 @@ class IncludeResolver:
             return Resolution(
                 path, origin if exact else OTHER_CASE, folder if is_evidence else None
             )
-        return Ambiguity(ending, fits, not (exact or quoted), max(origin, IN_USE))
+        return Ambiguity(ending, fits, not (exact or quoted), quoted, max(origin, IN_USE))
 
     def _unlisted(self, includer: str, spelling: str) -> Resolution | None:
         """Look for a file that the listing left out, from each folder above the includer."""

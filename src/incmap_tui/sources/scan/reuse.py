@@ -9,7 +9,7 @@ from dataclasses import replace
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean
-from incmap_tui.sources.scan.reading import ScannedFile, TextReader, from_row
+from incmap_tui.sources.scan.reading import ScannedFile, TextReader, Wanted, from_row
 from incmap_tui.sources.scan.records import weights_of
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage import codec
@@ -64,7 +64,7 @@ class StoredScan:
     def __init__(self, folders: Sequence[str], fingerprint: Sequence[str], kind: str) -> None:
         self._entry = CacheEntry(folders, fingerprint, kind)
 
-    def read(self, tree: Tree, *, weighs: bool) -> Project | None:
+    def read(self, tree: Tree, wanted: Wanted) -> Project | None:
         data = self._entry.read_bytes()
         if not data:
             return None
@@ -78,7 +78,7 @@ class StoredScan:
         project: Project | None = codec.decode(encoded)
         if edited:
             before = json.loads(rows)
-            reader = TextReader(tree, None, no_progress, weighs=weighs)
+            reader = TextReader(tree, None, no_progress, wanted)
             reader.read(edited)
             for path in edited:
                 project = project and _with_edit(

@@ -9,6 +9,7 @@ from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from incmap_tui.model.text import base_name, common_folder, shared_parts
@@ -203,7 +204,7 @@ class SearchPaths:
                 continue
             finders = set(self._finders[folder])
             for site in self.sites:
-                _, fits, may_be_outside, _ = self._ambiguity(site)
+                _, fits, may_be_outside, *_ = self._ambiguity(site)
                 others = (other for other in fits if other != folder)
                 if folder in fits and not may_be_outside and all(map(_is_below_headers, others)):
                     finders.add(site[0])
@@ -262,7 +263,7 @@ class SearchPaths:
         return others
 
     def _choose(self, searcher: _Searcher, includer: str, ambiguity: Ambiguity) -> Resolution:
-        ending, fits, may_be_outside, origin = ambiguity
+        ending, fits, may_be_outside, is_quoted, origin = ambiguity
         files = self._index.files
         for folder in searcher.given:
             if folder in fits:
@@ -273,6 +274,10 @@ class SearchPaths:
             folders = [folder for folder in possible if self._hides_system(searcher, folder)]
             if not folders:
                 return Resolution(None, OUTSIDE, others=[fits[f] for f in possible[:_RIVALS_KEPT]])
+            if is_quoted and self._parts_with_libc.keys() >= set(folders):
+                # Such a project names its C library in brackets, and its other headers in quotes.
+                others = [folder for folder in possible if folder not in self._parts_with_libc]
+                folders = list(filterfalse(_is_below_headers, others)) or folders
 
         def is_exact(folder: str) -> bool:
             return fits[folder].endswith(ending) or folder == "../"
@@ -285,6 +290,7 @@ class SearchPaths:
                 may_search and self._is_overlay(fits[folder], fits),
                 *searcher.rank(folder),
                 is_exact(folder),
+                is_quoted or not _is_below_headers(folder),
                 shared_parts(includer.split("/"), names),
                 shared_parts(searcher.source.split("/"), names),
                 not _is_below_headers(folder),

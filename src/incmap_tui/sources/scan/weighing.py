@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from incmap_tui.c_text.branches import left_open
@@ -44,6 +44,7 @@ class Weigher:
     def __init__(self, record: FolderRecord, settings: Settings) -> None:
         self._record, self._settings = record, settings
         self._skipped: dict[str, Skipped] = {}
+        self._optional: set[tuple[str, str]] = set()  # the includes under the build's own macros
         self._headers: dict[str, SystemHeaders] = {}
         self.probed: set[str] = set()  # the full paths of the libraries that were found
 
@@ -53,6 +54,7 @@ class Weigher:
         reader: SystemHeaderReader,
         ways: WaysByInclude,
         defined: Collection[str],
+        given: Sequence[str],
     ) -> None:
         """Find the includes that the compiler's own macros rule out.
 
@@ -63,21 +65,32 @@ class Weigher:
         tested = {name for choice in choices for name in _RESERVED.findall(choice.argument)}
         flags = [f"-U{name}" for name in tested.difference(of_headers, defined)]
         flags += [f"-D{name}={value}" for name, value in predefined.items()]
-        macros = Macros([*flags, *self._settings.macros])
+        macros = Macros([*flags, *given])
         skipped = self._skipped[language] = defaultdict(set)
         for (includer, target), own in ways.items():
-            if all(left_open(way, macros) is None for way in own):
+            undecided = [left_open(way, macros) for way in own]
+            if all(way is None for way in undecided):
                 skipped[includer].add(target)
+            elif () not in undecided:
+                self._optional.add((includer, target))
 
-    def _externals_read(self, language: str, *, is_first: bool) -> set[str]:
-        """Return the names outside the project that the files of a language include here."""
+    def _libraries_read(self, language: str, *, is_first: bool) -> set[str]:
+        """Return the names outside the project that the files of a language include here.
+
+        One that stands only under the build's own macros is left out, since it is optional. It
+        would lead the cuts merely because this machine happens to have it.
+        """
         nodes, skipped = self._record.nodes, self._skipped.get(language, {})
+        optional = set() if self._settings.all_branches else self._optional
         starts = [
             k for k in nodes if language_of(k) == language or (is_first and not language_of(k))
         ]
 
-        def taken(key: str) -> set[str] | None:
-            return nodes[key].includes.keys() - skipped.get(key, ()) if key in nodes else None
+        def taken(key: str) -> set[str]:
+            if key not in nodes:
+                return set()
+            targets = nodes[key].includes.keys() - skipped.get(key, ())
+            return {t for t in targets if not (is_external_key(t) and (key, t) in optional)}
 
         return {key[1:-1] for key in reachable(starts, taken) if is_external_key(key)}
 
@@ -87,7 +100,7 @@ class Weigher:
         given = [os.path.realpath(folder) for folder in self._settings.include_folders]
         libraries = {}
         if self._settings.wants_costs:
-            names = self._externals_read(language, is_first=not self._headers)
+            names = self._libraries_read(language, is_first=not self._headers)
             for name in filter(_PLAIN_NAME.fullmatch, names - headers.by_name.keys()):
                 paths = (os.path.join(folder, name) for folder in (*given, *headers.folders))
                 path = next(filter(os.path.isfile, paths), None)

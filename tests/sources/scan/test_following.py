@@ -1,0 +1,100 @@
+"""A scan reads what a compiler would read, and says where it cannot."""
+
+import os
+import shutil
+
+import pytest
+from checkouts import commit, write_files
+
+from incmap_tui.sources.scan import reading
+from support import load
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+def test_preprocessed_assembly_is_a_source_file(top, ask):
+    text = '#include "regs.h"\n# a comment, which isn\'t a directive\n'
+    write_files(top, {"inc/regs.h": "", "boot/start.S": text, "boot/plain.s": text})
+    assert ask("rdeps", "regs.h")["roots"] == ["boot/start.S"]
+
+
+def test_a_modules_implementation_imports_it(top, ask):
+    write_files(top, {"m.mpp": "export module m;\n", "impl.cpp": "module m;\n"})
+    assert ask("rdeps", "m.mpp")["all"] == ["impl.cpp"]
+
+
+def test_a_macro_that_the_file_or_its_includes_define_is_followed(top, ask):
+    text = '#include "pick.h"\n#define OWN "a.h"\n#include OWN\n#include PICKED\n'
+    write_files(top, {"m.c": text, "pick.h": '#define PICKED "b.h"\n', "a.h": "", "b.h": ""})
+    found = ask("deps", "m.c")
+    assert (found["all"], found["complete"]) == (["a.h", "b.h", "pick.h"], True)
+
+
+def test_an_unknown_macro_is_named_with_its_line_and_the_remedy(top, ask):
+    write_files(top, {"m.c": "\n#include PICKED\n", "other.h": '#define PICKED "b.h"\n', "b.h": ""})
+    (cause,) = ask("deps", "m.c")["causes"]
+    assert cause.startswith("m.c:2: #include PICKED")
+    assert "-D 'PICKED=" in cause
+
+
+@pytest.mark.parametrize("folder", ["build", ".generated"])
+@pytest.mark.parametrize("in_git", [False, pytest.param(True, marks=needs_git)])
+def test_a_left_out_file_is_read_once_an_include_names_it(top, ask, folder, in_git):
+    files = {"src/a.c": f'#include "../{folder}/made.h"\n', "src/b.h": "", ".gitignore": folder}
+    (commit if in_git else write_files)(top, files)
+    write_files(top, {f"{folder}/other.c": ""})
+    assert ask("deps", "a.c")["all"] == [f"<../{folder}/made.h>"]
+    write_files(top, {f"{folder}/made.h": '#include "b.h"\n'})
+    assert ask("deps", "a.c")["all"] == [f"{folder}/made.h", "src/b.h"]
+    assert ask("rdeps", "b.h")["roots"] == ["src/a.c"]
+
+
+def branch_on(macro, header):
+    return f'#ifdef {macro}\n#include "{header}"\n#endif\n'
+
+
+def test_a_flag_stops_deciding_where_the_project_changes_its_macro(top, ask):
+    files = dict.fromkeys(["early.h", "late.h", "far.h", "off.h"], "")
+    files["own.c"] = branch_on("X", "early.h") + "#define X\n" + branch_on("X", "late.h")
+    files["by_header.c"] = '#include "config.h"\n#include "user.h"\n'
+    files |= {"config.h": "#define Y 1\n", "user.h": branch_on("Y", "far.h")}
+    files["apart.c"] = branch_on("X", "off.h") + branch_on("Y", "off.h")
+    write_files(top, files)
+    assert ask("deps", "own.c", "-UX", "-UY")["all"] == ["late.h"]
+    assert "far.h" in ask("deps", "by_header.c", "-UX", "-UY")["all"]
+    assert ask("deps", "apart.c", "-UX", "-UY")["all"] == []
+
+
+def test_a_default_does_not_undo_a_flag(top, ask):
+    text = '#ifndef N\n#define N 0\n#endif\n#if N == 0\n#include "zero.h"\n#endif\n'
+    write_files(top, {"a.c": text, "zero.h": ""})
+    assert ask("deps", "a.c", "-DN=2")["all"] == []
+
+
+def test_lost_and_miscased_includes_are_listed(top):
+    write_files(top, {"a.c": '#include "gone.h"\n#include "b.h"\n#include "stdio.h"\n', "B.h": ""})
+    assert [(n.level, n.path) for n in load(top).notes] == [("nowhere", "a.c:1"), ("case", "a.c:2")]
+
+
+def test_a_scan_finishes_when_a_worker_dies(top, monkeypatch):
+    write_files(top, {f"f{n}.h": f'#include "f{n + 1}.h"\n' for n in range(1600)})
+    parent, scan_text = os.getpid(), reading._scan_text
+
+    def die_in_a_worker(path, *rest):
+        if path == "f700.h" and os.getpid() != parent:
+            os._exit(9)
+        return scan_text(path, *rest)
+
+    monkeypatch.setattr(reading, "_scan_text", die_in_a_worker)
+    monkeypatch.setattr(reading, "usable_cores", lambda: 2)
+    assert load(top).graph.edge_count() == 1600
+
+
+@pytest.mark.parametrize(
+    "edited", ['// more\n\n#include "b.h"\nint a, b;\n', '#ifdef X\n#include "b.h"\n#endif\n', ""]
+)
+def test_after_an_edit_the_cache_gives_what_a_new_scan_gives(top, incmap, edited):
+    write_files(top, {"a.c": '#include "b.h"\nint a;\n', "b.h": "int b;\n"})
+    before = incmap("export").out
+    write_files(top, {"a.c": edited})
+    assert before != incmap("export").out == incmap("export", "--no-cache").out

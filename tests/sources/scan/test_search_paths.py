@@ -1,0 +1,174 @@
+"""Each source file's search path, in the kinds of tree that have several."""
+
+import shutil
+
+import pytest
+from checkouts import commit, write_files
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+def includes(*names):
+    return "".join(f"#include {name}\n" for name in names)
+
+
+def empty(*paths):
+    return dict.fromkeys(paths, "")
+
+
+BOARDS = {
+    "hal/hal.h": includes('"hal_conf.h"'),
+    **empty("boards/alpha/inc/hal_conf.h", "boards/beta/inc/hal_conf.h"),
+    "boards/alpha/src/main.c": includes('"hal.h"'),
+    "boards/beta/src/main.c": includes('"hal.h"'),
+}
+
+
+def test_each_board_gets_its_own_header_through_a_shared_one(top, ask, incmap):
+    write_files(top, BOARDS)
+    for board in ("alpha", "beta"):
+        header, source = f"boards/{board}/inc/hal_conf.h", f"boards/{board}/src/main.c"
+        assert ask("deps", source)["all"] == [header, "hal/hal.h"]
+        assert ask("rdeps", header)["roots"] == [source]
+    assert incmap("check", "--forbid", "boards/alpha/*", "boards/beta/*").code == 0
+    assert incmap("why", "boards/alpha/src/main.c", "boards/beta/inc/hal_conf.h").code == 1
+
+
+def test_costs_follow_each_board_and_survive_an_export(top, tmp_path, ask, incmap):
+    write_files(top, BOARDS | {"boards/alpha/inc/hal_conf.h": "int a;\n" * 10})
+    (tmp_path / "graph.json").write_text(incmap("export").out)
+    for source in ((), ("--docs", tmp_path / "graph.json")):
+        found = ask("cuts", "--weight", "lines", *source)
+        savings = {(cut["source"], cut["target"]): cut["saves"] for cut in found["cuts"]}
+        assert found["total"] == 14
+        assert savings["hal/hal.h", "boards/alpha/inc/hal_conf.h"] == 10
+        assert savings["boards/beta/src/main.c", "hal/hal.h"] == 1
+
+
+ARCHITECTURES = {
+    **empty("lib/arm/asm/io.h", "lib/arm/gic.h", "lib/x86/asm/io.h", "lib/x86/apic.h"),
+    "lib/io.h": includes("<asm/io.h>"),
+    "lib/alloc.c": includes('"io.h"'),
+    "first/a.c": includes("<gic.h>"),
+    "first/b.c": includes("<asm/io.h>"),
+    "second/a.c": includes("<apic.h>", "<asm/io.h>"),
+}
+
+
+def test_a_folder_is_searched_if_a_neighbour_finds_a_name_only_there(top, ask):
+    write_files(top, ARCHITECTURES)
+    found = ask("deps", "first/b.c")
+    assert (found["all"], found["complete"]) == (["lib/arm/asm/io.h"], True)
+    assert ask("deps", "second/a.c")["all"] == ["lib/x86/apic.h", "lib/x86/asm/io.h"]
+
+
+def test_an_open_choice_is_named_with_its_remedy_for_winner_and_loser(top, ask, incmap):
+    write_files(top, ARCHITECTURES)
+    assert ask("deps", "lib/alloc.c")["all"] == ["lib/io.h", "lib/x86/asm/io.h"]
+    for question in ("deps", "lib/alloc.c"), ("rdeps", "lib/arm/asm/io.h"):
+        assert ask(*question)["complete"] is False
+        assert "lib/io.h:1 is taken to mean lib/x86/asm/io.h" in incmap(*question).out
+    write_files(top, {".incmap.toml": 'include-for = [["lib", "lib/arm"]]'})
+    found = ask("deps", "lib/alloc.c")
+    assert (found["all"], found["complete"]) == (["lib/arm/asm/io.h", "lib/io.h"], True)
+    assert "lib/x86/asm/io.h" in ask("deps", "second/a.c")["all"]
+
+
+def test_a_generic_folder_comes_after_a_platforms_own(top, ask):
+    files = empty("arch/generic/bits/a.h", "arch/generic/bits/b.h", "arch/x86/bits/b.h")
+    files |= empty("arch/generic/bits/c.h", "arch/mips/bits/c.h")
+    write_files(top, files | {"src/a.c": includes("<bits/a.h>", "<bits/b.h>", "<bits/c.h>")})
+    found = ask("deps", "a.c")["all"]
+    assert found == ["arch/generic/bits/a.h", "arch/generic/bits/c.h", "arch/x86/bits/b.h"]
+
+
+KERNEL = {
+    **empty("libc/include/string.h", "libc/include/stdio.h", "libc/include/rand.h"),
+    **empty("libm/include/math.h", "sdk/include/chip/rand.h", "sdk/include/chip/math.h"),
+    "kernel/main.c": includes("<rand.h>"),
+    "drivers/uart.c": includes("<string.h>", "<math.h>", "<stddef.h>"),
+}
+
+
+def test_all_of_a_kernel_uses_its_own_c_library(top, ask):
+    write_files(top, KERNEL)
+    found = ask("deps", "uart.c")["all"]
+    assert set(found) == {"libc/include/string.h", "libm/include/math.h", "<stddef.h>"}
+
+
+def test_a_bundled_c_library_serves_only_itself(top, ask):
+    files = empty("ext/libc/include/string.h", "ext/libc/include/stdio.h", "ext/libc/include/own.h")
+    files["ext/libc/src/a.c"] = includes("<own.h>", "<string.h>")
+    write_files(top, files | {"src/b.c": includes("<string.h>", '"stdio.h"')})
+    assert "ext/libc/include/string.h" in ask("deps", "a.c")["all"]
+    assert set(ask("deps", "b.c")["all"]) == {"<stdio.h>", "<string.h>"}
+
+
+def test_a_header_that_wraps_its_namesake_is_found_first(top, ask):
+    files = empty("include/string.h", "include/stdio.h", "include/own.h")
+    files["src/include/string.h"] = includes('"../../include/string.h"')
+    write_files(top, files | {"src/a.c": includes("<own.h>", "<string.h>")})
+    assert ask("deps", "a.c")["direct"] == ["include/own.h", "src/include/string.h"]
+
+
+def test_the_systems_name_wins_over_another_letter_case(top, ask):
+    write_files(
+        top, {"src/a.cpp": includes('"string.h"', "<rcu>"), "src/String.h": "", "x/rcu": ""}
+    )
+    assert set(ask("deps", "a.cpp")["all"]) == {"<string.h>", "<rcu>"}
+
+
+def test_a_fake_serves_only_the_tests(top, ask):
+    files = {"src/net.c": includes("<libusb.h>"), "tests/t.c": includes("<libusb.h>")}
+    write_files(top, files | empty("tests/fakes/libusb.h"))
+    assert ask("rdeps", "fakes/libusb.h")["all"] == ["tests/t.c"]
+
+
+def test_the_nearer_file_wins_in_any_letter_case(top, ask):
+    files = empty("editor/StdAfx.h", "viewer/stdafx.h")
+    files |= {"editor/a.cpp": includes('"stdafx.h"'), "editor/view/b.cpp": includes("<stdafx.h>")}
+    write_files(top, files)
+    assert ask("deps", "a.cpp")["all"] == ["editor/StdAfx.h"]
+    assert ask("deps", "b.cpp", "-I", "editor")["all"] == ["editor/StdAfx.h"]
+
+
+PREFIXED = {
+    **empty("lib/src/api.h", "lib/src/log.h", "lib/src/ssl.h"),
+    "app/main.cc": includes("<acme/api.h>", "<acme/log.h>"),
+    "app/tls.cc": includes("<openssl/ssl.h>", "<openssl/evp.h>"),
+}
+
+
+def test_a_prefix_is_dropped_only_if_most_names_under_it_fit(top, ask):
+    write_files(top, PREFIXED)
+    found = ask("deps", "main.cc")
+    assert (found["all"], found["likely"]) == (["lib/src/api.h", "lib/src/log.h"], True)
+    assert ask("rdeps", "ssl.h")["all"] == []
+
+
+def test_the_project_file_overrules_a_guess_at_a_prefix(top, ask):
+    write_files(top, PREFIXED | {".incmap.toml": 'prefixes = [["acme", ""], ["openssl", "lib/src"]]'})
+    assert ask("deps", "main.cc")["all"] == ["<acme/api.h>", "<acme/log.h>"]
+    assert ask("rdeps", "ssl.h")["all"] == ["app/tls.cc"]
+
+
+@needs_git
+def test_one_new_include_leaves_untouched_files_alone(top, ask):
+    files = empty("one/include/cfg.h", "two/include/cfg.h", "two/include/extra.h")
+    commit(top, files | dict.fromkeys(["one/src/a.c", "two/src/a.c"], includes('"cfg.h"')))
+    write_files(top, {"one/src/new.c": includes('"extra.h"')})
+    found = ask("diff", "--since", "HEAD")
+    assert found["added_includes"] == [["one/src/new.c", "two/include/extra.h"]]
+    assert found["removed_includes"] == []
+
+
+def test_a_quoted_name_is_looked_for_beside_the_symlink(top, ask):
+    files = empty("src/cfg.h", "include/cfg.h") | {"src/api.h": includes('"cfg.h"')}
+    write_files(top, files | {"a.c": includes('"include/api.h"')})
+    (top / "include/api.h").symlink_to("../src/api.h")
+    assert ask("deps", "a.c")["all"] == ["include/cfg.h", "src/api.h"]
+
+
+def test_a_header_can_include_itself_by_its_path(top, ask):
+    write_files(top, dict.fromkeys(["include/pkg/a.h", "src/a.c"], includes("<pkg/a.h>")))
+    assert [cycle["files"] for cycle in ask("cycles")["cycles"]] == [["include/pkg/a.h"]]
