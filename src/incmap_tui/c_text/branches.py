@@ -60,6 +60,7 @@ class Branch:
     is_last_live: bool  # the later branches of its `#if` are dead, as after `#if 1`
 
 
+@lru_cache(maxsize=4096)
 def _choice_of(word: str, rest: str) -> TakenBranch:
     word, terms = word.removeprefix("el"), rest.split()
     if word != "if":

@@ -115,10 +115,19 @@ def all_directives(text: str) -> Iterator[DirectiveLine]:
     return directives_in_spliced(spliced(text))
 
 
+def _last_place_of(text: str, word: str) -> int:
+    """Find the last place where a word stands, not counting such as `included` or `important`."""
+    place = text.rfind(word)
+    while place > 0 and text[place + len(word) : place + len(word) + 1].isalnum():
+        place = text.rfind(word, 0, place)
+    return place
+
+
 def _live_lines(text: str, *words: str) -> Iterator[tuple[RawDirective, Branch | None, str]]:
     """Yield the directives that may be compiled. The search ends after the last of the words."""
     text = spliced(text)
-    for directive, branch, guard in _with_branches(text, last=max(map(text.rfind, words))):
+    last = max(_last_place_of(text, word) for word in words)
+    for directive, branch, guard in _with_branches(text, last):
         if branch is None or not branch.is_dead:
             yield directive, branch, guard
 

@@ -8,7 +8,7 @@ from incmap_tui.c_text.lexing import RawDirective, code_size, raw_directives, sp
 
 _NOT_DEFINED = re.compile(r"!\s*defined\W*(\w+)\W*$")
 _NAMED_AS_A_GUARD = re.compile(
-    r"(?i)(?!_*(?:HAVE|HAS|USE|NO|WITH)_).*(?:_(?:H|HH|HPP|HXX|INL|IPP|TCC|CUH|GUARD)_*\d*_*$|INCLUDED)"
+    r"(?i)(?!_*(?:HAVE|HAS|USE|NO|WITH)_).*(?:_(?:H|HH|HPP|HXX|INL|IPP|TCC|CUH|GUARD)_*\d*_*$|INCLUDED|_HPP_|_\d{6})"
 )
 
 
@@ -30,7 +30,7 @@ def _guards_all_code(text: str, opening: RawDirective, macro: str) -> bool:
 
     In a file with no code it must have all the other directives in it, too.
     """
-    if not re.search(rf"define\s+{re.escape(macro)}\b", text):
+    if text.find(macro, opening.end) < 0:
         return False
     directives = [each for each in raw_directives(text) if each.word != "pragma"]
     depth, is_defined = 0, False

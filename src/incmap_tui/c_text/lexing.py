@@ -77,7 +77,8 @@ def spliced(text: str) -> str:
     A carriage return at the end of a joined line stands for each line end that was taken out, so
     that `count_line_ends` still gives the numbers of the lines.
     """
-    return "\n" + _SPLICED_LINES.sub(_joined, with_newlines(text))
+    text = with_newlines(text)
+    return "\n" + (_SPLICED_LINES.sub(_joined, text) if "\\" in text else text)
 
 
 def count_line_ends(text: str, start: int, end: int) -> int:
@@ -113,7 +114,8 @@ def raw_directives(text: str, last: int | None = None) -> Iterator[RawDirective]
         start, position = found.start("line"), found.end()
         if start < 0:  # a raw string in code was passed over
             continue
-        position = _past_raw_strings(text, position)
+        if text.startswith('"', position):
+            position = _past_raw_strings(text, position)
         first = line = number + count_line_ends(text, counted_to, start)
         opening = found.start("blanks") + 1
         if opening < start:  # a comment before the `#` may have several lines

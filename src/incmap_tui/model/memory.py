@@ -13,5 +13,8 @@ def collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        # This moves the new objects to the oldest generation, with no look at any of them.
+        gc.freeze()
+        gc.unfreeze()
         if was_enabled:
             gc.enable()

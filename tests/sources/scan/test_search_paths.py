@@ -147,7 +147,9 @@ def test_a_prefix_is_dropped_only_if_most_names_under_it_fit(top, ask):
 
 
 def test_the_project_file_overrules_a_guess_at_a_prefix(top, ask):
-    write_files(top, PREFIXED | {".incmap.toml": 'prefixes = [["acme", ""], ["openssl", "lib/src"]]'})
+    write_files(
+        top, PREFIXED | {".incmap.toml": 'prefixes = [["acme", ""], ["openssl", "lib/src"]]'}
+    )
     assert ask("deps", "main.cc")["all"] == ["<acme/api.h>", "<acme/log.h>"]
     assert ask("rdeps", "ssl.h")["all"] == ["app/tls.cc"]
 

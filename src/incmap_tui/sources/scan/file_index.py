@@ -40,6 +40,7 @@ class FileIndex:
             self._by_name[base_name(path).lower()].append(path)
         self._names_on_disk = cache(self._list_folder)
         self._by_ending = cache(self._index_namesakes)
+        self.ending_in = cache(self._find_ending_in)
 
     def joined(self, folder: str, spelling: str) -> str:
         """Return where a spelling leads from a folder. Outside the tree, that starts with `/`."""
@@ -55,7 +56,7 @@ class FileIndex:
                 found[ending].append(path)
         return found
 
-    def ending_in(self, spelling: str) -> dict[str, str]:
+    def _find_ending_in(self, spelling: str) -> dict[str, str]:
         """Map each folder that has this spelling, in any letter case, to the path that it finds.
 
         The spelling may also begin with the names of the top folder and of those above it.

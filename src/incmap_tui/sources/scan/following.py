@@ -81,12 +81,10 @@ class Follower:
             self._follow(path, include)
 
     def _follow(self, path: str, include: ScannedInclude) -> None:
-        choices = (
-            left_open(include.choices, self._macros_at(path, include.line))
-            if include.choices
-            else ()
-        )
-        if choices is None or self._macros.is_defined(include.guard):
+        choices: Choices | None = tuple(include.choices)
+        if choices and self._flags:
+            choices = left_open(choices, self._macros_at(path, include.line))
+        if choices is None or (self._flags and self._macros.is_defined(include.guard)):
             self.not_taken[path] += 1
         elif include.form == Form.MACRO:
             self._by_macro.append((path, include))

@@ -4,7 +4,7 @@ import json
 import re
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -73,7 +73,7 @@ class Wanted(NamedTuple):
 def _definitions_in(
     text: str, includes: list[ScannedInclude], watched: frozenset[str]
 ) -> list[Definition]:
-    uses_macro = any(include.form == Form.MACRO for include in includes)
+    uses_macro = any(each.form == Form.MACRO and each.spelling.isidentifier() for each in includes)
     if not (uses_macro or _DEFINES_HEADER.search(text) or any(name in text for name in watched)):
         return []
     found = []
@@ -146,6 +146,16 @@ def from_row(row: str) -> ScannedFile:
     )
 
 
+def packed_rows(rows: Mapping[str, str]) -> bytes:
+    """Put the paths on the first line, and then each row on a line of its own."""
+    return "\n".join([_JSON.encode(list(rows)), *rows.values()]).encode()
+
+
+def unpacked_rows(data: bytes) -> dict[str, str]:
+    paths, *rows = data.decode().split("\n")
+    return dict(zip(json.loads(paths), rows, strict=True))
+
+
 def _read_batch(batch: Tree, wanted: Wanted) -> dict[str, str]:
     contents = batch.read(list(batch.states))
     return {
@@ -185,7 +195,7 @@ class TextReader:
     ) -> None:
         self._tree, self._cache, self._progress, self._wanted = tree, cache, progress, wanted
         # Each file is decoded only when it is asked for.
-        self.rows: dict[str, str] = json.loads((cache and cache.read_bytes()) or "{}")
+        self.rows: dict[str, str] = unpacked_rows((cache and cache.read_bytes()) or b"[]")
         self.texts: dict[str, ScannedFile] = {}
         self.files_read = 0  # and not taken from the cache
 
@@ -215,4 +225,4 @@ class TextReader:
     def save(self) -> None:
         if self._cache and self.files_read:
             rows = {path: self.rows[path] for path, text in self.texts.items() if not text.error}
-            self._cache.write_bytes(_JSON.encode(rows).encode())
+            self._cache.write_bytes(packed_rows(rows))

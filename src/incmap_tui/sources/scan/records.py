@@ -4,6 +4,7 @@ import os
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
@@ -25,7 +26,7 @@ from incmap_tui.sources.scan.resolving import (
     Resolution,
     is_system_name,
 )
-from incmap_tui.sources.scan.search_paths import Link, SearchPaths, Site
+from incmap_tui.sources.scan.search_paths import SearchPaths, Site
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.sources.scan.views import find_views
 
@@ -34,6 +35,8 @@ _GET_SUBMODULES = "Run: git submodule update --init"
 
 WaysByInclude = dict[tuple[str, str], list[Choices]]
 """For each conditional include, by the keys of its two ends, the choices that lead to its lines."""
+
+_condition_text = lru_cache(maxsize=1 << 12)(condition_text)
 
 
 def key_of(path: str) -> str:
@@ -111,13 +114,9 @@ class RecordBuilder:
     def _choose(self, progress: Progress) -> None:
         """Resolve the ambiguous includes, for each source file that reaches them."""
         followed = self._follower.followed
-        links = {
-            path: [Link(each.lookup, bool(each.choices)) for each in own]
-            for path, own in followed.items()
-        }
         sources = sorted(filter(is_source, followed))
         given = _parts_given(self._tree, self._settings)
-        paths = SearchPaths(self._follower.index, links, given, sources, self._wrappers())
+        paths = SearchPaths(self._follower.index, followed, given, sources, self._wrappers())
         if not paths.sites:
             return
         in_turn = with_progress(sources, "Working out search paths", progress)
@@ -161,7 +160,8 @@ class RecordBuilder:
 
     def _add_includes(self, node: NodeRecord, path: str) -> None:
         lines: dict[str, int] = {}
-        ways: dict[str, list[Choices]] = defaultdict(list)
+        ways: dict[str, list[Choices]] = defaultdict(list)  # of those that stand under an `#if`
+        always: set[str] = set()
         views: dict[str, int] = defaultdict(int)
         other_fits: dict[str, list[str]] = {}
         for each, found, choosing in self._resolved(path):
@@ -170,26 +170,29 @@ class RecordBuilder:
             else:
                 key = key_of(self._files[found.path])
             # Of several lines for one file, one that is always taken is the one to show.
-            if key not in lines or (not each.choices and all(ways[key])):
+            if each.choices:
+                ways[key].append(each.choices)
+                lines.setdefault(key, each.include.line)
+            elif key not in always:
+                always.add(key)
                 lines[key] = each.include.line
-            ways[key].append(each.choices)
             views[key] |= choosing
             node.add_include(key, found.origin)
             if found.others:
                 other_fits[key] = [key_of(self._files[other]) for other in found.others]
-            if found.path is None or found.origin == OTHER_CASE:
+            if found.path is None or found.origin is OTHER_CASE:
                 self._note_doubts(node, path, each, found)
         conditions = {}
-        for key, own in ways.items():
-            if all(own) and (text := condition_text(own := simplified(own))):
+        for key in ways.keys() - always:
+            own = simplified(ways[key]) if len(ways[key]) > 1 else ways[key]
+            if text := _condition_text(tuple(own)):
                 conditions[key], self.ways[node.key, key] = text, own
         node.lines, node.conditions = lines, conditions
-        node.other_fits = {
-            key: others
-            for key, others in other_fits.items()
-            if node.includes[key].is_likely or is_external_key(key)
-        }
-        node.views = {key: bits for key, bits in views.items() if bits != _ALL_VIEWS}
+        for key, others in other_fits.items():
+            if node.includes[key].is_likely or is_external_key(key):
+                node.other_fits[key] = others
+        if self._views.choosing:
+            node.views = {key: bits for key, bits in views.items() if bits != _ALL_VIEWS}
 
     def _node(self, path: str) -> NodeRecord:
         node, text = _named_node(path), self._texts[path]

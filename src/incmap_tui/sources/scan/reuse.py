@@ -9,7 +9,14 @@ from dataclasses import replace
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean
-from incmap_tui.sources.scan.reading import ScannedFile, TextReader, Wanted, from_row
+from incmap_tui.sources.scan.reading import (
+    ScannedFile,
+    TextReader,
+    Wanted,
+    from_row,
+    packed_rows,
+    unpacked_rows,
+)
 from incmap_tui.sources.scan.records import weights_of
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage import codec
@@ -68,7 +75,7 @@ class StoredScan:
         data = self._entry.read_bytes()
         if not data:
             return None
-        head, rows, encoded = data.split(b"\n", 2)
+        head, rows, encoded = data.split(b"\0", 2)
         states, probed = json.loads(head)
         if any(_look_at(path) != state for path, state in probed.items()):
             return None
@@ -77,7 +84,7 @@ class StoredScan:
             return None
         project: Project | None = codec.decode(encoded)
         if edited:
-            before = json.loads(rows)
+            before = unpacked_rows(rows)
             reader = TextReader(tree, None, no_progress, wanted)
             reader.read(edited)
             for path in edited:
@@ -91,5 +98,5 @@ class StoredScan:
     ) -> None:
         states = {path: reader.texts[path].state for path in listed if path in reader.texts}
         head = json.dumps([states, {path: _look_at(path) for path in probed}])
-        rows = json.dumps({path: reader.rows[path] for path in states})
-        self._entry.write_bytes(b"\n".join([head.encode(), rows.encode(), codec.encode(project)]))
+        rows = packed_rows({path: reader.rows[path] for path in states})
+        self._entry.write_bytes(b"\0".join([head.encode(), rows, codec.encode(project)]))

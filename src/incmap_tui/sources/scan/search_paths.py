@@ -10,17 +10,16 @@ from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import filterfalse
-from typing import NamedTuple
 
 from incmap_tui.model.text import base_name, common_folder, shared_parts
 from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
+from incmap_tui.sources.scan.following import Followed, paths_of
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
     OTHER_CASE,
     OUTSIDE,
     SEARCHED,
     Ambiguity,
-    Lookup,
     Resolution,
 )
 
@@ -33,15 +32,9 @@ _USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
 _NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
 _RIVALS_KEPT = 8
 
+_Includers = Mapping[str, list[str]]
 Site = tuple[str, int]
 """An ambiguous include: its file, and its place among that file's includes."""
-
-
-class Link(NamedTuple):
-    """What the search paths are worked out from: one include of one file."""
-
-    lookup: Lookup
-    is_conditional: bool  # then it shows nothing, as it may serve another platform
 
 
 def _bits(mask: int) -> Iterator[int]:
@@ -51,7 +44,7 @@ def _bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-def _spread_upwards(own: Mapping[str, int], includers: Mapping[str, list[str]]) -> dict[str, int]:
+def _spread_upwards(own: Mapping[str, int], includers: _Includers) -> dict[str, int]:
     """Give each file the bits of all the files that it reaches."""
     masks: dict[str, int] = defaultdict(int, own)
     waiting = dict.fromkeys(own)
@@ -132,7 +125,7 @@ class SearchPaths:
     def __init__(
         self,
         index: FileIndex,
-        links: Mapping[str, Sequence[Link]],
+        links: Mapping[str, Sequence[Followed]],
         given: Sequence[tuple[str, str]],
         sources: Sequence[str],
         wrappers: Container[str],
@@ -169,26 +162,37 @@ class SearchPaths:
         distinct = {id(each): each for each in map(self._ambiguity, self.sites)}.values()
         self._folders = sorted({folder for each in distinct for folder in each.fits})
         bit_of = {folder: 1 << place for place, folder in enumerate(self._folders)}
-        includers, sure_includers = defaultdict(list), defaultdict(list)
         own_sites: dict[str, int] = defaultdict(int)
         own_folders: dict[str, int] = defaultdict(int)
+        for path, links in self._links.items():
+            for _, choices, lookup in links:
+                # An include under an `#if` shows nothing, as it may serve another platform.
+                folder = None if choices or isinstance(lookup, Ambiguity) else lookup.folder
+                if folder in bit_of and not _is_fallback(folder):
+                    own_folders[path] |= bit_of[folder]
+                    self._finders[folder].add(path)
+        includers, sure_includers = self._includers_below(sources)
         for place, (path, _) in enumerate(self.sites):
             own_sites[path] |= 1 << place
-        for path, links in self._links.items():
-            for lookup, is_conditional in links:
-                if isinstance(lookup, Ambiguity) or lookup.path is None:
-                    continue
-                target = self._index.files[lookup.path]
-                includers[target].append(path)
-                if not is_conditional:
-                    sure_includers[target].append(path)
-                    if lookup.folder in bit_of and not _is_fallback(lookup.folder):
-                        own_folders[path] |= bit_of[lookup.folder]
-                        self._finders[lookup.folder].add(path)
         self._sites_below = _spread_upwards(own_sites, includers)
         self._folders_below = _spread_upwards(own_folders, sure_includers)
         for source in sources:
             self._beside[folder_with_slash(source)].update(self._shown_by(source))
+
+    def _includers_below(self, sources: Sequence[str]) -> tuple[_Includers, _Includers]:
+        """Map what the sources may read to its includers: all, and those under no `#if`."""
+        includers, sure_includers = defaultdict(list), defaultdict(list)
+        waiting, seen = list(sources), set(sources)
+        for path in waiting:
+            for _, choices, lookup in self._links[path]:
+                targets = [self._index.files[each] for each in paths_of(lookup)]
+                if targets and isinstance(lookup, Resolution):
+                    includers[targets[0]].append(path)
+                    if not choices:
+                        sure_includers[targets[0]].append(path)
+                waiting += set(targets) - seen
+                seen.update(targets)
+        return includers, sure_includers
 
     def _shown_by(self, path: str) -> list[str]:
         return [self._folders[place] for place in _bits(self._folders_below.get(path, 0))]
