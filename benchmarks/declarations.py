@@ -7,6 +7,7 @@ import re
 import subprocess
 import sys
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -41,7 +42,8 @@ class Comparison(NamedTuple):
         )
 
 
-def _search_flags(language: str) -> list[str]:
+@cache
+def search_flags(language: str) -> list[str]:
     """The libclang of PyPI comes without headers, so it borrows those of Clang."""
     command = ["clang", "-x", language, "-E", "-v", "/dev/null"]
     messages = subprocess.run(command, capture_output=True, text=True, check=True).stderr
@@ -53,14 +55,19 @@ def _is_specialisation(cursor: cindex.Cursor) -> bool:
     return template is not None
 
 
-def _declarations(scope: cindex.Cursor):
+def declarations_of(scope: cindex.Cursor, only_under: str = ""):
+    """With `only_under`, it yields only what lies in that folder, and the macros too."""
     for cursor in scope.get_children():
+        if only_under and not str(cursor.location.file).startswith(only_under):
+            continue
         try:
             kind = cursor.kind
         except ValueError:  # the library has kinds that its Python side lacks
             continue
         if kind in _SCOPES or (kind == _Kind.ENUM_DECL and not cursor.is_scoped_enum()):
-            yield from _declarations(cursor)
+            yield from declarations_of(cursor, only_under)
+        if only_under and kind == _Kind.MACRO_DEFINITION:
+            yield cursor
         is_here = cursor.semantic_parent is not None and cursor.semantic_parent.kind in (
             *_SCOPES,
             _Kind.TRANSLATION_UNIT,
@@ -73,7 +80,7 @@ def _declarations(scope: cindex.Cursor):
 def names_by_libclang(headers: list[str], language: str, standard: str) -> dict[str, dict]:
     """For each file, the names that it declares at the level of a namespace, with their places."""
     text = "".join(f"#if __has_include(<{h}>)\n#include <{h}>\n#endif\n" for h in headers)
-    flags = ["-x", language, f"-std={standard}", "-D_GNU_SOURCE", *_search_flags(language)]
+    flags = ["-x", language, f"-std={standard}", "-D_GNU_SOURCE", *search_flags(language)]
     unit = cindex.Index.create().parse(
         "all",
         [*flags, "-ferror-limit=0"],
@@ -81,7 +88,7 @@ def names_by_libclang(headers: list[str], language: str, standard: str) -> dict[
         options=cindex.TranslationUnit.PARSE_SKIP_FUNCTION_BODIES,
     )
     found: dict[str, dict] = defaultdict(dict)
-    for cursor in _declarations(unit.cursor):
+    for cursor in declarations_of(unit.cursor):
         if cursor.location.file and cursor.spelling.isidentifier():
             found[cursor.location.file.name].setdefault(cursor.spelling, cursor.location)
     return found

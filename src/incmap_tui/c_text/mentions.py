@@ -61,6 +61,7 @@ class Mentions(NamedTuple):
     variables: set[str]  # names in lower case that it gives to its own variables
     written_as_global: set[str]  # those that it writes as `::name`, past any member of its own
     typed: TypedNames
+    qualifiers: dict[str, set[str]]  # for each name, the X of every `X::name`
 
 
 def _access(tokens: list[str], place: int) -> Access:
@@ -135,8 +136,10 @@ def _mentions(
         elif (place or not is_defining) and (name := _name_at(tokens, place, depth)):
             if _names_variable(tokens, place):
                 found.variables.add(token)
-            if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
-                found.written_as_global.add(token)
+            if tokens[place - 1] == "::":
+                found.qualifiers.setdefault(token, set()).add(tokens[place - 2])
+                if _access(tokens, place) == Access.PLAIN:
+                    found.written_as_global.add(token)
             is_hidden = bool(stretch.word or conditions) or macro_depth is not None
             is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
             usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
@@ -148,7 +151,7 @@ def _mentions(
 
 def mentions_in(stretches: Iterable[TokenRun], macros: Collection[str]) -> Mentions:
     """Read a file's mentions. `macros` names the project's macros that are not in capitals."""
-    found = Mentions({}, set(), set(), TypedNames())
+    found = Mentions({}, set(), set(), TypedNames(), {})
     for stretch in stretches:
         if not stretch.word or stretch.word in _DIRECTIVES_WITH_CODE:
             for mention, line in _mentions(stretch, found, macros):

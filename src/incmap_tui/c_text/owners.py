@@ -48,6 +48,7 @@ class FileUses(NamedTuple):
     all_by_name: dict[str, list[Mention]]  # with those that the file may declare itself
     variables: set[str]
     typed: TypedNames
+    qualifiers: dict[str, set[str]]
     has_templates: bool
 
 
@@ -202,6 +203,7 @@ class Owners:
             all_by_name=dict(all_by_name),
             variables=mentions.variables,
             typed=mentions.typed,
+            qualifiers=mentions.qualifiers,
             has_templates="template" in text,
         )
 

@@ -25,6 +25,7 @@ while
 KEYWORDS = frozenset(_KEYWORDS.split())
 CLASS_KEYS = ("class", "struct", "union")
 
+_BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}
 _TOKEN = re.compile(
     rf"(?P<comment>{COMMENT})|(?P<literal>(?:u8R?|[uUL]R?|R)?(?:{LITERAL}))"
     r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[\r\n]|[^\s\\]"
@@ -84,6 +85,11 @@ def stretches_of(text: str) -> Iterator[TokenRun]:
             yield _stretch(directive.word, directive.rest, directive.span.start, branch)
     if not is_dead:
         yield _stretch("", text[position:], line, branch)
+
+
+def words_in(text: str) -> set[str]:
+    """Return every word of a text quickly, those of its comments and literals too."""
+    return set(text.translate(_BLANK_FOR_SIGNS).split())
 
 
 def identifiers_in(text: str) -> set[str]:

@@ -1,6 +1,6 @@
 """Text and JSON for the things that several commands print."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -63,7 +63,7 @@ def chain_lines(graph: Graph, chain: Sequence[int]) -> list[str]:
     return [*(f"  {graph.ids[first]}" for first in chain[:1]), *steps]
 
 
-def tree_lines(graph: Graph, root: int, direction: Direction, limit: int | None) -> Iterator[str]:
+def tree_lines(graph: Graph, root: int, direction: Direction, limit: int | None, remarks: Mapping[Edge, str] = {}) -> Iterator[str]:
     guides: list[str] = []
     repeats = False
     for line in spanning_tree(graph.neighbours(direction), root, limit):
@@ -76,6 +76,8 @@ def tree_lines(graph: Graph, root: int, direction: Direction, limit: int | None)
         mark = _TREE_MARKS[line.mark]
         if graph.likely_edges or graph.conditions:
             mark = edge_marks(graph, direction.edge(line.parent, line.node)) + mark
+        if remarks and (remark := remarks.get(direction.edge(line.parent, line.node))):
+            mark += f"  {remark}"
         yield f"{indent}{level}{graph.ids[line.node]}{mark}"
         guides.append("   " if line.last else "│  ")
         repeats |= line.mark == "repeat"

@@ -140,6 +140,12 @@ def add_json(parser: Parser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
+def add_names(parser: Parser) -> None:
+    parser.add_argument(
+        "--names", action="store_true", help="say which names each direct include is there for"
+    )
+
+
 def add_depth(parser: Parser, meaning: str = "follow at most N includes") -> None:
     parser.add_argument("--depth", type=_parse_positive, metavar="N", help=meaning)
 

@@ -14,6 +14,7 @@ from incmap_tui.version import __version__
 
 MAX_BYTES = 256 * 1024 * 1024
 MAX_ENTRIES = 64
+_LAYERS_BEHIND_RESULTS = ("model", "c_text", "sources", "storage", "compiling", "proving")
 
 
 def cache_folder() -> str:
@@ -28,7 +29,7 @@ def _code_state() -> list[str]:
     package = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     return [
         file_state(os.path.join(folder, name))
-        for layer in ("model", "sources", "storage", "compiling", "proving")
+        for layer in _LAYERS_BEHIND_RESULTS
         for folder, _, names in sorted(os.walk(os.path.join(package, layer)))
         for name in sorted(names)
         if name.endswith(".py")

@@ -11,6 +11,7 @@ from incmap_tui.cli.formatting import (
     section_lines,
     tree_lines,
 )
+from incmap_tui.cli.link_names import link_names
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Direction, Graph
@@ -24,6 +25,7 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_since(parser, "take the files that changed since git's merge base of REV and HEAD")
     options.add_json(parser)
     options.add_depth(parser)
+    options.add_names(parser)
     parser.add_argument(
         "--roots-only", action="store_true", help="print just the roots, one a line"
     )
@@ -45,18 +47,19 @@ def _report_files(context: Context) -> None:
     if limit:
         includers = context.scope.ask(find_dependencies, graph, starts, direction, limit)
     context.warn_of_few_roots()
+    names = link_names(context, starts, includers.graph, direction)
     if context.args.json:
-        fields = dependency_fields(graph, starts[0], includers)
+        fields = dependency_fields(graph, starts[0], includers) | names.fields
         context.print_json(fields | {"files": ids_of(graph, starts), "roots": roots}, trust)
     elif context.args.roots_only:
         _print_roots(context, roots, trust)
     else:
         for start in starts:
-            context.print_lines(tree_lines(includers.graph, start, direction, limit))
+            context.print_lines(tree_lines(includers.graph, start, direction, limit, names.remarks))
         counts = dependency_counts(includers, direction, limit)
         rebuilds = f"A change rebuilds {impact.all_roots.share(len(roots), trust)}."
         hint = [] if includers.direct and roots else context.branches_hint
-        context.print_lines([counts, rebuilds, *hint], trust)
+        context.print_lines([counts, rebuilds, *hint, *names.closing_lines], trust)
 
 
 def _affected_lines(graph: Graph, affected: Affected) -> Iterator[str]:
@@ -94,6 +97,8 @@ def _report_changes(context: Context) -> None:
 def run(context: Context) -> int:
     if bool(context.args.files) == (context.args.since is not None):
         raise UserError("rdeps needs either FILE or --since REV")
+    if context.args.names and not context.args.files:
+        raise UserError("--names needs FILE, and not --since")
     if context.args.files:
         _report_files(context)
     else:
