@@ -77,6 +77,14 @@ def _meanings(unit: cindex.TranslationUnit, file: str) -> Iterator[tuple[str, ci
             continue
 
 
+def _with_namesake(meant: cindex.Cursor) -> list[cindex.Cursor]:
+    """After `typedef struct X X;`, the word stands for the struct as well as for the alias."""
+    if meant.kind != _Kind.TYPEDEF_DECL:
+        return [meant]
+    struct = meant.underlying_typedef_type.get_canonical().get_declaration()
+    return [meant, struct] if struct.spelling == meant.spelling else [meant]
+
+
 def _includes_by_file(unit: cindex.TranslationUnit, top: str) -> dict[str, set[str]]:
     includes = defaultdict(set)
     for cursor in unit.cursor.get_children():
@@ -103,8 +111,9 @@ def read_truth(entries: list[dict[str, str]], top: str) -> dict[str, FileTruth]:
             own = FileTruth({path: set() for path in included if path.startswith(top)}, set())
             for word, meant in _meanings(unit, file):
                 own.resolved.add(word)
-                for path in own.names.keys() & declaring.get(_identity(meant), ()):
-                    own.names[path].add(word)
+                for each in _with_namesake(meant):
+                    for path in own.names.keys() & declaring.get(_identity(each), ()):
+                        own.names[path].add(word)
             truth[os.path.realpath(file)] = own
     return truth
 

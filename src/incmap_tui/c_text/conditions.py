@@ -18,6 +18,9 @@ class MacroTest:
     holds: bool
     is_long_form: bool = field(default=False, compare=False)  # `#if defined`, and not `#ifdef`
 
+    def __hash__(self) -> int:
+        return hash(self.text)
+
     @property
     def negated(self) -> "MacroTest":
         return MacroTest(self.text, not self.holds, self.is_long_form)

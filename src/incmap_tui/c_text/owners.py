@@ -6,6 +6,7 @@ A node is the path of one of the project's files, or a header outside it, such a
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from copy import copy
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -188,8 +189,19 @@ class Owners:
         is_variable = name in mentions.variables and mention.usage != Usage.CALL
         return is_variable or name in declared.unconditional or name in declared.members
 
+    def with_uses(self, path: str, text: str) -> "Owners":
+        """Return a reader for which one file uses only what this text does."""
+        other, uses = copy(self), self._read_uses(path, text)
+        other.uses_of = cache(lambda each: uses if each == path else self.uses_of(each))
+        other.unexplained_mentions = cache(
+            lambda each: (other._unexplained_mentions if each == path else self.unexplained_mentions)(each)
+        )
+        return other
+
     def _uses_of(self, path: str) -> FileUses:
-        text = self._text_of(path)
+        return self._read_uses(path, self._text_of(path))
+
+    def _read_uses(self, path: str, text: str) -> FileUses:
         mentions = mentions_in(stretches_of(text), self._macros_in_lower_case)
         by_name, all_by_name = defaultdict(list), defaultdict(list)
         for mention in mentions.lines:
@@ -220,7 +232,7 @@ class Owners:
     def _find_declares(self, path: str, name: str) -> bool:
         # Reading all of a C++ library would take seconds, so most files are passed over.
         text = self._text_of(path)
-        is_spelled = name in text and re.search(rf"\b{re.escape(name)}\b", text)
+        is_spelled = name in text and re.search(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", text)
         return bool(is_spelled) and name in self.declared(path).names
 
     def _has(self, node: str, name: str) -> bool:

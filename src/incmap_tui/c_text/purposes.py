@@ -10,10 +10,11 @@ from incmap_tui.c_text.owners import (
     Owners,
     owns_by_the_standard,
     standard_owner,
+    standard_owners_of,
 )
 from incmap_tui.c_text.standard_names import IN_EVERY_HEADER
 from incmap_tui.c_text.system_headers import is_external, is_in_table, table_entry
-from incmap_tui.model.file_types import is_header
+from incmap_tui.model.file_types import is_configuration_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.purposes import Purpose, Reason, UsedName
 
@@ -29,8 +30,10 @@ _Found = list[tuple[Mention, str]]
 
 def _used(found: _Found, uses: FileUses) -> tuple[UsedName, ...]:
     first: dict[str, UsedName] = {}
-    for mention, owner in sorted(found, key=lambda pair: uses.lines[pair[0]]):
-        first.setdefault(mention.name, UsedName(str(mention), uses.lines[mention], owner))
+    owner_of = dict(reversed(found))
+    for mention, line in uses.lines.items():
+        if mention in owner_of:
+            first.setdefault(mention.name, UsedName(str(mention), line, owner_of[mention]))
     return tuple(first.values())
 
 
@@ -66,11 +69,13 @@ class Purposes:
             return declared.namespace_of.get(name) in uses.qualifiers.get(name, ())
         if mention.access != Access.PLAIN:
             return False
+        if name not in declared.namespace_of and is_configuration_header(header):
+            return False  # the reader takes any word in capitals there for a setting
         if name in declared.macros:
-            return name not in own.unconditional & own.macros
-        if name in own.names and not is_header(path):
+            return name not in own.macros or name not in own.unconditional
+        if name in own.names:
             return name not in own.macros  # it defines what the header declares
-        return mention in uses.by_name.get(name, ())
+        return name in declared.classes or mention in uses.by_name.get(name, ())
 
     def _mentions_of(self, path: str, node: str) -> list[Mention]:
         """List a file's mentions of the names that a node declares, members aside."""
@@ -85,7 +90,13 @@ class Purposes:
         return [mention for mention in mentions if owns_by_the_standard(node, mention, uses)]
 
     def _find_direct(self, path: str, node: str) -> _Found:
-        return [(mention, node) for mention in self._mentions_of(path, node)]
+        mentions = self._mentions_of(path, node)
+        if not is_external(node):
+            # A header that has `size_t` under an `#if` only stands in for some platform's library.
+            sure = self._owners.declared(node).unconditional
+            own = [m for m in mentions if m.name in sure or not standard_owners_of(m.name)]
+            mentions = own or mentions
+        return [(mention, node) for mention in mentions]
 
     def names_used(self, path: str, header: str) -> tuple[UsedName, ...]:
         """List the names of a header that a file uses, whether or not it includes it itself."""

@@ -19,6 +19,8 @@ _COST_FIELDS = (
     "before",
     "after",
     "saves",
+    "net_saves",
+    "added",
     "adds",
     "pulls_in",
 )
@@ -63,7 +65,13 @@ def chain_lines(graph: Graph, chain: Sequence[int]) -> list[str]:
     return [*(f"  {graph.ids[first]}" for first in chain[:1]), *steps]
 
 
-def tree_lines(graph: Graph, root: int, direction: Direction, limit: int | None, remarks: Mapping[Edge, str] = {}) -> Iterator[str]:
+def tree_lines(
+    graph: Graph,
+    root: int,
+    direction: Direction,
+    limit: int | None,
+    remarks: Mapping[Edge, str] = {},
+) -> Iterator[str]:
     guides: list[str] = []
     repeats = False
     for line in spanning_tree(graph.neighbours(direction), root, limit):

@@ -21,7 +21,8 @@ class LinkNames(NamedTuple):
 
 
 def _user_lines(users: NameUsers) -> Iterator[str]:
-    yield f"\nIts names, and how many of the {count_of(users.getting, 'file')} that get it use each:"
+    getting = count_of(users.getting, "file")
+    yield f"\nIts names, and how many of the {getting} that get it use each:"
     yield from (f"{len(files):7,}  {name}" for name, files in users.by_name.items())
 
 
@@ -47,7 +48,7 @@ def link_names(
     require_text(scope, "--names")
     edges = tuple(direction.edge(start, other) for start in starts for other in neighbours[start])
     purposes = scope.ask(find_purposes, edges)
-    fields, lines = _fields(graph, purposes, direction), []
+    fields, lines = _fields(graph, purposes, direction), list[str]()
     if direction == Direction.INCLUDED_BY and len(starts) == 1:
         users = scope.ask(find_name_users, starts[0])
         if users.by_name:

@@ -14,7 +14,15 @@ from incmap_tui.version import __version__
 
 MAX_BYTES = 256 * 1024 * 1024
 MAX_ENTRIES = 64
-_LAYERS_BEHIND_RESULTS = ("model", "c_text", "sources", "storage", "compiling", "proving")
+_LAYERS_BEHIND_RESULTS = (
+    "model",
+    "c_text",
+    "sources",
+    "storage",
+    "compiling",
+    "proving",
+    "advising",
+)
 
 
 def cache_folder() -> str:

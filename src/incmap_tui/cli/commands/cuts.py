@@ -1,9 +1,10 @@
 """`incmap cuts`: includes ranked by what removing them saves."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from incmap_tui.cli import options
+from incmap_tui.cli.advice_report import advice_fields, advice_lines
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.formatting import edge_text
 from incmap_tui.export.checklist import checklist
@@ -26,6 +27,7 @@ from incmap_tui.storage.plans import read_plan, update_plan
 _CUTS_EXPLAINED = 20  # each takes a walk of the graph
 _COLUMNS = """columns:
   saves  How far the total falls when this include alone is removed.
+         With --advice: once the files that need the header have it.
 
 The total is the sum, over the roots, of the weight of each and all that it reaches."""
 
@@ -35,7 +37,13 @@ def add_arguments(parser: options.Parser) -> None:
     options.add_input_options(parser)
     options.add_json(parser)
     options.add_limit(parser, None, "rows to show (default: 20, and all with --redundant; 0: all)")
-    parser.add_argument(
+    views = parser.add_mutually_exclusive_group()
+    views.add_argument(
+        "--advice",
+        action="store_true",
+        help="list what can be removed, moved, declared or split, by what that would really save",
+    )
+    views.add_argument(
         "--redundant",
         action="store_true",
         help="list instead the includes that a file also gets through another of its includes",
@@ -85,8 +93,12 @@ def _load_plan(context: Context) -> AppliedPlan:
 
 
 def _fields(
-    graph: Graph, ranking: CutRanking, places: dict[Edge, IncludeLine]
+    graph: Graph,
+    ranking: CutRanking,
+    places: dict[Edge, IncludeLine],
+    more: Sequence[dict[str, object]] = (),
 ) -> dict[str, object]:
+    """`more` has further fields for each cut."""
     outcome = ranking.outcome
     return {
         "unit": ranking.weighting.unit.name,
@@ -101,8 +113,9 @@ def _fields(
                 "line": places[cut.edge].line if cut.edge in places else None,
                 "condition": graph.conditions.get(cut.edge),
                 "stale": cut.edge in places and places[cut.edge].is_gone,
+                **(more[place] if more else {}),
             }
-            for cut in ranking.cuts
+            for place, cut in enumerate(ranking.cuts)
         ],
         "total_before": outcome.total_before,
         "unweighed": ranking.weighting.unweighed,
@@ -171,12 +184,36 @@ def _print_redundant(context: Context, plan: AppliedPlan) -> None:
     context.print_lines([*lines, REDUNDANT_CAVEAT] if shown else lines, found.trust)
 
 
+def _print_advice(context: Context, plan: AppliedPlan, limit: int | None) -> None:
+    # These import the review, which the other views do without.
+    from incmap_tui.queries.advice import rank_advice, ranking_of
+    from incmap_tui.queries.names import require_text
+
+    scope, graph = context.scope, context.graph
+    require_text(scope, "--advice")
+    rows = scope.ask(rank_advice, plan, limit)
+    ranking = ranking_of(scope, plan, rows)
+    context.warn_of_few_roots()
+    if context.args.json:
+        places = scope.ask(locate_includes, tuple(advice.edge for advice in rows))
+        fields = _fields(graph, ranking, places, list(map(advice_fields, rows)))
+        context.print_json(fields | {"from_text": True}, ranking.trust)
+        return
+    outcome = ranking.outcome
+    total = f"Total: {outcome.unit.amount(outcome.total_before)}. {outcome.weighting}"
+    lines = [total, *_plan_lines(outcome), *advice_lines(graph, rows, outcome)]
+    context.print_lines(lines, ranking.trust)
+
+
 def run(context: Context) -> int:
     plan = _load_plan(context)
     if context.args.redundant:
         _print_redundant(context, plan)
         return 0
     limit = _CUTS_EXPLAINED if context.args.limit is None else context.args.limit
+    if context.args.advice and not context.args.markdown:
+        _print_advice(context, plan, limit or None)
+        return 0
     ranking = context.scope.ask(rank_cuts, plan, limit or None, True)
     context.warn_of_few_roots()
     places = context.scope.ask(locate_includes, tuple(cut.edge for cut in ranking.cuts))

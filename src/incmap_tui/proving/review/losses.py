@@ -1,6 +1,7 @@
 """The headers that each file loses by a cut, and those that it keeps."""
 
 from collections import defaultdict
+from collections.abc import Iterator, KeysView, Mapping
 from functools import cache, lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -15,11 +16,38 @@ from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.text_graph import TextGraph
 
 
+class _HeadersByName(Mapping[str, list[str]]):
+    """A loss may have thousands of names, and only a few of them are ever looked up."""
+
+    def __init__(self, names_by_header: dict[str, frozenset[str]]) -> None:
+        self._names_by_header = names_by_header
+        self._names = dict.fromkeys(frozenset().union(*set(names_by_header.values())))
+        self._having = cache(self._find_having)
+
+    def _find_having(self, name: str) -> list[str]:
+        return [header for header, names in self._names_by_header.items() if name in names]
+
+    def __getitem__(self, name: str) -> list[str]:
+        return self._having(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def keys(self) -> KeysView[str]:
+        return self._names.keys()
+
+
 class Loss(NamedTuple):
     """What one file no longer reads for sure."""
 
     headers: dict[str, Conditions]  # the nearest first, each with what had to hold to read it
-    by_name: dict[str, list[str]]  # for each name, those of the headers that have it
+    by_name: Mapping[str, list[str]]  # for each name, those of the headers that have it
 
 
 @lru_cache(maxsize=1024)
@@ -54,11 +82,8 @@ class LostHeaders:
         return lost
 
     def _find_loss(self, still_read: int) -> Loss:
-        headers, by_name = self._headers_lost(still_read), defaultdict(list)
-        for node in headers:
-            for name in self._owners.names_of(node):
-                by_name[name].append(node)
-        return Loss(headers, by_name)
+        headers = self._headers_lost(still_read)
+        return Loss(headers, _HeadersByName({each: self._owners.names_of(each) for each in headers}))
 
     def still_read_by(self, path: str) -> int:
         """Return what a file still reads of all that the include brought. Many files share this."""

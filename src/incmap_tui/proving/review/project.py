@@ -3,11 +3,14 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection
+from contextlib import suppress
 
 from incmap_tui.c_text.system_headers import SystemIncludes
+from incmap_tui.model.errors import UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import FileText
+from incmap_tui.sources.scan.trees import Tree, list_tree
 from incmap_tui.storage.files import read_bytes
 
 
@@ -26,6 +29,16 @@ class ReviewedProject:
         self.search_folders: list[str] = []  # those inside the project
         self.build_folders: list[str] = []
         self.system = SystemIncludes()
+
+    @property
+    def files(self) -> Collection[str]:
+        """Return the files that are searched for a name's definition, and for the macros."""
+        return self.compiled
+
+    def tree(self) -> Tree:
+        with suppress(UserError):  # a top folder such as the home folder is too wide to list
+            return list_tree([self.top])
+        return Tree(self.top, is_whole=False)
 
     def text_of(self, path: str) -> FileText:
         """Read a file, or raise `InputError`."""

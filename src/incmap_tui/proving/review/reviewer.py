@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from copy import copy
 from itertools import chain
 from typing import NamedTuple
 
@@ -52,7 +53,7 @@ class Review:
         """`expanded` gives the code of a compiled file with its macros expanded."""
         self._graph, self._project = graph, graph.project
         self.owners = owners = Owners(
-            self._project.compiled,
+            self._project.files,
             lambda path: graph.text_of(path).text,
             self._project.system,
             lambda path: expanded(path) if path in self._project.compiled else "",
@@ -62,7 +63,7 @@ class Review:
         self._known = Knowledge(graph, owners, self._routes, supply, wrappers)
         self._off_limits = OffLimits(self._project)
         self.public_headers = PublicHeaders(graph)
-        placer = Placer(graph, owners, self._off_limits)
+        self._placer = placer = Placer(graph, owners, self._off_limits)
         self._mover = Mover(self._known, placer)
         self._replacer = Replacer(self._known, self._off_limits, placer, self._mover)
 
@@ -199,6 +200,22 @@ class Review:
         if not self.why_off_limits(cut, cut.edits, rules):
             finder = NeedFinder(self._known, cut, accepted | cut.edits)
             yield from self._replacer.replacements(cut, finder)
+
+    def own_uses(self, cut: Cut) -> list[Need]:
+        """List the includer's uses of what the cut header owns."""
+        return list(NeedFinder(self._known, cut, cut.edits).direct())
+
+    def addition_for_needs(self, cut: Cut, needs: list[Need]) -> Edit | None:
+        return self._mover.addition_for_needs(cut, needs)
+
+    def spelling(self, path: str, header: str) -> str:
+        return self._placer.spelling_for(path, header)
+
+    def after_moving(self, path: str, rest: str) -> "Review":
+        """Return the review for when a header keeps only `rest`, and its names' users keep them."""
+        review = copy(self)
+        review._known = self._known._replace(owners=self.owners.with_uses(path, rest))
+        return review
 
     def additions_by_names(self, path: str, cut: Cut, edits: Edits) -> Edits:
         """Guess from the names in a file which includes it lacks under these edits."""

@@ -3,7 +3,6 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -11,14 +10,14 @@ from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import Directive, Form, in_every_branch
 from incmap_tui.c_text.system_headers import is_external
-from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import IncludeResolver
-from incmap_tui.sources.scan.trees import Tree, list_tree
+from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".S", ".sx", ".rc")
 
@@ -44,9 +43,7 @@ class TextGraph:
 
     @cached_property
     def _tree(self) -> Tree:
-        with suppress(UserError):  # a top folder such as the home folder is too wide to list
-            return list_tree([self.project.top])
-        return Tree(self.project.top, is_whole=False)
+        return self.project.tree()
 
     @cached_property
     def _resolver(self) -> IncludeResolver:

@@ -1,0 +1,1 @@
+"""Advice on includes from the text alone. The patch's review judges every piece of it."""

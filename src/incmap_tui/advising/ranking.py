@@ -1,0 +1,156 @@
+"""Advice ranked by what it would really save."""
+
+from collections import Counter, defaultdict
+from functools import lru_cache
+from heapq import nlargest
+
+from incmap_tui.advising.adviser import Adviser, Found
+from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.reach import depths
+from incmap_tui.analysis.readers import Readers, Readings, no_readings
+from incmap_tui.c_text.directives import find_directives
+from incmap_tui.model.advice import Advice, Change
+from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.progress import Progress, ProgressReport
+from incmap_tui.model.text import clean
+from incmap_tui.model.units import FILES
+from incmap_tui.proving.edits import UNEDITED, Cut, paths_of, within
+from incmap_tui.proving.review.reviewer import Additions
+
+_STEP = "Reviewing includes"
+# Advice that edits more than a few files must save this share of the total for each further one.
+_FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
+
+
+def _readings_of(graph: Graph, weighting: Weighting, progress: Progress) -> Readings[int]:
+    readings: Readings[int] = no_readings()
+    for place, (nodes, includes, weights) in enumerate(compiled_roots(graph, weighting, progress)):
+        bit = 1 << place
+        readings.sources[nodes[0]] |= bit
+        for node, targets, weight in zip(nodes, includes, weights, strict=True):
+            readings.readers[node] |= bit
+            readings.sizes[node] += weight
+            for target in targets:
+                readings.taken_by[node, nodes[target]] |= bit
+    return readings
+
+
+class Ranker:
+    """It serves one ranking, and keeps the edits of the planned cuts that come before it."""
+
+    def __init__(
+        self, adviser: Adviser, graph: Graph, weighting: Weighting, progress: Progress
+    ) -> None:
+        self._adviser, self._project, self._graph = adviser, adviser.project, graph
+        self._unit, self._progress = weighting.unit, progress
+        self._readers = Readers(_readings_of(graph, weighting, progress))
+        self._accepted = UNEDITED
+        self._lost_by = lru_cache(maxsize=1)(self._readers.lost_by)
+        self._report = ProgressReport(_STEP, 0, 0)
+
+    def _change(self, edge: Edge, additions: Additions) -> Counter[Edge]:
+        change = Counter({edge: -1})
+        for pair in additions:
+            source, target = map(self._project.node_of, pair)
+            if source is not None and target is not None:
+                change[source, target] += 1
+        return change
+
+    def _cut_of(self, edge: Edge) -> Cut | None:
+        includer, target = map(self._project.path_of, edge)
+        return self._adviser.cut_of(includer, target)
+
+    def _has_read_all_above(self, edge: Edge) -> bool:
+        """Tell whether the review has seen every file that the graph has above an include."""
+        text_graph, path_of = self._adviser.graph, self._project.path_of
+        seen = set(text_graph.leading_to(path_of(edge[0])))
+        above = depths(self._graph.included_by, [edge[0]])
+        below = depths(self._graph.includes, [edge[1]])
+        if not text_graph.unreadable.isdisjoint([*seen, *map(path_of, below)]):
+            return False
+        return seen.issuperset(path_of(n) for n in above if not self._graph.is_external(n))
+
+    def suppose(self, edge: Edge) -> None:
+        """Take a planned cut as made, with its remedy if it has one."""
+        additions = Additions()
+        if cut := self._cut_of(edge):
+            found = next(self._adviser.remedies(cut, self._accepted, lambda _: True), None)
+            edits = found.reviewed if found else cut.edits
+            self._accepted |= edits
+            additions = self._adviser.added_includes(edits)
+        self._readers.apply(self._change(edge, additions))
+
+    def _advice(self, edge: Edge, cut: Cut, found: Found, saves: int, net_saves: int) -> Advice:
+        id_of, adviser = self._project.id_of, self._adviser
+        own = sorted(within(found.reviewed - cut.edits, [cut.includer]))
+        edited = paths_of(found.reviewed)
+        in_order = sorted(found.edits, key=lambda edit: (edit.path != cut.includer, edit))
+        needs = sorted(adviser.own_uses(cut), key=lambda need: need.line)
+        return Advice(
+            edge=edge,
+            remedy=found.remedy,
+            saves=saves,
+            net_saves=net_saves,
+            uses=list(dict.fromkeys(str(need.mention) for need in needs)),
+            declarations=found.declarations,
+            add_to=sorted(map(id_of, edited - {cut.includer})),
+            in_its_place=[clean(d.written) for edit in own for d in find_directives(edit.added)],
+            changes=[Change(id_of(edit.path), *edit[1:]) for edit in in_order],
+            new_header=found.new_header and id_of(found.new_header),
+            part=[(span.start, span.stop) for span in found.spans],
+            is_public=any(path in adviser.review.public_headers for path in edited),
+        )
+
+    def _is_enough(self, saving: int, additions: Additions, least: int) -> bool:
+        further = len({path for path, _ in additions}) - _FEW_FILES
+        return saving >= max(least, further * _SHARE_FOR_EACH_FILE * self._readers.total)
+
+    def _net_saving(self, edge: Edge, saves: int, found: Found, additions: Additions) -> int:
+        readers, saving = self._readers, saves
+        if additions:  # the model has each file's mean weight, so it gives only the part left
+            whole = readers.weight_left(self._lost_by(*edge), {})
+            saving = saves * readers.saving_of(self._change(edge, additions)) // max(whole, 1)
+        if self._unit == FILES:  # a new header is one more to read
+            users = (node for node in map(self._project.node_of, found.users) if node is not None)
+            saving -= readers.reading(users).bit_count()
+        return min(saving, saves)
+
+    def _most_left(self, edge: Edge, saves: int, additions: Additions) -> int:
+        """Estimate the net saving quickly. What an added header brings anew is not counted."""
+        takers = defaultdict(list)
+        for source, target in self._change(edge, additions).keys() - {edge}:
+            takers[target].append(source)
+        lost, weight_left = self._lost_by(*edge), self._readers.weight_left
+        return saves * weight_left(lost, takers) // max(weight_left(lost, {}), 1)
+
+    def advise(self, edge: Edge, saves: int, least: int = 1) -> Advice | None:
+        """Find the first remedy that saves at least so much. `saves` is the bare cut's saving."""
+
+        def may_pay(additions: Additions) -> bool:
+            self._progress(*self._report)
+            return self._is_enough(self._most_left(edge, saves, additions), additions, least)
+
+        cut = self._cut_of(edge)
+        if cut is None:
+            return None
+        for found in self._adviser.remedies(cut, self._accepted, may_pay):
+            additions = self._adviser.added_includes(found.reviewed)
+            saving = self._net_saving(edge, saves, found, additions)
+            if self._is_enough(saving, additions, least) and self._has_read_all_above(edge):
+                return self._advice(edge, cut, found, saves, saving)
+        return None
+
+    def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> list[Advice]:
+        """`cuts` come with their bare savings, the largest first. No remedy can save more."""
+        found: list[Advice] = []
+        for done, (edge, saves) in enumerate(cuts):
+            self._report = ProgressReport(_STEP, done, len(cuts))
+            self._progress(*self._report)
+            least = 1
+            if limit and len(found) >= limit:
+                least = nlargest(limit, (each.net_saves for each in found))[-1] + 1
+            if saves < least:
+                break
+            if advice := self.advise(edge, saves, least):
+                found.append(advice)
+        return sorted(found, key=lambda advice: -advice.net_saves)[:limit]

@@ -1,0 +1,67 @@
+"""What to do about one include, and what that would really save."""
+
+from collections.abc import Callable, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from incmap_tui.model.graph import Edge
+from incmap_tui.model.text import count_of, first_few
+
+ADVICE_CAVEAT = "Read from the text, with no compiler: build after following it."
+PUBLIC_CAVEAT = "It edits a public header, on whose includes other projects may rely."
+
+
+class Remedy(StrEnum):
+    REMOVE = "remove"
+    MOVE = "move"
+    DECLARE = "declare"
+    SPLIT = "split"
+
+
+class Change(NamedTuple):
+    """An edit at one line. Lines are numbered as they are before any edit."""
+
+    file: str  # an id
+    line: int
+    removed: int  # how many lines go, from this one on
+    added: str  # what goes before this line
+
+
+class Advice(NamedTuple):
+    edge: Edge
+    remedy: Remedy
+    saves: int  # if the include were only cut
+    net_saves: int  # once the files that need the header have it
+    uses: list[str]  # the names that the includer has from it
+    declarations: list[str]  # those to split off, or to declare
+    add_to: list[str]  # the ids of the other files that get an include
+    in_its_place: list[str]  # the smaller headers that the includer gets, as they are written
+    changes: list[Change]
+    new_header: str = ""  # the id that a split gives it
+    part: Sequence[tuple[int, int]] = ()  # each declaration's first line, and the one after it
+    is_public: bool = False
+
+    @property
+    def moved_lines(self) -> list[range]:
+        """List the lines that a split takes out of the includer, with neighbours joined."""
+        spans: list[range] = []
+        for start, stop in self.part:
+            if spans and spans[-1].stop == start:
+                start = spans.pop().start
+            spans.append(range(start, stop))
+        return spans
+
+    def sentence(self, includer: str, included: str, label: Callable[[str], str] = str) -> str:
+        """Say what to do. `label` shortens a file's id."""
+        others = count_of(len(self.add_to), "file")
+        if len(self.add_to) == 1:
+            others = label(self.add_to[0])
+        names = first_few(self.declarations, 1 if self.declarations[2:] else 2)
+        if self.remedy == Remedy.REMOVE:
+            return f"Remove {included} from {includer}"
+        if self.remedy == Remedy.SPLIT:
+            return f"Split {names}, with {included}, out of {includer}"
+        if not (self.declarations or self.in_its_place):
+            return f"Move {included} from {includer} to {others}"
+        start = f"Declare {names}" if names else f"Include {first_few(self.in_its_place)}"
+        return f"{start} in {includer} in place of {included}"
