@@ -194,7 +194,9 @@ class Owners:
         other, uses = copy(self), self._read_uses(path, text)
         other.uses_of = cache(lambda each: uses if each == path else self.uses_of(each))
         other.unexplained_mentions = cache(
-            lambda each: (other._unexplained_mentions if each == path else self.unexplained_mentions)(each)
+            lambda each: (
+                other._unexplained_mentions if each == path else self.unexplained_mentions
+            )(each)
         )
         return other
 
@@ -232,7 +234,9 @@ class Owners:
     def _find_declares(self, path: str, name: str) -> bool:
         # Reading all of a C++ library would take seconds, so most files are passed over.
         text = self._text_of(path)
-        is_spelled = name in text and re.search(rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", text)
+        is_spelled = name in text and re.search(
+            rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", text
+        )
         return bool(is_spelled) and name in self.declared(path).names
 
     def _has(self, node: str, name: str) -> bool:

@@ -58,7 +58,7 @@ def _ends_with_its_brace(tokens: list[str]) -> bool:
     return title[0] not in (*TYPE_KEYS, "typedef") or title[-1] == ")"
 
 
-class _Splitter:
+class _TopLevelReader:
     def __init__(self) -> None:
         self.found: list[Declaration] = []
         self._scopes: list[str] = []
@@ -134,10 +134,10 @@ class _Splitter:
 
 def declarations_in(text: str) -> list[Declaration]:
     """List the declarations of a text that stand in no class or function, from the top."""
-    splitter = _Splitter()
+    reader = _TopLevelReader()
     for stretch in stretches_of(text):
-        splitter.read(stretch)
-    return [each for each in splitter.finish() if each.tokens != [";"]]
+        reader.read(stretch)
+    return [each for each in reader.finish() if each.tokens != [";"]]
 
 
 def _lines_naming(declarations: list[Declaration], name: str) -> Iterator[int]:

@@ -83,7 +83,9 @@ class LostHeaders:
 
     def _find_loss(self, still_read: int) -> Loss:
         headers = self._headers_lost(still_read)
-        return Loss(headers, _HeadersByName({each: self._owners.names_of(each) for each in headers}))
+        return Loss(
+            headers, _HeadersByName({each: self._owners.names_of(each) for each in headers})
+        )
 
     def still_read_by(self, path: str) -> int:
         """Return what a file still reads of all that the include brought. Many files share this."""
