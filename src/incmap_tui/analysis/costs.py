@@ -13,9 +13,15 @@ from incmap_tui.analysis.compiled import (
     views_reaching,
 )
 from incmap_tui.analysis.components import strong_components
-from incmap_tui.analysis.parts import Part, first_language, group_roots, in_view, uncounted_edges
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.reach_sets import bit_planes, weight_of
+from incmap_tui.analysis.root_groups import (
+    RootGroup,
+    first_language,
+    group_roots,
+    in_view,
+    uncounted_edges,
+)
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_source
@@ -147,12 +153,12 @@ def shares_one_graph(graph: Graph, weighting: Weighting) -> bool:
     return languages in ([], [first_language(graph)])
 
 
-def parts_of(graph: Graph, weighting: Weighting) -> Iterator[Part]:
+def groups_of(graph: Graph, weighting: Weighting) -> Iterator[RootGroup]:
     """Yield each group of a scan's roots, with the includes and weights that it counts."""
     counted = cache(lambda language: counted_graph(graph, weighting, language).includes)
     for (view, language), roots in group_roots(graph, weighting.roots).items():
         weights = (language == "c" and weighting.weights_in_c) or weighting.weights
-        yield Part(roots, in_view(graph, counted(language), view), weights)
+        yield RootGroup(roots, in_view(graph, counted(language), view), weights)
 
 
 def closure_sums(
@@ -198,7 +204,7 @@ class Costs:
     pulls_in: list[int]  # that, less its own weight
     included_by: list[int]  # files that reach it
     roots_reaching: list[int]  # itself too, if it is a root
-    brought: list[int]  # the part of the total that comes in with it
+    brought: list[int]  # the group of the total that comes in with it
     total: int
 
     def share(self, node: int) -> float:
@@ -223,7 +229,7 @@ def compiled_roots(
             graph, weighting.roots, weighting.unit, weighting.weights, progress
         )
         return
-    for roots, includes, weights in parts_of(graph, weighting):
+    for roots, includes, weights in groups_of(graph, weighting):
         for root in with_progress(roots, "Weighing each source file", progress):
             yield reached_from([root], includes, weights)
 
@@ -244,26 +250,26 @@ def _measure_compiled(graph: Graph, weighting: Weighting, progress: Progress) ->
     )
 
 
-def _costs_in_part(part: Part, progress: Progress) -> Iterator[tuple[int, int, int, int]]:
-    """Yield each node that the part's roots read, with its cost, its weight and its readers."""
-    nodes, includes, weights = reached_from(part.roots, part.includes, part.weights)
+def _costs_in_group(group: RootGroup, progress: Progress) -> Iterator[tuple[int, int, int, int]]:
+    """Yield each node that the group's roots read, with its cost, its weight and its readers."""
+    nodes, includes, weights = reached_from(group.roots, group.includes, group.weights)
     components = strong_components(includes, progress)
     (cost,) = closure_sums(includes, components, [weights], progress)
     includers: list[list[int]] = [[] for _ in nodes]
     for place, targets in enumerate(includes):
         for target in targets:
             includers[target].append(place)
-    is_root = [int(place < len(part.roots)) for place in range(len(nodes))]
+    is_root = [int(place < len(group.roots)) for place in range(len(nodes))]
     (readers,) = closure_sums(includers, components[::-1], [is_root], progress)
     return zip(nodes, cost, weights, readers, strict=True)
 
 
-def _with_parts(alone: Costs, graph: Graph, weighting: Weighting, progress: Progress) -> Costs:
+def _with_groups(alone: Costs, graph: Graph, weighting: Weighting, progress: Progress) -> Costs:
     """Replace the cost of each file that some root reads by its mean over those roots."""
     brought, own, readers = ([0] * len(graph) for _ in range(3))
     total = 0
-    for part in parts_of(graph, weighting):
-        for node, cost, weight, count in _costs_in_part(part, progress):
+    for group in groups_of(graph, weighting):
+        for node, cost, weight, count in _costs_in_group(group, progress):
             brought[node] += cost * count
             own[node] += weight * count
             readers[node] += count
@@ -308,7 +314,7 @@ def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_pr
         total=sum(cost[root] for root in weighting.roots),
     )
     if counted is not graph or not shares_one_graph(graph, weighting):
-        costs = _with_parts(costs, graph, weighting, progress)
+        costs = _with_groups(costs, graph, weighting, progress)
     return _with_views(costs, graph, weighting, progress) if graph.root_views else costs
 
 

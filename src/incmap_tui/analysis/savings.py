@@ -7,7 +7,7 @@ from incmap_tui.analysis.costs import (
     Weighting,
     compiled_roots,
     counted_graph,
-    parts_of,
+    groups_of,
     shares_one_graph,
 )
 from incmap_tui.model.graph import Adjacency, Edge, Graph
@@ -103,9 +103,9 @@ def all_savings(
                 saves[nodes[source], nodes[target]] += saving
         return saves
     if not shares_one_graph(graph, weighting):
-        for part in parts_of(graph, weighting):
-            for root in with_progress(part.roots, "Weighing includes", progress):
-                _add_root(part.includes, part.weights, root, 1, saves)
+        for group in groups_of(graph, weighting):
+            for root in with_progress(group.roots, "Weighing includes", progress):
+                _add_root(group.includes, group.weights, root, 1, saves)
         return saves
     graph = counted_graph(graph, weighting)
     includes, weights = graph.includes, weighting.weights

@@ -227,7 +227,11 @@ class Context:
         self.progress.clear()
         if unit := UNITS.get(str(fields.get("unit"))):
             fields = with_numbers(fields, unit)
-        write_out(json.dumps(fields | (trust._asdict() if trust else {}), indent=2) + "\n")
+        if trust:
+            fields = fields | {"complete": trust.complete, "likely": trust.likely}
+            if trust.causes:
+                fields["gaps"] = trust.causes
+        write_out(json.dumps(fields, indent=2) + "\n")
 
     def print_document(self, text: str | bytes) -> None:
         """Exports are UTF-8 whatever the locale, as their readers expect."""

@@ -32,7 +32,7 @@ def test_a_macro_that_the_file_or_its_includes_define_is_followed(top, ask):
 
 def test_an_unknown_macro_is_named_with_its_line_and_the_remedy(top, ask):
     write_files(top, {"m.c": "\n#include PICKED\n", "other.h": '#define PICKED "b.h"\n', "b.h": ""})
-    (cause,) = ask("deps", "m.c")["causes"]
+    (cause,) = ask("deps", "m.c")["gaps"]
     assert cause.startswith("m.c:2: #include PICKED")
     assert "-D 'PICKED=" in cause
 

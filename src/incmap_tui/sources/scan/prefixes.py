@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from incmap_tui.c_text.system_headers import is_library
 from incmap_tui.model.file_types import is_test_or_example
-from incmap_tui.sources.scan.file_index import FileIndex
+from incmap_tui.sources.scan.tree_index import TreeIndex
 
 _FEWEST_FITS = 2  # one shared name says nothing
 
@@ -18,7 +18,7 @@ def splits_of(spelling: str) -> Iterator[tuple[str, str]]:
         place = spelling.find("/", place + 1)
 
 
-def find_prefixes(index: FileIndex, includes: Iterable[tuple[str, str]]) -> set[str]:
+def find_prefixes(index: TreeIndex, includes: Iterable[tuple[str, str]]) -> set[str]:
     """Return the prefixes under which most names fit the project's files once the prefix is gone.
 
     `includes` are pairs of an includer and a spelling that has a folder.

@@ -13,8 +13,8 @@ from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_test_folder, is_te
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
 from incmap_tui.sources.scan.prefixes import splits_of
+from incmap_tui.sources.scan.tree_index import TreeIndex, folder_with_slash
 from incmap_tui.sources.scan.trees import Tree
 
 BESIDE = Origin(Evidence.STATED, 1, "by a path from the includer's folder")
@@ -62,7 +62,7 @@ def is_system_name(spelling: str) -> bool:
 
 class IncludeResolver:
     def __init__(self, tree: Tree, settings: Settings) -> None:
-        self._top, self.index = tree.top, FileIndex(tree)
+        self._top, self.index = tree.top, TreeIndex(tree)
         self._include_folders = [os.path.realpath(folder) for folder in settings.include_folders]
         self._given_prefixes = dict(settings.prefixes)
         self.guessed_prefixes: Collection[str] = ()

@@ -12,7 +12,6 @@ from functools import lru_cache
 from itertools import filterfalse
 
 from incmap_tui.model.text import base_name, common_folder, shared_parts
-from incmap_tui.sources.scan.file_index import FileIndex, folder_with_slash
 from incmap_tui.sources.scan.following import Followed, paths_of
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
@@ -22,6 +21,7 @@ from incmap_tui.sources.scan.resolving import (
     Ambiguity,
     Resolution,
 )
+from incmap_tui.sources.scan.tree_index import TreeIndex, folder_with_slash
 
 _FOLDERS_OF_HEADERS = frozenset(
     ["include", "includes", "inc", "public", "private", "src", "headers"]
@@ -124,7 +124,7 @@ class _Searcher:
 class SearchPaths:
     def __init__(
         self,
-        index: FileIndex,
+        index: TreeIndex,
         links: Mapping[str, Sequence[Followed]],
         given: Sequence[tuple[str, str]],
         sources: Sequence[str],

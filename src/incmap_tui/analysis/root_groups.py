@@ -8,12 +8,12 @@ from incmap_tui.model.file_types import language_of
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 
 
-class PartKey(NamedTuple):
+class GroupKey(NamedTuple):
     view: int | None  # None for a root that sees them all, such as a header
     language: str
 
 
-class Part(NamedTuple):
+class RootGroup(NamedTuple):
     """Its nodes have the numbers that they have in the graph."""
 
     roots: list[int]
@@ -26,11 +26,11 @@ def first_language(graph: Graph) -> str:
     return "c" if list(graph.skipped) == ["c"] else "c++"
 
 
-def group_roots(graph: Graph, roots: Iterable[int]) -> dict[PartKey, list[int]]:
+def group_roots(graph: Graph, roots: Iterable[int]) -> dict[GroupKey, list[int]]:
     first, groups = first_language(graph), defaultdict(list)
     for root in roots:
         language = language_of(graph.names[root]) if len(graph.skipped) > 1 else ""
-        groups[PartKey(graph.root_views.get(root), language or first)].append(root)
+        groups[GroupKey(graph.root_views.get(root), language or first)].append(root)
     return dict(groups)
 
 

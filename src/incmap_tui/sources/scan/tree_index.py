@@ -27,7 +27,7 @@ def _files_by_path(tree: Tree) -> dict[str, str]:
     return own
 
 
-class FileIndex:
+class TreeIndex:
     """Paths start at the tree's top. A folder ends in a slash, and the top folder is ""."""
 
     def __init__(self, tree: Tree) -> None:
