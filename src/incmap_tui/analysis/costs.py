@@ -204,7 +204,7 @@ class Costs:
     pulls_in: list[int]  # that, less its own weight
     included_by: list[int]  # files that reach it
     roots_reaching: list[int]  # itself too, if it is a root
-    brought: list[int]  # the group of the total that comes in with it
+    brought: list[int]  # the part of the total that comes in with it
     total: int
 
     def share(self, node: int) -> float:
