@@ -3,6 +3,7 @@
 import json
 import os
 from argparse import Namespace
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -24,9 +25,9 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Direction, Edge, Graph
-from incmap_tui.model.project import Project
+from incmap_tui.model.project import Note, Project
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.text import clean, usual_folder
+from incmap_tui.model.text import clean, first_few, usual_folder
 from incmap_tui.model.units import UNITS
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.dependencies import folded_for
@@ -124,12 +125,17 @@ class Context:
         return project
 
     def report_notes(self, project: Project, when: str = "") -> None:
-        warnings = [note for note in project.notes if note.level == "warning"]
+        paths_by_cause = defaultdict(list)
         for note in project.notes:
+            if note.level == "warning":
+                paths_by_cause[note.cause].append(note.path)
             if note.level == "error":
                 self.progress.clear()
                 print_error(self.program, str(note))
                 self.had_unreadable_input = True
+        warnings = [
+            Note("warning", first_few(paths), cause) for cause, paths in paths_by_cause.items()
+        ]
         for note in warnings[:_WARNINGS_SHOWN]:
             self.warn(clean(f"{when}{note}"))
         if len(warnings) > _WARNINGS_SHOWN:

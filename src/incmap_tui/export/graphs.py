@@ -112,6 +112,8 @@ def _edge_fields(graph: Graph, edge: Edge, origin: Origin) -> dict[str, object]:
         fields["skipped_in"] = skipped
     if (views := graph.edge_views.get(edge)) is not None:
         fields["views"] = [view for view in range(views.bit_length()) if views >> view & 1]
+    if others := [graph.ids[node] for node in graph.other_fits.get(edge, ())]:
+        fields["other_fits"] = others
     if origin == FORCED:
         fields["forced"] = True
     return fields

@@ -5,7 +5,7 @@ Release 2b3978f wrote those. It weighed all branches in one language, and had on
 
 from dataclasses import replace
 
-from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.graph import Edge, Graph, Known
 from incmap_tui.model.units import BYTES, LINES
 
 _SUFFIXES_NOT_READ = (".S", ".sx", ".mpp", ".mxx", ".hp", ".txx")
@@ -15,12 +15,17 @@ OLDER_EXPORT_NOTE = (
 
 
 def is_older_export(old: Graph, new: Graph) -> bool:
-    is_weighed_scan = old.has_system_headers and not old.compilations
+    is_weighed_scan = old.has_system_headers and LINES.name in old.weights and not old.compilations
     return is_weighed_scan and not old.skipped and bool(new.skipped)
 
 
 def _bare_name(graph: Graph, node: int) -> str:
     return graph.ids[node].strip("<>").rpartition("/")[2].lower()
+
+
+def _has_same_lines(graph: Graph, other: Graph, node: int) -> bool:
+    same = other.by_id[graph.ids[node]]
+    return graph.weights[LINES.name][node] == other.weights[LINES.name][same]
 
 
 def _read_differently(graph: Graph, other: Graph) -> list[Edge]:
@@ -32,19 +37,23 @@ def _read_differently(graph: Graph, other: Graph) -> list[Edge]:
             continue
         ids = {other.ids[target] for target in other.includes[same]}
         names = {_bare_name(other, target) for target in other.includes[same]}
+        # The export may lack an include that is named by a macro.
+        is_untouched = other.known[same] != Known.ALL and _has_same_lines(graph, other, source)
         for target in graph.includes[source]:
-            is_same_line = graph.is_external(source) or _bare_name(graph, target) in names
+            is_same_line = (
+                graph.is_external(source) or is_untouched or _bare_name(graph, target) in names
+            )
             if is_same_line and graph.ids[target] not in ids:
                 found.append((source, target))
     return found
 
 
 def _weights_like(old: Graph, new: Graph) -> dict[str, list[int | None]]:
-    """Give the headers outside the project the weights that the export has for them."""
+    """Give the export's weights to outside headers, and to files with as many lines as then."""
     weights = {unit.name: list(new.weights[unit.name]) for unit in (BYTES, LINES)}
-    for node in new.externals():
+    for node in new.nodes():
         same = old.by_id.get(new.ids[node])
-        if same is not None:
+        if same is not None and (new.is_external(node) or _has_same_lines(new, old, node)):
             for unit in weights.keys() & old.weights.keys():
                 weights[unit][node] = old.weights[unit][same]
     return weights

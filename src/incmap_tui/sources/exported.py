@@ -98,6 +98,8 @@ def _add_graph(document: dict[str, Any], record: FolderRecord) -> None:
             lines[source_id][target.key] = edge["line"]
         if condition := _text(edge, "condition"):
             conditions[source_id][target.key] = condition
+        if others := [nodes[n].key for n in map(clean, edge.get("other_fits", ())) if n in nodes]:
+            nodes[source_id].other_fits[target.key] = others
         if "views" in edge:
             views[source_id][target.key] = sum(1 << view for view in set(map(_view, edge["views"])))
         for language in edge.get("skipped_in", ()):

@@ -34,6 +34,15 @@ def test_each_board_gets_its_own_header_through_a_shared_one(top, ask, incmap):
     assert incmap("why", "boards/alpha/src/main.c", "boards/beta/inc/hal_conf.h").code == 1
 
 
+def test_each_board_gets_what_its_own_macro_names(top, ask):
+    files = BOARDS | {"hal/hal.h": includes('"hal_conf.h"', "PINS")}
+    for board in ("alpha", "beta"):
+        files[f"boards/{board}/inc/hal_conf.h"] = f'#define PINS "{board}.h"\n'
+        files[f"pins/{board}.h"] = ""
+    write_files(top, files)
+    assert ask("rdeps", "pins/beta.h")["roots"] == ["boards/beta/src/main.c"]
+
+
 def test_costs_follow_each_board_and_survive_an_export(top, tmp_path, ask, incmap):
     write_files(top, BOARDS | {"boards/alpha/inc/hal_conf.h": "int a;\n" * 10})
     (tmp_path / "graph.json").write_text(incmap("export").out)
@@ -72,6 +81,13 @@ def test_an_open_choice_is_named_with_its_remedy_for_winner_and_loser(top, ask, 
     found = ask("deps", "lib/alloc.c")
     assert (found["all"], found["complete"]) == (["lib/arm/asm/io.h", "lib/io.h"], True)
     assert "lib/x86/asm/io.h" in ask("deps", "second/a.c")["all"]
+
+
+def test_an_export_remembers_its_open_choices(top, tmp_path, ask, incmap):
+    (tmp_path / "graph.json").write_text(
+        incmap("export", "--scan", write_files(top, ARCHITECTURES)).out
+    )
+    assert ask("rdeps", "lib/arm/asm/io.h", "--docs", tmp_path / "graph.json")["complete"] is False
 
 
 def test_a_generic_folder_comes_after_a_platforms_own(top, ask):

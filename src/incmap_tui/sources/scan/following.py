@@ -54,6 +54,8 @@ class Follower:
         self.index = self._resolver.index
         self.followed: dict[str, list[Followed]] = {}
         self.by_unknown_macro: dict[str, list[ScannedInclude]] = defaultdict(list)
+        # The files that define what an include by a macro means, by its file, line and meaning.
+        self.definers: dict[tuple[str, int, str], set[str]] = defaultdict(set)
         self.not_taken: Counter[str] = Counter()  # the includes of each file that flags rule out
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
@@ -127,11 +129,12 @@ class Follower:
         macro_includes = MacroIncludes(self._reader.texts, includers, self._macros)
         waiting, self._by_macro = self._by_macro, []
         for path, include in waiting:
-            for meaning in macro_includes.meanings_of(path, include):
+            for meaning, definer in macro_includes.meanings_of(path, include):
                 if meaning.form == Form.MACRO:
                     self.by_unknown_macro[path].append(meaning)
                 else:
                     self._follow(path, meaning)
+                    self.definers[path, meaning.line, meaning.spelling].add(definer)
             self.followed[path].sort(key=lambda each: each.include.line)
 
     def _follow_symlinks(self, named: set[str]) -> None:

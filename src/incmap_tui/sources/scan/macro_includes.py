@@ -24,10 +24,10 @@ class MacroIncludes:
                 self._definers[name].append(path)
         self._readers_of = cache(lambda path: reachable([path], includers.get))
 
-    def _definitions(self, path: str, name: str, line: int) -> list[Definition]:
-        """List the definitions that may be in force at a line: the file's own last, or others'."""
+    def _definitions(self, path: str, name: str, line: int) -> list[tuple[str, Definition]]:
+        """List the definitions that may be in force at a line, each with its file."""
         found = [
-            definition
+            (other, definition)
             for other in self._definers.get(name, ())
             if other != path and path in self._readers_of(other)
             for definition in self._texts[other].definitions
@@ -35,32 +35,41 @@ class MacroIncludes:
         ]
         for definition in self._texts[path].definitions:
             if definition.name == name and definition.line < line:
-                found = [*found, definition] if definition.choices else [definition]
+                if not definition.choices:
+                    found.clear()
+                found.append((path, definition))
         return [
-            each
-            for each in found
+            (definer, each)
+            for definer, each in found
             if each.value and left_open(each.choices, self._given) is not None
         ]
 
-    def _expand(self, path: str, include: ScannedInclude, steps: int) -> Iterator[ScannedInclude]:
-        """Yield each meaning of an include. One that stays unknown keeps the form of a macro."""
+    def meanings_of(
+        self, path: str, include: ScannedInclude, steps: int = _LONGEST_CHAIN
+    ) -> Iterator[tuple[ScannedInclude, str]]:
+        """Yield each meaning of an include, with the file that defines it.
+
+        A meaning that stays unknown keeps the form of a macro.
+        """
         name = include.spelling
-        definitions = [Definition(0, name, self._given.value_of(name))]
+        definitions = [(path, Definition(0, name, self._given.value_of(name)))]
         if not self._given.is_defined(name):
             definitions = self._definitions(path, name, include.line) if steps else []
         if not definitions:
-            yield include
-        for definition in definitions:
+            yield include, path
+        for definer, definition in definitions:
             # A default under `#ifndef NAME` is what a build gets unless it says otherwise.
             choices = [each for each in definition.choices if name not in each.argument]
             meant = include._replace(choices=(*include.choices, *choices))
             if target := TARGET.fullmatch(definition.value):
                 spelling, is_quoted = target[1] or target[2], bool(target[1])
-                yield meant._replace(form=Form.INCLUDE, spelling=spelling, quoted=is_quoted)
+                yield (
+                    meant._replace(form=Form.INCLUDE, spelling=spelling, quoted=is_quoted),
+                    definer,
+                )
             elif steps:
-                yield from self._expand(path, meant._replace(spelling=definition.value), steps - 1)
+                yield from self.meanings_of(
+                    path, meant._replace(spelling=definition.value), steps - 1
+                )
             else:
-                yield meant
-
-    def meanings_of(self, path: str, include: ScannedInclude) -> list[ScannedInclude]:
-        return list(self._expand(path, include, _LONGEST_CHAIN))
+                yield meant, definer

@@ -2,9 +2,10 @@
 
 import os
 import sys
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import or_
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
@@ -17,7 +18,7 @@ from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.following import Followed, Follower
-from incmap_tui.sources.scan.reading import ScannedFile
+from incmap_tui.sources.scan.reading import ScannedFile, ScannedInclude
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import (
     EXTERNAL,
@@ -89,6 +90,7 @@ class RecordBuilder:
         self._notes = list(tree.notes)
         self._meanings: dict[Site, dict[str | None, Resolution]] = defaultdict(dict)
         self._views = find_views({})
+        self._readers: dict[str, int] = {}
         self.ways: WaysByInclude = {}
 
     @property
@@ -131,16 +133,39 @@ class RecordBuilder:
             if site not in self._meanings:
                 found = paths.choice_alone(site)
                 self._meanings[site][found.path] = found
+        if self._follower.definers:
+            self._readers = self._find_readers()
+
+    def _find_readers(self) -> dict[str, int]:
+        """Map each file to a bit set of the views that read it."""
+        readers = {source: 1 << view for source, view in self._views.of_source.items()}
+        waiting = deque(readers)
+        while waiting:
+            path = waiting.popleft()
+            for _, found, choosing in self._resolved(path):
+                target = found.path and self._files[found.path]
+                if target and (fresh := readers[path] & choosing & ~readers.get(target, 0)):
+                    readers[target] = readers.get(target, 0) | fresh
+                    waiting.append(target)
+        return readers
+
+    def _views_defining(self, path: str, include: ScannedInclude) -> int:
+        """Return the views in which a macro has this meaning: each board's may have its own."""
+        definers = self._follower.definers.get((path, include.line, include.spelling))
+        if not definers or path in definers:
+            return _ALL_VIEWS
+        return reduce(or_, (self._readers.get(definer, 0) for definer in definers))
 
     def _resolved(self, path: str) -> Iterator[tuple[Followed, Resolution, int]]:
         """Yield each meaning of each include of a file, with the views that choose it."""
         for place, each in enumerate(self._follower.followed[path]):
+            defining = self._views_defining(path, each.include) if self._readers else _ALL_VIEWS
             if not isinstance(each.lookup, Ambiguity):
-                yield each, each.lookup, _ALL_VIEWS
+                yield each, each.lookup, defining
                 continue
             choosing = self._views.choosing.get((path, place), {})
             for meant, found in self._meanings[path, place].items():
-                yield each, found, choosing.get(meant, _ALL_VIEWS)
+                yield each, found, choosing.get(meant, _ALL_VIEWS) & defining
 
     def _note_doubts(self, node: NodeRecord, path: str, each: Followed, found: Resolution) -> None:
         line, spelling = each.include.line, each.include.spelling

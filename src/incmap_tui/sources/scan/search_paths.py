@@ -80,6 +80,7 @@ def _is_fallback(folder: str) -> bool:
     return folder.endswith("/generic/")
 
 
+@lru_cache(maxsize=1 << 14)
 def _platform_rank(folder: str) -> int:
     """Code that serves every platform is shown as it is built on the commonest one."""
     if _USUAL_PLATFORM.search(folder):
