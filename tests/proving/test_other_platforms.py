@@ -113,6 +113,8 @@ def test_a_way_that_excludes_the_use_takes_nothing_away(case):
         ('extern "C" {\n#include "big.h"\n}\nnamespace n {}\n', True),
         ('#include "big.h"\n#include <new>\n#define TWICE(x) 2 * (x)\n', False),
         ('#include "big.h"\nint a();\n', False),
+        ('#include "big.h"\nnamespace fs = std::filesystem;\n', True),
+        ('#include "big.h"\nusing namespace app;\nusing std::string;\n', True),
     ],
 )
 def test_nothing_is_cut_from_a_header_that_only_gathers(case, text, gathers):

@@ -238,3 +238,13 @@ def test_a_copy_under_another_name_is_followed(gcc_project, answer, copy, verdic
     build = gcc_project.write(files).compile("d.c m.c").build
     (proof,) = answer("prove", "--build", build, "--cut", "defaults.h", "<limits.h>")["proofs"]
     assert proof["verdict"] == verdict
+
+
+def test_so_is_a_short_one_that_make_gives_a_banner(gcc_project, answer):
+    text = "#include <limits.h>\nint f(void);\n"
+    files = {"api.h": text, "gen/pub.h": "/* The API */\n" + text, "d.c": '#include "api.h"\n'}
+    files["Makefile"] = "GEN = gen\n$(GEN)/pub.h: api.h\n\tcat banner $< > $@\n"
+    files["m.c"] = '#include "gen/pub.h"\nint m = INT_MAX;\n'
+    build = gcc_project.write(files).compile("d.c m.c").build
+    (proof,) = answer("prove", "--build", build, "--cut", "api.h", "<limits.h>")["proofs"]
+    assert proof["verdict"] == "unknown"

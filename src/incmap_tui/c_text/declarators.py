@@ -147,7 +147,7 @@ def _follows_type(tokens: Sequence[str], place: int) -> bool:
     return before == ROUND or _ends_type(before)
 
 
-def _holds_parameters(group: str) -> bool:
+def holds_parameters(group: str) -> bool:
     """Tell a function's parameters from the arguments of a macro, such as `ALIGNED(8)`."""
     tokens = inside(group)
     if not tokens or not BUILT_IN_TYPES.isdisjoint(tokens):
@@ -177,7 +177,7 @@ def _name_in_macro_call(group: str) -> str:
     tokens = [",", *inside(group), ","]
     for before, token, after in zip(tokens, tokens[1:], tokens[2:], strict=False):
         if before == after == ",":
-            if token == ROUND and _holds_parameters(token):
+            if token == ROUND and holds_parameters(token):
                 return name
             if token != ",":
                 name = token if is_name(token) else ""
@@ -214,7 +214,7 @@ def _function_name(tokens: Sequence[str]) -> int | str | None:
         elif not _STARTS_LIKE_MACRO.match(tokens[start]):
             return start
         elif _ends_declarator(tokens, place + 1):
-            is_function = _holds_parameters(token) and not _name_in_macro_call(token)
+            is_function = holds_parameters(token) and not _name_in_macro_call(token)
             if is_function or (not looks_like_macro(tokens[start]) and tokens[start - 1] != ROUND):
                 in_capitals = start
     return in_capitals

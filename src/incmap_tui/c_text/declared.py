@@ -60,6 +60,14 @@ class Declared:
     calls_macros: bool = False  # in a place where they may declare something
 
 
+class Statement(NamedTuple):
+    """One statement outside any class or function, up to its `;` or `{`."""
+
+    tokens: list[str]
+    has_body: bool = False
+    is_macro_under_if: bool = False  # then the tokens are only those of the call
+
+
 class _Kind(Enum):
     NAMESPACE = auto()  # also `extern "C" {`, and the file itself
     CLASS = auto()
@@ -83,6 +91,7 @@ class _State(NamedTuple):
 class _DeclarationReader:
     def __init__(self) -> None:
         self.declared = Declared()
+        self.statements: list[Statement] = []
         self._scopes = [_Scope(_Kind.NAMESPACE)]
         self._levels: list[list[str]] = [[]]
         self._at_ifs: list[_State] = []
@@ -109,6 +118,10 @@ class _DeclarationReader:
         self.declared.members.add(name)
         if is_global_in_c:
             self._nested.append(name)
+
+    def _note_statement(self, statement: Statement) -> None:
+        if statement.tokens and self._scopes[-1].kind == _Kind.NAMESPACE:
+            self.statements.append(statement)
 
     def _note_extension(self, tokens: Iterable[str]) -> None:
         names = set(filter(is_name, flattened(list(tokens))))
@@ -194,9 +207,12 @@ class _DeclarationReader:
         return _Scope(_Kind.BODY)
 
     def _end_statement(self, statement: list[str]) -> None:
+        self._note_statement(Statement(statement))
         statement = without_clutter(statement)
         if "friend" in statement or "static_assert" in statement:
             return
+        if self._scopes[-1].kind == _Kind.NAMESPACE and _is_only_a_macro(statement):
+            self.declared.calls_macros = True
         if "using" in statement or "namespace" in statement:
             self._read_using(statement)
         elif "concept" in statement[:-1]:
@@ -243,6 +259,8 @@ class _DeclarationReader:
         starts_statement = len(self._levels) == 1 and len(statement) == 1
         if starts_statement and opening == "(" and self._scopes[-1].kind != _Kind.CLASS:
             self.declared.calls_macros = True
+            if self._is_conditional and is_name(statement[0]) and statement[0][0] != "_":
+                self._note_statement(Statement(statement[:1], is_macro_under_if=True))
         statement.append(Bracketed.of(_BRACKETS[opening], tokens))
 
     def _close_scope(self) -> None:
@@ -274,6 +292,7 @@ class _DeclarationReader:
             and kind != _Kind.ENUM
             and (scope := self._scope_opened_by(statement, line))
         ):
+            self._note_statement(Statement(statement, has_body=True))
             self._scopes.append(scope)
             self._levels = [[]]
         elif token in _BRACKETS:
@@ -325,6 +344,14 @@ class _DeclarationReader:
         return self.declared
 
 
+def _is_only_a_macro(statement: list[str]) -> bool:
+    """Tell whether a macro must make a declaration's name, as in `extern DECLARE(a);`."""
+    words = [token for token in statement if token not in ("extern", "static", "typedef", STRING)]
+    if words[1:] in ([], [ROUND]):
+        return bool(words) and is_name(words[0])
+    return words[-1] == ROUND and looks_like_macro(words[-2]) and ROUND not in words[:-1]
+
+
 def _is_operator_sign(token: str) -> bool:
     """Signs such as `<` and `=` are dropped after `operator`, where they would be misread."""
     return not (token.isidentifier() or token in ("(", ";", "{", "}", STRING))
@@ -368,8 +395,16 @@ def _forward_declared(statement: list[str]) -> str:
     return name if before and before[-1] in TYPE_KEYS and is_name(name) else ""
 
 
-def declared_in(stretches: Iterable[TokenRun]) -> Declared:
+def _having_read(stretches: Iterable[TokenRun]) -> _DeclarationReader:
     reader = _DeclarationReader()
     for stretch in stretches:
         reader.read(stretch)
-    return reader.finish()
+    return reader
+
+
+def declared_in(stretches: Iterable[TokenRun]) -> Declared:
+    return _having_read(stretches).finish()
+
+
+def statements_in(stretches: Iterable[TokenRun]) -> list[Statement]:
+    return _having_read(stretches).statements

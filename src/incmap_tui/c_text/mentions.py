@@ -6,12 +6,16 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, TokenRun, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, STRING, TokenRun, is_name
 from incmap_tui.c_text.typed_names import TypedNames
 
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
 _TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")
 _INNER_NAMESPACES = ("ranges", "pmr", "literals")
+_STANDARD_LITERAL = re.compile(
+    r"[\d.']+(?:[eE]\d+)?(?:(?P<chrono>h|min|[mun]?s|d|y)|(?P<complex>i[fl]?))"
+)
+_STRING_SUFFIXES = {"s": "string", "sv": "string_view"}
 _DIRECTIVES_WITH_CODE = ("define", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
 
 
@@ -75,14 +79,23 @@ def _access(tokens: list[str], place: int) -> Access:
     return Access.PLAIN if is_global and tokens[place - 2] != ">" else Access.SCOPED
 
 
-def _name_at(tokens: list[str], place: int, depth: int) -> str:
-    """Return the name that a token uses, or "". A `for` over a list uses one without saying so."""
+def _implied_in_std(tokens: list[str], place: int, depth: int) -> str:
+    """Return what `10ms` or a `for` over a list uses of the standard library, or else ""."""
+    token = tokens[place]
+    if token == ":":
+        return "initializer_list" if depth and tokens[place + 1] == "{" else ""
+    if token[0].isdigit():
+        found = _STANDARD_LITERAL.fullmatch(token)
+        return found.lastgroup or "" if found else ""
+    return _STRING_SUFFIXES.get(token, "") if tokens[place - 1] == STRING else ""
+
+
+def _name_at(tokens: list[str], place: int) -> str:
+    """Return the name that a token spells, or ""."""
     token = tokens[place]
     if token.isidentifier():
         is_placed = token == "new" and tokens[place + 1] == "(" and tokens[place - 1] != "operator"
         return token if token not in KEYWORDS or token == "bool" or is_placed else ""
-    if token == ":" and depth and tokens[place + 1] == "{":
-        return "initializer_list"
     return token[token.index("_") :] if token[0].isdigit() and "_" in token else ""
 
 
@@ -132,7 +145,10 @@ def _mentions(
         elif token == ")":
             depth -= 1
             macro_depth = None if depth == macro_depth else macro_depth
-        elif (place or not is_defining) and (name := _name_at(tokens, place, depth)):
+        elif place or not is_defining:
+            implied = _implied_in_std(tokens, place, depth)
+            if not (name := implied or _name_at(tokens, place)):
+                continue
             if _names_variable(tokens, place):
                 found.variables.add(token)
             if tokens[place - 1] == "::" and _access(tokens, place) == Access.PLAIN:
@@ -140,7 +156,7 @@ def _mentions(
             is_hidden = bool(stretch.word or conditions) or macro_depth is not None
             is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
             usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
-            access = Access.STD if token == ":" else _access(tokens, place)
+            access = Access.STD if implied else _access(tokens, place)
             is_declarator = found.typed.note(tokens, place)
             mention = Mention(name, access, usage, conditions, is_hidden, is_declarator)
             yield mention, stretch.lines[place]

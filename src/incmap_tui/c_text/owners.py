@@ -35,6 +35,7 @@ from incmap_tui.model.progress import Progress, no_progress, with_progress
 IOSFWD = "<iosfwd>"
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
+_SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
 
@@ -73,6 +74,16 @@ def _all_standard_names() -> frozenset[str]:
 def _is_of_cxx(node: str) -> bool:
     """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
     return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
+
+
+@cache
+def standard_prefixes() -> frozenset[str]:
+    """Return the first words of the standard names, such as the `O` of `O_RDONLY`."""
+    return frozenset(map(first_word_of, _all_standard_names()))
+
+
+def first_word_of(name: str) -> str:
+    return name.lstrip("_").partition("_")[0]
 
 
 def standard_owners_of(name: str) -> list[str]:
@@ -151,10 +162,12 @@ class Owners:
         return declared
 
     def _only_gathers(self, path: str) -> bool:
-        """Tell whether a header is there for its includes. A version number may stand beside."""
+        """Tell whether a header is there for its includes. Shorthands may stand beside them."""
         declared = self.declared(path)
-        has_code = declared.names - declared.macros or declared.forward or declared.extensions
-        if has_code or declared.calls_macros or declared.used_namespaces or not is_header(path):
+        shorthands = map("".join, _SHORTHAND.findall(self._text_of(path)))
+        names = declared.names.difference(declared.macros, shorthands)
+        has_code = names or declared.forward or declared.extensions or declared.calls_macros
+        if has_code or not is_header(path):
             return False
         includes = constants = 0
         for directive in all_directives(self._text_of(path)):

@@ -43,6 +43,11 @@ def is_c_family(name: str) -> bool:
     return name.lower().endswith(C_FAMILY_SUFFIXES)
 
 
+def without_template_suffix(name: str) -> str:
+    """Return the name of the file that a build makes from this one, as `a.c` from `a.c.in`."""
+    return min((name.removesuffix(suffix) for suffix in TEMPLATE_SUFFIXES), key=len)
+
+
 def is_configuration_header(path: str) -> bool:
     """Tell by its name whether a header holds a build's settings, as `config.h` does."""
     return _CONFIGURATION.fullmatch(path.rpartition("/")[2]) is not None

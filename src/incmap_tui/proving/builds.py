@@ -192,13 +192,14 @@ class Builds:
         lines = {line for line in self._lines_of(path) if len(line) >= _TELLING_LENGTH}
         kept = {line for line in lines if not _FILLED_IN.search(line)}
         has_blanks = len(kept) < len(lines)
+        share = _SHARE_OF_A_COPY
         if len(kept) < (1 if has_blanks else _FEWEST_TELLING_LINES):
-            return []
+            kept, share = self._lines_of(path) - {b""}, 1  # a short file must be there in full
         return [
             other
             for other in self._generated_files
             if other not in self._copies_of(path)
-            and len(kept & self._lines_of(other)) >= _SHARE_OF_A_COPY * len(kept)
+            and len(kept & self._lines_of(other)) >= max(share * len(kept), 1)
         ]
 
     def original_of(self, path: str) -> str:

@@ -26,6 +26,15 @@ _CMAKE_OUTPUT_IN_SOURCE = re.compile(
     r'(?:OUTPUT|BYPRODUCTS|WRITE|(?i:configure_file)\s*\(\s*\S+)\s+"?'
     r'\$\{\w*(?:SOURCE|LIST)_DIR\}/([^\s)"]+)'
 )
+_MAKEFILES = ("Makefile", "makefile", "GNUmakefile", "Makefile.am")
+_MAKE_VARIABLE = re.compile(r"^(\w+)[ \t]*[:?]?=[ \t]*(.{0,200}?)[ \t]*$", re.M)
+_DEEPEST_VARIABLE = 2
+_MAKE_RULE_WITH_RECIPE = re.compile(r"^([^\s#:=][^#:=\n]*):(?!=)(.*(?:;.*|(?:\n\t.*)+))", re.M)
+_COPYING_CALL = re.compile(
+    r"\b(?i:configure_file|copyfile|custom_target|add_custom_command|file(?=\s*\(\s*COPY_FILE))"
+    r"\s*\(([^)]*)"
+)
+_HEADER_NAME = re.compile(r"[\w.+-]+\.h(?:h|pp|xx)?(?![\w.])")
 _GIT_SECONDS = 60
 
 
@@ -59,6 +68,25 @@ def _outputs_in(folder: str) -> Iterator[str]:
         yield line.partition(" ")[2]
 
 
+def _expanded_makefile(path: Path) -> str:
+    """Read a makefile, with the values of its plainest variables put in."""
+    text = _build_file_text(path).replace("\\\n", " ")
+    values = dict(_MAKE_VARIABLE.findall(text))
+    for _ in range(_DEEPEST_VARIABLE):
+        text = re.sub(r"\$[({](\w+)[)}]", lambda found: values.get(found[1], found[0]), text)
+    return text
+
+
+def copying_rules_in(folder: Path) -> Iterator[tuple[list[str], list[str]]]:
+    """Yield the names of the headers that each of a folder's rules reads, and of those it makes."""
+    for name in _MAKEFILES:
+        for targets, rest in _MAKE_RULE_WITH_RECIPE.findall(_expanded_makefile(folder / name)):
+            yield _HEADER_NAME.findall(rest), _HEADER_NAME.findall(targets)
+    for name in ("CMakeLists.txt", "meson.build"):
+        for call in _COPYING_CALL.findall(_build_file_text(folder / name)):
+            yield _HEADER_NAME.findall(call), _HEADER_NAME.findall(call)
+
+
 def _rules_in(folder: Path) -> list[tuple[str, str]]:
     """List each file that the folder's build files make, with the first that it is made from.
 
@@ -68,8 +96,8 @@ def _rules_in(folder: Path) -> list[tuple[str, str]]:
         (name, "")
         for name in _CMAKE_OUTPUT_IN_SOURCE.findall(_build_file_text(folder / "CMakeLists.txt"))
     ]
-    for name in ("Makefile", "makefile", "GNUmakefile"):
-        for targets, inputs in _MAKE_RULE.findall(_build_file_text(folder / name)):
+    for name in _MAKEFILES:
+        for targets, inputs in _MAKE_RULE.findall(_expanded_makefile(folder / name)):
             first_input = next(iter(inputs.split()), "")
             rules += [(target, first_input) for target in targets.split()]
     return rules

@@ -54,14 +54,29 @@ class Mover:
             return own if header == self._routes.target_of(cut) else ()
         return together(self._routes.conditions_on_the_way(path, cut.includer), own)
 
+    def _placed(
+        self, path: str, cut: Cut, header: str, conditions: Conditions, before: int
+    ) -> Edit | None:
+        """Add an include no higher than the settings that the file had where it read the cut."""
+        source = cut.directives[0].line if path == cut.includer else before
+        for link in self._graph.links_of(path):
+            is_sure_way = link.target in self._routes.above(cut.includer) and not link.conditions
+            if link.directive and is_sure_way:
+                source = min(source, link.directive.line)
+        return self._placer.addition(path, header, conditions, before, source)
+
     def addition_for_error(self, error: FileLine, cut: Cut, *, in_sorted_place: bool) -> Edit:
         """Give the cut include to a file that failed, sorted or beside the one that brought it."""
         path, header = error.file, self._routes.target_of(cut)
         conditions = self._conditions_for(path, cut, header)
         brought = self._routes.route(path, cut.includer).first
-        if in_sorted_place or not (brought and brought.directive):
-            return self._placer.addition(path, header, conditions, error.line)
+        placed = self._placed(path, cut, header, conditions, error.line)
+        if placed and (in_sorted_place or not (brought and brought.directive)):
+            return placed
         spelling = cut.spelling if is_external(header) else self._placer.spelling_for(path, header)
+        if not (brought and brought.directive):
+            line = self._placer.after_includes(path, error.line)
+            return Edit(path, line, added=self._placer.block(path, spelling, conditions))
         conditions = tuple(test for test in conditions if test not in brought.conditions)
         # The error may lie in a header that needs this one before it.
         span = brought.directive.span
@@ -93,7 +108,7 @@ class Mover:
         """Meet one file's needs of one header. Return None if no include is sure to be right."""
         path = needs[0].path
         header = None if all(n.is_doubt for n in needs) else self._header_to_add(cut, needs[0])
-        if header is None:
+        if header is None or not self._graph.is_plainly_read(path):
             return None
         line = min(need.line for need in needs)
         used_under = shared_by([need.mention.conditions for need in needs])
@@ -109,7 +124,7 @@ class Mover:
         conditions = together(used_under, self._conditions_for(path, cut, header))
         if not self._is_testable(path, conditions, line):
             return None
-        return self._placer.addition(path, header, conditions, line)
+        return self._placed(path, cut, header, conditions, line)
 
     def additions_for_needs(self, cut: Cut, needs: Iterable[Need]) -> Edits:
         """Meet all the needs of one file, or return no edit if one of them cannot be met."""

@@ -20,6 +20,7 @@ from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
     is_library,
+    is_same_header,
     iso_names_of,
 )
 from incmap_tui.model.file_types import is_header
@@ -29,6 +30,7 @@ from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
+from incmap_tui.proving.review.unseen import UnseenCode
 from incmap_tui.proving.review.wrappers import Wrappers
 
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
@@ -43,6 +45,7 @@ class Need(NamedTuple):
     header: str  # the node that would give the name
     conditions: Conditions  # those under which the cut include led to that header
     is_doubt: bool = False  # adding the header would be a mere precaution, which may do harm
+    what: str = ""  # that is needed, if it is not the mentioned name
 
 
 class Knowledge(NamedTuple):
@@ -53,6 +56,7 @@ class Knowledge(NamedTuple):
     routes: Routes
     supply: Supply
     wrappers: Wrappers
+    unseen: UnseenCode
 
 
 class _Use(NamedTuple):
@@ -74,7 +78,7 @@ class _Wanted(NamedTuple):
 class NeedFinder:
     def __init__(self, known: Knowledge, cut: Cut, edits: Edits) -> None:
         """`edits` are the whole patch so far, with the cut's own."""
-        self._graph, self._owners, self._routes, self._supply, self._wrappers = known
+        self._graph, self._owners, self._routes, self._supply, self._wrappers, self._unseen = known
         self._cut, self._compiled = cut, known.graph.project.compiled
         self._losses = LostHeaders(known.graph, known.owners, cut, edits)
         self._edited = self._losses.edited
@@ -296,6 +300,54 @@ class NeedFinder:
             readers.append((path, within))
             yield from self._needs_of(path, within, trusts_builds=True)
         yield from self._unnamed_needs(readers)
+        for path, within in readers:
+            yield from self._doubts_about_unseen(path, within)
+
+    def _is_surely_explained(self, within: str, mention: Mention) -> bool:
+        """Tell whether a name has a known owner. `#ifndef X` and then `#define X` makes none."""
+        owners, name = self._owners, mention.name
+        if mention.usage != Usage.TEST:
+            return self._is_explained(within, name)
+        for node in self._near(within):
+            is_fallback = not is_external(node) and self._unseen.is_fallback(node, name)
+            if owners.has(node, name) and not is_fallback:
+                return True
+        return False
+
+    def _unseen_uses(self, path: str, within: str) -> Iterator[tuple[Mention, str, str]]:
+        """Yield each uncompiled mention that may lead to a lost header, the header, and why."""
+        unseen, loss = self._unseen, self._losses.of(within)
+        is_built = path in self._compiled and within in self._compiled
+        if headers := list(filter(unseen.may_have_more_names, loss.headers)):
+            for mention in unseen.strange_mentions(path, is_built):
+                if not self._is_surely_explained(within, mention):
+                    yield from ((mention, header, "") for header in headers)
+        for header in filter(unseen.offer_of, loss.headers):
+            for mention in unseen.mentions(path, is_built):
+                yield mention, header, unseen.offer_of(header)
+        for mention, name in unseen.pasted_names(path, within, is_built, loss.by_name):
+            if not self._is_explained(within, name):
+                for header in loss.by_name[name]:
+                    if self._owners.has(header, name):
+                        yield mention, header, f"{name}, which {mention} may paste together"
+
+    def _doubts_about_unseen(self, path: str, within: str) -> Iterator[Need]:
+        lost = self._losses.of(within).headers
+        if not lost:
+            return
+        route = self._routes.conditions_on_the_way(within, self._cut.includer)
+        judged = set()
+        for mention, header, what in self._unseen_uses(path, within):
+            if header == path or (header, mention.conditions) in judged:
+                continue
+            judged.add((header, mention.conditions))
+            read_under = together(lost[header], route)
+            if exclude_each_other(read_under, mention.conditions):
+                continue
+            kept = self._losses.kept(path, within, together(mention.conditions, read_under), False)
+            if not any(is_same_header(node, header) for node in kept):
+                line = self._owners.uses_of(path).lines[mention]
+                yield Need(path, line, mention, header, lost[header], is_doubt=True, what=what)
 
     def _unnamed_needs(self, readers: list[tuple[str, str]]) -> Iterator[Need]:
         """Find the needs of uncompiled code that names nothing which the header declares."""

@@ -5,20 +5,21 @@ import re
 from contextlib import suppress
 from functools import cache, cached_property
 
+from incmap_tui.c_text.effects import system_setting_in
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.file_types import is_configuration_header, vendor_folder_of
+from incmap_tui.model.file_types import (
+    is_configuration_header,
+    vendor_folder_of,
+    without_template_suffix,
+)
 from incmap_tui.model.globs import glob_matcher
+from incmap_tui.proving.review.copies import Copies
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.folders import is_under
 from incmap_tui.storage.git import enclosing_repository, fields_of, run_git
 
-_SETS_UP_THE_SYSTEM = re.compile(
-    r"^[ \t]*#[ \t]*(?:define[ \t]+(?:NOMINMAX|WIN32_LEAN_AND_MEAN|_?UNICODE|_WIN32_WINNT|_CRT_\w+"
-    r"|_\w+_SOURCE|_FILE_OFFSET_BITS|_USE_MATH_DEFINES)\b|pragma[ \t]+comment\b)",
-    re.M,
-)
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.+?)/?\"?\s*$", re.M)
 
 
@@ -29,6 +30,7 @@ class OffLimits:
         self._project, self._top = project, project.top
         never = reversed(project.settings.never)
         self._globs = [(glob, glob_matcher([glob.removeprefix("!")])) for glob in never]
+        self._copies = Copies(project)
         self.why_vendored = cache(self._why_vendored)
 
     def _deciding_glob(self, node: str) -> str:
@@ -71,10 +73,14 @@ class OffLimits:
             return f"{name} is never edited ({glob})"
         if reason := self.why_vendored(path):
             return f"{name} is vendored: {reason}"
+        if copy := self._copies.unfollowed_copy_of(path):
+            return f"the build copies {name} to {copy}, whose users cannot be checked"
         return ""
 
     def is_configuration(self, node: str) -> bool:
-        return is_configuration_header(node.strip("<>")) and not self.is_lifted(node)
+        return is_configuration_header(
+            without_template_suffix(node.strip("<>"))
+        ) and not self.is_lifted(node)
 
     def why_not_removed(self, node: str) -> str:
         name = node if is_external(node) else self._project.id_of(node)
@@ -83,6 +89,6 @@ class OffLimits:
         if glob := self._deciding_glob(node):
             return f"{name} is never removed ({glob})"
         text = self._project.text_of(node).text if node in self._project.compiled else ""
-        if self.is_configuration(node) or _SETS_UP_THE_SYSTEM.search(text):
+        if self.is_configuration(node) or system_setting_in(text):
             return f"{name} is a configuration header, which may matter where it is set otherwise"
         return ""

@@ -9,6 +9,7 @@ from functools import cache
 from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions, macros_in, opening_line
 from incmap_tui.c_text.directives import Directive, Form, all_directives
+from incmap_tui.c_text.effects import is_setting, macro_of
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Access
 from incmap_tui.c_text.owners import Owners
@@ -17,6 +18,7 @@ from incmap_tui.c_text.system_headers import is_external, table_entry
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.proving.edits import Edit
 from incmap_tui.proving.review.off_limits import OffLimits
+from incmap_tui.proving.review.side_effects import SideEffects
 from incmap_tui.proving.review.text_graph import TextGraph
 
 _KEYWORD = re.compile(r"[ \t]*#[ \t]*(?:include|import)[ \t]*(?=[<\"])")
@@ -35,8 +37,11 @@ def _stem(path: str) -> str:
 class Placer:
     """It follows the habits of each file, so that an added line looks like the others."""
 
-    def __init__(self, graph: TextGraph, owners: Owners, off_limits: OffLimits) -> None:
+    def __init__(
+        self, graph: TextGraph, owners: Owners, off_limits: OffLimits, side_effects: SideEffects
+    ) -> None:
         self._graph, self._owners, self._off_limits = graph, owners, off_limits
+        self._side_effects = side_effects
         self.spelling_for = cache(self._spelling_for)
         self.addition = cache(self._addition)
         self._usual_spellings = cache(self._find_usual_spellings)
@@ -90,10 +95,13 @@ class Placer:
             is_of_c = c_form(header[1:-1]) != cxx_form(header[1:-1])
             return self._standard_spelling(path, header) if is_of_c else header
         usual, habits = self._usual_spellings(header), list(self._habits(path, header))
-        own_folder, *folders = self._graph.project.folders_searched_for(path)
+        project = self._graph.project
+        own_folder, *folders = project.folders_searched_for(path)
         searched = [f'"{header[len(f) + 1 :]}"' for f in folders if header.startswith(f + "/")]
         # One that the project already has is best, if it suits the file.
         known = [habit for habit in habits if habit[1:-1] in (each[1:-1] for each in usual)]
+        if path not in project.compiled and not project.why_not_editable(header):
+            usual = []  # only the file's own includes show which folders are searched for it
         for spelling in (*known, *usual, *habits, *sorted(searched, key=len)):
             if self._leads_to(path, spelling, header):
                 return spelling
@@ -195,16 +203,37 @@ class Placer:
         """Tell whether an `#if` could stand at this line: none of its macros is set later."""
         directives = self._directives(path)
         later = (d for d in directives if d.word in ("define", "undef") and d.span.start >= line)
-        return macros_in(conditions).isdisjoint(re.split(r"\W", d.rest)[0] for d in later)
+        return macros_in(conditions).isdisjoint(map(macro_of, later))
 
-    def _addition(self, path: str, header: str, conditions: Conditions, before: int) -> Edit:
-        """Add an include of the header under these conditions, above the line `before`."""
+    def _end_of_settings(self, path: str, header: str, source: int) -> int:
+        """Return the line after all that may set up a header that line `source` brings."""
+        ends = [d.span.stop for d in self._directives(path) if is_setting(d) and d.line < source]
+        for link in self._graph.links_of(path):
+            above = link.directive
+            if (
+                above
+                and above.line <= source
+                and self._side_effects.may_set_up(link.target, header)
+            ):
+                ends.append(above.span.stop)
+        return max(ends, default=0)
+
+    def _addition(
+        self, path: str, header: str, conditions: Conditions, before: int, source: int
+    ) -> Edit | None:
+        """Add an include of the header under these conditions, above the line `before`.
+
+        It stays below the settings that it had at line `source`, where the file got it from.
+        Return None if there is no such place.
+        """
         spelling = self.spelling_for(path, header)
-        includes = self._includes_at_the_top(path, before)
+        least = self._end_of_settings(path, header, min(source, before - 1))
+        includes = [d for d in self._includes_at_the_top(path, before) if d.line >= least]
         alike = [d for d in includes if set(conditions_of(d.branch)) == set(conditions)]
         if alike:
             line = self._sorted_place(path, spelling, alike)
             return Edit(path, line, added=f"{self._keyword(path, alike)}{spelling}\n")
-        return Edit(
-            path, self.after_includes(path, before), added=self.block(path, spelling, conditions)
-        )
+        line = self.after_includes(path, before)
+        if line < least:
+            return None
+        return Edit(path, line, added=self.block(path, spelling, conditions))

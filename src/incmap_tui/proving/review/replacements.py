@@ -10,6 +10,7 @@ from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Usage
 from incmap_tui.c_text.owners import IOSFWD
 from incmap_tui.c_text.system_headers import is_external
+from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.review.moves import Mover
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
@@ -18,6 +19,7 @@ from incmap_tui.proving.review.placing import Placer
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
 _NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
+_FORWARD_HEADER = re.compile(r"(?i)(?:fwd|forward)[^/]*$")
 _NAMED_END = re.compile(r"^\}( +// namespace) \w", re.M)
 _OPENS_AT_ITS_END = re.compile(r".*\{\s*(?://.*)?$")
 
@@ -29,6 +31,7 @@ class Replacer:
         self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
         self._off_limits, self._placer, self._mover = off_limits, placer, mover
         self._files_defining = cache(self._find_files_defining)
+        self._has_forward_header = cache(self._find_has_forward_header)
 
     def _text(self, path: str) -> str:
         return self._graph.text_of(path).text
@@ -37,10 +40,23 @@ class Replacer:
         paths = self._owners.files_declaring(name)
         return [path for path in paths if name in self._owners.declared(path).classes]
 
+    def _find_has_forward_header(self, name: str) -> bool:
+        """Tell whether the project keeps a header such as `fwd.h` to declare this class."""
+        for path in filter(is_header, self._graph.includers):
+            if is_external(path) or name not in self._text(path):
+                continue
+            declared = self._owners.declared(path)
+            only_declares = declared.names <= declared.macros
+            if name in declared.forward and (only_declares or _FORWARD_HEADER.search(path)):
+                return True
+        return False
+
     def _class_for(self, need: Need) -> ClassName | None:
         """Find the class to declare for a need. Only the project's own plain classes will do."""
         project, name = self._graph.project, need.mention.name
         if is_external(need.header):
+            return None
+        if self._has_forward_header(name):
             return None
         paths = [need.header]
         if name not in self._owners.declared(need.header).names:  # it only declares it too

@@ -19,8 +19,10 @@ from incmap_tui.proving.review.placing import Placer
 from incmap_tui.proving.review.public_headers import PublicHeaders
 from incmap_tui.proving.review.replacements import Replacer
 from incmap_tui.proving.review.routes import Routes
+from incmap_tui.proving.review.side_effects import SideEffects
 from incmap_tui.proving.review.supply import Supply
 from incmap_tui.proving.review.text_graph import TextGraph
+from incmap_tui.proving.review.unseen import UnseenCode
 from incmap_tui.proving.review.wrappers import Wrappers
 
 _MOST_ROUNDS = 6  # of adding includes, each of which may leave needs of its own
@@ -50,7 +52,7 @@ class Checked(NamedTuple):
 class Review:
     def __init__(self, graph: TextGraph, expanded: Callable[[str], str] = lambda path: "") -> None:
         """`expanded` gives the code of a compiled file with its macros expanded."""
-        self._graph, self._project = graph, graph.project
+        self._graph, self._project, self._name_of = graph, graph.project, graph.name_of
         self.owners = owners = Owners(
             self._project.compiled,
             lambda path: graph.text_of(path).text,
@@ -59,22 +61,23 @@ class Review:
         )
         self._routes = Routes(graph, owners)
         supply, wrappers = Supply(owners), Wrappers(graph, owners)
-        self._known = Knowledge(graph, owners, self._routes, supply, wrappers)
+        unseen = UnseenCode(graph, owners, self._routes.unedited)
+        self._known = Knowledge(graph, owners, self._routes, supply, wrappers, unseen)
         self._off_limits = OffLimits(self._project)
         self.public_headers = PublicHeaders(graph)
-        placer = Placer(graph, owners, self._off_limits)
+        self._side_effects = SideEffects(graph, owners, self._off_limits, self.public_headers)
+        placer = Placer(graph, owners, self._off_limits, self._side_effects)
         self._mover = Mover(self._known, placer)
         self._replacer = Replacer(self._known, self._off_limits, placer, self._mover)
 
     def _place(self, need: Need) -> str:
         return f"{self._project.id_of(need.path)}:{need.line}"
 
-    def _name_of(self, node: str) -> str:
-        return node if is_external(node) else self._project.id_of(node)
-
     def _why_needed(self, need: Need) -> str:
         mention = need.mention
-        start = f"{self._place(need)} may need {self._name_of(need.header)} for {mention}"
+        start = (
+            f"{self._place(need)} may need {self._name_of(need.header)} for {need.what or mention}"
+        )
         if mention.conditions:
             return f"{start}, under {opening_line(mention.conditions)}"
         if need.path not in self._project.compiled:
@@ -155,7 +158,8 @@ class Review:
                     hint = "" if need.is_doubt else "; --moves adds it there"
                     return Checked(edits, self._why_needed(need) + hint)
                 found.append(need)
-                if (need.path, need.header) not in additions and not need.mention.conditions:
+                is_plain = not (need.mention.conditions or need.is_doubt)
+                if (need.path, need.header) not in additions and is_plain:
                     additions.add((need.path, need.header))
                     if not may_pay(additions):
                         return Checked(edits, _TOO_WIDELY_USED)
@@ -184,7 +188,9 @@ class Review:
         checked = self._with_additions(cut, edits, accepted, rules, may_pay)
         if checked.edits != cut.edits and not checked.objection and self._has_alternative(cut):
             return Checked(edits, "it is one of several under an #if, which others would repeat")
-        return checked._replace(objection=clean(checked.objection or self._why_gathered(cut)))
+        objection = checked.objection or self._why_gathered(cut)
+        objection = objection or self._side_effects.objection(cut, accepted | checked.edits)
+        return checked._replace(objection=clean(objection))
 
     def _has_alternative(self, cut: Cut) -> bool:
         """Tell whether another branch of the cut's `#if` includes something else."""

@@ -1,6 +1,7 @@
 """Every include of the checkout on every branch, whether or not a build reads it."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -10,9 +11,14 @@ from typing import NamedTuple
 from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import Directive, Form, in_every_branch
-from incmap_tui.c_text.system_headers import is_external
+from incmap_tui.c_text.system_headers import is_external, is_library
 from incmap_tui.model.errors import InputError, UserError
-from incmap_tui.model.file_types import is_c_family
+from incmap_tui.model.file_types import (
+    TEMPLATE_SUFFIXES,
+    is_c_family,
+    is_header,
+    without_template_suffix,
+)
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
@@ -20,7 +26,8 @@ from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import IncludeResolver
 from incmap_tui.sources.scan.trees import Tree, list_tree
 
-_OTHER_SOURCES = (".S", ".sx", ".rc")
+_OTHER_SOURCES = (".S", ".sx", ".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
+_DEFINITION = re.compile(r'^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("[^"\n]+"|<[^>\n]+>)', re.M)
 
 
 class IncludeLink(NamedTuple):
@@ -53,10 +60,19 @@ class TextGraph:
         return IncludeResolver(self._tree, self.project.search_folders)
 
     @cached_property
+    def _files(self) -> list[str]:
+        """List the files that may have includes, and the templates that a build makes such from."""
+        listed = (
+            path
+            for path in self._tree.states
+            if is_c_family(without_template_suffix(path)) or path.endswith(_OTHER_SOURCES)
+        )
+        return sorted({*map(self._tree.full_path, listed), *self.project.compiled})
+
+    @cached_property
     def includers(self) -> dict[str, set[str]]:
         """Map every node to the files that include it, before any edit."""
-        listed = (p for p in self._tree.states if is_c_family(p) or p.endswith(_OTHER_SOURCES))
-        files = sorted({*map(self._tree.full_path, listed), *self.project.compiled})
+        files = list(self._files)
         includers: dict[str, set[str]] = {path: set() for path in files}
         for path in files:
             for link in self.links_of(path):
@@ -64,6 +80,9 @@ class TextGraph:
                     files.append(link.target)
                 includers.setdefault(link.target, set()).add(path)
         return includers
+
+    def name_of(self, node: str) -> str:
+        return node if is_external(node) else self.project.id_of(node)
 
     def _read(self, path: str, edits: Edits) -> FileText:
         try:
@@ -94,11 +113,21 @@ class TextGraph:
         beside = os.path.realpath(os.path.join(os.path.dirname(includer), name))
         if is_quoted and beside in self.project.compiled:
             return [beside]
+        if found := self._in_tree(includer, name, is_quoted):
+            return found
+        if taken := self._taken_elsewhere.get(spelling):
+            return [taken]
+        if not is_library(f"<{name}>"):
+            return [f"<{name}>"]
+        templates = (self._in_tree(includer, name + end, is_quoted) for end in TEMPLATE_SUFFIXES)
+        return next(filter(None, templates), [f"<{name}>"])
+
+    def _in_tree(self, includer: str, name: str, is_quoted: bool) -> list[str]:
         inside = os.path.relpath(includer, self.project.top)
         include = ScannedInclude(0, Form.INCLUDE.value, name, is_quoted)
         found = self._resolver.resolve_plain(inside, include) or self._resolver.choose(inside, name)
         if found.path is None:
-            return [self._taken_elsewhere.get(spelling, f"<{name}>")]
+            return []
         return [self._tree.full_path(path) for path in (found.path, *found.others)]
 
     @cached_property
@@ -130,9 +159,38 @@ class TextGraph:
         if directive.form != Form.MACRO:
             return self.resolve(path, directive.written)
         written = {each.written for each in self.text_of(path).directives}
+        nodes = [n for spelling, n in self.project.taken[path].items() if spelling not in written]
+        for spelling in sorted(self._spellings_by_macro.get(directive.spelling, ())):
+            nodes += self.resolve(path, spelling)
+        return list(dict.fromkeys(nodes))
+
+    @cached_property
+    def _spellings_by_macro(self) -> dict[str, set[str]]:
+        """Find each `#define IMPL "a.h"` of the checkout, on any branch."""
+        found = defaultdict(set)
+        for path in self._files:
+            for macro, spelling in _DEFINITION.findall(self.text_of(path).text):
+                found[macro].add(spelling)
+        return found
+
+    @cached_property
+    def _open_files(self) -> list[str]:
+        """List the files that may include any header, by a macro that a flag or a call defines.
+
+        A header's `#ifdef USER_H` round such a line is a hook for its users, and does not count.
+        """
         return [
-            node for spelling, node in self.project.taken[path].items() if spelling not in written
+            path
+            for path in self._files
+            for directive in self.text_of(path).directives
+            if directive.form == Form.MACRO and directive.spelling not in self._spellings_by_macro
+            if not (is_header(path) and directive.conditional)
         ]
+
+    def is_plainly_read(self, path: str) -> bool:
+        """Tell whether a file is compiled where it lies, and its text shows what it includes."""
+        is_open = path in self._open_files and path not in self.project.compiled
+        return is_c_family(path) and not is_open
 
     def _find_links(self, path: str, edits: Edits) -> list[IncludeLink]:
         if is_external(path):
@@ -157,6 +215,8 @@ class TextGraph:
         found, seen = [path], {path}
         for node in found:
             fresh = self.includers.get(node, set()) - seen
+            if node == path and is_header(path):
+                fresh |= set(self._open_files) - seen
             seen |= fresh
             found += sorted(fresh)
         return found

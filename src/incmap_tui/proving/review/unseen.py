@@ -1,0 +1,162 @@
+"""The doubts about code that no build compiles, where no known name leads to a lost header."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache
+from itertools import chain
+
+from incmap_tui.c_text.effects import unnamed_offer_of
+from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
+from incmap_tui.c_text.standard_names import c_form
+from incmap_tui.c_text.system_headers import is_external, is_library
+from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.proving.review.edited_graph import EditedGraph
+from incmap_tui.proving.review.text_graph import TextGraph
+
+_SAME_EVERYWHERE = re.compile(r"<(?:assert|inttypes|iso646|std(?:align|arg|bool|def|int))\.h>")
+# A compiler or a build defines these, and no header does.
+_PREDEFINED = re.compile(
+    r"_*WIN(?:32|64|DOWS|_?CE|32_WCE)_*|_M(?:SC|SVC)?_\w+|_AIX|_?N?DEBUG|_?UNICODE|_\w+_SOURCE"
+    r"|__(?!\w*(?:VERSION|[vV]ersion|_VISIBLE|ENDIAN))\w+|__STDC\w+"
+    r"|(?:\w+_)?(?:HAVE|USE|WITH|WITHOUT|ENABLE|DISABLE|CONFIG|BUILD)_\w+|\w+_EXPORTS"
+)
+_OF_NO_SYSTEM_HEADER = re.compile(
+    r"bool|new|typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline)"
+    r"|testing|(?:TEST|EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)?"
+)
+# No header declares an attribute's words, a label, or the parameter of a macro or a function.
+_UNDECLARED_WORDS = re.compile(
+    r"__attribute__\s*\(\(.*?\)\)|__declspec\s*\(\w+|\[\[.*?\]\]|#\s*define\s+\w+\([^)]*"
+    r"|\bgoto\s+\w+|\b(?:void|typename)[\s*]+\w+\s*[,;)=>]"
+)
+
+
+def _is_joined_from(name: str, words: Collection[str], most_parts: int = 4) -> bool:
+    if most_parts < 2:
+        return False
+    rests = (name[size:] for size in range(1, len(name)) if name[:size] in words)
+    return any(rest in words or _is_joined_from(rest, words, most_parts - 1) for rest in rests)
+
+
+class UnseenCode:
+    """It looks at a file's uncompiled branches, or at the whole of a file that no build reads."""
+
+    def __init__(self, graph: TextGraph, owners: Owners, unedited: EditedGraph) -> None:
+        self._graph, self._owners, self._unedited = graph, owners, unedited
+        self.offer_of = cache(self._find_offer)
+        self.mentions = cache(self._find_mentions)
+        self.strange_mentions = cache(self._find_strange_mentions)
+        self._pasted_words = cache(self._find_pasted_words)
+        self._macros_of = cache(self._find_macros)
+        self._prefixes_of = cache(self._find_prefixes)
+
+    def may_have_more_names(self, node: str) -> bool:
+        """Tell whether a header may declare names on another platform that are not known here."""
+        if not is_external(node):
+            return self._owners.declared(node).calls_macros
+        in_c = f"<{c_form(node[1:-1])}>"
+        return in_c.endswith(".h>") and not (is_library(node) or _SAME_EVERYWHERE.fullmatch(in_c))
+
+    def _find_offer(self, node: str) -> str:
+        """Describe what code may use of a header without any name that leads to it, or give ""."""
+        if is_external(node):
+            return ""
+        declared = self._owners.declared(node)
+        opened = {
+            name
+            for path in self._files_near(node)
+            for names in self._owners.declared(path).namespace_lines
+            for name in names
+        }
+        for name in sorted(declared.used_namespaces):
+            if name not in opened or name.endswith("literals"):
+                return f"its using namespace {name}"
+        return unnamed_offer_of(self._graph.text_of(node).text, declared)
+
+    def _files_near(self, path: str) -> list[str]:
+        return self._unedited.files_in(self._unedited.possibly_read(path))
+
+    def _find_mentions(self, path: str, is_built: bool) -> list[Mention]:
+        """List the mentions in code that may not have been compiled."""
+        mentions = self._owners.uses_of(path).lines
+        return [m for m in mentions if m.usage != Usage.TEST and (m.conditions or not is_built)]
+
+    def _find_prefixes(self, path: str) -> set[str]:
+        """Return the first words of a file's own macros, such as the `LUA` of `LUA_API`."""
+        declared = self._owners.declared(path)
+        return {first_word_of(name) for name in declared.macros & declared.unconditional}
+
+    def _is_switch(self, name: str, path: str) -> bool:
+        """Tell whether a tested macro is the compiler's, the build's or the project's own."""
+        if _PREDEFINED.fullmatch(name):
+            return True
+        word = first_word_of(name)
+        is_own = any(word in self._prefixes_of(each) for each in self._files_near(path))
+        return is_own and word not in standard_prefixes()
+
+    def _find_strange_mentions(self, path: str, is_built: bool) -> list[Mention]:
+        """List the unseen or tested names that some header must declare, and not the file."""
+        uses, found = self._owners.uses_of(path), []
+        tests = [
+            m for m in uses.lines if m.usage == Usage.TEST and not self._is_switch(m.name, path)
+        ]
+        spans = _UNDECLARED_WORDS.findall(self._graph.text_of(path).text)
+        undeclared = {word for span in spans for word in re.findall(r"\w+", span)}
+        for mention in chain(self.mentions(path, is_built), tests):
+            name = mention.name
+            if mention.access != Access.PLAIN or mention not in uses.by_name.get(name, ()):
+                continue
+            # `a & O_BINARY` and `a && _kbhit()` look like declarations too.
+            is_variable = name[0].islower() and mention.usage != Usage.CALL
+            is_own = is_variable and any(each.is_declarator for each in uses.all_by_name[name])
+            is_own = is_own or (name in undeclared and mention.usage != Usage.TEST)
+            if not (is_own or _OF_NO_SYSTEM_HEADER.fullmatch(name)):
+                found.append(mention)
+        return found
+
+    def is_fallback(self, path: str, name: str) -> bool:
+        """Tell whether a file defines a macro only after testing for another's definition."""
+        mentions = self._owners.uses_of(path).by_name.get(name, ())
+        return any(mention.usage == Usage.TEST for mention in mentions)
+
+    def _find_macros(self, path: str) -> dict[str, list[str]]:
+        """Map each macro of a file to the tokens of all its definitions."""
+        macros: dict[str, list[str]] = {}
+        for stretch in stretches_of(self._graph.text_of(path).text):
+            if stretch.word == "define" and stretch.tokens:
+                macros.setdefault(stretch.tokens[0], []).extend(stretch.tokens[1:])
+        return macros
+
+    def _find_pasted_words(self, path: str, within: str) -> tuple[set[str], set[str]]:
+        """Return the macros that paste tokens, or call one that does, and what they may join."""
+        bodies: dict[str, list[str]] = {}
+        for file in self._files_near(within):
+            for name, tokens in self._macros_of(file).items():
+                bodies[name] = bodies.get(name, []) + tokens
+        pasting = {name for name, body in bodies.items() if "#\0#" in "\0".join(body)}
+        while pasting and (
+            more := {n for n in bodies.keys() - pasting if not pasting.isdisjoint(bodies[n])}
+        ):
+            pasting |= more
+        if pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
+            return set(), set()
+        words = {
+            t for stretch in stretches_of(self._graph.text_of(path).text) for t in stretch.tokens
+        }
+        for name in pasting | (words & bodies.keys()):
+            words.update(bodies[name])
+        return pasting, words
+
+    def pasted_names(
+        self, path: str, within: str, is_built: bool, names: Collection[str]
+    ) -> Iterator[tuple[Mention, str]]:
+        """Yield each of the names that an unseen call of a macro may paste together."""
+        mentions = self.mentions(path, is_built)
+        if not mentions:
+            return
+        pasting, words = self._pasted_words(path, within)
+        calls = [mention for mention in mentions if mention.name in pasting]
+        if calls:
+            for name in sorted(name for name in names if _is_joined_from(name, words)):
+                yield from ((mention, name) for mention in calls)
