@@ -79,7 +79,8 @@ def test_each_object_is_compiled_once_a_side_and_never_again(gcc_project, answer
 HIDDEN = {
     "hub.h": GUARD + '#include "a.h"\n#include "big.h"\n#include "c.h"\n#define HUB(a, b) a##b\n',
     "a.h": BIG.replace("unused", "a") + "typedef int wanted;\n",
-    "c.h": BIG.replace("unused", "c") + 'static int kept __attribute__((section("list"), used));\n',
+    "c.h": BIG.replace("unused", "c")
+    + '__attribute__((used, section("list"))) static void kept(void) {}\n',
     "big.h": BIG,
     "s7.c": '#include "hub.h"\nHUB(wan, ted) seven;\n',
 }
@@ -219,7 +220,7 @@ def test_one_heavy_file_is_compiled_once_a_side_whatever_its_includes(gcc_projec
 def test_a_search_that_has_used_its_time_gives_up_its_suspects(gcc_project, incmap, monkeypatch):
     monkeypatch.setattr("incmap_tui.proving.search._LEAST_EFFORT_ALLOWED", 0)
     files = {f"h{n}.h": BIG.replace("unused", f"h{n}") for n in range(8)}
-    files["h5.h"] += 'static int kept __attribute__((section("list"), used));\n'
+    files["h5.h"] += '__attribute__((used, section("list"))) static void kept(void) {}\n'
     files["m.cpp"] = "".join(f'#include "{name}"\n' for name in files) + "int m;\n"
     compiles, result = _object_compiles(gcc_project.write(files), incmap, "m.cpp")
     assert (compiles <= 4, result.out) == (True, "")

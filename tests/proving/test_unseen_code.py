@@ -49,7 +49,7 @@ def test_but_not_those_whose_owner_is_known(case, code):
 def test_a_header_is_not_moved_under_one_branch_if_the_other_may_need_it(case):
     code = on_windows("int n = _getpid();\n#else\nint n = getpid();")
     made = case({"a.h": "#include <unistd.h>\n", "m.cpp": code})
-    assert made.moved("unistd.h")["m.cpp"].startswith('#include "a.h"\n#include <unistd.h>\n')
+    assert "may need <unistd.h> for _getpid" in made.objection("unistd.h", moves=True)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ _SETS_UP_THE_SYSTEM = re.compile(
 )
 _LASTING_PRAGMA = re.compile(
     r"(?:GCC\s+|clang\s+)?(pack|comment|warning|diagnostic|visibility|push_macro|pop_macro|STDC|fp"
-    r"|fenv_access|float_control|optimize|target|weak|init_seg|intrinsic|detect_mismatch)\b"
+    r"|fenv_access|float_control|optimize|target|weak|init_seg|detect_mismatch)\b"
 )
 _MAKES_NO_CODE = frozenset(["template", "typedef", "using", "namespace", "constexpr", "consteval"])
 # The language, or a common library, calls these for a type without its user naming them.
@@ -69,11 +69,12 @@ def _effects_of_directives(text: str) -> Iterator[str]:
             yield f"has #pragma {kind}"
 
 
-def _is_plain_constant(tokens: list[str]) -> bool:
-    """Tell `const int most = 3;` from a constant whose value takes code to make."""
-    if "const" not in tokens or "=" not in tokens:
+def _is_plain_data(tokens: list[str]) -> bool:
+    """Tell `const Size most = 3;` and `static int count;` from an object that code must make."""
+    is_constant = "const" in tokens and "=" in tokens
+    if not (is_constant or ("static" in tokens and not BUILT_IN_TYPES.isdisjoint(tokens))):
         return False
-    value = tokens[tokens.index("=") :]
+    value = tokens[tokens.index("=") :] if "=" in tokens else []
     groups = [value, *map(inside, flattened(value))]
     called = (name for group in groups for name, after in pairwise(group) if after == ROUND)
     return "new" not in value and all(not is_name(n) or looks_like_macro(n) for n in called)
@@ -105,9 +106,10 @@ def _definition_in(statement: Statement) -> str:
     is_declaration = "=" not in tokens and any("extern" in word.lower() for word in words)
     is_declaration |= len(tokens) > 1 and tokens[-2] in TYPE_KEYS
     is_attribute = tokens[:1] == ["int"] and looks_like_macro(name)  # as in `} PACKED;`
-    if is_declaration or is_attribute or _is_function(tokens, name) or _is_plain_constant(tokens):
+    if is_declaration or is_attribute or _is_function(tokens, name):
         return ""
-    return name
+    is_kept_by_linker = not {"section", "allocate", "used"}.isdisjoint(words)
+    return name if is_kept_by_linker or not _is_plain_data(tokens) else ""
 
 
 def effect_of(text: str) -> str:

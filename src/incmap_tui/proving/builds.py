@@ -14,6 +14,7 @@ from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.compiling.scanner import Scanner
 from incmap_tui.compiling.scans import Build, Scan
 from incmap_tui.model.errors import InputError
+from incmap_tui.model.file_types import is_header
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
@@ -194,6 +195,8 @@ class Builds:
         has_blanks = len(kept) < len(lines)
         share = _SHARE_OF_A_COPY
         if len(kept) < (1 if has_blanks else _FEWEST_TELLING_LINES):
+            if not is_header(path):
+                return []
             kept, share = self._lines_of(path) - {b""}, 1  # a short file must be there in full
         return [
             other

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, macros_in, together
@@ -20,7 +20,6 @@ from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
     is_library,
-    is_same_header,
     iso_names_of,
 )
 from incmap_tui.model.file_types import is_header
@@ -30,7 +29,6 @@ from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
-from incmap_tui.proving.review.unseen import UnseenCode
 from incmap_tui.proving.review.wrappers import Wrappers
 
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
@@ -45,7 +43,7 @@ class Need(NamedTuple):
     header: str  # the node that would give the name
     conditions: Conditions  # those under which the cut include led to that header
     is_doubt: bool = False  # adding the header would be a mere precaution, which may do harm
-    what: str = ""  # that is needed, if it is not the mentioned name
+    what: str = ""  # what is needed, if not the mentioned name
 
 
 class Knowledge(NamedTuple):
@@ -56,7 +54,6 @@ class Knowledge(NamedTuple):
     routes: Routes
     supply: Supply
     wrappers: Wrappers
-    unseen: UnseenCode
 
 
 class _Use(NamedTuple):
@@ -78,17 +75,17 @@ class _Wanted(NamedTuple):
 class NeedFinder:
     def __init__(self, known: Knowledge, cut: Cut, edits: Edits) -> None:
         """`edits` are the whole patch so far, with the cut's own."""
-        self._graph, self._owners, self._routes, self._supply, self._wrappers, self._unseen = known
+        self._graph, self._owners, self._routes, self._supply, self._wrappers = known
         self._cut, self._compiled = cut, known.graph.project.compiled
-        self._losses = LostHeaders(known.graph, known.owners, cut, edits)
-        self._edited = self._losses.edited
-        self._near = cache(
+        self.losses = LostHeaders(known.graph, known.owners, cut, edits)
+        self._edited = self.losses.edited
+        self.near = cache(
             lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path)))
         )
-        self._is_explained = cache(self._find_explained)
+        self.is_explained = cache(self._find_explained)
 
     def _kept(self, use: _Use, *, as_built: bool) -> list[str]:
-        return self._losses.kept(use.path, use.within, use.holding, as_built)
+        return self.losses.kept(use.path, use.within, use.holding, as_built)
 
     def _is_still_owned(self, use: _Use, owner: str, kept: list[str]) -> bool:
         """Tell whether a kept header can stand in for the owner, or a declaration will do."""
@@ -99,7 +96,7 @@ class NeedFinder:
         if mention.usage != Usage.POINTER or not (use.is_compiled or is_header(use.path)):
             return False
         is_stream = IOSFWD in kept and self._owners.owns(IOSFWD, mention, use.uses)
-        return is_stream or self._losses.is_declared_among(kept, mention.name)
+        return is_stream or self.losses.is_declared_among(kept, mention.name)
 
     def _wanted_from_project(self, use: _Use, header: str) -> _Wanted | None:
         """Judge a mention of a name that a lost header of the project's own has."""
@@ -112,7 +109,7 @@ class NeedFinder:
         if is_judged and not (is_call and is_header(use.path)):
             return None
         kept = self._kept(use, as_built=use.is_compiled)
-        if is_judged and not self._losses.is_declared_among(kept, mention.name):
+        if is_judged and not self.losses.is_declared_among(kept, mention.name):
             return None
         if is_owner:
             is_lacking = not self._is_still_owned(use, header, kept)
@@ -120,7 +117,7 @@ class NeedFinder:
             is_lacking = self._supply.lacks_member(mention, header, kept)
         else:
             is_only_declared = mention.name in declared.forward
-            is_lacking = is_only_declared and not self._losses.is_declared_among(kept, mention.name)
+            is_lacking = is_only_declared and not self.losses.is_declared_among(kept, mention.name)
         return _Wanted(header) if is_lacking else None
 
     def _wanted_owner(self, use: _Use, owner: str, lost: str, *, by_chance: bool) -> _Wanted | None:
@@ -168,14 +165,14 @@ class NeedFinder:
         if mention.is_member:
             return None
         if owner := standard_owner(mention, uses):
-            if self._losses.is_declared_among(self._kept(use, as_built=False), mention.name):
+            if self.losses.is_declared_among(self._kept(use, as_built=False), mention.name):
                 return None
             return self._wanted_owner(use, owner, header, by_chance=True)
         # A name of the C++ library's insides, such as `length`, is far likelier the file's own.
         if use.is_compiled or mention.access != Access.PLAIN or not header.endswith(".h>"):
             return None
         kept = self._kept(use, as_built=False)
-        if self._losses.is_declared_among(kept, mention.name):
+        if self.losses.is_declared_among(kept, mention.name):
             return None
         return None if self._supply.is_given_here(kept, mention.name) else _Wanted(header)
 
@@ -190,7 +187,7 @@ class NeedFinder:
 
     def _need_of(self, use: _Use) -> Need | None:
         """Find the first lost header that this use would miss. Its `holding` is not yet known."""
-        loss, mention = self._losses.of(use.within), use.mention
+        loss, mention = self.losses.of(use.within), use.mention
         headers = loss.by_name[mention.name]
         if self._surely_reads_standard_owner(use):
             headers = [node for node in headers if not is_in_table(node)]
@@ -218,7 +215,7 @@ class NeedFinder:
 
     def _find_explained(self, path: str, name: str) -> bool:
         """Tell whether any header that the file may read is known to have the name."""
-        owners, nodes = self._owners, self._near(path)
+        owners, nodes = self._owners, self.near(path)
         if any(owners.has(node, name) for node in nodes):
             return True
         own = (owners.declared(node) for node in nodes if not is_external(node))
@@ -226,13 +223,13 @@ class NeedFinder:
 
     def _needs_of_unknown(self, path: str, within: str, header: str) -> Iterator[Need]:
         """Find what may come from a header that nothing is known of, such as <windows.h>."""
-        conditions = self._losses.of(within).headers[header]
+        conditions = self.losses.of(within).headers[header]
         macros = macros_in(conditions)
         words = re.findall(r"[a-z]{3,}", self._graph.project.id_of(path).lower())
         is_for_that_platform = any(word in macro.lower() for word in words for macro in macros)
         is_all_at_risk = False
         if path not in self._compiled or within not in self._compiled:
-            unknown = set(filter(self._owners.is_unknown, self._near(within)))
+            unknown = set(filter(self._owners.is_unknown, self.near(within)))
             is_all_at_risk = is_for_that_platform or unknown <= {header}
         for mention in self._owners.unexplained_mentions(path):
             tested = macros_in(mention.conditions)
@@ -241,15 +238,15 @@ class NeedFinder:
                 continue
             if exclude_each_other(conditions, mention.conditions):
                 continue
-            if self._is_explained(within, mention.name):
+            if self.is_explained(within, mention.name):
                 continue
             holding = together(mention.conditions, conditions)
-            if header not in self._losses.kept(path, within, holding, False):
+            if header not in self.losses.kept(path, within, holding, False):
                 line = self._owners.uses_of(path).lines[mention]
                 yield Need(path, line, mention, header, conditions)
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
-        loss = self._losses.of(within)
+        loss = self.losses.of(within)
         if not loss.headers:
             return
         uses = self._owners.uses_of(path)
@@ -271,7 +268,7 @@ class NeedFinder:
 
         Such a header may lean on what its includer has read before it.
         """
-        edited, losses = self._edited, self._losses
+        edited, losses = self._edited, self.losses
         all_above = sum(map(edited.bit_of, above))
         seen: dict[int, int] = defaultdict(lambda: all_above | losses.below_mask)
         for within in above:
@@ -280,6 +277,12 @@ class NeedFinder:
                 fresh = edited.possibly_read(within) & ~seen[alike]
                 seen[alike] |= fresh
                 yield from ((path, within) for path in edited.files_in(fresh))
+
+    @cached_property
+    def readers(self) -> list[tuple[str, str]]:
+        """List each file that is read with the cut, and the file that it is read as a part of."""
+        above = self._graph.leading_to(self._cut.includer)
+        return [*((path, path) for path in above), *self._read_beside(above)]
 
     def everywhere(self, *, trusts_builds: bool) -> Iterator[Need]:
         """Find the needs of all files, the nearest first.
@@ -295,63 +298,13 @@ class NeedFinder:
             for need in self._needs_of(path, path, trusts_builds=trusts_builds):
                 is_header_in_need |= is_header(path)
                 yield need
-        readers = [(path, path) for path in above]
-        for path, within in self._read_beside(above):
-            readers.append((path, within))
+        for path, within in self.readers[len(above) :]:
             yield from self._needs_of(path, within, trusts_builds=True)
-        yield from self._unnamed_needs(readers)
-        for path, within in readers:
-            yield from self._doubts_about_unseen(path, within)
-
-    def _is_surely_explained(self, within: str, mention: Mention) -> bool:
-        """Tell whether a name has a known owner. `#ifndef X` and then `#define X` makes none."""
-        owners, name = self._owners, mention.name
-        if mention.usage != Usage.TEST:
-            return self._is_explained(within, name)
-        for node in self._near(within):
-            is_fallback = not is_external(node) and self._unseen.is_fallback(node, name)
-            if owners.has(node, name) and not is_fallback:
-                return True
-        return False
-
-    def _unseen_uses(self, path: str, within: str) -> Iterator[tuple[Mention, str, str]]:
-        """Yield each uncompiled mention that may lead to a lost header, the header, and why."""
-        unseen, loss = self._unseen, self._losses.of(within)
-        is_built = path in self._compiled and within in self._compiled
-        if headers := list(filter(unseen.may_have_more_names, loss.headers)):
-            for mention in unseen.strange_mentions(path, is_built):
-                if not self._is_surely_explained(within, mention):
-                    yield from ((mention, header, "") for header in headers)
-        for header in filter(unseen.offer_of, loss.headers):
-            for mention in unseen.mentions(path, is_built):
-                yield mention, header, unseen.offer_of(header)
-        for mention, name in unseen.pasted_names(path, within, is_built, loss.by_name):
-            if not self._is_explained(within, name):
-                for header in loss.by_name[name]:
-                    if self._owners.has(header, name):
-                        yield mention, header, f"{name}, which {mention} may paste together"
-
-    def _doubts_about_unseen(self, path: str, within: str) -> Iterator[Need]:
-        lost = self._losses.of(within).headers
-        if not lost:
-            return
-        route = self._routes.conditions_on_the_way(within, self._cut.includer)
-        judged = set()
-        for mention, header, what in self._unseen_uses(path, within):
-            if header == path or (header, mention.conditions) in judged:
-                continue
-            judged.add((header, mention.conditions))
-            read_under = together(lost[header], route)
-            if exclude_each_other(read_under, mention.conditions):
-                continue
-            kept = self._losses.kept(path, within, together(mention.conditions, read_under), False)
-            if not any(is_same_header(node, header) for node in kept):
-                line = self._owners.uses_of(path).lines[mention]
-                yield Need(path, line, mention, header, lost[header], is_doubt=True, what=what)
+        yield from self._unnamed_needs(self.readers)
 
     def _unnamed_needs(self, readers: list[tuple[str, str]]) -> Iterator[Need]:
         """Find the needs of uncompiled code that names nothing which the header declares."""
-        losses = self._losses
+        losses = self.losses
         paths = {*(path for path, _ in readers), *self._edited.files_in(losses.below_mask)}
         clues = Clues(self._owners, self._edited, losses.below, paths)
         for path, within in readers:
@@ -413,7 +366,7 @@ class NeedFinder:
             if is_external(header) or mention.is_member:
                 return False
             is_only_declared = name in owners.declared(header).forward
-            return is_only_declared and not self._losses.is_declared_among([path, *others], name)
+            return is_only_declared and not self.losses.is_declared_among([path, *others], name)
         if is_external(header) and not is_in_table(header):
             return header not in others  # nobody knows what stands in for it on other platforms
         if mention.access == Access.SCOPED and not is_external(header):
@@ -426,6 +379,6 @@ class NeedFinder:
             and owners.owns(IOSFWD, mention, uses)
         ):
             return False
-        if mention.usage in _DECLARATION_WILL_DO and self._losses.is_declared_among([path], name):
+        if mention.usage in _DECLARATION_WILL_DO and self.losses.is_declared_among([path], name):
             return False
         return not any(self._supply.stands_in(node, header, mention, uses) for node in others)

@@ -12,6 +12,7 @@ from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
+from incmap_tui.proving.review.doubts import Doubts
 from incmap_tui.proving.review.moves import Mover
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
@@ -61,8 +62,8 @@ class Review:
         )
         self._routes = Routes(graph, owners)
         supply, wrappers = Supply(owners), Wrappers(graph, owners)
-        unseen = UnseenCode(graph, owners, self._routes.unedited)
-        self._known = Knowledge(graph, owners, self._routes, supply, wrappers, unseen)
+        self._unseen = UnseenCode(graph, owners, self._routes.unedited)
+        self._known = Knowledge(graph, owners, self._routes, supply, wrappers)
         self._off_limits = OffLimits(self._project)
         self.public_headers = PublicHeaders(graph)
         self._side_effects = SideEffects(graph, owners, self._off_limits, self.public_headers)
@@ -158,13 +159,13 @@ class Review:
                     hint = "" if need.is_doubt else "; --moves adds it there"
                     return Checked(edits, self._why_needed(need) + hint)
                 found.append(need)
-                is_plain = not (need.mention.conditions or need.is_doubt)
-                if (need.path, need.header) not in additions and is_plain:
+                if (need.path, need.header) not in additions and not need.mention.conditions:
                     additions.add((need.path, need.header))
                     if not may_pay(additions):
                         return Checked(edits, _TOO_WIDELY_USED)
             if not found:
-                return Checked(whole)
+                doubt = Doubts(self._known, self._unseen, cut, finder).first()
+                return Checked(edits, self._why_needed(doubt)) if doubt else Checked(whole)
             more, objection = self._meet(cut, found, rules), self._why_needed(found[0])
             if more.objection or more.edits <= whole:
                 return Checked(edits, more.objection or objection)

@@ -1,4 +1,4 @@
-"""The doubts about code that no build compiles, where no known name leads to a lost header."""
+"""What code that no build compiles may use unseen, and what a header may offer it unseen."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -22,8 +22,8 @@ _PREDEFINED = re.compile(
     r"|(?:\w+_)?(?:HAVE|USE|WITH|WITHOUT|ENABLE|DISABLE|CONFIG|BUILD)_\w+|\w+_EXPORTS"
 )
 _OF_NO_SYSTEM_HEADER = re.compile(
-    r"bool|new|typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline)"
-    r"|testing|(?:TEST|EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)?"
+    r"bool|new|typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline|u?int\d+(?:_t)?)"
+    r"|[a-z]|testing|(?:TEST|EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)?"
 )
 # No header declares an attribute's words, a label, or the parameter of a macro or a function.
 _UNDECLARED_WORDS = re.compile(
