@@ -4,7 +4,6 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import Directive, Form, in_every_branch
 from incmap_tui.c_text.system_headers import is_external, is_library
-from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
     is_c_family,
@@ -24,7 +23,7 @@ from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import IncludeResolver
-from incmap_tui.sources.scan.trees import Tree, list_tree
+from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".S", ".sx", ".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
 _DEFINITION = re.compile(r'^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("[^"\n]+"|<[^>\n]+>)', re.M)
@@ -51,9 +50,7 @@ class TextGraph:
 
     @cached_property
     def _tree(self) -> Tree:
-        with suppress(UserError):  # a top folder such as the home folder is too wide to list
-            return list_tree([self.project.top])
-        return Tree(self.project.top, is_whole=False)
+        return self.project.tree()
 
     @cached_property
     def _resolver(self) -> IncludeResolver:
