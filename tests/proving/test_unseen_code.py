@@ -16,6 +16,8 @@ def on_windows(code):
     [
         ("fcntl.h", "#ifdef _WIN32\nint f(int n) { return n & O_BINARY; }\n#endif", "O_BINARY"),
         ("fcntl.h", "#ifndef O_BINARY\n#define O_BINARY 0\n#endif", "O_BINARY"),
+        ("fcntl.h", "#ifndef _WIN32\n#define O_BINARY 0\n#endif\nint n = O_BINARY;", "O_BINARY"),
+        ("string", "#ifdef _WIN32\nint n = _stricmp(0, 0);\n#endif", "_stricmp"),
         ("sys/stat.h", "#ifdef _WIN32\nstruct _stat status;\n#endif", "_stat"),
         ("netinet/tcp.h", "#ifdef __FreeBSD__\nint n = TCP_NOPUSH;\n#endif", "TCP_NOPUSH"),
         ("signal.h", "#ifdef SIGINFO\n#endif", "SIGINFO"),
@@ -35,6 +37,7 @@ def test_a_system_header_may_have_more_names_elsewhere(case, header, code, name,
     "code",
     [
         "#if defined(_WIN32) || defined(__APPLE__) || HAVE_ZIP || !defined(NDEBUG)\nint n;\n#endif",
+        "#ifdef _WIN32\n#define MODE 1\n#else\n#define MODE 2\n#endif\nint n = MODE;",
         "#define APP_VERSION 1\n#ifdef APP_TRACE\n#endif",
         "#ifdef _WIN32\nvoid *f(void *p, Own own) { return own.size ? p : 0; }\n#endif",
         "#ifdef _WIN32\n#define API(type) __declspec(dllexport) type\n#endif",
@@ -44,6 +47,12 @@ def test_a_system_header_may_have_more_names_elsewhere(case, header, code, name,
 def test_but_not_those_whose_owner_is_known(case, code):
     files = {"a.h": "#include <fcntl.h>\nstruct Own {};\n", "m.cpp": f'#include "a.h"\n{code}\n'}
     assert case(files).objection("fcntl.h") == ""
+
+
+def test_a_stand_in_may_have_a_header_of_its_own(case):
+    files = {"a.h": "#include <fcntl.h>\n", "o.h": "#ifndef O_TEXT\n#define O_TEXT 0\n#endif\n"}
+    files["m.cpp"] = '#include "a.h"\n#include "o.h"\nint n = O_TEXT;\n'
+    assert "may need <fcntl.h> for O_TEXT" in case(files).objection("fcntl.h")
 
 
 def test_a_header_is_not_moved_under_one_branch_if_the_other_may_need_it(case):
@@ -65,6 +74,7 @@ def test_a_header_is_not_moved_under_one_branch_if_the_other_may_need_it(case):
         ("using namespace std::chrono;", "auto time = seconds(1);"),
         ("int get_red();", "int n = GET(red)();"),
         ("int red32();", "int n = JOIN(red, 32)();"),
+        ("#define ALL int get_red();\nALL\nint last();", "int n = get_red();"),
         ("DECLARE(red);", "int n = get_red();"),
         ("extern int NAME_OF(red);", "int n = red_count;"),
         ("#ifdef _WIN32\nFLAG_OPERATORS(Flags)\n#endif", "int n = ONE | ONE;"),

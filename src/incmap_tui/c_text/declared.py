@@ -28,6 +28,7 @@ _BRACKETS = {"(": ROUND, "[": SQUARE, "{": CURLY}
 _CLOSING = (")", "]", "}")
 _ONLY_IN_CXX = frozenset(["class", "namespace", "template", "::"])
 _TYPEDEFS_IN_C = ("bool", "wchar_t", "char8_t", "char16_t", "char32_t")
+_MAY_ACT = re.compile(r"[A-Za-z]\w*|_Pragma|__pragma")  # and not `__attribute__` or its like
 _ACCESS = re.compile(r"public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS")
 
 
@@ -259,7 +260,7 @@ class _DeclarationReader:
         starts_statement = len(self._levels) == 1 and len(statement) == 1
         if starts_statement and opening == "(" and self._scopes[-1].kind != _Kind.CLASS:
             self.declared.calls_macros = True
-            if self._is_conditional and is_name(statement[0]) and statement[0][0] != "_":
+            if self._is_conditional and _MAY_ACT.fullmatch(statement[0]) and is_name(statement[0]):
                 self._note_statement(Statement(statement[:1], is_macro_under_if=True))
         statement.append(Bracketed.of(_BRACKETS[opening], tokens))
 

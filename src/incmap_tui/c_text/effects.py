@@ -7,6 +7,7 @@ from itertools import pairwise
 from incmap_tui.c_text.declarators import (
     ANGLED,
     BUILT_IN_TYPES,
+    CURLY,
     ROUND,
     TYPE_KEYS,
     declared_names,
@@ -29,6 +30,9 @@ _SETS_UP_THE_SYSTEM = re.compile(
 _LASTING_PRAGMA = re.compile(
     r"(?:GCC\s+|clang\s+)?(pack|comment|warning|diagnostic|visibility|push_macro|pop_macro|STDC|fp"
     r"|fenv_access|float_control|optimize|target|weak|init_seg|detect_mismatch)\b"
+)
+_INLINE_MEMBER = re.compile(
+    r"\b(?:static\s+inline|inline\s+static)\s+(?!const)[\w:<>]+\s+(\w+)\s*[;{=]"
 )
 _MAKES_NO_CODE = frozenset(["template", "typedef", "using", "namespace", "constexpr", "consteval"])
 # The language, or a common library, calls these for a type without its user naming them.
@@ -69,6 +73,15 @@ def _effects_of_directives(text: str) -> Iterator[str]:
             yield f"has #pragma {kind}"
 
 
+def _has_call(tokens: list[str]) -> bool:
+    """Tell whether a value calls a function, a template or a lambda. A cast or a macro is none."""
+    for before, token, after in zip(["", *tokens], tokens, tokens[1:], strict=False):
+        name = before if token == ANGLED else token
+        if after == ROUND and (token == CURLY or (is_name(name) and not looks_like_macro(name))):
+            return True
+    return False
+
+
 def _is_plain_data(tokens: list[str]) -> bool:
     """Tell `const Size most = 3;` and `static int count;` from an object that code must make."""
     is_constant = "const" in tokens and "=" in tokens
@@ -76,8 +89,7 @@ def _is_plain_data(tokens: list[str]) -> bool:
         return False
     value = tokens[tokens.index("=") :] if "=" in tokens else []
     groups = [value, *map(inside, flattened(value))]
-    called = (name for group in groups for name, after in pairwise(group) if after == ROUND)
-    return "new" not in value and all(not is_name(n) or looks_like_macro(n) for n in called)
+    return "new" not in value and not any(map(_has_call, groups))
 
 
 def _is_function(tokens: list[str], name: str) -> bool:
@@ -121,7 +133,8 @@ def effect_of(text: str) -> str:
             return f"calls {statement.tokens[0]} under an #if"
         if name := _definition_in(statement):
             return f"defines {name}"
-    return ""
+    member = _INLINE_MEMBER.search(text)
+    return f"defines {member[1]}" if member else ""
 
 
 def _unnamed_offer_in(statement: Statement, own: set[str]) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Mention, Usage
-from incmap_tui.c_text.system_headers import is_external, is_same_header
+from incmap_tui.c_text.owners import standard_owner
+from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
 from incmap_tui.proving.review.unseen import UnseenCode
@@ -17,22 +18,34 @@ class Doubts:
         self._owners, self._routes, self._unseen = known.owners, known.routes, unseen
         self._compiled, self._cut, self._finder = known.graph.project.compiled, cut, finder
 
-    def _has_owner(self, within: str, mention: Mention) -> bool:
+    def _has_sure_owner(self, within: str, name: str) -> bool:
         """Tell whether a name has a known owner. `#ifndef X` and then `#define X` makes none."""
-        name = mention.name
-        if mention.usage != Usage.TEST:
-            return self._finder.is_explained(within, name)
         having = (node for node in self._finder.near(within) if self._owners.has(node, name))
-        return any(is_external(node) or not self._unseen.is_fallback(node, name) for node in having)
+        partly_defined = self._unseen.partly_defined
+        return any(is_external(node) or name not in partly_defined(node) for node in having)
+
+    def _ownerless(self, path: str, within: str, is_built: bool) -> Iterator[Mention]:
+        """Yield the mentions whose names no header is known to give on every platform."""
+        for mention in self._unseen.strange_mentions(path, is_built):
+            is_test = mention.usage == Usage.TEST
+            has_owner = self._has_sure_owner if is_test else self._finder.is_explained
+            if not has_owner(within, mention.name):
+                yield mention
+        for mention in self._unseen.stand_in_mentions(path, within):
+            if not self._has_sure_owner(within, mention.name):
+                yield mention
 
     def _possible_uses(self, path: str, within: str) -> Iterator[tuple[Mention, str, str]]:
         """Yield each mention that may lead to a lost header, the header, and what is used of it."""
         unseen, loss = self._unseen, self._finder.losses.of(within)
         is_built = path in self._compiled and within in self._compiled
-        if headers := list(filter(unseen.may_have_more_names, loss.headers)):
-            for mention in unseen.strange_mentions(path, is_built):
-                if not self._has_owner(within, mention):
-                    yield from ((mention, header, "") for header in headers)
+        headers = list(filter(unseen.may_have_more_names, loss.headers))
+        standard = list(filter(is_in_table, loss.headers))
+        if headers or standard:
+            for mention in self._ownerless(path, within, is_built):
+                yield from ((mention, header, "") for header in headers)
+                if standard_owner(mention, self._owners.uses_of(path)):  # it came by chance
+                    yield from ((mention, header, "") for header in standard)
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
                 yield mention, header, unseen.offer_of(header)

@@ -23,7 +23,6 @@ from incmap_tui.proving.review.public_headers import PublicHeaders
 from incmap_tui.proving.review.text_graph import TextGraph
 
 _SET_IN_ANY_FORM = re.compile(r"#\s*(?:(?:cmake|meson)?define(?:01)?|undef)\s+(\w+)")
-_ONLY_INFORMS = re.compile(r"\w*HAVE_\w+|\w+_H(?:PP)?_*")
 _ACTING_EXTERNAL = re.compile(r"<(?:pshpack\d+|poppack|initguid|targetver|sdkddkver)\.h>", re.I)
 _ASKS_FOR_BODIES = re.compile(r"\w+_(?:IMPL|IMPLEMENTATION|MAIN)")
 _TEST_LIBRARY = re.compile(r"<(?:gtest|gmock|benchmark|doctest|catch|unity)\b")
@@ -99,10 +98,14 @@ class SideEffects:
         """Tell whether a node may hold settings. A `port_config.h` of `HAVE_` macros has none."""
         if not self._off_limits.is_configuration(node):
             return False
-        if is_external(node) or node.endswith("/config.h"):
+        if is_external(node):
             return True
-        macros = _SET_IN_ANY_FORM.findall(self._graph.text_of(node).text)
-        return not macros or not all(map(_ONLY_INFORMS.fullmatch, macros))
+        text, declared = self._graph.text_of(node).text, self._owners.declared(node)
+        guards = {directive.guard for directive in all_directives(text)}
+        macros = set(_SET_IN_ANY_FORM.findall(text)) - guards
+        if not macros:
+            return not declared.classes  # else it is about the program's settings at run time
+        return node.endswith("/config.h") or not all("HAVE_" in macro for macro in macros)
 
     def _find_effect(self, node: str) -> str:
         if self._off_limits.is_lifted(node):

@@ -1,11 +1,16 @@
 """What code that no build compiles may use unseen, and what a header may offer it unseen."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import chain
 
-from incmap_tui.c_text.effects import unnamed_offer_of
+from incmap_tui.c_text.branches import Choices, choices_of, simplified
+from incmap_tui.c_text.conditions import Conditions, parts_of, together
+from incmap_tui.c_text.declared import statements_in
+from incmap_tui.c_text.directives import all_directives
+from incmap_tui.c_text.effects import macro_of, unnamed_offer_of
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
 from incmap_tui.c_text.standard_names import c_form
@@ -32,6 +37,10 @@ _UNDECLARED_WORDS = re.compile(
 )
 
 
+def _conditions_of(choices: Choices) -> Conditions:
+    return together(*(parts_of(choice.test) for choice in choices))
+
+
 def _is_joined_from(name: str, words: Collection[str], most_parts: int = 4) -> bool:
     if most_parts < 2:
         return False
@@ -43,20 +52,30 @@ class UnseenCode:
     """It looks at a file's uncompiled branches, or at the whole of a file that no build reads."""
 
     def __init__(self, graph: TextGraph, owners: Owners, unedited: EditedGraph) -> None:
-        self._graph, self._owners, self._unedited = graph, owners, unedited
+        self._graph, self._owners = graph, owners
         self.offer_of = cache(self._find_offer)
         self.mentions = cache(self._find_mentions)
         self.strange_mentions = cache(self._find_strange_mentions)
         self._pasted_words = cache(self._find_pasted_words)
+        self.partly_defined = cache(self._find_partly_defined)
+        self.may_have_more_names = cache(self._may_have_more_names)
+        self._files_near = cache(lambda path: unedited.files_in(unedited.possibly_read(path)))
         self._macros_of = cache(self._find_macros)
         self._prefixes_of = cache(self._find_prefixes)
 
-    def may_have_more_names(self, node: str) -> bool:
+    def _may_have_more_names(self, node: str) -> bool:
         """Tell whether a header may declare names on another platform that are not known here."""
         if not is_external(node):
-            return self._owners.declared(node).calls_macros
+            return self._owners.declared(node).calls_macros or self._expands_statements(node)
         in_c = f"<{c_form(node[1:-1])}>"
         return in_c.endswith(".h>") and not (is_library(node) or _SAME_EVERYWHERE.fullmatch(in_c))
+
+    def _expands_statements(self, path: str) -> bool:
+        """Tell whether a header has a bare macro that stands for whole declarations."""
+        statements = statements_in(stretches_of(self._graph.text_of(path).text))
+        words = {statement.tokens[0] for statement in statements}
+        all_macros = map(self._macros_of, self._files_near(path))
+        return any(";" in macros[name] for macros in all_macros for name in words & macros.keys())
 
     def _find_offer(self, node: str) -> str:
         """Describe what code may use of a header without any name that leads to it, or give ""."""
@@ -73,9 +92,6 @@ class UnseenCode:
             if name not in opened or name.endswith("literals"):
                 return f"its using namespace {name}"
         return unnamed_offer_of(self._graph.text_of(node).text, declared)
-
-    def _files_near(self, path: str) -> list[str]:
-        return self._unedited.files_in(self._unedited.possibly_read(path))
 
     def _find_mentions(self, path: str, is_built: bool) -> list[Mention]:
         """List the mentions in code that may not have been compiled."""
@@ -115,10 +131,30 @@ class UnseenCode:
                 found.append(mention)
         return found
 
-    def is_fallback(self, path: str, name: str) -> bool:
-        """Tell whether a file defines a macro only after testing for another's definition."""
-        mentions = self._owners.uses_of(path).by_name.get(name, ())
-        return any(mention.usage == Usage.TEST for mention in mentions)
+    def _find_partly_defined(self, path: str) -> dict[str, list[Conditions]]:
+        """Map each macro that a file defines only in some branches to the conditions of those."""
+        ways: dict[str, list[Choices]] = defaultdict(list)
+        guards = set()
+        for directive in all_directives(self._graph.text_of(path).text):
+            if directive.word == "define" and not directive.is_dead:
+                ways[macro_of(directive)].append(choices_of(directive.branch))
+                guards.add(directive.guard)
+        partly = {name: found for name, found in ways.items() if simplified(found) != [()]}
+        conditions = {name: list(map(_conditions_of, found)) for name, found in partly.items()}
+        # A file of only `#ifndef O_BINARY`, `#define O_BINARY 0` looks as if it had a guard.
+        return conditions | {name: [] for name in guards if name}
+
+    def stand_in_mentions(self, path: str, within: str) -> Iterator[Mention]:
+        """Yield the uses of each macro that the project defines only where the system does not."""
+        uses = self._owners.uses_of(path).all_by_name
+        for file in self._files_near(within):
+            partly = self.partly_defined(file)
+            for name in sorted(partly.keys() & uses.keys()):
+                for mention in uses[name]:
+                    is_defined = any(set(way).issubset(mention.conditions) for way in partly[name])
+                    is_use = mention.access == Access.PLAIN and mention.usage != Usage.TEST
+                    if is_use and not is_defined and not self._is_switch(name, file):
+                        yield mention
 
     def _find_macros(self, path: str) -> dict[str, list[str]]:
         """Map each macro of a file to the tokens of all its definitions."""
