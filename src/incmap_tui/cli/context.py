@@ -25,6 +25,7 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, usual_folder
 from incmap_tui.model.units import UNITS
 from incmap_tui.queries.costs import find_roots
@@ -50,6 +51,8 @@ class Context:
         self.had_unreadable_input = False
         self._paths: list[str] | None = None
         self._revision = ""  # of the project itself, if it is not the working tree
+        self._wants_costs = self._wants_system_headers = True
+        self._warned: set[str] = set()
         self._prefix = ""
         self._has_printed = False
         self._ascii = args.ascii or not locale_is_utf8()
@@ -59,10 +62,23 @@ class Context:
         paths, self.settings, self.project_file = choose_input(self.args, named)
         return paths
 
+    def do_without_costs(self, *, system_headers: bool) -> None:
+        """Let a scan skip the weighing, and perhaps the system headers. It is then loaded anew."""
+        self._wants_costs, self._wants_system_headers = False, system_headers
+        vars(self).pop("scope", None)
+
+    @property
+    def _load_settings(self) -> Settings:
+        return self.settings._replace(
+            wants_costs=self._wants_costs, wants_system_headers=self._wants_system_headers
+        )
+
     def load_revision(self, paths: Sequence[str], revision: str) -> Project:
         if not revision:
             raise UserError("--since needs a revision, such as main")
-        old = load_all(paths, self.settings, self.progress, is_baseline=True, revision=revision)
+        old = load_all(
+            paths, self._load_settings, self.progress, is_baseline=True, revision=revision
+        )
         self.report_notes(old, f"at {revision}, ")
         return old
 
@@ -92,7 +108,11 @@ class Context:
         revision = "" if is_baseline else self._revision
         try:
             project = load_all(
-                files, self.settings, self.progress, is_baseline=is_baseline, revision=revision
+                files,
+                self._load_settings,
+                self.progress,
+                is_baseline=is_baseline,
+                revision=revision,
             )
         except UserError as error:
             offer = "" if self.settings.builds or is_baseline else build_offer(files)
@@ -189,7 +209,9 @@ class Context:
         write_error(to_ascii(text.replace("→", "->")) if self._ascii else text)
 
     def warn(self, message: str) -> None:
-        self.inform(f"warning: {message}")
+        if message not in self._warned:
+            self._warned.add(message)
+            self.inform(f"warning: {message}")
 
     def print_lines(self, lines: Iterable[str], trust: Trust | None = None) -> None:
         self.progress.clear()
@@ -205,7 +227,11 @@ class Context:
         self.progress.clear()
         if unit := UNITS.get(str(fields.get("unit"))):
             fields = with_numbers(fields, unit)
-        write_out(json.dumps(fields | (trust._asdict() if trust else {}), indent=2) + "\n")
+        if trust:
+            fields = fields | {"complete": trust.complete, "likely": trust.likely}
+            if trust.causes:
+                fields["gaps"] = trust.causes
+        write_out(json.dumps(fields, indent=2) + "\n")
 
     def print_document(self, text: str | bytes) -> None:
         """Exports are UTF-8 whatever the locale, as their readers expect."""

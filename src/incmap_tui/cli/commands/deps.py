@@ -17,6 +17,7 @@ def add_arguments(parser: options.Parser) -> None:
 
 
 def run(context: Context) -> int:
+    context.do_without_costs(system_headers=True)
     graph, limit, direction = context.graph, context.args.depth, Direction.INCLUDES
     start = context.find_file(context.args.file)
     found = context.scope.ask(find_dependencies, graph, (start,), direction, limit)

@@ -70,6 +70,7 @@ def _explain(context: Context, a: _End, b: _End) -> tuple[Chain, SmallestCut]:
 
 
 def run(context: Context) -> int:
+    context.do_without_costs(system_headers=True)
     graph = context.graph
     a, b = _find_end(context, context.args.a), _find_end(context, context.args.b)
     chain, cut = _explain(context, a, b)

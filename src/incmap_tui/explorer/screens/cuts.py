@@ -83,6 +83,8 @@ def _ranked_parts(page: PaneContext, ranking: CutRanking, stale: set[Edge]) -> l
         lead = _figures(ranking, cut.saves, with_bar=True)
         row = edge_row(workspace, cut.edge, _NEEDED if is_needed else _RANKED, lead)
         role = _ROLES.get(cut.role, str(cut.role))
+        if cut.is_at_most:
+            role = role or "at most"
         remark: Span = ("stale", "warning") if cut.edge in stale else (role, "dim")
         row.right = [remark, *row.right, verdict_span(workspace, cut.edge)]
         (needed if is_needed else rows).append(row)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import Directive, Form, in_every_branch
-from incmap_tui.c_text.system_headers import is_external, is_library
+from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
@@ -21,11 +21,11 @@ from incmap_tui.model.file_types import (
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.reading import ScannedInclude
-from incmap_tui.sources.scan.resolving import IncludeResolver
+from incmap_tui.sources.scan.following import paths_of
+from incmap_tui.sources.scan.resolving import Ambiguity, IncludeResolver
 from incmap_tui.sources.scan.trees import Tree
 
-_OTHER_SOURCES = (".S", ".sx", ".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
+_OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
 _DEFINITION = re.compile(r'^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("[^"\n]+"|<[^>\n]+>)', re.M)
 
 
@@ -54,7 +54,10 @@ class TextGraph:
 
     @cached_property
     def _resolver(self) -> IncludeResolver:
-        return IncludeResolver(self._tree, self.project.search_folders)
+        return IncludeResolver(
+            self._tree,
+            self.project.settings._replace(include_folders=tuple(self.project.search_folders)),
+        )
 
     @cached_property
     def _files(self) -> list[str]:
@@ -103,7 +106,7 @@ class TextGraph:
         return [link for link in links if link.directive and link.directive.line in lines]
 
     def resolve(self, includer: str, spelling: str) -> list[str]:
-        """List the nodes that a spelling, with its quotes or brackets, may mean, the best first."""
+        """List the nodes that a spelling, with its quotes or brackets, may mean."""
         if taken := self.project.taken[includer].get(spelling):
             return [taken]
         name, is_quoted = spelling[1:-1], spelling.startswith('"')
@@ -121,11 +124,13 @@ class TextGraph:
 
     def _in_tree(self, includer: str, name: str, is_quoted: bool) -> list[str]:
         inside = os.path.relpath(includer, self.project.top)
-        include = ScannedInclude(0, Form.INCLUDE.value, name, is_quoted)
-        found = self._resolver.resolve_plain(inside, include) or self._resolver.choose(inside, name)
-        if found.path is None:
-            return []
-        return [self._tree.full_path(path) for path in (found.path, *found.others)]
+        found = self._resolver.look_up(inside, name, is_quoted)
+        paths = [self._tree.full_path(self._resolver.index.files[path]) for path in paths_of(found)]
+        if paths and isinstance(found, Ambiguity) and found.may_be_outside:
+            if is_in_table(f"<{name}>") and not is_quoted:
+                return []
+            paths.insert(0, f"<{name}>")
+        return list(dict.fromkeys(paths))
 
     @cached_property
     def _taken_elsewhere(self) -> dict[str, str]:
