@@ -123,8 +123,8 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     follower = Follower(tree, reader, settings, progress)
     follower.follow_all()
     reader.save()
-    builder = RecordBuilder(tree, follower, reader.texts, settings)
-    record = builder.build(progress)
+    builder = RecordBuilder(tree, follower, reader.texts, settings, progress)
+    record = builder.build()
     probed = set(map(tree.full_path, follower.index.probed))
     try:
         if systems:

@@ -1,15 +1,13 @@
 """The scanned files as records, with every include resolved for the source files that read it."""
 
-import os
 import sys
-from collections import defaultdict, deque
-from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache, reduce
-from operator import or_
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from functools import lru_cache
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
-from incmap_tui.model.file_types import is_c_family, is_source
+from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import SCAN, Folder, Note
@@ -18,20 +16,17 @@ from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.following import Followed, Follower
-from incmap_tui.sources.scan.reading import ScannedFile, ScannedInclude
+from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import (
     EXTERNAL,
     OTHER_CASE,
-    Ambiguity,
     Resolution,
     is_system_name,
 )
-from incmap_tui.sources.scan.search_paths import SearchPaths, Site
+from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS, Meanings
 from incmap_tui.sources.scan.trees import Tree
-from incmap_tui.sources.scan.views import find_views
 
-_ALL_VIEWS = -1
 _GET_SUBMODULES = "Run: git submodule update --init"
 
 WaysByInclude = dict[tuple[str, str], list[Choices]]
@@ -58,19 +53,6 @@ def names_only(tree: Tree) -> FolderRecord:
     return FolderRecord(folder=_folder(tree), nodes={n.key: n for n in nodes}, whole=False)
 
 
-def _parts_given(tree: Tree, settings: Settings) -> list[tuple[str, str]]:
-    """Return the user's search folders for parts of the tree, the smallest part first."""
-
-    def inside(path: str) -> str:
-        return (os.path.realpath(path) + "/").removeprefix(tree.top + "/")
-
-    pairs = []
-    for part, folder in settings.include_for:
-        is_whole_tree = (tree.top + "/").startswith(os.path.realpath(part) + "/")
-        pairs.append(("" if is_whole_tree else inside(part), inside(folder)))
-    return sorted(pairs, key=lambda pair: -len(pair[0]))
-
-
 def _keep_only_unincluded_namesakes(nodes: Collection[NodeRecord]) -> None:
     """Name a project's own `string.h` beside the system's only if nothing else explains it."""
     included = {key for node in nodes for key in node.includes}
@@ -83,14 +65,18 @@ def _keep_only_unincluded_namesakes(nodes: Collection[NodeRecord]) -> None:
 
 class RecordBuilder:
     def __init__(
-        self, tree: Tree, follower: Follower, texts: Mapping[str, ScannedFile], settings: Settings
+        self,
+        tree: Tree,
+        follower: Follower,
+        texts: Mapping[str, ScannedFile],
+        settings: Settings,
+        progress: Progress,
     ) -> None:
         self._tree, self._follower, self._texts = tree, follower, texts
         self._files, self._settings = follower.index.files, settings
+        self._progress = progress
+        self._meanings = Meanings(tree.top, follower, settings, progress)
         self._notes = list(tree.notes)
-        self._meanings: dict[Site, dict[str | None, Resolution]] = defaultdict(dict)
-        self._views = find_views({})
-        self._readers: dict[str, int] = {}
         self.ways: WaysByInclude = {}
 
     @property
@@ -102,70 +88,6 @@ class RecordBuilder:
         """Return those of -D and -U whose macros the project leaves alone."""
         changed = set().union(*self._follower.redefined.values())
         return [flag for flag in self._settings.macros if macro_of(flag) not in changed]
-
-    def _wrappers(self) -> set[str]:
-        """Return the files that include their own name, and so cannot be hiding the system's."""
-        return {
-            path
-            for path, own in self._follower.followed.items()
-            for include, _, _ in own
-            if include.form == Form.INCLUDE and not include.quoted
-            if path.endswith(include.spelling) and base_name(path) == base_name(include.spelling)
-        }
-
-    def _choose(self, progress: Progress) -> None:
-        """Resolve the ambiguous includes, for each source file that reaches them."""
-        followed = self._follower.followed
-        sources = sorted(filter(is_source, followed))
-        given = _parts_given(self._tree, self._settings)
-        paths = SearchPaths(self._follower.index, followed, given, sources, self._wrappers())
-        if not paths.sites:
-            return
-        in_turn = with_progress(sources, "Working out search paths", progress)
-        choices = {source: paths.choices_of(source) for source in in_turn}
-        self._views = find_views(choices)
-        for own in choices.values():
-            for site, found in own.items():
-                known = self._meanings[site].get(found.path)
-                if known is None or len(found.others) > len(known.others):
-                    self._meanings[site][found.path] = found
-        for site in paths.sites:
-            if site not in self._meanings:
-                found = paths.choice_alone(site)
-                self._meanings[site][found.path] = found
-        if self._follower.definers:
-            self._readers = self._find_readers()
-
-    def _find_readers(self) -> dict[str, int]:
-        """Map each file to a bit set of the views that read it."""
-        readers = {source: 1 << view for source, view in self._views.of_source.items()}
-        waiting = deque(readers)
-        while waiting:
-            path = waiting.popleft()
-            for _, found, choosing in self._resolved(path):
-                target = found.path and self._files[found.path]
-                if target and (fresh := readers[path] & choosing & ~readers.get(target, 0)):
-                    readers[target] = readers.get(target, 0) | fresh
-                    waiting.append(target)
-        return readers
-
-    def _views_defining(self, path: str, include: ScannedInclude) -> int:
-        """Return the views in which a macro has this meaning: each board's may have its own."""
-        definers = self._follower.definers.get((path, include.line, include.spelling))
-        if not definers or path in definers:
-            return _ALL_VIEWS
-        return reduce(or_, (self._readers.get(definer, 0) for definer in definers))
-
-    def _resolved(self, path: str) -> Iterator[tuple[Followed, Resolution, int]]:
-        """Yield each meaning of each include of a file, with the views that choose it."""
-        for place, each in enumerate(self._follower.followed[path]):
-            defining = self._views_defining(path, each.include) if self._readers else _ALL_VIEWS
-            if not isinstance(each.lookup, Ambiguity):
-                yield each, each.lookup, defining
-                continue
-            choosing = self._views.choosing.get((path, place), {})
-            for meant, found in self._meanings[path, place].items():
-                yield each, found, choosing.get(meant, _ALL_VIEWS) & defining
 
     def _note_doubts(self, node: NodeRecord, path: str, each: Followed, found: Resolution) -> None:
         line, spelling = each.include.line, each.include.spelling
@@ -189,7 +111,7 @@ class RecordBuilder:
         always: set[str] = set()
         views: dict[str, int] = defaultdict(int)
         other_fits: dict[str, list[str]] = {}
-        for each, found, choosing in self._resolved(path):
+        for each, found, choosing in self._meanings.in_file(path):
             if found.path is None:
                 key = external_key(clean(each.include.spelling))
             else:
@@ -216,12 +138,12 @@ class RecordBuilder:
         for key, others in other_fits.items():
             if node.includes[key].is_likely or is_external_key(key):
                 node.other_fits[key] = others
-        if self._views.choosing:
-            node.views = {key: bits for key, bits in views.items() if bits != _ALL_VIEWS}
+        if self._meanings.views.choosing:
+            node.views = {key: bits for key, bits in views.items() if bits != ALL_VIEWS}
 
     def _node(self, path: str) -> NodeRecord:
         node, text = _named_node(path), self._texts[path]
-        node.known, node.view = Known.ALL, self._views.of_source.get(path)
+        node.known, node.view = Known.ALL, self._meanings.views.of_source.get(path)
         if text.error:
             node.known, node.gap = Known.SOME, f"{path}: {text.error}"
             self._notes.append(Note("warning", path, text.error))
@@ -237,9 +159,8 @@ class RecordBuilder:
         self._add_includes(node, path)
         return node
 
-    def build(self, progress: Progress) -> FolderRecord:
-        self._choose(progress)
-        paths = with_progress(list(self._follower.followed), "Linking files", progress)
+    def build(self) -> FolderRecord:
+        paths = with_progress(list(self._follower.followed), "Linking files", self._progress)
         nodes = {node.key: node for node in map(self._node, paths)}
         _keep_only_unincluded_namesakes(nodes.values())
         counts = {

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from incmap_tui.sources.scan.resolving import Resolution
-from incmap_tui.sources.scan.search_paths import Site
+
+Site = tuple[str, int]
+"""An ambiguous include: its file, and its place among that file's includes."""
 
 
 class Views(NamedTuple):

@@ -1,0 +1,48 @@
+"""What a folder's name says about how it is searched. Each folder ends in a slash."""
+
+import re
+from functools import lru_cache
+
+_INCLUDE_FOLDERS = frozenset(["include", "includes", "inc"])
+_FOLDERS_OF_HEADERS = _INCLUDE_FOLDERS | {"public", "private", "src", "headers"}
+_USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
+_FOLDERS_KEPT = 1 << 14
+
+
+@lru_cache(_FOLDERS_KEPT)
+def home_of(folder: str) -> str:
+    """Return the part of the tree whose headers a folder holds: `lib/` for `lib/include/`."""
+    names = folder.split("/")[:-1]
+    while names and names[-1].lower() in _FOLDERS_OF_HEADERS:
+        names.pop()
+    return "".join(name + "/" for name in names)
+
+
+@lru_cache(_FOLDERS_KEPT)
+def telling_names(folder: str) -> frozenset[str]:
+    """Return the names in a folder's path that could be a board's or a platform's."""
+    return frozenset(folder.lower().split("/")[:-1]) - _FOLDERS_OF_HEADERS
+
+
+def is_include_folder(folder: str) -> bool:
+    return folder[:-1].rpartition("/")[2].lower() in _INCLUDE_FOLDERS
+
+
+@lru_cache(_FOLDERS_KEPT)
+def is_below_headers(folder: str) -> bool:
+    """Tell a folder such as `include/acme/`, whose files are meant to be named as `acme/…`."""
+    is_inside = not _INCLUDE_FOLDERS.isdisjoint(folder.lower().split("/"))
+    return is_inside and not is_include_folder(folder)
+
+
+def is_fallback(folder: str) -> bool:
+    """Tell a folder such as `arch/generic/`, which is searched only after a platform's own."""
+    return folder.endswith("/generic/")
+
+
+@lru_cache(_FOLDERS_KEPT)
+def platform_rank(folder: str) -> int:
+    """Rank the commonest platform first, since code for all platforms has to be shown on one."""
+    if _USUAL_PLATFORM.search(folder):
+        return 2
+    return int(is_fallback(folder))

@@ -1,0 +1,95 @@
+"""Every meaning of every include, with the views that give it that meaning."""
+
+import os
+from collections import defaultdict, deque
+from collections.abc import Iterator
+
+from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.settings import Settings
+from incmap_tui.sources.scan.following import Followed, Follower
+from incmap_tui.sources.scan.reading import ScannedInclude
+from incmap_tui.sources.scan.resolving import Ambiguity, Resolution
+from incmap_tui.sources.scan.search_paths.clues import SearchClues
+from incmap_tui.sources.scan.search_paths.search_path import SearchPath
+from incmap_tui.sources.scan.search_paths.views import Site, find_views
+
+ALL_VIEWS = -1
+
+
+def _folders_for_parts(top: str, settings: Settings) -> list[tuple[str, str]]:
+    """Return the user's search folders for parts of the tree, the smallest part first."""
+
+    def inside(path: str) -> str:
+        return (os.path.realpath(path) + "/").removeprefix(top + "/")
+
+    pairs = []
+    for part, folder in settings.include_for:
+        is_whole_tree = (top + "/").startswith(os.path.realpath(part) + "/")
+        pairs.append(("" if is_whole_tree else inside(part), inside(folder)))
+    return sorted(pairs, key=lambda pair: -len(pair[0]))
+
+
+class Meanings:
+    def __init__(
+        self, top: str, follower: Follower, settings: Settings, progress: Progress
+    ) -> None:
+        self._follower, self._given = follower, _folders_for_parts(top, settings)
+        self._clues = SearchClues(follower.index.files, follower.followed)
+        sources = self._clues.sources if self._clues.sites else []
+        in_turn = with_progress(sources, "Working out search paths", progress)
+        choices = {source: self._search_path(source).choose_all() for source in in_turn}
+        self.views = find_views(choices)
+        self._by_site: dict[Site, dict[str | None, Resolution]] = defaultdict(dict)
+        for own in choices.values():
+            for site, found in own.items():
+                self._add(site, found)
+        for site in self._clues.sites:
+            if site not in self._by_site:  # no source file reaches it, so its own file stands in
+                self._add(site, self._search_path(site[0]).choose(site))
+        self._readers: dict[str, int] = {}
+        if follower.definers:
+            self._readers = self._find_readers()
+
+    def _search_path(self, path: str) -> SearchPath:
+        given = [folder for part, folder in self._given if (path + "/").startswith(part)]
+        return SearchPath(self._clues, path, given)
+
+    def _add(self, site: Site, found: Resolution) -> None:
+        """Of several source files that choose one path, keep the choice that is least sure."""
+        known = self._by_site[site].get(found.path)
+        if known is None or len(found.others) > len(known.others):
+            self._by_site[site][found.path] = found
+
+    def _find_readers(self) -> dict[str, int]:
+        """Map each file to a bit set of the views that read it."""
+        readers = {source: 1 << view for source, view in self.views.of_source.items()}
+        waiting = deque(readers)
+        while waiting:
+            path = waiting.popleft()
+            for _, found, choosing in self.in_file(path):
+                target = found.path and self._clues.files[found.path]
+                if target and (fresh := readers[path] & choosing & ~readers.get(target, 0)):
+                    readers[target] = readers.get(target, 0) | fresh
+                    waiting.append(target)
+        return readers
+
+    def _views_defining(self, path: str, include: ScannedInclude) -> int:
+        """Return the views in which a macro has this meaning: each board's may have its own."""
+        definers = self._follower.definers.get((path, include.line, include.spelling))
+        if not definers or path in definers:
+            return ALL_VIEWS
+        views = 0
+        for definer in definers:
+            views |= self._readers.get(definer, 0)
+        return views
+
+    def in_file(self, path: str) -> Iterator[tuple[Followed, Resolution, int]]:
+        """Yield each meaning of each include of a file, with a bit set of its views."""
+        for place, each in enumerate(self._follower.followed[path]):
+            defining = self._views_defining(path, each.include) if self._readers else ALL_VIEWS
+            if not isinstance(each.lookup, Ambiguity):
+                yield each, each.lookup, defining
+                continue
+            choosing = self.views.choosing.get((path, place), {})
+            for meant, found in self._by_site[path, place].items():
+                yield each, found, choosing.get(meant, ALL_VIEWS) & defining

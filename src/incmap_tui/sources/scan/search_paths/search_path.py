@@ -1,0 +1,191 @@
+"""One source file's search path, and what it makes of each include that several files fit."""
+
+from bisect import bisect
+from collections.abc import Sequence
+from itertools import filterfalse
+from typing import NamedTuple
+
+from incmap_tui.model.text import shared_parts
+from incmap_tui.sources.scan.resolving import (
+    CHOSEN,
+    OTHER_CASE,
+    OUTSIDE,
+    SEARCHED,
+    Ambiguity,
+    Resolution,
+)
+from incmap_tui.sources.scan.search_paths.clues import SearchClues, places_of_bits
+from incmap_tui.sources.scan.search_paths.folder_names import (
+    home_of,
+    is_below_headers,
+    is_fallback,
+    is_include_folder,
+    platform_rank,
+    telling_names,
+)
+from incmap_tui.sources.scan.search_paths.views import Site
+from incmap_tui.sources.scan.tree_index import folder_with_slash
+
+_NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
+
+
+class _Rank(NamedTuple):
+    """How likely a folder is to be the one that gives a name. The first fields weigh most."""
+
+    has_usable_case: bool  # another letter case will do only in a folder that may be searched
+    is_overlay: bool
+    # Its own part comes before all clues, so that a neighbour's new include changes nothing for it.
+    depth_of_own_part: int
+    names_shared_with_source: int  # as `lib/x86/` has with `x86/a.c`
+    is_shown: bool
+    times_shown_beside: int
+    was_guessed: bool
+    is_above_source: bool
+    is_exact: bool
+    suits_brackets: bool
+    nearness_to_includer: int
+    nearness_to_source: int
+    is_usual_search_folder: bool
+    platform: int
+    shortness: int
+
+
+def _is_exact(ambiguity: Ambiguity, folder: str) -> bool:
+    return ambiguity.fits[folder].endswith(ambiguity.ending) or folder == "../"
+
+
+class SearchPath:
+    """It grows as it is used, since each choice suggests the folder for the next."""
+
+    def __init__(self, clues: SearchClues, source: str, given: Sequence[str]) -> None:
+        """`given` are the folders that the user has named for this source file."""
+        self._clues, self._source, self._given = clues, source, given
+        self._folder = folder_with_slash(source)
+        self._beside = clues.shown_beside[self._folder]
+        self._c_libraries = {
+            f: part for f, part in clues.c_libraries.items() if source.startswith(part)
+        }
+        self._shown = {*clues.shown_by(source), *self._c_libraries}
+        self._guessed: set[str] = set()
+
+    def _depth_of_home(self, folder: str) -> int:
+        """Say how closely a folder belongs to the source file's own part; -1 if it does not."""
+        home = home_of(folder)
+        return home.count("/") if self._source.startswith(home) else -1
+
+    def _searches(self, folder: str) -> bool:
+        return folder in self._shown or folder in self._beside
+
+    def _may_search(self, folder: str) -> bool:
+        return self._searches(folder) or folder in self._guessed or self._depth_of_home(folder) >= 0
+
+    def _contenders(self, fits: dict[str, str]) -> list[str]:
+        """Narrow very many folders down to those that are near, or that are in use."""
+        folders = list(fits)
+        if len(folders) > 2 * _NEAREST_COMPARED:
+            place = bisect(folders, self._source)
+            near = folders[max(place - _NEAREST_COMPARED, 0) : place + _NEAREST_COMPARED]
+            folders = [*near, *(fits.keys() & {*self._shown, *self._beside, *self._guessed})]
+        return sorted(set(folders))
+
+    def _hides_system(self, folder: str) -> bool:
+        """Tell whether a folder's `string.h` or `array` is meant in place of the system's.
+
+        Code that has its own C library gets no other library from the system either.
+        """
+        if self._searches(folder):
+            return True
+        return is_include_folder(folder) and any(map(folder.startswith, self._c_libraries.values()))
+
+    def _instead_of_system(self, folders: list[str], *, is_quoted: bool) -> list[str]:
+        hiding = list(filter(self._hides_system, folders))
+        if hiding and is_quoted and self._c_libraries.keys() >= set(hiding):
+            # Such a project names its C library in brackets, and its other headers in quotes.
+            others = [folder for folder in folders if folder not in self._clues.c_libraries]
+            return list(filterfalse(is_below_headers, others)) or hiding
+        return hiding
+
+    def _rank(self, includer: str, ambiguity: Ambiguity, folder: str) -> _Rank:
+        path, depth = ambiguity.fits[folder], self._depth_of_home(folder)
+        may_search, is_exact = self._may_search(folder), _is_exact(ambiguity, folder)
+        names, is_usual = path.split("/"), not is_below_headers(folder)
+        return _Rank(
+            has_usable_case=may_search or is_exact,
+            is_overlay=may_search and self._clues.is_overlay(path, ambiguity.fits),
+            depth_of_own_part=max(depth, 0),
+            names_shared_with_source=len(telling_names(self._folder) & telling_names(folder)),
+            is_shown=folder in self._shown,
+            times_shown_beside=self._beside[folder],
+            was_guessed=folder in self._guessed,
+            is_above_source=depth >= 0,
+            is_exact=is_exact,
+            suits_brackets=ambiguity.is_quoted or is_usual,
+            nearness_to_includer=shared_parts(includer.split("/"), names),
+            nearness_to_source=shared_parts(self._source.split("/"), names),
+            is_usual_search_folder=is_usual,
+            platform=platform_rank(folder),
+            shortness=-len(path),
+        )
+
+    def _is_rival(self, folder: str, best: str) -> bool:
+        """Tell whether a folder could as well be searched in place of the best one."""
+        if self._searches(best):
+            return self._searches(folder) or self._depth_of_home(folder) >= 0
+        if self._depth_of_home(best) > 0:  # then another part's own file is no rival
+            return self._may_search(folder) or not self._clues.has_sources(home_of(folder))
+        return True
+
+    def _best_of(self, folders: list[str], includer: str, ambiguity: Ambiguity) -> Resolution:
+        fits, files = ambiguity.fits, self._clues.files
+        # A folder that may be searched beats all others, which then need no rank.
+        likely = list(filter(self._may_search, folders)) or folders
+        best = likely[0]
+        if len(likely) > 1:
+            best = max(likely, key=lambda folder: self._rank(includer, ambiguity, folder))
+        rivals = [
+            fits[f]
+            for f in folders
+            if files[fits[f]] != files[fits[best]] and self._is_rival(f, best)
+        ]
+        if not is_fallback(best):
+            self._guessed.add(best)
+        origin = CHOSEN if rivals else ambiguity.least_sure
+        if not _is_exact(ambiguity, best):
+            origin = OTHER_CASE
+        return Resolution(fits[best], origin, others=rivals)
+
+    def choose(self, site: Site) -> Resolution:
+        ambiguity = self._clues.ambiguities[site]
+        fits = ambiguity.fits
+        for folder in self._given:
+            if folder in fits:
+                return Resolution(fits[folder], SEARCHED)
+        folders = self._contenders(fits)
+        if ambiguity.may_be_outside:
+            possible = [f for f in folders if not self._clues.wraps_system_header(fits[f])]
+            folders = self._instead_of_system(possible, is_quoted=ambiguity.is_quoted)
+            if not folders:
+                return Resolution(None, OUTSIDE, others=[fits[f] for f in possible])
+        return self._best_of(folders, site[0], ambiguity)
+
+    def choose_all(self) -> dict[Site, Resolution]:
+        """Resolve every ambiguous include that the source file reaches, as one compiler would."""
+        clues = self._clues
+        waiting, done = clues.sites_below.get(self._source, 0), 0
+        by_name: dict[int, Resolution] = {}  # one name is one `Ambiguity`, wherever it stands
+        choices = {}
+        while waiting:
+            done |= waiting
+            sites = [clues.sites[place] for place in places_of_bits(waiting)]
+            waiting = 0
+            for site in sorted(sites, key=lambda site: site[0] != self._source):
+                name = id(clues.ambiguities[site])
+                if name not in by_name:
+                    by_name[name] = found = self.choose(site)
+                    if found.path:
+                        target = clues.files[found.path]
+                        waiting |= clues.sites_below.get(target, 0) & ~done
+                        if not found.others:
+                            self._shown.update(clues.shown_by(target))
+                choices[site] = by_name[name]
+        return choices
