@@ -1,7 +1,7 @@
 """Telling an include guard from an `#ifndef` that is a real condition."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from incmap_tui.c_text.branches import OPENING_WORDS, SWITCHING_WORDS
 from incmap_tui.c_text.lexing import RawDirective, code_size, raw_directives, spliced
@@ -25,6 +25,30 @@ def _defines(directive: RawDirective, macro: str) -> bool:
     return directive.word == "define" and directive.rest.split()[:1] == [macro]
 
 
+def _is_defined_inside(directives: Iterable[RawDirective], macro: str) -> bool:
+    """Tell whether the directives after an `#if` define a macro in it, under no further `#if`."""
+    depth = 1
+    for directive in directives:
+        if depth == 1 and _defines(directive, macro):
+            return True
+        depth += (directive.word in OPENING_WORDS) - (directive.word == "endif")
+        if depth == 0:
+            break
+    return False
+
+
+def _end_of_only_branch(text: str, opening: RawDirective) -> RawDirective | None:
+    """Find the `#endif` of an `#if`, unless that has an `#else` or an `#elif`."""
+    depth = 1
+    for directive in raw_directives(text, start=opening.end, only_branching=True):
+        if depth == 1 and directive.word in SWITCHING_WORDS:
+            break
+        depth += (directive.word in OPENING_WORDS) - (directive.word == "endif")
+        if depth == 0:
+            return directive
+    return None
+
+
 def _guards_all_code(text: str, opening: RawDirective, macro: str) -> bool:
     """Tell whether an `#if` defines its macro, and has all the file's code in it.
 
@@ -32,23 +56,16 @@ def _guards_all_code(text: str, opening: RawDirective, macro: str) -> bool:
     """
     if text.find(macro, opening.end) < 0:
         return False
-    directives = [each for each in raw_directives(text) if each.word != "pragma"]
-    depth, is_defined = 0, False
-    for directive in directives[directives.index(opening) :]:
-        if directive.word in OPENING_WORDS:
-            depth += 1
-        elif directive.word == "endif":
-            depth -= 1
-        elif depth == 1 and directive.word in SWITCHING_WORDS:
-            return False
-        elif depth == 1 and _defines(directive, macro):
-            is_defined = True
-        if depth == 0:
-            if not is_defined or code_size(text[: opening.start] + text[directive.end :]):
-                return False
-            is_outermost = (opening, directive) == (directives[0], directives[-1])
-            return is_outermost or code_size(text[opening.end : directive.start]) > 0
-    return False
+    if not _is_defined_inside(raw_directives(text, start=opening.end), macro):
+        return False
+    closing = _end_of_only_branch(text, opening)
+    if closing is None:
+        return False
+    outside = text[: opening.start] + text[closing.end :]
+    if code_size(outside):
+        return False
+    is_outermost = all(each.word == "pragma" for each in raw_directives(outside))
+    return is_outermost or code_size(text[opening.end : closing.start]) > 0
 
 
 def guard_macro(text: str, directives: Sequence[RawDirective], place: int) -> str:

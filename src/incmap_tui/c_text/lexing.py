@@ -5,6 +5,7 @@ No other module has a pattern for a comment or a literal.
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.lines import with_newlines
@@ -33,13 +34,19 @@ _OPENING = rf"(?:{_HASH}|(?:export[ \t]+)?(?:import|module)\b(?![ \t]*[=(]))"
 # In the name of a header, `//`, `/*`, `'` and `\` are letters like any other.
 _HEADER_NAME = r'<[^>\n]*>|"[^"\n]*"'
 _INCLUDE = rf"{_HASH}{_BLANKS}(?:include\w*|import){_BLANKS}(?:{_HEADER_NAME})"
-# These two stop at a raw string, whose end takes a group that a possessive repeat cannot hold.
+# This stops at a raw string, whose end takes a group that a possessive repeat cannot hold.
 _REST_OF_LINE = rf"""(?:[^\n/"']++|{COMMENT}|{_NOT_RAW}|/)*+"""
-_CODE = rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{_OPENING})|{COMMENT}|{_NOT_RAW}|/)*+"""
 
-_NEXT_DIRECTIVE = re.compile(
-    rf"{_CODE}(?:{_RAW_STRING}|(?P<blanks>\n{_BLANKS})(?P<line>(?:{_INCLUDE})?{_REST_OF_LINE}))"
-)
+
+@cache
+def _next_directive(only_branching: bool) -> re.Pattern[str]:
+    """Make the pattern that passes over code to the next directive, or to a raw string."""
+    opening = rf"{_HASH}{_BLANKS}(?:if|el|endif)" if only_branching else _OPENING
+    code = rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{opening})|{COMMENT}|{_NOT_RAW}|/)*+"""
+    line = rf"(?P<blanks>\n{_BLANKS})(?P<line>(?:{_INCLUDE})?{_REST_OF_LINE})"
+    return re.compile(rf"{code}(?:{_RAW_STRING}|{line})")
+
+
 _SPLICE = r"\\[ \t]*\n"
 _SPLICED_LINES = re.compile(rf"{_SPLICE}(?:[^\n]*{_SPLICE})*+[^\n]*+")
 _DIRECTIVE = re.compile(rf"{_HASH}\s*(\w*)\s*(.*)", re.S)
@@ -106,11 +113,17 @@ def _past_raw_strings(text: str, position: int) -> int:
     return position
 
 
-def raw_directives(text: str, last: int | None = None) -> Iterator[RawDirective]:
-    """Find the directives of a spliced text. The search may end once it is past `last`."""
-    position = counted_to = number = 0
+def raw_directives(
+    text: str, last: int | None = None, *, start: int = 0, only_branching: bool = False
+) -> Iterator[RawDirective]:
+    """Find the directives of a spliced text. The search may end once it is past `last`.
+
+    `start` is the end of a directive. With `only_branching`, most other directives are passed over.
+    """
+    pattern, position = _next_directive(only_branching), start
+    counted_to = number = 0
     last = len(text) if last is None else last
-    while position <= last and (found := _NEXT_DIRECTIVE.match(text, position)):
+    while position <= last and (found := pattern.match(text, position)):
         start, position = found.start("line"), found.end()
         if start < 0:  # a raw string in code was passed over
             continue
