@@ -3,7 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.costs import (
+    Weighting,
+    compiled_roots,
+    counted_graph,
+    groups_of,
+    shares_one_graph,
+)
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
@@ -96,6 +102,12 @@ def all_savings(
             for (source, target), saving in own.items():
                 saves[nodes[source], nodes[target]] += saving
         return saves
+    if not shares_one_graph(graph, weighting):
+        for group in groups_of(graph, weighting):
+            for root in with_progress(group.roots, "Weighing includes", progress):
+                _add_root(group.includes, group.weights, root, 1, saves)
+        return saves
+    graph = counted_graph(graph, weighting)
     includes, weights = graph.includes, weighting.weights
     times = Counter(weighting.roots)
     # A root with one include, which cannot lead back to it, costs what that include does and

@@ -6,6 +6,7 @@ A node is the path of one of the project's files, or a header outside it, such a
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
+from copy import copy
 from functools import cache, cached_property
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ from incmap_tui.model.progress import Progress, no_progress, with_progress
 IOSFWD = "<iosfwd>"
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
+_SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
 
@@ -48,6 +50,7 @@ class FileUses(NamedTuple):
     all_by_name: dict[str, list[Mention]]  # with those that the file may declare itself
     variables: set[str]
     typed: TypedNames
+    qualifiers: dict[str, set[str]]
     has_templates: bool
 
 
@@ -73,6 +76,16 @@ def _all_standard_names() -> frozenset[str]:
 def _is_of_cxx(node: str) -> bool:
     """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
     return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
+
+
+@cache
+def standard_prefixes() -> frozenset[str]:
+    """Return the first words of the standard names, such as the `O` of `O_RDONLY`."""
+    return frozenset(map(first_word_of, _all_standard_names()))
+
+
+def first_word_of(name: str) -> str:
+    return name.lstrip("_").partition("_")[0]
 
 
 def standard_owners_of(name: str) -> list[str]:
@@ -151,10 +164,12 @@ class Owners:
         return declared
 
     def _only_gathers(self, path: str) -> bool:
-        """Tell whether a header is there for its includes. A version number may stand beside."""
+        """Tell whether a header is there for its includes. Shorthands may stand beside them."""
         declared = self.declared(path)
-        has_code = declared.names - declared.macros or declared.forward or declared.extensions
-        if has_code or declared.calls_macros or declared.used_namespaces or not is_header(path):
+        shorthands = map("".join, _SHORTHAND.findall(self._text_of(path)))
+        names = declared.names.difference(declared.macros, shorthands)
+        has_code = names or declared.forward or declared.extensions or declared.calls_macros
+        if has_code or not is_header(path):
             return False
         includes = constants = 0
         for directive in all_directives(self._text_of(path)):
@@ -187,8 +202,21 @@ class Owners:
         is_variable = name in mentions.variables and mention.usage != Usage.CALL
         return is_variable or name in declared.unconditional or name in declared.members
 
+    def with_uses(self, path: str, text: str) -> "Owners":
+        """Return a reader for which one file uses only what this text does."""
+        other, uses = copy(self), self._read_uses(path, text)
+        other.uses_of = cache(lambda each: uses if each == path else self.uses_of(each))
+        other.unexplained_mentions = cache(
+            lambda each: (
+                other._unexplained_mentions if each == path else self.unexplained_mentions
+            )(each)
+        )
+        return other
+
     def _uses_of(self, path: str) -> FileUses:
-        text = self._text_of(path)
+        return self._read_uses(path, self._text_of(path))
+
+    def _read_uses(self, path: str, text: str) -> FileUses:
         mentions = mentions_in(stretches_of(text), self._macros_in_lower_case)
         by_name, all_by_name = defaultdict(list), defaultdict(list)
         for mention in mentions.lines:
@@ -202,6 +230,7 @@ class Owners:
             all_by_name=dict(all_by_name),
             variables=mentions.variables,
             typed=mentions.typed,
+            qualifiers=mentions.qualifiers,
             has_templates="template" in text,
         )
 
@@ -218,7 +247,9 @@ class Owners:
     def _find_declares(self, path: str, name: str) -> bool:
         # Reading all of a C++ library would take seconds, so most files are passed over.
         text = self._text_of(path)
-        is_spelled = name in text and re.search(rf"\b{re.escape(name)}\b", text)
+        is_spelled = name in text and re.search(
+            rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", text
+        )
         return bool(is_spelled) and name in self.declared(path).names
 
     def _has(self, node: str, name: str) -> bool:

@@ -102,10 +102,7 @@ def find_affected(scope: Scope, old: Project) -> Affected:
             tests.append(node)
         else:
             sources.append(node)
-    trust = now.reach.trust._replace(
-        complete=now.reach.trust.complete and then.reach.trust.complete,
-        likely=now.reach.trust.likely or then.reach.trust.likely,
-    )
+    trust = now.reach.trust.joined(then.reach.trust)
     if not scope.ask(differences_from, old).is_whole:
         trust = trust._replace(complete=False)
     return Affected(

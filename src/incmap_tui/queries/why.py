@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.analysis.compiled import as_compiled
+from incmap_tui.analysis.gaps import causes_of_gaps, choices_below
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.why import (
     chain_between,
@@ -17,7 +18,7 @@ from incmap_tui.analysis.why import (
     trust_in_why,
 )
 from incmap_tui.model.evidence import Trust
-from incmap_tui.model.graph import Direction, Edge, Graph, Known
+from incmap_tui.model.graph import WHOLE_PROJECT, Direction, Edge, Graph, Known
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.scope import Scope, project_wide
@@ -92,17 +93,21 @@ def explain_between(
     graph = as_compiled(graph, targets, Direction.INCLUDED_BY)
     needed = Known.ALL if any(map(graph.is_external, targets)) else Known.FILES
     below = depths(graph.includes, sources, progress=scope.progress).keys() - targets
-    is_complete = graph.whole and all(graph.known[node] >= needed for node in below)
+    lacking = [node for node in below if graph.known[node] < needed]
+    if not graph.whole:
+        lacking.append(WHOLE_PROJECT)
+    choices = choices_below(graph, below)
+    trust = Trust(not (lacking or choices), False, causes_of_gaps(graph, lacking, choices))
     nodes = chain_between(graph, sources, targets)
     if not nodes:
-        return Chain([], [], Trust(is_complete, likely=False)), SmallestCut([], is_possible=True)
+        return Chain([], [], trust), SmallestCut([], is_possible=True)
     joined, made_up = joined_at_ends(graph, sources, targets)
     source, target = min(sources), min(targets)
     edges = smallest_cut(joined, source, target, keeps | made_up, scope.progress)
     on_the_way = leading_to(joined, source, target, scope.progress)
     between = [node for node in on_the_way if node not in sources and node not in targets]
     is_likely = any(map(graph.is_likely, [*pairwise(nodes), *(edges or ())]))
-    chain = Chain(nodes, between, Trust(is_complete, is_likely))
+    chain = Chain(nodes, between, trust._replace(likely=is_likely))
     return chain, SmallestCut(edges or [], is_possible=edges is not None)
 
 
