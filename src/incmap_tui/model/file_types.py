@@ -86,6 +86,8 @@ def is_test_folder(path: str) -> bool:
 def is_test_or_example(path: str) -> bool:
     """Tell by its path whether a file is a test, an example or a benchmark."""
     folder, _, name = path.rpartition("/")
+    if path.startswith("perf/"):  # deeper down, the name is often that of a product's own part
+        return True
     return is_test_folder(folder) or _TEST_FILE.fullmatch(name) is not None
 
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
+from incmap_tui.c_text.system_headers import is_library
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.globs import glob_matcher
@@ -36,7 +36,7 @@ def _unlisted(checked: CheckedProject, note: Note) -> bool:
 def _include_of_unknown_file(checked: CheckedProject, rules: Sequence[Rule]) -> Edge | None:
     """Finds an include in a rule's reach that leads to no file of the project or the system."""
     graph = checked.graph
-    unknown = {node for node in graph.externals() if graph.ids[node][1:-1] not in STANDARD_HEADERS}
+    unknown = {node for node in graph.externals() if is_library(graph.ids[node])}
     for node in sorted({node for rule in rules for node in rule.files_in_reach(checked)}):
         for target in graph.includes[node]:
             if target in unknown and not graph.is_external(node):
