@@ -202,7 +202,7 @@ class Costs:
 
     cost: list[int]  # of each node, as if it were a root
     pulls_in: list[int]  # that, less its own weight
-    included_by: list[int]  # files that reach it
+    included_by: list[int]  # the project's files that reach it
     roots_reaching: list[int]  # itself too, if it is a root
     brought: list[int]  # the part of the total that comes in with it
     total: int
@@ -240,10 +240,13 @@ def _measure_compiled(graph: Graph, weighting: Weighting, progress: Progress) ->
     def means(totals: Iterable[int]) -> list[int]:
         return [round(total / (n or 1)) for total, n in zip(totals, sums.times_read, strict=True)]
 
+    files = sum(1 << node for node in graph.files())
     return Costs(
         cost=means(sums.cost),
         pulls_in=means(map(sub, sums.cost, sums.own_weight)),
-        included_by=[max(bits.bit_count() - 1, 0) for bits in sums.includers],
+        included_by=[
+            (bits & files & ~(1 << n)).bit_count() for n, bits in enumerate(sums.includers)
+        ],
         roots_reaching=sums.roots,
         brought=sums.cost,
         total=sums.total,
@@ -289,7 +292,8 @@ def _with_views(joined: Costs, graph: Graph, weighting: Weighting, progress: Pro
     below = depths(graph.includes, {target for _, target in graph.edge_views})
     for node in with_progress(below, _STEP, progress):
         above = views_reaching(graph, {node: -1}, Direction.INCLUDED_BY)
-        included_by[node], roots[node] = len(above) - 1, len(weighting.root_set.intersection(above))
+        included_by[node] = sum(other != node and not graph.is_external(other) for other in above)
+        roots[node] = len(weighting.root_set.intersection(above))
     return replace(joined, included_by=included_by, roots_reaching=roots)
 
 
@@ -303,12 +307,13 @@ def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_pr
     in_order = components if counted is graph else strong_components(counted.includes, progress)
     (cost,) = closure_sums(counted.includes, in_order, [weighting.weights], progress)
     is_root = [int(node in weighting.root_set) for node in range(len(graph))]
-    weight_sets: list[Sequence[int]] = [[1] * len(graph), is_root]
+    is_file = [int(not graph.is_external(node)) for node in range(len(graph))]
+    weight_sets: list[Sequence[int]] = [is_file, is_root]
     reaching, roots = closure_sums(graph.included_by, components[::-1], weight_sets, progress)
     costs = Costs(
         cost=cost,
         pulls_in=[whole - own for whole, own in zip(cost, weighting.weights, strict=True)],
-        included_by=[count - 1 for count in reaching],
+        included_by=list(map(sub, reaching, is_file)),
         roots_reaching=roots,
         brought=list(map(mul, roots, cost)),
         total=sum(cost[root] for root in weighting.roots),
