@@ -62,7 +62,7 @@ def take(shot: Shot, path: Path) -> None:
     with tempfile.TemporaryDirectory() as state:
         command = [PROGRAM, *shot.arguments.split()]
         with Terminal(command, shot.size, {"XDG_STATE_HOME": state}) as terminal:
-            terminal.wait_for_text("17 source" if shot.arguments == BUILD else "▼ includes")
+            terminal.wait_for_text("17 source" if shot.arguments == BUILD else "· includes")
             for step in ("", *shot.steps):
                 if isinstance(step, Until):
                     terminal.wait_for_text(step.text, timeout=1800)

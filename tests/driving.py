@@ -121,6 +121,9 @@ class User:
     def answer(self, text):
         return self.press("ctrl+u").type(str(text)).press("enter")
 
+    def run_action(self, name):
+        return self.type(":" + name).press("enter")
+
     def jump(self, name):
         return self.type("f" + name).press("enter")
 

@@ -198,7 +198,7 @@ def test_a_precompiled_header_is_chosen_only_on_request(gcc_project, steady_cloc
     )
     user.select("Write the header").press("enter enter")
     assert (gcc_project.top / "pch.hpp").read_text().endswith("#include <map>\n")
-    assert "<map> ▼ includes" in user.select("<map>").press("enter").pane("main")
+    assert "<map> · includes" in user.select("<map>").press("enter").pane("main")
 
 
 @pytest.mark.parametrize("action", ["seconds", "precompiled"])

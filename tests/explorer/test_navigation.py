@@ -26,7 +26,7 @@ def test_the_cursor_starts_on_something_useful():
     user = User(DEMO)
     assert (user.explorer.place.focus, user.cursor) == (Pane.TREE, "main.cpp")
     assert "context.h → dashboard.h" in user.pane("detail")
-    assert "options.cpp ▼ includes" in user.press("j").pane("main")
+    assert "options.cpp · includes" in user.press("j").pane("main")
     assert "app/options.cpp" in user.pane("detail")
 
 
@@ -34,7 +34,7 @@ def test_back_and_forward_restore_map_cursor_scroll_and_filter():
     user = User(DEMO, size=(80, 24)).press("enter / . h enter G k k k")
     before = user.screen
     after = user.press("enter j").screen
-    assert "main.cpp ›" in user.pane("header")
+    assert "main.cpp »" in user.pane("header")
     assert user.press("backspace").screen == before
     assert user.press("L").screen == after
 
@@ -67,8 +67,8 @@ def test_enter_does_not_bounce_between_loose_maps():
 def test_i_asks_about_the_file_under_the_cursor_and_back_restores_the_place():
     user = User(DEMO).press("enter").select("context.h")
     before = user.screen
-    assert "context.h ▲ included by" in user.press("i").pane("main")
-    assert "context.h ▼ includes" in user.press("i").pane("main")
+    assert "context.h · included by" in user.press("i").pane("main")
+    assert "context.h · includes" in user.press("i").pane("main")
     assert user.press("H H").screen == before
 
 
@@ -98,13 +98,13 @@ def test_help_and_search_are_no_steps_of_the_history():
     user = User(DEMO).jump("clock.h").press("H")
     history = user.explorer.history
     assert user.press("? escape f escape").explorer.history == history
-    assert "› clock.h" in user.press("L").pane("header")
+    assert "» clock.h" in user.press("L").pane("header")
 
 
 def test_cancelling_a_tree_filter_goes_back_to_the_same_map():
     user = User(DEMO).type("/clock")
-    assert "clock.h ▼ includes" in user.pane("main")
-    assert "main.cpp ▼ includes" in user.press("escape").pane("main")
+    assert "clock.h · includes" in user.pane("main")
+    assert "main.cpp · includes" in user.press("escape").pane("main")
 
 
 def test_text_above_the_first_row_can_be_scrolled_to():
@@ -171,13 +171,13 @@ def test_reload_keeps_the_place(tmp_path):
 
 def test_a_map_beside_the_named_one_opens():
     user = User(DEMO / "main_8cpp__incl.map").select("context.h").press("enter").wait_for_load()
-    assert "main.cpp › context.h" in user.pane("header")
+    assert "main.cpp » context.h" in user.pane("header")
     assert " of 41 " in user.pane("main")
 
 
 def test_another_site_opens_and_a_map_is_added_without_quitting(tmp_path):
     user = User(copy_of_demo(tmp_path / "maps", "main_8cpp__incl.map"))
-    user.press("A").answer(DEMO / "clock_8h__incl.map").wait_for_load()
+    user.run_action("add").answer(DEMO / "clock_8h__incl.map").wait_for_load()
     assert len(user.explorer.workspace.project.drawings) == 2
     user.press("O").answer(
         write_site({"x.cpp": ["y.h"], "y.h": []}, tmp_path / "b")
@@ -190,10 +190,10 @@ def test_another_site_opens_and_a_map_is_added_without_quitting(tmp_path):
 
 
 def test_weight_roots_excludes_and_source_change_without_quitting():
-    user = User(DEMO).press("t r").answer("nothing*")
+    user = User(DEMO).press("t").run_action("roots").answer("nothing*")
     assert "--roots nothing*: matches no file" in user.screen
     assert "Total 2 file reads" in user.answer("core/clock.h").screen
-    assert "Total 1 file read" in user.press("E").answer("'<*>'").screen
+    assert "Total 1 file read" in user.run_action("exclude").answer("'<*>'").screen
     lines = len((ROOT / "demo/core/clock.h").read_text().splitlines())
     assert f"Total {lines} lines" in user.press("W").screen
     user.press("C").answer(ROOT / "demo").wait_for_load()

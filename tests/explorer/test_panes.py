@@ -47,28 +47,46 @@ def test_a_header_of_the_samples_lists_its_direct_includers_and_its_maps():
     direct = user.pane("main").partition("Direct (5+)")[2].partition("2 steps away")[0]
     assert len(re.findall(r"\w+\.hpp", direct)) == 5
     assert "Threadpool.hpp" in direct
-    assert "rebuilds all 4 source files" in user.pane("detail")
+    assert user.screen.count("rebuilds all 4 source files") == 1
+    assert "Included by" not in user.pane("detail")
     user.press("tab G k enter")
-    assert "IBackendInternal.cpp ▼ includes" in user.pane("main")
+    assert "IBackendInternal.cpp · includes" in user.pane("main")
     assert user.cursor == "Types.hpp"
 
 
-@pytest.mark.parametrize("count", [5, 12])
-def test_each_of_a_few_maps_is_one_line_and_all_are_in_view(tmp_path, count):
-    names = sorted(file.name for file in DEMO.glob("*_8cpp__incl.map"))[:count]
-    user = User(copy_of_demo(tmp_path, *names), size=(80, 24))
-    title, *maps, headers, bottom = user.pane_lines("tree")
-    assert (f"{count} maps" in title, f"1 of {count}" in bottom) == (True, True)
-    assert [".cpp" in line for line in maps] == [True] * count
-    assert re.search(r"▸ \d+ headers in them", headers)
-    assert user.press("G enter j").cursor.endswith(".h")
+@needs_shared
+def test_the_samples_stand_in_their_folders_and_all_are_in_view():
+    user = User(SAMPLES, size=(80, 24))
+    assert [line[2:].rstrip(" │") for line in user.pane_lines("tree")[1:-1]] == [
+        "▾ armnn/",
+        "  Threadpool.cpp",
+        "▾ backends/",
+        "  ▾ backendsCommon/",
+        "    IBackendInternal.cpp",
+        "  ▾ cl/",
+        "    ClImportTensorHandleFactory.cpp",
+        "    ▾ workloads/",
+        "      ClLogSoftmaxWorkload.hpp",
+        "  ▾ gpuFsa/layers/",
+        "    GpuFsaDepthwiseConvolution2d.cpp",
+        "▸ 67 headers in them",
+    ]
+    assert not set("◆»▲▼↑↓!") & set(user.screen)
+
+
+def test_the_folders_of_a_few_maps_fold_filter_and_open_for_a_jump(maps):
+    user = User(maps, size=(80, 24))
+    assert "▾ app/ › main.cpp ▾ storage/ journal.cpp" in user.pane("tree")
+    assert "›▸ app/ 1 ▾ storage/" in user.press("h h").pane("tree")
+    assert user.type("/stor").cursor == "journal.cpp"
+    assert "▾ app/ › main.cpp" in user.press("escape").jump("main.cpp").resize(120, 40).pane("tree")
 
 
 def test_both_maps_of_one_file_have_a_line(tmp_path):
     user = User(copy_of_demo(tmp_path, "clock_8h__*.map"))
-    assert "clock.h ▼ includes" in user.pane("main")
-    assert re.search(r"clock.h ▲ included by .* Row 2", user.press("j").pane("main"))
-    assert re.search(r"›clock.h .*included by", user.press("enter").pane("tree"))
+    assert "clock.h · includes" in user.pane("main")
+    assert re.search(r"clock.h · included by .* Row 2", user.press("j").pane("main"))
+    assert re.search(r"› ?clock.h .*included by", user.press("enter").pane("tree"))
 
 
 def test_the_list_sorts_by_weight_and_by_name_with_direct_includes_first(tmp_path):
@@ -94,8 +112,8 @@ def test_sorting_leaves_the_cursor_on_its_file():
 
 def test_the_border_explains_the_marks_in_view_and_no_others():
     user = User(DEMO, size=(80, 24)).press("enter")
-    assert "─ » direct  ▼ included  ◆ top ─" in user.pane_lines("main")[-1]
-    assert "─ ▲ includer ─" in user.press("G").pane_lines("main")[-1]
+    assert "includ" not in user.pane_lines("main")[-1]
+    assert "─ ↑ its includer ─" in user.press("G").pane_lines("main")[-1]
 
 
 @pytest.mark.parametrize("size", [(80, 24), (120, 40)])
@@ -103,8 +121,8 @@ def test_a_long_chain_keeps_its_ends_marks_the_gap_and_breaks_no_name(tmp_path, 
     names = [f"AHeaderWithAVeryLongNameNumber{n:02}.hpp" for n in range(15)]
     includes = {a: [b] for a, b in pairwise(["main.cpp", *names])} | {names[-1]: []}
     user = User(write_site(includes, tmp_path), size=size).press("enter G")
-    chain = user.pane("detail").partition("Reached via")[2].partition("▲")[0]
-    first, gap, *rest = (name.strip() for name in chain.split("›"))
+    chain = user.pane("detail").partition("Reached via")[2].partition("Included by")[0]
+    first, gap, *rest = (name.strip() for name in chain.split("→"))
     assert (first, gap) == ("main.cpp", "…")
     assert all(re.fullmatch(r"AHeader\w+…\w+\.hpp", name) for name in rest)
     assert rest[-1].endswith("13.hpp")
@@ -137,6 +155,7 @@ def test_a_header_that_only_fits_unnamed_boxes_is_offered_as_a_guess(keys):
         ({"log/log.h": 1, "log/log-inl.h": 3, "log/fmt/fmt.h": 2, "tests/main.cpp": 4}, "log.h"),
         ({"app/main.cpp": 1, "app/big.cpp": 3, "examples/demo.cpp": 4}, "main.cpp"),
         ({"x/all.h": 2, "x/all-inl.h": 3, "third_party/huge.h": 4}, "all.h"),
+        ({"z/main.c": 4, "a/all.h": 2} | {f"a/{n}.h": 1 for n in range(5)}, "all.h"),
         ({"include/x/include.h": 1, "include/x/all.h": 2}, "all.h"),
     ],
 )
@@ -157,10 +176,10 @@ def test_the_tree_grouping_opens_expanded_and_folds():
 def test_direct_includes_and_the_cursors_neighbours_are_marked():
     text = User(DEMO).press("enter").select("context.h").pane("main")
     for row in (
-        "»▲ app/logger.h",
-        " ▲ sensors/sensor.h",
-        " ▼ core/reading.h",
-        "» storage/archive.h",
+        "↑ app/logger.h direct",
+        "↑ sensors/sensor.h",
+        "↓ core/reading.h",
+        " storage/archive.h direct",
     ):
         assert row in text
 
@@ -177,8 +196,9 @@ def test_a_rows_unnamed_boxes_fold_into_its_heading(maps):
     user = User(maps / "main_8cpp__incl.map")
     assert "▸ 2 unnamed" in user.pane("main")
     assert "(unnamed)" not in user.screen
+    named = user.pane("main").partition("Row 3")[0].count("direct")
     assert "2 unnamed headers" in user.press("j").pane("detail")
-    assert user.press("enter").pane("main").count("from main.cpp") == 2
+    assert user.press("enter").pane("main").partition("Row 3")[0].count("direct") == 2 + named
     assert "main.cpp includes this unnamed header directly" in user.press("j w").screen
 
 
@@ -186,24 +206,24 @@ def test_the_detail_pane_gives_chain_counts_and_impact_and_can_be_followed():
     user = User(DEMO).press("enter").select("context.h")
     for fact in (
         "╭─ core/context.h",
-        "Reached via main.cpp › logger.h",
+        "Reached via main.cpp → logger.h",
         "direct all includes 5 40 included by 6 17 rebuilds 9 of 17 source files",
         "context_8h.html",
     ):
         assert fact in user.pane("detail")
-    assert "logger.h → context.h: stated in the page" in user.pane("status")
+    assert user.pane("status").startswith("logger.h → context.h s summary")
     user.press("tab").select("dashboard").press("enter")
-    assert "dashboard.h ▼ includes" in user.pane("main")
+    assert "dashboard.h · includes" in user.pane("main")
 
 
 @pytest.mark.parametrize(
     ("path", "name"), [(DEMO, "context.h"), pytest.param(SAMPLES, "IRuntime", marks=needs_shared)]
 )
-def test_six_links_and_the_href_are_in_view_at_80x24(path, name):
+def test_five_links_and_the_href_are_in_view_at_80x24(path, name):
     user = User(path, size=(80, 24)).press("enter").select(name)
     lines = user.pane_lines("detail")
-    assert sum(bool(re.match(r"│ [ ~] [\w<]", line)) for line in lines) >= 6
-    assert ".html" in lines[-1]
+    assert sum(bool(re.match(r"│ [ ~] [\w<]", line)) for line in lines) >= 5
+    assert ".html" in lines[1]
     assert "Its place" not in user.screen
 
 
@@ -215,24 +235,23 @@ def test_the_count_column_says_when_its_figures_are_incomplete(maps):
 def test_many_includers_do_not_push_the_includes_out_of_view(tmp_path):
     includes = {f"u{n}.cpp": ["hub.h"] for n in range(40)} | {"hub.h": ["map", "set"]}
     user = User(write_site(includes, tmp_path), size=(80, 24)).jump("hub.h")
-    assert re.search(r"▸ \d+ more ▼ Includes pulls in <map> <set>", user.pane("detail"))
+    assert re.search(r"▸ \d+ more Includes pulls in <map> <set>", user.pane("detail"))
     assert user.press("tab").select("u9").cursor == "u9.cpp"
 
 
 def test_the_overview_takes_only_the_room_that_the_links_leave():
     user = User(DEMO, size=(120, 60)).press("enter").select("log.h")
     overview = user.pane("detail").partition("in the rows")[2]
-    assert (overview.count("●"), overview.count("▲")) == (1, 1)
+    assert (overview.count("●"), overview.count("↑")) == (1, 1)
     assert "Its place" not in user.resize(120, 22).screen
 
 
-def test_incomplete_data_is_one_badge_that_explains_itself(maps):
+def test_there_is_a_badge_only_for_what_could_not_be_read(maps):
     user = User(maps)
-    for keys in ("enter", "j j", "t", "c", "s"):
-        assert user.press(keys).screen.count("incomplete") == 1
-        assert "path not known" not in user.screen
+    assert user.pane("header") == "incmap main.cpp"
     assert "9+ means at least 9" in user.press("!").screen
-    assert "incomplete" not in User(DEMO).screen
+    (maps / "clock_8h__incl.map").write_bytes(b"\0")
+    assert User(maps).pane("header").endswith("! 1 warning")
 
 
 def test_screens_with_nothing_to_say_are_one_line(maps):
@@ -260,7 +279,7 @@ def test_the_tree_filter_matches_the_start_of_a_name_with_no_path(tmp_path):
 
 def test_a_file_with_only_unnamed_includes_says_so(maps):
     user = User(maps / "journal_8cpp__incl.map").select("types.h")
-    assert "▼ Includes 1 unnamed" in user.pane("detail")
+    assert "Includes 1 unnamed" in user.pane("detail")
     assert "only 1 unnamed include" in user.press("enter").pane("main")
 
 
@@ -277,7 +296,7 @@ def test_a_filtered_heading_counts_what_matches():
 def test_a_long_name_leaves_the_direction_in_the_title(tmp_path):
     name = "AVeryLongNameOfTheKindThatGeneratorsLikeToWrite.cpp"
     user = User(write_site({name: ["map"]}, tmp_path), size=(80, 24))
-    assert re.search(r"AVery\w+…\w+\.cpp ▼ includes", user.pane_lines("main")[0])
+    assert re.search(r"AVery\w+…\w+\.cpp · includes", user.pane_lines("main")[0])
 
 
 def test_the_tree_takes_no_more_width_than_it_needs():

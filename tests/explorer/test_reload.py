@@ -20,7 +20,7 @@ def test_a_reload_reads_the_projects_file_again(tmp_path):
     assert reloaded(user, top, "exclude = [") == {"tests/t.c"}
     assert "not valid TOML" in user.explorer.message[0]
     assert reloaded(user, top, "") == set()
-    user.type(":exclude").press("enter").answer("tools/*")
+    user.run_action("exclude").answer("tools/*")
     assert reloaded(user, top, 'exclude = ["tests/*"]\nweight = "files"') == {"tools/u.c"}
     assert user.explorer.workspace.unit.name == "files"
 

@@ -36,6 +36,7 @@ def test_the_graph_names_a_file_once_and_counts_the_other_ways_to_it(tmp_path):
     ways = [f"way{n}.h" for n in range(6)]
     includes = {"main.cpp": ways, "hub.h": []} | {way: ["hub.h"] for way in ways}
     includes["other.cpp"] = ["way5.h"]
+    includes |= {"a.cpp": ["way0.h"], "b.cpp": ["way0.h"]}
     user = User(write_site(includes, tmp_path)).jump("hub.h").press("p")
     assert user.pane("main").count("main.cpp") == 1
     assert "1 more" in user.pane("main")
@@ -54,12 +55,12 @@ def test_keys_walk_the_graph_and_recentre_it():
         "station.h",
         "dashboard.h",
         "context.h",
-        "logger.h",
+        "sensor.h",
     ]
-    assert "Graph · logger.h" in user.press("h").pane("main")
+    assert "Graph · sensor.h" in user.press("h").pane("main")
     assert "Graph · context.h" in user.press("right right right").pane("main")
-    assert user.pane("header") == "incmap main.cpp › context.h › Graph of context.h"
-    assert "context.h ▼ includes" in user.press("H").pane("main")
+    assert user.pane("header") == "incmap main.cpp » context.h » Graph of context.h"
+    assert "context.h · includes" in user.press("H").pane("main")
 
 
 def test_why_cut_and_open_work_in_the_graph():
@@ -67,7 +68,7 @@ def test_why_cut_and_open_work_in_the_graph():
     assert "✗ dashboard.h" in user.pane("main")
     assert "555 → 379" in user.pane("header")
     assert "Why context.h includes dashboard.h" in user.press("u w").pane("main")
-    assert "dashboard.h ▼ includes" in user.press("H enter").pane("main")
+    assert "dashboard.h · includes" in user.press("H enter").pane("main")
 
 
 def test_a_hubs_includers_fold_and_open(tmp_path):
@@ -121,7 +122,7 @@ def test_the_matrix_of_headers_by_map(tmp_path):
     assert "h previous map  l next map" in user.lines[-1]
     assert "the map of server.cpp" in user.pane("status")  # the one that was open
     user.select("router.h").press("h l enter")
-    assert ("server.cpp ▼ includes" in user.screen, user.cursor) == (True, "router.h")
+    assert ("server.cpp · includes" in user.screen, user.cursor) == (True, "router.h")
 
 
 def test_the_folder_matrix_starts_on_the_upward_include_and_lists_it():

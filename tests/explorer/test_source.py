@@ -37,8 +37,8 @@ def test_the_detail_has_the_line_its_neighbours_and_its_condition(checkout):
     user = User(checkout, size=(80, 24), weight="files").press("enter").select("posix")
     assert "posix.h #if" in user.pane("main")
     assert re.search(r"main.c:11 ─+ F whole file under #else of #ifdef _WIN32", user.pane("detail"))
-    assert '10 int five; 11▸#include "posix.h" 12 #endif' in user.pane("detail")
-    assert re.search(r'1▸#include "…\S+/b.h"', user.select("b.h").pane("detail"))
+    assert '10 int five; 11:#include "posix.h" 12 #endif' in user.pane("detail")
+    assert re.search(r'1:#include "…\S+/b.h"', user.select("b.h").pane("detail"))
 
 
 def test_a_likely_include_lists_what_else_it_could_mean(checkout):
@@ -50,9 +50,9 @@ def test_a_likely_include_lists_what_else_it_could_mean(checkout):
 @pytest.mark.parametrize(
     ("keys", "line"),
     [
-        ("c", '▸#include "report/dashboard.h"'),
-        ("o", '▸#include "net/router.h"'),
-        ("enter / m u t e x enter w", "▸#include <mutex>"),
+        ("c", ':#include "report/dashboard.h"'),
+        ("o", ':#include "net/router.h"'),
+        ("enter / m u t e x enter w", ":#include <mutex>"),
     ],
 )
 def test_answers_show_the_line_from_a_listing(size, keys, line):

@@ -69,7 +69,7 @@ def test_a_ranking_survives_help_and_navigation_until_it_is_cancelled(monkeypatc
 
 def test_news_waits_for_a_key_that_has_been_read():
     user = User(DEMO)
-    user.app._note_key_read()
+    user.app.note_key_read()
     user.explorer.show_message("Some news")
     assert "Some news" not in user.refresh().screen
     user.press("ctrl+l").explorer.show_message("More news")

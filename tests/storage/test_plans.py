@@ -151,7 +151,7 @@ def test_quitting_with_an_unsaved_plan_asks_first(tmp_path, monkeypatch):
 
 def test_the_checklist(tmp_path, monkeypatch, stored):
     monkeypatch.chdir(tmp_path)
-    User(DEMO, plan=stored).press("M enter")
+    User(DEMO, plan=stored).press("P").answer("incmap-plan.md")
     text = (tmp_path / "incmap-plan.md").read_text()
     assert (
         "- [ ] In `core/context.h`, remove the include of `report/dashboard.h`: "
@@ -168,10 +168,12 @@ def test_notes_in_a_plan_survive_an_undo(stored):
 
 def test_an_edited_checklist_is_not_overwritten(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    file, user = tmp_path / "incmap-plan.md", User(DEMO).press("c x M enter x M enter")
+    file, user = tmp_path / "incmap-plan.md", User(DEMO).press("c")
+    for _ in range(2):
+        user.press("x P").answer(file)
     assert file.read_text().count("- [ ]") == 2
     file.write_text(edited := file.read_text() + "my note\n")
-    assert "would be lost" in user.press("x M enter").screen
+    assert "would be lost" in user.press("x P").answer(file).screen
     assert file.read_text() == edited
 
 

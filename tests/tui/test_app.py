@@ -20,7 +20,7 @@ from support import DEMO, copy_of_demo
 
 def test_from_the_greeting_to_a_cut_with_work_in_the_background():
     user = User(DEMO, blocking=False).wait_for("context.h → dashboard.h")
-    user.jump("journal.c").wait_for("◆ storage/journal.cpp").select("server").press("w")
+    user.jump("journal.c").wait_for("storage/journal.cpp").select("server").press("w")
     user.wait_for("To stop including it, 1 include must go").press("x")
     user.wait_for("does not reach server.h after the cuts").press("u c").wait_for("saves  include")
     user.press("x").wait_for("555 → 379").press("escape escape escape escape")
@@ -29,8 +29,8 @@ def test_from_the_greeting_to_a_cut_with_work_in_the_background():
 
 def test_clicks_select_and_follow():
     user = User(DEMO).click("#tree", (6, 2))
-    assert "logger.cpp ▼ includes" in user.pane("main")
-    assert "logger.cpp › " in user.click("#main", (6, 4), times=2).pane("header")
+    assert "logger.cpp · includes" in user.pane("main")
+    assert "logger.cpp » " in user.click("#main", (6, 4), times=2).pane("header")
 
 
 def test_the_footer_can_be_clicked():
@@ -84,7 +84,7 @@ def test_the_wheel_and_the_scrollbar_scroll_and_the_next_key_comes_back():
     assert "Row 1 " not in user.settle().settle().pane("main")
     user.click("#main", (pane.region.width - 2, pane.region.height - 2))
     assert "Row 3 " not in user.settle().pane("main")
-    assert "›» <csignal>" in user.press("j").pane("main")
+    assert "› <csignal> direct" in user.press("j").pane("main")
 
 
 def test_the_scrollbar_follows_the_length_of_the_list():
@@ -99,7 +99,15 @@ def test_the_scrollbar_follows_the_length_of_the_list():
 
 
 def test_a_prompt_has_a_caret_and_deletes_by_words():
-    user = User(DEMO).press("E").type("one two").press("ctrl+w").type("x").press("left").type("y")
+    user = (
+        User(DEMO)
+        .run_action("exclude")
+        .type("one two")
+        .press("ctrl+w")
+        .type("x")
+        .press("left")
+        .type("y")
+    )
     assert "one yx" in user.screen
     assert "zone yx" in user.press("home z").screen
 
@@ -108,7 +116,7 @@ def test_keys_typed_ahead_keep_their_order():
     user = User(DEMO)
     for key in ("f", "c", "x", "backspace", "l", "o", "c", "k", "enter", "i"):
         user.app.post_message(events.Key(key, key if len(key) == 1 else None))
-    assert "clock.h ▲ included by" in user.settle().screen
+    assert "clock.h · included by" in user.settle().screen
 
 
 def test_paths_are_completed(tmp_path):
@@ -143,7 +151,7 @@ def test_only_keys_that_can_work_are_offered(tmp_path):
     user = User(copy_of_demo(tmp_path, "main_8cpp__incl.map"))
     assert not re.search(r"prove|patch|edit|folders|maps", "".join(user.press("c").lines[-2:]))
     for query in ("patch", "matrix", "$EDITOR"):
-        assert "Nothing matches" in user.type(":" + query).screen
+        assert re.search(r"╮[^\n]*\n[^\n]*│ Not for this input", user.type(":" + query).screen)
         assert "Nothing matches" in user.press("escape").type("?/" + query).screen
         user.press("escape")
     assert "it needs a build" in user.press("V").screen
@@ -182,7 +190,7 @@ def test_bursts_of_keys_and_clicks_close_a_dialog_once(opening):
 def test_markup_in_a_name_is_shown_as_it_is(tmp_path):
     user = User(write_site({"main.cpp": ["a[/b].h"], "a[/b].h": ["[bold]x.h"]}, tmp_path))
     assert "a[/b].h" in user.press("enter j").pane("detail")
-    assert "<[bold]x.h> ▲ included by" in user.press("enter enter").screen
+    assert "<[bold]x.h> · included by" in user.press("enter enter").screen
     assert "include [bold]x.h?" in user.press("g w").screen.replace("… ", "").replace(
         "<", ""
     ).replace(">", "")

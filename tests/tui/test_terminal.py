@@ -32,7 +32,7 @@ def test_start_keys_and_a_clean_exit():
     with Terminal([TUI, "--demo"], (80, 24)) as terminal:
         terminal.wait_for_text(GREETED)
         terminal.send("fclock\r")
-        terminal.wait_for_text("◆ core/clock.h")
+        terminal.wait_for_text("core/clock.h")
         terminal.send("y")
         terminal.wait_for_bytes(re.escape(b"\x1b]52;c;" + base64.b64encode(b"core/clock.h")))
         terminal.send("q")

@@ -1,5 +1,6 @@
 """What does a file pull in, and what includes it?"""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from incmap_tui.analysis.compiled import as_compiled
@@ -33,6 +34,8 @@ class Counts(NamedTuple):
     in_all: int
     rebuilt_roots: int
     trust: Trust
+    direct_externals: int = 0  # these two are counted among the includes, but not among includers
+    externals: int = 0
 
 
 def find_dependencies(
@@ -66,16 +69,33 @@ def find_impact(scope: Scope, graph: Graph, starts: tuple[int, ...], limit: int 
     return Impact(includers, sorted(roots.nodes.intersection(includers.reach.depth_of)), roots)
 
 
+def project_includers(graph: Graph, node: int) -> Sequence[int]:
+    """Lists a file's includers. Those of a system header leave out the other system headers."""
+    includers = graph.included_by[node]
+    if not graph.is_external(node):
+        return includers
+    return [other for other in includers if not graph.is_external(other)]
+
+
 def count_dependencies(scope: Scope, graph: Graph, node: int, direction: Direction) -> Counts:
     if direction == Direction.INCLUDED_BY:
         found, rebuilt_roots, _ = find_impact(scope, graph, (node,), None)
     else:
         graph = folded_for(graph, node, direction, unfold=scope.settings.system_headers)
         found, rebuilt_roots = find_dependencies(scope, graph, (node,), direction, None), []
-    return Counts(
-        direct=len(set(found.direct) - {node}),  # as `in_all`, it leaves out a self-include
-        direct_is_complete=found.direct_is_complete,
-        in_all=found.reach.others,
-        rebuilt_roots=len(rebuilt_roots),
-        trust=found.reach.trust,
+    direct = set(found.direct) - {node}  # as `in_all`, it leaves out a self-include
+    counts = Counts(
+        len(direct),
+        found.direct_is_complete,
+        found.reach.others,
+        len(rebuilt_roots),
+        found.reach.trust,
     )
+    if direction == Direction.INCLUDED_BY and not graph.is_external(node):
+        return counts
+    externals = set(filter(graph.is_external, found.reach.depth_of)) - {node}
+    counts = counts._replace(direct_externals=len(direct & externals), externals=len(externals))
+    if direction == Direction.INCLUDES:
+        return counts
+    # Only the project's files count, or a header would have more includers than there are files.
+    return counts._replace(direct=len(direct - externals), in_all=counts.in_all - len(externals))

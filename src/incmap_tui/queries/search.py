@@ -1,7 +1,9 @@
 """Which files have a name like this?"""
 
+from heapq import nsmallest
+
 from incmap_tui.analysis.reach import depths
-from incmap_tui.analysis.search import FileSearch
+from incmap_tui.analysis.search import MAX_MATCHES, FileSearch
 from incmap_tui.model.graph import Direction, Graph
 from incmap_tui.queries.scope import Scope, project_wide
 
@@ -12,7 +14,14 @@ class FileIndex:
         paths = [graph.ids[n] if graph.is_external(n) else graph.location(n) for n in nodes]
         self._search = FileSearch(paths)
 
+        def by_name(node: int) -> tuple[bool, str]:
+            return graph.is_external(node), graph.labels[node].lower()
+
+        self._first_by_name = nsmallest(MAX_MATCHES, nodes, key=by_name)
+
     def find(self, query: str) -> list[int]:
+        if not query.strip():
+            return self._first_by_name
         return [self._nodes[index] for index in self._search.find(query)]
 
 
@@ -23,5 +32,8 @@ def index_files(scope: Scope) -> FileIndex:
 
 
 def index_reached_files(scope: Scope, root: int, direction: Direction) -> FileIndex:
-    reached = depths(scope.graph.neighbours(direction), [root], progress=scope.progress)
-    return FileIndex(scope.graph, list(reached)[1:])
+    graph = scope.graph
+    reached = list(depths(graph.neighbours(direction), [root], progress=scope.progress))[1:]
+    if not scope.settings.system_headers:
+        reached = [node for node in reached if not graph.is_folded(node)] or reached
+    return FileIndex(graph, reached)

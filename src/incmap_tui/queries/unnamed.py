@@ -7,6 +7,7 @@ from incmap_tui.analysis.reach import depths
 from incmap_tui.model.drawing import Box
 from incmap_tui.model.graph import Direction, Known
 from incmap_tui.model.progress import with_progress
+from incmap_tui.queries.dependencies import Counts
 from incmap_tui.queries.graph_view import GraphView, find_holders, view_drawing
 from incmap_tui.queries.scope import Scope, project_wide
 
@@ -64,6 +65,14 @@ def find_unnamed_includes(scope: Scope, node: int, drawing: int | None) -> Unnam
         (_in_view(view, node) for view in views),
         key=lambda found: (len(found.direct), found.in_all),
         default=UnnamedIncludes([], 0),
+    )
+
+
+def with_unnamed(counts: Counts, unnamed: UnnamedIncludes) -> Counts:
+    """Adds the unnamed boxes, but for as many as could be externals that were named elsewhere."""
+    return counts._replace(
+        direct=counts.direct + max(0, len(unnamed.direct) - counts.direct_externals),
+        in_all=counts.in_all + max(0, unnamed.in_all - counts.externals),
     )
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from incmap_tui.analysis.compiled import as_compiled
 from incmap_tui.analysis.gaps import causes_of_gaps, choices_below
 from incmap_tui.analysis.reach import depths
+from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.analysis.why import (
     chain_between,
     chain_to_any,
@@ -49,10 +50,12 @@ class CommonChain(NamedTuple):
 class SmallestCut(NamedTuple):
     edges: list[Edge]
     is_possible: bool  # False if no include of one chain can go
+    spared: Role | None = None  # an include of this kind stays, though cutting it takes fewer
 
     def verdict(self, chain: Chain, aim: str = "stop including it") -> str:
         if not self.is_possible:
             return "No cut frees it: on one chain, every include is forced in or kept."
+        aim += f" and keep its {self.spared}" if self.spared else ""
         at_least = "" if chain.trust.complete else "at least "
         return f"To {aim}, {at_least}{count_of(len(self.edges), 'include')} must go"
 
@@ -78,6 +81,21 @@ def find_smallest_cut(
     graph = _compiled_between(graph, source, target)
     edges = smallest_cut(graph, source, target, keeps, scope.progress)
     return SmallestCut(edges or [], is_possible=edges is not None)
+
+
+def find_practical_cut(
+    scope: Scope, graph: Graph, source: int, target: int, keeps: frozenset[Edge]
+) -> SmallestCut:
+    """Finds the smallest cut that leaves each file its own header, if any cut does."""
+    best = smallest = scope.ask(find_smallest_cut, graph, source, target, keeps)
+    while roles := {edge: role for edge in best.edges if (role := role_of(graph, edge))}:
+        keeps = keeps.union(roles)
+        best = find_smallest_cut(scope, graph, source, target, keeps)
+        if not best.is_possible:
+            return smallest
+        if len(best.edges) > len(smallest.edges):
+            best = best._replace(spared=min(roles.values()))
+    return best
 
 
 @project_wide

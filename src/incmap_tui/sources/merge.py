@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.evidence import Origin
 from incmap_tui.model.graph import WHOLE_PROJECT, Compilation, Edge, Graph, Kind, Known, Variant
 from incmap_tui.model.project import NO_NODE, DrawingRef, Project
@@ -21,6 +22,11 @@ def _folder_labels(folders: list[FolderRecord]) -> list[str]:
     paths = [clean(record.folder.path) for record in folders]
     shortened = [path.removesuffix("/html") for path in paths]
     return distinct_suffixes(shortened if len(set(shortened)) == len(paths) else paths)
+
+
+def _file_labels(ids: list[str]) -> list[str]:
+    """A file that is named like a standard header keeps a folder, as namesakes do."""
+    return distinct_suffixes([*ids, *STANDARD_HEADERS])[: len(ids)]
 
 
 def _files_by_id(folders: list[FolderRecord], labels: list[str]) -> list[_Node]:
@@ -134,7 +140,7 @@ def _build_graph(
         keys=[folder_keys[file.folder] + file.record.key for file in files] + external_ids,
         ids=file_ids + external_ids,
         names=[record.name for record in records],
-        labels=distinct_suffixes(file_ids) + external_ids,
+        labels=_file_labels(file_ids) + external_ids,
         paths=[record.path for record in records],
         source_ids=[record.source_id for record in records],
         briefs=[record.brief for record in records],

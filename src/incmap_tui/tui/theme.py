@@ -55,6 +55,7 @@ _STYLES: dict[Style, str] = {
     "directive": "magenta",
     "literal": "green",
     "path": "green",
+    "link": "underline cyan",
 }
 
 

@@ -9,7 +9,7 @@ from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.explorer.interface.requests import ActionResult
 from incmap_tui.explorer.interface.screen import Pane
-from incmap_tui.explorer.panes.file_tree import FOLDERS
+from incmap_tui.explorer.panes.map_list import FOLDERS
 from incmap_tui.explorer.state.session import Explorer
 
 _FAR = 10**9

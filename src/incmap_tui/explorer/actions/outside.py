@@ -18,7 +18,9 @@ from incmap_tui.sources.source_text import SourceText
 
 def copy_path(explorer: Explorer) -> Copy:
     row, graph = explorer.row, explorer.workspace.graph
-    if row and row.fold and explorer.place.focus == Pane.TREE:
+    if row and row.copied:
+        text = row.copied
+    elif row and row.fold and explorer.place.focus == Pane.TREE:
         text = f"{explorer.tree.prefix}{row.fold.subject}"
     else:
         node = explorer.key_context().node_under_cursor()

@@ -120,33 +120,37 @@ def undo(explorer: Explorer) -> None:
     _store_and_apply(explorer)
 
 
+def _write_checklist(explorer: Explorer, path: str) -> None:
+    workspace = explorer.workspace
+    if not explorer.planner.plan:
+        raise Hint(f"The plan is empty: {keys.CUT} cuts the include under the cursor.")
+    try:
+        outcome = workspace.wait_for(_OUTCOME_WAIT, find_outcome, workspace.plan)
+    except Pending as error:
+        raise Hint("The savings are still being worked out; try again soon.") from error
+    content = checklist(outcome, trust_in_whole(workspace.graph).caveats)
+    explorer.planner.write_export(path, content.encode())
+
+
 def ask_where_to_save(explorer: Explorer, then: ActionResult = None) -> Prompt:
     def save(text: str) -> ActionResult:
-        explorer.planner.save_as(typed_path(text))
+        path = typed_path(text)
+        if path.lower().endswith(".md"):
+            if then:
+                raise Hint("A checklist cannot be opened again. Give the plan a .json name.")
+            _write_checklist(explorer, path)
+            explorer.show_message(f"Wrote {text}", "good")
+            return None
+        explorer.planner.save_as(path)
         explorer.workspace.set_plan(explorer.planner.plan)
         message = f"Saved, and kept up to date from now on. Resume with --plan {text}"
         explorer.show_message(message, "good")
         return then
 
-    name = explorer.planner.path or unused_name("json")
-    return Prompt("Save the plan as", save, name, is_path=True)
-
-
-def export_checklist(explorer: Explorer) -> Prompt:
-    def write(text: str) -> None:
-        workspace = explorer.workspace
-        try:
-            outcome = workspace.wait_for(_OUTCOME_WAIT, find_outcome, workspace.plan)
-        except Pending as error:
-            raise Hint("The savings are still being worked out; try again soon.") from error
-        content = checklist(outcome, trust_in_whole(workspace.graph).caveats)
-        explorer.planner.write_export(typed_path(text), content.encode())
-        explorer.show_message(f"Wrote {text}", "good")
-
-    if not explorer.planner.plan:
-        raise Hint(f"The plan is empty: {keys.CUT} cuts the include under the cursor.")
-    name = explorer.planner.last_export(".md") or unused_name("md")
-    return Prompt("Write the checklist to", write, name, is_path=True)
+    hint = "" if then else "A name that ends in .md gets a Markdown checklist instead."
+    return Prompt(
+        "Save the plan as", save, explorer.planner.path or unused_name("json"), hint, is_path=True
+    )
 
 
 def offer_unsaved_plan(explorer: Explorer) -> ChoiceRequest | None:
@@ -200,5 +204,4 @@ ACTIONS: dict[keys.Key, Action] = {
     keys.KEEP: partial(_toggle, cut=False),
     keys.UNDO: undo,
     keys.SAVE: ask_where_to_save,
-    keys.CHECKLIST: export_checklist,
 }

@@ -29,16 +29,22 @@ from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
 
+_NOT_IN_PALETTE = {
+    *cursor.ACTIONS,
+    *(keys.FOLLOW, keys.BACK, keys.FORWARD, keys.ESCAPE, keys.PALETTE, keys.REPAINT, keys.SUSPEND),
+}
+
 
 def _open_screen(screen: type[Screen], explorer: Explorer) -> ActionResult:
     return screen.open(explorer.key_context())
 
 
 def _palette(workspace: Workspace) -> Picker:
-    """The rare actions come first, since no footer shows them."""
-    order = "Inputs", "View", "What if", "Ask", "Do", "Move"
-    listed = (key for title in order for key in SECTIONS[title] if key != keys.PALETTE)
-    return pick_action([key for key in listed if is_offered(key, workspace)])
+    """It lists the questions first, and leaves out the keys that only move or close."""
+    order = "Ask", "Inputs", "What if", "View", "Do", "Move"
+    listed = [key for title in order for key in SECTIONS[title] if key not in _NOT_IN_PALETTE]
+    offered = [key for key in listed if is_offered(key, workspace)]
+    return pick_action(offered, [key for key in listed if key not in offered])
 
 
 SECTIONS: dict[str, dict[Key, Action]] = {

@@ -8,7 +8,7 @@ from incmap_tui.explorer.content.lines import Line, Span, fit, keep_end, width_o
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane
-from incmap_tui.explorer.panes.row_builders import include_place
+from incmap_tui.explorer.panes.row_builders import include_place, include_status
 from incmap_tui.explorer.screens.load_report import LoadReportScreen, badge_text
 from incmap_tui.explorer.screens.patch import PatchScreen
 from incmap_tui.explorer.screens.registry import SCREENS
@@ -51,9 +51,9 @@ def _header(explorer: Explorer, width: int) -> Line:
     places = (*history.behind[-_TITLES_IN_TRAIL:], history.current)
     *earlier, current = (title for title, _ in groupby(p.screen.title(workspace) for p in places))
     room = width - width_of([*right, _PROGRAM, (current, "")]) - 2
-    steps = [f"{title} › " for title in earlier]
+    steps = [f"{title} » " for title in earlier]
     while len(steps) > 1 and width_of([("".join(steps), "")]) > room:
-        steps[:2] = ["… › "] if steps[0] == "… › " else ["… › ", steps[1]]
+        steps[:2] = ["… » "] if steps[0] == "… » " else ["… » ", steps[1]]
     trail = keep_end("".join(steps), room)
     return fit([_PROGRAM, (trail, "dim"), (current, "bold")], right, width)
 
@@ -92,7 +92,7 @@ def _row_status(explorer: Explorer) -> str:
     if explorer.place.screen.is_tab and explorer.place.focus == Pane.MAIN:
         return ""  # there the row names its include, and the line shows the other answers
     includer, included = include_place(graph, row.edge), graph.labels[row.edge[1]]
-    return f"{includer} → {included}: {graph.origin(row.edge).explanation}"
+    return include_status(includer, included, graph.origin(row.edge))
 
 
 def _status(explorer: Explorer, width: int) -> Line:

@@ -15,9 +15,9 @@ from incmap_tui.explorer.interface.screen import Screen
 
 GLOSSARY = {
     "Marks": {
-        "◆": "The top of the list: the file that is open.",
-        "»": "One step from the open file, in whichever row of the map it stands.",
-        "▲ ▼": "It includes, or is included by, the file under the cursor.",
+        "direct": "One step from the open file, in whichever row of the map it stands.",
+        "↑ ↓": "An includer, or an include, of the file under the cursor.",
+        "▸ ▾": "There is more behind it; an open fold.",
         "~": "Likely: the best of several possibilities. It may be wrong.",
         "#if ?": "The include stands under an #if; in a drawing, ? says so.",
         "✗": "Cut in your plan, or not reached after its cuts. In a why drawing: must go.",
@@ -29,7 +29,7 @@ GLOSSARY = {
         "costs": "In bytes: that, with the file's own text; in a build, a mean over its uses.",
         "est. cost": "That, estimated: from a scan's text, or as a header's part of the seconds.",
         "included by": "How many files reach it, directly or not.",
-        "9+": "At least 9: the data does not give the whole count.",
+        "9+": "At least 9: the data does not give the whole count. ! says why.",
         "rebuilds": "The source files that a change to a file would rebuild.",
         "total": "Each source file and all that it reaches, summed. It is not compile time.",
         "file reads": "The total in files: a header counts once for each source file with it.",

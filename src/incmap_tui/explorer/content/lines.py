@@ -1,6 +1,7 @@
 """Styled text, and fitting it to terminal cells, wide characters included."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from typing import Literal
 
 from rich.cells import cell_len, chop_cells, set_cell_size
@@ -11,6 +12,7 @@ from incmap_tui.model.text import clean
 Style = Literal[
     "", "bold", "dim", "heading", "key", "external", "likely", "warning", "good", "cut", "cursor",
     "chain", "includer", "included", "keyword", "directive", "literal", "path",
+    "link",
 ]  # fmt: skip
 Span = tuple[str, Style]
 Line = Sequence[Span]
@@ -18,6 +20,7 @@ Line = Sequence[Span]
 _MAX_WRAPPED = 4000  # characters
 USUAL_FOLDERS = ("src", "source", "include", "lib", "libs", "usr")
 _SHORTEST_NAME, _SHORTEST_FOLDER = 10, 6
+_LEAD_IN = 3  # letters shown before the first that differs
 
 
 class Name(str):
@@ -65,6 +68,20 @@ def shorten_name(name: str, width: int) -> str:
     return set_cell_size(name, width - cell_len(end)) + end
 
 
+def shorten_apart(name: str, other: str, width: int) -> str:
+    """Shortens a name so that what tells it from another in its row stays in view."""
+    short = shorten_name(name, width)
+    if short == name or name == other:
+        return short
+    start, _, end = short.partition("…")
+    if not (other.startswith(start) and other.endswith(end)):
+        return short
+    shared = len(commonprefix([name, other]))  # noqa: RUF071
+    return "…" + keep_start(
+        name[max(0, min(shared - _LEAD_IN, len(name) - width + 1)) :], width - 1
+    )
+
+
 def _shorten_folders(folders: str, width: int) -> str:
     """It keeps the one that says most: `third_party`, or else the first with a name of its own."""
     if cell_len(folders) <= width:
@@ -89,7 +106,8 @@ def squeeze(line: Line, width: int) -> list[Span]:
     room = width - width_of(spans) + width_of([spans[place] for place in names])
     for done, place in enumerate(names):
         text, style = spans[place]
-        text = shorten_name(text, max(room // (len(names) - done), _SHORTEST_NAME))
+        other = line[names[done - 1]][0]  # a lone name meets itself
+        text = shorten_apart(text, other, max(room // (len(names) - done), _SHORTEST_NAME))
         spans[place] = str(text), style
         room -= cell_len(text)
     return spans

@@ -30,7 +30,7 @@ class Run(NamedTuple):
 
 Part = Row | Run
 Marker = Callable[[Row, Row], Span | None]
-"""For a row and the cursor's row, what to show in place of the row's second span."""
+"""For a row and the cursor's row, what to show in place of the row's first span."""
 
 
 def matching_items(items: Iterable[int], label: Callable[[int], str], query: str) -> list[int]:
@@ -139,8 +139,8 @@ class Listing(Content):
         if cursor and cursor.line == line:
             return [("›" + text_of(spans), "cursor")] if focused else [("›", "key"), *spans]
         mark = self._marker(row, cursor.row) if cursor and self._marker else None
-        if mark and width_of([mark]) == width_of(spans[1:2]):
-            spans = [spans[0], mark, *spans[2:]]
+        if mark and width_of([mark]) == width_of(spans[:1]):
+            spans = [mark, *spans[1:]]
         return [(" ", ""), *spans]
 
     def filtered(self, query: str) -> Listing:

@@ -41,6 +41,7 @@ class Row:
     folded: bool = False
     aside: str = ""  # shown after `left` where there is room
     status: str = ""  # for the status line, while the cursor is here
+    copied: str = ""  # by the copy key, in place of its file's path
     heading: Heading | None = None
     ruled: bool = False  # a line fills the room between left and right
     line: int | None = None  # of a file's text

@@ -25,7 +25,7 @@ class Key(NamedTuple):
     can_work: Callable[[Workspace], bool] = lambda workspace: True
 
     def __str__(self) -> str:
-        return spell(self.shortest)
+        return spell(self.shortest) or self.spelled
 
     @property
     def shortest(self) -> str:
@@ -86,8 +86,7 @@ FOLD = Key("fold", "space", "fold", "Open or close a fold")
 CUT = Key("cut", "x", "cut", "Cut this include, or restore it; no file changes")
 KEEP = Key("keep", "K", "keep", "Mark this include as must keep")
 UNDO = Key("undo", "u", "undo", "Undo the last change to the plan")
-SAVE = Key("save", "P", "save", "Keep the plan in a file")
-CHECKLIST = Key("checklist", "M", "checklist", "Export the plan as a Markdown checklist")
+SAVE = Key("save", "P", "save", "Keep the plan in a file; with .md, write it as a checklist")
 
 PROVE = Key(
     "prove",
@@ -119,11 +118,11 @@ SECONDS = Key(
 )
 BUILD = Key("build", "B", "build", "Read a compile database: real costs, and proofs")
 OPEN = Key("open", "O", "open", "Open other maps, docs or a checkout in place of these")
-ADD = Key("add", "A", "add", "Add a map or docs to those that are open")
+ADD = Key("add", "", "add", "Add a map or docs to those that are open")
 RELOAD = Key("reload", "R", "reload", "Read the files and .incmap.toml again")
 WEIGHT = Key("weight", "W", "weight", "Change the weight: files, lines, bytes or churn")
-ROOTS = Key("roots", "r", "roots", "Set the roots: the files whose costs make the total")
-EXCLUDE = Key("exclude", "E", "exclude", "Set the files to exclude")
+ROOTS = Key("roots", "", "roots", "Set the roots: the files whose costs make the total")
+EXCLUDE = Key("exclude", "", "exclude", "Set the files to exclude")
 PRODUCT_ONLY = Key(
     "product", "", "product only", "Leave out tests, examples and vendored code, or count them"
 )

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.base import Caption, CursorState
 from incmap_tui.explorer.content.lines import Span, keep_end, shorten_name
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, note, wrap, wrap_at_most
@@ -10,6 +10,7 @@ from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.detail_links import (
     chain_parts,
     holders_of,
+    href_rows,
     includers_fold,
     link_parts,
     map_parts,
@@ -18,12 +19,13 @@ from incmap_tui.explorer.panes.detail_links import (
 from incmap_tui.explorer.panes.overview import overview_rows
 from incmap_tui.explorer.panes.row_builders import count_text, figure_title, rebuilt_text
 from incmap_tui.explorer.panes.snippet import snippet_rows
-from incmap_tui.explorer.panes.unnamed import describe_unnamed, source_hint_rows
+from incmap_tui.explorer.panes.unnamed import describe_unnamed
 from incmap_tui.model.graph import Direction, Edge
+from incmap_tui.model.text import folder_of
 from incmap_tui.queries.costs import find_costs, find_roots
 from incmap_tui.queries.dependencies import Counts, count_dependencies
 from incmap_tui.queries.graph_view import GraphView
-from incmap_tui.queries.unnamed import find_unnamed_includes
+from incmap_tui.queries.unnamed import UnnamedIncludes, find_unnamed_includes, with_unnamed
 
 _ROOMY_HEIGHT = 26
 _LONGEST_CHAIN = 12
@@ -37,6 +39,11 @@ class Position(NamedTuple):
     view: GraphView
     item: int
     drawing: int | None
+    lists_direct: bool  # the list has the root's neighbours in one place
+
+    def already_listed(self) -> Direction | None:
+        is_root = self.item == self.view.root
+        return self.view.direction if is_root and self.lists_direct else None
 
 
 def _chain_lines(names: list[str], arrow: str, width: int) -> list[str]:
@@ -60,7 +67,7 @@ def _chain_rows(page: PaneContext, position: Position) -> list[Row]:
         return []
     if chain[0] != view.root:
         names[:1] = [view.label(view.root), "…"]
-    arrow = "‹" if view.direction else "›"
+    arrow = "←" if view.direction else "→"
     most_lines = 4 if page.height >= _ROOMY_HEIGHT else 3
     while len(lines := _chain_lines(names, arrow, page.width)) > most_lines:
         if len(names) <= 2 + ("…" in names):
@@ -77,33 +84,46 @@ def _table_row(name: str, direct: str, in_all: str, remark: str = "") -> Row:
     return Row([(name.ljust(_NAME_WIDTH), "dim"), (counts, ""), (remark, "good")])
 
 
-def _count_row(page: PaneContext, node: int, direction: Direction) -> tuple[Row, Counts | None]:
+def _count_row(
+    page: PaneContext, node: int, direction: Direction, unnamed: UnnamedIncludes | None = None
+) -> tuple[Row, Counts | None]:
     workspace = page.workspace
     after = workspace.if_ready(count_dependencies, workspace.plan.graph, node, direction)
     before = workspace.if_ready(count_dependencies, workspace.graph, node, direction)
     if after is None or before is None:
         return _table_row(direction.words, "…", "…"), None
+    if unnamed:
+        before, after = with_unnamed(before, unnamed), with_unnamed(after, unnamed)
     remark = "" if before.in_all == after.in_all else f"was {before.in_all:,}"
     if not (after.in_all or after.trust.complete):
-        text = "none known" if direction else "none named"
-        left = f"{direction.words:{_NAME_WIDTH}}{text:>{2 * _COUNT_WIDTH - 1}} "
+        left = f"{direction.words:{_NAME_WIDTH}}{'none known':>{2 * _COUNT_WIDTH - 1}} "
         return Row([(left, "dim"), (remark, "good")]), after
     direct = count_text(after.direct, exact=after.direct_is_complete)
     in_all = count_text(after.in_all, exact=after.trust.complete)
     return _table_row(direction.words, direct, in_all, remark), after
 
 
-def _count_rows(page: PaneContext, node: int) -> list[Row]:
+def _count_rows(
+    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, listed: Direction | None
+) -> list[Row]:
     workspace = page.workspace
     rows = [note(f"{'':{_NAME_WIDTH}}direct{'all':>{_COUNT_WIDTH}}")]
     if workspace.graph.includes[node] or not workspace.graph.is_external(node):
-        rows.append(_count_row(page, node, Direction.INCLUDES)[0])
+        rows.append(_count_row(page, node, Direction.INCLUDES, unnamed)[0])
+    if unnamed and unnamed.in_all:
+        rows.append(_table_row("  unnamed", f"{len(unnamed.direct):,}", f"{unnamed.in_all:,}"))
     includers_row, includers = _count_row(page, node, Direction.INCLUDED_BY)
     rows.append(includers_row)
     # That a file which nothing includes rebuilds itself goes without saying.
-    if includers and includers.in_all and (roots := workspace.if_ready(find_roots)):
+    is_said = listed == Direction.INCLUDED_BY
+    if includers and includers.externals and is_said:  # the list has them too
+        counts = f"{includers.direct_externals:,}", f"{includers.externals:,}"
+        rows.append(_table_row("and system", *counts))
+    if includers and includers.in_all and not is_said and (roots := workspace.if_ready(find_roots)):
         rebuilt = rebuilt_text(includers.rebuilt_roots, roots, exact=includers.trust.complete)
         if includers.rebuilt_roots or includers.trust.complete:
+            if len(f"rebuilds {rebuilt}") > page.width:
+                rebuilt = rebuilt.replace("source file", "source")
             rows.append(Row([("rebuilds ", "dim"), (rebuilt, "")]))
     costs = workspace.if_ready(find_costs, workspace.plan.graph) if workspace.unit.scale else None
     if costs and costs.cost[node]:
@@ -120,10 +140,8 @@ def _arrival_rows(page: PaneContext, position: Position | None, edge: Edge | Non
         snippet = wrap_at_most(f"Included under {condition}", page.width, 3, "likely")
     if position is None:
         return snippet
-    view, item, _ = position
-    # For a direct include, the snippet's heading names the whole chain.
-    is_said = snippet and view.depth_of.get(item) == 1
-    rows = [] if is_said else _chain_rows(page, position)
+    view, item = position.view, position.item
+    rows = [] if view.depth_of.get(item) == 1 else _chain_rows(page, position)
     if origin := view.box(item).name_origin:
         text = f"Name {origin.evidence.word}, from the checkout."
         rows += wrap(text, page.width, "likely" if origin.is_likely else "dim")
@@ -154,20 +172,23 @@ def _describe_file(
         if not graph.is_external(node) and len(f"{path} {remark}") < page.width - 1:
             title = path
         elif path != title:
-            parts.append(note(keep_end(path, page.width), ""))
+            shown = path if graph.is_external(node) else folder_of(path) + "/"
+            parts += [note(keep_end(shown, page.width), "")] if "/" in path else []
     if brief := graph.briefs[node]:
         parts += wrap_at_most(brief, page.width, 3 if is_roomy else 1, "")
-    parts += [*_count_rows(page, node), *gap]
+    unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
+    listed = position.already_listed() if position else None
+    parts += [*_count_rows(page, node, unnamed, listed), BLANK]
     if arrival := _arrival_rows(page, position, edge) + _rule_rows(page, edge):
         parts += [*arrival, *gap]
     if edge and (others := graph.other_fits.get(edge)):
         parts += other_fit_parts(workspace, others)
-    unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
-    parts += link_parts(page, node, unnamed, page.height - len(parts))
+    parts += link_parts(page, node, unnamed, page.height - len(parts), listed)
     parts += chain_parts(page, node)
-    parts += map_parts(workspace, node, holders)
-    if position and position.item == position.view.root and unnamed and unnamed.in_all:
-        parts += [BLANK, *source_hint_rows(workspace, page.width)]
+    if not (position and holders == [position.drawing]):
+        parts += map_parts(workspace, node, holders)
+    if not is_roomy and len(Listing(parts, Caption())) > page.height:
+        parts = [part for part in parts if part is not BLANK]
     return parts, Caption(title, remark=remark)
 
 
@@ -181,19 +202,21 @@ def detail(
 ) -> Listing:
     """`edge` is the include under the cursor."""
     workspace = page.workspace
+    href = (position.view.box(position.item).href or "").removeprefix("$") if position else ""
+    link = href_rows(workspace, node, href)
+    below_link = page._replace(height=page.height - len(link))
     if node is None:
         assert position is not None
         parts: list[Part] = [*_arrival_rows(page, position, None)]
         parts += describe_unnamed(page, position.view, position.item)
         caption = Caption(position.view.label(position.item))
     else:
-        parts, caption = _describe_file(page, node, position, edge)
-    if position and with_overview:
-        room = page.height - len(Listing(parts, caption))
+        parts, caption = _describe_file(below_link, node, position, edge)
+    if position and with_overview and page.height >= _ROOMY_HEIGHT:
+        room = below_link.height - len(Listing(parts, caption))
         parts += overview_rows(position.view, position.item, page.width, room)
-    href = (position.view.box(position.item).href or "").removeprefix("$") if position else ""
-    href = href or ("" if node is None else workspace.project.hrefs[node])
-    listing = Listing(parts, caption._replace(footnote=(href, "dim"), footnote_is_path=True))
+    first = Listing(parts, caption).locate(CursorState())  # other files are wanted more often
+    listing = Listing([*link, *parts], caption, start=first.row.key if first else None)
     if page.is_filtered and node is not None:
         listing.opened_by_filter = frozenset([includers_fold(workspace, node)])
     return listing

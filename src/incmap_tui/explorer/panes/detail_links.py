@@ -8,12 +8,15 @@ from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.lines import Line, Name
 from incmap_tui.explorer.content.listing import Part, Run, RunKind
 from incmap_tui.explorer.content.rows import Heading, Row, RowKey, heading
+from incmap_tui.explorer.interface import keys
+from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import (
     edge_key,
     figure_title,
     link_to_drawing,
     link_to_edge,
+    link_to_node,
     listed_figures,
     name_span,
     neighbour_kind,
@@ -22,6 +25,7 @@ from incmap_tui.explorer.panes.row_builders import (
 from incmap_tui.explorer.panes.unnamed import unnamed_rows
 from incmap_tui.model.graph import Direction
 from incmap_tui.queries.costs import find_costs, find_roots
+from incmap_tui.queries.dependencies import project_includers
 from incmap_tui.queries.graph_view import find_holders
 from incmap_tui.queries.unnamed import UnnamedIncludes
 from incmap_tui.queries.why import CommonChain, find_commonest_chains
@@ -33,8 +37,22 @@ _HOLDERS = "holders"
 
 
 def _list_heading(direction: Direction, count: int, right: str = "") -> Row:
-    title = f"{'▲' if direction else '▼'} {direction.words.capitalize()}"
+    title = direction.words.capitalize()
     return Row([(title, "heading")], [(right, "dim")], heading=Heading(title, count))
+
+
+def href_rows(workspace: Workspace, node: int | None, href: str) -> list[Row]:
+    """Shows the link to a file's page. It leads to that file, as it does in a browser."""
+    href = href or ("" if node is None else workspace.project.hrefs[node])
+    if not href:
+        return []
+    row = Row([("href ", "dim"), (Name(href), "link")], key=RowKey("href"), node=node, copied=href)
+    if node is None:
+        row.link, row.status = RunAction(keys.COPY.action), f"{keys.COPY} copies {href}"
+    else:
+        row.link = link_to_node(workspace.graph, node)
+        row.status = f"{keys.FOLLOW} follows, and {keys.COPY} copies, {href}"
+    return [row]
 
 
 def includers_fold(workspace: Workspace, node: int) -> RowKey:
@@ -42,11 +60,16 @@ def includers_fold(workspace: Workspace, node: int) -> RowKey:
 
 
 def link_parts(
-    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, room: int
+    page: PaneContext,
+    node: int,
+    unnamed: UnnamedIncludes | None,
+    room: int,
+    listed: Direction | None,
 ) -> list[Part]:
+    """Lists the includers and the includes, but not those that the other pane has `listed`."""
     workspace = page.workspace
     graph = workspace.graph
-    includers, includes = graph.included_by[node], graph.folded.includes[node]
+    includers, includes = project_includers(graph, node), graph.folded.includes[node]
     below: list[Part] = []
     insides = RowKey("insides", graph.keys[node])
     if graph.is_external(node) and graph.includes[node]:
@@ -66,7 +89,9 @@ def link_parts(
             Direction.INCLUDES, len(includes), figure_title(workspace) if includes else ""
         )
         below = [title, *below, *unnamed_parts]
-    if not includers:
+    if listed == Direction.INCLUDES:
+        below, includes = [], ()
+    if listed == Direction.INCLUDED_BY or not includers:
         return below
     # A long list of includers must not push the includes out of view.
     shown = max(
@@ -91,7 +116,7 @@ def _common_chain_rows(workspace: Workspace, chain: CommonChain) -> list[Row]:
     section = "chain", graph.keys[chain.nodes[0]]
     rows = [
         Row(
-            [(f"{'›':>{_COUNT_WIDTH}} ", "dim"), name_span(graph, edge[0])],
+            [(f"{'→':>{_COUNT_WIDTH}} ", "dim"), name_span(graph, edge[0])],
             key=edge_key(graph, edge, section),
             link=link_to_edge(graph, edge),
             node=edge[0],

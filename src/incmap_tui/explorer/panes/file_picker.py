@@ -37,7 +37,9 @@ def pick_file(
 
     def build(query: str) -> Listing:
         found = index.find(query)
-        footnote = f"the best {MAX_MATCHES}" if len(found) == MAX_MATCHES else ""
+        footnote = (
+            f"the {'best' if query else 'first'} {MAX_MATCHES}" if len(found) == MAX_MATCHES else ""
+        )
         run = Run(found, node_kind(graph, "found", draw))
         caption = Caption(footnote=(footnote, "dim"))
         guesses = guess_rows(workspace, _WIDTH, None, query) if workspace.is_small else []

@@ -13,14 +13,21 @@ from incmap_tui.explorer.content.listing import Listing, Part, Run, matching_ite
 from incmap_tui.explorer.content.rows import Row, RowKey, note
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.explorer.panes.first_file import first_file
-from incmap_tui.explorer.panes.map_list import FILES, key_of_map, map_rows
+from incmap_tui.explorer.panes.map_list import (
+    FILES,
+    FOLDERS,
+    PlacedMap,
+    folder_row,
+    key_of_map,
+    map_rows,
+    place_maps,
+)
 from incmap_tui.explorer.panes.row_builders import link_to_drawing, node_kind
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.text import count_of, usual_folder
 
-FOLDERS = "folders"  # the section of their rows' keys
 _ALL_OPEN_UP_TO = 120  # files
 _STEP = "Building the tree"
 _HEADERS = "(headers in the maps)"
@@ -69,12 +76,12 @@ class FileTree:
         if project.indexed and not project.has_lists:
             # Among maps alone most files are only boxes, with no path: the maps come first.
             placed = [node for node in files if graph.paths[node] or self._has_map(node)]
-        self._maps: list[Row] = []
+        self._maps: list[PlacedMap] = []
         if workspace.has_loose_maps:
             placed = list(filter(self._has_map, files))
             self.prefix = usual_folder(list(map(graph.location, placed)))
             self._place(self._top, placed)
-            self._maps = map_rows(project, graph, self.prefix)
+            self._maps = place_maps(project, graph, self.prefix)
         else:
             self._add_sites(placed, progress)
         # Room for nearly all the names, with their indents.
@@ -82,9 +89,9 @@ class FileTree:
         widths = sorted(len(graph.names[n]) + self._indent(n) for n in sample)
         self.wanted_width = widths[len(widths) * 19 // 20] if widths else 0
         if self._maps:
-            self.wanted_width = max(
-                _HEADERS_WIDTH, *(width_of([r.left[0], *r.right]) + 1 for r in self._maps)
-            )
+            rows = map_rows(self._maps, lambda path: True)
+            widths = [width_of([*row.left, *row.right]) + 1 for row in rows]
+            self.wanted_width = max(_HEADERS_WIDTH, *widths)
         self._open_at_first = len(placed) <= _ALL_OPEN_UP_TO
         self.first_file = self._best_start(placed, progress)
         if len(placed) < len(files):
@@ -99,7 +106,7 @@ class FileTree:
 
     def _best_start(self, nodes: list[int], progress: Progress) -> int | None:
         if self._maps:
-            return self._maps[0].node
+            return self._maps[0].row.node
         if self._project.has_lists:
             return first_file(self._project, nodes, self.prefix, progress)
         in_order = (node for folder in self._top.walk() for node in folder.files)
@@ -137,6 +144,8 @@ class FileTree:
 
     def folders_above(self, node: int) -> list[str]:
         """The nearest first."""
+        if path := next((each.folder for each in self._maps if each.row.node == node), ""):
+            return [path[:end] for end in range(len(path), 0, -1) if path[end - 1] == "/"]
         folder = self._folder_of.get(node)
         return [above.path for above in folder.up_to_top()] if folder else []
 
@@ -193,7 +202,8 @@ class FileTree:
         return self._last_listing[1]
 
     def _map_parts(self, folds: Folds, query: str, direction: Direction) -> list[Part]:
-        parts: list[Part] = [r for r in self._maps if query in fold_case(query, r.text)]
+        maps = [each for each in self._maps if query in fold_case(query, each.folder + each.title)]
+        parts: list[Part] = [*map_rows(maps, lambda path: bool(query) or folds.get(path, True))]
         held = self._top.folders.get(_HEADERS)
         files = self._matches(query).get(held, []) if held else []
         if held and files:
@@ -224,7 +234,8 @@ class FileTree:
                     (folder,) = folder.folders.values()
                     name += "/" + folder.name
                 is_open = matches is not None or self.is_open(folder.path, folds)
-                parts.append(_folder_row(name, folder.path, folder.count, depth, is_open))
+                name += "" if name == _HEADERS else "/"
+                parts.append(folder_row(name, folder.path, folder.count, depth, is_open=is_open))
                 if not is_open:
                     continue
             inner: list[tuple[_TreeFolder, int] | Run] = [
@@ -242,7 +253,7 @@ class FileTree:
         if not spare:
             return []
         is_open = bool(query) or folds.get(_SPARE, not project.has_lists)
-        rows: list[Part] = [_folder_row(_SPARE, _SPARE, len(spare), 0, is_open)]
+        rows: list[Part] = [folder_row(_SPARE, _SPARE, len(spare), 0, is_open=is_open)]
         if not is_open:
             return rows
         for index in spare:
@@ -254,17 +265,3 @@ class FileTree:
             )
             rows.append(row)
         return rows
-
-
-def _folder_row(name: str, path: str, count: int, depth: int, is_open: bool) -> Row:
-    key = RowKey(FOLDERS, path)
-    text = (
-        f"{' ' * depth}{'▾' if is_open else '▸'} {name}{'' if name in (_HEADERS, _SPARE) else '/'}"
-    )
-    return Row(
-        [(text, "bold"), ("" if is_open else f" {count:,}", "dim")],
-        key=key,
-        fold=key,
-        folded=not is_open,
-        counts_as=0 if is_open else count,
-    )

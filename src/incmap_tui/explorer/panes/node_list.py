@@ -96,7 +96,7 @@ def _rebuilt_parts(page: PaneContext, node: int) -> list[Part]:
         len(rebuilt), impact.all_roots, exact=impact.includers.reach.trust.complete
     )
     is_open = _REBUILT in page.toggled
-    text: Line = [(f" {'▾' if is_open else '▸'} rebuilds {count}", "key")]
+    text: Line = [(f"{'▾' if is_open else '▸'} rebuilds {count}", "key")]
     fold = Row(text, key=_REBUILT, fold=_REBUILT, folded=not is_open, counts_as=0)
     fold.status = f"{keys.FOLLOW} {'hides' if is_open else 'lists'} what a change to it rebuilds."
     if workspace.project.is_scan:
@@ -192,10 +192,7 @@ def _caption(subject: ResolvedSubject, view: GraphView, arrangement: Arrangement
     """It names what differs from the usual."""
     usual = Grouping.ROWS if view.drawing else Grouping.DEPTH
     grouping = "" if arrangement.grouping == usual else arrangement.grouping.value
-    words = [
-        f"{'▲' if subject.direction else '▼'} {subject.direction.words}",
-        arrangement.order.value or grouping,
-    ]
+    words = [f"· {subject.direction.words}", arrangement.order.value or grouping]
     return Caption(subject.title, " · ".join(filter(None, words)), legend=LEGEND)
 
 

@@ -11,7 +11,7 @@ from incmap_tui.explorer.content.lines import (
     Style,
     keep_start,
     pad,
-    shorten_name,
+    shorten_apart,
     squeeze,
     width_of,
 )
@@ -23,6 +23,7 @@ from incmap_tui.explorer.panes.row_builders import (
     figure_title,
     folder_span,
     include_place,
+    include_status,
     link_to_node,
     listed_figures,
     plan_marks,
@@ -37,18 +38,18 @@ NODES = "nodes"  # the section of these rows' keys
 _SAMPLED = 200
 _LONGEST_HINT = 44
 _MIN_INCLUDER, _MIN_BRIEF = 14, 16
-_INCLUDER: Span = ("▲ ", "includer")
-_INCLUDED: Span = ("▼ ", "included")
+_INCLUDER: Span = ("↑ ", "includer")
+_INCLUDED: Span = ("↓ ", "included")
+_DIRECT: Span = (" direct", "key")
 _USUAL_FOLDERS = 12  # cells that the folders before a name may take from the other columns
+_LEAD_WIDTH = 2
 LEGEND = (
-    ("»", "direct"),
-    ("▲", "includer"),
-    ("▼", "included"),
+    ("↑", "its includer"),
+    ("↓", "its include"),
     ("~", "likely"),
     ("#if", "conditional"),
     ("✗", "gone"),
     ("*", "shown above"),
-    ("◆", "top"),
 )
 
 
@@ -83,11 +84,12 @@ class NodeRows:
         self._largest = max(map(self._figure, items))
         figures = (self._figure_text(self._figure(item)) for item in items)
         self._figure_width = max(map(len, figures)) + 1 if costs else 0
-        widths = sorted(
-            min(len(self._path(item)), len(view.label(item)) + _USUAL_FOLDERS) for item in items
-        )
-        room = page.width - 3 - self._figure_width
-        self._bar_width = max(0, min(10 if page.width > 70 else 6, room - widths[len(widths) // 2]))
+        widths = sorted(map(self._wanted_width, items))
+        room = page.width - _LEAD_WIDTH - self._figure_width
+        # Whole names matter more than bars, and those of the direct includes most.
+        wanted = [self._wanted_width(item) + 1 for item in items if self._is_tagged(item)]
+        spare = room - max(widths[len(widths) // 2], *wanted, 0)
+        self._bar_width = max(0, min(10 if page.width > 70 else 6, spare))
         self._bar_width = self._bar_width if costs and self._bar_width > 3 else 0
         room -= self._bar_width + 1
         usual = widths[len(widths) * 19 // 20]
@@ -101,6 +103,13 @@ class NodeRows:
         self._brief_width = room - self._includer_width
         if self._brief_width < _MIN_BRIEF or not any(map(self._brief, items)):
             self._includer_width, self._brief_width = room, 0
+
+    def _is_tagged(self, item: int) -> bool:
+        return self._marks_direct and self._view.depth_of.get(item) == 1
+
+    def _wanted_width(self, item: int) -> int:
+        width = min(len(self._path(item)), len(self._view.label(item)) + _USUAL_FOLDERS)
+        return width + width_of([_DIRECT]) * self._is_tagged(item)
 
     def key(self, item: int) -> RowKey:
         node = self._view.node(item)
@@ -157,7 +166,7 @@ class NodeRows:
         if self._reach and node is not None and node not in self._reach.depth_of:
             return "✗", "cut"
         if item == view.root:
-            return "◆", "bold"
+            return " ", "bold"
         if view.is_unnamed(item):
             return " ", "dim"
         return " ", "external" if view.is_foreign(item) else ""
@@ -189,13 +198,14 @@ class NodeRows:
             row.edge = view.graph_edge(parent, item)
             includer, included = map(view.label, view.direction.edge(parent, item))
             includer = include_place(view.graph, row.edge) if row.edge else includer
-            row.status = f"{includer} → {included}: {view.origin(parent, item).explanation}"
+            row.status = include_status(includer, included, view.origin(parent, item))
         return row
 
     def name_spans(self, row: Row, width: int, *, likely: bool) -> list[Span]:
         assert row.item is not None
         symbol, style = self._symbol(row.item)
-        marks: list[Span] = [(" ~", "likely")] if likely else []
+        marks: list[Span] = [_DIRECT] if self._is_tagged(row.item) else []
+        marks += [(" ~", "likely")] if likely else []
         planned = plan_marks(self._page.workspace, row.edge) if row.edge else []
         if symbol == "✗" and not planned:
             planned = [(" no longer reached", "warning")]
@@ -212,8 +222,7 @@ class NodeRows:
         view = self._view
         parent = view.parent(item)
         row = self.base_row(item, parent)
-        is_marked = self._marks_direct and parent == view.root
-        lead: list[Span] = [("»" if is_marked else " ", "bold"), self.symbol_span(item)]
+        lead = [self.symbol_span(item)]
         includer = "" if parent is None else view.label(parent)
         if view.is_unnamed(item):
             text = (
@@ -221,15 +230,17 @@ class NodeRows:
             )
             row.left = [*lead, (text, "dim"), (" ~" if view.is_likely(item) else "", "likely")]
             room = self._page.width - width_of(row.left) - 2
-            source = f"from {includer}"
-            row.right = [(source, "dim")] if len(source) <= room else ()
+            source: Span = _DIRECT if self._is_tagged(item) else (f"from {includer}", "dim")
+            row.right = [source] if width_of([source]) <= room else ()
             return row
         room = self._name_width + self._includer_width + self._brief_width
         name = self.name_spans(row, room, likely=view.is_likely(item))
         row.left = [*lead, *name]
         # A name that is longer than its column takes the room of the other two.
         if self._includer_width and width_of(name) < self._name_width:
-            rest = pad(shorten_name(includer, self._includer_width - 1), self._includer_width)
+            includer = "" if self._is_tagged(item) else includer
+            includer = shorten_apart(includer, view.label(item), self._includer_width - 1)
+            rest = pad(includer, self._includer_width)
             rest += keep_start(self._brief(item), self._brief_width)
             gap = " " * (self._name_width - width_of(name))
             row.left = [*row.left, ((gap + rest).rstrip(), "dim")]
@@ -238,7 +249,8 @@ class NodeRows:
     def mark_neighbour(self, row: Row, current: Row) -> Span | None:
         """In place of the symbols of the cursor's includers and includes."""
         view = self._view
-        if row.item is None or current.item is None or row.item == current.item:
+        # The root's neighbours are the direct ones, which the list shows in words.
+        if row.item is None or current.item is None or current.item in (row.item, view.root):
             return None
         above, below = _INCLUDER, _INCLUDED
         if view.direction == Direction.INCLUDED_BY:
@@ -250,7 +262,7 @@ class NodeRows:
     def add_column_titles(self, top: Row) -> None:
         """To the first heading."""
         if self._includer_width and len(self._view.row_of) > 1:
-            rule = "─" * (self._name_width + 1 - width_of(top.left))
+            rule = "─" * (self._name_width - width_of(top.left))
             top.left = [*top.left, (f" {rule} via", "dim")]
         if self._figure_width:
             workspace = self._page.workspace

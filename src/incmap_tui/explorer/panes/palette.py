@@ -1,16 +1,32 @@
-"""The palette: every action, by name."""
+"""The palette: the actions, by name."""
 
 import re
 from collections.abc import Sequence
 
 from incmap_tui.explorer.content.base import Caption
+from incmap_tui.explorer.content.lines import Style
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.keys import Key, spell
 from incmap_tui.explorer.interface.links import RunAction
 from incmap_tui.explorer.interface.requests import Picker
 
-_KEY_WIDTH = 10
+_KEY_WIDTH = 4
+_OTHER_WORDS = {  # by action: what people type for it, besides the words that it shows
+    "cuts": "unused unneeded unnecessary remove split forward declare iwyu",
+    "heaviest": "orphans dead unincluded largest biggest expensive slow cost",
+    "folders": "layers directories modules architecture matrix dsm rules structure",
+    "cycles": "modules circular loops",
+    "changes": "affected tests impact rebuild branch diff compare since git",
+    "includers": "dependents users reverse rdeps impact",
+    "sources": "warnings errors problems incomplete",
+    "why": "path reason",
+    "find": "search jump goto",
+    "save": "export",
+    "exclude": "ignore vendored",
+    "reload": "refresh",
+    "quit": "exit",
+}
 
 
 def _rank(key: Key, query: str) -> int | None:
@@ -18,25 +34,34 @@ def _rank(key: Key, query: str) -> int | None:
     name = f"{key.label} {key.action}".lower()
     if name.startswith(query):
         return 0
-    for rank, text in enumerate((name, f"{name} {key.meaning.lower()}"), 1):
-        if all(word in text for word in query.split()):
+    others = _OTHER_WORDS.get(key.action, "")
+    for rank, text in enumerate((name, f"{name} {others}", f"{name} {others} {key.meaning}"), 1):
+        if all(word in text.lower() for word in query.split()):
             return rank
     scattered = "".join(f"[^{re.escape(letter)}]*+{re.escape(letter)}" for letter in query)
-    return 3 if re.match(scattered, key.label) else None
+    return 4 if re.match(scattered, key.label) else None
 
 
-def pick_action(keys: Sequence[Key]) -> Picker:
+def _rows(keys: Sequence[Key], query: str, style: Style) -> list[Row]:
+    ranks = {key: rank for key in keys if (rank := _rank(key, query)) is not None}
+    return [
+        Row(
+            [(spell(key.shortest).ljust(_KEY_WIDTH), "key"), (key.meaning, style)],
+            key=RowKey(key.action),
+            link=RunAction(key.action),
+        )
+        for key in sorted(ranks, key=ranks.__getitem__)
+    ]
+
+
+def pick_action(offered: Sequence[Key], others: Sequence[Key]) -> Picker:
+    """The `others` cannot work on this input. A search shows them, and running one says why."""
+
     def build(query: str) -> Listing:
         wanted = query.strip().lower()
-        ranks = {key: rank for key in keys if (rank := _rank(key, wanted)) is not None}
-        rows = [
-            Row(
-                [(str(key).ljust(_KEY_WIDTH), "key"), (key.meaning, "")],
-                key=RowKey(key.action),
-                link=RunAction(key.action),
-            )
-            for key in sorted(ranks, key=ranks.__getitem__)
-        ]
+        rows = _rows(offered, wanted, "")
+        if wanted and (more := _rows(others, wanted, "dim")):
+            rows += [note("Not for this input:"), *more]
         return Listing(rows or [note("Nothing matches.")], Caption())
 
     return Picker("Run an action", build)

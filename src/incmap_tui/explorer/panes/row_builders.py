@@ -8,8 +8,9 @@ from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.lines import FolderPrefix, Line, Name, Span
 from incmap_tui.explorer.content.listing import RunKind
 from incmap_tui.explorer.content.rows import Row, RowKey, note
-from incmap_tui.explorer.interface.keys import Key
+from incmap_tui.explorer.interface.keys import Key, spell
 from incmap_tui.explorer.interface.links import OpenMap, RunAction
+from incmap_tui.model.evidence import FORCED, Evidence, Origin
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.project import NO_NODE, Project
 from incmap_tui.queries.costs import Roots
@@ -37,7 +38,7 @@ def link_to_drawing(project: Project, index: int, cursor: int | None = None) -> 
 
 
 def action_row(key: Key, title: str) -> Row:
-    left: Line = [(f"{key!s:1} ", "key"), (title, "bold")]
+    left: Line = [(f"{spell(key.shortest):1} ", "key"), (title, "bold")]
     return Row(left, key=RowKey(key.action), link=RunAction(key.action))
 
 
@@ -119,6 +120,12 @@ def include_place(graph: Graph, edge: Edge) -> str:
     """The includer, with the line where that is known."""
     line = graph.lines.get(edge)
     return graph.labels[edge[0]] + (f":{line}" if line else "")
+
+
+def include_status(includer: str, included: str, origin: Origin) -> str:
+    """Names an include for the status line, with the evidence unless it is simply written there."""
+    is_plain = origin.evidence == Evidence.STATED and origin != FORCED
+    return f"{includer} → {included}" + ("" if is_plain else f": {origin.explanation}")
 
 
 def edge_key(graph: Graph, edge: Edge, section: Hashable) -> RowKey:

@@ -73,7 +73,7 @@ def _code_rows(snippet: Snippet, width: int, count: int) -> list[Row]:
     digits, rows = len(str(snippet.lines[-1][0])), []
     for number, line in snippet.lines[first : first + count]:
         is_own = number == snippet.directive.line
-        lead: Span = (f"{number:>{digits}}{'▸' if is_own else ' '}", "heading" if is_own else "dim")
+        lead: Span = (f"{number:>{digits}}{':' if is_own else ' '}", "heading" if is_own else "dim")
         rows.append(Row([lead, *_shortened(line, width - digits - 1)]))
     return rows
 

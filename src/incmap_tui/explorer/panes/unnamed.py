@@ -63,13 +63,9 @@ def describe_unnamed(page: PaneContext, view: GraphView, item: int) -> list[Part
 def unnamed_rows(page: PaneContext, node: int, unnamed: UnnamedIncludes) -> list[Row]:
     """For the end of a file's list of includes: a count, which opens to what their sizes fit."""
     view, direct = unnamed.view, unnamed.direct
-    if not (view and unnamed.in_all):
+    if not (view and direct):
         return []
-    if not direct:
-        return [note(f"  {unnamed.in_all:,} unnamed further down")]
     text = f"{len(direct):,} unnamed"
-    if further := unnamed.in_all - len(direct):
-        text += f", {further:,} further down"
     hints = list(filter(None, (size_hint(view.box(item), page.width - 4) for item in direct)))
     if not hints:
         return [note(f"  {text}")]

@@ -24,6 +24,7 @@ from incmap_tui.explorer.interface.screen import KeyContext, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import capped, edge_row, name_span, plain_nodes
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.explorer.screens.cycles import cycle_parts
+from incmap_tui.explorer.screens.totals import summed_over
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.project import DrawingKey
@@ -157,7 +158,9 @@ def _pick_other_map(workspace: Workspace, first: int) -> Picker:
 class ChangesScreen(Screen):
     baseline: str
 
-    key = Key("changes", "D", "changes", "Changes against an older version, or another map")
+    key = Key(
+        "changes", "D", "changes", "Changes since an older version or map, and what they rebuild"
+    )
     is_tab = shows_source = True
     footer = ("follow", "back", "why", "text", "filter")
 
@@ -197,7 +200,9 @@ class ChangesScreen(Screen):
             rows = [*wrap(str(error), page.width, "warning"), BLANK, _ANOTHER]
             return Listing(rows, Caption("Changes"))
         parts: list[Part] = []
-        for line in comparison.changes.headlines(comparison.weighting):
+        *counts, total, _ = comparison.changes.headlines(comparison.weighting)
+        total = f"{total.removesuffix('.')} {summed_over(comparison.weighting)}."
+        for line in (*counts, total):
             parts += wrap(line, page.width, "")
         if affected:
             parts += wrap(affected.headline, page.width, "")

@@ -9,6 +9,7 @@ from incmap_tui.explorer.content.tree_layout import GAP, TreeNode
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import line_mark, link_to_node
 from incmap_tui.model.graph import Direction, Edge, Graph
+from incmap_tui.queries.costs import find_costs
 from incmap_tui.queries.unnamed import find_unnamed_includes
 
 _SHORTEST_NAME, _LONGEST_NAME = 20, 34  # names are cut to fit only between these
@@ -39,16 +40,22 @@ class Side:
         self._page, self._direction, self._chain = page, direction, chain
         self._graph = graph
         self._neighbours = self._graph.neighbours(direction)
+        workspace = page.workspace
+        self._costs = workspace.if_ready(find_costs, workspace.graph) if direction else None
 
     def _key(self, path: Sequence[int], subject: str) -> RowKey:
         return RowKey((self._direction, *(self._graph.keys[node] for node in path)), subject)
 
     def _in_order(self, node: int) -> list[int]:
-        """The chain first, then the project's files, so that they are the last to be folded."""
+        """The chain comes first, and then the project's files, since the last ones are folded.
 
-        def rank(other: int) -> tuple[bool, bool]:
+        An includer weighs as much as the source files that get the header through it.
+        """
+
+        def rank(other: int) -> tuple[bool, bool, int]:
             on_chain = self._direction.edge(node, other) in self._chain
-            return not on_chain, self._graph.is_external(other)
+            weight = self._costs.roots_reaching[other] if self._costs else 0
+            return not on_chain, self._graph.is_external(other), -weight
 
         return sorted(self._neighbours[node], key=rank)
 

@@ -16,6 +16,7 @@ from incmap_tui.explorer.panes.row_builders import edge_row, plain_nodes
 from incmap_tui.model.graph import WHOLE_PROJECT
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import clean, count_of, from_here
+from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.load_report import LoadReport, report_load
 from incmap_tui.sources.registry import source_of
 
@@ -56,20 +57,19 @@ def _hides_conditional(workspace: Workspace) -> bool:
 
 
 def badge_text(workspace: Workspace) -> str:
-    """For the header: the one place that says that the data is incomplete."""
-    if not workspace.project.indexed:
+    """For the header. What sound data cannot tell is no fault, and gets no badge."""
+    project = workspace.project
+    if not project.indexed:
         return ""
     if _hides_conditional(workspace):
         return "#if hidden"
-    trust = trust_in_whole(workspace.graph)
-    if not trust.complete:
-        return "incomplete"
-    return "some likely" if trust.likely else ""
+    return count_of(len(project.problems), "warning") if project.problems else ""
 
 
 def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
     project, graph = workspace.project, workspace.graph
-    if not badge_text(workspace):
+    trust = trust_in_whole(graph)
+    if trust.complete and not (trust.likely or _hides_conditional(workspace)):
         yield "Nothing: every include of every file that was read is known."
         return
     if _hides_conditional(workspace):
@@ -120,6 +120,9 @@ class LoadReportScreen(Screen):
         parts: list[Part] = [heading("What the data lacks")]
         for text in _gaps(page.workspace, report):
             parts += [_line(line) for line in wrap_text(text, page.width - 2)]
+        if weighting := page.workspace.if_ready(find_weighting):
+            parts += [BLANK, heading("What the total is")]
+            parts += [_line(line) for line in wrap_text(weighting.description, page.width - 2)]
         parts += [BLANK, heading("Folders")]
         for folder in project.folders:
             made = source_of(folder).describe(project, folder)

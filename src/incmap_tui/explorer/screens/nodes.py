@@ -39,7 +39,7 @@ class NodesScreen(Screen):
 
     def title(self, workspace: Workspace) -> str:
         title = ResolvedSubject(workspace, self.root).title or "…"
-        return f"{title} ▲" if self.root.direction else title
+        return f"Includers of {title}" if self.root.direction else title
 
     def shows_drawing(self, workspace: Workspace) -> bool:
         subject, project = ResolvedSubject(workspace, self.root), workspace.project
@@ -101,7 +101,8 @@ class NodesScreen(Screen):
             return None
         arrangement = self._arrangement(view)
         if row.item is not None:
-            position = Position(view, row.item, subject.drawing if view.drawing else None)
+            drawing = subject.drawing if view.drawing else None
+            position = Position(view, row.item, drawing, lists_direct=not arrangement.has_rows)
             return detail(page, row.node, position, row.edge, with_overview=arrangement.has_rows)
         if row.key and row.key.section == UNNAMED:
             items = dict(groups_of(view, arrangement))[str(row.key.subject)]

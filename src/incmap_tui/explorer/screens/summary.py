@@ -18,7 +18,7 @@ from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
-from incmap_tui.explorer.screens.totals import few_roots_rows, time_split_rows
+from incmap_tui.explorer.screens.totals import few_roots_rows, summed_over, time_split_rows
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.units import FILES
 from incmap_tui.queries.churn import CHURN_ORDER
@@ -118,9 +118,7 @@ class SummaryScreen(Screen):
         count, gap = (SUMMARY_ROWS, [BLANK]) if page.height >= _ROOMY_HEIGHT else (3, [])
         includes = count_text(summary.includes, exact=summary.trust.complete)
         weighting = summary.weighting
-        total = f"{weighting.unit.amount(summary.total)} over {weighting.counted_roots}"
-        # In seconds the total is measured, and only its shares are estimates.
-        total += ", an estimate" if weighting.is_estimate and not workspace.has_build else ""
+        total = f"{weighting.unit.amount(summary.total)} {summed_over(weighting)}"
         parts: list[Part] = [
             *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
             *wrap(total, page.width),

@@ -4,6 +4,7 @@ from incmap_tui.analysis.costs import Weighting
 from incmap_tui.explorer.content.rows import Row, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import PaneContext
+from incmap_tui.model.units import SECONDS
 from incmap_tui.queries.costs import find_roots
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.queries.times import TimeSplit, split_time
@@ -30,12 +31,20 @@ def time_split_rows(page: PaneContext) -> list[Row]:
     return wrap(str(split), page.width) if split and split.sources else []
 
 
+def summed_over(weighting: Weighting) -> str:
+    """The words after a total. The load report has the whole method."""
+    text = f"over {weighting.counted_roots}"
+    if weighting.unit == SECONDS:
+        return f"{text}; a header's part is an estimate"
+    return f"{text}, an estimate" if weighting.is_estimate else text
+
+
 def total_rows(page: PaneContext, weighting: Weighting, before: int, after: int) -> list[Row]:
     total = (
         weighting.unit.amount(after) if before == after else weighting.unit.change(before, after)
     )
-    return [
-        *wrap(f"Total {total}", page.width, "bold"),
-        *wrap(weighting.description, page.width),
-        *few_roots_rows(page),
-    ]
+    lead, rest = f"Total {total}", f" {summed_over(weighting)}"
+    rows = [Row([(lead, "bold"), (rest, "dim")])]
+    if len(lead + rest) > page.width:
+        rows = wrap(lead + rest, page.width, "bold")
+    return [*rows, *few_roots_rows(page)]

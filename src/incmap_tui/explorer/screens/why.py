@@ -26,7 +26,7 @@ from incmap_tui.queries.why import (
     find_chain,
     find_chain_from_roots,
     find_connection,
-    find_smallest_cut,
+    find_practical_cut,
 )
 
 _KEY_WAIT = 2.0  # seconds: the key can do nothing without the answer
@@ -132,7 +132,7 @@ class WhyScreen(Screen):
             text = chain.not_reached(a, b) + (" after the cuts." if plan.cuts else ".")
             planned = [edge_row(workspace, edge, "cut") for edge in plan.cuts]
             return Listing([*wrap(text, page.width, "good"), *planned], caption)
-        cut = workspace.if_ready(find_smallest_cut, plan.graph, source, target, plan.keeps)
+        cut = workspace.if_ready(find_practical_cut, plan.graph, source, target, plan.keeps)
         diagram = None
         if not self.as_list:
             diagram = why_diagram(

@@ -1,0 +1,98 @@
+"""What a screen says must add up, be said once, and be found by ordinary words."""
+
+import re
+
+import pytest
+from checkouts import texts, write_files
+
+from benchmarks.synthetic import write_site
+from driving import User
+from incmap_tui.explorer.content.lines import Name, squeeze, width_of
+from projects import require
+from support import DEMO, SAMPLES, needs_shared
+
+
+def test_an_href_can_be_copied_and_followed():
+    user = User(DEMO).press("enter").select("context.h").press("tab g y")
+    assert user.app.clipboard == "context_8h.html"
+    assert "context.h · includes" in user.press("enter").pane("main")
+
+
+@needs_shared
+def test_the_counts_of_includes_add_up_with_their_lists():
+    user = User(SAMPLES, size=(80, 24)).press("G k")
+    assert "includes 9+ 119+ unnamed 5 59" in user.pane("detail")
+    links = user.pane("detail").partition("pulls in")[2]
+    assert (links.count(".hpp"), "5 unnamed" in links) == (4, True)
+    assert "1 of 120" in user.resize(160, 40).press("enter").pane("main")
+
+
+def test_a_system_headers_includers_are_the_projects_files(tmp_path):
+    require("c++")
+    write_files(tmp_path / "top", {"a.c": "#include <stdio.h>\n", "b.c": "#include <stddef.h>\n"})
+    user = User(tmp_path / "top", scan=True).jump("<stddef.h>")
+    counts = re.search(r"included by 1 2 and system (\d+)", user.pane("detail"))
+    assert f"Direct ({1 + int(counts[1])})" in user.pane("main")
+    assert re.search(r" 2 <stddef.h>", user.press("t").type("/stddef").pane("main"))
+    assert "bits/" not in user.press("escape").jump("a.c").press("w").screen
+
+
+def test_why_spares_a_files_own_header_unless_no_other_cut_will_do(tmp_path):
+    includes = {"a.cpp": ["a.h"], "a.h": ["b.h", "c.h"], "b.h": ["c.h"], "c.h": []}
+    user = User(write_site(includes, tmp_path)).jump("a.cpp")
+    text = user.type("wc.h").press("enter").pane("main")
+    assert "keep its own header, 2 includes must go ✗ a.h → c.h ✗ b.h → c.h" in text
+    assert "it, 1 include must go ✗ a.cpp → a.h" in user.type("Hwa.h").press("enter").pane("main")
+
+
+def test_a_picker_lists_files_by_name_and_then_the_externals(tmp_path):
+    includes = {"m.cpp": ["z.h", "map", "aaaa.h", "Bb.h"], "z.h": [], "aaaa.h": [], "Bb.h": []}
+    user = User(write_site(includes, tmp_path), size=(80, 24)).jump("m.cpp").press("w")
+    assert re.findall(r"│[ ›](\S+\.h|<map>)", user.screen) == ["aaaa.h", "Bb.h", "z.h", "<map>"]
+
+
+def test_a_file_that_is_named_like_a_standard_header_keeps_its_folder(tmp_path):
+    top = write_files(tmp_path / "top", texts({"m.c": "util/math.h", "util/math.h": ""}))
+    assert "m.c:1 → util/math.h" in User(top, scan=True).press("enter j").pane("status")
+
+
+@pytest.mark.parametrize("width", range(24, 80, 5))
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("block_based_table_reader_options.h", "block_based_table_writer_options.h"),
+        ("platform/linux/arm64/detail/config.h", "platform/linux/riscv/detail/config.h"),
+        ("AVeryLongGeneratedName1WithALongEnd.hpp", "AVeryLongGeneratedName2WithALongEnd.hpp"),
+    ],
+)
+def test_two_names_in_a_row_never_look_alike(names, width):
+    line = squeeze([(Name(names[0]), ""), (" → ", ""), (Name(names[1]), "")], width)
+    assert width_of(line) <= width
+    for shown, other in (line[0][0], names[1]), (line[2][0], names[0]):
+        assert not re.fullmatch(".*".join(map(re.escape, shown.split("…"))), other)
+
+
+def test_a_hubs_weightiest_includer_is_drawn_first(tmp_path):
+    includes = {f"u{n:02}.cpp": ["hub.h"] for n in range(40)} | {"z.h": ["hub.h"], "hub.h": []}
+    includes |= {"v.cpp": ["z.h"], "w.cpp": ["z.h"]}
+    user = User(write_site(includes, tmp_path), size=(80, 24)).jump("hub.h").press("p")
+    assert "z.h" in user.pane_lines("main")[1]
+
+
+def test_the_total_takes_one_line_and_its_method_is_in_the_report():
+    user = User(DEMO, size=(80, 24))
+    for key in "tc":
+        assert "Total 555 file reads over 17 source files" in user.press(key).screen
+        assert "compile time" not in user.screen
+    assert "not compile time" in user.press("!").screen
+
+
+@pytest.mark.parametrize(
+    ("word", "key"),
+    [
+        *(("unused", "c"), ("split", "c"), ("orphan", "t"), ("layer", "d")),
+        *(("module", "o"), ("affected", "D"), ("tests", "D")),
+    ],
+)
+def test_the_palette_knows_the_words_that_people_try(word, key):
+    assert f"│›{key} " in User(DEMO, size=(80, 24)).type(":" + word).screen
