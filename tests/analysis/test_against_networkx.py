@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from functools import partial
-from itertools import combinations, pairwise
+from itertools import combinations, islice, pairwise
 
 import networkx as nx
 import pytest
@@ -276,6 +276,41 @@ def test_redundant_includes_are_those_that_another_include_brings(seed):
         if any(nx.has_path(rest, other, target) for other in oracle[source] if other != target):
             expected.add((source, target))
     assert {found.edge for found in find_redundant(graph_of(oracle), no_progress)} == expected
+
+
+def tangled(seed, size):
+    """One ring with some chords, a few files that lead into it, and a few that it leads to."""
+    generator, oracle = random.Random(seed), nx.cycle_graph(size, nx.DiGraph)
+    for _ in range(size * (1 + seed % 4) // 3):
+        oracle.add_edge(*generator.choices(range(size), k=2))
+    for extra in range(size, size + size // 3):
+        for member in generator.sample(range(size), generator.randint(1, 2)):
+            oracle.add_edge(*((extra, member) if extra % 2 else (member, extra)))
+    return generator, oracle
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_large_cycle_gives_the_same_cuts_and_redundant_includes(seed, monkeypatch):
+    monkeypatch.setattr(best_cuts_module, "_LEAST_STEPS", 10**9)
+    generator, oracle = tangled(seed, 60)
+    graph, roots = graph_of(oracle), sorted(generator.sample(range(len(oracle)), 15))
+    weighting = Weighting(roots, "some", [generator.randint(0, 300) for _ in oracle])
+    found = best_cuts(RootSets(graph, weighting), lambda edge: True, Counter)
+    assert list(found) == ranked(all_savings(graph, weighting))
+    through = dict(find_redundant(graph, no_progress))
+    for source, target in oracle.edges:
+        rest = nx.restricted_view(oracle, [source], [])
+        others = [n for n in graph.includes[source] if n not in (source, target)]
+        ways = [n for n in others if source != target and nx.has_path(rest, n, target)]
+        assert through.get((source, target)) == next(iter(ways), None)
+
+
+def test_the_best_cuts_of_a_large_cycle_need_no_tree_for_each_root():
+    _, oracle = tangled(0, 1800)
+    graph = graph_of(oracle)
+    weighting = Weighting(list(range(1801, 2400, 2)), "some", [1] * len(oracle))
+    found = best_cuts(RootSets(graph, weighting), lambda edge: True, pytest.fail)
+    assert list(islice(found, 20)) == ranked(all_savings(graph, weighting))[:20]
 
 
 def test_commonest_chains(case):

@@ -3,11 +3,13 @@
 A root loses a file when the last of its ways into the file is gone. The loss is passed down.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator
+from functools import reduce
 from heapq import heappop, heappush
 from itertools import starmap
+from operator import and_
 
+from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.root_sets import RootSets
 from incmap_tui.model.graph import Edge
 
@@ -59,20 +61,19 @@ class Losses:
         gone = {node: self._without_a_way_in(node, doubtful) for node in component}
         if len(component) == 1:
             return gone
-        changed = deque(node for node in component if gone[node] != doubtful)
-        queued = set(changed)
-        while changed:  # round the cycle
-            node = changed.popleft()
-            queued.remove(node)
-            self.steps += 1
-            for other in self._roots.graph.includes[node]:
-                if other not in gone or (node, other) in self._cuts:
-                    continue
-                if (fewer := gone[other] & gone[node]) != gone[other]:
-                    gone[other] = fewer
-                    if other not in queued:
-                        queued.add(other)
-                        changed.append(other)
+        # The cuts may break the cycle into parts. A root that reaches one reaches those below it.
+        number = {node: index for index, node in enumerate(component)}
+        includes = self._roots.graph.includes
+        left = [
+            [number[n] for n in includes[node] if n in number and (node, n) not in self._cuts]
+            for node in component
+        ]
+        for part in reversed(strong_components(left)):
+            roots = reduce(and_, (gone[component[index]] for index in part))
+            for index in part:
+                gone[component[index]] = roots
+                for other in left[index]:
+                    gone[component[other]] &= roots
         return gone
 
     def _lose_file(self, node: int, roots: int) -> int:

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from incmap_tui.analysis.compiled import views_reaching
 from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.cycle_hub import CycleHub
 from incmap_tui.analysis.reach_sets import ReachSets
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.progress import Progress, with_progress
 
-_WALKS_KEPT = 512
+_WALKS_KEPT, _HUBS_KEPT = 512, 32
 
 
 class Redundant(NamedTuple):
@@ -37,7 +38,19 @@ def _always_brings(
 def find_redundant(graph: Graph, progress: Progress) -> Iterator[Redundant]:
     components = strong_components(graph.includes, progress)
     reach = ReachSets(graph.includes, components, progress)
-    in_cycle = {node for component in components if component[1:] for node in component}
+    cycle_of = {node: n for n, members in enumerate(components) if members[1:] for node in members}
+
+    @lru_cache(_HUBS_KEPT)
+    def hub_of(cycle: int) -> CycleHub:
+        return CycleHub(graph, components[cycle])
+
+    def brings(other: int, source: int, target: int) -> bool:
+        if other == target or not reach.reaches(other, target):
+            return False
+        if source not in cycle_of or cycle_of.get(other) != cycle_of[source]:
+            return True
+        # Round a cycle, another include may lead to the target only by way of this very file.
+        return hub_of(cycle_of[source]).reaches_without(other, target, barred=source)
 
     @lru_cache(_WALKS_KEPT)
     def walk(barred: int | None, start: int) -> dict[int, int]:
@@ -46,12 +59,11 @@ def find_redundant(graph: Graph, progress: Progress) -> Iterator[Redundant]:
     for source in with_progress(graph.files(), "Comparing includes", progress):
         direct = [node for node in graph.includes[source] if node != source]
         direct.sort(key=graph.is_external)  # a way through the project's own files says more
-        # Round a cycle, another include may lead to the target only by way of this very file.
-        barred = source if source in in_cycle else None
+        barred = source if source in cycle_of else None
         for target in filter(lambda node: graph.is_written((source, node)), direct):
-            others = [node for node in direct if node != target and reach.reaches(node, target)]
+            others = [node for node in direct if brings(node, source, target)]
             through = next(iter(others), None)
-            if others and (graph.has_views or barred is not None):
+            if others and graph.has_views:
                 through = _always_brings(graph, (source, target), others, partial(walk, barred))
             if through is not None:
                 yield Redundant((source, target), through)

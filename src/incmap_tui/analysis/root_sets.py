@@ -1,6 +1,8 @@
 """Which roots reach each file, and by how many includes, as bit sets."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.costs import Weighting
@@ -56,6 +58,10 @@ class RootSets:
                 once |= bits
         self._reaching.update(dict.fromkeys(component, once))
         self._one_way_in.update(dict.fromkeys(component, once ^ twice))
+
+    def entering_at(self, node: int) -> int:
+        """Gives the roots that come into this file from outside its component."""
+        return reduce(or_, self._ways_in(node))
 
     def may_lose(self, edge: Edge) -> int:
         """How many roots can lose anything with this include; exact unless it lies on a cycle."""

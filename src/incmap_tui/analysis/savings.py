@@ -10,83 +10,19 @@ from incmap_tui.analysis.costs import (
     groups_of,
     shares_one_graph,
 )
+from incmap_tui.analysis.dominators import DominatorTree
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
-
-
-def _search(includes: Adjacency, root: int) -> tuple[list[int], list[int], dict[int, list[int]]]:
-    """Depth first from the root: the nodes, their parents and their other includers, by number."""
-    number = {root: 0}
-    nodes, parents = [root], [0]
-    other_includers: dict[int, list[int]] = {}
-    stack = [(0, iter(includes[root]))]
-    while stack:
-        current, remaining = stack[-1]
-        for node in remaining:
-            if node in number:
-                other_includers.setdefault(number[node], []).append(current)
-                continue
-            number[node] = fresh = len(nodes)
-            nodes.append(node)
-            parents.append(current)
-            if includes[node]:
-                stack.append((fresh, iter(includes[node])))
-                break
-        else:
-            stack.pop()
-    return nodes, parents, other_includers
-
-
-def _dominators(parents: list[int], other_includers: dict[int, list[int]]) -> list[int]:
-    """Immediate dominators by the Semi-NCA method, on depth-first numbers."""
-    semi, best, ancestor = list(parents), list(parents), list(parents)
-    for node in sorted(other_includers, reverse=True):
-        lowest = semi[node]
-        for includer in other_includers[node]:
-            if includer > node:
-                path = []
-                step = includer
-                while ancestor[step] > node:
-                    path.append(step)
-                    step = ancestor[step]
-                for below in reversed(path):
-                    if best[step] < best[below]:
-                        best[below] = best[step]
-                    ancestor[below] = ancestor[step]
-                    step = below
-                includer = best[includer]
-            if includer < lowest:
-                lowest = includer
-        semi[node] = best[node] = lowest
-    dominator = list(parents)
-    for node in sorted(other_includers):
-        candidate = parents[node]
-        while candidate > semi[node]:
-            candidate = dominator[candidate]
-        dominator[node] = candidate
-    return dominator
 
 
 def _add_root(
     includes: Adjacency, weights: Sequence[int], root: int, times: int, saves: Counter[Edge]
 ) -> int:
     """Add what each include saves this root, `times` over. Returns the root's cost."""
-    nodes, parents, other_includers = _search(includes, root)
-    dominator = _dominators(parents, other_includers)
-    behind = [weights[node] for node in nodes]
-    for number in range(len(nodes) - 1, 0, -1):
-        above = dominator[number]
-        behind[above] += behind[number]
-        if above != parents[number]:
-            continue
-        # It is the only way in if every other includer lies behind it, round a cycle.
-        for includer in other_includers.get(number, ()):
-            while includer > number:
-                includer = dominator[includer]
-            if includer != number:
-                break
-        else:
-            saves[nodes[above], nodes[number]] += behind[number] * times
+    tree = DominatorTree(includes, root)
+    nodes, behind = tree.nodes, tree.sums(weights)
+    for above, number in tree.only_ways_in():
+        saves[nodes[above], nodes[number]] += behind[number] * times
     return behind[0]
 
 
