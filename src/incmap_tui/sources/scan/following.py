@@ -122,11 +122,7 @@ class Follower:
         return bool(changed)
 
     def _expand_macros(self) -> None:
-        includers = defaultdict(set)
-        for path, targets in self._possible_includes().items():
-            for target in targets:
-                includers[target].add(path)
-        macro_includes = MacroIncludes(self._reader.texts, includers, self._macros)
+        macro_includes = MacroIncludes(self._reader.texts, self._possible_includes(), self._macros)
         waiting, self._by_macro = self._by_macro, []
         for path, include in waiting:
             for meaning, definer in macro_includes.meanings_of(path, include):

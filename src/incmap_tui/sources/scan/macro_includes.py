@@ -15,21 +15,21 @@ _LONGEST_CHAIN = 8  # of macros that stand for other macros
 
 class MacroIncludes:
     def __init__(
-        self, texts: Mapping[str, ScannedFile], includers: Mapping[str, set[str]], given: Macros
+        self, texts: Mapping[str, ScannedFile], includes: Mapping[str, set[str]], given: Macros
     ) -> None:
         self._texts, self._given = texts, given
         self._definers: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             for name in {definition.name for definition in text.definitions}:
                 self._definers[name].append(path)
-        self._readers_of = cache(lambda path: reachable([path], includers.get))
+        self._read_by = cache(lambda path: reachable([path], includes.get))
 
     def _definitions(self, path: str, name: str, line: int) -> list[tuple[str, Definition]]:
         """List the definitions that may be in force at a line, each with its file."""
         found = [
             (other, definition)
             for other in self._definers.get(name, ())
-            if other != path and path in self._readers_of(other)
+            if other != path and other in self._read_by(path)
             for definition in self._texts[other].definitions
             if definition.name == name
         ]

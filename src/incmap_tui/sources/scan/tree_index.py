@@ -7,10 +7,12 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cache, cached_property
 
-from incmap_tui.model.text import base_name, ends_with_path, path_endings
+from incmap_tui.model.text import base_name, path_endings
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
+
+_FEW_NAMESAKES = 30  # comparing so many is quicker than indexing them
 
 
 def _files_by_path(tree: Tree) -> dict[str, str]:
@@ -33,6 +35,7 @@ class TreeIndex:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self.files = _files_by_path(tree)
+        self._endings_of_top = [ending + "/" for ending in path_endings(tree.top.lstrip("/"))]
         self._unlisted = frozenset(tree.unlisted)
         self.probed: set[str] = set()  # the unlisted files that were read, and folders looked into
         self._by_name: dict[str, list[str]] = defaultdict(list)  # in lower case
@@ -67,13 +70,18 @@ class TreeIndex:
         if name not in self._by_name:
             return {}
         found: dict[str, str] = {}
-        for path in self._by_ending(name).get(lower, ()):
+        paths = self._by_name[name]
+        if len(paths) > _FEW_NAMESAKES:
+            paths = self._by_ending(name).get(lower, [])
+        else:
+            paths = [path for path in paths if f"/{path}".lower().endswith(f"/{lower}")]
+        for path in paths:
             folder = path[: len(path) - len(ending)]
             if folder not in found or path.endswith(ending):
                 found[folder] = path
-        for rest in path_endings(ending)[1:]:
-            if rest in self.files and ends_with_path(self._tree.top, ending[: -len(rest) - 1]):
-                found["../"] = rest
+        for above in self._endings_of_top:
+            if ending.startswith(above) and ending[len(above) :] in self.files:
+                found["../"] = ending[len(above) :]
         return found
 
     def in_any_case(self, path: str) -> str | None:
