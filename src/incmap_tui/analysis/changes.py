@@ -7,6 +7,7 @@ from typing import NamedTuple
 from incmap_tui.analysis.costs import Weighting, measure_costs
 from incmap_tui.analysis.cycles import Cycle, find_cycles
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.analysis.root_groups import without_mixed_cycles
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph, Known
 from incmap_tui.model.matching import match_nodes
@@ -85,6 +86,7 @@ class Changes:
 
 def _new_cycles(old: Graph, new: Graph, matched: dict[int, int], progress: Progress) -> list[Cycle]:
     """A cycle is new unless all its files were already in one cycle."""
+    old, new = without_mixed_cycles(old, progress), without_mixed_cycles(new, progress)
     groups = [{matched.get(node) for node in cycle.files} for cycle in find_cycles(old, progress)]
     self_including = {matched.get(source) for source, target in old.edges() if source == target}
     group_of = {node: group for group in groups if len(group) > 1 for node in group}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
+from incmap_tui.model.file_types import is_test_or_example
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.text import first_few
 
@@ -9,8 +10,17 @@ _CAUSES_GIVEN = 3
 
 
 def choices_below(graph: Graph, nodes: Collection[int]) -> list[Edge]:
-    """List the includes of these files for which a scan had to guess."""
-    return [edge for edge in graph.open_choices if edge[0] in nodes]
+    """List the includes of these files for which a scan had to guess.
+
+    A test that reads the product's header may give it a fake, which a scan never assumes.
+    """
+    doubtful = [edge for edge in graph.other_fits if edge[0] in nodes]
+    has_test = bool(doubtful) and any(is_test_or_example(graph.ids[node]) for node in nodes)
+
+    def may_be_faked(edge: Edge) -> bool:
+        return has_test and any(is_test_or_example(graph.ids[n]) for n in graph.other_fits[edge])
+
+    return [edge for edge in doubtful if edge in graph.open_choices or may_be_faked(edge)]
 
 
 def choices_above(graph: Graph, nodes: Collection[int]) -> list[Edge]:
@@ -23,9 +33,10 @@ def choices_above(graph: Graph, nodes: Collection[int]) -> list[Edge]:
 def _choice_in_words(graph: Graph, edge: Edge) -> str:
     includer, target = (graph.ids[node] for node in edge)
     others = first_few(graph.other_fits[edge], 2, name=graph.ids.__getitem__)
+    key = "prefixes" if graph.is_external(edge[1]) and "/" in target else "include-for"
     return (
         f"{includer}:{graph.lines.get(edge, 1)} is taken to mean {target}, but may mean {others}."
-        " Give -I DIR, or include-for in .incmap.toml"
+        f" Give -I DIR, or {key} in .incmap.toml"
     )
 
 

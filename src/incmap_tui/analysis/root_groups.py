@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from incmap_tui.analysis.components import strong_components
 from incmap_tui.model.file_types import language_of
 from incmap_tui.model.graph import Adjacency, Edge, Graph
+from incmap_tui.model.progress import Progress
 
 
 class GroupKey(NamedTuple):
@@ -38,6 +40,28 @@ def uncounted_edges(graph: Graph, language: str, *, all_branches: bool) -> list[
     """List the includes that cost nothing in a language, as this machine skips them."""
     skipped = graph.skipped.get(language, ())
     return [edge for edge in skipped if not all_branches or graph.is_external(edge[0])]
+
+
+def without_mixed_cycles(graph: Graph, progress: Progress) -> Graph:
+    """Drop the includes that are on a cycle only if the choices of several views are joined."""
+    if not graph.root_views:
+        return graph
+    mixed: set[Edge] = set()
+    for files in strong_components(graph.includes, progress):
+        if len(files) == 1 or graph.disputed_includers.isdisjoint(files):
+            continue
+        number = {node: place for place, node in enumerate(files)}
+        inside = [(a, b) for a in files for b in graph.includes[a] if b in number]
+        mixed.update(inside)
+        for view in set(graph.root_views.values()):
+            taken = [edge for edge in inside if graph.edge_views.get(edge, -1) >> view & 1]
+            includes: list[list[int]] = [[] for _ in files]
+            for a, b in taken:
+                includes[number[a]].append(number[b])
+            components = enumerate(strong_components(includes, progress))
+            cycle_of = {files[place]: cycle for cycle, places in components for place in places}
+            mixed.difference_update((a, b) for a, b in taken if cycle_of[a] == cycle_of[b])
+    return graph.without(mixed)
 
 
 def in_view(graph: Graph, includes: Adjacency, view: int | None) -> Adjacency:

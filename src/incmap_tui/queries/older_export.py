@@ -15,7 +15,7 @@ OLDER_EXPORT_NOTE = (
 
 
 def is_older_export(old: Graph, new: Graph) -> bool:
-    is_weighed_scan = old.has_system_headers and LINES.name in old.weights and not old.compilations
+    is_weighed_scan = {BYTES.name, LINES.name} <= old.weights.keys() and not old.compilations
     return is_weighed_scan and not old.skipped and bool(new.skipped)
 
 

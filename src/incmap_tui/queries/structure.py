@@ -6,6 +6,7 @@ from incmap_tui.analysis.folder_fixes import Fixes, rank_fixes
 from incmap_tui.analysis.folders import FolderGraph, folder_graph
 from incmap_tui.analysis.groups import Groups, Level, group_files
 from incmap_tui.analysis.reach import trust_in_whole
+from incmap_tui.analysis.root_groups import without_mixed_cycles
 from incmap_tui.analysis.tangles import GroupGraph, ShortLoops, Tangle
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
@@ -51,6 +52,8 @@ def find_groups(scope: Scope, level: Level) -> Groups:
 @project_wide
 def list_cycles(scope: Scope, graph: Graph, level: Level) -> Cycles:
     groups = scope.ask(find_groups, level)
+    if level == Level.FILE:
+        graph = without_mixed_cycles(graph, scope.progress)
     return Cycles(GroupGraph(graph, groups, scope.progress), trust_in_whole(scope.graph))
 
 

@@ -55,7 +55,8 @@ class CheckedProject:
     @cached_property
     def graph(self) -> Graph:
         """This is the project without the allowed includes."""
-        return self.scope.graph.without(self.allowed)
+        compared = self.comparison.changes.new if self.comparison else self.scope.graph
+        return compared.without(self.allowed)
 
     @cached_property
     def baseline(self) -> Baseline | None:

@@ -37,6 +37,14 @@ def test_an_unknown_macro_is_named_with_its_line_and_the_remedy(top, ask):
     assert "-D 'PICKED=" in cause
 
 
+def test_a_default_that_an_includer_may_replace_is_not_all_that_is_known(top, ask):
+    files = {"l.h": '#ifndef CFG\n#define CFG "usual.h"\n#endif\n#include CFG\n', "usual.h": ""}
+    write_files(top, files)
+    assert ask("deps", "l.h")["complete"] is True
+    write_files(top, {"a.c": '#define CFG "own.h"\n#include "l.h"\n', "own.h": ""})
+    assert ask("deps", "a.c")["complete"] is False
+
+
 @pytest.mark.parametrize("folder", ["build", ".generated"])
 @pytest.mark.parametrize("in_git", [False, pytest.param(True, marks=needs_git)])
 def test_a_left_out_file_is_read_once_an_include_names_it(top, ask, folder, in_git):

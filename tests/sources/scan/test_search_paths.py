@@ -140,6 +140,64 @@ def test_a_fake_serves_only_the_tests(top, ask):
     assert ask("rdeps", "fakes/libusb.h")["all"] == ["tests/t.c"]
 
 
+def test_a_test_that_may_fake_the_products_include_is_incomplete(top, ask):
+    files = empty("hw/hw.h", "tests/hw.h") | {"src/drv.h": includes('"hw.h"')}
+    write_files(top, files | dict.fromkeys(["src/drv.c", "tests/t.c"], includes('"drv.h"')))
+    answers = [ask("deps", source) for source in ("drv.c", "t.c")]
+    assert [found["all"] for found in answers] == [["hw/hw.h", "src/drv.h"]] * 2
+    assert [found["complete"] for found in answers] == [True, False]
+
+
+def test_each_example_configures_the_library_for_itself(top, ask):
+    files = {"src/lib.h": includes('"lib_conf.h"'), "src/lib.c": includes('"lib.h"')}
+    for name in "ab":
+        files |= {f"examples/{name}/lib_conf.h": "", f"examples/{name}/m.c": includes('"lib.h"')}
+    write_files(top, files)
+    assert ask("rdeps", "examples/a/lib_conf.h")["roots"] == ["examples/a/m.c"]
+    assert ask("deps", "lib.c")["all"] == ["src/lib.h", "<lib_conf.h>"]
+
+
+@pytest.mark.parametrize(
+    "others",
+    [
+        ("cmake/config.h.in", "other/include/config.h"),
+        ("third_party/z/config.h",),
+        ("win32/config.h",),
+    ],
+)
+def test_a_generated_header_is_not_taken_for_a_far_namesake(top, ask, others):
+    write_files(top, empty(*others) | {"src/a.c": includes('"config.h"')})
+    assert ask("deps", "a.c")["all"] == ["<config.h>"]
+
+
+def test_a_name_that_some_systems_have_is_the_projects_only_nearby(top, ask):
+    files = dict.fromkeys(["a/m.c", "b/m.c"], includes("<error.h>"))
+    write_files(top, files | empty("b/include/error.h"))
+    assert ask("rdeps", "b/include/error.h")["all"] == ["b/m.c"]
+
+
+def test_a_neighbours_quoted_include_does_not_hide_a_system_header(top, ask):
+    files = {"src/a.c": includes("<math.h>"), "src/b.c": includes('"log.h"')}
+    write_files(top, files | empty("src/util/math.h", "src/util/log.h"))
+    assert ask("deps", "a.c")["all"] == ["<math.h>"]
+
+
+def test_a_kernels_tools_use_the_systems_library(top, ask):
+    write_files(top, KERNEL | {"tools/mkfs.c": includes("<string.h>")})
+    assert ask("deps", "mkfs.c")["all"] == ["<string.h>"]
+
+
+def test_a_cycle_must_lie_within_one_view(top, ask):
+    files = {"hal/hal.h": includes('"conf.h"'), "hal/os.h": includes('"port.h"')}
+    files |= {"a/conf.h": includes('"os.h"'), "b/port.h": includes('"hal.h"')}
+    files |= dict.fromkeys(["a/m.c", "b/m.c"], includes('"hal.h"', '"os.h"'))
+    write_files(top, files | empty("a/port.h", "b/conf.h"))
+    assert ask("cycles")["cycles"] == []
+    write_files(top, {"a/port.h": includes('"hal.h"')})
+    (cycle,) = ask("cycles")["cycles"]
+    assert cycle["files"] == ["a/conf.h", "a/port.h", "hal/hal.h", "hal/os.h"]
+
+
 def test_the_nearer_file_wins_in_any_letter_case(top, ask):
     files = empty("editor/StdAfx.h", "viewer/stdafx.h")
     files |= {"editor/a.cpp": includes('"stdafx.h"'), "editor/view/b.cpp": includes("<stdafx.h>")}
@@ -160,6 +218,19 @@ def test_a_prefix_is_dropped_only_if_most_names_under_it_fit(top, ask):
     found = ask("deps", "main.cc")
     assert (found["all"], found["likely"]) == (["lib/src/api.h", "lib/src/log.h"], True)
     assert ask("rdeps", "ssl.h")["all"] == []
+
+
+def test_generated_names_do_not_count_against_a_prefix(top, ask):
+    write_files(top, PREFIXED | {"app/b.cc": includes('"acme/m.pb.h"', '"acme/n.pb.h"')})
+    assert ask("rdeps", "api.h")["all"] == ["app/main.cc"]
+
+
+def test_common_names_do_not_capture_a_library_but_have_lost_a_choice(top, ask):
+    text = includes("<tls/error.h>", "<tls/debug.h>", "<tls/ssl.h>")
+    write_files(top, empty("src/log/error.h", "src/log/debug.h") | {"src/a.c": text})
+    found = ask("rdeps", "log/error.h")
+    assert (found["all"], found["complete"]) == ([], False)
+    assert "prefixes in .incmap.toml" in found["gaps"][0]
 
 
 def test_the_project_file_overrules_a_guess_at_a_prefix(top, ask):
@@ -185,6 +256,14 @@ def test_a_quoted_name_is_looked_for_beside_the_symlink(top, ask):
     write_files(top, files | {"a.c": includes('"include/api.h"')})
     (top / "include/api.h").symlink_to("../src/api.h")
     assert ask("deps", "a.c")["all"] == ["include/cfg.h", "src/api.h"]
+
+
+def test_a_header_with_two_symlinks_serves_each_folder_apart(top, ask):
+    files = empty("a/conf.h", "b/conf.h") | {"common/x.h": includes('"conf.h"')}
+    write_files(top, files | dict.fromkeys(["a/m.c", "b/m.c"], includes('"x.h"')))
+    for folder in "ab":
+        (top / folder / "x.h").symlink_to("../common/x.h")
+    assert ask("deps", "b/m.c")["all"] == ["b/conf.h", "common/x.h"]
 
 
 def test_a_header_can_include_itself_by_its_path(top, ask):

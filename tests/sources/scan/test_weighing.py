@@ -76,7 +76,7 @@ def as_the_release_exported(text):
     """Drop the fields that 2b3978f did not write."""
     graph = json.loads(text)
     del graph["graph"]["languages"]
-    for edge in (*graph["edges"], *graph["system_edges"]):
+    for edge in (*graph["edges"], *graph.get("system_edges", ())):
         edge.pop("skipped_in", None)
     return json.dumps(graph)
 
@@ -89,3 +89,12 @@ def test_an_export_without_languages_still_compares_fairly(top, tmp_path, incmap
     assert incmap(*check).code == 0
     write_files(top, {"a.cpp": '#include "port.h"\n#include <future>\n'})
     assert "a.cpp:2: includes <future>" in incmap(*check).out
+
+
+def test_a_cycle_that_an_older_export_could_not_see_is_not_new(top, tmp_path, incmap):
+    write_files(top, {"x.h": "#include <acme/y.h>\n", "y.h": "#include <acme/x.h>\n"})
+    write_files(top, {".incmap.toml": 'prefixes = [["acme", ""]]'})
+    (tmp_path / "old.json").write_text(as_the_release_exported(incmap("export").out))
+    (top / ".incmap.toml").unlink()
+    assert incmap("check", "--no-cycles").code == 1
+    assert incmap("check", "--baseline", tmp_path / "old.json").code == 0

@@ -21,8 +21,13 @@ from incmap_tui.model.file_types import (
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.following import paths_of
-from incmap_tui.sources.scan.resolving import Ambiguity, IncludeResolver
+from incmap_tui.sources.scan.resolving import (
+    Ambiguity,
+    IncludeResolver,
+    Outside,
+    in_product,
+    paths_of,
+)
 from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
@@ -124,9 +129,9 @@ class TextGraph:
 
     def _in_tree(self, includer: str, name: str, is_quoted: bool) -> list[str]:
         inside = os.path.relpath(includer, self.project.top)
-        found = self._resolver.look_up(inside, name, is_quoted)
+        found = in_product(self._resolver.look_up(inside, name, is_quoted))
         paths = [self._tree.full_path(self._resolver.index.files[path]) for path in paths_of(found)]
-        if paths and isinstance(found, Ambiguity) and found.may_be_outside:
+        if paths and isinstance(found, Ambiguity) and found.outside != Outside.NEVER:
             if is_in_table(f"<{name}>") and not is_quoted:
                 return []
             paths.insert(0, f"<{name}>")

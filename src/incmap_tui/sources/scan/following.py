@@ -10,6 +10,7 @@ from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.text import base_name
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
@@ -17,13 +18,15 @@ from incmap_tui.sources.scan.redefined import find_redefined, macro_of
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
     DECLARED,
-    EXTERNAL,
+    MISSING,
     ONLY_FIT,
     Ambiguity,
     IncludeResolver,
     Lookup,
     Resolution,
+    paths_of,
 )
+from incmap_tui.sources.scan.tree_index import folder_with_slash
 from incmap_tui.sources.scan.trees import Tree
 
 
@@ -31,13 +34,6 @@ class Followed(NamedTuple):
     include: ScannedInclude
     choices: Choices  # those on the way to it that -D and -U do not decide
     lookup: Lookup
-
-
-def paths_of(lookup: Lookup) -> list[str]:
-    """List every path that an include could lead to."""
-    if isinstance(lookup, Ambiguity):
-        return list(lookup.fits.values())
-    return [lookup.path, *lookup.others] if lookup.path else []
 
 
 class Follower:
@@ -64,7 +60,7 @@ class Follower:
         if name.startswith(":"):
             name = self._reader.texts[path].module.partition(":")[0] + name
         if name not in self._modules:
-            return EXTERNAL
+            return MISSING
         first, *others = self._modules[name]
         return Resolution(first, CHOSEN if others else DECLARED, others=others)
 
@@ -145,23 +141,32 @@ class Follower:
             places = [*links, own] if len(links) < len(paths) else links
             for place, (include, choices, lookup) in enumerate(list(self.followed[own])):
                 if include.quoted and include.form == Form.INCLUDE:
-                    found = [self._resolver.look_up(way, include.spelling, True) for way in places]
-                    first, *others = [each for each in found if paths_of(each)] or [lookup]
-                    self.followed[own][place] = Followed(include, choices, first)
-                    self.followed[own] += [Followed(include, choices, each) for each in others]
+                    found = self._beside_each(places, include.spelling) or lookup
+                    self.followed[own][place] = Followed(include, choices, found)
+
+    def _beside_each(self, places: list[str], spelling: str) -> Lookup | None:
+        """Look a quoted name up from each path of one file. Where they differ, its user decides."""
+        found = {place: self._resolver.look_up(place, spelling, True) for place in places}
+        fits = {
+            folder_with_slash(place): each.path
+            for place, each in found.items()
+            if isinstance(each, Resolution) and each.path
+        }
+        if len(set(fits.values())) > 1:
+            return Ambiguity(base_name(spelling), fits, is_quoted=True)
+        return next(filter(paths_of, found.values()), None)
 
     def _follow_self_includes(self, named: set[str]) -> None:
         """Let `pkg/a.h` include itself as `<pkg/a.h>`, if that is how other files reach it."""
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
                 spelling = include.spelling
-                if lookup is EXTERNAL and "/" in spelling and path.endswith(spelling):
-                    elsewhere = self._resolver.look_up("", spelling, include.quoted)
-                    is_only_fit = paths_of(elsewhere) == [path] and isinstance(
-                        elsewhere, Resolution
-                    )
-                    if is_only_fit and path in named and include.form == Form.INCLUDE:
-                        own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
+                if paths_of(lookup) or "/" not in spelling or not path.endswith(spelling):
+                    continue
+                elsewhere = self._resolver.look_up("", spelling, include.quoted)
+                is_only_fit = isinstance(elsewhere, Resolution) and elsewhere.origin == ONLY_FIT
+                if is_only_fit and path in named and include.form == Form.INCLUDE:
+                    own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 
     def _read(self, paths: list[str]) -> None:
         self._reader.read(paths)

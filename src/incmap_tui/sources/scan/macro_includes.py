@@ -44,6 +44,13 @@ class MacroIncludes:
             if each.value and left_open(each.choices, self._given) is not None
         ]
 
+    def _may_be_overridden(self, path: str, name: str, found: list[tuple[str, Definition]]) -> bool:
+        """Tell whether there are only defaults, and some other file defines the macro as well."""
+        for _, definition in found:
+            if not any(name in choice.argument for choice in definition.choices):
+                return False
+        return not self._read_by(path).issuperset(self._definers[name])
+
     def meanings_of(
         self, path: str, include: ScannedInclude, steps: int = _LONGEST_CHAIN
     ) -> Iterator[tuple[ScannedInclude, str]]:
@@ -55,7 +62,7 @@ class MacroIncludes:
         definitions = [(path, Definition(0, name, self._given.value_of(name)))]
         if not self._given.is_defined(name):
             definitions = self._definitions(path, name, include.line) if steps else []
-        if not definitions:
+        if not definitions or self._may_be_overridden(path, name, definitions):
             yield include, path
         for definer, definition in definitions:
             # A default under `#ifndef NAME` is what a build gets unless it says otherwise.

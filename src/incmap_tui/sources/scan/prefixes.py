@@ -1,13 +1,23 @@
 """Prefixes such as `botan/`, which are no folders: the build gathers the headers under them."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import filterfalse
 
 from incmap_tui.c_text.system_headers import is_library
 from incmap_tui.model.file_types import is_test_or_example
 from incmap_tui.sources.scan.tree_index import TreeIndex
 
 _FEWEST_FITS = 2  # one shared name says nothing
+# The build makes these, so that no file fits them whatever their prefix is.
+_GENERATED = re.compile(
+    r".*(?:\.pb|\.grpc|[._/]generated|\.gen|[_/]export|/(?:config|version|build))\.h\w*"
+)
+# A library and a project often have these in common.
+_COMMON_NAME = re.compile(
+    r"(?:errors?|debug|config|version|types|utils?|common|log|platform|base|core|api)\.h\w*"
+)
 
 
 def splits_of(spelling: str) -> Iterator[tuple[str, str]]:
@@ -18,6 +28,30 @@ def splits_of(spelling: str) -> Iterator[tuple[str, str]]:
         place = spelling.find("/", place + 1)
 
 
+def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, set[str]]) -> set[str]:
+    """Judge the spellings that begin with one name, each given with the files that include it."""
+    unfound = [spelling for spelling in includers if not index.ending_in(spelling)]
+    if 2 * len(unfound) <= len(includers):
+        return set()  # it is a folder of the project after all
+    fitting, misses, prefixes = [], 0, set()
+    for spelling in unfound:
+        for prefix, rest in splits_of(spelling):
+            paths = [p for p in index.ending_in(rest).values() if p.endswith(rest)]
+            if paths := list(filterfalse(is_test_or_example, paths)):
+                if includers[spelling].isdisjoint(paths):
+                    fitting.append(rest)
+                    prefixes.add(prefix)
+                else:  # a file that includes its own namesake wraps a real library's header
+                    misses += 2
+                break
+        else:
+            misses += not _GENERATED.fullmatch(spelling)
+    may_be_chance = misses > 0 and all(map(_COMMON_NAME.fullmatch, fitting))
+    if len(fitting) < _FEWEST_FITS or len(fitting) <= misses or may_be_chance:
+        return set()
+    return prefixes
+
+
 def find_prefixes(index: TreeIndex, includes: Iterable[tuple[str, str]]) -> set[str]:
     """Return the prefixes under which most names fit the project's files once the prefix is gone.
 
@@ -26,25 +60,10 @@ def find_prefixes(index: TreeIndex, includes: Iterable[tuple[str, str]]) -> set[
     includers = defaultdict(set)
     for includer, spelling in includes:
         includers[spelling].add(includer)
-    names: dict[str, list[str]] = defaultdict(list)
-    for spelling in includers:
+    by_first_name: dict[str, dict[str, set[str]]] = defaultdict(dict)
+    for spelling, paths in includers.items():
         if not spelling.startswith(".") and is_library(f"<{spelling}>"):
-            names[spelling.partition("/")[0]].append(spelling)
-    found = set()
-    for spellings in names.values():
-        unfound = [spelling for spelling in spellings if not index.ending_in(spelling)]
-        if 2 * len(unfound) <= len(spellings):
-            continue  # it is a folder of the project after all
-        fits, prefixes = 0, set()
-        for spelling in unfound:
-            for prefix, rest in splits_of(spelling):
-                paths = [p for p in index.ending_in(rest).values() if p.endswith(rest)]
-                paths = [path for path in paths if not is_test_or_example(path)]
-                if paths:
-                    # A file that includes its own namesake wraps a real library's header.
-                    fits += 1 if includers[spelling].isdisjoint(paths) else -1
-                    prefixes.add(prefix)
-                    break
-        if fits >= _FEWEST_FITS and 2 * fits > len(unfound):
-            found |= prefixes
-    return found
+            by_first_name[spelling.partition("/")[0]][spelling] = paths
+    return {
+        prefix for group in by_first_name.values() for prefix in _prefixes_that_fit(index, group)
+    }

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
+from incmap_tui.model.evidence import Evidence
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
@@ -19,7 +20,6 @@ from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import (
-    EXTERNAL,
     OTHER_CASE,
     Resolution,
     is_system_name,
@@ -93,7 +93,7 @@ class RecordBuilder:
         line, spelling = each.include.line, each.include.spelling
         if found.origin == OTHER_CASE:
             self._notes.append(Note("case", f"{path}:{line}", f'"{spelling}" is {found.path}'))
-        if found is not EXTERNAL or is_system_name(spelling) or each.include.form == Form.MODULE:
+        if not found.is_missing or is_system_name(spelling) or each.include.form == Form.MODULE:
             return
         if each.include.quoted:
             self._notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
@@ -136,7 +136,7 @@ class RecordBuilder:
                 conditions[key], self.ways[node.key, key] = text, own
         node.lines, node.conditions = lines, conditions
         for key, others in other_fits.items():
-            if node.includes[key].is_likely or is_external_key(key):
+            if node.includes[key].evidence != Evidence.STATED or is_external_key(key):
                 node.other_fits[key] = others
         if self._meanings.views.choosing:
             node.views = {key: bits for key, bits in views.items() if bits != ALL_VIEWS}

@@ -1,7 +1,11 @@
 """Which files an include could mean, as far as that is the same for every source file."""
 
+from __future__ import annotations
+
 import os
+import re
 from collections.abc import Collection, Sequence
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +13,12 @@ from incmap_tui.c_text.directives import Form
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.c_text.system_headers import is_library
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_test_folder, is_test_or_example
+from incmap_tui.model.file_types import (
+    TEMPLATE_SUFFIXES,
+    is_test_folder,
+    is_test_or_example,
+    vendor_folder_of,
+)
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.checkout import spelled_ending
@@ -27,7 +36,14 @@ OTHER_CASE = Origin(Evidence.LIKELY, 2, "from a file whose name differs only in 
 PREFIXED = Origin(Evidence.LIKELY, 3, "by dropping a prefix that is no folder")
 CHOSEN = Origin(Evidence.LIKELY, 4, "among several files that fit; -I DIR settles it")
 
+GENERATED = Origin(
+    Evidence.LIKELY, 5, "as a header outside the project, though it has the name too"
+)
+
 _STANDARD = frozenset(STANDARD_HEADERS)
+# Some systems have these, and many projects use the same names for their own files.
+_OF_SOME_SYSTEMS = re.compile(r"(?:error|io|process|direct|conio|share|elf|values|shadow|crypt)\.h")
+_FOR_ONE_PLATFORM = re.compile(r"(?:^|/)(?:win(?:32|64|dows)?|msvc\w*|vs\d*|vms|os2|msdos)/", re.I)
 
 
 class Resolution(NamedTuple):
@@ -36,7 +52,16 @@ class Resolution(NamedTuple):
     path: str | None  # as it was found, perhaps through a symlink; None for an external
     origin: Origin
     folder: str | None = None  # the one that must be searched, where nothing else has the name
-    others: Sequence[str] = ()  # what it may mean as well, if the choice is open
+    others: Sequence[str] = ()  # what it may mean as well
+    is_missing: bool = False  # it was looked for in vain, and so counts as an external
+
+
+class Outside(Enum):
+    """When a name that the project has means a header outside it all the same."""
+
+    NEVER = auto()
+    UNLESS_NEAR = auto()  # or searched; this is for a generated header, or one of some systems
+    UNLESS_SEARCHED = auto()
 
 
 class Ambiguity(NamedTuple):
@@ -44,15 +69,30 @@ class Ambiguity(NamedTuple):
 
     ending: str  # its spelling, without any prefix or leading dots
     fits: dict[str, str]  # the path that each folder would give, in the order of the paths
-    may_be_outside: bool  # it means the system's header, unless one of the folders is searched
     is_quoted: bool
+    outside: Outside = Outside.NEVER
     least_sure: Origin = IN_USE
+    # If this is set, the fits belong to examples and tests, and it is what other code gets.
+    usual: Lookup | None = None
 
 
 Lookup = Resolution | Ambiguity
-# These are told apart by identity. Only the first is an include that was not found.
+MISSING = Resolution(None, OUTSIDE, is_missing=True)
 EXTERNAL = Resolution(None, OUTSIDE)
-KNOWN_EXTERNAL = Resolution(None, OUTSIDE)
+
+
+def in_product(lookup: Lookup) -> Lookup:
+    """Return what an include means, leaving aside the files of examples and tests."""
+    if isinstance(lookup, Ambiguity) and lookup.usual:
+        return lookup.usual
+    return lookup
+
+
+def paths_of(lookup: Lookup) -> list[str]:
+    """List every path that an include could lead to."""
+    if isinstance(lookup, Resolution):
+        return [lookup.path, *lookup.others] if lookup.path else []
+    return [*lookup.fits.values(), *(paths_of(lookup.usual) if lookup.usual else ())]
 
 
 def is_system_name(spelling: str) -> bool:
@@ -79,7 +119,7 @@ class IncludeResolver:
         path = full_path.removeprefix(self._top + "/")
         if self.index.find(path):
             return Resolution(path, origin)
-        return KNOWN_EXTERNAL if path == full_path and os.path.isfile(full_path) else None
+        return EXTERNAL if path == full_path and os.path.isfile(full_path) else None
 
     def _search(self, spelling: str) -> list[Resolution]:
         """List what the folders and prefixes that the user gave make of a spelling, in order."""
@@ -101,42 +141,73 @@ class IncludeResolver:
                 return path
         return None
 
-    def _fits(self, spelling: str, *, for_tests: bool) -> dict[str, str]:
-        """Map folders to the paths that they give. A test's fake never serves other code."""
-        fits = self.index.ending_in(spelling)
-        return {f: path for f, path in fits.items() if for_tests or not is_test_folder(f)}
+    def _fits_without_prefix(self, spelling: str) -> tuple[str, dict[str, str]]:
+        """Drop the first prefix that is known to be no folder. Return the rest, and its fits."""
+        for prefix, rest in splits_of(spelling):
+            fits, given = self.index.ending_in(rest), self._given_prefixes.get(prefix)
+            if given:
+                folder = (os.path.realpath(given) + "/").removeprefix(self._top + "/")
+                fits = {f: path for f, path in fits.items() if path.startswith(folder)}
+            if fits and (given or prefix in self.guessed_prefixes):
+                return rest, fits
+        return spelled_ending(spelling), {}
+
+    def _may_be_generated(self, ending: str, fits: dict[str, str]) -> bool:
+        """Tell whether the build may make a header of this name, other than those that fit."""
+        for suffix in TEMPLATE_SUFFIXES:
+            for template in self.index.ending_in(ending + suffix).values():
+                if template.removesuffix(suffix) not in fits.values() and not vendor_folder_of(
+                    template
+                ):
+                    return True
+        # Autoconf's template is itself generated, so a checkout seldom has it.
+        return ending == "config.h" and all(
+            vendor_folder_of(path) or _FOR_ONE_PLATFORM.search(path) for path in fits.values()
+        )
+
+    def _among(self, ending: str, fits: dict[str, str], quoted: bool, origin: Origin) -> Lookup:
+        """Say what a name means that these files fit. `origin` is that of a single exact fit."""
+        exact = {f: path for f, path in fits.items() if path.endswith(ending) or f == "../"}
+        if origin == ONLY_FIT and is_system_name(ending):
+            return Ambiguity(ending, exact, quoted, Outside.UNLESS_SEARCHED) if exact else MISSING
+        if not fits:
+            return MISSING
+        least_sure = max(origin, IN_USE)
+        is_doubtful = not quoted and (not exact or _OF_SOME_SYSTEMS.fullmatch(ending))
+        if origin == ONLY_FIT and (is_doubtful or self._may_be_generated(ending, fits)):
+            return Ambiguity(ending, fits, quoted, Outside.UNLESS_NEAR)
+        if len({self.index.files[path] for path in fits.values()}) > 1:
+            return Ambiguity(ending, fits, quoted, least_sure=least_sure)
+        folder, path = next(iter((exact or fits).items()))
+        is_evidence = len(fits) == 1 and origin == ONLY_FIT
+        return Resolution(path, origin if exact else OTHER_CASE, folder if is_evidence else None)
 
     def _look_anywhere(self, spelling: str, quoted: bool, for_tests: bool, barred: str) -> Lookup:
         """Look for a name in the whole tree, but not at the path `barred`."""
-        ending, origin = spelled_ending(spelling), ONLY_FIT
-        fits = self._fits(spelling, for_tests=for_tests)
-        for prefix, rest in splits_of(spelling):
-            given = self._given_prefixes.get(prefix)
-            if given == "":  # the user says that it is a real library's
-                return KNOWN_EXTERNAL
-            if not fits and (given or prefix in self.guessed_prefixes):
-                ending, origin = rest, PREFIXED
-                fits = self._fits(rest, for_tests=for_tests)
-                if given:
-                    folder = os.path.relpath(os.path.realpath(given), self._top) + "/"
-                    fits = {f: p for f, p in fits.items() if p.startswith(folder) or folder == "./"}
-        fits = {folder: path for folder, path in fits.items() if self.index.files[path] != barred}
-        exact = {f: path for f, path in fits.items() if path.endswith(ending) or f == "../"}
-        if is_system_name(spelling):
-            return (
-                Ambiguity(ending, exact, may_be_outside=True, is_quoted=quoted)
-                if exact
-                else EXTERNAL
-            )
-        if not fits:
-            return EXTERNAL
-        if len({self.index.files[path] for path in fits.values()}) == 1 and (exact or quoted):
-            folder, path = next(iter((exact or fits).items()))
-            is_evidence = len(fits) == 1 and origin == ONLY_FIT
-            return Resolution(
-                path, origin if exact else OTHER_CASE, folder if is_evidence else None
-            )
-        return Ambiguity(ending, fits, not (exact or quoted), quoted, max(origin, IN_USE))
+        if any(self._given_prefixes.get(prefix) == "" for prefix, _ in splits_of(spelling)):
+            return EXTERNAL  # the user says that it is a real library's
+        ending, fits, origin = spelled_ending(spelling), self.index.ending_in(spelling), ONLY_FIT
+        if not any(for_tests or not is_test_folder(folder) for folder in fits):
+            rest, without_prefix = self._fits_without_prefix(spelling)
+            if without_prefix:
+                ending, fits, origin = rest, without_prefix, PREFIXED
+        usable, aside = {}, {}
+        for folder, path in fits.items():
+            if self.index.files[path] == barred:
+                continue
+            if for_tests or not is_test_folder(folder):
+                usable[folder] = path
+            else:
+                aside[folder] = path
+        found = self._among(ending, usable, quoted, origin)
+        if aside and not is_system_name(spelling):
+            return Ambiguity(ending, aside, quoted, usual=found)
+        if not fits and is_library(f"<{spelling}>"):
+            # Its prefix may be no folder after all, so that the project's namesake is meant.
+            name = base_name(spelling)
+            namesakes = self.index.ending_in(name).values()
+            return MISSING._replace(others=[path for path in namesakes if path.endswith(name)])
+        return found
 
     def _unlisted(self, includer: str, spelling: str) -> Resolution | None:
         """Look for a file that the listing left out, from each folder above the includer."""
@@ -160,13 +231,13 @@ class IncludeResolver:
             paths = [found.path and index.files[found.path] for found in searched]
             searched = searched[paths.index(own) + 1 :] if own in paths else searched
             if not searched and is_system_name(spelling):
-                return EXTERNAL
+                return MISSING
         elif quoted:
             beside = index.joined(folder_with_slash(includer), spelling)
             if index.find(beside):
                 return Resolution(beside, BESIDE)
             if not searched and any(beside + end in index.files for end in TEMPLATE_SUFFIXES):
-                return KNOWN_EXTERNAL  # the build makes it, so a namesake elsewhere is not meant
+                return EXTERNAL  # the build makes it, so a namesake elsewhere is not meant
         if searched:
             return searched[0]
         is_other_case_possible = (quoted or self._own_folders) and not is_system_name(spelling)
@@ -176,6 +247,7 @@ class IncludeResolver:
             return Resolution(path, OTHER_CASE)
         barred = own if own.lower().endswith(base_name(spelling).lower()) else ""
         found = self._anywhere(spelling, quoted, self._is_test(own), barred)
-        if found is EXTERNAL and (quoted or "/" in spelling) and not is_system_name(spelling):
+        is_missing = isinstance(found, Resolution) and found.is_missing
+        if is_missing and (quoted or "/" in spelling) and not is_system_name(spelling):
             return self._unlisted(includer, spelling) or found
         return found

@@ -10,8 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from incmap_tui.c_text.directives import Form
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.text import base_name, common_folder
-from incmap_tui.sources.scan.following import Followed, paths_of
-from incmap_tui.sources.scan.resolving import Ambiguity, Resolution
+from incmap_tui.sources.scan.following import Followed
+from incmap_tui.sources.scan.resolving import Ambiguity, Outside, Resolution, in_product, paths_of
 from incmap_tui.sources.scan.search_paths.folder_names import is_below_headers, is_fallback
 from incmap_tui.sources.scan.search_paths.views import Site
 from incmap_tui.sources.scan.tree_index import folder_with_slash
@@ -57,7 +57,9 @@ class SearchClues:
         }
         self.sites = list(self.ambiguities)
         distinct = {id(each): each for each in self.ambiguities.values()}.values()
-        self._folders = sorted({folder for each in distinct for folder in each.fits})
+        nested = [each.usual for each in distinct if isinstance(each.usual, Ambiguity)]
+        self._folders = sorted({folder for each in (*distinct, *nested) for folder in each.fits})
+        self.found_in_brackets: set[str] = set()  # the folders that such an include shows
         self._finders: dict[str, set[str]] = defaultdict(set)  # the files that show each folder
         # For each file, these are bit sets of places in `sites` and in `_folders`.
         self.sites_below: dict[str, int] = {}
@@ -76,12 +78,15 @@ class SearchClues:
         for place, (path, _) in enumerate(self.sites):
             own_sites[path] |= 1 << place
         for path, own in self._followed.items():
-            for _, choices, lookup in own:
+            for include, choices, lookup in own:
+                lookup = in_product(lookup)
                 # An include under an `#if` shows nothing, as it may serve another platform.
                 folder = None if choices or isinstance(lookup, Ambiguity) else lookup.folder
                 if folder in bit_of and not is_fallback(folder):
                     own_folders[path] |= bit_of[folder]
                     self._finders[folder].add(path)
+                    if not include.quoted:
+                        self.found_in_brackets.add(folder)
         includers, sure_includers = self._includers_below_sources()
         self.sites_below = _spread_upwards(own_sites, includers)
         self._folders_below = _spread_upwards(own_folders, sure_includers)
@@ -113,9 +118,13 @@ class SearchClues:
             if sum(not self.wraps_system_header(path) for path in core) < 2:
                 continue
             finders = set(self._finders[folder])
-            for (path, _), (_, fits, may_be_outside, *_) in self.ambiguities.items():
+            for (path, _), (_, fits, _, outside, *_) in self.ambiguities.items():
                 others = (other for other in fits if other != folder)
-                if folder in fits and not may_be_outside and all(map(is_below_headers, others)):
+                if (
+                    folder in fits
+                    and outside == Outside.NEVER
+                    and all(map(is_below_headers, others))
+                ):
                     finders.add(path)
             if finders:
                 self.c_libraries[folder] = common_folder([folder, *finders])
@@ -133,7 +142,7 @@ class SearchClues:
         return any(
             include.form == Form.INCLUDE
             and not include.quoted
-            and f"/{own}".endswith(f"/{include.spelling}")
+            and f"/{own}".lower().endswith(f"/{include.spelling}".lower())
             for include, _, _ in self._followed.get(own, ())
         )
 

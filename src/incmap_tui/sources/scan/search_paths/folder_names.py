@@ -3,8 +3,12 @@
 import re
 from functools import lru_cache
 
+from incmap_tui.model.file_types import is_test_folder
+
 _INCLUDE_FOLDERS = frozenset(["include", "includes", "inc"])
 _FOLDERS_OF_HEADERS = _INCLUDE_FOLDERS | {"public", "private", "src", "headers"}
+_HOST_FOLDERS = frozenset(["tools", "scripts", "host", "hosttools"])
+_EXAMPLE = re.compile("example|sample|demo", re.I)
 _USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
 _FOLDERS_KEPT = 1 << 14
 
@@ -33,6 +37,16 @@ def is_below_headers(folder: str) -> bool:
     """Tell a folder such as `include/acme/`, whose files are meant to be named as `acme/…`."""
     is_inside = not _INCLUDE_FOLDERS.isdisjoint(folder.lower().split("/"))
     return is_inside and not is_include_folder(folder)
+
+
+def is_for_host(path: str) -> bool:
+    """Tell a program that helps to build a kernel, and so uses the system's C library."""
+    return not _HOST_FOLDERS.isdisjoint(path.lower().split("/")[:-1])
+
+
+def holds_example(folder: str) -> bool:
+    """Tell an example's folder, whose files are real, from a test's, whose files may be fakes."""
+    return all(map(_EXAMPLE.search, filter(is_test_folder, folder.split("/"))))
 
 
 def is_fallback(folder: str) -> bool:

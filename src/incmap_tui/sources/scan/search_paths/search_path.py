@@ -5,20 +5,26 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
+from incmap_tui.model.file_types import is_test_folder
 from incmap_tui.model.text import shared_parts
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
+    GENERATED,
     OTHER_CASE,
     OUTSIDE,
     SEARCHED,
     Ambiguity,
+    Lookup,
+    Outside,
     Resolution,
 )
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, places_of_bits
 from incmap_tui.sources.scan.search_paths.folder_names import (
+    holds_example,
     home_of,
     is_below_headers,
     is_fallback,
+    is_for_host,
     is_include_folder,
     platform_rank,
     telling_names,
@@ -63,7 +69,9 @@ class SearchPath:
         self._folder = folder_with_slash(source)
         self._beside = clues.shown_beside[self._folder]
         self._c_libraries = {
-            f: part for f, part in clues.c_libraries.items() if source.startswith(part)
+            folder: part
+            for folder, part in clues.c_libraries.items()
+            if source.startswith(part) and not is_for_host(source.removeprefix(part))
         }
         self._shown = {*clues.shown_by(source), *self._c_libraries}
         self._guessed: set[str] = set()
@@ -93,7 +101,9 @@ class SearchPath:
 
         Code that has its own C library gets no other library from the system either.
         """
-        if self._searches(folder):
+        # A neighbour's quoted include is too weak a clue: the folder may serve only quotes.
+        is_for_brackets = is_include_folder(folder) or folder in self._clues.found_in_brackets
+        if folder in self._shown or (is_for_brackets and folder in self._beside):
             return True
         return is_include_folder(folder) and any(map(folder.startswith, self._c_libraries.values()))
 
@@ -154,19 +164,48 @@ class SearchPath:
             origin = OTHER_CASE
         return Resolution(fits[best], origin, others=rivals)
 
-    def choose(self, site: Site) -> Resolution:
-        ambiguity = self._clues.ambiguities[site]
+    def _choose_in_product(self, includer: str, ambiguity: Ambiguity) -> Resolution:
+        fits, folders = ambiguity.fits, self._contenders(ambiguity.fits)
+        if ambiguity.outside == Outside.NEVER:
+            return self._best_of(folders, includer, ambiguity)
+        possible = [f for f in folders if not self._clues.wraps_system_header(fits[f])]
+        if ambiguity.outside == Outside.UNLESS_NEAR:
+            folders, origin = list(filter(self._may_search, possible)), GENERATED
+        else:
+            folders, origin = (
+                self._instead_of_system(possible, is_quoted=ambiguity.is_quoted),
+                OUTSIDE,
+            )
+        if folders:
+            return self._best_of(folders, includer, ambiguity)
+        return Resolution(None, origin if possible else OUTSIDE, others=[fits[f] for f in possible])
+
+    def _choose(self, includer: str, ambiguity: Lookup) -> Resolution:
+        if isinstance(ambiguity, Resolution):
+            return ambiguity
         fits = ambiguity.fits
         for folder in self._given:
             if folder in fits:
                 return Resolution(fits[folder], SEARCHED)
-        folders = self._contenders(fits)
-        if ambiguity.may_be_outside:
-            possible = [f for f in folders if not self._clues.wraps_system_header(fits[f])]
-            folders = self._instead_of_system(possible, is_quoted=ambiguity.is_quoted)
-            if not folders:
-                return Resolution(None, OUTSIDE, others=[fits[f] for f in possible])
-        return self._best_of(folders, site[0], ambiguity)
+        if ambiguity.usual is None:
+            return self._choose_in_product(includer, ambiguity)
+        own = []
+        if is_test_folder(self._folder):
+            own = [
+                f for f in self._contenders(fits) if self._searches(f) or self._depth_of_home(f) > 0
+            ]
+        if examples := list(filter(holds_example, own)):
+            return self._best_of(examples, includer, ambiguity)
+        found = self._choose(includer, ambiguity.usual)
+        if found.is_missing and ambiguity.is_quoted and not own:
+            # A folder such as `src/samples/` may be a part of the product after all.
+            own = list(filter(holds_example, self._contenders(fits)))
+            found = found._replace(origin=GENERATED) if own else found
+        # A fake never answers the product's include, but it has lost a choice.
+        return found._replace(others=[*found.others, *(fits[folder] for folder in own)])
+
+    def choose(self, site: Site) -> Resolution:
+        return self._choose(site[0], self._clues.ambiguities[site])
 
     def choose_all(self) -> dict[Site, Resolution]:
         """Resolve every ambiguous include that the source file reaches, as one compiler would."""
