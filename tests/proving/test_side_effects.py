@@ -41,6 +41,7 @@ def on_windows(code):
         ("#pragma pack(push, 1)\nstruct Wire { int a; };\n#pragma pack(pop)", ""),
         ("static int count;\nstatic char table[] = {1, 2};", ""),
         ("const Size most = static_cast<Size>(1) << 4;", ""),
+        ("BIG_CONSTEXPR Size sizes[2] = {1, 2};", ""),
         ("#define HELPER 1\n#undef HELPER", ""),
         ("static const Size most = sizeof(Big) + UINT64_C(1);\nconstexpr Big big{};", ""),
         ("extern Big big;\nstruct Other;\nenum class Kind : int;\ntypedef Big Alias;", ""),

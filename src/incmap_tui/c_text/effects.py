@@ -84,7 +84,7 @@ def _has_call(tokens: list[str]) -> bool:
 
 def _is_plain_data(tokens: list[str]) -> bool:
     """Tell `const Size most = 3;` and `static int count;` from an object that code must make."""
-    is_constant = "const" in tokens and "=" in tokens
+    is_constant = "=" in tokens and any(each == "const" or "CONST" in each for each in tokens)
     if not (is_constant or ("static" in tokens and not BUILT_IN_TYPES.isdisjoint(tokens))):
         return False
     value = tokens[tokens.index("=") :] if "=" in tokens else []

@@ -44,7 +44,8 @@ class Doubts:
         if headers or standard:
             for mention in self._ownerless(path, within, is_built):
                 yield from ((mention, header, "") for header in headers)
-                if standard_owner(mention, self._owners.uses_of(path)):  # it came by chance
+                is_standard = standard_owner(mention, self._owners.uses_of(path))
+                if is_standard and mention.usage == Usage.CALL:  # its header came by chance
                     yield from ((mention, header, "") for header in standard)
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
