@@ -19,8 +19,11 @@ from pathlib import Path
 
 import incmap_tui
 from benchmarks.speed import CLI, Bench, Result, run_quietly, side_by_side, timed
-from incmap_tui.compiling.commands import Command, CommandReader, NotASource
+from incmap_tui.compiling.adjustments import Adjuster
+from incmap_tui.compiling.commands import Command
 from incmap_tui.compiling.database import locate_database, read_database
+from incmap_tui.compiling.entry_reader import EntryReader
+from incmap_tui.compiling.path_maps import PathMap
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.compile_db.load import load_build
@@ -29,14 +32,9 @@ TOP = 15
 _STANDARD_HEADERS = ("string", "vector", "map", "memory", "algorithm", "functional", "mutex")
 
 
-def commands_of(database: str) -> Iterator[Command]:
-    entries = read_database(database).entries
-    reader = CommandReader(entries)
-    for entry in entries:
-        try:
-            yield reader.read(entry)
-        except NotASource:
-            continue
+def commands_of(database: str) -> list[Command]:
+    reader = EntryReader(PathMap(), Adjuster(Settings()))
+    return reader.read(read_database(database).entries)
 
 
 def preprocess_one_by_one(commands: list[Command]) -> None:
@@ -55,7 +53,7 @@ def real_bytes(commands: list[Command]) -> int:
 
 
 def speed(bench: Bench, database: str, name: str) -> Iterator[Result]:
-    commands = list(commands_of(database))
+    commands = commands_of(database)
     ask = CLI, "deps", commands[0].source, "--build", database
     first, again, ranking, plain = side_by_side(
         lambda: bench.clear_cache() or run_quietly(*ask),
@@ -75,7 +73,7 @@ def accuracy(bench: Bench, database: str, name: str) -> Result:
     shutil.copytree(top, copy, symlinks=True, ignore=shutil.ignore_patterns(".git", "*.o"))
     moved = bench.work / "copy.json"
     moved.write_text(re.sub(re.escape(top) + r"(?![\w.-])", str(copy), Path(database).read_text()))
-    commands = list(commands_of(str(moved)))
+    commands = commands_of(str(moved))
     ask = CLI, "cuts", "--json", "--limit", str(TOP), "--build", database
     total, misses = real_bytes(commands), 0
     for cut in json.loads(subprocess.check_output(ask))["cuts"]:
