@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Mention, Usage
 from incmap_tui.c_text.owners import standard_owner
-from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header
+from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header, iso_names_of
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
 from incmap_tui.proving.review.unseen import UnseenCode
@@ -44,8 +44,9 @@ class Doubts:
         if headers or standard:
             for mention in self._ownerless(path, within, is_built):
                 yield from ((mention, header, "") for header in headers)
-                is_standard = standard_owner(mention, self._owners.uses_of(path))
-                if is_standard and mention.usage == Usage.CALL:  # its header came by chance
+                # Which libraries bring a name by chance is known only for those of C and C++.
+                owner = standard_owner(mention, self._owners.uses_of(path))
+                if owner and mention.usage == Usage.CALL and mention.name not in iso_names_of(owner):
                     yield from ((mention, header, "") for header in standard)
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
