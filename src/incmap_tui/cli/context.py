@@ -60,7 +60,7 @@ class Context:
 
     def choose(self, named: Sequence[str]) -> list[str]:
         """The paths to load. From here on the settings have what their project's file adds."""
-        paths, self.settings, self.project_file = choose_input(self.args, named)
+        paths, self.settings, self.project_file, _ = choose_input(self.args, named)
         return paths
 
     def do_without_costs(self, *, system_headers: bool) -> None:
