@@ -63,7 +63,12 @@ main([{str(maps)!r}])
 """
     with Terminal([sys.executable, "-c", code]) as terminal:
         assert terminal.wait_for_exit() == 0
-    assert not {"networkx", "elftools", "pygments"} & set(modules.read_text().split())
+    loaded = modules.read_text().split()
+    assert not {"networkx", "elftools", "pygments"} & set(loaded)
+    ours = {name.removeprefix("incmap_tui.") for name in loaded}
+    unwanted = ("proving", "precompiling", "sources.scan.trees", "sources.scan.load")
+    unwanted += ("compiling.scanner", "compiling.timing", "rules.checking", "c_text.declared")
+    assert not {name for name in ours if name.startswith(unwanted)}
 
 
 @pytest.mark.parametrize(("keys", "sign"), [("\rc", "[cuts]"), ("p", "Graph · main.cpp")])

@@ -76,7 +76,7 @@ def _ask_for_build() -> list[str]:
 
 def _explore(args: Namespace, chosen: Chosen, indexer: Indexer) -> int:
     paths, settings = chosen.paths, chosen.settings
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.set_threshold(0)  # imports leave next to no garbage, and looking for it is slow
     # Imported here so that the indexer runs while Textual and the screens are imported.
     from incmap_tui.explorer.screens.changes import ChangesScreen
     from incmap_tui.explorer.state.planner import Planner
@@ -84,6 +84,8 @@ def _explore(args: Namespace, chosen: Chosen, indexer: Indexer) -> int:
     from incmap_tui.tui.app import ExplorerApp
     from incmap_tui.tui.theme import AsciiFilter
 
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
     opening = ChangesScreen(args.against) if args.against else None
     explorer = Explorer(paths, settings, Planner(args.plan), opening=opening)
     explorer.loader.take_over(indexer, SettingsOrigin(chosen.from_flags, settings))

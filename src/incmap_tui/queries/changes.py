@@ -1,7 +1,9 @@
 """What changed since an older state of the project, and what do two maps share?"""
 
+from __future__ import annotations
+
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.analysis.changes import Changes, compare
 from incmap_tui.analysis.costs import Weighting
@@ -14,9 +16,11 @@ from incmap_tui.queries.costs import find_costs, find_weighting, unit_for
 from incmap_tui.queries.cuts import find_outcome
 from incmap_tui.queries.older_export import OLDER_EXPORT_NOTE, is_older_export, on_equal_terms
 from incmap_tui.queries.scope import Scope, project_wide
-from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
-from incmap_tui.sources.scan.trees.differences import Differences
+
+# Every launch imports this module, so what reads the older side is imported only when it is needed.
+if TYPE_CHECKING:
+    from incmap_tui.sources.scan.trees.differences import Differences
 
 _CAUSES_WEIGHED = 200
 
@@ -57,6 +61,8 @@ def _mismatch(old: Graph, new: Graph) -> str:
 
 
 def differences_from(scope: Scope, old: Project) -> Differences:
+    from incmap_tui.sources.scan.trees.differences import Differences
+
     return Differences(old.checkout, old.revision, scope.project.revision)
 
 
@@ -98,6 +104,8 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
 @project_wide
 def load_baseline(scope: Scope, baseline: str) -> Project:
     """Load a path, or else, for a scan, a revision."""
+    from incmap_tui.sources.load_all import load_all
+
     paths, revision = [baseline], ""
     if not os.path.exists(baseline) and scope.project.is_scan:
         paths, revision = [scope.project.checkout], baseline

@@ -1,19 +1,21 @@
 """Where does a build's time go?"""
 
+from __future__ import annotations
+
 from collections import defaultdict
-from statistics import fmean
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.compiling.database import locate_database
-from incmap_tui.compiling.scanner import Scanner
-from incmap_tui.compiling.scans import Build
-from incmap_tui.compiling.time_store import TimeStore, has_compile_times
-from incmap_tui.compiling.timing import timing
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import SECONDS
 from incmap_tui.queries.scope import Scope, project_wide, times_compilers
 from incmap_tui.sources.source_text import SourceText
+
+# Every launch imports this module, so what runs compilers is imported only when it is needed.
+if TYPE_CHECKING:
+    from incmap_tui.compiling.scans import Build
+    from incmap_tui.compiling.time_store import TimeStore
 
 
 class ParseTimes(NamedTuple):
@@ -41,6 +43,9 @@ class TimeSplit(NamedTuple):
 
 
 def _scan_build(scope: Scope) -> tuple[Build, TimeStore]:
+    from incmap_tui.compiling.scanner import Scanner
+    from incmap_tui.compiling.time_store import TimeStore
+
     scanner = Scanner(locate_database(scope.settings.builds[0]), scope.settings, scope.progress)
     build = scanner.scan()
     return build, TimeStore(scanner, build, use_cache=scope.settings.use_cache)
@@ -49,6 +54,8 @@ def _scan_build(scope: Scope) -> tuple[Build, TimeStore]:
 @times_compilers
 def measure_parse_times(scope: Scope) -> ParseTimes:
     """A source file has what its headers leave of its time, with the templates that it uses."""
+    from incmap_tui.compiling.timing import timing
+
     if not scope.settings.builds:
         raise UserError("only a build gives seconds: add --build")
     build, store = _scan_build(scope)
@@ -63,7 +70,7 @@ def measure_parse_times(scope: Scope) -> ParseTimes:
         in_headers = sum(headers[file.path] for file in scan.files[1:])
         own[scan.source].append(max(seconds - in_headers, 0))
         modelled += max(seconds, in_headers)
-    by_path = headers | {path: fmean(seconds) for path, seconds in own.items()}
+    by_path = headers | {path: sum(seconds) / len(seconds) for path, seconds in own.items()}
     scale = SECONDS.steps * sum(measured.values()) / (modelled or 1)
     paths = map(SourceText(scope.project).file_of, range(len(scope.graph)))
     weights = [round(by_path[path] * scale) if path in by_path else None for path in paths]
@@ -73,6 +80,8 @@ def measure_parse_times(scope: Scope) -> ParseTimes:
 @project_wide
 def split_time(scope: Scope) -> TimeSplit:
     """From what earlier runs have measured."""
+    from incmap_tui.compiling.time_store import has_compile_times
+
     settings = scope.settings
     if not (settings.builds and has_compile_times(locate_database(settings.builds[0]))):
         return TimeSplit()

@@ -15,6 +15,7 @@ from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.rules.allowed import Entry, failures_of_unneeded, may_be_written
 from incmap_tui.rules.checked import CheckedProject
 from incmap_tui.rules.growth import MaxGrowth
+from incmap_tui.rules.marks import RuleMarks
 from incmap_tui.rules.rule import RuleFailure
 from incmap_tui.rules.rule_set import RuleSet
 from incmap_tui.rules.unread import refuse_unread_files
@@ -24,11 +25,6 @@ class CheckResult(NamedTuple):
     failures: list[RuleFailure]
     warnings: list[str]
     trust: Trust
-
-
-class RuleMarks(NamedTuple):
-    breaking: dict[Edge, str]  # each with the rule that it breaks
-    allowed: frozenset[Edge]
 
 
 def _sees_every_include(scope: Scope, rules: RuleSet) -> bool:

@@ -1,7 +1,9 @@
 """One loaded project with its settings and plan, and the way to ask about it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from typing import TypeVar, TypeVarTuple
+from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 
 from incmap_tui.explorer.background.proof_queue import ProofQueue
 from incmap_tui.explorer.background.tasks import Pacer, Pending, Tasks
@@ -19,8 +21,10 @@ from incmap_tui.queries.costs import find_weighting, unit_for
 from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.scope import QueryCall, Scope
 from incmap_tui.queries.source import has_any_text
-from incmap_tui.rules.checking import RuleMarks, find_rule_marks
-from incmap_tui.rules.rule_set import RuleSet, read_rules
+from incmap_tui.rules.marks import RuleMarks
+
+if TYPE_CHECKING:  # the rules are imported only for a project that has some
+    from incmap_tui.rules.rule_set import RuleSet
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -56,6 +60,8 @@ def _declared_rules(project: Project, settings: Settings) -> RuleSet | None:
         return None
     if not (project.indexed and project_file.has_rules):
         return None
+    from incmap_tui.rules.rule_set import read_rules
+
     return read_rules(project_file, settings._replace(scan=project.is_scan))
 
 
@@ -99,8 +105,11 @@ class Workspace:
     @property
     def rule_marks(self) -> RuleMarks:
         """These are empty until the project's rules have been applied."""
-        marks = self.if_ready(find_rule_marks, self.rules) if self.rules else None
-        return marks or _NO_MARKS
+        if self.rules is None:
+            return _NO_MARKS
+        from incmap_tui.rules.checking import find_rule_marks
+
+        return self.if_ready(find_rule_marks, self.rules) or _NO_MARKS
 
     @property
     def unit(self) -> Unit:

@@ -15,7 +15,6 @@ from incmap_tui.model.graph import Graph
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.structure import group_by_folder
 from incmap_tui.queries.why import explain_between
-from incmap_tui.rules.checking import group_by_layer
 
 LAYERS = 0  # in the place of a depth, this stands for the declared layers
 
@@ -25,6 +24,8 @@ def folders_at(workspace: Workspace, graph: Graph, depth: int) -> FolderGraph:
         return workspace.require(group_by_folder, graph, depth).graph
     if not (workspace.rules and workspace.rules.layers):
         raise UserError("The project declares no layers now.")
+    from incmap_tui.rules.checking import group_by_layer  # only a project with rules needs them
+
     return workspace.require(group_by_layer, graph, workspace.rules)
 
 
