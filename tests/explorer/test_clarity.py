@@ -24,7 +24,16 @@ def test_the_counts_of_includes_add_up_with_their_lists():
     assert "includes 9+ 119+ unnamed 5 59" in user.pane("detail")
     links = user.pane("detail").partition("pulls in")[2]
     assert (links.count(".hpp"), "5 unnamed" in links) == (4, True)
+    assert "▸ 2 unnamed, 2 direct" in user.pane("main")
     assert "1 of 120" in user.resize(160, 40).press("enter").pane("main")
+
+
+@needs_shared
+def test_the_detail_of_an_open_header_adds_only_what_the_list_lacks():
+    user = User(SAMPLES, size=(80, 24)).jump("Threadpool.hpp")
+    assert "Direct (3+)" in user.pane("main")
+    assert "includes 13+" in user.pane("detail")
+    assert "Includes ▸ 10 unnamed" in user.pane("detail")
 
 
 def test_a_system_headers_includers_are_the_projects_files(tmp_path):

@@ -72,7 +72,9 @@ def link_parts(
     includers, includes = project_includers(graph, node), graph.folded.includes[node]
     below: list[Part] = []
     insides = RowKey("insides", graph.keys[node])
-    if graph.is_external(node) and graph.includes[node]:
+    if listed == Direction.INCLUDES:  # but for the unnamed ones, which only a map lists
+        includes = ()
+    elif graph.is_external(node) and graph.includes[node]:
         is_open = insides in page.toggled or workspace.settings.system_headers
         includes = graph.includes[node] if is_open else ()
         text: Line = [(f"{'▾' if is_open else '▸'} the headers inside it", "dim")]
@@ -89,8 +91,6 @@ def link_parts(
             Direction.INCLUDES, len(includes), figure_title(workspace) if includes else ""
         )
         below = [title, *below, *unnamed_parts]
-    if listed == Direction.INCLUDES:
-        below, includes = [], ()
     if listed == Direction.INCLUDED_BY or not includers:
         return below
     # A long list of includers must not push the includes out of view.

@@ -124,6 +124,9 @@ def _grouped(
             top.key = top.fold = RowKey(UNNAMED, title)
             top.folded = top.key not in page.toggled
             top.right = [(f"{'▸' if top.folded else '▾'} {len(unnamed):,} unnamed", "dim")]
+            direct = sum(view.depth_of.get(item) == 1 for item in unnamed)
+            if direct and arrangement.has_rows:
+                top.right = [*top.right, (", ", "dim"), (f"{direct:,} direct", "key")]
             top.counts_as = len(unnamed) if top.folded else 0
         if items:
             parts += [top, Run([] if top.folded else unnamed, rows.kind)]
