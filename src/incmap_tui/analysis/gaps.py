@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from incmap_tui.model.file_types import is_test_or_example
 from incmap_tui.model.graph import Edge, Graph
-from incmap_tui.model.text import first_few
+from incmap_tui.model.text import count_of, first_few
 
 _CAUSES_GIVEN = 3
 
@@ -14,7 +14,7 @@ def choices_below(graph: Graph, nodes: Collection[int]) -> list[Edge]:
 
     A test that reads the product's header may give it a fake, which a scan never assumes.
     """
-    doubtful = [edge for edge in graph.other_fits if edge[0] in nodes]
+    doubtful = [edge for edge in graph.other_fits if edge[0] in nodes and graph.has_edge(edge)]
     has_test = bool(doubtful) and any(is_test_or_example(graph.ids[node]) for node in nodes)
 
     def may_be_faked(edge: Edge) -> bool:
@@ -52,6 +52,6 @@ def causes_of_gaps(
     if (more := len(gaps) + len(choices) - _CAUSES_GIVEN) > 0:
         return (
             *words[:_CAUSES_GIVEN],
-            f"and {more:,} more such places; ! in incmap-tui lists them",
+            f"and {count_of(more, 'more place')}; ! in incmap-tui lists all",
         )
     return tuple(words)

@@ -117,6 +117,7 @@ def _lines(cycles: Cycles, loops: list[ShortLoops], *, unfold: bool) -> Iterator
 
 
 def run(context: Context) -> int:
+    context.do_without_costs(system_headers=False)
     graph, level = context.graph, Level(context.args.by)
     cycles = context.scope.ask(list_cycles, graph, level)
     loops = context.scope.ask(list_short_loops, graph, level)

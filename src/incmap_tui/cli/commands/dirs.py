@@ -120,6 +120,7 @@ def _print_fixes(context: Context) -> None:
 
 
 def run(context: Context) -> int:
+    context.do_without_costs(system_headers=False)
     if context.args.fixes:
         _print_fixes(context)
         return 0
