@@ -3,7 +3,7 @@
 Graphviz numbers boxes in depth-first preorder, and writes each box's area while it lists the
 children of the box's lowest-numbered parent, its *writer*. So a writer is numbered before its
 box, stands above every box numbered from there up to it, and never decreases along the file.
-docs/evidence.md has the method in full.
+docs/architecture.md has the method in full.
 """
 
 from collections.abc import Callable, Iterator

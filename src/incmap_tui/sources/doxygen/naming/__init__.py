@@ -1,1 +1,1 @@
-"""Names for unlinked boxes, from their sizes and a checkout. docs/evidence.md has the method."""
+"""Names for unlinked boxes, from their sizes and a checkout. See docs/architecture.md."""
