@@ -11,7 +11,7 @@ from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, note, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
-from incmap_tui.explorer.panes.row_builders import action_row, count_text, edge_row, name_span
+from incmap_tui.explorer.panes.row_builders import action_row, edge_row, name_span
 from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.cuts import CutsScreen, first_batch
 from incmap_tui.explorer.screens.cycles import CyclesScreen
@@ -20,6 +20,7 @@ from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows, summed_over, time_split_rows
 from incmap_tui.model.graph import Edge
+from incmap_tui.model.text import count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.queries.churn import CHURN_ORDER
 from incmap_tui.queries.cuts import rank_cuts
@@ -116,11 +117,13 @@ class SummaryScreen(Screen):
             return Listing(wrap(text, page.width), caption)
         summary = workspace.require(summarize, workspace.plan.graph)
         count, gap = (SUMMARY_ROWS, [BLANK]) if page.height >= _ROOMY_HEIGHT else (3, [])
-        includes = count_text(summary.includes, exact=summary.trust.complete)
+        includes = count_of(summary.includes, "include")
+        if not summary.trust.complete:
+            includes = f"{summary.includes:,}+ includes"
         weighting = summary.weighting
         total = f"{weighting.unit.amount(summary.total)} {summed_over(weighting)}"
         parts: list[Part] = [
-            *wrap(f"{summary.files:,} files, {includes} includes", page.width, "bold"),
+            *wrap(f"{count_of(summary.files, 'file')}, {includes}", page.width, "bold"),
             *wrap(total, page.width),
             *([note(_READS)] if weighting.unit == FILES and page.width >= len(_READS) else []),
             *few_roots_rows(page),
