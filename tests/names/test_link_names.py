@@ -66,13 +66,16 @@ def test_rdeps_gives_each_includers_names_and_each_names_users(checkout, answer,
 
 
 def test_an_answer_is_kept_until_a_file_changes(checkout, answer, monkeypatch):
-    checkout({"big.h": BIG, "a.cpp": '#include "big.h"\nBig a;\n'})
-    assert answer("deps", "a.cpp", "--names")["names"] == {"big.h": ["Big"]}
+    users = [f"user{number}.cpp" for number in range(12)]
+    checkout({"big.h": BIG} | dict.fromkeys(users, '#include "big.h"\nBig a;\n'))
+    first = answer("rdeps", "big.h", "--names")
+    assert first["names"]["user0.cpp"] == ["Big"]
     with monkeypatch.context() as patch:
         patch.delattr(Purposes, "of")
-        assert answer("deps", "a.cpp", "--names")["names"] == {"big.h": ["Big"]}
+        patch.delattr(Purposes, "names_used")
+        assert answer("rdeps", "big.h", "--names") == first
     checkout({"big.h": "int grow(int);\n"})
-    assert answer("deps", "a.cpp", "--names")["names"] == {"big.h": []}
+    assert answer("rdeps", "big.h", "--names")["names"]["user0.cpp"] == []
 
 
 def test_listings_are_text_enough(answer):

@@ -5,12 +5,13 @@ from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
-from incmap_tui.c_text.system_headers import SystemIncludes
+from incmap_tui.c_text.system_headers import SystemIncludes, is_external
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.scan.trees import Tree
@@ -99,6 +100,8 @@ class ReadProject(ReviewedProject):
 
     def id_of(self, path: str) -> str:
         node = self.node_of(path)
+        if is_external(path):
+            return clean(path)
         return super().id_of(path) if node is None else self._graph.ids[node]
 
     def why_not_editable(self, path: str) -> str:

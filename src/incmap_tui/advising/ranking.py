@@ -1,8 +1,8 @@
 """Advice ranked by what it would really save."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
-from heapq import nlargest
 
 from incmap_tui.advising.adviser import Adviser, Found
 from incmap_tui.analysis.costs import Weighting, compiled_roots
@@ -82,19 +82,21 @@ class Ranker:
 
     def _advice(self, edge: Edge, cut: Cut, found: Found, saves: int, net_saves: int) -> Advice:
         id_of, adviser = self._project.id_of, self._adviser
-        own = sorted(within(found.reviewed - cut.edits, [cut.includer]))
+        own = adviser.added_includes(within(found.reviewed, [cut.includer]))
         edited = paths_of(found.reviewed)
         in_order = sorted(found.edits, key=lambda edit: (edit.path != cut.includer, edit))
         needs = sorted(adviser.own_uses(cut), key=lambda need: need.line)
         return Advice(
             edge=edge,
+            line=cut.directives[0].line,
+            spelling=clean(cut.spelling),
             remedy=found.remedy,
             saves=saves,
             net_saves=net_saves,
             uses=list(dict.fromkeys(str(need.mention) for need in needs)),
             declarations=found.declarations,
             add_to=sorted(map(id_of, edited - {cut.includer})),
-            in_its_place=[clean(d.written) for edit in own for d in find_directives(edit.added)],
+            in_its_place=sorted(id_of(header) for _, header in own),
             changes=[Change(id_of(edit.path), *edit[1:]) for edit in in_order],
             new_header=found.new_header and id_of(found.new_header),
             part=[(span.start, span.stop) for span in found.spans],
@@ -140,17 +142,18 @@ class Ranker:
                 return self._advice(edge, cut, found, saves, saving)
         return None
 
-    def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> list[Advice]:
-        """`cuts` come with their bare savings, the largest first. No remedy can save more."""
-        found: list[Advice] = []
+    def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> Iterator[list[Advice]]:
+        """Yield the best advice so far, each time that it changes.
+
+        `cuts` come with their bare savings, the largest first. No remedy can save more.
+        """
+        best: list[Advice] = []
         for done, (edge, saves) in enumerate(cuts):
             self._report = ProgressReport(_STEP, done, len(cuts))
             self._progress(*self._report)
-            least = 1
-            if limit and len(found) >= limit:
-                least = nlargest(limit, (each.net_saves for each in found))[-1] + 1
+            least = best[-1].net_saves + 1 if len(best) == limit else 1
             if saves < least:
-                break
+                return
             if advice := self.advise(edge, saves, least):
-                found.append(advice)
-        return sorted(found, key=lambda advice: -advice.net_saves)[:limit]
+                best = sorted([*best, advice], key=lambda each: -each.net_saves)[:limit]
+                yield best

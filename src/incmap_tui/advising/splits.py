@@ -110,8 +110,7 @@ def names_for_header(header: str, part: Part) -> Iterator[str]:
     word = part.names[0]
     if stem.islower():
         word = _WORD_START.sub("_", word).lower()
-    if word.lower().startswith(stem.lower()):
-        word = word[len(stem) :].lstrip("_") or "part"
+    word = word.removeprefix(stem + "_") if word != stem else "part"
     yield f"{stem}_{word}{suffix}"
     yield from (f"{stem}_{word}{number}{suffix}" for number in count(2))
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from incmap_tui.model.advice import ADVICE_CAVEAT, Advice, Remedy
+from incmap_tui.model.advice import ADVICE_CAVEAT, NO_ADVICE, Advice, Remedy
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.plan import PlanEffect
 from incmap_tui.model.text import first_few
 
-_NAMES_SHOWN = 4
+_SPANS_SHOWN = 4
 
 
 def advice_fields(advice: Advice) -> dict[str, object]:
@@ -24,16 +24,15 @@ def advice_fields(advice: Advice) -> dict[str, object]:
 
 def _detail_lines(advice: Advice) -> Iterator[str]:
     if advice.remedy == Remedy.SPLIT:
-        spans = [f"{span.start}-{span.stop - 1}" for span in advice.moved_lines]
-        yield f"lines {first_few(spans, _NAMES_SHOWN)} go to {advice.new_header}"
-    if advice.add_to[1:] or (advice.add_to and (advice.declarations or advice.in_its_place)):
+        yield f"move {first_few(advice.moved_lines, _SPANS_SHOWN)} to {advice.new_header}"
+    if advice.add_to[1:] or (advice.add_to and advice.replaces):
         files = first_few(advice.add_to, 3)
         yield f"add an include to {files}"
 
 
 def advice_lines(graph: Graph, rows: list[Advice], outcome: PlanEffect) -> Iterator[str]:
     if not rows:
-        yield "\nNo advice: every include that costs anything is in use, or in doubt."
+        yield f"\n{NO_ADVICE}"
         return
     unit = outcome.unit
     share = "  share" if unit.scale else ""

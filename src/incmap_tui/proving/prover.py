@@ -19,7 +19,7 @@ from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, joined, paths_o
 from incmap_tui.proving.effort import effort_of
 from incmap_tui.proving.forecast import Forecast
 from incmap_tui.proving.results import ObjectFile
-from incmap_tui.proving.review.reviewer import Review
+from incmap_tui.proving.review.reviewer import Review, Rules
 from incmap_tui.proving.review.text_graph import TextGraph
 from incmap_tui.proving.review.tidying import tidy
 from incmap_tui.proving.targets import CompileMode, CompileTarget
@@ -160,6 +160,15 @@ class Prover:
         return self._find(
             "cut", cut.edits, partial(try_cut, self.builds, self.runner, self.review, cut)
         )
+
+    def prove_replaced(self, cut: Cut) -> Finding | None:
+        """Prove a cut with what the review puts in its place, or return None if no form holds."""
+        rules = Rules(moves=True, public=True, trusts_builds=False)
+        for form in self.review.replacements(cut, UNEDITED, rules):
+            finding = self._prove_edits(self.review.check(cut, form, UNEDITED, rules).edits)
+            if finding.verdict.works:
+                return finding._replace(verdict=Verdict.MOVABLE)
+        return None
 
     def is_quick_to_prove(self, cut: Cut) -> bool:
         is_known = self.recall("cut", cut.edits) is not None

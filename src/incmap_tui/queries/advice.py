@@ -1,10 +1,13 @@
-"""Which includes can really go, how, and what would that save?"""
+"""Which includes can really go, how, and what would that save?
 
-from typing import Any
+The review is imported when advice is first asked for, which keeps it out of the launch.
+"""
 
-from incmap_tui.advising.adviser import Adviser
-from incmap_tui.advising.project import ReadProject
-from incmap_tui.advising.ranking import Ranker
+from __future__ import annotations
+
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.roles import role_of
 from incmap_tui.analysis.savings import ranked
@@ -12,14 +15,26 @@ from incmap_tui.model.advice import Advice, Change, Remedy
 from incmap_tui.model.plan import AppliedPlan
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import CutRanking, RankedCut, find_all_savings, find_outcome
-from incmap_tui.queries.kept import open_kept_answers
+from incmap_tui.queries.kept import kept_answer
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.queries.source import open_source_text
+
+if TYPE_CHECKING:
+    from incmap_tui.advising.adviser import Adviser
+
+
+@project_wide
+def find_advice_so_far(scope: Scope) -> dict[tuple[AppliedPlan, int | None], list[Advice]]:
+    """A ranking that is under way leaves its rows here, by its plan and its limit."""
+    return {}
 
 
 @project_wide
 def open_adviser(scope: Scope) -> Adviser:
     """It is shared, so that another plan reads no file again."""
+    from incmap_tui.advising.adviser import Adviser
+    from incmap_tui.advising.project import ReadProject
+
     text = scope.ask(open_source_text)
     return Adviser(ReadProject(scope.project, scope.settings, text, scope.progress))
 
@@ -34,7 +49,9 @@ def _from_json(fields: list[Any]) -> Advice:
 
 
 def _rank(scope: Scope, plan: AppliedPlan, limit: int | None) -> list[Advice]:
-    graph = scope.graph
+    from incmap_tui.advising.ranking import Ranker
+
+    graph, so_far = scope.graph, scope.ask(find_advice_so_far)
     cuts = [
         (edge, saves)
         for edge, saves in ranked(scope.ask(find_all_savings, plan.graph))
@@ -43,19 +60,19 @@ def _rank(scope: Scope, plan: AppliedPlan, limit: int | None) -> list[Advice]:
     ranker = Ranker(scope.ask(open_adviser), graph, scope.ask(find_weighting), scope.progress)
     for edge in plan.cuts:
         ranker.suppose(edge)
-    return ranker.rank(cuts, limit)
+    best: list[Advice] = []
+    for best in ranker.rank(cuts, limit):
+        so_far[plan, limit] = best
+    so_far.pop((plan, limit), None)
+    return best
 
 
 @project_wide
 def rank_advice(scope: Scope, plan: AppliedPlan, limit: int | None) -> list[Advice]:
     """Each piece is judged by itself, with the plan's cuts made."""
-    kept, weighting = scope.ask(open_kept_answers), scope.ask(find_weighting)
+    weighting = scope.ask(find_weighting)
     question = repr((plan.cuts, plan.keeps_in_order, limit, weighting, scope.settings))
-    if (rows := kept.get(question)) is not None:
-        return list(map(_from_json, rows))
-    found = _rank(scope, plan, limit)
-    kept.keep(question, found)
-    return found
+    return list(map(_from_json, kept_answer(scope, question, partial(_rank, scope, plan, limit))))
 
 
 def ranking_of(scope: Scope, plan: AppliedPlan, rows: list[Advice]) -> CutRanking:

@@ -3,6 +3,7 @@
 import json
 import os
 import threading
+from collections.abc import Callable
 from typing import Any
 
 from incmap_tui.model.progress import with_progress
@@ -44,3 +45,13 @@ def open_kept_answers(scope: Scope) -> KeptAnswers:
         listing = os.path.join(project.folder_of(node).path, project.listings[node])
         states.append(file_state(text.file_of(node) or listing))
     return KeptAnswers(CacheEntry([folder.path for folder in project.folders], states, "answers"))
+
+
+def kept_answer(scope: Scope, question: str, find: Callable[[], Any]) -> Any:
+    """Return the kept answer, in which a tuple has become a list, or else find it and keep it."""
+    kept = scope.ask(open_kept_answers)
+    answer = kept.get(question)
+    if answer is None:
+        answer = find()
+        kept.keep(question, answer)
+    return answer

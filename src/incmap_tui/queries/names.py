@@ -1,27 +1,33 @@
 """Which file owns a name, what an include is for, and who uses a header's names.
 
-These can be asked of any project that has text. A file is read when a question first needs it.
+These can be asked of any project that has text. A file is read when a question first needs it,
+and the reader is imported then too, which keeps it out of the launch.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.roles import role_of
 from incmap_tui.c_text.directives import all_directives
-from incmap_tui.c_text.owners import Owners
-from incmap_tui.c_text.purposes import Purposes
-from incmap_tui.c_text.tokens import words_in
-from incmap_tui.c_text.top_level import line_declaring
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import is_configuration_header, is_header, vendor_folder_of
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.progress import with_progress
 from incmap_tui.model.purposes import Purpose, Reason, UsedName
-from incmap_tui.queries.kept import open_kept_answers
+from incmap_tui.queries.costs import find_costs
+from incmap_tui.queries.kept import kept_answer
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.queries.source import has_any_text, open_source_text
+
+if TYPE_CHECKING:
+    from incmap_tui.c_text.owners import Owners
+    from incmap_tui.c_text.purposes import Purposes
+
+_FEWEST_KEPT = 10  # an answer about fewer files is as quickly found again
 
 
 class NameReader(NamedTuple):
@@ -44,6 +50,9 @@ class NameUsers(NamedTuple):
 
 @project_wide
 def open_names(scope: Scope) -> NameReader:
+    from incmap_tui.c_text.owners import Owners
+    from incmap_tui.c_text.purposes import Purposes
+
     graph, source_text = scope.graph, scope.ask(open_source_text)
     text_of = cache(lambda file_id: source_text.plain_text(graph.by_id[file_id]))
 
@@ -63,6 +72,8 @@ def require_text(scope: Scope, asker: str) -> None:
 
 def find_owners(scope: Scope, name: str) -> list[int]:
     """List the files that define a name, as a macro or in a namespace."""
+    from incmap_tui.c_text.owners import Owners
+
     if not scope.ask(has_any_text):
         return []
     graph = scope.graph
@@ -77,12 +88,13 @@ def find_purpose(scope: Scope, edge: Edge) -> Purpose:
 
 def find_purposes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Purpose]:
     """Answer for many includes, and keep the answer for the next run."""
-    kept, question = scope.ask(open_kept_answers), f"purposes {edges}"
-    rows = kept.get(question)
-    if rows is None:
-        in_turn = with_progress(edges, "Reading names", scope.progress)
-        rows = [find_purpose(scope, edge) for edge in in_turn]
-        kept.keep(question, rows)
+
+    def read() -> list[Purpose]:
+        return [
+            find_purpose(scope, e) for e in with_progress(edges, "Reading names", scope.progress)
+        ]
+
+    rows = read() if len(edges) < _FEWEST_KEPT else kept_answer(scope, f"purposes {edges}", read)
     return {
         edge: Purpose(Reason(reason), tuple(map(UsedName._make, used)))
         for edge, (reason, used) in zip(edges, rows, strict=True)
@@ -91,10 +103,14 @@ def find_purposes(scope: Scope, edges: tuple[Edge, ...]) -> dict[Edge, Purpose]:
 
 def find_declaration(scope: Scope, node: int, name: str) -> int:
     """Return the line of a header that declares a name, or 0 if none is seen to."""
+    from incmap_tui.c_text.top_level import line_declaring
+
     return line_declaring(scope.ask(open_names).text_of(scope.graph.ids[node]), name) or 0
 
 
 def _read_users(scope: Scope, header: int, getting: list[int]) -> dict[str, list[User]]:
+    from incmap_tui.c_text.tokens import words_in
+
     ids, (text_of, owners, purposes) = scope.graph.ids, scope.ask(open_names)
     guards = {directive.guard for directive in all_directives(text_of(ids[header]))}
     by_name: dict[str, list[User]] = {
@@ -115,11 +131,8 @@ def find_name_users(scope: Scope, header: int) -> NameUsers:
     getting = sorted(depths(graph.included_by, [header]).keys() - {header})
     if graph.is_external(header):
         return NameUsers(len(getting), {})
-    kept, question = scope.ask(open_kept_answers), f"users {header}"
-    by_name = kept.get(question)
-    if by_name is None:
-        by_name = _read_users(scope, header, getting)
-        kept.keep(question, by_name)
+    read = partial(_read_users, scope, header, getting)
+    by_name = read() if len(getting) < _FEWEST_KEPT else kept_answer(scope, f"users {header}", read)
     return NameUsers(len(getting), {n: list(map(User._make, own)) for n, own in by_name.items()})
 
 
@@ -134,19 +147,21 @@ def _is_there_for_names(scope: Scope, edge: Edge) -> bool:
     return not is_configuration_header(included.strip("<>"))
 
 
+def _read_nameless(scope: Scope) -> list[Edge]:
+    graph, owners = scope.graph, scope.ask(open_names).owners
+    wanted = [edge for edge in graph.edges() if _is_there_for_names(scope, edge)]
+    return [
+        edge
+        for edge in with_progress(wanted, "Reading names", scope.progress)
+        if not owners.only_gathers(graph.ids[edge[0]])
+        and find_purpose(scope, edge).reason == Reason.NONE
+    ]
+
+
 @project_wide
-def list_nameless(scope: Scope) -> list[Edge]:
-    """List the includes with no name seen, but for those of headers that only gather others."""
-    kept = scope.ask(open_kept_answers)
-    edges = kept.get("nameless")
-    if edges is None:
-        graph, owners = scope.graph, scope.ask(open_names).owners
-        wanted = [edge for edge in graph.edges() if _is_there_for_names(scope, edge)]
-        edges = [
-            edge
-            for edge in with_progress(wanted, "Reading names", scope.progress)
-            if not owners.only_gathers(graph.ids[edge[0]])
-            and find_purpose(scope, edge).reason == Reason.NONE
-        ]
-        kept.keep("nameless", edges)
-    return [(includer, included) for includer, included in edges]
+def rank_nameless(scope: Scope) -> list[Edge]:
+    """List the includes with no name seen, those that bring most to most roots first."""
+    costs = scope.ask(find_costs, scope.graph)
+    kept = kept_answer(scope, "nameless", partial(_read_nameless, scope))
+    edges = [(includer, included) for includer, included in kept]
+    return sorted(edges, key=lambda edge: -costs.cost[edge[1]] * costs.roots_reaching[edge[0]])

@@ -154,11 +154,13 @@ class ProofSession:
                     self._cuts[edge] = cut
         return self._cuts.get(edge)
 
-    def prove(self, edge: Edge) -> Proof:
+    def prove(self, edge: Edge, *, may_replace: bool = False) -> Proof:
         finding = Finding(Verdict.UNKNOWN, "the file has no #include line for it", UNEDITED)
         try:
             if cut := self._cut_of(edge):
                 finding = self._prover.prove_cut(cut)
+                if may_replace and finding.verdict == Verdict.NEEDED:
+                    finding = self._prover.prove_replaced(cut) or finding
         except InputError as error:
             finding = finding._replace(reason=str(error))
         self._findings[edge] = finding
@@ -178,13 +180,13 @@ class ProofSession:
     def _proof(self, edge: Edge, finding: Finding) -> Proof:
         cut = self._cuts.get(edge)
         works, graph = finding.verdict.works, self._scope.graph
-        moved = finding.edits - cut.edits if cut else UNEDITED
+        moved = paths_of(finding.edits) - {cut.includer} if cut else frozenset()
         return Proof(
             edge=edge,
             line=cut.directives[0].line if cut else None,
             verdict=finding.verdict,
             saves=finding.saves if works else self._scope.ask(find_all_savings, graph)[edge],
-            add_to=sorted(map(self._builds.id_of, paths_of(moved))) if works else [],
+            add_to=sorted(map(self._builds.id_of, moved)) if works else [],
             reason=clean(finding.reason),
             remedy=clean(finding.remedy),
             is_tried=finding is not _NOT_TRIED,

@@ -12,6 +12,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, PlanEffect, PlanEntry, apply_plan
 from incmap_tui.model.text import count_of
+from incmap_tui.queries.advice import rank_advice, ranking_of
 from incmap_tui.queries.cuts import (
     REDUNDANT_CAVEAT,
     CutRanking,
@@ -21,6 +22,7 @@ from incmap_tui.queries.cuts import (
     locate_includes,
     rank_cuts,
 )
+from incmap_tui.queries.names import require_text
 from incmap_tui.queries.scope import Scope
 from incmap_tui.storage.plans import read_plan, update_plan
 
@@ -185,10 +187,6 @@ def _print_redundant(context: Context, plan: AppliedPlan) -> None:
 
 
 def _print_advice(context: Context, plan: AppliedPlan, limit: int | None) -> None:
-    # These import the review, which the other views do without.
-    from incmap_tui.queries.advice import rank_advice, ranking_of
-    from incmap_tui.queries.names import require_text
-
     scope, graph = context.scope, context.graph
     require_text(scope, "--advice")
     rows = scope.ask(rank_advice, plan, limit)

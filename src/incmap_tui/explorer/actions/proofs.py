@@ -5,13 +5,16 @@ from functools import partial
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.actions.plan import edge_under_cursor
 from incmap_tui.explorer.background.patch_jobs import PatchJob
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.requests import ActionResult, Hint
-from incmap_tui.explorer.screens.cuts import CutsScreen
+from incmap_tui.explorer.screens.cuts import CutsScreen, CutsView
 from incmap_tui.explorer.state.session import Explorer
+from incmap_tui.model.advice import Remedy
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.proofs import Proof
 from incmap_tui.model.text import count_of
+from incmap_tui.queries.advice import rank_advice
 from incmap_tui.queries.cuts import rank_cuts
 
 _RANKING_WAIT = 3.0  # seconds
@@ -38,6 +41,20 @@ def _show_outcome(explorer: Explorer, text: str, proofs: list[Proof], *, is_good
     explorer.show_message(text, "good" if is_good and not unknown else "warning")
 
 
+def _ranked_edges(workspace: Workspace, screen: CutsScreen) -> list[Edge]:
+    view, limit = screen.shown(workspace), screen.limit(workspace)
+    if view != CutsView.ADVICE:
+        question = workspace.plan, limit, view == CutsView.WITH_ROLES
+        return [cut.edge for cut in workspace.wait_for(_RANKING_WAIT, rank_cuts, *question).cuts]
+    found = screen.advice(workspace) or workspace.wait_for(
+        _RANKING_WAIT, rank_advice, workspace.plan, limit
+    )
+    if not (rows := [advice for advice in found if advice.remedy != Remedy.SPLIT]):
+        raise Hint(f"No advice here can be proved; {keys.VARY} on the cuts screen ranks all cuts.")
+    workspace.proof_queue.allow_replacing(advice.edge for advice in rows if advice.replaces)
+    return [advice.edge for advice in rows]
+
+
 def prove_ranking(explorer: Explorer) -> ActionResult:
     workspace, here = explorer.workspace, explorer.place.screen
     queue = workspace.proof_queue
@@ -47,9 +64,8 @@ def prove_ranking(explorer: Explorer) -> ActionResult:
         explorer.show_message(f"Proving has stopped. {again} goes on from there.")
         return None
     require_build(explorer)
-    screen = here if isinstance(here, CutsScreen) and not here.redundant else CutsScreen()
-    question = workspace.plan, screen.limit(workspace), screen.with_roles
-    ranked = [cut.edge for cut in workspace.wait_for(_RANKING_WAIT, rank_cuts, *question).cuts]
+    screen = here if isinstance(here, CutsScreen) and here.view != CutsView.UNUSED else CutsScreen()
+    ranked = _ranked_edges(workspace, screen)
 
     def report() -> None:
         proofs = [queue.proofs[edge] for edge in ranked if edge in queue.proofs]
@@ -92,7 +108,11 @@ def prove_here(explorer: Explorer) -> None:
     if workspace.plan.cuts and (edge is None or edge in workspace.plan.cuts):
         prove_patch(explorer, PatchJob.of(workspace.plan))
     else:
-        edge = edge_under_cursor(explorer)
+        edge, screen = edge_under_cursor(explorer), explorer.place.screen
+        rows = screen.advice(workspace) if isinstance(screen, CutsScreen) else []
+        if any(advice.edge == edge and advice.remedy == Remedy.SPLIT for advice in rows):
+            raise Hint("A split is not proved, and goes into no patch: make it, and build.")
+        workspace.proof_queue.allow_replacing(advice.edge for advice in rows if advice.replaces)
         workspace.proof_queue.prove_next(edge, partial(_report_proof, explorer, edge))
 
 

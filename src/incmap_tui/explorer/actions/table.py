@@ -19,13 +19,15 @@ from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.rows import Link
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.keys import Key
-from incmap_tui.explorer.interface.links import OpenMap, RunAction, SaveText
+from incmap_tui.explorer.interface.links import OpenMap, RunAction, SaveText, ShowNames, ShowUse
 from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, Picker, Request
 from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.explorer.panes.palette import pick_action
-from incmap_tui.explorer.screens.cuts import CutsScreen
+from incmap_tui.explorer.screens.cuts import CutsScreen, CutsView
 from incmap_tui.explorer.screens.heaviest import COMMITS_ORDER, HeaviestScreen
+from incmap_tui.explorer.screens.names import NamesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
+from incmap_tui.explorer.screens.source import SourceScreen
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
 
@@ -45,7 +47,7 @@ SECTIONS: dict[str, dict[Key, Action]] = {
     "Ask": {
         keys.INCLUDERS: follow.show_includers,
         **{screen.key: partial(_open_screen, screen) for screen in SCREENS if screen.key},
-        keys.REDUNDANT: lambda explorer: CutsScreen(redundant=True),
+        keys.UNUSED: lambda explorer: CutsScreen(CutsView.UNUSED),
         keys.CHURN: lambda explorer: HeaviestScreen(COMMITS_ORDER),
     },
     "Move": follow.ACTIONS | cursor.ACTIONS,
@@ -88,6 +90,10 @@ def carry_out(explorer: Explorer, outcome: ActionResult) -> Request | None:
         outcome = _ACTIONS[outcome.action](explorer)
     if isinstance(outcome, SaveText):
         return outside.save_text(explorer, outcome)
+    if isinstance(outcome, ShowUse):
+        outcome = SourceScreen(outcome.file, outcome.line, outcome.name, outcome.declarer)
+    elif isinstance(outcome, ShowNames):
+        outcome = NamesScreen(outcome.header, outcome.name)
     if isinstance(outcome, OpenMap):
         follow.open_map(explorer, outcome)
     elif isinstance(outcome, Screen):

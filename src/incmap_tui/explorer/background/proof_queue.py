@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -46,6 +46,7 @@ class ProofQueue:
         self._watch: FileWatch | None = None  # of the files that the results rest on
         self._check_due = self._report_due = 0.0
         self.proofs: dict[Edge, Proof] = {}
+        self._replaceable: set[Edge] = set()
         self.caveats: list[str] = []
         self.wanted = PatchJob()  # it differs from the proved one while edits are being dropped
         self.proved: ProvedPatch | None = None
@@ -93,6 +94,12 @@ class ProofQueue:
     def check_before_showing(self) -> None:
         if time.monotonic() >= self._check_due:
             self.drop_stale()
+
+    def allow_replacing(self, edges: Iterable[Edge]) -> None:
+        """Let these includes be proved with declarations or smaller headers in their place."""
+        fresh = set(edges) - self._replaceable
+        self._replaceable |= fresh
+        self.proofs = {e: p for e, p in self.proofs.items() if p.verdict.works or e not in fresh}
 
     def prove_in_turn(self, edges: Sequence[Edge], on_done: Callable[[], None]) -> None:
         """Those that have no verdict yet."""
@@ -162,7 +169,8 @@ class ProofQueue:
 
     def _serve_one(self, session: "ProofSession", subject: Edge | PatchJob) -> None:
         if not isinstance(subject, PatchJob):
-            proofs = [session.on_current_files(partial(session.prove, subject))]
+            prove = partial(session.prove, subject, may_replace=subject in self._replaceable)
+            proofs = [session.on_current_files(prove)]
             self._adopt_watch(session)
         else:
             work = partial(subject.run, session, self._scope.graph)

@@ -155,6 +155,18 @@ class Tasks:
             raise task.error
         return task.result
 
+    def answer_if_found(self, call: QueryCall) -> Any:
+        """Like `require`, but it never waits, and the work starts once the keys are answered."""
+        self._wanted.add(call)
+        if self._pacer.blocking:
+            return self.require(call)
+        task = self.find_or_start(call, deadline=0)
+        if task.cancelled or not task.finished.is_set():
+            raise Pending
+        if task.error:
+            raise task.error
+        return task.result
+
     def was_asked(self, call: QueryCall) -> bool:
         return call in self._of_project
 

@@ -1,6 +1,7 @@
 """One loaded project with its settings and plan, and the way to ask about it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar, TypeVarTuple
 
 from incmap_tui.explorer.background.proof_queue import ProofQueue
@@ -178,6 +179,17 @@ class Workspace:
             return self.require(query, *arguments)
         except (Pending, UserError):
             return None
+
+    def when_idle(
+        self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments
+    ) -> T | None:
+        """For an answer that no key may wait for. It is None until then."""
+        if self.project.is_loaded:
+            with suppress(Pending):
+                answer: T = self.tasks.answer_if_found(QueryCall(query, arguments))
+                return answer
+        self.misses += 1
+        return None
 
     def was_asked(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> bool:
         was_asked = self.tasks.was_asked(QueryCall(query, arguments))

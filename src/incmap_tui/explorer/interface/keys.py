@@ -49,7 +49,7 @@ def _has_branches(workspace: Workspace) -> bool:
 
 
 INCLUDERS = Key("includers", "i", "included by", "Who includes this file? Again: what it includes")
-REDUNDANT = Key("redundant", "n", "redundant", "Includes that a file also gets through another")
+UNUSED = Key("unused", "n", "unused", "Includes with no name seen; with no text, redundant ones")
 CHURN = Key(
     "churn",
     "",

@@ -29,3 +29,21 @@ class SaveText(Link):
 
     name: str  # the one offered
     text: str
+
+
+@dataclass(frozen=True)
+class ShowUse(Link):
+    """A line of a file's text, from which Enter leads to the declaration of a name."""
+
+    file: str
+    line: int
+    name: str = ""
+    declarer: str = ""
+
+
+@dataclass(frozen=True)
+class ShowNames(Link):
+    """The names of a header, or the users of one of them."""
+
+    header: str
+    name: str = ""

@@ -15,6 +15,7 @@ from incmap_tui.explorer.panes.detail_links import (
     map_parts,
     other_fit_parts,
 )
+from incmap_tui.explorer.panes.names import declared_name_rows
 from incmap_tui.explorer.panes.overview import overview_rows
 from incmap_tui.explorer.panes.row_builders import count_text, figure_title, rebuilt_text
 from incmap_tui.explorer.panes.snippet import snippet_rows
@@ -164,6 +165,7 @@ def _describe_file(
         parts += other_fit_parts(workspace, others)
     unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
     parts += link_parts(page, node, unnamed, page.height - len(parts))
+    parts += declared_name_rows(page, node)
     parts += chain_parts(page, node)
     parts += map_parts(workspace, node, holders)
     if position and position.item == position.view.root and unnamed and unnamed.in_all:

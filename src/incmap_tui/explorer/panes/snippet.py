@@ -12,6 +12,7 @@ from incmap_tui.explorer.content.rows import Row, note, wrap_at_most
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.colouring import colour
+from incmap_tui.explorer.panes.names import purpose_rows, purpose_words, purposes_of
 from incmap_tui.explorer.panes.row_builders import edge_row
 from incmap_tui.model.graph import Edge
 from incmap_tui.queries.scope import Scope
@@ -20,6 +21,7 @@ from incmap_tui.queries.source import read_include
 _MOST_EACH_SIDE = 4  # lines
 _COLOURED_BEFORE = 200  # lines, so that a comment that began earlier is seen to be one
 _SHORTEST_PATH = 8
+_ROOM_FOR_NAMES = 45
 _LONGEST_CHAIN = 20  # files
 _WHOLE_FILE: Line = [(str(keys.TEXT), "key"), (" whole file", "dim")]
 
@@ -100,11 +102,12 @@ def snippet_rows(page: PaneContext, edge: Edge | None) -> list[Row]:
     rows = [Row(squeeze(title, page.width - width_of(right) - 3), right, ruled=True)]
     if condition := condition_words(found.snippet.directive):
         rows += wrap_at_most(condition, page.width, 3, "likely")
-    return rows + _code_rows(found.snippet, page.width, 3 if page.height < 26 else 5)
+    rows += _code_rows(found.snippet, page.width, 3 if page.height < 26 else 5)
+    return rows + purpose_rows(page, edge)
 
 
 def chain_line_rows(page: PaneContext, chain: list[int]) -> list[Row]:
-    """The `#include` of each step. Empty for a single step, which the snippet shows."""
+    """Give each step's `#include` and what it is for. The snippet serves for a single step."""
     workspace, graph = page.workspace, page.workspace.graph
     steps = list(pairwise(chain)) if workspace.has_text and 2 < len(chain) <= _LONGEST_CHAIN else []
     lines: dict[Edge, tuple[str, str]] = {}
@@ -114,10 +117,16 @@ def chain_line_rows(page: PaneContext, chain: list[int]) -> list[Row]:
             place = f"{graph.labels[edge[0]]}:{found.directive.line}"
             lines[edge] = place, found.directive.written
     width = max((len(place) for place, _ in lines.values()), default=0)
-    rows = []
+    longest = max((len(written) for _, written in lines.values()), default=0)
+    room = page.width - width - longest - 6
+    keyword = "#include " if room >= _ROOM_FOR_NAMES else ""
+    purposes, rows = purposes_of(workspace, lines), []
     for edge, (place, written) in lines.items():
         row = edge_row(workspace, edge, "line")
-        row.left = [(f"  {place:{width}}  ", ""), ("#include ", "directive"), (written, "path")]
+        row.left = [(f"  {place:{width}}  ", ""), (keyword, "directive"), (written, "path")]
+        if edge in purposes:
+            words = purpose_words(workspace, purposes[edge], room - len(keyword))
+            row.left = [*row.left, (" " * (longest - len(written) + 2) + words, "dim")]
         rows.append(row)
     return rows
 
@@ -131,4 +140,7 @@ def snippet_pane(page: PaneContext, edge: Edge | None) -> Listing | None:
     rows = [note(condition, "likely")] if condition else []
     rows += _code_rows(found.snippet, page.width, max(page.height - len(rows), 1))
     footnote = f"{keys.TEXT} whole file · {keys.NEXT_PANE} details"
-    return Listing(rows, Caption(_title(page, edge, found.snippet), footnote=(footnote, "dim")))
+    title = _title(page, edge, found.snippet)
+    purpose = purposes_of(page.workspace, [edge]).get(edge)
+    words = purpose_words(page.workspace, purpose, page.width - len(title) - 6) if purpose else ""
+    return Listing(rows, Caption(title, words and f"· {words}", (footnote, "dim")))

@@ -16,6 +16,7 @@ from incmap_tui.explorer.content.listing import Listing, Part, Run
 from incmap_tui.explorer.content.rows import BLANK, Heading, Row, RowKey, heading, note
 from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import PaneContext, Screen
+from incmap_tui.explorer.panes.names import add_purposes
 from incmap_tui.explorer.panes.row_builders import chain_rows, edge_row, plain_nodes
 from incmap_tui.model.text import count_of, distinct_suffixes
 from incmap_tui.queries.structure import list_cycles, list_short_loops
@@ -158,6 +159,7 @@ class CyclesScreen(Screen):
             ending = "after the cuts" if workspace.plan.cuts else "found"
             parts.append(note(f"No cycles of {level}s {ending}.", "good"))
         rows = [part for part in parts if isinstance(part, Row)]
+        add_purposes(page, rows)
         cheapest = (row.key for row in rows if row.edge and row.left[0] == _CHEAPEST)
         footnote = "✗ cheapest link to break" if cycles.graph.accidental else ""
         caption = Caption(f"Cycles ({len(cycles.all):,})", f"· of {level}s", (footnote, "dim"))

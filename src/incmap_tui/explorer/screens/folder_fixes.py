@@ -10,6 +10,7 @@ from incmap_tui.explorer.content.lines import Line, Name
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, RowKey, column_titles, heading, wrap
 from incmap_tui.explorer.interface.screen import PaneContext, Screen
+from incmap_tui.explorer.panes.names import add_purposes
 from incmap_tui.explorer.panes.row_builders import capped, edge_row
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.text import count_of, first_few
@@ -45,6 +46,7 @@ class FixScreen(Screen):
             if edges:
                 parts.append(heading(title, len(edges)))
                 parts += [*capped(rows, len(edges), "dirs --fixes --includes"), BLANK]
+        add_purposes(page, parts)
         return Listing(parts, Caption(self.name))
 
 

@@ -8,6 +8,7 @@ from incmap_tui.explorer.content.base import Caption
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import note, wrap
 from incmap_tui.explorer.interface.screen import PaneContext, Screen
+from incmap_tui.explorer.panes.names import add_purposes
 from incmap_tui.explorer.panes.row_builders import capped, edge_row
 from incmap_tui.explorer.screens.why import why_listing
 from incmap_tui.model.errors import UserError
@@ -49,6 +50,7 @@ class FolderPairScreen(_CellScreen):
         edges = folders.includes_between(self.source, self.target)
         rows = (edge_row(workspace, edge, "behind") for edge in edges)
         parts = capped(rows, len(edges), "dirs --includes") or [note("None are left.", "good")]
+        add_purposes(page, parts)
         return Listing(parts, Caption(self.title(workspace), count_of(len(edges), "include")))
 
 

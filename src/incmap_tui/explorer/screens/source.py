@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
@@ -26,6 +26,7 @@ from incmap_tui.explorer.panes.snippet import condition_words
 from incmap_tui.explorer.panes.subject import ResolvedSubject
 from incmap_tui.model.errors import UserError
 from incmap_tui.queries.costs import find_costs
+from incmap_tui.queries.names import find_declaration
 from incmap_tui.queries.source import LineTarget, read_include, read_whole_file
 from incmap_tui.sources.source_text import ShownText
 
@@ -40,12 +41,19 @@ def _no_text(workspace: Workspace, node: int) -> Hint:
     return Hint(f"The text of {name} was not found; {keys.SOURCE} sets the checkout.")
 
 
+class _Use(NamedTuple):
+    line: int
+    name: str
+    declaration: Link
+
+
 class _Lines:
     def __init__(
         self, workspace: Workspace, node: int, text: ShownText, targets: dict[int, LineTarget]
     ) -> None:
         self._workspace, self._node, self._targets = workspace, node, targets
         self._lines = text.lines
+        self.use: _Use | None = None
         self._directives = {directive.line: directive for directive in text.directives}
         self._place_of = {line.number: place for place, line in enumerate(text.lines)}
         self._digits = len(str(text.lines[-1].number)) if text.lines else 0
@@ -76,6 +84,9 @@ class _Lines:
         row = Row([lead, *code], key=RowKey(_LINES, number), node=self._node, line=number)
         if number in self._targets:
             self._make_link(row, self._targets[number])
+        if self.use and number == self.use.line:
+            row.link = self.use.declaration
+            row.status = f"{keys.FOLLOW} shows where {self.use.name} is declared."
         if number in self._directives:
             row.status = condition_words(self._directives[number])
         return row
@@ -92,11 +103,15 @@ class _Lines:
 class SourceScreen(Screen):
     file: str
     line: int | None = None  # where the cursor starts; None for the first include
+    name: str = ""  # which that line uses; with no line, the cursor starts at its declaration
+    declarer: str = ""  # the file that declares it
 
     key = keys.TEXT
     panes = (Pane.MAIN,)
-    meanings: ClassVar = {"follow": "Go to the file that this line includes"}
-    footer = ("follow:follow include", "back", "includers", "filter", "edit", "cut", "graph")
+    meanings: ClassVar = {
+        "follow": "Go to the file that this line includes, or to a name's declaration"
+    }
+    footer = ("follow:follow", "back", "includers", "filter", "edit", "cut", "graph")
 
     @classmethod
     def open(cls, context: KeyContext) -> Link:
@@ -130,8 +145,13 @@ class SourceScreen(Screen):
             raise _no_text(workspace, node)
         footnote = "" if text.file else "Doxygen's listing, which may leave out comments"
         title = workspace.short_path(node) or workspace.graph.labels[node]
+        line, lines = self.line, _Lines(workspace, node, text, targets)
+        if self.name and line is None:
+            line = workspace.require(find_declaration, node, self.name)
+        elif line and self.declarer:
+            lines.use = _Use(line, self.name, SourceScreen(self.declarer, name=self.name))
         return Listing(
-            [_Lines(workspace, node, text, targets).run()],
+            [lines.run()],
             Caption(title, footnote=(footnote, "dim")),
-            start=RowKey(_LINES, self.line or min(targets, default=1)),
+            start=RowKey(_LINES, line or min(targets, default=1)),
         )
