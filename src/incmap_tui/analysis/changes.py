@@ -172,7 +172,6 @@ def compare(
         for n in new_weighting.roots
         if n in earlier
     )
-    trusts = trust_in_whole(old), trust_in_whole(new)
     return Changes(
         old=old,
         new=new,
@@ -191,5 +190,5 @@ def compare(
         unmeasured=unmeasured,
         total_before=before.total,
         total_after=after.total,
-        trust=Trust(all(t.complete for t in trusts), any(t.likely for t in trusts)),
+        trust=trust_in_whole(new).joined(trust_in_whole(old)),
     )

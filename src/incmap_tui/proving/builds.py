@@ -14,6 +14,7 @@ from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.compiling.scanner import Scanner
 from incmap_tui.compiling.scans import Build, Scan
 from incmap_tui.model.errors import InputError
+from incmap_tui.model.file_types import is_header
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, distinct_suffixes
@@ -192,13 +193,16 @@ class Builds:
         lines = {line for line in self._lines_of(path) if len(line) >= _TELLING_LENGTH}
         kept = {line for line in lines if not _FILLED_IN.search(line)}
         has_blanks = len(kept) < len(lines)
+        share = _SHARE_OF_A_COPY
         if len(kept) < (1 if has_blanks else _FEWEST_TELLING_LINES):
-            return []
+            if not is_header(path):
+                return []
+            kept, share = self._lines_of(path) - {b""}, 1  # a short file must be there in full
         return [
             other
             for other in self._generated_files
             if other not in self._copies_of(path)
-            and len(kept & self._lines_of(other)) >= _SHARE_OF_A_COPY * len(kept)
+            and len(kept & self._lines_of(other)) >= max(share * len(kept), 1)
         ]
 
     def original_of(self, path: str) -> str:

@@ -12,6 +12,7 @@ from incmap_tui.model.project import Note, Project
 from incmap_tui.model.units import FILES
 from incmap_tui.queries.costs import find_costs, find_weighting, unit_for
 from incmap_tui.queries.cuts import find_outcome
+from incmap_tui.queries.older_export import OLDER_EXPORT_NOTE, is_older_export, on_equal_terms
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.sources.registry import open_drawing
@@ -72,15 +73,25 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
     renames = scope.ask(find_renames, old) if old.revision else None
     if unit_for(scope.settings, old.graph) != unit_for(scope.settings, scope.graph):
         scope = scope.weighed_in(FILES)  # the unit that both sides have
+    old_scope, mismatch = (
+        Scope(old, scope.settings, scope.progress),
+        _mismatch(old.graph, scope.graph),
+    )
+    if is_older_export(old.graph, scope.graph):
+        before, after = on_equal_terms(old_scope.graph, scope.graph)
+        old_scope, scope, mismatch = (
+            old_scope.with_graph(before),
+            scope.with_graph(after),
+            OLDER_EXPORT_NOTE,
+        )
     weighting, progress = scope.ask(find_weighting), scope.progress
-    old_scope = Scope(old, scope.settings, progress)
     old_weighting = find_weighting(old_scope, is_baseline=True)
     return Comparison(
         changes=compare(old_scope.graph, old_weighting, scope.graph, weighting, progress, renames),
         weighting=weighting,
         old_problems=old.problems,
         old_is_complete=trust_in_whole(old_scope.graph).complete,
-        mismatch=_mismatch(old.graph, scope.graph),
+        mismatch=mismatch,
     )
 
 
@@ -100,6 +111,8 @@ def find_causes(scope: Scope, changes: Changes, weighting: Weighting) -> list[Ca
     They are taken out one after another, so that what two of them bring counts once.
     """
     graph = changes.new
+    if graph is not scope.graph:
+        scope = scope.with_graph(graph)
     if weighting.unit != scope.ask(find_weighting).unit:
         scope = scope.weighed_in(weighting.unit)
     costs = scope.ask(find_costs, graph)

@@ -134,7 +134,9 @@ def find_weighting(scope: Scope, *, is_baseline: bool = False) -> Weighting:
     # The roots need to match only today's files.
     is_rootless = is_baseline and settings.roots and not matching(scope.graph, settings.roots)
     globs = () if is_rootless else settings.roots
-    weighting = make_weighting(scope.graph, globs, unit, weights, scope.progress)
+    weighting = make_weighting(
+        scope.graph, globs, unit, weights, scope.progress, all_branches=settings.all_branches
+    )
     if is_rootless:
         weighting = replace(weighting, roots=[])
     return replace(weighting, method=method)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeVar, TypeVarTuple
 
-from incmap_tui.analysis.selection import without_globs
+from incmap_tui.analysis.selection import product_of, without_globs
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
@@ -62,8 +62,12 @@ class Scope:
         self.settings = settings
         self.progress = progress
         # Without the excluded files, and before any cuts.
-        self.graph = without_globs(self.with_excluded, settings.exclude) if graph is None else graph
+        self.graph = self._without_excluded() if graph is None else graph
         self._answers: dict[QueryCall, Any] = {}
+
+    def _without_excluded(self) -> Graph:
+        graph = without_globs(self.with_excluded, self.settings.exclude)
+        return product_of(graph) if self.settings.product_only else graph
 
     @property
     def with_excluded(self) -> Graph:
@@ -73,6 +77,9 @@ class Scope:
     def weighed_in(self, unit: Unit) -> Scope:
         settings = self.settings._replace(weight=unit.name)
         return Scope(self.project, settings, self.progress, self.graph)
+
+    def with_graph(self, graph: Graph) -> Scope:
+        return Scope(self.project, self.settings, self.progress, graph)
 
     def ask(self, query: Callable[[Scope, *Arguments], T], *arguments: *Arguments) -> T:
         answer: T = self._answer(QueryCall(query, arguments))

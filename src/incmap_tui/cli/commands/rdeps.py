@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from incmap_tui.analysis.selection import UnknownFile, find_file
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.cli.formatting import (
@@ -38,7 +39,17 @@ def _print_roots(context: Context, roots: list[str], trust: Trust) -> None:
         context.warn(caveat)
 
 
+def _names_only_project_files(context: Context) -> bool:
+    graph = context.graph
+    try:
+        return not any(graph.is_external(find_file(graph, text, "")) for text in context.args.files)
+    except UnknownFile:
+        return False
+
+
 def _report_files(context: Context) -> None:
+    if context.scope.project.is_scan and not _names_only_project_files(context):
+        context.do_without_costs(system_headers=True)
     graph, limit, direction = context.graph, context.args.depth, Direction.INCLUDED_BY
     starts = tuple(dict.fromkeys(map(context.find_file, context.args.files)))
     impact = context.scope.ask(find_impact, graph, starts, None)  # a rebuild knows no depth
@@ -99,6 +110,7 @@ def run(context: Context) -> int:
         raise UserError("rdeps needs either FILE or --since REV")
     if context.args.names and not context.args.files:
         raise UserError("--names needs FILE, and not --since")
+    context.do_without_costs(system_headers=False)
     if context.args.files:
         _report_files(context)
     else:
