@@ -8,7 +8,6 @@ from incmap_tui.advising.adviser import Adviser, Found
 from incmap_tui.analysis.costs import Weighting, compiled_roots
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.readers import Readers, Readings, no_readings
-from incmap_tui.c_text.directives import find_directives
 from incmap_tui.model.advice import Advice, Change
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, ProgressReport

@@ -14,7 +14,6 @@ from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.explorer.panes.row_builders import edge_row, path_spans
 from incmap_tui.explorer.screens.cuts_proofs import verdict_span
 from incmap_tui.model.advice import ADVICE_CAVEAT, PUBLIC_CAVEAT, Advice, Change, Remedy
-from incmap_tui.model.text import first_few
 from incmap_tui.queries.advice import find_advice_so_far, rank_advice
 
 _LINES_SHOWN = 40  # of the declarations that a split moves
