@@ -164,7 +164,7 @@ class Adviser:
         review = self.review
         if review.why_off_limits(cut, cut.edits, _RULES) or self._is_pasted_in(cut):
             return
-        if self._is_refused(cut, cut.edits):
+        if review.owners.is_unknown(cut.target) or self._is_refused(cut, cut.edits):
             return
         for form in chain([cut.edits], review.replacements(cut, accepted, _RULES)):
             checked = review.check(cut, form, accepted, _RULES, may_pay)

@@ -1,6 +1,7 @@
 """What a loaded graph and its text tell the review about a project."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
@@ -18,6 +19,13 @@ from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.sources.source_text import SourceText, target_of
 from incmap_tui.storage.folders import is_under
 
+# A file with such a word in its path is likely compiled only on that platform.
+_OF_A_PLATFORM = re.compile(
+    r"(?<![a-z])(?:win(?:32|64|dows|rt|ce)?|msvc|mingw|cygwin|mac(?:os)?|osx|darwin|apple|ios"
+    r"|android|\w*bsd|sunos|solaris|aix|os390|zos|ibmi|qnx|haiku|hurd|vxworks|fuchsia|wasm|kqueue)"
+    r"(?![a-z])|\.mm?$",
+    re.I,
+)
 _NO_FOLDER = "/dev/null/listings"  # stands for the checkout where only the docs have the text
 
 
@@ -42,6 +50,8 @@ class ReadProject(ReviewedProject):
         self._paths = {node: self._graph.ids[node] for node in self._graph.externals()}
         self._paths |= {node: self._place_of(node) for node in self._graph.files()}
         self._nodes = {path: node for node, path in self._paths.items()}
+        self._files = dict.fromkeys(map(self.path_of, self._graph.files()))
+        self._is_ordinary = cache(lambda path: not _OF_A_PLATFORM.search(self.id_of(path)))
         self._read = cache(self._read_text)
         self.search_folders = [os.path.realpath(folder) for folder in settings.include_folders]
         self.build_folders = [
@@ -80,7 +90,10 @@ class ReadProject(ReviewedProject):
 
     @property
     def files(self) -> Collection[str]:
-        return [self._paths[node] for node in self._graph.files()]
+        return self._files
+
+    def is_ordinary(self, path: str) -> bool:
+        return self._is_ordinary(path)
 
     def tree(self) -> Tree:
         if self.top != _NO_FOLDER:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from incmap_tui.advising.adviser import Adviser, Found
 from incmap_tui.analysis.costs import Weighting, compiled_roots
 from incmap_tui.analysis.reach import depths
-from incmap_tui.analysis.readers import Readers, Readings, no_readings
+from incmap_tui.analysis.readers import Readers, readings_of
 from incmap_tui.model.advice import Advice, Change
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, ProgressReport
@@ -19,19 +19,8 @@ from incmap_tui.proving.review.reviewer import Additions
 _STEP = "Reviewing includes"
 # Advice that edits more than a few files must save this share of the total for each further one.
 _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
-
-
-def _readings_of(graph: Graph, weighting: Weighting, progress: Progress) -> Readings[int]:
-    readings: Readings[int] = no_readings()
-    for place, (nodes, includes, weights) in enumerate(compiled_roots(graph, weighting, progress)):
-        bit = 1 << place
-        readings.sources[nodes[0]] |= bit
-        for node, targets, weight in zip(nodes, includes, weights, strict=True):
-            readings.readers[node] |= bit
-            readings.sizes[node] += weight
-            for target in targets:
-                readings.taken_by[node, nodes[target]] |= bit
-    return readings
+# An edit to a header rebuilds the files above it, and the review must read them all.
+_SHARE_FOR_EACH_READER = 0.000005
 
 
 class Ranker:
@@ -42,7 +31,7 @@ class Ranker:
     ) -> None:
         self._adviser, self._project, self._graph = adviser, adviser.project, graph
         self._unit, self._progress = weighting.unit, progress
-        self._readers = Readers(_readings_of(graph, weighting, progress))
+        self._readers = Readers(readings_of(graph, weighting, progress))
         self._accepted = UNEDITED
         self._lost_by = lru_cache(maxsize=1)(self._readers.lost_by)
         self._report = ProgressReport(_STEP, 0, 0)
@@ -133,6 +122,9 @@ class Ranker:
 
         cut = self._cut_of(edge)
         if cut is None:
+            return None
+        above = len(self._adviser.graph.leading_to(cut.includer))
+        if saves < (above - _FEW_FILES) * _SHARE_FOR_EACH_READER * self._readers.total:
             return None
         for found in self._adviser.remedies(cut, self._accepted, may_pay):
             additions = self._adviser.added_includes(found.reviewed)

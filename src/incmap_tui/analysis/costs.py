@@ -31,6 +31,7 @@ from incmap_tui.model.text import count_of
 from incmap_tui.model.units import BYTES, FILES, LINES, SECONDS, Unit, in_c
 
 SOURCE_FILES = "the source files"  # the usual rule for the roots
+ADDED_ORDER = "added"
 _STEP = "Adding up costs"
 _BITS_A_PASS = 16384  # bounds the memory of the closure: one bit set of this width a node
 
@@ -206,6 +207,7 @@ class Costs:
     roots_reaching: list[int]  # itself too, if it is a root
     brought: list[int]  # the part of the total that comes in with it
     total: int
+    added: Sequence[int] = ()  # what leaves the total with it, if that was asked for
 
     def share(self, node: int) -> float:
         """Shares overlap."""
@@ -215,6 +217,8 @@ class Costs:
         """The column behind one of `SORT_ORDERS`, or "cost"."""
         if order == "cost":
             return self.cost.__getitem__
+        if order == ADDED_ORDER:
+            return self.added.__getitem__
         if order == "share":
             return self.share
         return (self.pulls_in if order == "pulls-in" else self.included_by).__getitem__
@@ -318,7 +322,7 @@ def measure_costs(graph: Graph, weighting: Weighting, progress: Progress = no_pr
     return _with_views(costs, graph, weighting, progress) if graph.root_views else costs
 
 
-SORT_ORDERS = ("share", "pulls-in", "included-by")
+SORT_ORDERS = (ADDED_ORDER, "share", "pulls-in", "included-by")
 
 
 def sort_by_weight(graph: Graph, costs: Costs, order: str = "share") -> list[int]:

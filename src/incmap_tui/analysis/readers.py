@@ -1,10 +1,16 @@
 """Which source files read each file, kept up to date as includes go and come."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Mapping
-from functools import cache
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cache, reduce
+from operator import or_
 from typing import Generic, NamedTuple, TypeVar
 
+from incmap_tui.analysis.compiled import CompiledGraph, reached_from
+from incmap_tui.analysis.components import strong_components
+from incmap_tui.analysis.costs import Weighting, compiled_roots, groups_of
+from incmap_tui.model.graph import Graph
+from incmap_tui.model.progress import Progress
 from incmap_tui.model.reachable import reachable
 
 File = TypeVar("File", bound=Hashable)
@@ -23,6 +29,38 @@ class Readings(NamedTuple, Generic[File]):
 
 def no_readings() -> Readings[File]:
     return Readings(defaultdict(int), defaultdict(int), defaultdict(int), Counter())
+
+
+def _groups(graph: Graph, weighting: Weighting, progress: Progress) -> Iterator[tuple[int, CompiledGraph]]:
+    """Yield what each group of roots reads, and how many of its first nodes are those roots."""
+    if graph.compilations:
+        yield from ((1, each) for each in compiled_roots(graph, weighting, progress))
+        return
+    for roots, includes, weights in groups_of(graph, weighting):
+        yield len(roots), reached_from(roots, includes, weights)
+
+
+def readings_of(graph: Graph, weighting: Weighting, progress: Progress) -> Readings[int]:
+    readings: Readings[int] = no_readings()
+    first = 0  # the bit of the group's first root
+    for roots, (nodes, includes, weights) in _groups(graph, weighting, progress):
+        readers = [1 << (first + place) for place in range(roots)]
+        for node, bit in zip(nodes, readers, strict=False):
+            readings.sources[node] |= bit
+        readers += [readers[0] if roots == 1 else 0] * (len(nodes) - roots)
+        for component in reversed(strong_components(includes, progress)) if roots > 1 else ():
+            bits = reduce(or_, (readers[place] for place in component))
+            for place in component:
+                readers[place] = bits
+                for target in includes[place]:
+                    readers[target] |= bits
+        for node, targets, weight, bits in zip(nodes, includes, weights, readers, strict=True):
+            readings.readers[node] |= bits
+            readings.sizes[node] += weight * bits.bit_count()
+            for target in targets:
+                readings.taken_by[node, nodes[target]] |= bits
+        first += roots
+    return readings
 
 
 class Readers(Generic[File]):

@@ -1,7 +1,8 @@
-"""What each include saves: the fall in the total when it alone is removed."""
+"""The fall in the total when one include alone is removed, or one file."""
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from incmap_tui.analysis.costs import (
     Weighting,
@@ -12,6 +13,11 @@ from incmap_tui.analysis.costs import (
 )
 from incmap_tui.model.graph import Adjacency, Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
+
+
+class Falls(NamedTuple):
+    saves: Counter[Edge]
+    added: list[int]  # for each node, what leaves the total with it
 
 
 def _search(includes: Adjacency, root: int) -> tuple[list[int], list[int], dict[int, list[int]]]:
@@ -68,15 +74,17 @@ def _dominators(parents: list[int], other_includers: dict[int, list[int]]) -> li
 
 
 def _add_root(
-    includes: Adjacency, weights: Sequence[int], root: int, times: int, saves: Counter[Edge]
+    includes: Adjacency, weights: Sequence[int], root: int, times: int, falls: Falls
 ) -> int:
     """Add what each include saves this root, `times` over. Returns the root's cost."""
     nodes, parents, other_includers = _search(includes, root)
     dominator = _dominators(parents, other_includers)
     behind = [weights[node] for node in nodes]
+    saves, added = falls
     for number in range(len(nodes) - 1, 0, -1):
         above = dominator[number]
         behind[above] += behind[number]
+        added[nodes[number]] += behind[number] * times
         if above != parents[number]:
             continue
         # It is the only way in if every other includer lies behind it, round a cycle.
@@ -87,26 +95,27 @@ def _add_root(
                 break
         else:
             saves[nodes[above], nodes[number]] += behind[number] * times
+    added[root] += behind[0] * times
     return behind[0]
 
 
-def all_savings(
-    graph: Graph, weighting: Weighting, progress: Progress = no_progress
-) -> Counter[Edge]:
+def all_falls(graph: Graph, weighting: Weighting, progress: Progress = no_progress) -> Falls:
     """From a dominator tree for each root."""
-    saves: Counter[Edge] = Counter()
+    saves, added = falls = Falls(Counter(), [0] * len(graph))
     if graph.compilations:
         for nodes, own_includes, own_weights in compiled_roots(graph, weighting, progress):
-            own: Counter[Edge] = Counter()
+            own = Falls(Counter(), [0] * len(nodes))
             _add_root(own_includes, own_weights, 0, 1, own)
-            for (source, target), saving in own.items():
+            for (source, target), saving in own.saves.items():
                 saves[nodes[source], nodes[target]] += saving
-        return saves
+            for node, weight in zip(nodes, own.added, strict=True):
+                added[node] += weight
+        return falls
     if not shares_one_graph(graph, weighting):
         for group in groups_of(graph, weighting):
             for root in with_progress(group.roots, "Weighing includes", progress):
-                _add_root(group.includes, group.weights, root, 1, saves)
-        return saves
+                _add_root(group.includes, group.weights, root, 1, falls)
+        return falls
     graph = counted_graph(graph, weighting)
     includes, weights = graph.includes, weighting.weights
     times = Counter(weighting.roots)
@@ -122,12 +131,19 @@ def all_savings(
             folded.append(child)
     cost = {}
     for root in with_progress(sorted(times.keys() - set(folded)), "Weighing includes", progress):
-        cost[root] = _add_root(includes, weights, root, times[root], saves)
+        cost[root] = _add_root(includes, weights, root, times[root], falls)
     for node in reversed(folded):
         (child,) = includes[node]
         cost[node] = weights[node] + cost[child]
         saves[node, child] += times[node] * cost[child]
-    return saves
+        added[node] += times[node] * cost[node]
+    return falls
+
+
+def all_savings(
+    graph: Graph, weighting: Weighting, progress: Progress = no_progress
+) -> Counter[Edge]:
+    return all_falls(graph, weighting, progress).saves
 
 
 def ranked(saves: Counter[Edge]) -> list[tuple[Edge, int]]:

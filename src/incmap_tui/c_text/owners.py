@@ -37,6 +37,7 @@ IOSFWD = "<iosfwd>"
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
+_OPERATOR = re.compile(r"\boperator\s*[^\s(]")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
 
@@ -312,6 +313,10 @@ class Owners:
             return False
         return is_free and mention.name in self._own_names(node)
 
+    def has_operators(self, path: str) -> bool:
+        """Tell whether a file has an operator other than a call's, or the body of a member."""
+        return bool(_OPERATOR.search(self._text_of(path)) or self.declared(path).completed)
+
     def _extended_by(self, path: str) -> set[str]:
         """Return the names to which a file adds an operator, a specialisation or a body."""
         declared, uses = self.declared(path), self.uses_of(path)
@@ -327,11 +332,13 @@ class Owners:
     def _unexplained_mentions(self, path: str) -> list[Mention]:
         """List the mentions that look like another platform's function, type or macro."""
         uses, found = self.uses_of(path), []
+        scopes = set[str]().union(*uses.qualifiers.values()) - {"std"}
         for name, mentions in uses.by_name.items():
             for mention in mentions:
                 if mention.access != Access.PLAIN or mention.usage == Usage.TEST:
                     continue
                 looks_foreign = mention.usage == Usage.CALL or (name[0].isupper() and len(name) > 2)
+                looks_foreign |= name in scopes
                 if looks_foreign and name != "typeid" and not _is_of_iso(mention, uses):
                     found.append(mention)
         return found

@@ -12,17 +12,11 @@ from incmap_tui.c_text.owners import (
     standard_owner,
     standard_owners_of,
 )
-from incmap_tui.c_text.standard_names import IN_EVERY_HEADER
+from incmap_tui.c_text.standard_names import COMMON_MEMBERS, IN_EVERY_HEADER
 from incmap_tui.c_text.system_headers import is_external, is_in_table, table_entry
 from incmap_tui.model.file_types import is_configuration_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.purposes import Purpose, Reason, UsedName
-
-# After a `.`, these are far likelier a standard container's than one of the project's classes'.
-_COMMON_MEMBERS = frozenset(
-    """append at back begin c_str clear count data empty end erase find first front get insert
-    length push_back release reserve reset resize second size str swap value""".split()  # noqa: SIM905
-)
 
 _Found = list[tuple[Mention, str]]
 """Mentions, each with the node that declares its name."""
@@ -118,7 +112,7 @@ class Purposes:
     def _members(self, path: str, header: str, kept: list[str]) -> _Found:
         """Find the members that the file uses, and that no other class in its reach has."""
         owners, uses = self._owners, self._uses_of(path)
-        names = (owners.declared(header).members & uses.by_name.keys()) - _COMMON_MEMBERS
+        names = (owners.declared(header).members & uses.by_name.keys()) - COMMON_MEMBERS
         for node in (path, *kept):
             if names and not is_external(node) and node != header:
                 names = names - owners.declared(node).members

@@ -13,6 +13,12 @@ _TABLE = os.path.join(os.path.dirname(__file__), "standard_names.txt")
 _ROW = r"(?m)^([\w./,]+)(::|:|>|\+)(.*(?:\n .*)*)"
 
 IN_EVERY_HEADER = frozenset(["size_t", "NULL", "ptrdiff_t"])
+_COMMON_MEMBERS = """
+append at back begin c_str clear count data empty end erase find first front get insert length
+push_back release reserve reset resize second size str swap value
+"""
+# After a `.`, these are far likelier a standard container's than one of the project's classes'.
+COMMON_MEMBERS = frozenset(_COMMON_MEMBERS.split())
 FOUND_BY_ARGUMENTS = ("algorithm", "numeric")  # people call their functions with no `std::`
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from incmap_tui.analysis.costs import (
+    ADDED_ORDER,
     SOURCE_FILES,
     Costs,
     Weighting,
@@ -15,6 +16,7 @@ from incmap_tui.analysis.costs import (
     sort_by_weight,
 )
 from incmap_tui.analysis.reach import depths, trust_in_whole
+from incmap_tui.analysis.savings import Falls, all_falls
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
@@ -148,8 +150,15 @@ def find_costs(scope: Scope, graph: Graph) -> Costs:
 
 
 @project_wide
+def find_falls(scope: Scope, graph: Graph) -> Falls:
+    return all_falls(graph, scope.ask(find_weighting), scope.progress)
+
+
+@project_wide
 def find_heaviest(scope: Scope, graph: Graph, order: str) -> Heaviest:
     costs = scope.ask(find_costs, graph)
+    if order == ADDED_ORDER:  # it takes a walk from each root, so the other orders do without
+        costs = replace(costs, added=scope.ask(find_falls, graph).added)
     nodes = sort_by_weight(graph, costs, order)
     if scope.graph.has_system_headers and not scope.settings.system_headers:
         nodes = [node for node in nodes if not scope.graph.is_folded(node)]

@@ -13,7 +13,7 @@ from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.redundant import Redundant, find_redundant
 from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.analysis.root_sets import RootSets
-from incmap_tui.analysis.savings import all_savings, ranked
+from incmap_tui.analysis.savings import ranked
 from incmap_tui.analysis.unweighed import BesideUnweighed
 from incmap_tui.analysis.what_if import outcome_of
 from incmap_tui.analysis.why import find_other_way
@@ -21,7 +21,7 @@ from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, OtherWay, PlanEffect
 from incmap_tui.model.progress import with_progress
-from incmap_tui.queries.costs import find_costs, find_roots, find_weighting
+from incmap_tui.queries.costs import find_costs, find_falls, find_roots, find_weighting
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.queries.source import open_source_text
 
@@ -70,7 +70,7 @@ def find_root_sets(scope: Scope, graph: Graph) -> RootSets:
 
 @project_wide
 def find_all_savings(scope: Scope, graph: Graph) -> Counter[Edge]:
-    return all_savings(graph, scope.ask(find_weighting), scope.progress)
+    return scope.ask(find_falls, graph).saves
 
 
 @project_wide

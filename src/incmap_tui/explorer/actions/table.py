@@ -24,7 +24,7 @@ from incmap_tui.explorer.interface.requests import ActionResult, Control, Hint, 
 from incmap_tui.explorer.interface.screen import Screen
 from incmap_tui.explorer.panes.palette import pick_action
 from incmap_tui.explorer.screens.cuts import CutsScreen, CutsView
-from incmap_tui.explorer.screens.heaviest import COMMITS_ORDER, HeaviestScreen
+from incmap_tui.explorer.screens.heaviest import COMMITS_ORDER, UNINCLUDED_VIEW, HeaviestScreen
 from incmap_tui.explorer.screens.names import NamesScreen
 from incmap_tui.explorer.screens.registry import SCREENS
 from incmap_tui.explorer.screens.source import SourceScreen
@@ -48,6 +48,7 @@ SECTIONS: dict[str, dict[Key, Action]] = {
         keys.INCLUDERS: follow.show_includers,
         **{screen.key: partial(_open_screen, screen) for screen in SCREENS if screen.key},
         keys.UNUSED: lambda explorer: CutsScreen(CutsView.UNUSED),
+        keys.UNINCLUDED: lambda explorer: HeaviestScreen(UNINCLUDED_VIEW),
         keys.CHURN: lambda explorer: HeaviestScreen(COMMITS_ORDER),
     },
     "Move": follow.ACTIONS | cursor.ACTIONS,

@@ -50,6 +50,13 @@ def _has_branches(workspace: Workspace) -> bool:
 
 INCLUDERS = Key("includers", "i", "included by", "Who includes this file? Again: what it includes")
 UNUSED = Key("unused", "n", "unused", "Includes with no name seen; with no text, redundant ones")
+UNINCLUDED = Key(
+    "unincluded",
+    "",
+    "unincluded",
+    "Which headers does nothing include? They may be orphans",
+    lambda workspace: workspace.graph.whole,
+)
 CHURN = Key(
     "churn",
     "",

@@ -23,6 +23,7 @@ class Clue(NamedTuple):
     node: str  # which the cut takes away
     header: str  # that one, or a standard header that it brings
     declared_in: str = _ANYWHERE
+    is_remote: bool = False  # it only leads to a type for which the node has a specialisation
 
 
 class Clues:
@@ -47,7 +48,8 @@ class Clues:
             for name in owners.declared(node).classes:
                 types[name].add(Clue(node, node))
             for name in owners.extended_by(node):
-                types[name].add(Clue(node, node))
+                is_remote = not owners.has_operators(node)
+                types[name].add(Clue(node, node, is_remote=is_remote))
                 self._by_name[name].add(Clue(node, node))
         for _ in range(_LONGEST_CHAIN):
             if types:

@@ -35,21 +35,34 @@ class Doubts:
             if not self._has_sure_owner(within, mention.name):
                 yield mention
 
+    def _made_by_macros(
+        self, path: str, within: str, headers: list[str]
+    ) -> Iterator[tuple[Mention, str, str]]:
+        """Yield the ownerless names that a macro may make in a lost header, from its arguments."""
+        for header in headers:
+            if pattern := self._unseen.made_names(header):
+                for name, mentions in self._owners.uses_of(path).by_name.items():
+                    if pattern.search(name) and not self._finder.is_explained(within, name):
+                        yield mentions[0], header, ""
+
     def _possible_uses(self, path: str, within: str) -> Iterator[tuple[Mention, str, str]]:
         """Yield each mention that may lead to a lost header, the header, and what is used of it."""
         unseen, loss = self._unseen, self._finder.losses.of(within)
         is_built = path in self._compiled and within in self._compiled
         headers = list(filter(unseen.may_have_more_names, loss.headers))
         standard = list(filter(is_in_table, loss.headers))
+        is_ordinary = self._finder.are_ordinary(path, within)
+        if is_ordinary and not is_built:
+            yield from self._made_by_macros(path, within, headers)
         if headers or standard:
-            for mention in self._ownerless(path, within, is_built):
+            for mention in self._ownerless(path, within, is_ordinary):
                 yield from ((mention, header, "") for header in headers)
                 if standard_owner(mention, self._owners.uses_of(path)):  # it came by chance
                     yield from ((mention, header, "") for header in standard)
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
                 yield mention, header, unseen.offer_of(header)
-        for mention, name in unseen.pasted_names(path, within, is_built, loss.by_name):
+        for mention, name in unseen.pasted_names(path, within, is_ordinary, loss.by_name):
             if not self._finder.is_explained(within, name):
                 for header in loss.by_name[name]:
                     if self._owners.has(header, name):

@@ -16,6 +16,7 @@ from incmap_tui.c_text.owners import (
     standard_owner,
     standard_owners_of,
 )
+from incmap_tui.c_text.standard_names import COMMON_MEMBERS
 from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
@@ -84,6 +85,9 @@ class NeedFinder:
         )
         self.is_explained = cache(self._find_explained)
 
+    def are_ordinary(self, path: str, within: str) -> bool:
+        return self._graph.project.is_ordinary(path) and self._graph.project.is_ordinary(within)
+
     def _kept(self, use: _Use, *, as_built: bool) -> list[str]:
         return self.losses.kept(use.path, use.within, use.holding, as_built)
 
@@ -115,6 +119,8 @@ class NeedFinder:
             is_lacking = not self._is_still_owned(use, header, kept)
         elif mention.is_member:
             is_lacking = self._supply.lacks_member(mention, header, kept)
+            if mention.name in COMMON_MEMBERS and use.path not in self._compiled:
+                is_lacking = False  # if it is the lost class's, a clue leads there
         else:
             is_only_declared = mention.name in declared.forward
             is_lacking = is_only_declared and not self.losses.is_declared_among(kept, mention.name)
@@ -228,7 +234,10 @@ class NeedFinder:
         words = re.findall(r"[a-z]{3,}", self._graph.project.id_of(path).lower())
         is_for_that_platform = any(word in macro.lower() for word in words for macro in macros)
         is_all_at_risk = False
-        if path not in self._compiled or within not in self._compiled:
+        if self.are_ordinary(path, within):
+            is_judged = path in self._compiled and within in self._compiled
+            is_all_at_risk = not (is_judged or conditions)
+        else:
             unknown = set(filter(self._owners.is_unknown, self.near(within)))
             is_all_at_risk = is_for_that_platform or unknown <= {header}
         for mention in self._owners.unexplained_mentions(path):
@@ -312,7 +321,10 @@ class NeedFinder:
             if not lost:
                 continue
             is_built = path in self._compiled and within in self._compiled
-            for mention, (node, header, _) in clues.found_in(path, within):
+            is_ordinary = self.are_ordinary(path, within)
+            for mention, (node, header, _, is_remote) in clues.found_in(path, within):
+                if is_remote and is_ordinary and not (is_built or mention.conditions):
+                    continue
                 if node not in lost or exclude_each_other(lost[node], mention.conditions):
                     continue
                 is_compiled = is_built and not mention.is_hidden

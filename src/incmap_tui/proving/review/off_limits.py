@@ -88,7 +88,7 @@ class OffLimits:
             return ""
         if glob := self._deciding_glob(node):
             return f"{name} is never removed ({glob})"
-        text = self._project.text_of(node).text if node in self._project.compiled else ""
+        text = self._project.text_of(node).text if node in self._project.files else ""
         if self.is_configuration(node) or system_setting_in(text):
             return f"{name} is a configuration header, which may matter where it is set otherwise"
         return ""

@@ -35,6 +35,10 @@ class ReviewedProject:
         """Return the files that are searched for a name's definition, and for the macros."""
         return self.compiled
 
+    def is_ordinary(self, path: str) -> bool:
+        """Tell whether this machine compiles a file, so that only its `#if`s hide a platform's code."""
+        return path in self.compiled
+
     def tree(self) -> Tree:
         with suppress(UserError):  # a top folder such as the home folder is too wide to list
             return list_tree([self.top])

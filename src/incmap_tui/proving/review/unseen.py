@@ -15,7 +15,8 @@ from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
 from incmap_tui.c_text.standard_names import c_form
 from incmap_tui.c_text.system_headers import is_external, is_library
-from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.tokens import is_name, stretches_of
+from incmap_tui.c_text.top_level import declarations_in
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.text_graph import TextGraph
 
@@ -53,6 +54,7 @@ class UnseenCode:
 
     def __init__(self, graph: TextGraph, owners: Owners, unedited: EditedGraph) -> None:
         self._graph, self._owners = graph, owners
+        self.made_names = cache(self._find_made_names)
         self.offer_of = cache(self._find_offer)
         self.mentions = cache(self._find_mentions)
         self.strange_mentions = cache(self._find_strange_mentions)
@@ -76,6 +78,21 @@ class UnseenCode:
         words = {statement.tokens[0] for statement in statements}
         all_macros = map(self._macros_of, self._files_near(path))
         return any(";" in macros[name] for macros in all_macros for name in words & macros.keys())
+
+    def _find_made_names(self, node: str) -> re.Pattern[str] | None:
+        """Return a pattern of the words that a header hands to macros which may declare names."""
+        if is_external(node):
+            return None
+        words, macros = set[str](), self._macros_of(node)
+        for each in declarations_in(self._graph.text_of(node).text):
+            is_call = each.tokens[1:2] == ["("] and not each.is_macro
+            if is_call and ")" in each.tokens:
+                words.update(each.tokens[: each.tokens.index(")")])
+            elif each.declared.calls_macros:
+                words |= each.words
+        words = words.union(*(macros.get(word, ()) for word in words))
+        stems = sorted(word for word in words if is_name(word) and len(word) > 2)
+        return re.compile("|".join(map(re.escape, stems))) if stems else None
 
     def _find_offer(self, node: str) -> str:
         """Describe what code may use of a header without any name that leads to it, or give ""."""
