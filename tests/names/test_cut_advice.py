@@ -24,11 +24,11 @@ def compiles(top):
 def advise(checkout, answer):
     """Gives the row about a.h's include of big.h, or None. Four source files use neither."""
 
-    def run(header, files=None, *flags, target="big.h"):
+    def run(header, files=None, *flags, target="big.h", compiled=True):
         top = checkout({"big.h": BIG, "a.h": header} | IDLE | (files or {}))
         found = answer("cuts", "--advice", "--weight", "lines", *flags)
         rows = [row for row in found["cuts"] if (row["source"], row["target"]) == ("a.h", target)]
-        if rows and COMPILER:
+        if rows and compiled and COMPILER:
             with followed(top, rows[0]):
                 assert compiles(top) is True
         return rows[0] if rows else None
@@ -59,6 +59,53 @@ def test_declare(advise):
     row = advise('#include "big.h"\nBig* make();\n' + SMALL, {"user.cpp": user})
     assert (row["advice"], row["uses"], row["add_to"]) == ("declare", ["Big"], ["user.cpp"])
     assert "struct Big;" in "".join(change["added"] for change in row["changes"])
+
+
+WIDGET = """\
+#include "big.h"
+class Widget {
+ public:
+  explicit Widget(Big* big) : big_(big) {}
+  Big* big() const { return big_; }
+  void take(const Big& other);
+ private:
+  Big* big_;
+};
+int small();
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "add_to"),
+    [
+        ("bool f(Widget w) { return w.big() == nullptr; }", []),
+        ("int f(Widget w) { return w.big()->weigh(); }", ["user.cpp"]),
+        ("void f(Widget w) { delete w.big(); }", ["user.cpp"]),
+        ("void f(Widget w) { auto copy = *w.big(); }", ["user.cpp"]),
+        ("void f(Widget w) { w.take({}); }", ["user.cpp"]),
+    ],
+)
+def test_a_pointer_needs_its_class_only_where_it_is_followed(advise, code, add_to):
+    row = advise(WIDGET, {"user.cpp": f'#include "a.h"\n{code}\n'})
+    assert (row["advice"], row["add_to"]) == ("declare", add_to)
+
+
+def test_a_pointer_that_is_converted_needs_its_class(advise):
+    files = {"base.h": "struct Base {};\n", "big.h": '#include "base.h"\nstruct Big : Base {};\n'}
+    header = '#include "base.h"\n#include "big.h"\ninline Base* up(Big* big) { return big; }\n'
+    assert advise(header + SMALL, files)["advice"] == "split"
+
+
+def test_a_name_that_a_macro_makes_is_in_doubt(advise):
+    big = "#define FLAG(name) extern int flag_##name\nFLAG(verbose);\n"
+    user = '#include "a.h"\nint n = flag_verbose;\n'
+    assert advise('#include "big.h"\n' + SMALL, {"big.h": big, "user.cpp": user}) is None
+
+
+def test_a_library_that_is_not_at_hand_is_in_doubt(advise):
+    assert advise("#include <lib/any.hpp>\n" + SMALL, target="<lib/any.hpp>") is None
+    files = {"big.h": "#include <lib/any.hpp>\n" + BIG, "user.cpp": '#include "a.h"\nlib::any a;\n'}
+    assert advise('#include "big.h"\n' + SMALL, files, compiled=False)["add_to"] == ["user.cpp"]
 
 
 SPLITTABLE = """\

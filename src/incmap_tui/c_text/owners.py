@@ -74,7 +74,7 @@ def _all_standard_names() -> frozenset[str]:
 
 
 @cache
-def _is_of_cxx(node: str) -> bool:
+def is_of_cxx(node: str) -> bool:
     """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
     return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
 
@@ -257,14 +257,14 @@ class Owners:
         """Tell whether a file that includes the node may get this name from it."""
         if name not in self.names_of(node):
             return False
-        if not _is_of_cxx(node) or name in self._in_table(node):
+        if not is_of_cxx(node) or name in self._in_table(node):
             return True
         is_given = libraries_giving([node], name) or libraries_giving([node], f"std::{name}")
         return bool(is_given) or self.gives_here(node, name)
 
     def _read_own_names(self, node: str) -> frozenset[str]:
         """Return what an external's own files declare here, beyond what the table gives others."""
-        if _is_of_cxx(node):
+        if is_of_cxx(node):
             return frozenset()
         names = self._public_names(self._system.files_of(node, only_own=True)) - IN_EVERY_HEADER
         if is_in_table(node):
@@ -297,7 +297,7 @@ class Owners:
         if not is_external(node):
             declared = self.declared(node)
             return frozenset(declared.names | declared.forward | declared.members)
-        if _is_of_cxx(node):
+        if is_of_cxx(node):
             return _all_standard_names()
         here = self._public_names(self._system.files_of(node, only_own=False))
         return here | self._in_table(node)

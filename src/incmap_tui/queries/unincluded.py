@@ -29,7 +29,7 @@ def list_unincluded(scope: Scope) -> Unincluded:
     """An include on any branch counts, as does one in an excluded file, or one that may mean it."""
     adviser, whole, graph = scope.ask(open_adviser), scope.project.graph, scope.graph
     project, includers = adviser.project, adviser.graph.includers
-    is_excluded = glob_matcher(scope.settings.exclude)
+    globs = scope.settings.exclude
     paths = [
         project.path_of(node)
         for node in graph.files()
@@ -37,7 +37,7 @@ def list_unincluded(scope: Scope) -> Unincluded:
     ]
     if graph.compilations:
         unread = (p for p in includers if project.node_of(p) is None and not is_external(p))
-        paths += [path for path in unread if not is_excluded(project.id_of(path))]
+        paths += [path for path in unread if not (globs and glob_matcher(globs)(project.id_of(path)))]
     headers = [
         UnincludedHeader(project.id_of(p), project.node_of(p), p in adviser.review.public_headers)
         for p in paths

@@ -25,13 +25,14 @@ from incmap_tui.c_text.system_headers import (
 )
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
-from incmap_tui.proving.review.clues import Clues
+from incmap_tui.proving.review.clues import Clue, Clues
 from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 from incmap_tui.proving.review.wrappers import Wrappers
 
+_DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
@@ -119,7 +120,8 @@ class NeedFinder:
             is_lacking = not self._is_still_owned(use, header, kept)
         elif mention.is_member:
             is_lacking = self._supply.lacks_member(mention, header, kept)
-            if mention.name in COMMON_MEMBERS and use.path not in self._compiled:
+            is_common = mention.access == Access.DOT and mention.name in COMMON_MEMBERS
+            if is_common and use.path not in self._compiled:
                 is_lacking = False  # if it is the lost class's, a clue leads there
         else:
             is_only_declared = mention.name in declared.forward
@@ -322,8 +324,9 @@ class NeedFinder:
                 continue
             is_built = path in self._compiled and within in self._compiled
             is_ordinary = self.are_ordinary(path, within)
-            for mention, (node, header, _, is_remote) in clues.found_in(path, within):
-                if is_remote and is_ordinary and not (is_built or mention.conditions):
+            for mention, clue in clues.found_in(path, within):
+                node, header = clue.node, clue.header
+                if is_ordinary and not is_built and self._is_weak(clue, path, mention):
                     continue
                 if node not in lost or exclude_each_other(lost[node], mention.conditions):
                     continue
@@ -334,6 +337,17 @@ class NeedFinder:
                 if header not in losses.kept(path, within, holding, False):
                     line = self._owners.uses_of(path).lines[mention]
                     yield Need(path, line, mention, header, lost[node])
+
+    def _is_weak(self, clue: Clue, path: str, mention: Mention) -> bool:
+        """Tell whether a clue is too faint to heed where no file at all is compiled."""
+        if clue.is_remote:
+            return True
+        if not clue.declared_in or mention.is_hidden:
+            return False
+        if not is_external(clue.node) and _DERIVED.search(self._graph.text_of(clue.node).text):
+            return False  # passing a pointer on may convert it to its base class
+        declarer = self._owners.uses_of(clue.declared_in).typed
+        return self._owners.uses_of(path).typed.only_passes_on(mention.name, declarer)
 
     def _may_lack_a_body(self, path: str, mention: Mention, node: str) -> bool:
         """Tell whether a header's inline code may call a member whose body is in the lost node."""

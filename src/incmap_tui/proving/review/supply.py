@@ -73,6 +73,8 @@ class Supply:
     def may_lose_elsewhere(self, lost: str, kept: list[str], mention: Mention, owner: str) -> bool:
         """Tell whether another library may give a name by the lost header, and by no kept one."""
         name = mention.name
+        if any(is_same_header(lost, node) for node in kept):
+            return False
         if not was_checked(lost):
             return True
         is_global = mention.access == Access.PLAIN and name in table_entry(owner).global_names
