@@ -141,7 +141,7 @@ def test_a_wide_folder_matrix_pages_its_columns(tmp_path):
 
 
 def test_cuts_hide_own_headers_until_asked():
-    user = User(DEMO).press("c")
+    user = User(DEMO).press("c v")
     assert "dashboard.cpp → dashboard.h" not in user.screen
     assert "dashboard.cpp → dashboard.h own header" in user.press("v").pane("main")
 
@@ -190,7 +190,7 @@ def test_growth_that_the_figures_would_hide_is_a_percentage():
 
 def test_more_cuts_come_on_demand(monkeypatch):
     monkeypatch.setattr("incmap_tui.explorer.screens.cuts._BATCH", 5)
-    user = User(DEMO).press("c G enter")
+    user = User(DEMO).press("c v G enter")
     assert "6 of 10" in user.pane("main")
 
 
@@ -198,7 +198,7 @@ def test_the_greeting_leaves_a_long_job_until_it_is_asked_for(monkeypatch):
     monkeypatch.setattr("incmap_tui.explorer.screens.summary._READS_RANKED_UNASKED", 100)
     user = User(DEMO)
     assert "a long job here" in user.pane("detail")
-    assert "176 context.h" in user.press("c H").pane("detail")
+    assert "176 context.h" in user.press("c v H").pane("detail")
 
 
 def test_changes_against_an_older_site(tmp_path):

@@ -96,7 +96,7 @@ def test_colouring_keeps_the_text_and_tells_its_parts_apart():
 @pytest.mark.parametrize("view", ["", "v"])
 def test_why_has_the_line_of_every_step(checkout, view):
     user = User(checkout, weight="files").press("enter").select("b.h").press(f"w {view}")
-    assert 'main.c:3 #include "a.h" a.h:1 #include "a/very/' in user.pane("main")
+    assert re.search(r'main.c:3 .*"a.h" no name seen a.h:1 .*"a/very/', user.pane("main"))
 
 
 def test_conditional_includes_can_be_hidden(checkout):
@@ -115,7 +115,7 @@ def test_a_checkouts_history_gives_changes_and_churn(checkout):
     (checkout / "posix.h").write_text('#include "two/config.h"\n')
     user = User(checkout, weight="files")
     assert "Most rebuilds" in user.pane("detail")
-    assert re.search(r"▼rebuilds commits .* 1 1 1 a.h", user.press("t z z z").pane("main"))
+    assert re.search(r"▼rebuilds commits .* 1 1 1 a.h", user.press("t z z z z").pane("main"))
     assert "▼commits" in user.press("s").type(":often").press("enter").pane("main")
     assert "+1 posix.h → two/config.h" in user.type("DHEAD").press("enter").pane("main")
 

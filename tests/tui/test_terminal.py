@@ -64,6 +64,7 @@ main([{str(maps)!r}])
     with Terminal([sys.executable, "-c", code]) as terminal:
         assert terminal.wait_for_exit() == 0
     assert not {"networkx", "elftools", "pygments"} & set(modules.read_text().split())
+    assert not re.search(r"c_text\.(owners|tokens)|\.advising|\.proving", modules.read_text())
 
 
 @pytest.mark.parametrize(("keys", "sign"), [("\rc", "[cuts]"), ("p", "Graph · main.cpp")])

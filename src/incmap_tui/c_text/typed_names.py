@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from incmap_tui.c_text.declarators import BUILT_IN_TYPES
 from incmap_tui.c_text.tokens import CLASS_KEYS, is_name
 
 _DECORATIONS = ("*", "&", "&&", "const")
@@ -42,7 +43,7 @@ def _type_before(tokens: list[str], place: int) -> list[str]:
     if last == ">":
         start = _open_bracket(tokens, place - 1, "<", ">")
         return tokens[start - 1 : place] if start else []
-    return [last] if is_name(last) or last in ("auto", "using") else []
+    return [last] if is_name(last) or last in BUILT_IN_TYPES or last == "using" else []
 
 
 def _rest_of_statement(tokens: list[str], place: int) -> list[str]:
@@ -79,7 +80,9 @@ class TypedNames:
         name, after = tokens[place], tokens[place + 1]
         if after == "(":  # what counts is what happens to the result
             after = _after_brackets(tokens, place + 1)
-        if tokens[place - 1] == "*" or after not in _AFTER_A_POINTER:
+        while tokens[place - 1] in (".", "->", "::") and is_name(tokens[place - 2]):
+            place -= 2
+        if tokens[place - 1] in ("*", ".", "->") or after not in _AFTER_A_POINTER:
             self.followed.add(name)
         elif after not in _AFTER_PASSING_ON:
             self.compared.add(name)
