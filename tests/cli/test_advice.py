@@ -70,7 +70,7 @@ def test_a_cut_that_the_source_no_longer_has_is_called_stale(incmap, answer, tmp
     result = incmap("cuts", "--demo", "--source", source)
     assert "report/dashboard.h  (no longer in the source)" in result.out
     assert "the docs are stale" in result.err
-    assert "The docs are stale" in User(DEMO, source=str(source)).press("c").screen
+    assert "The docs are stale" in User(DEMO, source=str(source)).press("c v").screen
     header.write_text(header.read_text() + "#include DASHBOARD\n")
     assert "stale" not in incmap("cuts", "--demo", "--source", source).err
 

@@ -40,7 +40,7 @@ def test_costs_are_in_bytes_and_system_headers_unfold_on_request(small):
     assert "bits/" not in user.press("a").pane("main")
     assert "cannot be cut" in user.press("a").select("stl_list").press("x").screen
     cost = re.search(r"costs ([\d.]+ KB)", user.jump("hub.h").pane("detail"))[1]
-    assert re.search(rf"% {cost} 2 hub.h", user.press("t").pane("main"))
+    assert re.search(rf"% {cost} 2 hub.h", user.press("t z").pane("main"))
     assert "file reads" in user.press("W t").screen
 
 
@@ -52,7 +52,7 @@ def test_every_screen_opens(small, size):
         "i": "included by",
         "s": "2 source files",
         "t": "Heaviest files",
-        "c": "hub.h → <list>",
+        "c": "Remove <list> from hub.h",
         "n": "No file gets one of its includes",
         "!": "entries preprocessed",
     }.items():
@@ -60,7 +60,7 @@ def test_every_screen_opens(small, size):
 
 
 def test_reload_takes_up_an_edit(small):
-    user = user_on(small).press("c")
+    user = user_on(small).press("c v")
     small.write({"hub.h": FILES["hub.h"].replace("list", "set")})
     assert "hub.h → <set>" in user.press("R").wait_for_load().screen
 
@@ -74,7 +74,7 @@ def test_docs_give_their_drawings_and_briefs(gcc_project):
 
 
 def test_verdicts_fill_in_and_needed_includes_fold_away(small):
-    user = user_on(small).press("c V ? escape t c").wait_for("Proved 4 cuts")
+    user = user_on(small).press("c v V ? escape t c").wait_for("Proved 4 cuts")
     assert "hub.h → <list> removable" in user.pane("main")
     assert "Add it to (1) main.cpp" in user.select("t.h").pane("detail")
     assert "▸ 1 needed" in user.pane("main") or "▸ 2 needed" in user.pane("main")
@@ -82,7 +82,7 @@ def test_verdicts_fill_in_and_needed_includes_fold_away(small):
 
 def test_one_include_and_then_the_plan_become_a_patch(small, monkeypatch):
     monkeypatch.chdir(small.top)
-    user = user_on(small).press("c").select("list").press("T").wait_for("removable; the same")
+    user = user_on(small).press("c v").select("list").press("T").wait_for("removable; the same")
     user.press("x").select("hub.h → t.h").press("x g T").wait_for("Proved as a whole, with 2 cuts:")
     assert "-#include <list>" in user.press("U").pane("main")
     assert "Wrote incmap-plan.patch" in user.press("enter enter").screen
@@ -92,7 +92,7 @@ def test_one_include_and_then_the_plan_become_a_patch(small, monkeypatch):
 
 
 def test_a_verdict_goes_when_a_file_changes(small):
-    user = user_on(small).press("c V").wait_for("Proved 4 cuts")
+    user = user_on(small).press("c v V").wait_for("Proved 4 cuts")
     small.write({"main.cpp": FILES["main.cpp"] + "\nstd::list<int> list;\n"})
     assert "<list> removable" not in user.press("V").pane("main")
     wait_until(lambda: not user.explorer.workspace.proof_queue.left)
@@ -104,7 +104,7 @@ def test_a_file_that_is_saved_while_proving_is_in_the_patch(gcc_project, monkeyp
     waiting = f'while [ -e {gate} ]; do sleep 0.05; done; exec g++ "$@"'
     gcc_project.write(FILES).compile("main.cpp", compiler=gcc_project.script("waiting", waiting))
     monkeypatch.chdir(gcc_project.top)
-    user = user_on(gcc_project).press("c").select("list").press("T").wait_for("removable; the same")
+    user = user_on(gcc_project).press("c v").select("list").press("T").wait_for("removable; the same")
     gate.touch()
     user.press("V").wait_for("V stops").select("list").press("x")
     gcc_project.write({"main.cpp": FILES["main.cpp"] + "\nstd::list<int> list;\n"})
@@ -132,7 +132,7 @@ def test_with_no_plan_the_patch_is_that_of_the_command(two_cuts, incmap):
     assert (two_cuts.top / "incmap-plan.patch").read_text() == expected
 
 
-@pytest.mark.parametrize("planning", ["", "c x x"])
+@pytest.mark.parametrize("planning", ["", "c v x x"])
 def test_a_dropped_edit_is_out_once_the_rest_is_proved(two_cuts, planning):
     user = user_on(two_cuts).press(f"{planning} U").wait_for("2 cuts, proved together")
     assert "-#include <map> ✗ dropped" in user.select("<map>").press("x").pane("main")
@@ -191,7 +191,7 @@ def test_a_precompiled_header_is_chosen_only_on_request(gcc_project, steady_cloc
     gcc_project.write(sources).compile(" ".join(sources))
     monkeypatch.setattr(ParseTimer, "header_seconds", seconds_by_bytes)
     monkeypatch.chdir(gcc_project.top)
-    user = user_on(gcc_project).press("t v v v")
+    user = user_on(gcc_project).press("t z z z z")
     assert "takes up to three builds" in user.pane("main")
     assert re.search(
         r"Compile time: 12 s → .* header [\d.]+% <map>", user.press("enter").pane("main")
@@ -227,7 +227,7 @@ def test_stopping_leaves_no_process_or_scratch_file(gcc_project, tmp_path, monke
     gcc_project.write(FILES).compile("main.cpp", compiler=hanging)
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
-    user = user_on(gcc_project).press("c V").wait_for("V stops")
+    user = user_on(gcc_project).press("c v V").wait_for("V stops")
     children()
     if way == "quit":
         user.explorer.close()
@@ -238,10 +238,26 @@ def test_stopping_leaves_no_process_or_scratch_file(gcc_project, tmp_path, monke
 
 
 def test_proving_asks_for_a_build():
-    assert "needs a build" in User(DEMO).press("c V").screen
+    assert "needs a build" in User(DEMO).press("c v V").screen
 
 
 def test_redundant_includes_are_shown_for_docs_too():
     user = User(DEMO).press("n")
     assert "not advice to delete" in user.pane("main")
     assert "main.cpp → dashboard.h" in user.pane("main")
+
+
+def test_advice_is_proved_with_its_declaration_and_a_split_is_not(gcc_project):
+    filler = "".join(f"int filler{number}();\n" for number in range(40))
+    gcc_project.write(
+        {
+            "big.h": "#pragma once\nstruct Big {};\n" + filler,
+            "a.h": '#pragma once\n#include "big.h"\nint take(Big*);\n',
+            "b.h": '#pragma once\n#include "big.h"\nstruct Holder { Big big; };\nint b();\n',
+            "main.cpp": '#include "a.h"\nint main() { return take(nullptr); }\n',
+            "other.cpp": '#include "b.h"\nint b() { return 1; }\n',
+        }
+    )
+    user = user_on(gcc_project).press("c V").wait_for("Proved 1 cut; 1 can go")
+    assert re.search(r"Declare Big in a.h in place of big.h .*movable", user.pane("main"))
+    assert "A split is not proved" in user.select("Split").press("T").pane("status")

@@ -58,7 +58,7 @@ def test_work_about_a_plan_ends_when_the_plan_changes():
 def test_a_ranking_survives_help_and_navigation_until_it_is_cancelled(monkeypatch):
     savings = project_wide(Endless())
     monkeypatch.setattr(cuts, "find_root_sets", savings)
-    user = User(DEMO, blocking=False).press("c").wait_for("Working hard")
+    user = User(DEMO, blocking=False).press("c v").wait_for("Working hard")
     user.press("? ? H j t c")
     assert (savings.runs, savings.stopped.is_set()) == (1, False)
     user.wait_for("Working hard").press("escape")

@@ -26,7 +26,7 @@ def test_top_sorts_by_the_added_size(checkout, answer, incmap):
     checkout(headers | {"one.cpp": both, "two.cpp": both})
     flags = "--sort", "added", "--weight", "lines"
     added = {row["id"]: row["added"] for row in answer("top", *flags)["files"]}
-    assert list(added.items())[0] == ("big.h", 20)
+    assert next(iter(added.items())) == ("big.h", 20)
     assert (added["a.h"], added["one.cpp"]) == (4, 16)
     assert {row["id"]: row["added"] for row in answer("top", *flags[2:])["files"]} == added
     assert " 62.5% " in incmap("top", *flags).out

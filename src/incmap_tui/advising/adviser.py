@@ -157,7 +157,9 @@ class Adviser:
         )
         review = self.review.after_moving(header, without_part(text, part))
         given = {(path, cut.target) for path in users}
-        checked = review.check(cut, supposed, accepted, _SPLIT_RULES, lambda more: may_pay(given | more))
+        checked = review.check(
+            cut, supposed, accepted, _SPLIT_RULES, lambda more: may_pay(given | more)
+        )
         if checked.objection or self._is_refused(cut, checked.edits):
             return None
         new_header = self._new_header(cut, part)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from incmap_tui.advising.adviser import Adviser, Found
-from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.readers import Readers, readings_of
 from incmap_tui.model.advice import Advice, Change
@@ -20,7 +20,7 @@ _STEP = "Reviewing includes"
 # Advice that edits more than a few files must save this share of the total for each further one.
 _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
 # An edit to a header rebuilds the files above it, and the review must read them all.
-_SHARE_FOR_EACH_READER = 0.000005
+_SHARE_FOR_EACH_READER = 0.00001
 
 
 class Ranker:

@@ -31,7 +31,9 @@ def no_readings() -> Readings[File]:
     return Readings(defaultdict(int), defaultdict(int), defaultdict(int), Counter())
 
 
-def _groups(graph: Graph, weighting: Weighting, progress: Progress) -> Iterator[tuple[int, CompiledGraph]]:
+def _groups(
+    graph: Graph, weighting: Weighting, progress: Progress
+) -> Iterator[tuple[int, CompiledGraph]]:
     """Yield what each group of roots reads, and how many of its first nodes are those roots."""
     if graph.compilations:
         yield from ((1, each) for each in compiled_roots(graph, weighting, progress))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions
@@ -19,7 +19,7 @@ _STRING_SUFFIXES = {"s": "string", "sv": "string_view"}
 _DIRECTIVES_WITH_CODE = ("define", "if", "ifdef", "ifndef", "elif", "elifdef", "elifndef")
 
 
-class Access(Enum):
+class Access(IntEnum):
     """What stands before a name."""
 
     PLAIN = auto()
@@ -29,7 +29,7 @@ class Access(Enum):
     ARROW = auto()
 
 
-class Usage(Enum):
+class Usage(IntEnum):
     """What the code does with a name."""
 
     CALL = auto()

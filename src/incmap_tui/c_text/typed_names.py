@@ -93,7 +93,7 @@ class TypedNames:
         kind.add(tokens[place])
 
     def only_passes_on(self, name: str, declarer: "TypedNames") -> bool:
-        """Tell whether this file does nothing with a pointer or a reference that needs its class."""
+        """Tell whether this file can do without the class behind a pointer or a reference."""
         if name in self.followed or name in declarer.values:
             return False
         if name in declarer.references:

@@ -14,7 +14,13 @@ from incmap_tui.analysis.savings import ranked
 from incmap_tui.model.advice import Advice, Change, Remedy
 from incmap_tui.model.plan import AppliedPlan
 from incmap_tui.queries.costs import find_weighting
-from incmap_tui.queries.cuts import CutRanking, RankedCut, find_all_savings, find_beside_unweighed, find_outcome
+from incmap_tui.queries.cuts import (
+    CutRanking,
+    RankedCut,
+    find_all_savings,
+    find_beside_unweighed,
+    find_outcome,
+)
 from incmap_tui.queries.kept import kept_answer
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.queries.source import open_source_text
@@ -79,7 +85,9 @@ def ranking_of(scope: Scope, plan: AppliedPlan, rows: list[Advice]) -> CutRankin
     """Give the advised includes as a ranking of bare cuts, in the same order."""
     uncertain = scope.ask(find_beside_unweighed)
     return CutRanking(
-        cuts=[RankedCut(advice.edge, advice.saves, None, advice.edge in uncertain) for advice in rows],
+        cuts=[
+            RankedCut(advice.edge, advice.saves, None, advice.edge in uncertain) for advice in rows
+        ],
         has_more=False,
         outcome=scope.ask(find_outcome, plan),
         weighting=scope.ask(find_weighting),

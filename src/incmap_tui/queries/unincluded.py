@@ -37,7 +37,9 @@ def list_unincluded(scope: Scope) -> Unincluded:
     ]
     if graph.compilations:
         unread = (p for p in includers if project.node_of(p) is None and not is_external(p))
-        paths += [path for path in unread if not (globs and glob_matcher(globs)(project.id_of(path)))]
+        paths += [
+            path for path in unread if not (globs and glob_matcher(globs)(project.id_of(path)))
+        ]
     headers = [
         UnincludedHeader(project.id_of(p), project.node_of(p), p in adviser.review.public_headers)
         for p in paths

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from incmap_tui.analysis.costs import ADDED_ORDER, SORT_ORDERS
+from incmap_tui.analysis.costs import SORT_ORDERS
 from incmap_tui.cli import options
 from incmap_tui.cli.context import Context
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.graph import Graph
+from incmap_tui.model.text import count_of
 from incmap_tui.queries.churn import CHURN_ORDER, Churn, find_churn
 from incmap_tui.queries.costs import Heaviest, find_falls, find_heaviest
 from incmap_tui.queries.times import TimeSplit, split_time
-from incmap_tui.model.text import count_of
 from incmap_tui.queries.unincluded import UNINCLUDED_CAVEAT, list_unincluded
 
 _ROWS = 20
@@ -119,7 +119,9 @@ def _print_unincluded(context: Context) -> None:
         return
     lines = [header.id + ("  (public)" if header.is_public else "") for header in shown]
     lines.append(f"Nothing is seen to include {count_of(len(headers), 'header')}.")
-    context.print_lines([*lines, UNINCLUDED_CAVEAT] if headers else ["Every header is included."], trust)
+    context.print_lines(
+        [*lines, UNINCLUDED_CAVEAT] if headers else ["Every header is included."], trust
+    )
 
 
 def _with_added(context: Context, heaviest: Heaviest) -> Heaviest:

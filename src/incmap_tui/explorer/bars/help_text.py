@@ -35,7 +35,8 @@ GLOSSARY = {
         "file reads": "The total in files: a header counts once for each source file with it.",
         "KB, MB": "The text that the compiler reads, without white space.",
         "share": "The part of the total that comes in with a file; shares overlap.",
-        "saves": "How far the total falls when that include alone is removed.",
+        "added size": "What leaves the total with a file: it, and all that comes only through it.",
+        "saves": "The fall in the total without that include; in advice, once its users have it.",
     },
     "Words": {
         "map": "Doxygen's picture of one file's includes, as an *__incl.map file describes it.",
@@ -43,6 +44,7 @@ GLOSSARY = {
         "unnamed": "A header that a map draws with no name or link, such as <vector>.",
         "fits <x>": "The width of an unnamed header allows this standard one. It is a guess.",
         "own header": "x.h for x.cpp, or x-inl.h for x.h. Such an include is seldom worth cutting.",
+        "no name seen": "The file uses nothing that the header declares or brings. Others may.",
         "redundant": "An include that the file also gets through another of its includes.",
         "churn": "How often a header changes in git, and the rebuilds that this causes.",
         "roots": "The files whose costs make the total: the source files, unless you set others.",

@@ -13,8 +13,10 @@ from incmap_tui.explorer.interface.requests import Picker
 
 _KEY_WIDTH = 4
 _OTHER_WORDS = {  # by action: what people type for it, besides the words that it shows
-    "cuts": "unused unneeded unnecessary remove split forward declare iwyu",
-    "heaviest": "orphans dead unincluded largest biggest expensive slow cost",
+    "cuts": "unneeded unnecessary remove split forward declare iwyu",
+    "unincluded": "orphans dead",
+    "names": "symbols declarations users",
+    "heaviest": "added size largest biggest expensive slow cost",
     "folders": "layers directories modules architecture matrix dsm rules structure",
     "cycles": "modules circular loops",
     "changes": "affected tests impact rebuild branch diff compare since git",

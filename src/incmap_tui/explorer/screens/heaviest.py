@@ -146,7 +146,9 @@ class HeaviestScreen(Screen):
     def next_mode(self, workspace: Workspace) -> HeaviestScreen:
         if not keys.UNINCLUDED.can_work(workspace):
             return self.next_order(workspace)
-        return HeaviestScreen() if self.order == UNINCLUDED_VIEW else HeaviestScreen(UNINCLUDED_VIEW)
+        return (
+            HeaviestScreen() if self.order == UNINCLUDED_VIEW else HeaviestScreen(UNINCLUDED_VIEW)
+        )
 
     def tip(self, workspace: Workspace) -> str:
         if self.order == UNINCLUDED_VIEW:

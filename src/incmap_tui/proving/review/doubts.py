@@ -1,6 +1,6 @@
 """The uncompiled code that may miss a header, though no known name leads to that header."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Mention, Usage
@@ -59,12 +59,20 @@ class Doubts:
                 yield from ((mention, header, "") for header in headers)
                 # Which libraries bring a name by chance is known only for those of C and C++.
                 owner = standard_owner(mention, self._owners.uses_of(path))
-                if owner and mention.usage == Usage.CALL and mention.name not in iso_names_of(owner):
+                if (
+                    owner
+                    and mention.usage == Usage.CALL
+                    and mention.name not in iso_names_of(owner)
+                ):
                     yield from ((mention, header, "") for header in standard)
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
                 yield mention, header, unseen.offer_of(header)
-        for mention, name in unseen.pasted_names(path, within, is_ordinary, loss.by_name):
+        names: Collection[str] = loss.by_name
+        if is_ordinary and not is_built:  # a short standard name can be pasted from anything
+            own = (header for header in loss.headers if not is_external(header))
+            names = set[str]().union(*(self._owners.declared(header).names for header in own))
+        for mention, name in unseen.pasted_names(path, within, is_ordinary, names):
             if not self._finder.is_explained(within, name):
                 for header in loss.by_name[name]:
                     if self._owners.has(header, name):

@@ -70,11 +70,10 @@ class EditedGraph:
         With `as_built`, the includes that some build takes count too.
         """
         found = list(dict.fromkeys(starts))
-        seen, holding = set(starts), set(conditions)
+        seen, holding = set(starts), frozenset(conditions)
         for node in found:
-            for link in self.links_of(node):
-                is_read = holding.issuperset(link.conditions) or (as_built and link.is_taken)
-                if is_read and link.is_certain and link.target not in seen:
-                    seen.add(link.target)
-                    found.append(link.target)
+            targets = self._graph.targets_where(node, self.edits_of(node), holding, as_built)
+            if not seen.issuperset(targets):
+                found += [target for target in targets if target not in seen]
+                seen.update(targets)
         return found

@@ -36,7 +36,7 @@ class ReviewedProject:
         return self.compiled
 
     def is_ordinary(self, path: str) -> bool:
-        """Tell whether this machine compiles a file, so that only its `#if`s hide a platform's code."""
+        """Tell whether a file is for this machine, so that only its `#if`s hide another's code."""
         return path in self.compiled
 
     def tree(self) -> Tree:

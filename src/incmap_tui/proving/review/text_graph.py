@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import conditions_of
-from incmap_tui.c_text.conditions import Conditions
+from incmap_tui.c_text.conditions import Conditions, MacroTest
 from incmap_tui.c_text.directives import Directive, Form, in_every_branch
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library
 from incmap_tui.model.errors import InputError
@@ -47,6 +47,7 @@ class TextGraph:
         self.unreadable: set[str] = set()  # the files that were asked for, and count as empty
         self._texts = cache(self._read)
         self._links = cache(self._find_links)
+        self.targets_where = cache(self._find_targets_where)
 
     @cached_property
     def _tree(self) -> Tree:
@@ -99,6 +100,14 @@ class TextGraph:
     def links_of(self, path: str, edits: Edits = UNEDITED) -> list[IncludeLink]:
         """List a node's includes after some edits, which must all be to this file."""
         return self._links(path, edits)
+
+    def _find_targets_where(
+        self, path: str, edits: Edits, holding: frozenset[MacroTest], as_built: bool
+    ) -> list[str]:
+        """List what a node surely includes where some tests hold, or with `as_built` in a build."""
+        links = (link for link in self.links_of(path, edits) if link.is_certain)
+        read = (k for k in links if holding.issuperset(k.conditions) or (as_built and k.is_taken))
+        return list(dict.fromkeys(link.target for link in read))
 
     def links_cut(self, cut: Cut) -> list[IncludeLink]:
         lines = {directive.line for directive in cut.directives}

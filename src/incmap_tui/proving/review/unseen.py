@@ -206,7 +206,7 @@ class UnseenCode:
     ) -> Iterator[tuple[Mention, str]]:
         """Yield each of the names that an unseen call of a macro may paste together."""
         mentions = self.mentions(path, is_built)
-        if not mentions:
+        if not (mentions and names):
             return
         pasting, words = self._pasted_words(path, within)
         calls = [mention for mention in mentions if mention.name in pasting]
