@@ -157,7 +157,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if database := args.compile or args.splits:
             build = Build(top, database, scratch + "/copy")
-            answer = ask(top, "cuts", "--advice")
+            answer = ask(top, "cuts", "--advice", "--limit", "30")
             if args.compile:
                 compile_rows(build, answer["cuts"], args.sources)
             if args.splits:

@@ -17,7 +17,7 @@ from scripts.terminal_picture import DARK, LIGHT, Scheme, picture_of
 
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = str(Path(sys.executable).with_name("incmap-tui"))
-BUILD = "--build build"
+BUILD, SCAN = "--build build", "--scan tidewatch"
 TO_CONTEXT = ("\r", "/context.h\r", "\x1b")
 
 
@@ -41,10 +41,10 @@ SHOTS = {
     "shared-headers": Shot("maps", ("m",), (80, 24)),
     "folders": Shot("--demo", ("d",), (80, 16)),
     "help": Shot("--demo", ("\r", "?"), (80, 24)),
-    "heaviest": Shot(BUILD, ("t",), (120, 22)),
-    "why": Shot(BUILD, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 38)),
-    "cuts": Shot(BUILD, ("c",), (120, 22)),
-    "proofs": Shot(BUILD, ("c", "V", Until("8 needed"), "V", "j"), (120, 24)),
+    "heaviest": Shot(SCAN, ("t",), (120, 22)),
+    "why": Shot(SCAN, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 38)),
+    "cuts": Shot(SCAN, ("c", Until("Declare")), (120, 22)),
+    "proofs": Shot(BUILD, ("c", "V", Until("can go")), (120, 24)),
     "patch": Shot(BUILD, ("U", Until("Write it")), (120, 30)),
 }
 

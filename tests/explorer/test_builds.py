@@ -257,7 +257,7 @@ def test_advice_is_proved_with_its_declaration_and_a_split_is_not(gcc_project):
             "main.cpp": '#include "a.h"\nint main() { return take(nullptr); }\n',
             "other.cpp": '#include "b.h"\nint b() { return 1; }\n',
         }
-    )
+    ).compile("main.cpp other.cpp")
     user = user_on(gcc_project).press("c V").wait_for("Proved 1 cut; 1 can go")
     assert re.search(r"Declare Big in a.h in place of big.h .*movable", user.pane("main"))
     assert "A split is not proved" in user.select("Split").press("T").pane("status")

@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.declared import Declared, declared_in
@@ -28,7 +28,7 @@ from incmap_tui.c_text.system_headers import (
     iso_names_of,
     table_entry,
 )
-from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.tokens import TokenRun, stretches_of
 from incmap_tui.c_text.typed_names import TypedNames
 from incmap_tui.model.file_types import is_configuration_header, is_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
@@ -53,6 +53,11 @@ class FileUses(NamedTuple):
     typed: TypedNames
     qualifiers: dict[str, set[str]]
     has_templates: bool
+
+
+@lru_cache(maxsize=1)  # a file's declarations are read straight after its mentions
+def _stretches(text: str) -> list[TokenRun]:
+    return list(stretches_of(text))
 
 
 @cache
@@ -153,7 +158,7 @@ class Owners:
 
     def _declared(self, path: str) -> Declared:
         text = self._text_of(path)
-        declared = declared_in(stretches_of(text))
+        declared = declared_in(_stretches(text))
         if is_configuration_header(path):  # a setting that is off here is only a comment
             declared.names.update(_SETTING.findall(text))
         if declared.calls_macros and is_header(path):
@@ -218,7 +223,7 @@ class Owners:
         return self._read_uses(path, self._text_of(path))
 
     def _read_uses(self, path: str, text: str) -> FileUses:
-        mentions = mentions_in(stretches_of(text), self._macros_in_lower_case)
+        mentions = mentions_in(_stretches(text), self._macros_in_lower_case)
         by_name, all_by_name = defaultdict(list), defaultdict(list)
         for mention in mentions.lines:
             all_by_name[mention.name].append(mention)

@@ -1,5 +1,6 @@
 """`incmap cuts`: includes ranked by what removing them saves."""
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 
@@ -27,6 +28,7 @@ from incmap_tui.queries.scope import Scope
 from incmap_tui.storage.plans import read_plan, update_plan
 
 _CUTS_EXPLAINED = 20  # each takes a walk of the graph
+_OBJECTS_PER_COLLECTION = 1_000_000
 _COLUMNS = """columns:
   saves  How far the total falls when this include alone is removed.
          With --advice: once the files that need the header have it.
@@ -194,6 +196,7 @@ def _print_redundant(context: Context, plan: AppliedPlan) -> None:
 def _print_advice(context: Context, plan: AppliedPlan, limit: int | None) -> None:
     scope, graph = context.scope, context.graph
     require_text(scope, "--advice")
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)  # the names are many small objects, and all stay
     rows = scope.ask(rank_advice, plan, limit)
     ranking = ranking_of(scope, plan, rows)
     context.warn_of_few_roots()

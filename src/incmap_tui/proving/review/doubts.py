@@ -1,10 +1,10 @@
 """The uncompiled code that may miss a header, though no known name leads to that header."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Mention, Usage
-from incmap_tui.c_text.owners import standard_owner
+from incmap_tui.c_text.owners import is_of_cxx, standard_owner
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header, iso_names_of
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
@@ -68,10 +68,10 @@ class Doubts:
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
                 yield mention, header, unseen.offer_of(header)
-        names: Collection[str] = loss.by_name
-        if is_ordinary and not is_built:  # a short standard name can be pasted from anything
-            own = (header for header in loss.headers if not is_external(header))
-            names = set[str]().union(*(self._owners.declared(header).names for header in own))
+        # A short standard name can be pasted from almost anything, and one of C++ needs `std::`.
+        is_passed_over = is_external if is_ordinary and not is_built else is_of_cxx
+        pasted_from = [header for header in loss.headers if not is_passed_over(header)]
+        names = set[str]().union(*map(self._owners.names_of, pasted_from))
         for mention, name in unseen.pasted_names(path, within, is_ordinary, names):
             if not self._finder.is_explained(within, name):
                 for header in loss.by_name[name]:
