@@ -15,21 +15,21 @@ _LONGEST_CHAIN = 8  # of macros that stand for other macros
 
 class MacroIncludes:
     def __init__(
-        self, texts: Mapping[str, ScannedFile], includers: Mapping[str, set[str]], given: Macros
+        self, texts: Mapping[str, ScannedFile], includes: Mapping[str, set[str]], given: Macros
     ) -> None:
         self._texts, self._given = texts, given
         self._definers: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             for name in {definition.name for definition in text.definitions}:
                 self._definers[name].append(path)
-        self._readers_of = cache(lambda path: reachable([path], includers.get))
+        self._read_by = cache(lambda path: reachable([path], includes.get))
 
     def _definitions(self, path: str, name: str, line: int) -> list[tuple[str, Definition]]:
         """List the definitions that may be in force at a line, each with its file."""
         found = [
             (other, definition)
             for other in self._definers.get(name, ())
-            if other != path and path in self._readers_of(other)
+            if other != path and other in self._read_by(path)
             for definition in self._texts[other].definitions
             if definition.name == name
         ]
@@ -44,6 +44,13 @@ class MacroIncludes:
             if each.value and left_open(each.choices, self._given) is not None
         ]
 
+    def _may_be_overridden(self, path: str, name: str, found: list[tuple[str, Definition]]) -> bool:
+        """Tell whether there are only defaults, and some other file defines the macro as well."""
+        for _, definition in found:
+            if not any(name in choice.argument for choice in definition.choices):
+                return False
+        return not self._read_by(path).issuperset(self._definers[name])
+
     def meanings_of(
         self, path: str, include: ScannedInclude, steps: int = _LONGEST_CHAIN
     ) -> Iterator[tuple[ScannedInclude, str]]:
@@ -55,7 +62,7 @@ class MacroIncludes:
         definitions = [(path, Definition(0, name, self._given.value_of(name)))]
         if not self._given.is_defined(name):
             definitions = self._definitions(path, name, include.line) if steps else []
-        if not definitions:
+        if not definitions or self._may_be_overridden(path, name, definitions):
             yield include, path
         for definer, definition in definitions:
             # A default under `#ifndef NAME` is what a build gets unless it says otherwise.
