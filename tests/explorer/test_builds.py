@@ -104,7 +104,9 @@ def test_a_file_that_is_saved_while_proving_is_in_the_patch(gcc_project, monkeyp
     waiting = f'while [ -e {gate} ]; do sleep 0.05; done; exec g++ "$@"'
     gcc_project.write(FILES).compile("main.cpp", compiler=gcc_project.script("waiting", waiting))
     monkeypatch.chdir(gcc_project.top)
-    user = user_on(gcc_project).press("c v").select("list").press("T").wait_for("removable; the same")
+    user = (
+        user_on(gcc_project).press("c v").select("list").press("T").wait_for("removable; the same")
+    )
     gate.touch()
     user.press("V").wait_for("V stops").select("list").press("x")
     gcc_project.write({"main.cpp": FILES["main.cpp"] + "\nstd::list<int> list;\n"})
@@ -252,6 +254,7 @@ def test_advice_is_proved_with_its_declaration_and_a_split_is_not(gcc_project):
             "other.cpp": '#include "b.h"\nint b() { return 1; }\n',
         }
     ).compile("main.cpp other.cpp")
-    user = user_on(gcc_project).press("c V").wait_for("Proved 1 cut; 1 can go")
+    user = user_on(gcc_project).press("c V").wait_for("Proved ")
+    assert "Proved 1 cut; 1 can go" in user.pane("status")
     assert re.search(r"Declare Big in a.h in place of big.h .*movable", user.pane("main"))
     assert "A split is not proved" in user.select("Split").press("T").pane("status")

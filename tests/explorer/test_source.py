@@ -50,7 +50,7 @@ def test_a_likely_include_lists_what_else_it_could_mean(checkout):
 @pytest.mark.parametrize(
     ("keys", "line"),
     [
-        ("c", ':#include "report/dashboard.h"'),
+        ("c v", ':#include "report/dashboard.h"'),
         ("o", ':#include "net/router.h"'),
         ("enter / m u t e x enter w", ":#include <mutex>"),
     ],

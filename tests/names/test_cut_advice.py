@@ -96,6 +96,25 @@ def test_a_pointer_that_is_converted_needs_its_class(advise):
     assert advise(header + SMALL, files)["advice"] == "split"
 
 
+def test_a_file_keeps_the_declaration_of_what_it_defines(advise):
+    files = {"big.h": 'extern "C" int grow(int);\n' + "//\n" * 50}
+    files["grow.cpp"] = '#include "a.h"\nint grow(int n) { return n; }\n'
+    assert advise('#include "big.h"\n' + SMALL, files)["add_to"] == ["grow.cpp"]
+
+
+def test_a_default_argument_of_a_template_counts_as_a_use(advise):
+    files = {"big.h": "template <class T = int> struct Box;\n" + "//\n" * 50}
+    files["user.cpp"] = '#include "a.h"\nBox<> box;\n'
+    header = '#include "big.h"\ntemplate <class T> struct Box {};\n' + SMALL
+    assert advise(header, files) is None
+
+
+def test_a_standard_name_that_the_table_lacks_is_in_doubt(advise):
+    files = {"big.h": "#include <type_traits>\n" + BIG}
+    files["user.cpp"] = '#include "a.h"\nauto kind = std::of_a_later_standard<int>;\n'
+    assert advise('#include "big.h"\n' + SMALL, files) is None
+
+
 def test_a_name_that_a_macro_makes_is_in_doubt(advise):
     big = "#define FLAG(name) extern int flag_##name\nFLAG(verbose);\n"
     user = '#include "a.h"\nint n = flag_verbose;\n'

@@ -21,6 +21,8 @@ _STEP = "Reviewing includes"
 _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
 # An edit to a header rebuilds the files above it, and the review must read them all.
 _SHARE_FOR_EACH_READER = 0.00001
+# With a limit, a long search ends at the includes that cost this little beside the best row.
+_TRIFLE, _ALWAYS_REVIEWED = 0.01, 150
 
 
 class Ranker:
@@ -143,7 +145,8 @@ class Ranker:
             self._report = ProgressReport(_STEP, done, len(cuts))
             self._progress(*self._report)
             least = best[-1].net_saves + 1 if len(best) == limit else 1
-            if saves < least:
+            is_trifle = limit and best and saves < best[0].net_saves * _TRIFLE
+            if saves < least or (is_trifle and done >= _ALWAYS_REVIEWED):
                 return
             if advice := self.advise(edge, saves, least):
                 best = sorted([*best, advice], key=lambda each: -each.net_saves)[:limit]

@@ -28,7 +28,9 @@ def _add_root(
     tree = DominatorTree(includes, root)
     nodes, behind = tree.nodes, tree.sums(weights)
     for above, number in tree.only_ways_in():
-        saves[nodes[above], nodes[number]] += behind[number] * times
+        falls.saves[nodes[above], nodes[number]] += behind[number] * times
+    for node, weight in zip(nodes, behind, strict=True):
+        falls.added[node] += weight * times
     return behind[0]
 
 

@@ -140,6 +140,9 @@ def effect_of(text: str) -> str:
 def _unnamed_offer_in(statement: Statement, own: set[str]) -> str:
     tokens = without_clutter(statement.tokens)
     start = tokens.index("template") + 2 if "template" in tokens else 0
+    is_forward = start > 0 and not statement.has_body and len(tokens) == start + 2
+    if is_forward and tokens[start] in TYPE_KEYS and "=" in inside(tokens[start - 1]):
+        return f"the default arguments of {tokens[-1]}"
     for place, (token, after) in enumerate(pairwise(tokens[start:]), start):
         rest = tokens[place:]
         if token == "operator" or (token in _CALLED_UNNAMED and after == ROUND):

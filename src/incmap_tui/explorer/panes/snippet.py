@@ -102,7 +102,7 @@ def snippet_rows(page: PaneContext, edge: Edge | None) -> list[Row]:
     rows = [Row(squeeze(title, page.width - width_of(right) - 3), right, ruled=True)]
     if condition := condition_words(found.snippet.directive):
         rows += wrap_at_most(condition, page.width, 3, "likely")
-    rows += _code_rows(found.snippet, page.width, 3 if page.height < 26 else 5)
+    rows += _code_rows(found.snippet, page.width, 2 if page.height < 26 else 5)
     return rows + purpose_rows(page, edge)
 
 

@@ -126,9 +126,10 @@ class Clues:
 
     def found_in(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
         """Find the clues in a file, where it is read as a part of the file `within`."""
-        for found in (
-            self._by_type(path, within),
-            self._by_namesake(path),
-            self._by_using(path, within),
-        ):
+        for found in (self._by_type(path, within), self._by_using(path, within)):
             yield from (pair for pair in found if not pair[0].is_declarator)
+        # A function's declaration may give its definition a linkage or a visibility.
+        for mention, clue in self._by_namesake(path):
+            is_defined = mention.usage == Usage.CALL and mention.name in self._owners.declared(path).names
+            if is_defined or not mention.is_declarator:
+                yield mention, clue

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
-from incmap_tui.c_text.mentions import Mention, Usage
-from incmap_tui.c_text.owners import is_of_cxx, standard_owner
+from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.owners import is_of_cxx, standard_owner, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header, iso_names_of
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
@@ -35,6 +35,17 @@ class Doubts:
             if not self._has_sure_owner(within, mention.name):
                 yield mention
 
+    def _unlisted_in_std(self, path: str, within: str) -> Iterator[Mention]:
+        """Yield the names after `std::` that the table lacks, and no kept header is seen to give."""
+        owners, uses = self._owners, self._owners.uses_of(path)
+        for name, qualifiers in uses.qualifiers.items():
+            if "std" in qualifiers and not standard_owners_of(name):
+                for mention in uses.all_by_name.get(name, ()):
+                    kept = self._finder.losses.kept(path, within, mention.conditions, False)
+                    is_given = any(owners.gives_here(n, name) for n in filter(is_external, kept))
+                    if mention.access == Access.STD and not is_given:
+                        yield mention
+
     def _made_by_macros(
         self, path: str, within: str, headers: list[str]
     ) -> Iterator[tuple[Mention, str, str]]:
@@ -54,6 +65,9 @@ class Doubts:
         is_ordinary = self._finder.are_ordinary(path, within)
         if is_ordinary and not is_built:
             yield from self._made_by_macros(path, within, headers)
+        if standard and not is_built:
+            for mention in self._unlisted_in_std(path, within):
+                yield from ((mention, header, "") for header in standard)
         if headers or standard:
             for mention in self._ownerless(path, within, is_ordinary):
                 yield from ((mention, header, "") for header in headers)

@@ -37,7 +37,9 @@ class Replacer:
         return self._graph.text_of(path).text
 
     def _find_files_defining(self, name: str) -> list[str]:
-        head = re.compile(rf"{re.escape(name)}\b[\w\s]*(?:\{{|:(?!:)|/)")  # spares reading its users
+        head = re.compile(
+            rf"{re.escape(name)}\b[\w\s]*(?:\{{|:(?!:)|/)"
+        )  # spares reading its users
         paths = [p for p in self._graph.project.files if head.search(self._text(p))]
         return [path for path in paths if name in self._owners.declared(path).classes]
 

@@ -133,6 +133,8 @@ class TextGraph:
             return [taken]
         if not is_library(f"<{name}>"):
             return [f"<{name}>"]
+        if is_quoted and "/" in name and includer.endswith("/" + name):
+            return [includer]
         templates = (self._in_tree(includer, name + end, is_quoted) for end in TEMPLATE_SUFFIXES)
         return next(filter(None, templates), [f"<{name}>"])
 
