@@ -9,11 +9,11 @@ import pytest
 from benchmarks.synthetic import project, write_site
 from driving import User, explorer_on
 from incmap_tui.analysis import best_cuts
-from incmap_tui.analysis.savings import all_savings
+from incmap_tui.analysis.savings import all_falls
 from incmap_tui.explorer.background.tasks import Pending
 from incmap_tui.explorer.bars.bars import build_bars
 from incmap_tui.explorer.state.frame import next_frame
-from incmap_tui.queries import cuts
+from incmap_tui.queries import costs, cuts
 from incmap_tui.queries.scope import project_wide
 from support import DEMO
 
@@ -80,7 +80,7 @@ def test_more_cuts_share_the_full_ranking_that_the_first_fell_back_on(monkeypatc
     runs = []
     monkeypatch.setattr(best_cuts, "_STEPS_A_READ", 0)
     monkeypatch.setattr(best_cuts, "_LEAST_STEPS", -1)
-    monkeypatch.setattr(cuts, "all_savings", lambda *a: runs.append(1) or all_savings(*a))
+    monkeypatch.setattr(costs, "all_falls", lambda *a: runs.append(1) or all_falls(*a))
     workspace = explorer_on(DEMO).workspace
     few, more = (workspace.require(cuts.rank_cuts, workspace.plan, n, False).cuts for n in (3, 6))
     assert (len(more), more[:3], len(runs)) == (6, few, 1)
