@@ -22,7 +22,9 @@ def test_from_the_greeting_to_a_cut_with_work_in_the_background():
     user = User(DEMO, blocking=False).wait_for("context.h → dashboard.h")
     user.jump("journal.c").wait_for("storage/journal.cpp").select("server").press("w")
     user.wait_for("To stop including it, 1 include must go").press("x")
-    user.wait_for("does not reach server.h after the cuts").press("u c").wait_for("Remove dashboard.h")
+    user.wait_for("does not reach server.h after the cuts").press("u c").wait_for(
+        "Remove dashboard.h"
+    )
     user.press("x").wait_for("555 → 379").press("escape escape escape escape")
     assert not user.has_quit
 

@@ -41,7 +41,7 @@ def _no_text(workspace: Workspace, node: int) -> Hint:
     return Hint(f"The text of {name} was not found; {keys.SOURCE} sets the checkout.")
 
 
-class _Use(NamedTuple):
+class _UsedAt(NamedTuple):
     line: int
     name: str
     declaration: Link
@@ -53,7 +53,7 @@ class _Lines:
     ) -> None:
         self._workspace, self._node, self._targets = workspace, node, targets
         self._lines = text.lines
-        self.use: _Use | None = None
+        self.use: _UsedAt | None = None
         self._directives = {directive.line: directive for directive in text.directives}
         self._place_of = {line.number: place for place, line in enumerate(text.lines)}
         self._digits = len(str(text.lines[-1].number)) if text.lines else 0
@@ -149,7 +149,7 @@ class SourceScreen(Screen):
         if self.name and line is None:
             line = workspace.require(find_declaration, node, self.name)
         elif line and self.declarer:
-            lines.use = _Use(line, self.name, SourceScreen(self.declarer, name=self.name))
+            lines.use = _UsedAt(line, self.name, SourceScreen(self.declarer, name=self.name))
         return Listing(
             [lines.run()],
             Caption(title, footnote=(footnote, "dim")),

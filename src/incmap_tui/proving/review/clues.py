@@ -130,6 +130,8 @@ class Clues:
             yield from (pair for pair in found if not pair[0].is_declarator)
         # A function's declaration may give its definition a linkage or a visibility.
         for mention, clue in self._by_namesake(path):
-            is_defined = mention.usage == Usage.CALL and mention.name in self._owners.declared(path).names
+            is_defined = (
+                mention.usage == Usage.CALL and mention.name in self._owners.declared(path).names
+            )
             if is_defined or not mention.is_declarator:
                 yield mention, clue

@@ -36,7 +36,7 @@ class Doubts:
                 yield mention
 
     def _unlisted_in_std(self, path: str, within: str) -> Iterator[Mention]:
-        """Yield the names after `std::` that the table lacks, and no kept header is seen to give."""
+        """Yield the names after `std::` that the table lacks and no kept header gives."""
         owners, uses = self._owners, self._owners.uses_of(path)
         for name, qualifiers in uses.qualifiers.items():
             if "std" in qualifiers and not standard_owners_of(name):
