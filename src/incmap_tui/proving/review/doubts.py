@@ -46,7 +46,11 @@ class Doubts:
                 yield from ((mention, header, "") for header in headers)
                 # Which libraries bring a name by chance is known only for those of C and C++.
                 owner = standard_owner(mention, self._owners.uses_of(path))
-                if owner and mention.usage == Usage.CALL and mention.name not in iso_names_of(owner):
+                if (
+                    owner
+                    and mention.usage == Usage.CALL
+                    and mention.name not in iso_names_of(owner)
+                ):
                     yield from ((mention, header, "") for header in standard)
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
