@@ -29,18 +29,18 @@ _OPENS_LINKAGE = re.compile(r'\s*extern\s*"C"\s*\{\s*$')
 _CLOSES_LINKAGE = re.compile(r"\s*\}\s*(?://.*|/\*.*\*/\s*)?$")
 
 
-class _Rank(IntEnum):
+class _AddedRank(IntEnum):
     SYSTEM_HEADER = auto()
     OWN_HEADER = auto()
     BLOCK = auto()  # under an `#if`
     DECLARATION = auto()
 
 
-def _rank(text: str) -> _Rank:
+def _rank(text: str) -> _AddedRank:
     """Say where added text goes among other text that is added at the same place."""
     if found := _INCLUDE.match(text):
-        return _Rank.OWN_HEADER if found[1] == '"' else _Rank.SYSTEM_HEADER
-    return _Rank.BLOCK if text.lstrip().startswith("#") else _Rank.DECLARATION
+        return _AddedRank.OWN_HEADER if found[1] == '"' else _AddedRank.SYSTEM_HEADER
+    return _AddedRank.BLOCK if text.lstrip().startswith("#") else _AddedRank.DECLARATION
 
 
 def _opening(text: str) -> str:
@@ -67,7 +67,7 @@ def _ordered(texts: list[str]) -> Iterator[str]:
             else:
                 lines = [block[0] for block in blocks]
                 yield "".join(
-                    sorted(lines, key=_name_in if rank == _Rank.DECLARATION else _is_of_cxx)
+                    sorted(lines, key=_name_in if rank == _AddedRank.DECLARATION else _is_of_cxx)
                 )
 
 
@@ -196,18 +196,18 @@ class _FileTidier:
         if (
             not neighbour.strip()
             or is_its_branch
-            or (is_comment and _rank(text) < _Rank.DECLARATION)
+            or (is_comment and _rank(text) < _AddedRank.DECLARATION)
         ):
             return False
-        if _rank(text) == _Rank.DECLARATION:
+        if _rank(text) == _AddedRank.DECLARATION:
             return not (DECLARATION.match(neighbour) and DECLARATION.match(text))
         includes = [directive.line for directive in self._text.directives]
         is_spaced = any(map(self._is_blank, range(1, max(includes, default=len(self._lines)) + 2)))
-        is_alike = _rank(text) == _rank(neighbour) and _rank(text) < _Rank.BLOCK
+        is_alike = _rank(text) == _rank(neighbour) and _rank(text) < _AddedRank.BLOCK
         return (
             is_spaced
             and not is_alike
-            and not (_CLOSES.match(neighbour) and _rank(text) < _Rank.BLOCK)
+            and not (_CLOSES.match(neighbour) and _rank(text) < _AddedRank.BLOCK)
         )
 
     def _text_added_at(self, line: int) -> str:
@@ -216,7 +216,7 @@ class _FileTidier:
         is_among_others = (
             _INCLUDE.match(above) and _INCLUDE.match(below) and _rank(above) == _rank(below)
         )
-        if is_among_others and _rank(parts[-1]) < _Rank.BLOCK:
+        if is_among_others and _rank(parts[-1]) < _AddedRank.BLOCK:
             return "".join(parts)
         text = "\n".join(parts)
         if self._stands_apart(parts[0], above, is_above=True):
