@@ -1,5 +1,6 @@
 """`incmap cuts`: includes ranked by what removing them saves."""
 
+import gc
 import os
 from collections.abc import Iterator, Sequence
 
@@ -12,6 +13,7 @@ from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.plan import AppliedPlan, Plan, PlanEffect, PlanEntry, apply_plan
 from incmap_tui.model.text import count_of
+from incmap_tui.queries.advice import rank_advice, ranking_of
 from incmap_tui.queries.cuts import (
     REDUNDANT_CAVEAT,
     CutRanking,
@@ -21,10 +23,12 @@ from incmap_tui.queries.cuts import (
     locate_includes,
     rank_cuts,
 )
+from incmap_tui.queries.names import require_text
 from incmap_tui.queries.scope import Scope
 from incmap_tui.storage.plans import read_plan, update_plan
 
 _CUTS_EXPLAINED = 20  # each takes a walk of the graph
+_OBJECTS_PER_COLLECTION = 1_000_000
 _COLUMNS = """columns:
   saves  How far the total falls when this include alone is removed.
          With --advice: once the files that need the header have it.
@@ -190,12 +194,9 @@ def _print_redundant(context: Context, plan: AppliedPlan) -> None:
 
 
 def _print_advice(context: Context, plan: AppliedPlan, limit: int | None) -> None:
-    # These import the review, which the other views do without.
-    from incmap_tui.queries.advice import rank_advice, ranking_of
-    from incmap_tui.queries.names import require_text
-
     scope, graph = context.scope, context.graph
     require_text(scope, "--advice")
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)  # the names are many small objects, and all stay
     rows = scope.ask(rank_advice, plan, limit)
     ranking = ranking_of(scope, plan, rows)
     context.warn_of_few_roots()

@@ -23,6 +23,7 @@ class Clue(NamedTuple):
     node: str  # which the cut takes away
     header: str  # that one, or a standard header that it brings
     declared_in: str = _ANYWHERE
+    is_remote: bool = False  # it only leads to a type for which the node has a specialisation
 
 
 class Clues:
@@ -47,7 +48,8 @@ class Clues:
             for name in owners.declared(node).classes:
                 types[name].add(Clue(node, node))
             for name in owners.extended_by(node):
-                types[name].add(Clue(node, node))
+                is_remote = not owners.has_operators(node)
+                types[name].add(Clue(node, node, is_remote=is_remote))
                 self._by_name[name].add(Clue(node, node))
         for _ in range(_LONGEST_CHAIN):
             if types:
@@ -124,9 +126,12 @@ class Clues:
 
     def found_in(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
         """Find the clues in a file, where it is read as a part of the file `within`."""
-        for found in (
-            self._by_type(path, within),
-            self._by_namesake(path),
-            self._by_using(path, within),
-        ):
+        for found in (self._by_type(path, within), self._by_using(path, within)):
             yield from (pair for pair in found if not pair[0].is_declarator)
+        # A function's declaration may give its definition a linkage or a visibility.
+        for mention, clue in self._by_namesake(path):
+            is_defined = (
+                mention.usage == Usage.CALL and mention.name in self._owners.declared(path).names
+            )
+            if is_defined or not mention.is_declarator:
+                yield mention, clue

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
-from incmap_tui.c_text.mentions import Mention, Usage
-from incmap_tui.c_text.owners import standard_owner
+from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.owners import is_of_cxx, standard_owner, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header, iso_names_of
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
@@ -35,14 +35,41 @@ class Doubts:
             if not self._has_sure_owner(within, mention.name):
                 yield mention
 
+    def _unlisted_in_std(self, path: str, within: str) -> Iterator[Mention]:
+        """Yield the names after `std::` that the table lacks and no kept header gives."""
+        owners, uses = self._owners, self._owners.uses_of(path)
+        for name, qualifiers in uses.qualifiers.items():
+            if "std" in qualifiers and not standard_owners_of(name):
+                for mention in uses.all_by_name.get(name, ()):
+                    kept = self._finder.losses.kept(path, within, mention.conditions, False)
+                    is_given = any(owners.gives_here(n, name) for n in filter(is_external, kept))
+                    if mention.access == Access.STD and not is_given:
+                        yield mention
+
+    def _made_by_macros(
+        self, path: str, within: str, headers: list[str]
+    ) -> Iterator[tuple[Mention, str, str]]:
+        """Yield the ownerless names that a macro may make in a lost header, from its arguments."""
+        for header in headers:
+            if pattern := self._unseen.made_names(header):
+                for name, mentions in self._owners.uses_of(path).by_name.items():
+                    if pattern.search(name) and not self._finder.is_explained(within, name):
+                        yield mentions[0], header, ""
+
     def _possible_uses(self, path: str, within: str) -> Iterator[tuple[Mention, str, str]]:
         """Yield each mention that may lead to a lost header, the header, and what is used of it."""
         unseen, loss = self._unseen, self._finder.losses.of(within)
         is_built = path in self._compiled and within in self._compiled
         headers = list(filter(unseen.may_have_more_names, loss.headers))
         standard = list(filter(is_in_table, loss.headers))
+        is_ordinary = self._finder.are_ordinary(path, within)
+        if is_ordinary and not is_built:
+            yield from self._made_by_macros(path, within, headers)
+        if standard and not is_built:
+            for mention in self._unlisted_in_std(path, within):
+                yield from ((mention, header, "") for header in standard)
         if headers or standard:
-            for mention in self._ownerless(path, within, is_built):
+            for mention in self._ownerless(path, within, is_ordinary):
                 yield from ((mention, header, "") for header in headers)
                 # Which libraries bring a name by chance is known only for those of C and C++.
                 owner = standard_owner(mention, self._owners.uses_of(path))
@@ -55,7 +82,11 @@ class Doubts:
         for header in filter(unseen.offer_of, loss.headers):
             for mention in unseen.mentions(path, is_built):
                 yield mention, header, unseen.offer_of(header)
-        for mention, name in unseen.pasted_names(path, within, is_built, loss.by_name):
+        # A short standard name can be pasted from almost anything, and one of C++ needs `std::`.
+        is_passed_over = is_external if is_ordinary and not is_built else is_of_cxx
+        pasted_from = [header for header in loss.headers if not is_passed_over(header)]
+        names = set[str]().union(*map(self._owners.names_of, pasted_from))
+        for mention, name in unseen.pasted_names(path, within, is_ordinary, names):
             if not self._finder.is_explained(within, name):
                 for header in loss.by_name[name]:
                     if self._owners.has(header, name):
