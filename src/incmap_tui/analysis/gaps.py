@@ -9,11 +9,13 @@ from incmap_tui.model.text import count_of, first_few
 _CAUSES_GIVEN = 3
 
 
-def choices_below(graph: Graph, nodes: Collection[int]) -> list[Edge]:
-    """List the includes of these files for which a scan had to guess.
+def choices_below(graph: Graph, starts: Iterable[int], nodes: Collection[int]) -> list[Edge]:
+    """List the guessed includes of the files that some starts reach.
 
     A test that reads the product's header may give it a fake, which a scan never assumes.
     """
+    if graph.settled_roots.issuperset(starts):
+        return []
     doubtful = [edge for edge in graph.other_fits if edge[0] in nodes and graph.has_edge(edge)]
     has_test = bool(doubtful) and any(is_test_or_example(graph.ids[node]) for node in nodes)
 

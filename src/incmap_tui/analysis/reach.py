@@ -82,7 +82,7 @@ def reach(
         choices = choices_above(graph, followed)
     else:
         lacking = [node for node in followed if graph.known[node] != Known.ALL]
-        complete, choices = not lacking, choices_below(graph, followed)
+        complete, choices = not lacking, choices_below(graph, starts, followed)
     likely = bool(graph.likely_edges) and len(depth_of) != len(
         depths(graph.certain.neighbours(direction), starts, limit, progress)
     )

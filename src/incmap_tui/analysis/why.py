@@ -149,7 +149,7 @@ def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no
     below = depths(graph.includes, [source], progress=progress)
     between = leading_to(graph, source, target, progress) if graph.likely_edges else {}
     lacking = [node for node in below if node != target and graph.known[node] < needed]
-    choices = choices_below(graph, below.keys() - {target})
+    choices = choices_below(graph, [source], below.keys() - {target})
     return Trust(
         not (lacking or choices),
         any(a in between and b in between for a, b in graph.likely_edges),

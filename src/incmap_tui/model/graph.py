@@ -98,6 +98,8 @@ class Graph:
     # a view. Each include on which they differ has a bit set of the views that take it.
     root_views: Mapping[int, int] = field(default_factory=dict)
     edge_views: Mapping[Edge, int] = field(default_factory=dict)
+    # The source files for which no choice is open, though others leave the same includes in doubt.
+    settled_roots: frozenset[int] = frozenset()
     # Only from a weighed scan: for each language, the includes that this machine would not take.
     skipped: Mapping[str, frozenset[Edge]] = field(default_factory=dict)
     # Why a file's includes, or the files of the `WHOLE_PROJECT`, are not all known; and the remedy.

@@ -114,7 +114,7 @@ def explain_between(
     lacking = [node for node in below if graph.known[node] < needed]
     if not graph.whole:
         lacking.append(WHOLE_PROJECT)
-    choices = choices_below(graph, below)
+    choices = choices_below(graph, sources, below)
     trust = Trust(not (lacking or choices), False, causes_of_gaps(graph, lacking, choices))
     nodes = chain_between(graph, sources, targets)
     if not nodes:

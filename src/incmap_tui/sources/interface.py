@@ -49,6 +49,7 @@ class NodeRecord:
     views: Mapping[str, int] | None = None  # likewise; these are `Graph.edge_views`
     skipped: Mapping[str, Sequence[str]] | None = None  # by language, the keys of those includes
     view: int | None = None
+    is_settled: bool = False  # see `Graph.settled_roots`
     gap: str = ""  # why some of its includes are not known, and what to do
     weights: Mapping[str, int] | None = None  # by unit
     compilations: tuple[CompilationRecord, ...] = ()  # of this file, in a build

@@ -153,6 +153,7 @@ def _build_graph(
         conditions=conditions,
         other_fits=other_fits,
         gaps=gaps,
+        settled_roots=frozenset(n for n, record in enumerate(records) if record.is_settled),
         edge_views=edge_views,
         root_views={n: record.view for n, record in enumerate(records) if record.view is not None},
         skipped={language: frozenset(edges) for language, edges in skipped.items()},

@@ -72,6 +72,7 @@ def _encode_one(project: Project) -> bytes:
         "edge_views": [(*edge, f"{views:x}") for edge, views in graph.edge_views.items()],
         "root_views": list(graph.root_views.items()),
         "skipped": [(name, *edge) for name, edges in graph.skipped.items() for edge in edges],
+        "settled_roots": sorted(graph.settled_roots),
         "gaps": list(graph.gaps.items()),
         "variants": graph.variants,
         "compilations": graph.compilations,
@@ -138,6 +139,7 @@ def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
             language: frozenset((a, b) for name, a, b in columns["skipped"] if name == language)
             for language in summary["languages"]
         },
+        settled_roots=frozenset(columns["settled_roots"]),
         gaps=dict(columns["gaps"]),
         weights=summary["weights"],
         whole=summary["whole"],

@@ -77,6 +77,8 @@ def test_an_open_choice_is_named_with_its_remedy_for_winner_and_loser(top, ask, 
     for question in ("deps", "lib/alloc.c"), ("rdeps", "lib/arm/asm/io.h"):
         assert ask(*question)["complete"] is False
         assert "lib/io.h:1 is taken to mean lib/x86/asm/io.h" in incmap(*question).out
+    write_files(top, {"second/b.c": includes('"../lib/io.h"')})
+    assert ask("deps", "second/b.c")["complete"] is True
     write_files(top, {".incmap.toml": 'include-for = [["lib", "lib/arm"]]'})
     found = ask("deps", "lib/alloc.c")
     assert (found["all"], found["complete"]) == (["lib/arm/asm/io.h", "lib/io.h"], True)

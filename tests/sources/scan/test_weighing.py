@@ -1,6 +1,7 @@
 """A scan's costs: each language, the branches of this machine, and libraries."""
 
 import json
+import random
 
 import pytest
 from checkouts import write_files
@@ -98,3 +99,40 @@ def test_a_cycle_that_an_older_export_could_not_see_is_not_new(top, tmp_path, in
     (top / ".incmap.toml").unlink()
     assert incmap("check", "--no-cycles").code == 1
     assert incmap("check", "--baseline", tmp_path / "old.json").code == 0
+
+
+def random_firmware(seed):
+    """Three boards share some headers. Each has its own conf.h, and sources in C and C++."""
+    rng = random.Random(seed)
+    shared = [f"s{n}.h" for n in range(6)]
+
+    def text(count):
+        names = rng.sample([*shared, "conf.h", "conf.h", "math.h", "stdio.h"], count)
+        lines = [f"#include <{name}>\n" for name in dict.fromkeys(names)]
+        if rng.random() < 0.4:
+            lines[0] = f"#ifdef _WIN32\n{lines[0]}#endif\n"
+        return "".join(lines) + "int v;\n" * rng.randrange(1, 50)
+
+    files = {f"hal/{name}": text(2) for name in shared}
+    for board in "abc":
+        files[f"{board}/include/conf.h"] = text(1)
+        files |= {f"{board}/src/m.c": text(2), f"{board}/src/n.cpp": text(3)}
+    return files
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_saving_is_what_removing_the_line_saves(top, ask, seed):
+    files = random_firmware(seed)
+    write_files(top, files)
+    before = ask("cuts")
+    # The line of conf.h is one include for each board.
+    cuts = [cut for cut in before["cuts"] if not cut["target"].endswith("conf.h")]
+    assert before["total"] == ask("top")["total"]
+    assert len(cuts) > 5
+    for cut in cuts[:8]:
+        lines = files[cut["source"]].splitlines(keepends=True)
+        del lines[cut["line"] - 1]
+        planned = ask("cuts", "--cut", cut["source"], cut["target"])["total"]
+        write_files(top, {cut["source"]: "".join(lines)})
+        assert ask("top")["total"] == planned == before["total"] - cut["saves"]
+        write_files(top, files)

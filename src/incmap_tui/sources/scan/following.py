@@ -56,6 +56,11 @@ class Follower:
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
 
+    @property
+    def has_twin_modules(self) -> bool:
+        """Tell whether several files declare one module, which no search path can settle."""
+        return any(len(paths) > 1 for paths in self._modules.values())
+
     def _module(self, path: str, name: str) -> Resolution:
         if name.startswith(":"):
             name = self._reader.texts[path].module.partition(":")[0] + name

@@ -2,13 +2,13 @@
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.reading import ScannedInclude
-from incmap_tui.sources.scan.resolving import Ambiguity, Resolution
+from incmap_tui.sources.scan.resolving import OUTSIDE, Ambiguity, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues
 from incmap_tui.sources.scan.search_paths.search_path import SearchPath
 from incmap_tui.sources.scan.search_paths.views import Site, find_views
@@ -29,6 +29,11 @@ def _folders_for_parts(top: str, settings: Settings) -> list[tuple[str, str]]:
     return sorted(pairs, key=lambda pair: -len(pair[0]))
 
 
+def _is_settled(choices: Mapping[Site, Resolution]) -> bool:
+    """Tell whether a source file has no open choice. A system header's namesake is none."""
+    return not any(found.others and found.origin != OUTSIDE for found in choices.values())
+
+
 class Meanings:
     def __init__(
         self, top: str, follower: Follower, settings: Settings, progress: Progress
@@ -39,6 +44,9 @@ class Meanings:
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}
         self.views = find_views(choices)
+        self.settled: set[str] = set()
+        if not follower.has_twin_modules:
+            self.settled = {source for source, own in choices.items() if _is_settled(own)}
         self._by_site: dict[Site, dict[str | None, Resolution]] = defaultdict(dict)
         for own in choices.values():
             for site, found in own.items():
