@@ -48,6 +48,7 @@ def answer(explorer, request, generator):
 )
 def test_thousands_of_random_actions(tmp_path, monkeypatch, site, blocking):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("incmap_tui.explorer.screens.cuts._ADVICE_BATCH", 1)  # each plan asks anew
     paths = {"demo": [DEMO], "samples": [SAMPLES], "maps": [copy_of_demo(tmp_path / "m", "c*.map")]}
     paths["scan"] = [shutil.copytree(ROOT / "demo", tmp_path / "checkout")]
     explorer = explorer_on(*paths.get(site, []), blocking=blocking, against=DEMO)

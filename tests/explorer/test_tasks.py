@@ -9,11 +9,11 @@ import pytest
 from benchmarks.synthetic import project, write_site
 from driving import User, explorer_on
 from incmap_tui.analysis import best_cuts
-from incmap_tui.analysis.savings import all_savings
+from incmap_tui.analysis.savings import all_falls
 from incmap_tui.explorer.background.tasks import Pending
 from incmap_tui.explorer.bars.bars import build_bars
 from incmap_tui.explorer.state.frame import next_frame
-from incmap_tui.queries import cuts
+from incmap_tui.queries import costs, cuts
 from incmap_tui.queries.scope import project_wide
 from support import DEMO
 
@@ -58,7 +58,7 @@ def test_work_about_a_plan_ends_when_the_plan_changes():
 def test_a_ranking_survives_help_and_navigation_until_it_is_cancelled(monkeypatch):
     savings = project_wide(Endless())
     monkeypatch.setattr(cuts, "find_root_sets", savings)
-    user = User(DEMO, blocking=False).press("c").wait_for("Working hard")
+    user = User(DEMO, blocking=False).press("c v").wait_for("Working hard")
     user.press("? ? H j t c")
     assert (savings.runs, savings.stopped.is_set()) == (1, False)
     user.wait_for("Working hard").press("escape")
@@ -80,7 +80,7 @@ def test_more_cuts_share_the_full_ranking_that_the_first_fell_back_on(monkeypatc
     runs = []
     monkeypatch.setattr(best_cuts, "_STEPS_A_READ", 0)
     monkeypatch.setattr(best_cuts, "_LEAST_STEPS", -1)
-    monkeypatch.setattr(cuts, "all_savings", lambda *a: runs.append(1) or all_savings(*a))
+    monkeypatch.setattr(costs, "all_falls", lambda *a: runs.append(1) or all_falls(*a))
     workspace = explorer_on(DEMO).workspace
     few, more = (workspace.require(cuts.rank_cuts, workspace.plan, n, False).cuts for n in (3, 6))
     assert (len(more), more[:3], len(runs)) == (6, few, 1)

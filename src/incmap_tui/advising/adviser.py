@@ -15,14 +15,16 @@ from incmap_tui.advising.splits import (
     text_of_header,
     without_part,
 )
+from incmap_tui.c_text.conditions import shared_by
 from incmap_tui.c_text.directives import find_directives
 from incmap_tui.c_text.owners import IOSFWD
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.model.advice import Remedy
 from incmap_tui.model.file_types import is_header
-from incmap_tui.proving.edits import Cut, Edit, Edits, paths_of, within
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of, within
 from incmap_tui.proving.protected import pragma_against
+from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.needs import Need
 from incmap_tui.proving.review.replacements import DECLARATION
 from incmap_tui.proving.review.reviewer import Additions, Review, Rules
@@ -30,6 +32,7 @@ from incmap_tui.proving.review.text_graph import TextGraph
 from incmap_tui.proving.review.tidying import tidy
 
 _RULES = Rules(moves=True, public=True, trusts_builds=False)
+_SPLIT_RULES = _RULES._replace(takes_precautions=True)  # it is no patch, and adds includes anyway
 
 MayPay = Callable[[Additions], bool]
 
@@ -54,6 +57,7 @@ class Adviser:
     def __init__(self, project: ReadProject) -> None:
         self.project, self.graph = project, TextGraph(project)
         self.review = Review(self.graph)
+        self._unedited = EditedGraph(self.graph, UNEDITED)
         self._users = UserFinder(self.graph, self.review.owners)
         self.own_uses = cache(self.review.own_uses)
 
@@ -95,13 +99,27 @@ class Adviser:
             remedy = Remedy.DECLARE
         return Found(remedy, edits, tidy(self.project, edits), declared)
 
+    def _beside_the_old_way(self, needs: list[Need]) -> Edit | None:
+        """Place an include just after the one by which all the needs surely had the header."""
+        path, header, unedited = needs[0].path, needs[0].header, self._unedited
+        holding = set(shared_by([need.mention.conditions for need in needs]))
+        if unedited.possibly_read(header) & unedited.bit_of(path):
+            return None  # it would close a cycle
+        for link in self.graph.links_of(path):
+            is_way = unedited.surely_read(link.target) & unedited.bit_of(header)
+            is_way = is_way and link.is_certain and holding.issuperset(link.conditions)
+            if is_way and link.directive and link.directive.line < min(n.line for n in needs):
+                spelling = self.review.spelling(path, header)
+                return Edit(path, link.directive.span.stop, added=f"#include {spelling}\n")
+        return None
+
     def _includes_for_users(self, cut: Cut, users: Users) -> dict[Edit, str] | None:
         """Place an include of the old header in each user, and note how it is spelled there."""
         placed = {}
         for path, mentions in users.items():
             lines = self.review.owners.uses_of(path).lines
             needs = [Need(path, lines[m], m, cut.includer, ()) for m in mentions]
-            edit = self.review.addition_for_needs(cut, needs)
+            edit = self.review.addition_for_needs(cut, needs) or self._beside_the_old_way(needs)
             spelling = find_directives(edit.added)[0].written if edit else ""
             if edit is None or self.graph.resolve(path, spelling) != [cut.includer]:
                 return None
@@ -139,7 +157,9 @@ class Adviser:
         )
         review = self.review.after_moving(header, without_part(text, part))
         given = {(path, cut.target) for path in users}
-        checked = review.check(cut, supposed, accepted, _RULES, lambda more: may_pay(given | more))
+        checked = review.check(
+            cut, supposed, accepted, _SPLIT_RULES, lambda more: may_pay(given | more)
+        )
         if checked.objection or self._is_refused(cut, checked.edits):
             return None
         new_header = self._new_header(cut, part)
@@ -164,7 +184,7 @@ class Adviser:
         review = self.review
         if review.why_off_limits(cut, cut.edits, _RULES) or self._is_pasted_in(cut):
             return
-        if self._is_refused(cut, cut.edits):
+        if review.owners.is_unknown(cut.target) or self._is_refused(cut, cut.edits):
             return
         for form in chain([cut.edits], review.replacements(cut, accepted, _RULES)):
             checked = review.check(cut, form, accepted, _RULES, may_pay)

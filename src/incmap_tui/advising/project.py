@@ -1,22 +1,31 @@
 """What a loaded graph and its text tell the review about a project."""
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Collection
 from functools import cache
 
-from incmap_tui.c_text.system_headers import SystemIncludes
+from incmap_tui.c_text.system_headers import SystemIncludes, is_external
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
+from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.sources.source_text import SourceText, target_of
 from incmap_tui.storage.folders import is_under
 
+# A file with such a word in its path is likely compiled only on that platform.
+_OF_A_PLATFORM = re.compile(
+    r"(?<![a-z])(?:win(?:32|64|dows|rt|ce)?|msvc|mingw|cygwin|mac(?:os)?|osx|darwin|apple|ios"
+    r"|android|\w*bsd|sunos|solaris|aix|os390|zos|ibmi|qnx|haiku|hurd|vxworks|fuchsia|wasm|kqueue)"
+    r"(?![a-z])|\.mm?$",
+    re.I,
+)
 _NO_FOLDER = "/dev/null/listings"  # stands for the checkout where only the docs have the text
 
 
@@ -41,6 +50,8 @@ class ReadProject(ReviewedProject):
         self._paths = {node: self._graph.ids[node] for node in self._graph.externals()}
         self._paths |= {node: self._place_of(node) for node in self._graph.files()}
         self._nodes = {path: node for node, path in self._paths.items()}
+        self._files = dict.fromkeys(map(self.path_of, self._graph.files()))
+        self._is_ordinary = cache(lambda path: not _OF_A_PLATFORM.search(self.id_of(path)))
         self._read = cache(self._read_text)
         self.search_folders = [os.path.realpath(folder) for folder in settings.include_folders]
         self.build_folders = [
@@ -79,7 +90,10 @@ class ReadProject(ReviewedProject):
 
     @property
     def files(self) -> Collection[str]:
-        return [self._paths[node] for node in self._graph.files()]
+        return self._files
+
+    def is_ordinary(self, path: str) -> bool:
+        return self._is_ordinary(path)
 
     def tree(self) -> Tree:
         if self.top != _NO_FOLDER:
@@ -99,6 +113,8 @@ class ReadProject(ReviewedProject):
 
     def id_of(self, path: str) -> str:
         node = self.node_of(path)
+        if is_external(path):
+            return clean(path)
         return super().id_of(path) if node is None else self._graph.ids[node]
 
     def why_not_editable(self, path: str) -> str:

@@ -1,14 +1,13 @@
 """Advice ranked by what it would really save."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
-from heapq import nlargest
 
 from incmap_tui.advising.adviser import Adviser, Found
-from incmap_tui.analysis.costs import Weighting, compiled_roots
+from incmap_tui.analysis.costs import Weighting
 from incmap_tui.analysis.reach import depths
-from incmap_tui.analysis.readers import Readers, Readings, no_readings
-from incmap_tui.c_text.directives import find_directives
+from incmap_tui.analysis.readers import Readers, readings_of
 from incmap_tui.model.advice import Advice, Change
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, ProgressReport
@@ -20,19 +19,10 @@ from incmap_tui.proving.review.reviewer import Additions
 _STEP = "Reviewing includes"
 # Advice that edits more than a few files must save this share of the total for each further one.
 _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
-
-
-def _readings_of(graph: Graph, weighting: Weighting, progress: Progress) -> Readings[int]:
-    readings: Readings[int] = no_readings()
-    for place, (nodes, includes, weights) in enumerate(compiled_roots(graph, weighting, progress)):
-        bit = 1 << place
-        readings.sources[nodes[0]] |= bit
-        for node, targets, weight in zip(nodes, includes, weights, strict=True):
-            readings.readers[node] |= bit
-            readings.sizes[node] += weight
-            for target in targets:
-                readings.taken_by[node, nodes[target]] |= bit
-    return readings
+# An edit to a header rebuilds the files above it, and the review must read them all.
+_SHARE_FOR_EACH_READER = 0.00001
+# With a limit, a long search ends at the includes that cost this little beside the best row.
+_TRIFLE, _ALWAYS_REVIEWED = 0.01, 150
 
 
 class Ranker:
@@ -43,7 +33,7 @@ class Ranker:
     ) -> None:
         self._adviser, self._project, self._graph = adviser, adviser.project, graph
         self._unit, self._progress = weighting.unit, progress
-        self._readers = Readers(_readings_of(graph, weighting, progress))
+        self._readers = Readers(readings_of(graph, weighting, progress))
         self._accepted = UNEDITED
         self._lost_by = lru_cache(maxsize=1)(self._readers.lost_by)
         self._report = ProgressReport(_STEP, 0, 0)
@@ -82,19 +72,21 @@ class Ranker:
 
     def _advice(self, edge: Edge, cut: Cut, found: Found, saves: int, net_saves: int) -> Advice:
         id_of, adviser = self._project.id_of, self._adviser
-        own = sorted(within(found.reviewed - cut.edits, [cut.includer]))
+        own = adviser.added_includes(within(found.reviewed, [cut.includer]))
         edited = paths_of(found.reviewed)
         in_order = sorted(found.edits, key=lambda edit: (edit.path != cut.includer, edit))
         needs = sorted(adviser.own_uses(cut), key=lambda need: need.line)
         return Advice(
             edge=edge,
+            line=cut.directives[0].line,
+            spelling=clean(cut.spelling),
             remedy=found.remedy,
             saves=saves,
             net_saves=net_saves,
             uses=list(dict.fromkeys(str(need.mention) for need in needs)),
             declarations=found.declarations,
             add_to=sorted(map(id_of, edited - {cut.includer})),
-            in_its_place=[clean(d.written) for edit in own for d in find_directives(edit.added)],
+            in_its_place=sorted(id_of(header) for _, header in own),
             changes=[Change(id_of(edit.path), *edit[1:]) for edit in in_order],
             new_header=found.new_header and id_of(found.new_header),
             part=[(span.start, span.stop) for span in found.spans],
@@ -133,6 +125,9 @@ class Ranker:
         cut = self._cut_of(edge)
         if cut is None:
             return None
+        above = len(self._adviser.graph.leading_to(cut.includer))
+        if saves < (above - _FEW_FILES) * _SHARE_FOR_EACH_READER * self._readers.total:
+            return None
         for found in self._adviser.remedies(cut, self._accepted, may_pay):
             additions = self._adviser.added_includes(found.reviewed)
             saving = self._net_saving(edge, saves, found, additions)
@@ -140,17 +135,19 @@ class Ranker:
                 return self._advice(edge, cut, found, saves, saving)
         return None
 
-    def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> list[Advice]:
-        """`cuts` come with their bare savings, the largest first. No remedy can save more."""
-        found: list[Advice] = []
+    def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> Iterator[list[Advice]]:
+        """Yield the best advice so far, each time that it changes.
+
+        `cuts` come with their bare savings, the largest first. No remedy can save more.
+        """
+        best: list[Advice] = []
         for done, (edge, saves) in enumerate(cuts):
             self._report = ProgressReport(_STEP, done, len(cuts))
             self._progress(*self._report)
-            least = 1
-            if limit and len(found) >= limit:
-                least = nlargest(limit, (each.net_saves for each in found))[-1] + 1
-            if saves < least:
-                break
+            least = best[-1].net_saves + 1 if len(best) == limit else 1
+            is_trifle = limit and best and saves < best[0].net_saves * _TRIFLE
+            if saves < least or (is_trifle and done >= _ALWAYS_REVIEWED):
+                return
             if advice := self.advise(edge, saves, least):
-                found.append(advice)
-        return sorted(found, key=lambda advice: -advice.net_saves)[:limit]
+                best = sorted([*best, advice], key=lambda each: -each.net_saves)[:limit]
+                yield best

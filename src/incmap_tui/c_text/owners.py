@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from copy import copy
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.declared import Declared, declared_in
@@ -28,7 +28,7 @@ from incmap_tui.c_text.system_headers import (
     iso_names_of,
     table_entry,
 )
-from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.tokens import TokenRun, stretches_of
 from incmap_tui.c_text.typed_names import TypedNames
 from incmap_tui.model.file_types import is_configuration_header, is_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
@@ -37,6 +37,7 @@ IOSFWD = "<iosfwd>"
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
+_OPERATOR = re.compile(r"\boperator\s*[^\s(]")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
 
@@ -52,6 +53,11 @@ class FileUses(NamedTuple):
     typed: TypedNames
     qualifiers: dict[str, set[str]]
     has_templates: bool
+
+
+@lru_cache(maxsize=1)  # a file's declarations are read straight after its mentions
+def _stretches(text: str) -> list[TokenRun]:
+    return list(stretches_of(text))
 
 
 @cache
@@ -73,7 +79,7 @@ def _all_standard_names() -> frozenset[str]:
 
 
 @cache
-def _is_of_cxx(node: str) -> bool:
+def is_of_cxx(node: str) -> bool:
     """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
     return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
 
@@ -152,7 +158,7 @@ class Owners:
 
     def _declared(self, path: str) -> Declared:
         text = self._text_of(path)
-        declared = declared_in(stretches_of(text))
+        declared = declared_in(_stretches(text))
         if is_configuration_header(path):  # a setting that is off here is only a comment
             declared.names.update(_SETTING.findall(text))
         if declared.calls_macros and is_header(path):
@@ -217,7 +223,7 @@ class Owners:
         return self._read_uses(path, self._text_of(path))
 
     def _read_uses(self, path: str, text: str) -> FileUses:
-        mentions = mentions_in(stretches_of(text), self._macros_in_lower_case)
+        mentions = mentions_in(_stretches(text), self._macros_in_lower_case)
         by_name, all_by_name = defaultdict(list), defaultdict(list)
         for mention in mentions.lines:
             all_by_name[mention.name].append(mention)
@@ -256,14 +262,14 @@ class Owners:
         """Tell whether a file that includes the node may get this name from it."""
         if name not in self.names_of(node):
             return False
-        if not _is_of_cxx(node) or name in self._in_table(node):
+        if not is_of_cxx(node) or name in self._in_table(node):
             return True
         is_given = libraries_giving([node], name) or libraries_giving([node], f"std::{name}")
         return bool(is_given) or self.gives_here(node, name)
 
     def _read_own_names(self, node: str) -> frozenset[str]:
         """Return what an external's own files declare here, beyond what the table gives others."""
-        if _is_of_cxx(node):
+        if is_of_cxx(node):
             return frozenset()
         names = self._public_names(self._system.files_of(node, only_own=True)) - IN_EVERY_HEADER
         if is_in_table(node):
@@ -296,7 +302,7 @@ class Owners:
         if not is_external(node):
             declared = self.declared(node)
             return frozenset(declared.names | declared.forward | declared.members)
-        if _is_of_cxx(node):
+        if is_of_cxx(node):
             return _all_standard_names()
         here = self._public_names(self._system.files_of(node, only_own=False))
         return here | self._in_table(node)
@@ -311,6 +317,10 @@ class Owners:
         if is_in_table(node) and mention.access != Access.PLAIN:
             return False
         return is_free and mention.name in self._own_names(node)
+
+    def has_operators(self, path: str) -> bool:
+        """Tell whether a file has an operator other than a call's, or the body of a member."""
+        return bool(_OPERATOR.search(self._text_of(path)) or self.declared(path).completed)
 
     def _extended_by(self, path: str) -> set[str]:
         """Return the names to which a file adds an operator, a specialisation or a body."""
@@ -327,11 +337,13 @@ class Owners:
     def _unexplained_mentions(self, path: str) -> list[Mention]:
         """List the mentions that look like another platform's function, type or macro."""
         uses, found = self.uses_of(path), []
+        scopes = set[str]().union(*uses.qualifiers.values()) - {"std"}
         for name, mentions in uses.by_name.items():
             for mention in mentions:
                 if mention.access != Access.PLAIN or mention.usage == Usage.TEST:
                     continue
                 looks_foreign = mention.usage == Usage.CALL or (name[0].isupper() and len(name) > 2)
+                looks_foreign |= name in scopes
                 if looks_foreign and name != "typeid" and not _is_of_iso(mention, uses):
                     found.append(mention)
         return found

@@ -2,11 +2,26 @@
 
 from collections import defaultdict
 
+from incmap_tui.c_text.declarators import BUILT_IN_TYPES
 from incmap_tui.c_text.tokens import CLASS_KEYS, is_name
 
 _DECORATIONS = ("*", "&", "&&", "const")
 _ENDS = (";", "{", "}", "")
 _AFTER_A_DECLARATOR = ("(", ")", "[", "=", ",", ":", ";", "{")
+_AFTER_PASSING_ON = frozenset([")", ",", ";", "{", "}"])
+_AFTER_A_POINTER = _AFTER_PASSING_ON | {"=", "==", "!=", "?", ":", "&&", "||"}
+
+
+def _after_brackets(tokens: list[str], place: int) -> str:
+    """Return the token after the `)` that closes the `(` at this place."""
+    depth = 1
+    while depth and tokens[place + 1] not in _ENDS:
+        place += 1
+        if tokens[place] == "(":
+            depth += 1
+        elif tokens[place] == ")":
+            depth -= 1
+    return "" if depth else tokens[place + 1]
 
 
 def _open_bracket(tokens: list[str], place: int, opening: str, closing: str) -> int | None:
@@ -28,7 +43,7 @@ def _type_before(tokens: list[str], place: int) -> list[str]:
     if last == ">":
         start = _open_bracket(tokens, place - 1, "<", ">")
         return tokens[start - 1 : place] if start else []
-    return [last] if is_name(last) or last in ("auto", "using") else []
+    return [last] if is_name(last) or last in BUILT_IN_TYPES or last == "using" else []
 
 
 def _rest_of_statement(tokens: list[str], place: int) -> list[str]:
@@ -46,6 +61,11 @@ class TypedNames:
         self.holders: dict[str, set[str]] = defaultdict(set)
         # Functions that an argument may be converted for, and classes that own one.
         self.makers: dict[str, set[str]] = defaultdict(set)
+        self.pointers: set[str] = set()  # the holders that are declared with a `*`
+        self.references: set[str] = set()
+        self.values: set[str] = set()
+        self.followed: set[str] = set()  # the names that are more than passed on or compared
+        self.compared: set[str] = set()  # or assigned to
         self._class = ""  # the last to be defined
 
     def _note_parameter(self, tokens: list[str], place: int) -> None:
@@ -55,6 +75,30 @@ class TypedNames:
             start = _open_bracket(tokens, place, "(", ")")
             if start and is_name(tokens[start - 1]):
                 self.makers[name].add(tokens[start - 1])
+
+    def _note_use(self, tokens: list[str], place: int) -> None:
+        name, after = tokens[place], tokens[place + 1]
+        if after == "(":  # what counts is what happens to the result
+            after = _after_brackets(tokens, place + 1)
+        while tokens[place - 1] in (".", "->", "::") and is_name(tokens[place - 2]):
+            place -= 2
+        if tokens[place - 1] in ("*", ".", "->") or after not in _AFTER_A_POINTER:
+            self.followed.add(name)
+        elif after not in _AFTER_PASSING_ON:
+            self.compared.add(name)
+
+    def _note_holder(self, tokens: list[str], place: int) -> None:
+        before = tokens[place - 2] if tokens[place - 1] == "const" else tokens[place - 1]
+        kind = {"*": self.pointers, "&": self.references}.get(before, self.values)
+        kind.add(tokens[place])
+
+    def only_passes_on(self, name: str, declarer: "TypedNames") -> bool:
+        """Tell whether this file can do without the class behind a pointer or a reference."""
+        if name in self.followed or name in declarer.values:
+            return False
+        if name in declarer.references:
+            return name not in self.compared
+        return name in declarer.pointers
 
     def note(self, tokens: list[str], place: int) -> bool:
         """Take in the name at this place, and tell whether it is being declared there.
@@ -66,8 +110,13 @@ class TypedNames:
             self._class = name
         self._note_parameter(tokens, place)
         if after not in _AFTER_A_DECLARATOR and not after.isupper():
+            self._note_use(tokens, place)
             return False
         words = _type_before(tokens, place)
+        if not words:
+            self._note_use(tokens, place)
+            return False
+        self._note_holder(tokens, place)
         is_owned = "<" in words and "*" not in words and after != "("
         if words in (["auto"], ["using"]):
             words = _rest_of_statement(tokens, place)
@@ -75,4 +124,4 @@ class TypedNames:
             self.holders[word].add(name)
             if is_owned and words[0] not in ("shared_ptr", "weak_ptr"):
                 self.makers[word].add(self._class)
-        return bool(words)
+        return True

@@ -16,6 +16,7 @@ from incmap_tui.explorer.panes.detail_links import (
     map_parts,
     other_fit_parts,
 )
+from incmap_tui.explorer.panes.names import declared_name_rows
 from incmap_tui.explorer.panes.overview import overview_rows
 from incmap_tui.explorer.panes.row_builders import count_text, figure_title, rebuilt_text
 from incmap_tui.explorer.panes.snippet import snippet_rows
@@ -184,6 +185,7 @@ def _describe_file(
     if edge and (others := graph.other_fits.get(edge)):
         parts += other_fit_parts(workspace, others)
     parts += link_parts(page, node, unnamed, page.height - len(parts), listed)
+    parts += declared_name_rows(page, node)
     parts += chain_parts(page, node)
     if not (position and holders == [position.drawing]):
         parts += map_parts(workspace, node, holders)

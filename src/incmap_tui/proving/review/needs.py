@@ -16,6 +16,7 @@ from incmap_tui.c_text.owners import (
     standard_owner,
     standard_owners_of,
 )
+from incmap_tui.c_text.standard_names import COMMON_MEMBERS
 from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
@@ -24,13 +25,14 @@ from incmap_tui.c_text.system_headers import (
 )
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
-from incmap_tui.proving.review.clues import Clues
+from incmap_tui.proving.review.clues import Clue, Clues
 from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 from incmap_tui.proving.review.wrappers import Wrappers
 
+_DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
@@ -84,6 +86,9 @@ class NeedFinder:
         )
         self.is_explained = cache(self._find_explained)
 
+    def are_ordinary(self, path: str, within: str) -> bool:
+        return self._graph.project.is_ordinary(path) and self._graph.project.is_ordinary(within)
+
     def _kept(self, use: _Use, *, as_built: bool) -> list[str]:
         return self.losses.kept(use.path, use.within, use.holding, as_built)
 
@@ -115,6 +120,9 @@ class NeedFinder:
             is_lacking = not self._is_still_owned(use, header, kept)
         elif mention.is_member:
             is_lacking = self._supply.lacks_member(mention, header, kept)
+            is_common = mention.access == Access.DOT and mention.name in COMMON_MEMBERS
+            if is_common and use.path not in self._compiled:
+                is_lacking = False  # if it is the lost class's, a clue leads there
         else:
             is_only_declared = mention.name in declared.forward
             is_lacking = is_only_declared and not self.losses.is_declared_among(kept, mention.name)
@@ -228,7 +236,10 @@ class NeedFinder:
         words = re.findall(r"[a-z]{3,}", self._graph.project.id_of(path).lower())
         is_for_that_platform = any(word in macro.lower() for word in words for macro in macros)
         is_all_at_risk = False
-        if path not in self._compiled or within not in self._compiled:
+        if self.are_ordinary(path, within):
+            is_judged = path in self._compiled and within in self._compiled
+            is_all_at_risk = not (is_judged or conditions)
+        else:
             unknown = set(filter(self._owners.is_unknown, self.near(within)))
             is_all_at_risk = is_for_that_platform or unknown <= {header}
         for mention in self._owners.unexplained_mentions(path):
@@ -312,7 +323,11 @@ class NeedFinder:
             if not lost:
                 continue
             is_built = path in self._compiled and within in self._compiled
-            for mention, (node, header, _) in clues.found_in(path, within):
+            is_ordinary = self.are_ordinary(path, within)
+            for mention, clue in clues.found_in(path, within):
+                node, header = clue.node, clue.header
+                if is_ordinary and not is_built and self._is_weak(clue, path, mention):
+                    continue
                 if node not in lost or exclude_each_other(lost[node], mention.conditions):
                     continue
                 is_compiled = is_built and not mention.is_hidden
@@ -322,6 +337,17 @@ class NeedFinder:
                 if header not in losses.kept(path, within, holding, False):
                     line = self._owners.uses_of(path).lines[mention]
                     yield Need(path, line, mention, header, lost[node])
+
+    def _is_weak(self, clue: Clue, path: str, mention: Mention) -> bool:
+        """Tell whether a clue is too faint to heed where no file at all is compiled."""
+        if clue.is_remote:
+            return True
+        if not clue.declared_in or mention.is_hidden:
+            return False
+        if not is_external(clue.node) and _DERIVED.search(self._graph.text_of(clue.node).text):
+            return False  # passing a pointer on may convert it to its base class
+        declarer = self._owners.uses_of(clue.declared_in).typed
+        return self._owners.uses_of(path).typed.only_passes_on(mention.name, declarer)
 
     def _may_lack_a_body(self, path: str, mention: Mention, node: str) -> bool:
         """Tell whether a header's inline code may call a member whose body is in the lost node."""
