@@ -79,7 +79,7 @@ def test_a_stray_source_file_among_headers(incmap, exported):
     docs = exported(["stray.c", *(f"h{n}.h" for n in range(60))], [(0, 1), (2, 3)])
     assert "reaching 2 of 61 files. --roots '*'" in incmap("cuts", "--docs", docs).err
     assert incmap("cuts", "--docs", docs, "--roots", "*").err == ""
-    assert "reaching 2 of 61 files. r, then *" in User(docs).press("t").pane("main")
+    assert "reaching 2 of 61 files. :roots, then *" in User(docs).press("t").pane("main")
 
 
 def test_export_options_that_need_a_file_say_so(incmap):

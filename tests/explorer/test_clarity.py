@@ -7,6 +7,7 @@ from checkouts import texts, write_files
 
 from benchmarks.synthetic import write_site
 from driving import User
+from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.content.lines import Name, squeeze, width_of
 from projects import require
 from support import DEMO, SAMPLES, needs_shared
@@ -97,11 +98,17 @@ def test_the_total_takes_one_line_and_its_method_is_in_the_report():
 
 
 @pytest.mark.parametrize(
-    ("word", "key"),
+    ("word", "action"),
     [
-        *(("unused", "c"), ("split", "c"), ("orphan", "t"), ("layer", "d")),
-        *(("module", "o"), ("affected", "D"), ("tests", "D")),
+        ("unused", "unused"),
+        ("split", "cuts"),
+        ("orphan", "unincluded"),
+        ("layer", "folders"),
+        ("module", "cycles"),
+        ("affected", "changes"),
+        ("tests", "changes"),
     ],
 )
-def test_the_palette_knows_the_words_that_people_try(word, key):
-    assert f"│›{key} " in User(DEMO, size=(80, 24)).type(":" + word).screen
+def test_the_palette_knows_the_words_that_people_try(word, action):
+    lines = User(DEMO, size=(80, 24)).type(":" + word).lines
+    assert any(line.startswith("│›") and KEYS[action].meaning in line for line in lines)

@@ -68,6 +68,7 @@ main([{str(maps)!r}])
     ours = {name.removeprefix("incmap_tui.") for name in loaded}
     unwanted = ("proving", "precompiling", "sources.scan.trees", "sources.scan.load")
     unwanted += ("compiling.scanner", "compiling.timing", "rules.checking", "c_text.declared")
+    unwanted += ("c_text.standard_names", "c_text.purposes")
     assert not {name for name in ours if name.startswith(unwanted)}
 
 

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from incmap_tui.analysis.reach import trust_in_whole
-from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.globs import glob_matcher
@@ -27,6 +26,8 @@ class Unincluded(NamedTuple):
 @project_wide
 def list_unincluded(scope: Scope) -> Unincluded:
     """An include on any branch counts, as does one in an excluded file, or one that may mean it."""
+    from incmap_tui.c_text.system_headers import is_external  # a launch does not need its tables
+
     adviser, whole, graph = scope.ask(open_adviser), scope.project.graph, scope.graph
     project, includers = adviser.project, adviser.graph.includers
     globs = scope.settings.exclude

@@ -124,9 +124,9 @@ def test_many_maps_are_named_again_when_the_checkout_changes(answer, tmp_path, c
 
 def test_the_explorer_hints_then_names(lone_map, checkout):
     user = User(lone_map)
-    assert user.screen.count("--source") == 1
     assert "fits <" not in user.screen
-    assert "fits <" in user.press("G space").screen
+    assert user.press("G").screen.count("--source") == 1
+    assert "fits <" in user.press("space").screen
     user.press("C").answer(checkout).wait_for("Headers named from the checkout")
     assert "unnamed" not in user.screen
     assert "Name deduced, from the checkout" in user.select("<string>").pane("detail")

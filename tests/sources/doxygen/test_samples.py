@@ -43,7 +43,7 @@ def test_why_works_on_a_lone_map_and_says_that_it_is_incomplete(answer):
 def test_a_header_with_no_map_shows_what_the_maps_know_of_it():
     user = User(SAMPLES).press("enter").select("IRuntime")
     assert "IRuntime.hpp · in 3 of 5 maps" in user.pane("detail")
-    assert "includes 9+ 26+" in user.pane("detail")
+    assert "includes 10+ 47+ unnamed 1 21" in user.pane("detail")
     assert "INetwork.hpp" in user.press("enter").pane("main")
     user.press("g m h h enter")
     assert "GpuFsaDepthwiseConvolution2d.cpp" in user.pane("header").rpartition("›")[2]
