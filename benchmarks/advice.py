@@ -157,7 +157,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if database := args.compile or args.splits:
             build = Build(top, database, scratch + "/copy")
-            answer = ask(top, "cuts", "--advice", "--limit", "30")
+            # Only the build's own source files can be compiled and measured.
+            roots = [word for source in build.entries for word in ("--roots", f"/{source}")]
+            answer = ask(top, "cuts", "--advice", *roots)
             if args.compile:
                 compile_rows(build, answer["cuts"], args.sources)
             if args.splits:

@@ -49,6 +49,8 @@ def _by_cost(page: PaneContext, order: str) -> Listing:
     sorted_by = "cost" if order == "pulls-in" and workspace.unit.scale else order
     _, weighting, costs, uncut, _ = workspace.require(find_heaviest, graph, sorted_by)
     nodes, twins = workspace.require(merge_twins, graph, sorted_by)
+    if order == ADDED_ORDER:  # that a source file takes all its includes with it is no news
+        nodes = [node for node in nodes if workspace.graph.included_by[node]] or nodes
     figure, unit, title = costs.figure(sorted_by), weighting.unit, figure_title(workspace)
     largest = figure(nodes[0]) if nodes else 0
 
