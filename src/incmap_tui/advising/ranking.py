@@ -20,9 +20,10 @@ _STEP = "Reviewing includes"
 # Advice that edits more than a few files must save this share of the total for each further one.
 _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
 # An edit to a header rebuilds the files above it, and the review must read them all.
-_SHARE_FOR_EACH_READER = 0.00001
-# With a limit, a long search ends at the includes that cost this little beside the best row.
-_TRIFLE, _ALWAYS_REVIEWED = 0.01, 150
+_SHARE_FOR_EACH_READER = 0.000005
+# With a limit, a search that has put this many files to the review ends at the includes that cost
+# little beside the best row.
+_LONG_SEARCH, _TRIFLE = 5000, 0.05
 
 
 class Ranker:
@@ -34,7 +35,7 @@ class Ranker:
         self._adviser, self._project, self._graph = adviser, adviser.project, graph
         self._unit, self._progress = weighting.unit, progress
         self._readers = Readers(readings_of(graph, weighting, progress))
-        self._accepted = UNEDITED
+        self._accepted, self._files_reviewed = UNEDITED, 0
         self._lost_by = lru_cache(maxsize=1)(self._readers.lost_by)
         self._report = ProgressReport(_STEP, 0, 0)
 
@@ -128,6 +129,7 @@ class Ranker:
         above = len(self._adviser.graph.leading_to(cut.includer))
         if saves < (above - _FEW_FILES) * _SHARE_FOR_EACH_READER * self._readers.total:
             return None
+        self._files_reviewed += above
         for found in self._adviser.remedies(cut, self._accepted, may_pay):
             additions = self._adviser.added_includes(found.reviewed)
             saving = self._net_saving(edge, saves, found, additions)
@@ -146,7 +148,7 @@ class Ranker:
             self._progress(*self._report)
             least = best[-1].net_saves + 1 if len(best) == limit else 1
             is_trifle = limit and best and saves < best[0].net_saves * _TRIFLE
-            if saves < least or (is_trifle and done >= _ALWAYS_REVIEWED):
+            if saves < least or (is_trifle and self._files_reviewed > _LONG_SEARCH):
                 return
             if advice := self.advise(edge, saves, least):
                 best = sorted([*best, advice], key=lambda each: -each.net_saves)[:limit]
