@@ -40,6 +40,8 @@ LIBRARY = {
         ("spaces.h", "table::Reader reader;", "no name seen", []),
         ("<vector>", "std::vector<int> v;", "for std::vector", ["std::vector"]),
         ("<vector>", "int vector;", "no name seen", []),
+        ("<math.h>", "namespace log { struct Reader; }\nlog::Reader* r;", "no name seen", []),
+        ("<math.h>", "double d = log(2);", "for log", ["log"]),
         ("<unheard/of.h>", "int n = unheard();", "", []),
     ],
 )

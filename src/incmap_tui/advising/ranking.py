@@ -22,8 +22,8 @@ _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
 # An edit to a header rebuilds the files above it, and the review must read them all.
 _SHARE_FOR_EACH_READER = 0.000005
 # With a limit, a search that has put this many files to the review ends at the includes that cost
-# little beside the best row.
-_LONG_SEARCH, _TRIFLE = 5000, 0.05
+# little beside the best row, or beside the total.
+_LONG_SEARCH, _TRIFLE, _LEAST_SHARE = 5000, 0.05, 0.001
 
 
 class Ranker:
@@ -147,7 +147,8 @@ class Ranker:
             self._report = ProgressReport(_STEP, done, len(cuts))
             self._progress(*self._report)
             least = best[-1].net_saves + 1 if len(best) == limit else 1
-            is_trifle = limit and best and saves < best[0].net_saves * _TRIFLE
+            first = best[0].net_saves if best else 0
+            is_trifle = limit and saves < max(first * _TRIFLE, self._readers.total * _LEAST_SHARE)
             if saves < least or (is_trifle and self._files_reviewed > _LONG_SEARCH):
                 return
             if advice := self.advise(edge, saves, least):

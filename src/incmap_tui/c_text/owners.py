@@ -52,6 +52,7 @@ class FileUses(NamedTuple):
     variables: set[str]
     typed: TypedNames
     qualifiers: dict[str, set[str]]
+    scopes: set[str]  # the namespaces that it opens, and every X of an `X::name`
     has_templates: bool
 
 
@@ -111,7 +112,8 @@ def owns_by_the_standard(node: str, mention: Mention, uses: FileUses) -> bool:
         return False
     is_found_by_arguments = mention.usage == Usage.CALL and node[1:-1] in FOUND_BY_ARGUMENTS
     is_in_std = name in entry.in_std and (uses.sees_std or is_found_by_arguments)
-    return name in entry.global_names or is_in_std
+    is_scope = name in uses.scopes and mention.usage != Usage.CALL  # as in `log::Reader`
+    return is_in_std or (name in entry.global_names and not is_scope)
 
 
 def standard_owner(mention: Mention, uses: FileUses) -> str | None:
@@ -237,6 +239,9 @@ class Owners:
             variables=mentions.variables,
             typed=mentions.typed,
             qualifiers=mentions.qualifiers,
+            scopes=set[str]().union(
+                *mentions.qualifiers.values(), *self.declared(path).namespace_lines
+            ),
             has_templates="template" in text,
         )
 
@@ -337,13 +342,12 @@ class Owners:
     def _unexplained_mentions(self, path: str) -> list[Mention]:
         """List the mentions that look like another platform's function, type or macro."""
         uses, found = self.uses_of(path), []
-        scopes = set[str]().union(*uses.qualifiers.values()) - {"std"}
         for name, mentions in uses.by_name.items():
             for mention in mentions:
                 if mention.access != Access.PLAIN or mention.usage == Usage.TEST:
                     continue
                 looks_foreign = mention.usage == Usage.CALL or (name[0].isupper() and len(name) > 2)
-                looks_foreign |= name in scopes
+                looks_foreign |= name in uses.scopes and name != "std"
                 if looks_foreign and name != "typeid" and not _is_of_iso(mention, uses):
                     found.append(mention)
         return found

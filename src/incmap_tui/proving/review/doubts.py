@@ -16,6 +16,7 @@ class Doubts:
 
     def __init__(self, known: Knowledge, unseen: UnseenCode, cut: Cut, finder: NeedFinder) -> None:
         self._owners, self._routes, self._unseen = known.owners, known.routes, unseen
+        self._system = known.graph.project.system
         self._compiled, self._cut, self._finder = known.graph.project.compiled, cut, finder
 
     def _has_sure_owner(self, within: str, name: str) -> bool:
@@ -46,6 +47,11 @@ class Doubts:
                     if mention.access == Access.STD and not is_given:
                         yield mention
 
+    def _may_give(self, header: str, mention: Mention) -> bool:
+        if header in self._system.paths:
+            return self._owners.gives_here(header, mention.name)
+        return not mention.conditions
+
     def _made_by_macros(
         self, path: str, within: str, headers: list[str]
     ) -> Iterator[tuple[Mention, str, str]]:
@@ -67,7 +73,8 @@ class Doubts:
             yield from self._made_by_macros(path, within, headers)
         if standard and not is_built:
             for mention in self._unlisted_in_std(path, within):
-                yield from ((mention, header, "") for header in standard)
+                giving = (each for each in standard if self._may_give(each, mention))
+                yield from ((mention, header, "") for header in giving)
         if headers or standard:
             for mention in self._ownerless(path, within, is_ordinary):
                 yield from ((mention, header, "") for header in headers)
