@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
@@ -88,7 +89,7 @@ def measure_speed(folder: str, asked: str) -> None:
     def rdeps(top: str, file: str) -> list[str]:
         return [CLI, "rdeps", file, "--scan", top, "--json"]
 
-    times: dict[str, list[float]] = {"plain": [], "first": [], "second": [], "after an edit": []}
+    times: dict[str, list[float]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         top = shutil.copytree(folder, f"{scratch}/0/{os.path.basename(folder)}")
         for run in range(RUNS):
@@ -96,8 +97,12 @@ def measure_speed(folder: str, asked: str) -> None:
             times["plain"].append(timed([sys.executable, "-c", PLAIN_SCRIPT, top, asked], cache))
             times["first"].append(timed(rdeps(top, asked), cache))
             times["second"].append(timed(rdeps(top, asked), cache))
-            os.utime(os.path.join(top, asked))
+            with open(os.path.join(top, asked), "a") as edited:
+                edited.write(f"int edit{run};\n")
             times["after an edit"].append(timed(rdeps(top, asked), cache))
+            with open(os.path.join(top, asked), "a") as edited:
+                edited.write(f"#include <new{run}.h>\n")
+            times["after a new include"].append(timed(rdeps(top, asked), cache))
         for name, seconds in times.items():
             ratio = median(seconds) / median(times["plain"])
             print(f"| {name} | {median(seconds):.2f} s | {ratio:.2f} |")

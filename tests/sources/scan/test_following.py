@@ -79,6 +79,12 @@ def test_a_default_does_not_undo_a_flag(top, ask):
     assert ask("deps", "a.c", "-DN=2")["all"] == []
 
 
+def test_a_pointer_of_git_lfs_is_not_taken_for_an_empty_file(top, ask):
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"
+    write_files(top, {"a.c": pointer})
+    assert ask("deps", "a.c")["gaps"] == ["a.c: only a pointer of Git LFS; run `git lfs pull`"]
+
+
 def test_lost_and_miscased_includes_are_listed(top):
     write_files(top, {"a.c": '#include "gone.h"\n#include "b.h"\n#include "stdio.h"\n', "B.h": ""})
     assert [(n.level, n.path) for n in load(top).notes] == [("nowhere", "a.c:1"), ("case", "a.c:2")]

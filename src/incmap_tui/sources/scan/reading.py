@@ -26,6 +26,7 @@ from incmap_tui.storage.files import to_text
 _FILES_A_BATCH = 250
 _BATCHES_FOR_A_POOL = 6
 _MOST_PROCESSES = 8
+_LFS_POINTER = "version https://git-lfs."
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _HEADER_NAME = re.compile(r'"[^"\s]+\.\w+"|<[\w./+-]+>')
 _DEFINES_HEADER = re.compile(r'define[ \t]+\w+[ \t\\\n]+(?:"[^"\s]+\.[a-zA-Z]\w*"|<[\w./+-]+>)')
@@ -97,6 +98,8 @@ def _scan_text(path: str, state: str, data: bytes | InputError, wanted: Wanted) 
     text = with_newlines(to_text(data))
     if "\0" in text[:8192]:
         return ScannedFile(state, error="a binary file")
+    if text.startswith(_LFS_POINTER):
+        return ScannedFile(state, error="only a pointer of Git LFS; run `git lfs pull`")
     includes = [
         ScannedInclude(d.line, d.form, d.spelling, d.quoted, choices_of(d.branch), d.guard)
         for d in find_directives(text, imports=True)
