@@ -166,3 +166,22 @@ def test_a_header_that_sets_up_the_system_headers_stays(case):
 )
 def test_no_declaration_is_made_that_c_would_misread(case, files):
     assert case(files | {"big.h": BIG + "typedef struct Big Big;\n"}).replaced("big.h") == []
+
+
+@pytest.mark.parametrize(
+    ("header", "code", "is_needed"),
+    [
+        ("sys/stat.h", "int t() { return status()->st_size; }", True),
+        ("time.h", "int t(struct Link *link) { return link->opened->tm_year; }", True),
+        ("zip.h", "int t() { return archive()->count; }", True),
+        ("sys/stat.h", "int t(struct Link *link) { return link->opened->tm_year; }", False),
+        ("time.h", "int t(struct Link *link) { return link->number; }", False),
+    ],
+)
+def test_a_struct_of_the_system_is_had_through_other_names(case, header, code, is_needed):
+    kept = "struct stat *status();\nstruct zip *archive();\n"
+    kept += "struct Link { struct tm *opened; int number; };\n"
+    files = {"a.h": f'{ONCE}#include <{header}>\n#include "kept.h"\n', "kept.h": ONCE + kept}
+    files["t.cpp"] = f'#include "a.h"\n{code}\n'
+    objection = case(files, system={"<zip.h>": "struct zip { int count; };"}).objection(header)
+    assert bool(objection) == is_needed, objection

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import IOSFWD, Owners, is_only_in_std
+from incmap_tui.c_text.owners import IOSFWD, Owners, is_of_cxx, is_only_in_std, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, table_entry
 from incmap_tui.proving.review.edited_graph import EditedGraph
 
@@ -26,9 +26,23 @@ class Clue(NamedTuple):
     is_remote: bool = False  # it only leads to a type for which the node has a specialisation
 
 
+def _structs_of(owners: Owners, header: str, tags: set[str]) -> list[str]:
+    """List the tags, such as `stat`, that a system's or a library's header owns."""
+    if not is_external(header) or is_of_cxx(header):
+        return []
+    listed = table_entry(header).global_names
+    names = tags & owners.names_of(header)
+    return [name for name in names if name in listed or not standard_owners_of(name)]
+
+
 class Clues:
     def __init__(
-        self, owners: Owners, edited: EditedGraph, lost: Collection[str], paths: Collection[str]
+        self,
+        owners: Owners,
+        edited: EditedGraph,
+        lost: Collection[str],
+        paths: Collection[str],
+        tags: set[str],
     ) -> None:
         """Gather the clues to the lost nodes from `paths`, the files that may be read with them."""
         self._owners, self._edited = owners, edited
@@ -42,6 +56,8 @@ class Clues:
                 for name in table_entry(header).in_std & table_entry(IOSFWD).in_std:
                     if header != IOSFWD:
                         types[name].add(Clue(node, header))
+                for name in _structs_of(owners, header, tags):
+                    types[name].add(Clue(node, header))
         for node in self._own:
             for name in owners.declared(node).names:
                 self._declarers[name].append(node)

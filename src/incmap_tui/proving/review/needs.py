@@ -317,7 +317,7 @@ class NeedFinder:
         """Find the needs of uncompiled code that names nothing which the header declares."""
         losses = self.losses
         paths = {*(path for path, _ in readers), *self._edited.files_in(losses.below_mask)}
-        clues = Clues(self._owners, self._edited, losses.below, paths)
+        clues = Clues(self._owners, self._edited, losses.below, paths, self._graph.tags)
         for path, within in readers:
             lost = losses.of(within).headers
             if not lost:

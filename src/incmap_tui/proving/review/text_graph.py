@@ -32,6 +32,7 @@ from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
 _DEFINITION = re.compile(r'^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("[^"\n]+"|<[^>\n]+>)', re.M)
+_TAG = re.compile(r"\b(?:struct|union|class)\s+(\w+)")
 
 
 class IncludeLink(NamedTuple):
@@ -86,6 +87,11 @@ class TextGraph:
                     files.append(link.target)
                 includers.setdefault(link.target, set()).add(path)
         return includers
+
+    @cached_property
+    def tags(self) -> set[str]:
+        """Return each X of a `struct X`, which code can write without the header that defines X."""
+        return {tag for path in self._files for tag in _TAG.findall(self.text_of(path).text)}
 
     def name_of(self, node: str) -> str:
         return node if is_external(node) else self.project.id_of(node)
