@@ -26,6 +26,10 @@ def rule_of(folder, makefile, name="a.o"):
         ("include rules.mk\n", "obj/so/a.o", "-fPIC $(OWN)"),
         (".cc.o:\n\t${CXX} ${OWN} \\\n\t  -c $<\n", "a.o", "${OWN}"),
         ("$(ALL): $(OUT)/%.o: %.cc\n\t$(Q)$(CXX) $(A) -MF $@.d -c $< && x\n", "o/a.o", "$(A)"),
+        ("A = -MT $@ -MF $*.d\n%.o: %.cc\n\t$(CXX) $(A) -c $<\n", "a.o", "$(A)"),
+        ("b.o: A += -O2\napp: LIBS = -lm\n%.o: %.cc\n\t$(CXX) $(A) -c $<\n", "a.o", "$(A)"),
+        ("A := -DX=a:b\nA ::= $(B:.c=.o)\n%.o: %.cc\n\t$(CXX) $(A) -c $<\n", "a.o", "$(A)"),
+        ("clean distclean:\nallclean: clean\n%.o: %.cc\n\t$(CXX) $(A) -c $<\n", "a.o", "$(A)"),
         ("a.o: a.cc a.h\n\t$(CXX) -Wall -c a.cc\n", "a.o", "-Wall"),
         ("%.o: %.cc ; $(CXX) $(A) -c $<\n%.o: %.c\n\t$(CC) -c $<\n", "a.o", "$(A)"),
     ],
@@ -46,4 +50,23 @@ def test_the_flags_are_those_of_the_rule_that_make_would_choose(tmp_path, makefi
 )
 def test_flags_are_not_guessed(tmp_path, makefile):
     with pytest.raises(NoMakeRule):
+        rule_of(tmp_path, makefile)
+
+
+@pytest.mark.parametrize(
+    ("makefile", "cause"),
+    [
+        ("release: CXXFLAGS += -O2\n", "changes CXXFLAGS for release"),
+        ("ifdef FAST\nb.o a.o: override CPPFLAGS := -O2\nendif\n", "CPPFLAGS for b.o a.o"),
+        ("CXXFLAGS = $(MODE)\n$(ALL:.c=.o): MODE = -g\n", "changes MODE"),
+        ("cross: CXX = other\n", "changes CXX for cross"),
+        ("%.so: CXXFLAGS += -fPIC\n%.o: %.cc\n\t$(COMPILE.cc) $<\n", "CXXFLAGS for %.so"),
+        ("CXXFLAGS = -DPART=$(notdir $(@D))\n", "CXXFLAGS depends on the file"),
+        ("CXXFLAGS = $(FLAGS_$@)\n", "CXXFLAGS depends on the file"),
+        ("clean:\n\trm *.o\ndocclean:\n\trm -r html\n", "take docclean for"),
+        (".RECIPEPREFIX = >\n", "sets .RECIPEPREFIX"),
+    ],
+)
+def test_no_rule_is_given_where_the_lines_could_break_the_build(tmp_path, makefile, cause):
+    with pytest.raises(NoMakeRule, match=cause):
         rule_of(tmp_path, makefile)

@@ -73,6 +73,43 @@ def test_unsafe_headers_are_left_out_with_the_cause(project, library, advice):
     assert "such as an initialiser" in reasons(found)["<starts.h>"]
 
 
+@pytest.mark.parametrize(
+    ("before", "cause"),
+    [
+        ("#ifdef NDEBUG\n#define SMALL\n#endif", "it depends on SMALL, which s0.cpp sets"),
+        ('#ifdef OTHER\n#include "port.h"\n#endif', "it depends on SMALL, which s0.cpp sets"),
+        ("#ifdef _WIN32\n#include <windows.h>\n#endif", "it may rely on <windows.h>, which s0.cpp"),
+        ("#ifdef _WIN32\n#include <io.h>\n#define UNRELATED\n#endif", ""),
+        ('#include "vendor/lib.h"\n#ifdef NDEBUG\n#define SMALL\n#endif', ""),
+        ("#if 0\n#define SMALL\n#endif", ""),
+    ],
+)
+def test_what_other_configurations_do_before_a_header_counts(
+    gcc_project, library, advice, before, cause
+):
+    tests = "#ifdef SMALL\n#endif\n#ifdef _WIN32\n#include <io.h>\nDWORD ticks();\n#endif"
+    gcc_project.write({"vendor/lib.h": header("lib", tests), "port.h": '#include "inner.h"\n'})
+    gcc_project.write({"inner.h": "#define SMALL\n"})
+    found = advice(make(gcc_project, library, {0: before, "*": '#include "vendor/lib.h"'}))
+    assert reasons(found).get("vendor/lib.h", "").startswith(cause)
+    is_listed = any("lib.h" in name for name in found["groups"][0]["headers"])
+    assert is_listed == (not cause)
+
+
+def test_a_file_that_sets_up_another_platforms_headers_is_skipped(gcc_project, library, advice):
+    lines = {0: "#define _USE_MATH_DEFINES", 1: "#if __APPLE__\n#define _DARWIN_C_SOURCE\n#endif"}
+    (group,) = advice(make(gcc_project, library, lines))["groups"]
+    assert group["sources"] == SOURCES[2:]
+
+
+def test_math_is_left_out_if_all_files_ask_for_its_constants(gcc_project, library, advice):
+    write_files(library, {"math.h": header("math")})
+    lines = {"*": "#define _USE_MATH_DEFINES\n#include <math.h>"}
+    found = advice(make(gcc_project, library, lines))
+    assert found["groups"][0]["headers"] == ["<big.h>"]
+    assert "it depends on _USE_MATH_DEFINES" in reasons(found)["<math.h>"]
+
+
 def test_headers_keep_their_order(gcc_project, library, advice):
     found = advice(make(gcc_project, library, {"*": "#include <second.h>"}))
     assert found["groups"][0]["headers"] == ["<big.h>", "<second.h>"]

@@ -11,6 +11,7 @@ from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.pch import PchHeader
 from incmap_tui.model.reachable import reachable
+from incmap_tui.precompiling.branches import OtherBranches
 from incmap_tui.precompiling.groups import Group, Member
 from incmap_tui.precompiling.macros import MacroUses
 from incmap_tui.precompiling.portability import IncludeConditions, Portability
@@ -28,6 +29,9 @@ class Candidates:
     def __init__(self, group: Group, project: ProjectHeaders, macros: MacroUses) -> None:
         self._group, self._project, self._macros = group, project, macros
         self._resolver, self._conditions = Resolver(), IncludeConditions()
+        self._branches = OtherBranches(project, macros)
+        for member in group.members:
+            self._branches.read(member)
         self._is_taken_by_all = cache(self._check_taken_by_all)
         self.closure = cache(lambda path: frozenset(reachable([path], group.includes.get)))
         self.skipped = self._members_setting_features() if group.can_skip_files else {}
@@ -39,10 +43,13 @@ class Candidates:
     def _members_setting_features(self) -> dict[Member, str]:
         """A macro such as _GNU_SOURCE changes every system header, so a few such files go alone."""
         members, found = set(self._group.members), {}
+        settings = {member: set(each) for member, each in self._branches.system_settings.items()}
         for path, dependences in self._macros.dependences.items():
-            if self._project.is_in_project(path):
-                continue
-            for macro, _, member in dependences:
+            if not self._project.is_in_project(path):
+                for macro, _, member in dependences:
+                    settings.setdefault(member, set()).add(macro)
+        for member, macros in settings.items():
+            for macro in sorted(macros):
                 is_few = 2 * len(self._macros.setters[macro] & members) < len(members)
                 if macro.startswith("_") and member in members and is_few:
                     found[member] = f"it sets {macro} before a system header"
@@ -96,6 +103,11 @@ class Candidates:
             for macro, setter, member in self._macros.dependences.get(inner, ()):
                 if setter not in closure and member in members:
                     return f"it depends on {macro}, which {self._project.name_of(setter)} sets"
+            earlier = self._branches.earlier_includes.get(inner, ())
+            for spelling, includer, member in sorted(earlier, key=lambda each: each.includer):
+                if includer not in closure and member in members:
+                    name = self._project.name_of(includer)
+                    return f"it may rely on {spelling}, which {name} includes first under an #if"
         if not self._can_be_included_twice(header):
             return "it has no include guard"
         return ""

@@ -41,7 +41,7 @@ def _macros_set(section: Section) -> Iterator[str]:
 class MacroUses:
     def __init__(self, is_own: Callable[[str], bool]) -> None:
         self._is_own, self._resolver = cache(is_own), Resolver()
-        self._words_in = cache(_words_in)
+        self.words_in = cache(_words_in)
         self.setters: dict[str, set[Member]] = defaultdict(set)  # by macro
         self.dependences: dict[str, set[Dependence]] = defaultdict(set)  # by the header's path
         self.set_by_files: set[str] = set()  # the system's files too, but not flags
@@ -56,7 +56,7 @@ class MacroUses:
                 directory = member.scan.command.directory
                 path = self._resolver.real_path(os.path.join(directory, unescaped(section.name)))
             if section.enters_file and set_in:
-                for macro in set_in.keys() & self._words_in(path):
+                for macro in set_in.keys() & self.words_in(path):
                     self.dependences[path].add(Dependence(macro, set_in[macro], member))
             macros = list(_macros_set(section))
             self.set_by_files.update(macros)

@@ -5,6 +5,7 @@ make is never run, since even `make -n` runs commands and writes files.
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -30,6 +31,16 @@ _INPUT_OR_OUTPUT = re.compile(
     r"""(?<!\S)(?:-(?:o|M[FTQ])\s*\S+|-c|-M\w*|["']?\$<["']?|\S*\$\*\S*)(?!\S)"""
 )
 _DEPENDS_ON_RULE = re.compile(r"\$[({]?[@<^+?*$\d]")
+_AUTOMATIC_VARIABLE = re.compile(r"(?<!\$)\$[({]?[@<^+?*]")
+_NAMED_VARIABLE = re.compile(r"\$[({](?:call\s+)?([\w.-]+)")
+_ASSIGNMENT = re.compile(
+    r"^(?!\t)(?:(?P<targets>(?:\$[({][^)}\n]*[)}]|[^\n#:=$])+)::?(?!:?=))?"
+    r"[ \t]*(?:(?:export|override|private)[ \t]+)*"
+    r"(?P<name>[\w.-]+)[ \t]*(?:[+?!]|:*)=(?P<value>[^#\n]*)",
+    re.M,
+)
+_FULL_CLEAN = re.compile(r"(?:(?:dist|real|maintainer|mostly|very)[-_]?)?clean")
+_PLAIN_OBJECT = re.compile(r"[\w./+-]+\.o")
 
 
 class NoMakeRule(Exception):
@@ -92,6 +103,49 @@ def _compiler_and_flags(recipe: str, source: str) -> Iterator[tuple[str, str]]:
             yield variable, " ".join(_INPUT_OR_OUTPUT.sub("", others).split())
 
 
+def _is_other_object(target: str, objects: list[str]) -> bool:
+    is_plain = _PLAIN_OBJECT.fullmatch(target) is not None
+    return is_plain and os.path.normpath(target) not in map(os.path.normpath, objects)
+
+
+def _check_flags_are_fixed(rule: MakeRule, text: str) -> None:
+    """Raise `NoMakeRule` if flags depend on the target, since one header must fit every object."""
+    assignments = defaultdict(list)
+    for assignment in _ASSIGNMENT.finditer(text):
+        assignments[assignment["name"]].append(assignment)
+    names = [rule.compiler_variable, *_NAMED_VARIABLE.findall(rule.flags)]
+    if rule.compiler_variable.startswith("COMPILE."):
+        names += ["CC", "CFLAGS"] if rule.compiler_variable == "COMPILE.c" else ["CXX", "CXXFLAGS"]
+        names.append("CPPFLAGS")
+    for name in names:
+        for assignment in assignments[name]:
+            targets = (assignment["targets"] or "").split()
+            if targets and all(_is_other_object(target, rule.objects) for target in targets):
+                continue
+            if targets:
+                raise NoMakeRule(
+                    f"the Makefile changes {name} for {' '.join(targets)},"
+                    " and a header fits only one set of flags"
+                )
+            if _AUTOMATIC_VARIABLE.search(_INPUT_OR_OUTPUT.sub("", assignment["value"])):
+                raise NoMakeRule(f"{name} depends on the file that is being made")
+            names += [n for n in _NAMED_VARIABLE.findall(assignment["value"]) if n not in names]
+
+
+def _check_cleaning_is_full(text: str) -> None:
+    """Raise `NoMakeRule` if a goal such as `docclean` may leave the objects in place.
+
+    The lines delete the list of what is precompiled for any goal that ends in `clean`. Objects
+    that outlive that list would miss the next edit to a header.
+    """
+    for rule in _RULE.finditer(text):
+        if any(map(_FULL_CLEAN.fullmatch, rule["prerequisites"].split())):
+            continue
+        for target in rule["targets"].split():
+            if target.endswith("clean") and not _FULL_CLEAN.fullmatch(target):
+                raise NoMakeRule(f"they would take {target} for a goal that removes the objects")
+
+
 def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
     """Find how the Makefile in `folder` makes the first object out of `source`.
 
@@ -101,6 +155,17 @@ def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
     text, is_whole = _text_with_includes(makefile) if makefile else ("", True)
     if _SAYS_GENERATED.search(text[:500]) or os.path.exists(f"{makefile}.in"):
         raise NoMakeRule("the Makefile is generated")
+    if re.search(r"^\.RECIPEPREFIX\b", text, re.M):
+        raise NoMakeRule("the Makefile sets .RECIPEPREFIX")
+    rule = _rule_in(text, folder, source, objects, is_whole=is_whole)
+    _check_flags_are_fixed(rule, text)
+    _check_cleaning_is_full(text)
+    return rule
+
+
+def _rule_in(
+    text: str, folder: str, source: str, objects: list[str], *, is_whole: bool
+) -> MakeRule:
     suffix = os.path.splitext(source)[1]
     rules = list(_rules_from(suffix, text))
     recipes = _closest_recipes(rules, objects[0])
