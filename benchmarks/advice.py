@@ -106,6 +106,9 @@ def compile_rows(build: Build, rows: list[dict], most: int) -> None:
         sources = spread(readers, most)
         with followed(build.copy, row):
             error = build.first_error(sources)
+        if error and build.first_error(sources):
+            print(f"{_title(row)}: the build fails without it too: {error}")
+            continue
         tried, good = tried + 1, good + (not error)
         print(f"{_title(row)}: {error or 'compiles'} ({len(sources)} of {len(readers)} sources)")
     print(f"{good} of {tried} compile")
