@@ -156,6 +156,14 @@ def test_split(advise, answer, tmp_path):
     assert saved == pytest.approx(row["net_saves"], rel=0.05)
 
 
+def test_a_split_gives_a_file_the_standard_header_that_it_had_by_chance(advise):
+    header = "#include <random>\nstruct Dice { std::mt19937 engine; };\n" + SMALL
+    files = {"rounds.cpp": '#include "a.h"\ndouble d = ceil(1.5);\n'}
+    files["port.h"] = "#ifdef OLD\n#include <math.h>\n#endif\n"
+    row = advise(header, files, "--weight", "files", target="<random>")
+    assert (row["advice"], row["declarations"], row["add_to"]) == ("split", ["Dice"], ["rounds.cpp"])
+
+
 def test_a_split_serves_the_users_of_a_class_that_another_header_hands_out(advise):
     files = {
         "maker.h": "struct Holder;\nHolder* make();\n",

@@ -7,8 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import exclude_each_other, opening_line
-from incmap_tui.c_text.owners import Owners, is_of_cxx
-from incmap_tui.c_text.system_headers import is_external
+from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.system_headers import is_external, iso_names_of
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import clean
@@ -41,7 +41,7 @@ class Rules(NamedTuple):
     public: bool = False  # it may edit public headers
     are_named: bool = False  # the user chose the cuts, so each gets its additions in any case
     trusts_builds: bool = True  # the needs of compiled code are left to the compilers
-    takes_precautions: bool = False  # a file gets a C++ header that only some library would miss
+    takes_precautions: bool = False  # a file gets an ISO header that only some library would miss
 
 
 class Checked(NamedTuple):
@@ -120,7 +120,7 @@ class Review:
         """Add includes for some needs. Headers get theirs first, as those may serve others too."""
         groups: dict[tuple[str, str], list[Need]] = defaultdict(list)
         for need in needs:
-            if rules.takes_precautions and is_of_cxx(need.header):
+            if rules.takes_precautions and need.mention.name in iso_names_of(need.header):
                 need = need._replace(is_doubt=False)
             groups[need.path, need.header].append(need)
         in_headers = {key: group for key, group in groups.items() if is_header(key[0])}
