@@ -1,6 +1,7 @@
 """The remedy for one include. Its forms are tried in the patch's order, and a split comes last."""
 
 import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import chain
@@ -22,7 +23,7 @@ from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.model.advice import Remedy
 from incmap_tui.model.file_types import is_header
-from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of, within
+from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, paths_of, within
 from incmap_tui.proving.protected import pragma_against
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.needs import Need
@@ -53,9 +54,26 @@ def _with_name(spelling: str, name: str) -> str:
     return f"{spelling[0]}{folder}{slash}{name}{spelling[-1]}"
 
 
+class PausingGraph(TextGraph):
+    """One review can read the whole project, so work may pause or be cancelled at each file."""
+
+    def __init__(self, project: ReadProject) -> None:
+        super().__init__(project)
+        self._of_thread = threading.local()
+
+    def pause_by(self, pause: Callable[[], None]) -> None:
+        """Set what the calling thread does before it reads a file."""
+        self._of_thread.pause = pause
+
+    def text_of(self, path: str, edits: Edits = UNEDITED) -> FileText:
+        if pause := getattr(self._of_thread, "pause", None):
+            pause()
+        return super().text_of(path, edits)
+
+
 class Adviser:
     def __init__(self, project: ReadProject) -> None:
-        self.project, self.graph = project, TextGraph(project)
+        self.project, self.graph = project, PausingGraph(project)
         self.review = Review(self.graph)
         self._unedited = EditedGraph(self.graph, UNEDITED)
         self._users = UserFinder(self.graph, self.review.owners)

@@ -21,9 +21,10 @@ _STEP = "Reviewing includes"
 _FEW_FILES, _SHARE_FOR_EACH_FILE = 5, 0.0001
 # An edit to a header rebuilds the files above it, and the review must read them all.
 _SHARE_FOR_EACH_READER = 0.000005
-# With a limit, a search that has put this many files to the review ends at the includes that cost
-# little beside the best row, or beside the total.
-_LONG_SEARCH, _TRIFLE, _LEAST_SHARE = 5000, 0.05, 0.001
+# A search is long once it has put this many files to the review. It then passes over the includes
+# that cost little beside its best row, and a very long one those that cost little beside the total.
+_LONG_SEARCH, _SHARE_OF_THE_BEST = 5000, 0.05
+_VERY_LONG_SEARCH, _SHARE_OF_THE_TOTAL = 50_000, 0.001
 
 
 class Ranker:
@@ -38,6 +39,7 @@ class Ranker:
         self._accepted, self._files_reviewed = UNEDITED, 0
         self._lost_by = lru_cache(maxsize=1)(self._readers.lost_by)
         self._report = ProgressReport(_STEP, 0, 0)
+        adviser.graph.pause_by(lambda: progress(*self._report))
 
     def _change(self, edge: Edge, additions: Additions) -> Counter[Edge]:
         change = Counter({edge: -1})
@@ -120,7 +122,6 @@ class Ranker:
         """Find the first remedy that saves at least so much. `saves` is the bare cut's saving."""
 
         def may_pay(additions: Additions) -> bool:
-            self._progress(*self._report)
             return self._is_enough(self._most_left(edge, saves, additions), additions, least)
 
         cut = self._cut_of(edge)
@@ -137,6 +138,12 @@ class Ranker:
                 return self._advice(edge, cut, found, saves, saving)
         return None
 
+    def _is_trifle(self, saves: int, best: list[Advice]) -> bool:
+        if self._files_reviewed > _VERY_LONG_SEARCH and saves < self._readers.total * _SHARE_OF_THE_TOTAL:
+            return True
+        first = best[0].net_saves if best else 0
+        return self._files_reviewed > _LONG_SEARCH and saves < first * _SHARE_OF_THE_BEST
+
     def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> Iterator[list[Advice]]:
         """Yield the best advice so far, each time that it changes.
 
@@ -147,9 +154,7 @@ class Ranker:
             self._report = ProgressReport(_STEP, done, len(cuts))
             self._progress(*self._report)
             least = best[-1].net_saves + 1 if len(best) == limit else 1
-            first = best[0].net_saves if best else 0
-            is_trifle = limit and saves < max(first * _TRIFLE, self._readers.total * _LEAST_SHARE)
-            if saves < least or (is_trifle and self._files_reviewed > _LONG_SEARCH):
+            if saves < least or (limit and self._is_trifle(saves, best)):
                 return
             if advice := self.advise(edge, saves, least):
                 best = sorted([*best, advice], key=lambda each: -each.net_saves)[:limit]

@@ -8,7 +8,7 @@ from incmap_tui.model.graph import Edge
 from incmap_tui.model.text import count_of, first_few
 
 ADVICE_CAVEAT = "Read from the text, with no compiler: build after following it."
-NO_ADVICE = "No advice: each include that costs anything is in use, or in doubt."
+NO_ADVICE = "No advice: each include is in use, in doubt, or saves too little."
 PUBLIC_CAVEAT = "It edits a public header, on whose includes other projects may rely."
 
 

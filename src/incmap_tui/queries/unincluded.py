@@ -29,6 +29,7 @@ def list_unincluded(scope: Scope) -> Unincluded:
     from incmap_tui.c_text.system_headers import is_external  # a launch does not need its tables
 
     adviser, whole, graph = scope.ask(open_adviser), scope.project.graph, scope.graph
+    adviser.graph.pause_by(lambda: scope.progress("Reading includes", 0, 0))
     project, includers = adviser.project, adviser.graph.includers
     globs = scope.settings.exclude
     paths = [
