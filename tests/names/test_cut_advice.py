@@ -161,7 +161,11 @@ def test_a_split_gives_a_file_the_standard_header_that_it_had_by_chance(advise):
     files = {"rounds.cpp": '#include "a.h"\ndouble d = ceil(1.5);\n'}
     files["port.h"] = "#ifdef OLD\n#include <math.h>\n#endif\n"
     row = advise(header, files, "--weight", "files", target="<random>")
-    assert (row["advice"], row["declarations"], row["add_to"]) == ("split", ["Dice"], ["rounds.cpp"])
+    assert (row["advice"], row["declarations"], row["add_to"]) == (
+        "split",
+        ["Dice"],
+        ["rounds.cpp"],
+    )
 
 
 def test_a_split_serves_the_users_of_a_class_that_another_header_hands_out(advise):

@@ -38,7 +38,7 @@ def test_a_header_shows_its_names_and_each_leads_to_its_users(user):
     assert "Its names used by, of 3 files 1 Big 1 grow 0 spare" in user.pane("detail")
     user.type(":names").press("enter")
     assert "main.cpp:4" in user.pane("detail")
-    assert "Used by 1 of the 3 files that get it › main.cpp:3" in user.press("j enter").pane("main")
+    assert "Used by 1 of 3 files › main.cpp:3" in user.press("j enter").pane("main")
     assert "3 int n = grow" in user.press("enter").explorer.row.text
 
 

@@ -139,7 +139,10 @@ class Ranker:
         return None
 
     def _is_trifle(self, saves: int, best: list[Advice]) -> bool:
-        if self._files_reviewed > _VERY_LONG_SEARCH and saves < self._readers.total * _SHARE_OF_THE_TOTAL:
+        if (
+            self._files_reviewed > _VERY_LONG_SEARCH
+            and saves < self._readers.total * _SHARE_OF_THE_TOTAL
+        ):
             return True
         first = best[0].net_saves if best else 0
         return self._files_reviewed > _LONG_SEARCH and saves < first * _SHARE_OF_THE_BEST

@@ -32,7 +32,7 @@ def _user_parts(workspace: Workspace, header: int, users: NameUsers, name: str) 
     parts: list[Part] = [
         Row(declared, key=RowKey("declared"), link=link, node=header, counts_as=0),
         BLANK,
-        heading(f"Used by {len(files):,} of the {count_of(users.getting, 'file')} that get it"),
+        heading(f"Used by {len(files):,} of {count_of(users.getting, 'file')}"),
     ]
     for node, line in files:
         left: Line = [("  ", ""), *path_spans(workspace, node), (f":{line}", "dim")]
