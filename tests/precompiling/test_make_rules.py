@@ -63,7 +63,6 @@ def test_flags_are_not_guessed(tmp_path, makefile):
         ("%.so: CXXFLAGS += -fPIC\n%.o: %.cc\n\t$(COMPILE.cc) $<\n", "CXXFLAGS for %.so"),
         ("CXXFLAGS = -DPART=$(notdir $(@D))\n", "CXXFLAGS depends on the file"),
         ("CXXFLAGS = $(FLAGS_$@)\n", "CXXFLAGS depends on the file"),
-        ("clean:\n\trm *.o\ndocclean:\n\trm -r html\n", "take docclean for"),
         (".RECIPEPREFIX = >\n", "sets .RECIPEPREFIX"),
     ],
 )

@@ -175,4 +175,4 @@ def test_make(tmp_path, advice, compiler, showing):
     assert files_using_header(with_other_flags) == 1
     run(project, "make", "-q", f"CC={cc}", f"EXTRA={showing} -O0")
     run(project, "make", "clean")
-    assert os.listdir(project.top / "pch") == ["pch.h"]
+    assert sorted(os.listdir(project.top / "pch")) == ["pch.h", "pch.h.gch.deps"]

@@ -114,8 +114,9 @@ def _make_lines(group: PchGroup, rule: MakeRule, header: str) -> Iterator[str]:
     # They need not be remade with it, as a change of flags did not remake them before.
     yield f"$({objects}): | {made}"
     yield f"$({objects}): private override {compiler} += -Winvalid-pch -include {header}"
-    # A rule for `clean` would clash with the Makefile's, if that has two colons.
-    yield f"$(if $(filter %clean,$(MAKECMDGOALS)),$(shell rm -f {made}*))"
+    # A rule for `clean` would clash with the Makefile's, if that has two colons. The list of
+    # dependencies stays, since the objects may outlive a goal such as `docclean`.
+    yield f"$(if $(filter %clean,$(MAKECMDGOALS)),$(shell rm -f {made} {made}.flags*))"
 
 
 def build_lines(group: PchGroup, folder: str) -> list[str]:

@@ -39,7 +39,7 @@ _ASSIGNMENT = re.compile(
     r"(?P<name>[\w.-]+)[ \t]*(?:[+?!]|:*)=(?P<value>[^#\n]*)",
     re.M,
 )
-_FULL_CLEAN = re.compile(r"(?:(?:dist|real|maintainer|mostly|very)[-_]?)?clean")
+
 _PLAIN_OBJECT = re.compile(r"[\w./+-]+\.o")
 
 
@@ -132,20 +132,6 @@ def _check_flags_are_fixed(rule: MakeRule, text: str) -> None:
             names += [n for n in _NAMED_VARIABLE.findall(assignment["value"]) if n not in names]
 
 
-def _check_cleaning_is_full(text: str) -> None:
-    """Raise `NoMakeRule` if a goal such as `docclean` may leave the objects in place.
-
-    The lines delete the list of what is precompiled for any goal that ends in `clean`. Objects
-    that outlive that list would miss the next edit to a header.
-    """
-    for rule in _RULE.finditer(text):
-        if any(map(_FULL_CLEAN.fullmatch, rule["prerequisites"].split())):
-            continue
-        for target in rule["targets"].split():
-            if target.endswith("clean") and not _FULL_CLEAN.fullmatch(target):
-                raise NoMakeRule(f"they would take {target} for a goal that removes the objects")
-
-
 def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
     """Find how the Makefile in `folder` makes the first object out of `source`.
 
@@ -159,7 +145,6 @@ def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
         raise NoMakeRule("the Makefile sets .RECIPEPREFIX")
     rule = _rule_in(text, folder, source, objects, is_whole=is_whole)
     _check_flags_are_fixed(rule, text)
-    _check_cleaning_is_full(text)
     return rule
 
 
