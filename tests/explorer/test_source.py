@@ -37,7 +37,7 @@ def test_the_detail_has_the_line_its_neighbours_and_its_condition(checkout):
     user = User(checkout, size=(80, 24), weight="files").press("enter").select("posix")
     assert "posix.h #if" in user.pane("main")
     assert re.search(r"main.c:11 ─+ F whole file under #else of #ifdef _WIN32", user.pane("detail"))
-    assert '10 int five; 11:#include "posix.h" 12 #endif' in user.pane("detail")
+    assert '10 int five; 11:#include "posix.h" no name seen' in user.pane("detail")
     assert re.search(r'1:#include "…\S+/b.h"', user.select("b.h").pane("detail"))
 
 
