@@ -164,7 +164,7 @@ class Adviser:
 
         users = self._users.find(header, part, are_few)
         placed = None if users is None else self._includes_for_users(cut, users)
-        if users is None or placed is None:
+        if users is None or placed is None or self.review.may_paste(header, part.names):
             return None
         # To the review, a user of the new header is a file that includes the cut one.
         supposed = cut.edits.union(

@@ -11,6 +11,9 @@ from functools import cache
 
 TABLE = os.path.join(os.path.dirname(__file__), "libraries.txt")
 
+# The table has no keywords. A placement `new` or a `typeid` works wherever these names do.
+_COMES_WITH = {"new": ("std::nothrow", "std::allocator"), "typeid": ("std::type_info",)}
+
 
 @cache
 def _read_table() -> tuple[dict[str, int], dict[str, tuple[int, int]]]:
@@ -30,4 +33,5 @@ def libraries_giving(nodes: Iterable[str], name: str) -> set[int]:
     """Return the libraries, by number, in which a header brings a name such as `std::min`."""
     bits, masks = _read_table()
     wanted = sum({bits.get(node, 0) for node in nodes})
-    return {library for library, mask in enumerate(masks.get(name, ())) if mask & wanted}
+    rows = (masks.get(each, ()) for each in _COMES_WITH.get(name, (name,)))
+    return {library for row in rows for library, mask in enumerate(row) if mask & wanted}

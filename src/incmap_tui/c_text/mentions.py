@@ -100,11 +100,24 @@ def _name_at(tokens: list[str], place: int) -> str:
     return token[token.index("_") :] if token[0].isdigit() and "_" in token else ""
 
 
+def _needs_whole_class(tokens: list[str], place: int) -> bool:
+    """Tell whether a pointer or a reference is of the few kinds that need the class's body."""
+    sign = place + 2 if tokens[place + 1] == "const" else place + 1
+    after = sign + 2 if is_name(tokens[sign + 1]) else sign + 1
+    if tokens[sign] != "*" and tokens[after] == "=" and not is_name(tokens[after + 1]):
+        return True  # a temporary is made for it, as in `const Big& big = {}`
+    while tokens[place - 1] in ("::", "const", *CLASS_KEYS) or is_name(tokens[place - 1]):
+        place -= 1
+    return tokens[place - 2] in ("catch", "dynamic_cast") and tokens[place - 1] in ("(", "<")
+
+
 def _usage(tokens: list[str], place: int) -> Usage:
     after = tokens[place + 2] if tokens[place + 1] == "const" else tokens[place + 1]
     is_declaration = after == ";" and tokens[place - 1] in CLASS_KEYS
     is_shared = after == ">" and tokens[place - 2] in ("shared_ptr", "weak_ptr")
-    if after in ("*", "&", "&&") or is_declaration or is_shared:
+    if after in ("*", "&", "&&"):
+        return Usage.OTHER if _needs_whole_class(tokens, place) else Usage.POINTER
+    if is_declaration or is_shared:
         return Usage.POINTER
     is_in_signature = after.isidentifier() and tokens[place + 2] in ("(", ")", ",")
     if after in (")", ",") and tokens[place - 1] in ("(", ",") and tokens[place][0].isupper():

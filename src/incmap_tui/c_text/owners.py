@@ -37,6 +37,7 @@ IOSFWD = "<iosfwd>"
 
 _USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
+_WHOLE_NAMESPACE = re.compile(r"namespace\s+(?:\w+\s*=\s*)?(?:[\w:]*::)?(\w+)\s*;")
 _OPERATOR = re.compile(r"\boperator\s*[^\s(]")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
@@ -54,6 +55,7 @@ class FileUses(NamedTuple):
     qualifiers: dict[str, set[str]]
     scopes: set[str]  # the namespaces that it opens, and every X of an `X::name`
     has_templates: bool
+    whole_namespaces: set[str]  # the X of `using namespace X;` and of `namespace y = X;`
 
 
 @lru_cache(maxsize=1)  # a file's declarations are read straight after its mentions
@@ -243,6 +245,7 @@ class Owners:
                 *mentions.qualifiers.values(), *self.declared(path).namespace_lines
             ),
             has_templates="template" in text,
+            whole_namespaces=set(_WHOLE_NAMESPACE.findall(text)),
         )
 
     def _public_names(self, paths: Iterable[str]) -> frozenset[str]:

@@ -8,6 +8,7 @@ from incmap_tui.c_text.tokens import CLASS_KEYS, is_name
 _DECORATIONS = ("*", "&", "&&", "const")
 _ENDS = (";", "{", "}", "")
 _AFTER_A_DECLARATOR = ("(", ")", "[", "=", ",", ":", ";", "{")
+_BEFORE_FOLLOWING = ("*", ".", "->", "+", "-", "throw")
 _AFTER_PASSING_ON = frozenset([")", ",", ";", "{", "}"])
 _AFTER_A_POINTER = _AFTER_PASSING_ON | {"=", "==", "!=", "?", ":", "&&", "||"}
 
@@ -46,6 +47,13 @@ def _type_before(tokens: list[str], place: int) -> list[str]:
     return [last] if is_name(last) or last in BUILT_IN_TYPES or last == "using" else []
 
 
+def _is_handed_over(tokens: list[str], place: int) -> bool:
+    """Tell whether a name starts an argument or a result, and not an operand or a condition."""
+    if tokens[place - 1] == "(":
+        return is_name(tokens[place - 2]) and tokens[place - 2] not in ("typeid", "assert")
+    return tokens[place - 1] in (",", "&", "return", *_ENDS)
+
+
 def _rest_of_statement(tokens: list[str], place: int) -> list[str]:
     end = place
     while tokens[end] not in _ENDS:
@@ -65,7 +73,7 @@ class TypedNames:
         self.references: set[str] = set()
         self.values: set[str] = set()
         self.followed: set[str] = set()  # the names that are more than passed on or compared
-        self.compared: set[str] = set()  # or assigned to
+        self.compared: set[str] = set()  # or assigned, tested or looped over
         self._class = ""  # the last to be defined
 
     def _note_parameter(self, tokens: list[str], place: int) -> None:
@@ -82,9 +90,9 @@ class TypedNames:
             after = _after_brackets(tokens, place + 1)
         while tokens[place - 1] in (".", "->", "::") and is_name(tokens[place - 2]):
             place -= 2
-        if tokens[place - 1] in ("*", ".", "->") or after not in _AFTER_A_POINTER:
+        if tokens[place - 1] in _BEFORE_FOLLOWING or after not in _AFTER_A_POINTER:
             self.followed.add(name)
-        elif after not in _AFTER_PASSING_ON:
+        elif after not in _AFTER_PASSING_ON or not _is_handed_over(tokens, place):
             self.compared.add(name)
 
     def _note_holder(self, tokens: list[str], place: int) -> None:

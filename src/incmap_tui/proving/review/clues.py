@@ -140,10 +140,26 @@ class Clues:
                 if mention.access == Access.PLAIN:
                     yield mention, Clue(node, node)
 
+    def _opens(self, path: str, namespace: str) -> bool:
+        declared = self._owners.declared(path)
+        is_opened = any(namespace in names for names in declared.namespace_lines)
+        return is_opened or namespace in declared.namespace_of.values()
+
+    def _by_namespace(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
+        """Find the namespaces that the file uses as a whole, and that only lost headers open."""
+        uses, edited = self._owners.uses_of(path), self._edited
+        for name in sorted(uses.whole_namespaces & uses.all_by_name.keys()):
+            opener = next((node for node in self._own if self._opens(node, name)), None)
+            if opener is None:
+                continue
+            kept = edited.files_in(edited.surely_read(path) | edited.surely_read(within))
+            if not any(self._opens(file, name) for file in kept if file not in (path, within)):
+                yield from ((mention, Clue(opener, opener)) for mention in uses.all_by_name[name])
+
     def found_in(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
         """Find the clues in a file, where it is read as a part of the file `within`."""
-        for found in (self._by_type(path, within), self._by_using(path, within)):
-            yield from (pair for pair in found if not pair[0].is_declarator)
+        for find in (self._by_type, self._by_using, self._by_namespace):
+            yield from (pair for pair in find(path, within) if not pair[0].is_declarator)
         # A function's declaration may give its definition a linkage or a visibility.
         for mention, clue in self._by_namesake(path):
             is_defined = (

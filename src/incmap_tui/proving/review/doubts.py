@@ -93,7 +93,7 @@ class Doubts:
         is_passed_over = is_external if is_ordinary and not is_built else is_of_cxx
         pasted_from = [header for header in loss.headers if not is_passed_over(header)]
         names = set[str]().union(*map(self._owners.names_of, pasted_from))
-        for mention, name in unseen.pasted_names(path, within, is_ordinary, names):
+        for mention, name in unseen.pasted_names(path, within, is_built, names):
             if not self._finder.is_explained(within, name):
                 for header in loss.by_name[name]:
                     if self._owners.has(header, name):
@@ -108,13 +108,23 @@ class Doubts:
         kept = losses.kept(path, within, together(used_under, read_under), False)
         return not any(is_same_header(node, header) for node in kept)
 
+    def _needs_below(self) -> Iterator[Need]:
+        """Find what a header that is still read had from the cut one, which includes it."""
+        files = self._finder.files_involved
+        for need in self._finder.of_kept_below():
+            macros = self._unseen.macros_confining(need.path, need.mention.name)
+            uses = map(self._owners.uses_of, files)
+            if not macros or any(not macros.isdisjoint(each.all_by_name) for each in uses):
+                yield need._replace(is_doubt=True)
+
     def first(self) -> Need | None:
         for path, within in self._finder.readers:
             lost = self._finder.losses.of(within).headers
             if not lost:
                 continue
+            lines = self._owners.uses_of(path).lines
             for mention, header, what in self._possible_uses(path, within):
-                if self._is_lost(path, within, header, mention.conditions):
-                    line = self._owners.uses_of(path).lines[mention]
+                line = lines.get(mention)  # a split takes some mentions away with the include
+                if line and self._is_lost(path, within, header, mention.conditions):
                     return Need(path, line, mention, header, lost[header], is_doubt=True, what=what)
-        return None
+        return next(self._needs_below(), None)

@@ -32,7 +32,7 @@ from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 from incmap_tui.proving.review.wrappers import Wrappers
 
-_DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
+DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
@@ -295,6 +295,36 @@ class NeedFinder:
         above = self._graph.leading_to(self._cut.includer)
         return [*((path, path) for path in above), *self._read_beside(above)]
 
+    @cached_property
+    def files_involved(self) -> set[str]:
+        """Return the files that are read with the cut, and those that it brought."""
+        below = self._edited.files_in(self.losses.below_mask)
+        return {*(path for path, _ in self.readers), *below}
+
+    def of_kept_below(self) -> Iterator[Need]:
+        """Find the needs of the headers that the cut brought, and that a file still reads."""
+        edited, losses = self._edited, self.losses
+        seen: dict[int, int] = defaultdict(int)
+        for within in self._graph.leading_to(self._cut.includer):
+            if losses.of(within).headers:
+                alike = losses.still_read_by(within)
+                fresh = edited.possibly_read(within) & losses.below_mask & ~seen[alike]
+                seen[alike] |= fresh
+                for path in edited.files_in(fresh):
+                    yield from self._leaning_needs(path, within)
+
+    def _leaning_needs(self, path: str, within: str) -> Iterator[Need]:
+        """Find a header's uses of names that nothing among its own includes has."""
+        loss, uses = self.losses.of(within), self._owners.uses_of(path)
+        is_judged = path in self._compiled and within in self._compiled
+        for name in sorted(uses.by_name.keys() & loss.by_name.keys()):
+            for mention in uses.by_name[name]:
+                is_free = mention.access in (Access.PLAIN, Access.STD) and not mention.is_declarator
+                if is_free and not self.is_explained(path, name):
+                    is_compiled = is_judged and not mention.is_hidden
+                    if need := self._need_of(_Use(path, within, uses, mention, (), is_compiled)):
+                        yield need
+
     def everywhere(self, *, trusts_builds: bool) -> Iterator[Need]:
         """Find the needs of all files, the nearest first.
 
@@ -311,14 +341,13 @@ class NeedFinder:
                 yield need
         for path, within in self.readers[len(above) :]:
             yield from self._needs_of(path, within, trusts_builds=True)
-        yield from self._unnamed_needs(self.readers)
+        yield from self._unnamed_needs()
 
-    def _unnamed_needs(self, readers: list[tuple[str, str]]) -> Iterator[Need]:
+    def _unnamed_needs(self) -> Iterator[Need]:
         """Find the needs of uncompiled code that names nothing which the header declares."""
-        losses = self.losses
-        paths = {*(path for path, _ in readers), *self._edited.files_in(losses.below_mask)}
+        losses, paths = self.losses, self.files_involved
         clues = Clues(self._owners, self._edited, losses.below, paths, self._graph.tags)
-        for path, within in readers:
+        for path, within in self.readers:
             lost = losses.of(within).headers
             if not lost:
                 continue
@@ -344,7 +373,7 @@ class NeedFinder:
             return True
         if not clue.declared_in or mention.is_hidden:
             return False
-        if not is_external(clue.node) and _DERIVED.search(self._graph.text_of(clue.node).text):
+        if not is_external(clue.node) and DERIVED.search(self._graph.text_of(clue.node).text):
             return False  # passing a pointer on may convert it to its base class
         declarer = self._owners.uses_of(clue.declared_in).typed
         return self._owners.uses_of(path).typed.only_passes_on(mention.name, declarer)

@@ -13,7 +13,7 @@ from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.review.moves import Mover
-from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
+from incmap_tui.proving.review.needs import DERIVED, Knowledge, Need, NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.proving.review.placing import Placer
 
@@ -71,7 +71,18 @@ class Replacer:
         found = self._owners.declared(paths[0]).classes.get(name)
         if found and found.key != "class" and self._is_alias_in_c(need.path, name):
             return None
+        if self._may_need_its_bases(need.path, name, paths[0]):
+            return None
         return None if found and found.namespaces[:1] == ("std",) else found
+
+    def _may_need_its_bases(self, path: str, name: str, definer: str) -> bool:
+        """Tell whether a file casts to a derived class, or may return it from an override."""
+        if not re.search(rf"\b{name}\s*(?:final\s*)?:(?!:)", self._text(definer)):
+            return False
+        text, pointer = self._text(path), rf"\b{name}\s*(?:const\s*)?[*&]\s*"
+        if re.search(rf"static_cast\s*<[\w\s:]*{pointer}>", text):
+            return True
+        return bool(DERIVED.search(text) and re.search(rf"{pointer}\w+\s*\(", text))
 
     def _is_alias_in_c(self, path: str, name: str) -> bool:
         """Tell whether C reads a bare `X` here, which `struct X;` would not declare."""

@@ -1,7 +1,7 @@
 """Whether a maintainer would merge a cut that compiles, and what else it would take."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from itertools import chain
 from typing import NamedTuple
@@ -217,6 +217,11 @@ class Review:
 
     def addition_for_needs(self, cut: Cut, needs: list[Need]) -> Edit | None:
         return self._mover.addition_for_needs(cut, needs)
+
+    def may_paste(self, header: str, names: Collection[str]) -> bool:
+        """Tell whether a macro may paste one of the names together, in a file with the header."""
+        paths = self._graph.leading_to(header)
+        return any(any(self._unseen.pasted_names(path, path, False, names)) for path in paths)
 
     def spelling(self, path: str, header: str) -> str:
         return self._placer.spelling_for(path, header)

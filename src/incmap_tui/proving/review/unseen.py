@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 
 from incmap_tui.c_text.branches import Choices, choices_of, simplified
@@ -58,6 +58,8 @@ class UnseenCode:
         self.offer_of = cache(self._find_offer)
         self.mentions = cache(self._find_mentions)
         self.strange_mentions = cache(self._find_strange_mentions)
+        self._pastes = cache(lambda path: "##" in graph.text_of(path).text)
+        self._pasting = lru_cache(maxsize=64)(self._find_pasting)
         self._pasted_words = cache(self._find_pasted_words)
         self.partly_defined = cache(self._find_partly_defined)
         self.may_have_more_names = cache(self._may_have_more_names)
@@ -181,8 +183,15 @@ class UnseenCode:
                 macros.setdefault(stretch.tokens[0], []).extend(stretch.tokens[1:])
         return macros
 
-    def _find_pasted_words(self, path: str, within: str) -> tuple[set[str], set[str]]:
-        """Return the macros that paste tokens, or call one that does, and what they may join."""
+    def macros_confining(self, path: str, name: str) -> set[str]:
+        """Return the macros of a file that use a name, or none if its other code does so too."""
+        stretches = stretches_of(self._graph.text_of(path).text)
+        if any(name in each.tokens for each in stretches if each.word != "define"):
+            return set()
+        return {macro for macro, body in self._macros_of(path).items() if name in body}
+
+    def _find_pasting(self, within: str) -> tuple[set[str], dict[str, list[str]]]:
+        """Return the macros that paste tokens, or call one that does, and all macros' bodies."""
         bodies: dict[str, list[str]] = {}
         for file in self._files_near(within):
             for name, tokens in self._macros_of(file).items():
@@ -192,6 +201,13 @@ class UnseenCode:
             more := {n for n in bodies.keys() - pasting if not pasting.isdisjoint(bodies[n])}
         ):
             pasting |= more
+        return pasting, bodies
+
+    def _find_pasted_words(self, path: str, within: str) -> tuple[set[str], set[str]]:
+        """Return the macros that paste tokens in a file, and the words that they may join."""
+        if not any(map(self._pastes, self._files_near(within))):
+            return set(), set()
+        pasting, bodies = self._pasting(within)
         if pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
             return set(), set()
         words = {

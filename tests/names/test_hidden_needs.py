@@ -1,0 +1,103 @@
+"""Code that needs a header in a way that its names do not show. No advice may break it."""
+
+import shutil
+import subprocess
+
+import pytest
+
+from benchmarks.advice import followed
+
+COMPILER = shutil.which("g++")
+pytestmark = pytest.mark.skipif(not COMPILER, reason="g++ is not installed")
+
+BIG = "struct Big { Big(int = 0); int *begin(), *end(); explicit operator bool(); int a, b; };\n"
+FILLER = "// filler\n" * 100
+INCLUDE = '#include "big.h"\n'
+
+
+@pytest.fixture
+def rows_of(checkout, answer):
+    """Follows and compiles each row, and gives the advice for each include."""
+
+    def run(header, user="", big=BIG, files=None):
+        idle = {f"idle{n}.cpp": '#include "a.h"\nint idle = small();\n' for n in range(3)}
+        own = {"big.h": big + FILLER, "a.h": f"{header}\nint small();\n"}
+        top = checkout(own | idle | {"user.cpp": f'#include "a.h"\n{user}\n'} | (files or {}))
+        rows = answer("cuts", "--advice", "--weight", "lines")["cuts"]
+        command = [COMPILER, "-fsyntax-only", "-I.", "user.cpp", "idle0.cpp"]
+        subprocess.run(command, cwd=top, check=True)
+        for row in rows:
+            with followed(top, row):
+                subprocess.run(command, cwd=top, check=True)
+        return {(row["source"], row["target"]): (row["advice"], row["add_to"]) for row in rows}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("code", "add_to"),
+    [
+        ("for (int n : get()) (void)n;", ["user.cpp"]),
+        ("if (get()) return;", ["user.cpp"]),
+        ("(void)sizeof(get());", ["user.cpp"]),
+        ("auto& [a, b] = get();", ["user.cpp"]),
+        ("throw get();", ["user.cpp"]),
+        ("keep(&get());", []),
+    ],
+)
+def test_a_reference_needs_its_class_unless_it_is_handed_over(rows_of, code, add_to):
+    rows = rows_of(INCLUDE + "Big& get();\nvoid keep(void*);", f"void f() {{ {code} }}")
+    assert rows["a.h", "big.h"] == ("declare", add_to)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "inline void f(Big& big) { for (int n : big) (void)n; }",
+        "inline void f() { try { throw 1; } catch (const Big& big) {} }",
+        "inline void* f(Base* base) { return dynamic_cast<Big*>(base); }",
+        "inline void* f(Base* base) { return static_cast<Big*>(base); }",
+        "struct Maker : Base { Big* clone() override; };",
+        "void f(const Big& big = {});",
+    ],
+)
+def test_a_declaration_does_not_do_for_every_pointer(rows_of, code):
+    base = {"base.h": "struct Base { virtual Base* clone(); };\n"}
+    big = '#include "base.h"\n' + BIG.replace("Big {", "Big : Base {")
+    rows = rows_of(f'#include "base.h"\n{INCLUDE}{code}', big=big, files=base)
+    assert rows.get(("a.h", "big.h"), ("split",))[0] == "split"
+
+
+@pytest.mark.parametrize("code", ["using namespace lib::inner;", "namespace other = lib;"])
+def test_a_namespace_needs_a_header_that_opens_it(rows_of, code):
+    big = "namespace lib { namespace inner { int grow(); } }\n"
+    assert rows_of(INCLUDE, code, big)["a.h", "big.h"] == ("move", ["user.cpp"])
+
+
+@pytest.mark.parametrize("code", ["new (p) int(1);", "(void)typeid(p);"])
+def test_a_keyword_may_need_a_standard_header(rows_of, code):
+    rows = rows_of("#include <memory>", f"void f(void* p) {{ {code} }}")
+    assert rows.get(("a.h", "<memory>"), ("move",))[0] == "move"
+
+
+@pytest.mark.parametrize(
+    ("header", "big"),
+    [("", "int get_size();\n"), ("inline int get_size() { return Big().a; }\n", BIG)],
+)
+def test_a_pasted_name_keeps_its_header(rows_of, header, big):
+    rows = rows_of(f"{INCLUDE}{header}#define GET(x) get_##x()", "int n = GET(size);", big)
+    assert ("a.h", "big.h") not in rows
+
+
+@pytest.mark.parametrize(("code", "is_listed"), [("FAIL()", False), ("LIMIT", True)])
+def test_a_macro_may_lean_on_a_header_that_includes_its_own(rows_of, code, is_listed):
+    files = {"macros.h": "#define FAIL() fail()\n#define LIMIT 1\n"}
+    user = f'{INCLUDE}#include "macros.h"\nint n = {code};'
+    rows = rows_of("", user, '#include "macros.h"\nint fail();\n', files)
+    assert (("user.cpp", "big.h") in rows) == is_listed
+
+
+def test_a_split_takes_doubtful_names_along(rows_of):
+    big = f"{BIG}#define MAKE(name) int name();\nMAKE(grow)\n"
+    header = INCLUDE + "inline void f(Big) {\n#ifdef EXACT\n  strange();\n#endif\n}"
+    assert rows_of(header, "", big)["a.h", "big.h"] == ("split", [])
