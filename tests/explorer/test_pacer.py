@@ -61,6 +61,14 @@ def test_work_goes_on_as_soon_as_an_update_is_painted(clock):
     assert clock.now == pytest.approx(0.01)
 
 
+def test_the_cursor_rests_a_moment_after_the_last_key(clock):
+    pacer = tasks.Pacer()
+    assert pacer.time_until_rest == 0
+    pacer.note_key()
+    clock.sleep(0.1)
+    assert pacer.time_until_rest == pytest.approx(0.2)
+
+
 def test_a_gap_is_at_once_when_no_key_has_come(clock):
     tasks.Pacer().wait_for_gap()
     assert clock.now == 0

@@ -10,7 +10,8 @@ from benchmarks.synthetic import project, write_site
 from driving import User, explorer_on
 from incmap_tui.analysis import best_cuts
 from incmap_tui.analysis.savings import all_falls
-from incmap_tui.explorer.background.tasks import Pending
+from incmap_tui.explorer.background import tasks
+from incmap_tui.explorer.background.tasks import Pacer, Pending
 from incmap_tui.explorer.bars.bars import build_bars
 from incmap_tui.explorer.state.frame import next_frame
 from incmap_tui.queries import costs, cuts
@@ -46,6 +47,27 @@ def test_work_for_the_view_ends_when_no_pane_wants_it():
     assert not query.stopped.is_set()
     next_frame(explorer)
     assert query.stopped.wait(30)
+
+
+def test_extras_start_when_the_cursor_rests_and_share_one_repaint(monkeypatch):
+    explorer, ran, repaints = explorer_on(DEMO, blocking=False), [], []
+    workspace, repainted = explorer.workspace, threading.Event()
+
+    def query(scope, name):
+        ran.append(name)
+        return name
+
+    explorer.pacer.on_change = lambda: (repaints.append(sorted(ran)), repainted.set())
+    monkeypatch.setattr(tasks, "_PROGRESS_INTERVAL", 60)
+    monkeypatch.setattr(Pacer, "time_until_rest", 0.001)
+    for names in (["passed by"], ["a", "b", "c"]):
+        assert not any(workspace.when_idle(query, name) for name in names)
+        workspace.tasks.end_unwanted_view_work()
+    assert ran == []
+    monkeypatch.setattr(Pacer, "time_until_rest", 0)
+    assert repainted.wait(30)
+    assert repaints == [["a", "b", "c"]]
+    assert workspace.when_idle(query, "b") == "b"
 
 
 def test_work_about_a_plan_ends_when_the_plan_changes():

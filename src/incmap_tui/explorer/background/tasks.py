@@ -22,6 +22,7 @@ _BUSY_SAMPLE = 0.025  # longer than Textual waits between two repaints
 _BUSY_SHARE = 0.1  # of one core
 _LONGEST_ANSWER = 0.4  # whatever is busy this long after a key is something else
 _KEYS_STOPPED = 0.4
+_REST = 0.3  # longer than between the keys of someone who steps through a list
 _POLL = 0.01
 _PROGRESS_INTERVAL = 0.25
 _VIEW_RESULTS_KEPT = 96
@@ -81,6 +82,11 @@ class Pacer:
             return False
         return time.monotonic() <= self._last_key_time + _LONGEST_ANSWER
 
+    @property
+    def time_until_rest(self) -> float:
+        """The seconds that must pass with no key before the cursor counts as resting."""
+        return max(self._last_key_time + _REST - time.monotonic(), 0)
+
     def wait_for_gap(self) -> None:
         """Until the keys stop, or one has just been answered, when the next is furthest off."""
         key_time = self._last_key_time
@@ -135,6 +141,8 @@ class Tasks:
         self._wanted: set[QueryCall] = set()
         self._patience = _QUICK
         self._next_report = 0.0
+        self._extras_running = 0  # an extra is work for the view that waits for the cursor to rest
+        self._has_unshown_extra = False
 
     def require(self, call: QueryCall, wait: float = 0) -> Any:
         """The answer, or `Pending`. An error in the query is raised here."""
@@ -156,11 +164,11 @@ class Tasks:
         return task.result
 
     def answer_if_found(self, call: QueryCall) -> Any:
-        """Like `require`, but it never waits, and the work starts once the keys are answered."""
+        """Like `require`, but it never waits. Work for the view starts once the cursor rests."""
         self._wanted.add(call)
         if self._pacer.blocking:
             return self.require(call)
-        task = self.find_or_start(call, deadline=0)
+        task = self.find_or_start(call, deadline=0, is_extra=not call.is_project_wide)
         if task.cancelled or not task.finished.is_set():
             raise Pending
         if task.error:
@@ -178,7 +186,7 @@ class Tasks:
     def timings_ended(self) -> int:
         return sum(task.finished.is_set() for task in self._timing)
 
-    def find_or_start(self, call: QueryCall, deadline: float) -> _Task:
+    def find_or_start(self, call: QueryCall, deadline: float, *, is_extra: bool = False) -> _Task:
         with self._lock:
             store = self._of_project if call.is_project_wide else self._of_view
             task = store.pop(call, None)
@@ -186,11 +194,13 @@ class Tasks:
                 task = _Task(deadline, may_pause=not call.times_compilers)
                 if call.times_compilers:
                     self._timing.append(task)
-                threading.Thread(target=self._run, args=(task, call), daemon=True).start()
+                self._extras_running += is_extra
+                run = self._run_extra if is_extra else self._run
+                threading.Thread(target=run, args=(task, call), daemon=True).start()
             store[call] = task
             return task
 
-    def _run(self, task: _Task, call: QueryCall) -> None:
+    def _find_answer(self, task: _Task, call: QueryCall) -> None:
         try:
             scope = _TaskScope(self._scope, self, task)
             scope.progress("", 0, 0)
@@ -200,10 +210,26 @@ class Tasks:
         except Exception as error:  # raised again for whoever asks
             task.error = error
         task.finished.set()
+
+    def _run(self, task: _Task, call: QueryCall) -> None:
+        self._find_answer(task, call)
         is_waited_for = not task.released.is_set() and time.monotonic() < task.deadline
         task.released.set()
         if not (is_waited_for or task.cancelled):
             self._pacer.on_change()
+
+    def _run_extra(self, task: _Task, call: QueryCall) -> None:
+        """The last extra to end asks for one repaint, which shows the answers of them all."""
+        while not task.cancelled and (seconds := self._pacer.time_until_rest):
+            time.sleep(seconds)
+        task.deadline = time.monotonic()  # so that the rest does not count as slow progress
+        self._find_answer(task, call)
+        with self._lock:
+            self._extras_running -= 1
+            self._has_unshown_extra |= not task.cancelled
+            if self._has_unshown_extra and not self._extras_running:
+                self._has_unshown_extra = False
+                self._pacer.on_change()
 
     def report_progress(self, task: _Task, report: ProgressReport) -> None:
         task.progress = report
