@@ -6,11 +6,11 @@ import pytest
 from checkouts import texts, write_files
 
 from benchmarks.synthetic import write_site
-from driving import User
+from driving import User, adopt, explorer_on
 from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.content.lines import Name, squeeze, width_of
 from projects import require
-from support import DEMO, SAMPLES, needs_shared
+from support import DEMO, SAMPLES, load, needs_shared
 
 
 def test_an_href_can_be_copied_and_followed():
@@ -112,3 +112,88 @@ def test_the_total_takes_one_line_and_its_method_is_in_the_report():
 def test_the_palette_knows_the_words_that_people_try(word, action):
     lines = User(DEMO, size=(80, 24)).type(":" + word).lines
     assert any(line.startswith("│›") and KEYS[action].meaning in line for line in lines)
+
+
+@needs_shared
+def test_above_the_list_a_folders_only_map_shares_its_line():
+    user = User(SAMPLES, size=(80, 24))
+    assert [line[2:].rstrip(" │") for line in user.pane_lines("tree")[1:-1]] == [
+        "armnn/Threadpool.cpp",
+        "▾ backends/",
+        "  backendsCommon/IBackendInternal.cpp",
+        "  ▾ cl/",
+        "    ClImportTensorHandleFactory.cpp",
+        "    workloads/ClLogSoftmaxWorkload.hpp",
+        "  ▾ gpuFsa/layers/",
+        "    GpuFsaDepthwiseConvolution2d.cpp",
+        "▸ 67 headers in them",
+    ]
+    assert "IRuntime.hpp" in user.pane("main")
+    assert user.press("j j").cursor == "IBackendInternal.cpp"
+    assert "▾ backendsCommon/" in user.resize(120, 40).pane("tree")
+    assert user.cursor == "IBackendInternal.cpp"
+
+
+@needs_shared
+def test_a_shrunken_tree_shows_its_cursor_after_a_key_past_the_end():
+    assert "›▸ 67 headers" in User(SAMPLES, size=(80, 24)).press("G j tab").pane("tree")
+
+
+@needs_shared
+def test_an_open_file_is_named_once_above_its_direct_includes():
+    user = User(SAMPLES, size=(80, 24)).jump("Types.hpp")
+    assert "Direct (3+)" in user.pane("main")
+    assert not re.search(r"via|\.hpp Types\.hpp", user.pane("main"))
+
+
+def test_a_header_with_no_includes_lists_its_includers_once(tmp_path):
+    user = User(write_site({"a.cpp": ["leaf.h"], "leaf.h": []}, tmp_path)).jump("leaf.h")
+    assert "Included by (1) a.cpp" in user.pane("main")
+    assert "Included by" not in user.pane("detail")
+    assert "rebuilds" in user.pane("detail")
+
+
+def test_the_footer_offers_no_keys_while_a_dialog_takes_them():
+    user = User(DEMO, size=(80, 24)).press("f")
+    assert "Esc cancels" in user.screen
+    assert "q quit" not in user.screen
+    assert "q quit" in user.press("escape").screen
+
+
+def test_the_summary_counts_cycles_only_where_there_are_some(tmp_path):
+    ring = {"m.c": "a.h", "a.h": "b.h", "b.h": "a.h"}
+    user = User(write_files(tmp_path / "ring", texts(ring)), scan=True).press("s")
+    assert "o Cycles 1 among 2 files 1 among 2 components" in user.pane("main")
+    assert "folders" not in user.pane("main")
+    plain = write_files(tmp_path / "plain", texts({"m.c": "a.h", "a.h": ""}))
+    assert "No cycles found" in User(plain, scan=True).press("s").pane("main")
+
+
+def test_a_cycles_members_are_offered_only_if_its_first_loops_leave_some_out(tmp_path):
+    def cycles_round_a_hub(spokes):
+        includes = {"hub.h": spokes} | {spoke: ["hub.h"] for spoke in spokes}
+        return User(write_site(includes, tmp_path / str(len(spokes)))).press("o").pane("main")
+
+    assert "▸ its" not in cycles_round_a_hub(["a.h", "b.h"])
+    assert "▸ its 4 files" in cycles_round_a_hub(["a.h", "b.h", "c.h"])
+
+
+def test_a_heading_of_the_summary_opens_the_ranking_that_stands_under_it():
+    user = User(DEMO).press("s")
+    assert "▼share" in user.press("enter").pane("main")
+    assert "[best cuts]" in user.press("s").select("Best cuts").press("enter").pane("main")
+
+
+def test_only_the_folders_of_the_first_file_are_open_after_indexing():
+    explorer = explorer_on()
+    explorer.tree_folds["of a preview/"] = True
+    adopt(explorer, load(DEMO))
+    assert "of a preview/" not in explorer.tree_folds
+
+
+def test_the_report_counts_the_includes_that_the_summary_does(tmp_path):
+    require("c++")
+    files = {"m.c": '#include <stdio.h>\n#include "x.h"\n', "a/x.h": "", "b/x.h": ""}
+    user = User(write_files(tmp_path / "top", files), scan=True)
+    count = re.search(r"files, (\d+)\+? includes", user.press("s").pane("main"))[1]
+    assert f"of the {count} includes are marked" in user.press("!").pane("main")

@@ -56,7 +56,7 @@ def test_a_header_of_the_samples_lists_its_direct_includers_and_its_maps():
 
 @needs_shared
 def test_the_samples_stand_in_their_folders_and_all_are_in_view():
-    user = User(SAMPLES, size=(80, 24))
+    user = User(SAMPLES, size=(120, 24))
     assert [line[2:].rstrip(" │") for line in user.pane_lines("tree")[1:-1]] == [
         "▾ armnn/",
         "  Threadpool.cpp",
@@ -228,7 +228,7 @@ def test_five_links_and_the_href_are_in_view_at_80x24(path, name):
 
 
 def test_the_count_column_says_when_its_figures_are_incomplete(maps):
-    assert "files pulled in, at least" in User(maps, size=(80, 24)).pane("main")
+    assert "named includes, at least" in User(maps, size=(80, 24)).pane("main")
     assert "pulls in at least" not in User(DEMO, size=(80, 24)).pane("main")
 
 

@@ -17,7 +17,7 @@ from incmap_tui.explorer.actions.plan import offer_unsaved_plan
 from support import BIN, DEMO, ROOT, copy_of_demo
 
 TUI = str(BIN / "incmap-tui")
-GREETED = "Cycles: 2"
+GREETED = "2 among"
 
 
 def is_restored(terminal):

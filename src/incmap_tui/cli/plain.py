@@ -48,8 +48,9 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     if (churn := scope.ask(summarize_churn, plan.graph)).headers:
         yield f"\n{churn.title}"
         yield from (f"{rebuilds:6,} {graph.labels[node]}" for node, rebuilds in churn.headers)
-    tallies = (scope.ask(list_cycles, plan.graph, level).tally for level in Level)
-    yield f"\nCycles: {'; '.join(tallies)}"
+    by_level = (scope.ask(list_cycles, plan.graph, level) for level in Level)
+    tallies = "; ".join(cycles.tally for cycles in by_level if cycles.all)
+    yield f"\nCycles: {tallies or 'none found'}"
 
 
 def print_plain(args: Namespace, paths: list[str], settings: Settings, program: str) -> int:

@@ -10,6 +10,7 @@ from incmap_tui.analysis.root_groups import without_mixed_cycles
 from incmap_tui.analysis.tangles import GroupGraph, ShortLoops, Tangle
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Graph
+from incmap_tui.model.text import count_of
 from incmap_tui.queries.scope import Scope, project_wide
 
 
@@ -27,15 +28,10 @@ class Cycles(NamedTuple):
 
     @property
     def tally(self) -> str:
-        """Counts the cycles, and for larger groups than files, how many of those they hold."""
-        groups = self.graph.groups
-        if groups.level == Level.FILE:
-            kind = f"({len(self.deliberate):,} deliberate)" if self.deliberate else "of files"
-            return f"{len(self.all):,} {kind}"
-        if not self.all:
-            return f"0 of {groups.level}s"
+        """Counts the cycles, and the files, components or folders that they hold."""
         members = sum(len(tangle.members) for tangle in self.all)
-        return f"{len(self.all):,} with {members:,} of {len(groups.names):,} {groups.level}s"
+        text = f"{len(self.all):,} among {count_of(members, self.graph.groups.level)}"
+        return f"{text}, {len(self.deliberate):,} deliberate" if self.deliberate else text
 
 
 class Folders(NamedTuple):

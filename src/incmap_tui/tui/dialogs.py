@@ -193,6 +193,7 @@ class PickerDialog(ListDialog):
         self._picker = picker
         super().__init__(on_close)
         self._input.border_title = Text(clean(picker.title))
+        self._input.border_subtitle = Text("Enter accepts · Esc cancels")
 
     def build(self, query: str, width: int) -> Content:
         return self._picker.build(query)

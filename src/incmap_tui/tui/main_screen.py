@@ -31,7 +31,8 @@ from incmap_tui.tui.text_input import TextInput
 from incmap_tui.tui.widgets import Bar, PaneGroup, PaneWidget
 
 # The stylesheet has a layout for each.
-WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (70, "medium"), (110, "wide")]
+_MEDIUM, _WIDE = 70, 110
+WIDTH_CLASSES = [(0, "tiny"), (30, "narrow"), (_MEDIUM, "medium"), (_WIDE, "wide")]
 HEIGHT_CLASSES = [(0, "flat"), (9, "short"), (14, "tall")]
 _MOVES = {key.action for key in (keys.DOWN, keys.UP, keys.PAGE_DOWN, keys.PAGE_UP)}
 _FILTER_KEYS = [keys.FOLLOW._replace(label="keep"), keys.ESCAPE._replace(label="clear")]
@@ -107,6 +108,7 @@ class MainScreen(Screen[None], inherit_bindings=False):
         # A layout that has been seen before is built at its own size straight away.
         for key in self._layout_keys():
             self._explorer.pane_sizes.update(self._sizes_by_layout.get(key, {}))
+        self._explorer.tree_is_above_list = _MEDIUM <= self.app.size.width < _WIDE
         frame = next_frame(self._explorer)
         if self._catch_up:
             self._catch_up.stop()
@@ -175,6 +177,12 @@ class MainScreen(Screen[None], inherit_bindings=False):
         self._sizes_by_layout.update(dict.fromkeys(self._layout_keys(), sizes))
         if not sizes.items() <= self._explorer.pane_sizes.items() or self.focused is None:
             self.update_frame()
+
+    def on_screen_suspend(self) -> None:
+        self._footer.visible = False  # a dialog takes the keys
+
+    def on_screen_resume(self) -> None:
+        self._footer.visible = True
 
     def on_screen_resize(self) -> None:
         self.update_frame()

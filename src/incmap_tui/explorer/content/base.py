@@ -116,7 +116,8 @@ class PaneView(NamedTuple):
         if self.cursor is None:
             return self.with_scroll(self.scroll + lines)
         target = self.content.move(self.cursor, lines)
-        if target.row.key == self.cursor.row.key:
+        has_more = self.scroll + self.height < len(self.content) if lines > 0 else self.scroll > 0
+        if target.row.key == self.cursor.row.key and has_more:
             # Text above the first row, or below the last, is still within reach.
             return self.with_scroll(self.scroll + lines)
         if abs(lines) > len(self.content):  # to an end: show the text there too

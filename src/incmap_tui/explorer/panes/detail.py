@@ -184,6 +184,8 @@ def _describe_file(
         parts += [*arrival, *gap]
     if edge and (others := graph.other_fits.get(edge)):
         parts += other_fit_parts(workspace, others)
+    if position and len(position.view.row_of) == 1:
+        listed = position.view.direction.flipped  # an empty list shows the other direction
     parts += link_parts(page, node, unnamed, page.height - len(parts), listed)
     parts += declared_name_rows(page, node)
     parts += chain_parts(page, node)

@@ -191,19 +191,27 @@ class FileTree:
                 found[folder] = files
         return found
 
-    def listing(self, folds: Folds, query: str, direction: Direction) -> Listing:
-        wanted = dict(folds), query, direction
+    def listing(self, folds: Folds, query: str, direction: Direction, shared_width: int) -> Listing:
+        """A folder's only map shares its line, if the two fit in `shared_width`."""
+        wanted = dict(folds), query, direction, shared_width
         if self._last_listing is None or self._last_listing[0] != wanted:
-            build = self._map_parts if self._maps else self._folder_parts
-            parts = build(folds, query, direction) or [note("Nothing matches." if query else "")]
+            if self._maps:
+                parts = self._map_parts(folds, query, direction, shared_width)
+            else:
+                parts = self._folder_parts(folds, query, direction)
+            parts = parts or [note("Nothing matches." if query else "")]
             title = count_of(len(self._maps), "map") if self._maps else "Files"
             caption = Caption(title, footnote=(self.prefix, "dim"), footnote_is_path=True)
             self._last_listing = wanted, Listing(parts, caption)
         return self._last_listing[1]
 
-    def _map_parts(self, folds: Folds, query: str, direction: Direction) -> list[Part]:
+    def _map_parts(
+        self, folds: Folds, query: str, direction: Direction, shared_width: int
+    ) -> list[Part]:
         maps = [each for each in self._maps if query in fold_case(query, each.folder + each.title)]
-        parts: list[Part] = [*map_rows(maps, lambda path: bool(query) or folds.get(path, True))]
+        parts: list[Part] = [
+            *map_rows(maps, lambda path: bool(query) or folds.get(path, True), shared_width)
+        ]
         held = self._top.folders.get(_HEADERS)
         files = self._matches(query).get(held, []) if held else []
         if held and files:

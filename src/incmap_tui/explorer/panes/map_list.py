@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
-from incmap_tui.explorer.content.lines import Name
+from incmap_tui.explorer.content.lines import Line, Name, width_of
 from incmap_tui.explorer.content.rows import Row, RowKey
 from incmap_tui.explorer.interface.links import OpenMap
 from incmap_tui.explorer.panes.row_builders import link_to_drawing
@@ -61,9 +61,16 @@ def place_maps(project: Project, graph: Graph, prefix: str) -> list[PlacedMap]:
 
 
 def map_rows(
-    maps: list[PlacedMap], is_open: Callable[[str], bool], above: str = "", indent: int = 0
+    maps: list[PlacedMap],
+    is_open: Callable[[str], bool],
+    shared_width: int = 0,
+    above: str = "",
+    indent: int = 0,
 ) -> Iterator[Row]:
-    """Yields the tree below the folder `above`. A chain of single folders takes one line."""
+    """Yields the tree below the folder `above`. A chain of single folders takes one line.
+
+    A folder's only map shares that line, if the two fit in `shared_width`.
+    """
 
     def next_folder(each: PlacedMap) -> str:
         name, slash, _ = each.folder.removeprefix(above).partition("/")
@@ -77,6 +84,11 @@ def map_rows(
             continue
         path = common_folder(each.folder for each in inside) or above + name
         shown = path.removeprefix(above)
+        _, title, row = inside[0]
+        shared: Line = [(" " * indent, ""), (shown, "bold"), (Name(title), "")]
+        if len(inside) == 1 and width_of([*shared, *row.right]) < shared_width:
+            yield replace(row, left=shared)
+            continue
         yield folder_row(shown, path, len(inside), indent, is_open=is_open(path))
         if is_open(path):
-            yield from map_rows(inside, is_open, path, indent + _INDENT)
+            yield from map_rows(inside, is_open, shared_width, path, indent + _INDENT)

@@ -238,7 +238,7 @@ class NodeRows:
         row.left = [*lead, *name]
         # A name that is longer than its column takes the room of the other two.
         if self._includer_width and width_of(name) < self._name_width:
-            includer = "" if self._is_tagged(item) else includer
+            includer = "" if view.depth_of.get(item) == 1 else includer
             includer = shorten_apart(includer, view.label(item), self._includer_width - 1)
             rest = pad(includer, self._includer_width)
             rest += keep_start(self._brief(item), self._brief_width)
@@ -261,7 +261,7 @@ class NodeRows:
 
     def add_column_titles(self, top: Row) -> None:
         """To the first heading."""
-        if self._includer_width and len(self._view.row_of) > 1:
+        if self._includer_width and any(depth > 1 for depth in self._view.depth_of.values()):
             rule = "─" * (self._name_width - width_of(top.left))
             top.left = [*top.left, (f" {rule} via", "dim")]
         if self._figure_width:
@@ -269,6 +269,8 @@ class NodeRows:
             title = "rebuilds" if self._view.direction else figure_title(workspace)
             if not self._view.direction and workspace.unit in (FILES, LINES):
                 title = f"{workspace.unit.name} pulled in"
+                if workspace.has_loose_maps and workspace.unit == FILES:
+                    title = "named includes"  # the detail pane counts the unnamed ones too
             if not trust_in_whole(self._view.graph).complete:
                 has_room = width_of(top.left) + len(f" {title}, at least") < self._page.width - 2
                 title += ", at least" if has_room else "+"

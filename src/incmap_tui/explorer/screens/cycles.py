@@ -24,6 +24,7 @@ from incmap_tui.queries.structure import list_cycles, list_short_loops
 _PAIRS = RowKey("deliberate pairs")
 _INCLUDES_SHOWN = 3
 _LOOPS_SHOWN = 500
+_LOOPS_IN_VIEW = 2  # if these name every member, a list of the members adds nothing
 _CHEAPEST: Span = ("✗ ", "warning")
 
 
@@ -103,7 +104,9 @@ def _tangle_parts(
         title = "Deliberate pair"
     parts: list[Part] = [heading(title)]
     if len(loops) > 1 or len(loops[0].links) < count:
-        parts = [heading(f"{title}; its shortest loops"), *_member_rows(page, cycles, tangle)]
+        parts = [heading(f"{title}; its shortest loops")]
+    if len({member for loop in loops[:_LOOPS_IN_VIEW] for member in loop.chain}) < count:
+        parts += _member_rows(page, cycles, tangle)
     for loop in loops[:_LOOPS_SHOWN]:
         parts += _loop_rows(page, cycles, loop)
         if cycles.groups.level == Level.FILE:

@@ -96,9 +96,10 @@ def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
         yield f"The includes of {files} are not all known."
     if not report.trust.complete:
         yield "So counts are lower bounds: 9+ means at least 9."
-    if graph.likely_edges:
+    shown = graph.folded  # as the summary counts them
+    if shown.likely_edges:
         yield (
-            f"{len(graph.likely_edges):,} of the {graph.edge_count():,} includes are marked ~ for "
+            f"{len(shown.likely_edges):,} of the {shown.edge_count():,} includes are marked ~ for "
             "likely: the best of several possibilities, which may be wrong."
         )
 

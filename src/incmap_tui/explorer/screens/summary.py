@@ -13,7 +13,7 @@ from incmap_tui.explorer.interface.keys import Key
 from incmap_tui.explorer.interface.screen import Pane, PaneContext, Screen
 from incmap_tui.explorer.panes.row_builders import action_row, edge_row, name_span
 from incmap_tui.explorer.screens.changes import ChangesScreen
-from incmap_tui.explorer.screens.cuts import CutsScreen, first_batch
+from incmap_tui.explorer.screens.cuts import CutsScreen, CutsView, first_batch
 from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
 from incmap_tui.explorer.screens.heaviest import HeaviestScreen
@@ -29,6 +29,7 @@ from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize, summari
 
 _READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
+_FIGURE_WIDTH = 7
 _READS = "A file counts once for each of them that reads it."
 _BUILD_ACTIONS = {
     keys.PATCH: "Find and prove a patch",
@@ -37,9 +38,12 @@ _BUILD_ACTIONS = {
 }
 
 
-def _way_to(screen: type[Screen], title: str) -> Row:
+def _way_to(screen: type[Screen], title: str, view: Screen | None = None) -> Row:
+    """Enter opens `view`, where the key would start on another ranking than the summary's."""
     assert screen.key is not None
-    return action_row(screen.key, title)
+    row = action_row(screen.key, title)
+    row.link = view or row.link
+    return row
 
 
 def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
@@ -66,11 +70,12 @@ def _churn_rows(page: PaneContext, gap: list[Row]) -> list[Row]:
 
 def _cut_rows(page: PaneContext, edge: Edge, saves: str) -> list[Row]:
     """On two lines where one would shorten the names."""
-    row = edge_row(page.workspace, edge, "cut", [(f"{saves:>7} ", "dim")])
+    row = edge_row(page.workspace, edge, "cut", [(f"{saves:>{_FIGURE_WIDTH}} ", "dim")])
     if width_of([*row.left, *row.right]) <= page.width:
         return [row]
     *row.left, _, included = row.left
-    second = Row([(f"{'→':>9} ", "dim"), included], row.right)
+    indent = min(page.width - width_of([included, *row.right]) - len("→  "), _FIGURE_WIDTH + 1)
+    second = Row([(" " * indent + "→ ", "dim"), included], row.right)
     row.right = ()
     return [row, second]
 
@@ -92,13 +97,13 @@ def _cycle_rows(workspace: Workspace) -> list[Row]:
     rows = []
     for level in Level:
         cycles = workspace.if_ready(list_cycles, workspace.plan.graph, level)
-        tally = cycles.tally if cycles else "pending…"
-        if level == Level.FILE:
-            rows.append(_way_to(CyclesScreen, f"Cycles: {tally}"))
-        else:
-            link = CyclesScreen(level)
-            rows.append(Row([(f"  {tally}", "")], key=RowKey("cycles", level), link=link))
-    return rows
+        if cycles is None:
+            rows.append(note("  pending…"))
+            break
+        if cycles.all:
+            key, link = RowKey("cycles", level), CyclesScreen(level)
+            rows.append(Row([(f"  {cycles.tally}", "")], key=key, link=link))
+    return [_way_to(CyclesScreen, "Cycles"), *rows] if rows else [note("  No cycles found")]
 
 
 @dataclass(frozen=True)
@@ -129,10 +134,10 @@ class SummaryScreen(Screen):
             *few_roots_rows(page),
             *time_split_rows(page),
             BLANK,
-            _way_to(HeaviestScreen, "Heaviest, by share"),
+            _way_to(HeaviestScreen, "Heaviest, by share", HeaviestScreen("share")),
             *_heaviest_rows(workspace, summary, count),
             *gap,
-            _way_to(CutsScreen, f"Best cuts, in {weighting.unit.words}"),
+            _way_to(CutsScreen, f"Best cuts, in {weighting.unit.words}", CutsScreen(CutsView.BEST)),
             *_best_cut_rows(page, summary, count),
             *gap,
             *_cycle_rows(workspace),

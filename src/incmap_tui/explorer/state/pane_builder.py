@@ -100,7 +100,8 @@ class PaneBuilder:
         state = self._state
         subject, cursor = state.place.screen.subject, state.place.tree
         direction = subject.direction if subject else Direction.INCLUDES
-        listing = state.tree.listing(state.tree_folds, cursor.filter, direction)
+        shared_width = size.width if state.tree_is_above_list else 0
+        listing = state.tree.listing(state.tree_folds, cursor.filter, direction, shared_width)
         return PaneView.of(listing, cursor, size.height)
 
     def main(self, size: PaneSize) -> PaneView:

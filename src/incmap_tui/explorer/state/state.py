@@ -48,6 +48,7 @@ class State:
         self.history = History(Place(NodesScreen()))
         self.last_visited: dict[type[Screen], Screen] = {}
         self.tree_folds: dict[str, bool] = {}  # not part of the history
+        self.tree_is_above_list = False  # then each row that it saves goes to the list
         self.hide_foreign = False
         self.shows_summary = False  # the detail pane shows the summary
         self.touched = False  # until then, a fuller index may choose a better first file
@@ -117,6 +118,8 @@ class State:
         project, link = self.workspace.project, self._first_link()
         if link is None:
             return
+        if not self.touched:
+            self.tree_folds = {}  # a preview has opened the folders of its own first file
         is_site = project.graph.whole or len(project.drawings) >= _GREET_FROM or not project.indexed
         is_site = is_site or bool(project.graph.compilations)
         place = self._place_for(link, step_down=False)

@@ -29,7 +29,7 @@ from incmap_tui.sources.scan.trees import Tree
 BESIDE = Origin(Evidence.STATED, 1, "by a path from the includer's folder")
 SEARCHED = Origin(Evidence.STATED, 2, "by a folder that -I or .incmap.toml names")
 OUTSIDE = Origin(Evidence.STATED, 3, "by a line that names no file of the project")
-ONLY_FIT = Origin(Evidence.DEDUCED, 1, "from the only file whose path ends so")
+ONLY_FIT = Origin(Evidence.DEDUCED, 1, "from the only file that fits")
 DECLARED = Origin(Evidence.DEDUCED, 2, "from the file that declares the module")
 IN_USE = Origin(Evidence.LIKELY, 1, "from a folder that its source file seems to search")
 OTHER_CASE = Origin(Evidence.LIKELY, 2, "from a file whose name differs only in case")
