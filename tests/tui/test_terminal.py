@@ -144,7 +144,7 @@ def test_the_editor_opens_at_the_line_and_the_screen_returns(tmp_path):
     ) as terminal:
         terminal.wait_for_text(GREETED)
         terminal.send("c")
-        terminal.wait_for_text("saves  include")
+        terminal.wait_for_text("Remove dashboard.h")
         terminal.send("e")
         terminal.wait_for_bytes(rb"(?s)\x1b\[\?1049l.*\x1b\[\?1049h.*What to cut")
     assert re.fullmatch(
@@ -180,7 +180,7 @@ def test_modest_terminals(arguments, env, absent):
         terminal.send("\x1b")
         terminal.drain(0.5)
         terminal.send("tc")
-        terminal.wait_for_text("saves  include")
+        terminal.wait_for_text("Remove dashboard.h")
         terminal.send("x")
         terminal.wait_for_text("379")
         assert re.search(rb"\x1b\[(?:\d+;)*7[;m]", terminal.output)  # the cursor is reverse video
@@ -228,7 +228,7 @@ def test_no_input_crashes_it(junk):
     with Terminal([TUI, "--demo"]) as terminal:
         terminal.wait_for_text(GREETED)
         terminal.send(junk + b"  c")
-        terminal.wait_for_text("saves  include")
+        terminal.wait_for_text("Remove dashboard.h")
         terminal.send("q")
         assert terminal.wait_for_exit() == 0
 
