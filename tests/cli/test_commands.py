@@ -79,6 +79,7 @@ def test_top_and_cuts(answer):
             "included_by": 17,
             "roots": 9,
             "share": round(9 * 41 / 555, 6),
+            "added": 259,
         }
     ]
     cuts = answer("cuts", "--demo", "--limit", "2")

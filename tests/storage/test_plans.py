@@ -60,7 +60,7 @@ def test_an_unreadable_plan_is_never_overwritten(incmap, tmp_path, text):
 
 def test_cuts_stack_undo_and_reach_the_file_at_once(tmp_path):
     plan = tmp_path / "plan.json"
-    user = User(DEMO, plan=plan).press("c x")
+    user = User(DEMO, plan=plan).press("c v x")
     assert "555 → 379" in user.screen
     assert "555 → 338" in user.press("x").screen
     assert len(json.loads(plan.read_text())["cuts"]) == 2
@@ -124,7 +124,7 @@ def test_unsaved_cuts_are_offered_at_the_next_start_on_that_site(ending, tmp_pat
     with Terminal([BIN / "incmap-tui", "--demo"]) as terminal:
         terminal.wait_for_text("context.h → dashboard.h")
         terminal.send("c")
-        terminal.wait_for_text("saves  include")
+        terminal.wait_for_text("Remove dashboard.h")
         terminal.send("x")
         terminal.wait_for_text("555 → 379")
         terminal.process.send_signal(ending)
