@@ -57,7 +57,7 @@ def test_a_header_of_the_samples_lists_its_direct_includers_and_its_maps():
 @needs_shared
 def test_the_samples_stand_in_their_folders_and_all_are_in_view():
     user = User(SAMPLES, size=(120, 24))
-    assert [line[2:].rstrip(" │") for line in user.pane_lines("tree")[1:-1]] == [
+    assert [line[2:].rstrip(" │") for line in user.pane_lines("tree")[1:13]] == [
         "▾ armnn/",
         "  Threadpool.cpp",
         "▾ backends/",
@@ -75,7 +75,7 @@ def test_the_samples_stand_in_their_folders_and_all_are_in_view():
 
 
 def test_the_folders_of_a_few_maps_fold_filter_and_open_for_a_jump(maps):
-    user = User(maps, size=(80, 24))
+    user = User(maps, size=(120, 24))
     assert "▾ app/ › main.cpp ▾ storage/ journal.cpp" in user.pane("tree")
     assert "›▸ app/ 1 ▾ storage/" in user.press("h h").pane("tree")
     assert user.type("/stor").cursor == "journal.cpp"

@@ -12,7 +12,7 @@ from support import DEMO, load
 
 def cut_the_best(explorer, times=1):
     """With no app, so no background update ever comes."""
-    for action in ["cuts", *["cut"] * times]:
+    for action in ["cuts", "vary", *["cut"] * times]:  # a preview has cuts, but no advice
         next_frame(explorer)
         respond(explorer, lambda action=action: RunAction(action))
     assert len(explorer.planner.plan.cuts) == times

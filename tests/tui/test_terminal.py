@@ -299,8 +299,7 @@ def test_the_plan_of_a_killed_window_is_offered_only_after_its_end():
     with Terminal([TUI, "--demo"]) as first:
         first.wait_for_text(GREETED)
         first.send("c")
-        first.wait_for_text("[cuts]")
-        first.drain(0.5)
+        first.wait_for_text("Remove dashboard.h")
         first.send("x")
         first.wait_for_text("1 cut")
         assert offer_unsaved_plan(explorer_on(DEMO)) is None

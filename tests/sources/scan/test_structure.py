@@ -172,7 +172,7 @@ def test_the_explorer_shows_the_declared_layers(top):
     settings = LAYERS + 'allow = [["core/b.h", "ui/w.h"]]'
     write_files(top, texts(MISPLACED) | {".incmap.toml": settings})
     user = User(top, scan=True)
-    assert "1 with 4 of 4 folders" in user.screen
+    assert "1 among 4 folders" in user.screen
     detail = user.jump("core/a.h").press("j").pane("detail")
     assert "Breaks a rule: layer core must not include app" in detail
     assert "! 3 upward includes · ✓ 1 allowed" in user.press("d").screen
