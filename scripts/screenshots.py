@@ -18,6 +18,7 @@ from scripts.terminal_picture import DARK, LIGHT, Scheme, picture_of
 ROOT = Path(__file__).resolve().parents[1]
 PROGRAM = str(Path(sys.executable).with_name("incmap-tui"))
 BUILD, SCAN = "--build build", "--scan tidewatch"
+LAYERS = '[check]\nlayers = ["app", "storage | sensors | report", "net", "core", "util"]\n'
 TO_CONTEXT = ("\r", "/context.h\r", "\x1b")
 
 
@@ -39,7 +40,7 @@ SHOTS = {
     "small": Shot("--demo", TO_CONTEXT, (80, 24), LIGHT),
     "loose-maps": Shot("maps --source tidewatch", ("\r", "j", "j", "j", "j"), (80, 24)),
     "shared-headers": Shot("maps", ("m",), (80, 24)),
-    "folders": Shot("--demo", ("d",), (80, 16)),
+    "folders": Shot("--scan layered", (Until("MB"), "d"), (80, 18)),
     "help": Shot("--demo", ("\r", "?"), (80, 24)),
     "heaviest": Shot(SCAN, ("t",), (120, 22)),
     "why": Shot(SCAN, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 38)),
@@ -55,6 +56,7 @@ def prepare_inputs(scratch: Path) -> None:
         shutil.copy(f"{demo_folder()}/{stem}__incl.map", scratch / "maps")
     shutil.copytree(scratch / "maps", scratch / "three", ignore=shutil.ignore_patterns("dash*"))
     project = shutil.copytree(ROOT / "demo", scratch / "tidewatch")
+    (shutil.copytree(ROOT / "demo", scratch / "layered") / ".incmap.toml").write_text(LAYERS)
     subprocess.run(["cmake", "-B", "build", "-DCMAKE_BUILD_TYPE=Release"], cwd=project, check=True)
 
 

@@ -1,4 +1,4 @@
-"""Reads and updates plan files. docs/commands.md describes the format."""
+"""Reads and updates plan files. docs/json.md describes the format."""
 
 import fcntl
 import json
