@@ -101,3 +101,9 @@ def test_a_split_takes_doubtful_names_along(rows_of):
     big = f"{BIG}#define MAKE(name) int name();\nMAKE(grow)\n"
     header = INCLUDE + "inline void f(Big) {\n#ifdef EXACT\n  strange();\n#endif\n}"
     assert rows_of(header, "", big)["a.h", "big.h"] == ("split", [])
+
+
+def test_a_friend_needs_no_header(rows_of):
+    files = {"small.h": "struct Small { friend struct Big; };\n"}
+    user = f'{INCLUDE}#include "small.h"\nSmall one;'
+    assert ("user.cpp", "big.h") in rows_of("", user, f'#include "small.h"\n{BIG}', files)

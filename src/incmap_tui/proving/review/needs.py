@@ -33,6 +33,7 @@ from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
 from incmap_tui.proving.review.wrappers import Wrappers
 
 DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
+_FRIEND = re.compile(r"friend\s+(?:class|struct)\s+(\w+)")  # which declares the class itself
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
@@ -317,8 +318,11 @@ class NeedFinder:
         """Find a header's uses of names that nothing among its own includes has."""
         loss, uses = self.losses.of(within), self._owners.uses_of(path)
         is_judged = path in self._compiled and within in self._compiled
+        friends = _FRIEND.findall(self._graph.text_of(path).text)
         for name in sorted(uses.by_name.keys() & loss.by_name.keys()):
             for mention in uses.by_name[name]:
+                if name in friends and mention.usage == Usage.POINTER:
+                    continue
                 is_free = mention.access in (Access.PLAIN, Access.STD) and not mention.is_declarator
                 if is_free and not self.is_explained(path, name):
                     is_compiled = is_judged and not mention.is_hidden
