@@ -103,7 +103,7 @@ def _cycle_rows(workspace: Workspace) -> list[Row]:
         if cycles.all:
             key, link = RowKey("cycles", level), CyclesScreen(level)
             rows.append(Row([(f"  {cycles.tally}", "")], key=key, link=link))
-    return [_way_to(CyclesScreen, "Cycles"), *rows] if rows else [note("  No cycles found")]
+    return [_way_to(CyclesScreen, "Cycles"), *rows] if rows else [note("  No cycles found", "bold")]
 
 
 @dataclass(frozen=True)
