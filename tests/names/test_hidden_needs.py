@@ -107,3 +107,15 @@ def test_a_friend_needs_no_header(rows_of):
     files = {"small.h": "struct Small { friend struct Big; };\n"}
     user = f'{INCLUDE}#include "small.h"\nSmall one;'
     assert ("user.cpp", "big.h") in rows_of("", user, f'#include "small.h"\n{BIG}', files)
+
+
+def test_words_outside_a_call_are_not_pasted(rows_of):
+    header = f"{INCLUDE}#define JOIN(a, b) a##b"
+    rows = rows_of(header, "int get_, size, JOIN(one, two);", "int get_size();\n")
+    assert rows["a.h", "big.h"] == ("remove", [])
+
+
+@pytest.mark.parametrize("code", ["int NAMED(one) = 1;", "void NAMED(one)() {}", "int NAMED(a);"])
+def test_a_macro_that_makes_a_declarator_keeps_its_header(rows_of, code):
+    rows = rows_of(INCLUDE, code, "#define NAMED(x) lib_##x\n")
+    assert rows["a.h", "big.h"] == ("move", ["user.cpp"])

@@ -111,14 +111,17 @@ class Clues:
 
     def _by_namesake(self, path: str) -> Iterator[tuple[Mention, Clue]]:
         """Find the names that the file declares too, such as overloads of a lost function."""
-        uses = self._owners.uses_of(path)
+        uses, own_macros = self._owners.uses_of(path), self._owners.declared(path).macros
         for name in sorted(uses.all_by_name.keys() & self._declarers.keys()):
             for node in self._declarers[name]:
                 theirs = self._owners.uses_of(node).all_by_name.get(name, ())
                 is_called = any(mention.usage == Usage.CALL for mention in theirs)
+                # `int JOIN(a, b);` calls a macro, though it looks like a function's declaration.
+                is_macro = name in self._owners.declared(node).macros and name not in own_macros
                 for mention in uses.all_by_name[name]:
                     is_own = mention not in uses.by_name.get(name, ())
-                    if is_own and is_called == (mention.usage == Usage.CALL):
+                    is_call = mention.usage == Usage.CALL
+                    if is_own and (is_called == is_call or (is_macro and is_call)):
                         yield mention, Clue(node, node)
 
     def _by_using(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:

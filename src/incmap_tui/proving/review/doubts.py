@@ -1,6 +1,7 @@
 """The uncompiled code that may miss a header, though no known name leads to that header."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
@@ -93,7 +94,10 @@ class Doubts:
         is_passed_over = is_external if is_ordinary and not is_built else is_of_cxx
         pasted_from = [header for header in loss.headers if not is_passed_over(header)]
         names = set[str]().union(*map(self._owners.names_of, pasted_from))
-        for mention, name in unseen.pasted_names(path, within, is_built, names):
+        pasted = unseen.pasted_names(path, within, is_ordinary, names)
+        if is_ordinary and not is_built:  # all the words of such a file add up to too many names
+            pasted = chain(pasted, unseen.pasted_from_arguments(path, within, names))
+        for mention, name in pasted:
             if not self._finder.is_explained(within, name):
                 for header in loss.by_name[name]:
                     if self._owners.has(header, name):

@@ -220,8 +220,8 @@ class Review:
 
     def may_paste(self, header: str, names: Collection[str]) -> bool:
         """Tell whether a macro may paste one of the names together, in a file with the header."""
-        paths = self._graph.leading_to(header)
-        return any(any(self._unseen.pasted_names(path, path, False, names)) for path in paths)
+        pasted = self._unseen.pasted_from_arguments
+        return any(any(pasted(path, path, names)) for path in self._graph.leading_to(header))
 
     def spelling(self, path: str, header: str) -> str:
         return self._placer.spelling_for(path, header)

@@ -17,6 +17,7 @@ from incmap_tui.c_text.standard_names import c_form
 from incmap_tui.c_text.system_headers import is_external, is_library
 from incmap_tui.c_text.tokens import is_name, stretches_of
 from incmap_tui.c_text.top_level import declarations_in
+from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.text_graph import TextGraph
 
@@ -49,6 +50,16 @@ def _is_joined_from(name: str, words: Collection[str], most_parts: int = 4) -> b
     return any(rest in words or _is_joined_from(rest, words, most_parts - 1) for rest in rests)
 
 
+def _arguments_of(tokens: list[str], place: int) -> list[str]:
+    """Return the tokens in the brackets of the call whose name stands at this place."""
+    depth = 0
+    for end in range(place + 1, len(tokens)):
+        depth += (tokens[end] == "(") - (tokens[end] == ")")
+        if depth <= 0:
+            return tokens[place + 2 : end]
+    return tokens[place + 2 :]
+
+
 class UnseenCode:
     """It looks at a file's uncompiled branches, or at the whole of a file that no build reads."""
 
@@ -60,6 +71,7 @@ class UnseenCode:
         self.strange_mentions = cache(self._find_strange_mentions)
         self._pastes = cache(lambda path: "##" in graph.text_of(path).text)
         self._pasting = lru_cache(maxsize=64)(self._find_pasting)
+        self._words_of_calls = cache(self._find_words_of_calls)
         self._pasted_words = cache(self._find_pasted_words)
         self.partly_defined = cache(self._find_partly_defined)
         self.may_have_more_names = cache(self._may_have_more_names)
@@ -216,6 +228,34 @@ class UnseenCode:
         for name in pasting | (words & bodies.keys()):
             words.update(bodies[name])
         return pasting, words
+
+    def _find_words_of_calls(self, path: str, within: str) -> dict[str, set[str]]:
+        """Map each pasting macro that a file calls to its arguments and all that they expand to."""
+        if not any(map(self._pastes, self._files_near(within))):
+            return {}
+        pasting, bodies = self._pasting(within)
+        if pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
+            return {}
+        given: dict[str, set[str]] = defaultdict(set)
+        for stretch in stretches_of(self._graph.text_of(path).text):
+            for place, token in enumerate(stretch.tokens):
+                if token in pasting and not stretch.word:
+                    given[token].update([token], _arguments_of(stretch.tokens, place))
+        return {
+            macro: set(reachable(words, lambda word: set(bodies.get(word, ()))))
+            for macro, words in given.items()
+        }
+
+    def pasted_from_arguments(
+        self, path: str, within: str, names: Collection[str]
+    ) -> Iterator[tuple[Mention, str]]:
+        """Yield each of the names that a call of a macro may paste from its own arguments."""
+        if not names:
+            return
+        mentions = self._owners.uses_of(path).all_by_name
+        for macro, words in self._words_of_calls(path, within).items():
+            for name in sorted(name for name in names if _is_joined_from(name, words)):
+                yield from ((mention, name) for mention in mentions.get(macro, ()))
 
     def pasted_names(
         self, path: str, within: str, is_built: bool, names: Collection[str]
