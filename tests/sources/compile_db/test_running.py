@@ -179,7 +179,7 @@ def test_a_signal_leaves_no_compiler(stuck, number):
 def test_the_user_browses_meanwhile_and_quitting_leaves_no_compiler(stuck, is_killed):
     build, children, scratch = stuck
     with Terminal([BIN / "incmap-tui", "--build", build]) as terminal:
-        for text in ("Preprocessing 1 of 2", "incomplete", "Direct"):
+        for text in ("Preprocessing 1 of 2", "costs, at least", "Direct"):
             terminal.wait_for_text(text)
         children()
         if not is_killed:
