@@ -8,7 +8,10 @@ from checkouts import texts, write_files
 from benchmarks.synthetic import write_site
 from driving import User, adopt, explorer_on
 from incmap_tui.explorer.actions.table import KEYS
+from incmap_tui.explorer.content.base import Caption, CursorState, PaneView
 from incmap_tui.explorer.content.lines import Name, squeeze, width_of
+from incmap_tui.explorer.content.listing import Listing
+from incmap_tui.explorer.content.rows import note
 from projects import require
 from support import DEMO, SAMPLES, load, needs_shared
 
@@ -180,7 +183,7 @@ def test_a_cycles_members_are_offered_only_if_its_first_loops_leave_some_out(tmp
 
 def test_a_heading_of_the_summary_opens_the_ranking_that_stands_under_it():
     user = User(DEMO).press("s")
-    assert "▼share" in user.press("enter").pane("main")
+    assert "added size" in user.press("enter").pane("main")
     assert "[best cuts]" in user.press("s").select("Best cuts").press("enter").pane("main")
 
 
@@ -197,3 +200,58 @@ def test_the_report_counts_the_includes_that_the_summary_does(tmp_path):
     user = User(write_files(tmp_path / "top", files), scan=True)
     count = re.search(r"files, (\d+)\+? includes", user.press("s").pane("main"))[1]
     assert f"of the {count} includes are marked" in user.press("!").pane("main")
+
+
+def test_the_details_of_advice_leave_its_rows_whole_in_a_small_terminal():
+    user = User(DEMO, size=(80, 24)).press("c j tab")
+    assert "Move tide_table.h from dashboard.h to dashboard.cpp" in user.pane("main")
+    assert "Files to change" in user.pane("detail")
+    assert "Files to change" in user.resize(80, 14).pane("detail")
+
+
+def test_an_answer_with_no_rows_describes_no_file(tmp_path):
+    files = {"a.h": "int a();\n", "main.cpp": '#include "a.h"\nint n = a();\n'}
+    write_files(tmp_path / "top", files)
+    user = User(tmp_path / "top", scan=True, size=(80, 24)).press("c")
+    assert "No advice" in user.pane("main")
+    assert "main.cpp" not in user.pane("detail")
+
+
+def test_a_move_while_a_pane_waits_does_not_scroll_the_rows_that_come():
+    waiting = PaneView.of(Listing([note("Working…")], Caption()), CursorState(), height=5)
+    rows = Listing([note(str(number)) for number in range(20)], Caption())
+    assert PaneView.of(rows, waiting.with_move(1), height=5).scroll == 0
+
+
+def test_the_summary_has_the_first_rows_of_the_heaviest():
+    user = User(DEMO)
+    summary = user.press("s").pane("main").partition("added size")[2].partition("Best cuts")[0]
+    headers = re.findall(r"\w+\.h", summary)
+    assert headers[:3] == re.findall(r"/(\w+\.h)", user.press("t").pane("main"))[:3]
+
+
+def test_a_project_too_large_for_added_sizes_is_summed_up_by_share(monkeypatch):
+    monkeypatch.setattr("incmap_tui.explorer.screens.summary._READS_RANKED_UNASKED", 1)
+    user = User(DEMO)
+    assert "Heaviest, by share 66% context.h" in user.press("s").pane("main")
+    assert "▼share" in user.press("enter").pane("main")
+
+
+def test_what_a_header_rebuilds_is_said_once_beside_its_map_of_includers():
+    user = User(DEMO / "server_8h__dep__incl.map")
+    assert "Row 2" in user.pane("main")
+    assert user.screen.count("rebuilds all 11") == 1
+
+
+def test_a_count_before_the_cuts_is_whole_in_a_small_terminal():
+    user = User(DEMO, size=(80, 24)).press("c x").jump("context.h")
+    assert "includes 4 14 was 40" in user.pane("detail")
+
+
+def test_a_header_does_not_include_itself_for_its_own_names(tmp_path):
+    header = '#pragma once\n#include "a.h"\nstruct A {};\nA make();\n'
+    write_files(tmp_path / "top", {"a.h": header, "main.cpp": '#include "a.h"\nA a;\n'})
+    user = User(tmp_path / "top", scan=True)
+    assert "a.h → a.h" in user.press("o").pane("main")
+    assert "for A" not in user.screen
+    assert "it includes itself" in user.pane("detail")

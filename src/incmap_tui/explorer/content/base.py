@@ -114,6 +114,8 @@ class PaneView(NamedTuple):
 
     def with_move(self, lines: int) -> CursorState:
         if self.cursor is None:
+            if len(self.content) <= self.height:
+                return self.state  # or rows that arrive later would start out scrolled
             return self.with_scroll(self.scroll + lines)
         target = self.content.move(self.cursor, lines)
         has_more = self.scroll + self.height < len(self.content) if lines > 0 else self.scroll > 0

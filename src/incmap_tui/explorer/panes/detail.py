@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from incmap_tui.explorer.content.base import Caption, CursorState
-from incmap_tui.explorer.content.lines import Span, keep_end, shorten_name
+from incmap_tui.explorer.content.lines import Span, Style, keep_end, shorten_name
 from incmap_tui.explorer.content.listing import Listing, Part
 from incmap_tui.explorer.content.rows import BLANK, Row, note, wrap, wrap_at_most
 from incmap_tui.explorer.interface.screen import PaneContext
@@ -42,6 +42,10 @@ class Position(NamedTuple):
     drawing: int | None
     lists_direct: bool  # the list has the root's neighbours in one place
 
+    def heads_its_includers(self) -> bool:
+        """Say whether this file tops a list of its includers, which tells what it rebuilds."""
+        return self.item == self.view.root and self.view.direction == Direction.INCLUDED_BY
+
     def already_listed(self) -> Direction | None:
         is_root = self.item == self.view.root
         return self.view.direction if is_root and self.lists_direct else None
@@ -77,49 +81,54 @@ def _chain_rows(page: PaneContext, position: Position) -> list[Row]:
     return [note(line) for line in lines]
 
 
-def _table_row(name: str, direct: str, in_all: str, remark: str = "") -> Row:
+def _table_row(name: str, direct: str, in_all: str, style: Style = "") -> Row:
     def aligned(count: str) -> str:  # so that the digits line up with or without a +
         return (count if count.endswith("+") else count + " ").rjust(_COUNT_WIDTH)
 
     counts = aligned(direct) + aligned(in_all)
-    return Row([(name.ljust(_NAME_WIDTH), "dim"), (counts, ""), (remark, "good")])
+    return Row([(name.ljust(_NAME_WIDTH), "dim"), (counts, style)])
 
 
-def _count_row(
+def _direction_rows(
     page: PaneContext, node: int, direction: Direction, unnamed: UnnamedIncludes | None = None
-) -> tuple[Row, Counts | None]:
+) -> tuple[list[Row], Counts | None]:
+    """Give the counts in one direction, and beneath them what the plan's cuts have changed."""
     workspace = page.workspace
     after = workspace.if_ready(count_dependencies, workspace.plan.graph, node, direction)
     before = workspace.if_ready(count_dependencies, workspace.graph, node, direction)
     if after is None or before is None:
-        return _table_row(direction.words, "…", "…"), None
+        return [_table_row(direction.words, "…", "…")], None
     if unnamed:
         before, after = with_unnamed(before, unnamed), with_unnamed(after, unnamed)
-    remark = "" if before.in_all == after.in_all else f"was {before.in_all:,}"
+    was = []
+    if before.in_all != after.in_all:
+        uncut = count_text(before.in_all, exact=before.trust.complete)
+        was.append(_table_row("  was", "", uncut, "good"))
     if not (after.in_all or after.trust.complete):
         left = f"{direction.words:{_NAME_WIDTH}}{'none known':>{2 * _COUNT_WIDTH - 1}} "
-        return Row([(left, "dim"), (remark, "good")]), after
+        return [note(left), *was], after
     direct = count_text(after.direct, exact=after.direct_is_complete)
     in_all = count_text(after.in_all, exact=after.trust.complete)
-    return _table_row(direction.words, direct, in_all, remark), after
+    return [_table_row(direction.words, direct, in_all), *was], after
 
 
 def _count_rows(
-    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, listed: Direction | None
+    page: PaneContext, node: int, unnamed: UnnamedIncludes | None, position: Position | None
 ) -> list[Row]:
     workspace = page.workspace
     rows = [note(f"{'':{_NAME_WIDTH}}direct{'all':>{_COUNT_WIDTH}}")]
     if workspace.graph.includes[node] or not workspace.graph.is_external(node):
-        rows.append(_count_row(page, node, Direction.INCLUDES, unnamed)[0])
+        rows += _direction_rows(page, node, Direction.INCLUDES, unnamed)[0]
     if unnamed and unnamed.in_all:
         rows.append(_table_row("  unnamed", f"{len(unnamed.direct):,}", f"{unnamed.in_all:,}"))
-    includers_row, includers = _count_row(page, node, Direction.INCLUDED_BY)
-    rows.append(includers_row)
-    # That a file which nothing includes rebuilds itself goes without saying.
-    is_said = listed == Direction.INCLUDED_BY
-    if includers and includers.externals and is_said:  # the list has them too
+    includer_rows, includers = _direction_rows(page, node, Direction.INCLUDED_BY)
+    rows += includer_rows
+    is_listed = position and position.already_listed() == Direction.INCLUDED_BY
+    if includers and includers.externals and is_listed:  # the list has them too
         counts = f"{includers.direct_externals:,}", f"{includers.externals:,}"
         rows.append(_table_row("and system", *counts))
+    # That a file which nothing includes rebuilds itself goes without saying.
+    is_said = position and position.heads_its_includers()
     if includers and includers.in_all and not is_said and (roots := workspace.if_ready(find_roots)):
         rebuilt = rebuilt_text(includers.rebuilt_roots, roots, exact=includers.trust.complete)
         if includers.rebuilt_roots or includers.trust.complete:
@@ -179,7 +188,7 @@ def _describe_file(
         parts += wrap_at_most(brief, page.width, 3 if is_roomy else 1, "")
     unnamed = workspace.if_ready(find_unnamed_includes, node, position and position.drawing)
     listed = position.already_listed() if position else None
-    parts += [*_count_rows(page, node, unnamed, listed), BLANK]
+    parts += [*_count_rows(page, node, unnamed, position), BLANK]
     if arrival := _arrival_rows(page, position, edge) + _rule_rows(page, edge):
         parts += [*arrival, *gap]
     if edge and (others := graph.other_fits.get(edge)):

@@ -42,6 +42,8 @@ def _link_to_use(workspace: Workspace, includer: int, used: UsedName) -> ShowUse
 def purpose_rows(page: PaneContext, edge: Edge) -> list[Row]:
     """Say what an include is for. Several names make a fold, which has a row for each."""
     workspace, keys = page.workspace, page.workspace.graph.keys
+    if edge[0] == edge[1]:
+        return [note("it includes itself")]
     purpose = workspace.when_idle(find_purpose, edge)
     if purpose is None:
         return [note("for …")]
@@ -67,7 +69,8 @@ def purpose_rows(page: PaneContext, edge: Edge) -> list[Row]:
 
 def purposes_of(workspace: Workspace, edges: Iterable[Edge]) -> dict[Edge, Purpose]:
     """Return what the first of some includes are for, or nothing until that has been read."""
-    written = dict.fromkeys(filter(workspace.graph.is_written, edges))
+    of_others = (edge for edge in edges if edge[0] != edge[1])  # a file has its own names anyway
+    written = dict.fromkeys(filter(workspace.graph.is_written, of_others))
     if not (written and workspace.has_text):
         return {}
     return workspace.when_idle(find_purposes, tuple(islice(written, _MOST_ROWS_EXPLAINED))) or {}
@@ -103,7 +106,10 @@ def declared_name_rows(page: PaneContext, node: int) -> list[Row]:
         return [Row([("Its names, and who uses them…", "heading")], key=key, link=link)]
     if not users.by_name:
         return []
-    rows = [heading("Its names", right=f"used by, of {count_of(users.getting, 'file')}")]
+    title, column = "Its names", f"used by, of {count_of(users.getting, 'file')}"
+    if len(f"{title}  {column}") > page.width:
+        column = f"used by, of {users.getting:,}"
+    rows = [heading(title, right=column)]
     for name, files in islice(users.by_name.items(), _NAMES_SHOWN):
         rows.append(name_row(workspace, node, name, len(files)))
     if (more := len(users.by_name) - _NAMES_SHOWN) > 0:

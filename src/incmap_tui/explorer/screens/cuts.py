@@ -234,7 +234,9 @@ class CutsScreen(Screen):
             return self._advice_listing(page)
         if view == CutsView.UNUSED:
             unused = nameless_parts(page) if has_text else redundant_parts(page)
-            return Listing([self._views_row(workspace), *unused], Caption(_TITLE))
+            order = "ranked by cost, times the source files that read it" if has_text else ""
+            caption = Caption(_TITLE, footnote=(order, "dim"))
+            return Listing([self._views_row(workspace), *unused], caption)
         ranking = workspace.require(rank_cuts, workspace.plan, limit, view == CutsView.WITH_ROLES)
         outcome, weighting = ranking.outcome, ranking.weighting
         places = workspace.if_ready(locate_includes, tuple(cut.edge for cut in ranking.cuts)) or {}

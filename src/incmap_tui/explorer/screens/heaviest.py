@@ -43,14 +43,19 @@ def _twin_name(name: str, twin: str) -> str:
     return twin.removeprefix(name.rpartition(".")[0])
 
 
+def worth_ranking_by_added_size(workspace: Workspace, nodes: list[int]) -> list[int]:
+    """Leave out source files: that one takes all its includes with it is no news."""
+    return [node for node in nodes if workspace.graph.included_by[node]]
+
+
 def _by_cost(page: PaneContext, order: str) -> Listing:
     workspace, graph = page.workspace, page.workspace.plan.graph
     # The same figure as in the lists of files.
     sorted_by = "cost" if order == "pulls-in" and workspace.unit.scale else order
     _, weighting, costs, uncut, _ = workspace.require(find_heaviest, graph, sorted_by)
     nodes, twins = workspace.require(merge_twins, graph, sorted_by)
-    if order == ADDED_ORDER:  # that a source file takes all its includes with it is no news
-        nodes = [node for node in nodes if workspace.graph.included_by[node]] or nodes
+    if order == ADDED_ORDER:
+        nodes = worth_ranking_by_added_size(workspace, nodes) or nodes
     figure, unit, title = costs.figure(sorted_by), weighting.unit, figure_title(workspace)
     largest = figure(nodes[0]) if nodes else 0
 

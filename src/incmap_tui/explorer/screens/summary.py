@@ -1,7 +1,9 @@
 """The greeting: a project's size, and the first lines of each answer."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from incmap_tui.analysis.costs import ADDED_ORDER
 from incmap_tui.analysis.groups import Level
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
@@ -16,16 +18,18 @@ from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.cuts import CutsScreen, CutsView, first_batch
 from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
-from incmap_tui.explorer.screens.heaviest import HeaviestScreen
+from incmap_tui.explorer.screens.heaviest import HeaviestScreen, worth_ranking_by_added_size
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows, summed_over, time_split_rows
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.queries.churn import CHURN_ORDER
+from incmap_tui.queries.costs import find_heaviest
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
 from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize, summarize_churn
+from incmap_tui.queries.twins import merge_twins
 
 _READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
@@ -47,9 +51,24 @@ def _way_to(screen: type[Screen], title: str, view: Screen | None = None) -> Row
 
 
 def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
+    """Rank as the key's own screen does, unless that is a long job: shares are known already."""
+    if summary.file_reads > _READS_RANKED_UNASKED:
+        title = _way_to(HeaviestScreen, "Heaviest, by share", HeaviestScreen("share"))
+        return [title, *_header_rows(workspace, summary.heaviest_headers[:count])]
+    title = _way_to(HeaviestScreen, "Heaviest, by added size", HeaviestScreen(ADDED_ORDER))
+    heaviest = workspace.if_ready(find_heaviest, workspace.plan.graph, ADDED_ORDER)
+    merged = workspace.if_ready(merge_twins, workspace.plan.graph, ADDED_ORDER)
+    if heaviest is None or merged is None:
+        return [title, note("  pending…")]
+    nodes, costs = worth_ranking_by_added_size(workspace, merged.nodes)[:count], heaviest.costs
+    parts = [(node, costs.added[node] / (costs.total or 1)) for node in nodes]
+    return [title, *_header_rows(workspace, parts)]
+
+
+def _header_rows(workspace: Workspace, parts_of_total: Sequence[tuple[int, float]]) -> list[Row]:
     graph = workspace.graph
     rows = []
-    for node, share in summary.heaviest_headers[:count]:
+    for node, share in parts_of_total:
         left = [(f"{share:7.0%} ", "dim"), name_span(graph, node)]
         rows.append(Row(left, key=RowKey("heaviest", graph.keys[node]), node=node))
     return rows or [note("  no headers")]
@@ -134,7 +153,6 @@ class SummaryScreen(Screen):
             *few_roots_rows(page),
             *time_split_rows(page),
             BLANK,
-            _way_to(HeaviestScreen, "Heaviest, by share", HeaviestScreen("share")),
             *_heaviest_rows(workspace, summary, count),
             *gap,
             _way_to(CutsScreen, f"Best cuts, in {weighting.unit.words}", CutsScreen(CutsView.BEST)),

@@ -17,10 +17,10 @@ class Frame(NamedTuple):
 def layout_hints(explorer: Explorer) -> frozenset[str]:
     """For the stylesheet, besides the panes and the focus."""
     place, workspace = explorer.place, explorer.workspace
+    shows_source = place.screen.shows_source and workspace.has_text
     hints = {
-        "source-below": place.screen.shows_source
-        and place.focus != Pane.DETAIL
-        and workspace.has_text,
+        "source-below": shows_source and place.focus != Pane.DETAIL,
+        "detail-below": shows_source and place.focus == Pane.DETAIL,
         "needs-width": place.screen.needs_width and place.focus != Pane.DETAIL,
         "few-maps": workspace.has_loose_maps,
     }

@@ -116,23 +116,24 @@ class PaneBuilder:
         if state.shows_summary and place.has_tree:
             view = self._view(Pane.DETAIL, size, SummaryScreen, "Summary", SummaryScreen().build)
         else:
-            key = place.screen, row and (row.key, row.node, row.edge)
+            is_low = size.height <= _LOW_PANE and place.focus != Pane.DETAIL
+            key = place.screen, row and (row.key, row.node, row.edge), is_low
             view = self._view(
-                Pane.DETAIL, size, key, "Detail", lambda page: self._describe(page, row)
+                Pane.DETAIL, size, key, "Detail", lambda page: self._describe(page, row, is_low)
             )
         if place.focus != Pane.DETAIL and place.detail == CursorState():
             return view._replace(cursor=None, scroll=0)  # its head matters more than its first link
         return view
 
-    def _describe(self, page: PaneContext, row: Row | None) -> Content:
-        """The row under the cursor; or, where that is no file, the file that the user came from."""
+    def _describe(self, page: PaneContext, row: Row | None, is_low: bool) -> Content:
+        """Describe the row under the cursor, or else the file that the screen was opened on."""
         screen, edge = self._state.place.screen, row.edge if row else None
-        is_low = screen.shows_source and page.height <= _LOW_PANE
-        if is_low and (snippet := snippet_pane(page, edge)):
+        if is_low and screen.shows_source and (snippet := snippet_pane(page, edge)):
             return snippet
         if row and (content := screen.build_detail(page, row)):
             return content
         node = row.node if row else None
-        if node is None and (trail := self._state.trail()):
+        # An answer about the whole project has nothing to do with the file that was open.
+        if node is None and not screen.is_tab and (trail := self._state.trail()):
             node = ResolvedSubject(page.workspace, trail[0]).node
         return Listing([], Caption("Detail")) if node is None else detail(page, node, None, edge)
