@@ -80,7 +80,8 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
     directives = followed_by_doxygen(lines, imports=parsed)
     if directives and all(entry.conditional for entry in directives):
         # Only the file's end shows that an `#ifndef` of an unusual name is its guard.
-        directives = followed_by_doxygen(listings.listing_lines(data), imports=parsed)
+        lines += listings.later_branches(data, lines[-1].number)
+        directives = followed_by_doxygen(lines, imports=parsed)
     _add_directives(site, file, directives, parsed=parsed)
 
 

@@ -21,6 +21,7 @@ _LINKED_TARGET = re.compile(r'(?:&quot;|"|&lt;)<a ([^<>]*)>([^<]*)</a>')
 _CODE_START = re.compile(rb'<(?:div|pre) class="fragment"|<a [^<>]{0,16}name="l\d')
 # Other pages show code too, but only inside their prose or a member's description.
 _OTHER_CONTENT = re.compile(rb'<(?:p|h2|table)[ >]|class="(?:textblock|dyncontent)"')
+_BRANCHING = re.compile(rb'class="preprocessor">\s*#\s*(?:if|el|endif)')
 _LINE_MARK = b' name="l'
 
 
@@ -58,6 +59,20 @@ def lines_to_last_include(data: bytes, start: int) -> list[SourceLine]:
     line_end = data.find(b"\n", last)
     first = _end_of_opening_comments(data, start, last)
     return listing_lines(data[first : line_end if line_end >= 0 else len(data)])
+
+
+def later_branches(data: bytes, after: int) -> list[SourceLine]:
+    """Return the lines of `#if`s and `#endif`s after some line, and all lines after the last.
+
+    That is enough to see whether an `#ifndef` holds the whole file, and far less to parse.
+    """
+    places = [found.start() for found in _BRANCHING.finditer(data)]
+    if not places:
+        return []
+    pieces = [data[data.rfind(b"\n", 0, place) + 1 : data.find(b"\n", place)] for place in places]
+    pieces.append(data[data.find(b"\n", places[-1]) :])
+    lines = {line.number: line for line in listing_lines(b"\n".join(pieces))}
+    return [line for number, line in lines.items() if number > after]
 
 
 def _end_of_opening_comments(data: bytes, start: int, end: int) -> int:
