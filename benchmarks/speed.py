@@ -304,7 +304,7 @@ def link(bench: Bench) -> Iterator[Result]:
     real = {"the samples": str(SHARED / "samples"), "cbmc": bench.cbmc()} if SHARED.exists() else {}
     for name, path in ({"the demo": "--demo"} | real).items():
         with Terminal([TUI, path]) as terminal:
-            terminal.wait_for_bytes(rb"Row 2", rb"pulls in")
+            terminal.wait_for_bytes(rb"Row 2", rb"quit")
             terminal.send("\r" if name != "cbmc" else "fgoto_model.h\r")
             terminal.drain(1)
             sizes = [terminal.send("j") or terminal.drain(0.12) for _ in range(48)]

@@ -34,7 +34,7 @@ class Shot(NamedTuple):
 
 
 SHOTS = {
-    "explorer": Shot("three", ("j", "j", "\r", "/server\r", "\x1b"), (120, 30)),
+    "explorer": Shot("three", ("jjjj", "\r", "/server\r", "\x1b"), (120, 30)),
     "source": Shot("--scan tidewatch", (Until("MB"), "fcontext.h\r", "F"), (80, 24)),
     "graph": Shot("--demo", ("\r", "/dashboard.h\r", "\x1b", "p"), (120, 26)),
     "small": Shot("--demo", TO_CONTEXT, (80, 24), LIGHT),
@@ -45,7 +45,7 @@ SHOTS = {
     "heaviest": Shot(SCAN, ("t",), (120, 22)),
     "why": Shot(SCAN, ("fjournal.cpp\r", "w", "<regex>\r"), (120, 38)),
     "cuts": Shot(SCAN, ("c", Until("Declare")), (120, 22)),
-    "proofs": Shot(BUILD, ("c", "V", Until("can go")), (120, 24)),
+    "proofs": Shot(BUILD, ("c", Until("1 of 8"), "V", Until("can go")), (120, 24)),
     "patch": Shot(BUILD, ("U", Until("Write it")), (120, 30)),
 }
 

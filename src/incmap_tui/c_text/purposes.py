@@ -184,6 +184,8 @@ class Purposes:
         """Say what a file's include of a node is for."""
         if is_external(path) or not (self._has_text(path) and self._is_known(node)):
             return Purpose(Reason.UNKNOWN)
+        if path == node:  # a file has its own names without including itself
+            return Purpose(Reason.NONE)
         uses, reason, found = self._uses_of(path), Reason.NAMES, self._direct(path, node)
         if not found:
             reason, found = self._without_a_name(path, node, progress)
