@@ -28,6 +28,10 @@ def base_name(path: str) -> str:
     return path.rpartition("/")[2]
 
 
+def folder_with_slash(path: str) -> str:
+    return path[: path.rfind("/") + 1]
+
+
 def folder_of(path: str) -> str:
     return path.rpartition("/")[0]
 

@@ -26,7 +26,7 @@ class _Routes:
     def __init__(self, graph: Graph, ban: Ban) -> None:
         if any(not ban.passable.isdisjoint(graph.includes[node]) for node in ban.guarded):
             graph = as_compiled(graph, ban.guarded, Direction.INCLUDES)
-        self.graph, self._ban = graph, ban
+        self.graph = graph
         self.reached = sorted(ban.guarded)
         self._came_from: dict[int, int] = {}
         for node in self.reached:

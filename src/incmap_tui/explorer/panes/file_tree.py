@@ -26,7 +26,7 @@ from incmap_tui.explorer.panes.row_builders import link_to_drawing, node_kind
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.progress import Progress, with_progress
-from incmap_tui.model.text import count_of, usual_folder
+from incmap_tui.model.text import count_of, folder_with_slash, usual_folder
 
 _ALL_OPEN_UP_TO = 120  # files
 _STEP = "Building the tree"
@@ -127,7 +127,7 @@ class FileTree:
         self.prefix = prefix if top is self._top else ""
         by_folder: dict[str, list[int]] = {}
         for node, path in zip(with_progress(nodes, _STEP, progress), paths, strict=True):
-            by_folder.setdefault(path[: path.rfind("/") + 1].removeprefix(prefix), []).append(node)
+            by_folder.setdefault(folder_with_slash(path).removeprefix(prefix), []).append(node)
         in_order = sorted(by_folder, key=lambda path: path.lower().split("/"))
         for path in with_progress(in_order, _STEP, progress):
             folder = top

@@ -10,7 +10,7 @@ from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.text import base_name
+from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
@@ -26,7 +26,6 @@ from incmap_tui.sources.scan.resolving import (
     Resolution,
     paths_of,
 )
-from incmap_tui.sources.scan.tree_index import folder_with_slash
 from incmap_tui.sources.scan.trees import Tree
 
 

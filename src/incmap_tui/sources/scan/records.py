@@ -75,7 +75,7 @@ class RecordBuilder:
         self._tree, self._follower, self._texts = tree, follower, texts
         self._files, self._settings = follower.index.files, settings
         self._progress = progress
-        self._meanings = Meanings(tree.top, follower, settings, progress)
+        self._meanings = Meanings(tree, follower, settings, progress)
         self._notes = list(tree.notes)
         self.ways: WaysByInclude = {}
 

@@ -20,10 +20,10 @@ from incmap_tui.model.file_types import (
     vendor_folder_of,
 )
 from incmap_tui.model.settings import Settings
-from incmap_tui.model.text import base_name
+from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.prefixes import splits_of
-from incmap_tui.sources.scan.tree_index import TreeIndex, folder_with_slash
+from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 
 BESIDE = Origin(Evidence.STATED, 1, "by a path from the includer's folder")
@@ -102,13 +102,11 @@ def is_system_name(spelling: str) -> bool:
 
 class IncludeResolver:
     def __init__(self, tree: Tree, settings: Settings) -> None:
-        self._top, self.index = tree.top, TreeIndex(tree)
+        self._tree, self.index = tree, TreeIndex(tree)
         self._include_folders = [os.path.realpath(folder) for folder in settings.include_folders]
         self._given_prefixes = dict(settings.prefixes)
         self.guessed_prefixes: Collection[str] = ()
-        self._own_folders = [
-            (folder + "/").removeprefix(self._top + "/") for folder in self._include_folders
-        ]
+        self._own_folders = list(map(tree.own_folder, settings.include_folders))
         self._searched = cache(self._search)
         self._anywhere = cache(self._look_anywhere)
         self._is_test = cache(is_test_or_example)
@@ -116,7 +114,7 @@ class IncludeResolver:
     def _in_folder(self, folder: str, spelling: str, origin: Origin) -> Resolution | None:
         """Look in a folder that is given by its full path, and may lie outside the tree."""
         full_path = os.path.normpath(os.path.join(folder, spelling))
-        path = full_path.removeprefix(self._top + "/")
+        path = full_path.removeprefix(self._tree.top + "/")
         if self.index.find(path):
             return Resolution(path, origin)
         return EXTERNAL if path == full_path and os.path.isfile(full_path) else None
@@ -146,7 +144,7 @@ class IncludeResolver:
         for prefix, rest in splits_of(spelling):
             fits, given = self.index.ending_in(rest), self._given_prefixes.get(prefix)
             if given:
-                folder = (os.path.realpath(given) + "/").removeprefix(self._top + "/")
+                folder = self._tree.own_folder(given)
                 fits = {f: path for f, path in fits.items() if path.startswith(folder)}
             if fits and (given or prefix in self.guessed_prefixes):
                 return rest, fits

@@ -123,7 +123,3 @@ class TreeIndex:
         self.files[path] = self.files[own] = own
         self._tree.states.setdefault(own, file_state(full_path))
         return True
-
-
-def folder_with_slash(path: str) -> str:
-    return path[: path.rfind("/") + 1]

@@ -12,20 +12,17 @@ from incmap_tui.sources.scan.resolving import OUTSIDE, Ambiguity, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues
 from incmap_tui.sources.scan.search_paths.search_path import SearchPath
 from incmap_tui.sources.scan.search_paths.views import Site, find_views
+from incmap_tui.sources.scan.trees import Tree
 
 ALL_VIEWS = -1
 
 
-def _folders_for_parts(top: str, settings: Settings) -> list[tuple[str, str]]:
+def _folders_for_parts(tree: Tree, settings: Settings) -> list[tuple[str, str]]:
     """Return the user's search folders for parts of the tree, the smallest part first."""
-
-    def inside(path: str) -> str:
-        return (os.path.realpath(path) + "/").removeprefix(top + "/")
-
     pairs = []
     for part, folder in settings.include_for:
-        is_whole_tree = (top + "/").startswith(os.path.realpath(part) + "/")
-        pairs.append(("" if is_whole_tree else inside(part), inside(folder)))
+        is_whole_tree = (tree.top + "/").startswith(os.path.realpath(part) + "/")
+        pairs.append(("" if is_whole_tree else tree.own_folder(part), tree.own_folder(folder)))
     return sorted(pairs, key=lambda pair: -len(pair[0]))
 
 
@@ -36,9 +33,9 @@ def _is_settled(choices: Mapping[Site, Resolution]) -> bool:
 
 class Meanings:
     def __init__(
-        self, top: str, follower: Follower, settings: Settings, progress: Progress
+        self, tree: Tree, follower: Follower, settings: Settings, progress: Progress
     ) -> None:
-        self._follower, self._given = follower, _folders_for_parts(top, settings)
+        self._follower, self._given = follower, _folders_for_parts(tree, settings)
         self._clues = SearchClues(follower.index.files, follower.followed)
         sources = self._clues.sources if self._clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from incmap_tui.model.file_types import is_test_folder
-from incmap_tui.model.text import shared_parts
+from incmap_tui.model.text import folder_with_slash, shared_parts
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
     GENERATED,
@@ -30,7 +30,6 @@ from incmap_tui.sources.scan.search_paths.folder_names import (
     telling_names,
 )
 from incmap_tui.sources.scan.search_paths.views import Site
-from incmap_tui.sources.scan.tree_index import folder_with_slash
 
 _NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
 

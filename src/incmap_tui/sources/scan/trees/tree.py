@@ -38,6 +38,10 @@ class Tree:
     def full_path(self, path: str) -> str:
         return os.path.join(self.top, path).removesuffix("/") or "/"
 
+    def own_folder(self, folder: str) -> str:
+        """Name a folder from the top, with a final slash. One outside keeps its full path."""
+        return (os.path.realpath(folder) + "/").removeprefix(self.top + "/")
+
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes | InputError]]:
         in_git = defaultdict(list)
         for path in paths:
