@@ -26,11 +26,11 @@ from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, paths_of, within
 from incmap_tui.proving.protected import pragma_against
 from incmap_tui.proving.review.edited_graph import EditedGraph
-from incmap_tui.proving.review.needs import Need
 from incmap_tui.proving.review.replacements import DECLARATION
 from incmap_tui.proving.review.reviewer import Additions, Review, Rules
 from incmap_tui.proving.review.text_graph import TextGraph
 from incmap_tui.proving.review.tidying import tidy
+from incmap_tui.proving.review.use_judge import Need
 
 _RULES = Rules(moves=True, public=True, trusts_builds=False)
 _SPLIT_RULES = _RULES._replace(takes_precautions=True)  # it is no patch, and adds includes anyway

@@ -8,8 +8,9 @@ from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import is_of_cxx, standard_owner, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header, iso_names_of
 from incmap_tui.proving.edits import Cut
-from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
+from incmap_tui.proving.review.needs import NeedFinder
 from incmap_tui.proving.review.unseen import UnseenCode
+from incmap_tui.proving.review.use_judge import Knowledge, Need
 
 
 class Doubts:

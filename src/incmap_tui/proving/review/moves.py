@@ -11,8 +11,8 @@ from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.compiling.messages import FileLine
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
-from incmap_tui.proving.review.needs import Knowledge, Need
 from incmap_tui.proving.review.placing import Placer
+from incmap_tui.proving.review.use_judge import Knowledge, Need
 
 _REFUSES_INCLUDERS = re.compile(r"#\s*error\b.*(?i:includ)|IWYU pragma: *private")
 

@@ -15,7 +15,7 @@ from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
 from incmap_tui.proving.review.doubts import Doubts
 from incmap_tui.proving.review.moves import Mover
-from incmap_tui.proving.review.needs import Knowledge, Need, NeedFinder
+from incmap_tui.proving.review.needs import NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.proving.review.placing import Placer
 from incmap_tui.proving.review.public_headers import PublicHeaders
@@ -25,6 +25,7 @@ from incmap_tui.proving.review.side_effects import SideEffects
 from incmap_tui.proving.review.supply import Supply
 from incmap_tui.proving.review.text_graph import TextGraph
 from incmap_tui.proving.review.unseen import UnseenCode
+from incmap_tui.proving.review.use_judge import Knowledge, Need
 from incmap_tui.proving.review.wrappers import Wrappers
 
 _MOST_ROUNDS = 6  # of adding includes, each of which may leave needs of its own
