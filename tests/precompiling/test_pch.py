@@ -102,12 +102,65 @@ def test_a_file_that_sets_up_another_platforms_headers_is_skipped(gcc_project, l
     assert group["sources"] == SOURCES[2:]
 
 
-def test_math_is_left_out_if_all_files_ask_for_its_constants(gcc_project, library, advice):
-    write_files(library, {"math.h": header("math")})
-    lines = {"*": "#define _USE_MATH_DEFINES\n#include <math.h>"}
-    found = advice(make(gcc_project, library, lines))
-    assert found["groups"][0]["headers"] == ["<big.h>"]
-    assert "it depends on _USE_MATH_DEFINES" in reasons(found)["<math.h>"]
+@pytest.mark.parametrize(
+    ("line", "setup"),
+    [
+        ("#define _USE_MATH_DEFINES", "s0.cpp sets _USE_MATH_DEFINES"),
+        ("#ifdef _WIN32\n#define NOCRYPT\n#endif", "s0.cpp sets NOCRYPT"),
+        ('#ifdef __sun\n#include "sun.h"\n#endif', "s0.cpp sets __EXTENSIONS__"),
+        ('#include "build/made.h"', "build/made.h is generated"),
+        ("#ifdef HAVE_CONFIG_H\n#include <config.h>\n#endif", "<config.h> may set macros"),
+        ('#include "plain.h"', ""),
+    ],
+)
+def test_the_list_is_kept_to_this_platform_only_where_others_may_be_set_up(
+    gcc_project, library, incmap, line, setup
+):
+    gcc_project.write({"sun.h": "#define __EXTENSIONS__\n"})
+    gcc_project.write({"build/made.h": "/* #undef _ALL_SOURCE */\n"})
+    gcc_project.write({"plain.h": "#ifndef _PLAIN_H\n#define _PLAIN_H\n#define SIZE 2\n#endif\n"})
+    result = incmap("pch", "--build", make(gcc_project, library, {"*": line}).build)
+    assert "#include <big.h>" in result.out
+    assert ("__linux__" in result.out, "only on this platform" in result.err) == (bool(setup),) * 2
+    assert setup in result.err
+
+
+def test_nothing_is_listed_for_a_platform_that_cannot_be_told_from_others(
+    gcc_project, library, advice
+):
+    flags = "-nostdinc -U__linux__"
+    found = advice(make(gcc_project, library, {"*": "#define NOMINMAX"}, flags))
+    assert (found["groups"], "no #if tells this platform" in reasons(found)["<big.h>"]) == (
+        [],
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("condition", "include", "is_listed"),
+    [
+        ("TABLES", '"table.h"', False),
+        ("TABLES", "<gen/table.h>", False),
+        ("TABLES", '"inner.h"', False),
+        ("TABLES", "TABLE_HEADER", False),
+        ("TABLES", '"left_over.h"', False),
+        ("_WIN32", "<version.h>", False),
+        ("_WIN32", "<windows.h>", True),
+        ("TABLES", "<stdio.h>", True),
+    ],
+)
+def test_under_make_a_header_that_may_include_a_generated_one_is_left_out(
+    gcc_project, library, advice, condition, include, is_listed
+):
+    text = header("lib", f"#ifdef {condition}\n#include {include}\n#endif")
+    gcc_project.write({"vendor/lib.h": text, "vendor/inner.h": '#include "table.h"\n'})
+    gcc_project.write({"Makefile": "s0.o: version.h\n", "vendor/left_over.h": ""})
+    make(gcc_project, library, {"*": '#include "vendor/lib.h"'})
+    shutil.rmtree(gcc_project.top / ".git")
+    commit(gcc_project.top, {".gitignore": "build\nleft_over.h\n"})
+    found = advice(gcc_project)
+    assert ("<vendor/lib.h>" in found["groups"][0]["headers"]) == is_listed
+    assert ("may be generated" in reasons(found).get("vendor/lib.h", "")) != is_listed
 
 
 def test_headers_keep_their_order(gcc_project, library, advice):

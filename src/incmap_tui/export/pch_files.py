@@ -7,14 +7,50 @@ No line holds an absolute path, so all of them can be committed. Where a functio
 import hashlib
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from incmap_tui.model.pch import BuildSystem, BuildTarget, MakeRule, PchGroup, include_lines
+from incmap_tui.model.pch import (
+    NOT_EMPTY,
+    BuildSystem,
+    BuildTarget,
+    MakeRule,
+    PchGroup,
+    include_lines,
+)
 from incmap_tui.model.text import clean
 
 _CMAKE_LANGUAGES = {"c": "C", "c++": "CXX", "objective-c": "OBJC", "objective-c++": "OBJCXX"}
 _MESON_LANGUAGES = {"c": "c", "c++": "cpp", "objective-c": "objc", "objective-c++": "objcpp"}
 _PLAIN_IN_MAKE = re.compile(r"[\w./+@,-]+")
+# A file's own flags may come with any option, so CMake must look at them as it configures.
+# - The first pattern splits generator expressions, to find the files that they name.
+# - Asking about a path makes CMake settle on it, so a relative one is looked up as CMake does.
+# - Warnings do no harm, but for the two that also change the language.
+_CMAKE_SKIPPING = """\
+  # A file that has flags of its own, under any option, cannot use the header.
+  get_target_property(pch_source_dir @TARGET@ SOURCE_DIR)
+  get_target_property(pch_binary_dir @TARGET@ BINARY_DIR)
+  get_target_property(pch_files @TARGET@ SOURCES)
+  string(REGEX REPLACE "[$]<[A-Z_01]*:?|>:?|," ";" pch_parts "${pch_files}")
+  list(APPEND pch_files ${pch_parts})
+  list(FILTER pch_files INCLUDE REGEX "^[^<>]+[.][cCmM][cpxm+]*$")
+  list(REMOVE_DUPLICATES pch_files)
+  foreach(pch_file IN LISTS pch_files)
+    get_filename_component(pch_path "${pch_file}" ABSOLUTE BASE_DIR "${pch_source_dir}")
+    if(NOT EXISTS "${pch_path}")
+      get_filename_component(pch_path "${pch_file}" ABSOLUTE BASE_DIR "${pch_binary_dir}")
+    endif()
+    foreach(pch_kind COMPILE_OPTIONS COMPILE_FLAGS COMPILE_DEFINITIONS)
+      get_property(pch_flags SOURCE "${pch_path}" TARGET_DIRECTORY @TARGET@ PROPERTY ${pch_kind})
+      string(REGEX REPLACE "-W[^ ,;]*|[ ;]" "" pch_rest "${pch_flags}")
+      if(pch_rest MATCHES "." OR "${pch_flags} " MATCHES "(deprecated|write-strings)[^-]")
+        message(STATUS "${pch_file} has ${pch_kind}, so it skips the precompiled header")
+        set_source_files_properties("${pch_path}"
+          TARGET_DIRECTORY @TARGET@ PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+      endif()
+    endforeach()
+  endforeach()
+"""
 
 
 def _with_first_line(body: str) -> str:
@@ -22,8 +58,14 @@ def _with_first_line(body: str) -> str:
     return f"/* Headers to precompile, chosen by incmap (checksum {checksum}). */\n{body}"
 
 
+def _list_lines(group: PchGroup, locate: Callable[[str], str]) -> Iterator[str]:
+    yield from include_lines(group.headers, locate)
+    if "++" not in group.language and all(header.opening_lines for header in group.headers):
+        yield NOT_EMPTY
+
+
 def header_text(group: PchGroup, folder: str) -> str:
-    lines = include_lines(group.headers, lambda path: os.path.relpath(path, folder))
+    lines = _list_lines(group, lambda path: os.path.relpath(path, folder))
     return _with_first_line("".join(f"{clean(line)}\n" for line in lines))
 
 
@@ -47,13 +89,12 @@ def _cmake_path(path: str, target: BuildTarget) -> str:
 
 
 def _cmake_header_lines(group: PchGroup, target: BuildTarget) -> Iterator[str]:
-    for header in group.headers:
-        spelling = _cmake_escaped(header.spelling)
-        if header.is_named_by_path:
-            spelling = f'\\"{_cmake_path(header.path, target)}\\"'
-        yield from map(_cmake_escaped, header.opening_lines)
-        yield f"#include {spelling}"
-        yield from ("#endif" for _ in header.opening_lines)
+    for line in _list_lines(group, lambda path: path):
+        if line.startswith('#include "'):
+            path = line.removeprefix('#include "').removesuffix('"')
+            yield f'#include \\"{_cmake_path(path, target)}\\"'
+        else:
+            yield _cmake_escaped(line)
 
 
 def _cmake_lines(group: PchGroup, target: BuildTarget) -> Iterator[str]:
@@ -72,6 +113,7 @@ def _cmake_lines(group: PchGroup, target: BuildTarget) -> Iterator[str]:
         yield "  set_source_files_properties("
         yield from (f'    "{_cmake_path(path, target)}"' for path in group.paths_to_skip)
         yield f"    TARGET_DIRECTORY {target.name} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)"
+    yield from _CMAKE_SKIPPING.replace("@TARGET@", target.name).splitlines()
     yield "endif()"
 
 
@@ -131,7 +173,7 @@ def build_lines(group: PchGroup, folder: str) -> list[str]:
         lines += _meson_lines(group, target, header)
     if group.make_rule:
         lines += _make_lines(group, group.make_rule, header)
-    elif target.system == BuildSystem.MAKE:
+    elif group.why_no_make_rule:
         lines.append(f"# make: no lines are offered, as {group.why_no_make_rule}")
     return ["\t".join(map(clean, line.split("\t"))) for line in lines]
 

@@ -12,6 +12,8 @@ WORTHWHILE = 0.05  # of the compile time
 HIDES_INCLUDES = (
     "A precompiled header can hide a missing include: keep one build, such as CI's, without it."
 )
+# With -pedantic, GCC refuses a C header whose conditions leave nothing of it.
+NOT_EMPTY = "struct incmap_not_empty;"
 
 
 class PchHeader(NamedTuple):
@@ -26,11 +28,16 @@ class PchHeader(NamedTuple):
 
 def include_lines(headers: Iterable[PchHeader], locate: Callable[[str], str]) -> Iterator[str]:
     """Yield the text that includes the headers. `locate` turns a path into what is quoted."""
+    opened: list[str] = []
     for header in headers:
+        while tuple(opened) != header.opening_lines[: len(opened)]:
+            opened.pop()
+            yield "#endif"
+        yield from header.opening_lines[len(opened) :]
+        opened = list(header.opening_lines)
         spelling = f'"{locate(header.path)}"' if header.is_named_by_path else header.spelling
-        yield from header.opening_lines
         yield f"#include {spelling}"
-        yield from ("#endif" for _ in header.opening_lines)
+    yield from ("#endif" for _ in opened)
 
 
 class BuildSystem(Enum):
@@ -66,6 +73,7 @@ class PchGroup:
     skipped: dict[str, str]  # the others, each with the cause
     targets: list[BuildTarget]  # several only if they share a precompiled header already
     paths_to_skip: list[str]  # the target's sources of this language that must not use it
+    why_one_platform: str  # what keeps the list to the measured platform, if anything
     make_rule: MakeRule | None
     why_no_make_rule: str
     seconds_before: float

@@ -8,7 +8,7 @@ from incmap_tui.compiling.processes import Job
 from incmap_tui.compiling.scans import Scan
 from incmap_tui.compiling.time_store import TimeStore
 from incmap_tui.compiling.timing import ParseTimer, timing
-from incmap_tui.model.pch import WORTHWHILE, PchAdvice, PchGroup, PchHeader
+from incmap_tui.model.pch import WORTHWHILE, MakeRule, PchAdvice, PchGroup, PchHeader
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, count_of, first_few
@@ -103,6 +103,18 @@ class _Advisor:
             raise _Unusable(f"the build cannot skip {name}, and {cause}")
         return skipped
 
+    def _make_rule(
+        self, proposer: Proposer, proposal: Proposal, users: list[Member]
+    ) -> MakeRule | None:
+        rule = find_make_rule(proposer.group, users, self._targets, self._builds.first.layout.top)
+        if rule is None:
+            return None
+        # A list that was chosen for CMake or Meson may not suit the Makefile beside them.
+        for header in proposal.headers:
+            if cause := proposer.candidates.why_not_under_make(header):
+                raise NoMakeRule(f"{header.spelling} does not suit it: {cause}")
+        return rule
+
     def _prove(self, proposer: Proposer, proposal: Proposal, before: Precompiled) -> PchGroup:
         group, after, id_of = proposer.group, proposal.precompiled, self._builds.id_of
         skipped = self._find_skipped(proposer, before, after)
@@ -111,9 +123,10 @@ class _Advisor:
         seconds, present = self._seconds_of(group, before), proposer.present
         make_rule, why_no_make_rule = None, ""
         try:
-            make_rule = find_make_rule(group, users, self._targets, self._builds.first.layout.top)
+            make_rule = self._make_rule(proposer, proposal, users)
         except NoMakeRule as error:
             why_no_make_rule = clean(str(error))
+        unbuilt = proposer.candidates.unbuilt_to_skip(proposal.headers)
         return PchGroup(
             language=group.first.command.language,
             file_name="",  # it is given once the groups are in order
@@ -121,7 +134,8 @@ class _Advisor:
             sources=sorted({id_of(member.scan.source) for member in users}),
             skipped={id_of(m.scan.source): clean(cause) for m, cause in skipped.items()},
             targets=list(dict.fromkeys(member.target for member in users)),
-            paths_to_skip=paths_to_skip(group, users, self._targets),
+            paths_to_skip=paths_to_skip(group, users, self._targets) + unbuilt,
+            why_one_platform=clean(proposer.candidates.system_setup),
             make_rule=make_rule,
             why_no_make_rule=why_no_make_rule,
             seconds_before=seconds,
@@ -202,6 +216,15 @@ def _notes(builds: Builds, targets: BuildTargets, advisor: _Advisor) -> list[str
     return notes
 
 
+def _platform_notes(groups: Sequence[PchGroup]) -> list[str]:
+    return [
+        f"The list in {group.file_name} holds only on this platform, with these standard libraries:"
+        f" {group.why_one_platform}, which other systems' headers may need first."
+        for group in groups
+        if group.why_one_platform and not group.present
+    ]
+
+
 def _in_order_and_named(groups: Sequence[PchGroup], builds: Builds) -> list[PchGroup]:
     names = FileNames(builds.uses)
     return [
@@ -225,12 +248,13 @@ def advise(settings: Settings, progress: Progress) -> PchAdvice:
     tried = [group for _, group in measured if group]
     kept = [group for group in tried if _saved([group]) >= WORTHWHILE * group.seconds_before]
     is_worthwhile = _saved(kept) >= WORTHWHILE * total
+    advised = _in_order_and_named(kept, builds) if is_worthwhile else []
     return PchAdvice(
-        groups=_in_order_and_named(kept, builds) if is_worthwhile else [],
+        groups=advised,
         seconds_before=total,
         seconds_after=total - _saved(kept or tried),
         was_tried=bool(tried),
         left_out=advisor.left_out,
         has_one_now=any(group.present for group in groups),
-        notes=_notes(builds, targets, advisor),
+        notes=_platform_notes(advised) + _notes(builds, targets, advisor),
     )

@@ -1,6 +1,7 @@
 """Finds the headers that may be precompiled for a group, and says why the others may not."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 
 from incmap_tui.c_text.conditions import macros_in, opening_line
@@ -9,13 +10,16 @@ from incmap_tui.c_text.standard_headers import ISO_HEADERS
 from incmap_tui.compiling.preprocessed import Include
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.model.file_types import is_source
-from incmap_tui.model.pch import PchHeader
+from incmap_tui.model.pch import BuildSystem, PchHeader
 from incmap_tui.model.reachable import reachable
 from incmap_tui.precompiling.branches import OtherBranches
+from incmap_tui.precompiling.generated_includes import GeneratedIncludes
 from incmap_tui.precompiling.groups import Group, Member
 from incmap_tui.precompiling.macros import MacroUses
+from incmap_tui.precompiling.platforms import may_be_for_the_system, platform_lines
 from incmap_tui.precompiling.portability import IncludeConditions, Portability
 from incmap_tui.precompiling.project_headers import ProjectHeaders
+from incmap_tui.precompiling.unread_files import UnreadFiles
 from incmap_tui.storage.files import text_or_nothing
 
 _FITS_AN_INCLUDE = re.compile(r'[^"<>\\\ufffd]+')
@@ -29,13 +33,19 @@ class Candidates:
     def __init__(self, group: Group, project: ProjectHeaders, macros: MacroUses) -> None:
         self._group, self._project, self._macros = group, project, macros
         self._resolver, self._conditions = Resolver(), IncludeConditions()
-        self._branches = OtherBranches(project, macros)
+        unread = UnreadFiles(project)
+        self._branches = OtherBranches(project, macros, unread)
+        self._generated = GeneratedIncludes(group, project, unread)
         for member in group.members:
             self._branches.read(member)
         self._is_taken_by_all = cache(self._check_taken_by_all)
         self.closure = cache(lambda path: frozenset(reachable([path], group.includes.get)))
         self.skipped = self._members_setting_features() if group.can_skip_files else {}
         self.members = [member for member in group.members if member not in self.skipped]
+        read_by_members = {path for member in self.members for path in member.paths}
+        self._optional_sources = unread.optional_sources(group, read_by_members)
+        self.system_setup = self._find_system_setup()  # why the list is for this platform only
+        self._platform_lines = platform_lines(macros.platform, group.first.search)
         self.headers: dict[str, PchHeader] = {}  # by path, in the order in which they are met
         self.left_out: dict[str, tuple[PchHeader, str]] = {}
         self._sort_headers()
@@ -54,6 +64,34 @@ class Candidates:
                 if macro.startswith("_") and member in members and is_few:
                     found[member] = f"it sets {macro} before a system header"
         return found
+
+    def _find_system_setup(self) -> str:
+        """Say how a file that gets the header may set up another platform's, or give ""."""
+        for member in self.members:
+            if setup := self._branches.system_setups.get(member):
+                return setup
+        if not self._group.can_skip_files:
+            for source, macros in self._optional_sources.items():
+                for macro in sorted(filter(may_be_for_the_system, macros)):
+                    return f"{self._project.name_of(source)} sets {macro}"
+        return ""
+
+    def _mentioned_by(self, paths: Iterable[str], macros: set[str]) -> set[str]:
+        return {macro for path in paths for macro in macros & self._macros.words_in(path)}
+
+    def unbuilt_to_skip(self, headers: Iterable[PchHeader]) -> list[str]:
+        """Give the unbuilt source files that set a macro which these headers would come before."""
+        read = {path for header in headers for path in self.closure(header.path)}
+        return [
+            source
+            for source, macros in self._optional_sources.items()
+            if any(map(may_be_for_the_system, macros)) or self._mentioned_by(read, macros)
+        ]
+
+    def why_not_under_make(self, header: PchHeader) -> str:
+        if name := self._generated.first_in(self.closure(header.path)):
+            return f"it can include {name}, which may be generated, and make would not wait for it"
+        return ""
 
     def _check_taken_by_all(self, includer: str, include: Include) -> bool:
         """Tell whether every member that reads `includer` takes this include of it."""
@@ -110,7 +148,15 @@ class Candidates:
                     return f"it may rely on {spelling}, which {name} includes first under an #if"
         if not self._can_be_included_twice(header):
             return "it has no include guard"
-        return ""
+        if self.system_setup and not self._platform_lines:
+            return f"{self.system_setup}, and no #if tells this platform from others"
+        if not self._group.can_skip_files:
+            for source, macros in self._optional_sources.items():
+                if mentioned := self._mentioned_by(closure, macros):
+                    name = self._project.name_of(source)
+                    return f"it depends on {min(mentioned)}, which the unbuilt {name} sets"
+        is_under_make = self._group.target.system == BuildSystem.MAKE
+        return self.why_not_under_make(header) if is_under_make else ""
 
     def _read_includes(self) -> tuple[dict[str, set[str]], set[str]]:
         """Give the project's spellings of each header, and the headers that no #if withholds."""
@@ -132,6 +178,7 @@ class Candidates:
         portability = Portability(
             self._group, self.members, self._project, self._macros, self._conditions
         )
+        outer_lines = self._platform_lines if self.system_setup else ()
         for path, written in spellings.items():
             header = self._spelled(path, written)
             if header is None:
@@ -141,7 +188,8 @@ class Candidates:
             elif cause := self._why_unsafe(header):
                 self.left_out[path] = header, cause
             elif guarded := portability.guarded(header):
-                self.headers[path] = guarded
+                lines = dict.fromkeys((*outer_lines, *guarded.opening_lines))
+                self.headers[path] = guarded._replace(opening_lines=tuple(lines))
             else:
                 self.left_out[path] = header, _NOT_PORTABLE
 

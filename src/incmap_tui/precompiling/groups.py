@@ -14,7 +14,7 @@ from incmap_tui.compiling.flags import (
 )
 from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.scans import Build, Scan
-from incmap_tui.model.pch import BuildSystem, BuildTarget
+from incmap_tui.model.pch import NOT_EMPTY, BuildSystem, BuildTarget
 from incmap_tui.model.reachable import reachable
 from incmap_tui.precompiling.build_targets import BuildTargets
 
@@ -99,7 +99,7 @@ class Group:
         outer = self.readings[self.present][0]
         if len(outer.includes) == 1 and outer.includes[0].spelling.startswith('"'):
             inner = self.readings[outer.includes[0].path][0]
-            if not inner.bytes and inner.includes:
+            if inner.bytes <= len(NOT_EMPTY) and inner.includes:
                 return inner
         return outer
 

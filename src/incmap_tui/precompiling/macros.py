@@ -11,6 +11,7 @@ from incmap_tui.c_text.tokens import identifiers_in
 from incmap_tui.compiling.line_markers import Section, split_sections, split_stretches, unescaped
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.precompiling.groups import Member
+from incmap_tui.precompiling.platforms import PLATFORM_MACROS
 from incmap_tui.storage.files import text_or_nothing
 
 MACRO_FLAGS = ("-E", "-dD", "-w")
@@ -46,6 +47,7 @@ class MacroUses:
         self.dependences: dict[str, set[Dependence]] = defaultdict(set)  # by the header's path
         self.set_by_files: set[str] = set()  # the system's files too, but not flags
         self.version_test = ""  # an #if expression: the language is as new as in this build
+        self.platform = ""  # the compiler's macro for it, such as __linux__
 
     def read(self, member: Member, output: bytes) -> None:
         """Take note of what the member's compiler printed when it was given `MACRO_FLAGS`."""
@@ -66,3 +68,6 @@ class MacroUses:
                     self.setters[macro].add(member)
         if version := _LANGUAGE_VERSION.search(output):
             self.version_test = f"{version[1].decode()} >= {version[2].decode()}"
+        if not self.platform:
+            found = (name for name in PLATFORM_MACROS if f"\n#define {name} ".encode() in output)
+            self.platform = next(found, "")

@@ -8,7 +8,7 @@ from incmap_tui.compiling.commands import Command
 from incmap_tui.model.pch import BuildSystem, MakeRule
 from incmap_tui.precompiling.build_targets import BuildTargets
 from incmap_tui.precompiling.groups import Group, Member
-from incmap_tui.precompiling.make_rules import NoMakeRule, find_makefile, read_make_rule
+from incmap_tui.precompiling.make_rules import find_makefile, read_make_rule
 from incmap_tui.storage.folders import is_under
 
 
@@ -50,10 +50,10 @@ def paths_to_skip(group: Group, users: Sequence[Member], targets: BuildTargets) 
 
 def find_make_rule(
     group: Group, users: Sequence[Member], targets: BuildTargets, top: str
-) -> MakeRule:
+) -> MakeRule | None:
     """Find the rule of the measured Makefile, or of one that the project has too.
 
-    Raises `NoMakeRule`.
+    Give None if there is neither. Raises `NoMakeRule`.
     """
     if group.target.system == BuildSystem.MAKE:
         folder = group.target.folder
@@ -63,6 +63,6 @@ def find_make_rule(
         sources = (os.path.relpath(member.scan.source, top) for member in users)
         objects = [os.path.splitext(source)[0] + ".o" for source in sources]
     else:
-        raise NoMakeRule("the project has no Makefile")
+        return None
     names = [os.path.relpath(name, folder) if os.path.isabs(name) else name for name in objects]
     return read_make_rule(folder, users[0].scan.command.file, names)
