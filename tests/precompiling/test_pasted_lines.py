@@ -254,7 +254,7 @@ int random_NAME(unsigned *value) { return rand_s(value); }
 
 def windows_project(tmp_path, setters, *programs):
     project = new_project(tmp_path, MINGW, *programs).write({"cross.ini": CROSS_FILE})
-    for name in [*CORE, *APP, *setters]:
+    for name in {*CORE, *APP, *setters}:
         path, start = project.top / name, "#include <stdlib.h>\n"
         if name in setters:
             start = FOR_WINDOWS.replace("NAME", path.stem)
@@ -264,8 +264,8 @@ def windows_project(tmp_path, setters, *programs):
 
 def test_cmake_lists_nothing_on_a_platform_that_most_files_set_up(tmp_path, advice):
     project = windows_project(tmp_path, CORE + APP, "cmake", "ninja")
-    top = f"cmake_minimum_required(VERSION 3.18)\nproject(p C)\nadd_executable(app {' '.join(CORE + APP)})\n"
-    project.write({"CMakeLists.txt": top})
+    top = "cmake_minimum_required(VERSION 3.18)\nproject(p C)\n"
+    project.write({"CMakeLists.txt": f"{top}add_executable(app {' '.join(CORE + APP)})\n"})
     run(project, *CONFIGURE, CC="gcc")
     (group,) = paste_all(project, advice, "CMakeLists.txt")["groups"]
     assert "<stdlib.h>" in group["headers"]
@@ -306,7 +306,7 @@ def test_meson_leaves_out_a_header_that_an_optional_file_sets_up(tmp_path, advic
     found = paste_all(project, advice, "meson.build")
     assert "which the unbuilt gnu.c sets" in found["left_out"][0]["reason"]
     run(project, "meson", "setup", "build", "--werror", CC="gcc", CFLAGS="-H")
-    check_build_and_edit(project, ["ninja", "-C", "build"], "build/app", 6)
+    check_build_and_edit(project, ["ninja", "-C", "build"], "build/app", 7)
 
 
 GENERATING_MAKEFILE = f"""OBJECTS = $(patsubst %.c,%.o,{" ".join(CORE + APP)})

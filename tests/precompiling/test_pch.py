@@ -126,14 +126,12 @@ def test_the_list_is_kept_to_this_platform_only_where_others_may_be_set_up(
 
 
 def test_nothing_is_listed_for_a_platform_that_cannot_be_told_from_others(
-    gcc_project, library, advice
+    gcc_project, library, advice, monkeypatch
 ):
-    flags = "-nostdinc -U__linux__"
-    found = advice(make(gcc_project, library, {"*": "#define NOMINMAX"}, flags))
-    assert (found["groups"], "no #if tells this platform" in reasons(found)["<big.h>"]) == (
-        [],
-        True,
-    )
+    monkeypatch.setattr("incmap_tui.precompiling.macros.PLATFORM_MACROS", ())
+    found = advice(make(gcc_project, library, {"*": "#define NOMINMAX"}, "-nostdinc"))
+    assert found["groups"] == []
+    assert "no #if tells this platform" in reasons(found)["<big.h>"]
 
 
 @pytest.mark.parametrize(

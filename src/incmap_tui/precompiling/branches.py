@@ -91,11 +91,8 @@ class OtherBranches:
             if isinstance(step, Setting):
                 newly_set = [step.macro]
             elif step:
-                search = member.scan.search
-                behind = self._unread.macros_behind(
-                    search, file.folder, step.spelling, member.paths
-                )
-                newly_set = list(behind)
+                search, read = member.scan.search, member.paths
+                newly_set += self._unread.macros_behind(search, file.folder, step.spelling, read)
                 for macro in step.tested:
                     included_under[macro].add(EarlierInclude(step.spelling, path, member))
             elif self._project.is_in_project(path):
@@ -109,10 +106,8 @@ class OtherBranches:
                 tested = for_system & self._macros.words_in(path)
                 self._note_dependences(member, path, tested, set_in)
                 self.system_settings[member] |= for_system
-            if member not in self.system_setups and (
-                setup := self._setup_in(path, step, newly_set)
-            ):
-                self.system_setups[member] = setup
+            if setup := self._setup_in(path, step, newly_set):
+                self.system_setups.setdefault(member, setup)
             for macro in newly_set:
                 set_in[macro] = path
                 self._macros.setters[macro].add(member)

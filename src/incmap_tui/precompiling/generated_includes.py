@@ -28,7 +28,7 @@ class GeneratedIncludes:
         return True
 
     def _find_in(self, path: str) -> str:
-        """Give the first include of a file that is not taken here, and may be of a generated one."""
+        """Give a file's first include that is not taken here, and may name a generated file."""
         text = self._unread.text_of(path)
         taken = [each for file in self._group.readings.get(path, ()) for each in file.includes]
         lines, spellings = {each.line for each in taken}, {each.spelling for each in taken}
