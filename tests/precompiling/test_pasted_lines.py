@@ -348,3 +348,16 @@ def test_a_makefile_beside_cmake_gets_no_lines_for_such_a_header(tmp_path, advic
     assert ("tables.h" in lines["app"], "_OBJS" in lines["app"]) == (True, False)
     assert "make: no lines are offered" in lines["app"]
     assert "_OBJS" in lines["core"]
+
+
+def test_make_skips_an_object_whose_own_rule_may_add_flags(tmp_path, advice):
+    project = new_project(tmp_path, "make").write({"odd.c": ""})
+    own_rule = "sub/c0.o: sub/c0.c\n\t$(CC) $(OWN_FLAGS) $(EXTRA) $(TUNING) -c $< -o $@\n"
+    project.write({"Makefile": MAKEFILE + own_rule})
+    for name in CORE + APP:
+        words = ["gcc", "-O1", "-MMD", "-c", name, "-o", name.replace(".c", ".o")]
+        project.add_entry(directory=str(project.top), file=name, arguments=words)
+    (group,) = paste_all(project, advice, "Makefile")["groups"]
+    assert group["sources"] == sorted(CORE[1:] + APP)
+    build = ["make", "CC=gcc", "EXTRA=-H -Werror", "TUNING=-O0"]
+    check_build_and_edit(project, build, "./app", 5)

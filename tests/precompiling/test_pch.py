@@ -161,6 +161,14 @@ def test_under_make_a_header_that_may_include_a_generated_one_is_left_out(
     assert ("may be generated" in reasons(found).get("vendor/lib.h", "")) != is_listed
 
 
+def test_a_stand_in_for_a_compilers_test_keeps_out_no_system_header(gcc_project, library, advice):
+    asking = "#ifdef __has_warning\n#if __has_warning(x)\n#endif\n#endif"
+    write_files(library, {"asks.h": header("asks", asking)})
+    stand_in = "#ifndef __has_warning\n#define __has_warning(x) 0\n#endif"
+    found = advice(make(gcc_project, library, {"*": f"{stand_in}\n#include <asks.h>"}))
+    assert found["groups"][0]["headers"] == ["<big.h>", "<asks.h>"]
+
+
 def test_headers_keep_their_order(gcc_project, library, advice):
     found = advice(make(gcc_project, library, {"*": "#include <second.h>"}))
     assert found["groups"][0]["headers"] == ["<big.h>", "<second.h>"]

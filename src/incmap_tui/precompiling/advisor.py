@@ -8,7 +8,7 @@ from incmap_tui.compiling.processes import Job
 from incmap_tui.compiling.scans import Scan
 from incmap_tui.compiling.time_store import TimeStore
 from incmap_tui.compiling.timing import ParseTimer, timing
-from incmap_tui.model.pch import WORTHWHILE, MakeRule, PchAdvice, PchGroup, PchHeader
+from incmap_tui.model.pch import WORTHWHILE, BuildSystem, MakeRule, PchAdvice, PchGroup, PchHeader
 from incmap_tui.model.progress import Progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean, count_of, first_few
@@ -26,13 +26,19 @@ from incmap_tui.precompiling.measuring import (
 )
 from incmap_tui.precompiling.project_headers import ProjectHeaders
 from incmap_tui.precompiling.proposals import Proposal, Proposer
-from incmap_tui.precompiling.wiring import FileNames, find_make_rule, paths_to_skip
+from incmap_tui.precompiling.wiring import (
+    FileNames,
+    find_make_rule,
+    objects_under_make,
+    paths_to_skip,
+)
 from incmap_tui.proving.builds import Builds
 from incmap_tui.proving.objects import difference
 
 _FEWEST_MEMBERS = 3  # with fewer, making the header costs what it saves
 _FEWEST_READERS = 0.1  # of the members, for a header to be worth timing
 _TOO_FEW = f"a header pays only where {_FEWEST_MEMBERS} files of a target have the same flags"
+_OWN_RULE = "the Makefile has another rule for it, whose flags may come to differ"
 _NOTHING_TO_TRY = "no header that may be precompiled would save more than it costs"
 
 
@@ -115,17 +121,28 @@ class _Advisor:
                 raise NoMakeRule(f"{header.spelling} does not suit it: {cause}")
         return rule
 
+    def _outside(self, rule: MakeRule, members: list[Member]) -> list[Member]:
+        named = set(rule.objects)
+        return [
+            member
+            for member in members
+            if named.isdisjoint(objects_under_make(member, self._targets, rule.folder))
+        ]
+
     def _prove(self, proposer: Proposer, proposal: Proposal, before: Precompiled) -> PchGroup:
         group, after, id_of = proposer.group, proposal.precompiled, self._builds.id_of
         skipped = self._find_skipped(proposer, before, after)
         users = [member for member in group.members if member not in skipped]
-        saved = sum(self._result(m, before).seconds - self._result(m, after).seconds for m in users)
-        seconds, present = self._seconds_of(group, before), proposer.present
         make_rule, why_no_make_rule = None, ""
         try:
             make_rule = self._make_rule(proposer, proposal, users)
         except NoMakeRule as error:
             why_no_make_rule = clean(str(error))
+        if make_rule and group.target.system == BuildSystem.MAKE:
+            skipped |= dict.fromkeys(self._outside(make_rule, users), _OWN_RULE)
+            users = [member for member in users if member not in skipped]
+        saved = sum(self._result(m, before).seconds - self._result(m, after).seconds for m in users)
+        seconds, present = self._seconds_of(group, before), proposer.present
         unbuilt = proposer.candidates.unbuilt_to_skip(proposal.headers)
         return PchGroup(
             language=group.first.command.language,

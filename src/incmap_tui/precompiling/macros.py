@@ -59,7 +59,9 @@ class MacroUses:
                 path = self._resolver.real_path(os.path.join(directory, unescaped(section.name)))
             if section.enters_file and set_in:
                 for macro in set_in.keys() & self.words_in(path):
-                    self.dependences[path].add(Dependence(macro, set_in[macro], member))
+                    # A stand-in for `__has_feature` says what the system's headers assume anyway.
+                    if self._is_own(path) or not macro.startswith("__has_"):
+                        self.dependences[path].add(Dependence(macro, set_in[macro], member))
             macros = list(_macros_set(section))
             self.set_by_files.update(macros)
             if self._is_own(path):

@@ -7,6 +7,7 @@ import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.model.pch import MakeRule
@@ -26,6 +27,7 @@ _RULE = re.compile(
     r"(?P<recipe>(?:;.*)?(?:\n(?:\t.*|#.*|(?:if|else|endif)[^:\n]*|)$)*)",
     re.M,
 )
+_STRIPPED = re.compile(r"\$\(strip[ \t]+((?:[^()\n]|\([^()\n]*\))*)\)")
 _COMPILER_CALL = re.compile(r"\$[({](CC|CXX|COMPILE\.\w+)[)}][ \t]([^\n;&|]*)")
 _INPUT_OR_OUTPUT = re.compile(
     r"""(?<!\S)(?:-(?:o|M[FTQ])\s*\S+|-c|-M\w*|["']?\$<["']?|\S*\$\*\S*)(?!\S)"""
@@ -96,7 +98,7 @@ def _closest_recipes(rules: list[_Rule], object_name: str) -> set[str]:
 
 
 def _compiler_and_flags(recipe: str, source: str) -> Iterator[tuple[str, str]]:
-    for variable, arguments in _COMPILER_CALL.findall(recipe):
+    for variable, arguments in _COMPILER_CALL.findall(_STRIPPED.sub(r"\1", recipe)):
         words = arguments.split()
         if "-c" in words or variable.startswith("COMPILE."):
             others = " ".join(word for word in words if not word.endswith(source))
@@ -132,10 +134,11 @@ def _check_flags_are_fixed(rule: MakeRule, text: str) -> None:
             names += [n for n in _NAMED_VARIABLE.findall(assignment["value"]) if n not in names]
 
 
-def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
-    """Find how the Makefile in `folder` makes the first object out of `source`.
+def read_make_rule(folder: str, sources: dict[str, str]) -> MakeRule:
+    """Find how the Makefile in `folder` makes most of the objects, which map to their sources.
 
-    With no rule for that, make's built-in one applies. Raises `NoMakeRule`.
+    The others are left out, since their own rules may add flags in another configuration.
+    Raises `NoMakeRule`.
     """
     makefile = find_makefile(folder)
     text, is_whole = _text_with_includes(makefile) if makefile else ("", True)
@@ -143,24 +146,37 @@ def read_make_rule(folder: str, source: str, objects: list[str]) -> MakeRule:
         raise NoMakeRule("the Makefile is generated")
     if re.search(r"^\.RECIPEPREFIX\b", text, re.M):
         raise NoMakeRule("the Makefile sets .RECIPEPREFIX")
-    rule = _rule_in(text, folder, source, objects, is_whole=is_whole)
+    rules_from = cache(lambda suffix: list(_rules_from(suffix, text)))
+    by_call = defaultdict(list)
+    for name, source in sources.items():
+        rules = rules_from(os.path.splitext(source)[1])
+        by_call[_call_for(name, source, rules, is_whole=is_whole)].append(name)
+    call, objects = max(by_call.items(), key=lambda item: len(item[1]))
+    if call is None:
+        raise NoMakeRule(f"the Makefile does not plainly show the flags for {objects[0]}")
+    rule = MakeRule(folder, objects, *call)
     _check_flags_are_fixed(rule, text)
     return rule
 
 
-def _rule_in(
-    text: str, folder: str, source: str, objects: list[str], *, is_whole: bool
-) -> MakeRule:
-    suffix = os.path.splitext(source)[1]
-    rules = list(_rules_from(suffix, text))
-    recipes = _closest_recipes(rules, objects[0])
+def _can_stand_alone(flags: str) -> bool:
+    """Tell whether flags mean the same in another rule. A call inside a function is cut short."""
+    is_closed = all(flags.count(left) == flags.count(right) for left, right in ("()", "{}"))
+    has_open_quote = any(flags.count(quote) % 2 for quote in "'\"`")
+    return is_closed and not has_open_quote and not _DEPENDS_ON_RULE.search(flags)
+
+
+def _call_for(
+    object_name: str, source: str, rules: list[_Rule], *, is_whole: bool
+) -> tuple[str, str] | None:
+    """Give the compiler's variable and the flags, if clear. With no rule, make's own applies."""
+    suffix, recipes = os.path.splitext(source)[1], _closest_recipes(rules, object_name)
     has_own_pattern = any("%" in rule.target and rule.target.endswith(".o") for rule in rules)
-    fits_built_in = suffix in _BUILT_IN_VARIABLES and objects[0].endswith(".o")
+    fits_built_in = suffix in _BUILT_IN_VARIABLES and object_name.endswith(".o")
     if is_whole and fits_built_in and not (recipes or has_own_pattern):
         compiler, flags = _BUILT_IN_VARIABLES[suffix]
-        return MakeRule(folder, objects, compiler, f"$({flags}) $(CPPFLAGS) $(TARGET_ARCH)")
+        return compiler, f"$({flags}) $(CPPFLAGS) $(TARGET_ARCH)"
     name = os.path.basename(source)
     calls = {call for recipe in recipes for call in _compiler_and_flags(recipe, name)}
-    if len(calls) != 1 or any(_DEPENDS_ON_RULE.search(flags) for _, flags in calls):
-        raise NoMakeRule(f"the Makefile does not plainly show the flags for {objects[0]}")
-    return MakeRule(folder, objects, *calls.pop())
+    is_clear = len(calls) == 1 and all(_can_stand_alone(flags) for _, flags in calls)
+    return calls.pop() if is_clear else None

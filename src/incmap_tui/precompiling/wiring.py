@@ -48,6 +48,14 @@ def paths_to_skip(group: Group, users: Sequence[Member], targets: BuildTargets) 
     )
 
 
+def objects_under_make(member: Member, targets: BuildTargets, folder: str) -> list[str]:
+    """Name a member's objects as the Makefile in `folder` does, or would beside another build."""
+    if member.target.system != BuildSystem.MAKE:
+        return [os.path.splitext(os.path.relpath(member.scan.source, folder))[0] + ".o"]
+    names = targets.objects_of(member.scan.command)
+    return [os.path.relpath(name, folder) if os.path.isabs(name) else name for name in names]
+
+
 def find_make_rule(
     group: Group, users: Sequence[Member], targets: BuildTargets, top: str
 ) -> MakeRule | None:
@@ -57,12 +65,13 @@ def find_make_rule(
     """
     if group.target.system == BuildSystem.MAKE:
         folder = group.target.folder
-        objects = [name for member in users for name in targets.objects_of(member.scan.command)]
     elif find_makefile(top):
         folder = top
-        sources = (os.path.relpath(member.scan.source, top) for member in users)
-        objects = [os.path.splitext(source)[0] + ".o" for source in sources]
     else:
         return None
-    names = [os.path.relpath(name, folder) if os.path.isabs(name) else name for name in objects]
-    return read_make_rule(folder, users[0].scan.command.file, names)
+    sources = {
+        name: member.scan.command.file
+        for member in users
+        for name in objects_under_make(member, targets, folder)
+    }
+    return read_make_rule(folder, sources)
