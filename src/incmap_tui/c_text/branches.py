@@ -27,7 +27,10 @@ BRANCHING_WORDS = (*OPENING_WORDS, *SWITCHING_WORDS, "endif")
 _MOST_CHOICES = 64  # for one line, or a long chain of `#elif` would cost its square
 _MOST_ALTERNATIVES = 256  # lines that include the same file, and are compared
 _NO_MACROS = Macros()
-_MAY_BE_CONSTANT = re.compile(r"\b(?:\d|true\b|false\b)")
+# Only an operand that begins with a constant can settle a test whose macros are unknown.
+_MAY_BE_CONSTANT = re.compile(
+    r"(?:^|&&|\|\||\?|\band\b|\bor\b)(?:[\s(!~+-]|not\b|compl\b)*+(?:\d|true\b|false\b)"
+)
 
 
 class TakenBranch(NamedTuple):
@@ -61,26 +64,26 @@ class Branch:
 
 
 @lru_cache(maxsize=4096)
-def _choice_of(word: str, rest: str) -> TakenBranch:
+def _read_choice(word: str, rest: str) -> tuple[TakenBranch | None, bool | None]:
+    """Return the choice that a directive makes, or else the truth of its constant test."""
+    if word == "else":
+        return None, None
     word, terms = word.removeprefix("el"), rest.split()
     if word != "if":
         terms = terms[:1]  # a compiler only warns of more words
-    return TakenBranch(word, " ".join(terms), is_taken=True)
+    choice = TakenBranch(word, " ".join(terms), is_taken=True)
+    if word == "if" and _MAY_BE_CONSTANT.search(rest):
+        constant = _NO_MACROS.decide(choice.test)
+        if constant is not None:
+            return None, constant
+    return choice, None
 
 
 def _enter(word: str, rest: str, earlier: Branch | None, outer: Branch | None) -> Branch:
-    choice = None if word == "else" else _choice_of(word, rest)
-    constant = None
-    if choice and choice.word == "if" and _MAY_BE_CONSTANT.search(rest):
-        constant = _NO_MACROS.decide(choice.test)
+    choice, constant = _read_choice(word, rest)
     is_too_late = earlier is not None and earlier.is_last_live
-    return Branch(
-        choice=choice if constant is None else None,
-        earlier=earlier,
-        outer=outer,
-        is_dead=constant is False or is_too_late or (outer is not None and outer.is_dead),
-        is_last_live=constant is True or is_too_late,
-    )
+    is_dead = constant is False or is_too_late or (outer is not None and outer.is_dead)
+    return Branch(choice, earlier, outer, is_dead, constant is True or is_too_late)
 
 
 class BranchTracker:

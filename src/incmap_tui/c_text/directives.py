@@ -23,6 +23,9 @@ TARGET = re.compile(r'"([^"]+)"|<([^>]+)>')
 _IMPORT = re.compile(r"\s*(?:export\s+)?import\b\s*(?:static\s+)?([^;]+);")
 _MODULE = re.compile(r"(export\s+)?module\s+([\w.]+\s*(?::\s*[\w.]+)?)\s*(?:;|\[\[)")
 _MODULE_NAME = re.compile(r":?\w[\w.]*\*?")
+# What the word of a directive can follow. After many blanks, it is assumed to be one.
+_BEFORE_A_WORD = re.compile(r"(?:^.{0,5}|[#\n]|%:|\*/|export)\s*\Z")
+_MOST_BLANKS = 12
 
 
 class Form(IntEnum):
@@ -116,9 +119,13 @@ def all_directives(text: str) -> Iterator[DirectiveLine]:
 
 
 def _last_place_of(text: str, word: str) -> int:
-    """Find the last place where a word stands, not counting such as `included` or `important`."""
+    """Find the last place where a word may begin a directive, as it does not in running prose."""
     place = text.rfind(word)
-    while place > 0 and text[place + len(word) : place + len(word) + 1].isalnum():
+    while place > 0:
+        before = text[max(place - _MOST_BLANKS, 0) : place]
+        is_whole_word = not text[place + len(word) : place + len(word) + 1].isalnum()
+        if is_whole_word and _BEFORE_A_WORD.search(before):
+            break
         place = text.rfind(word, 0, place)
     return place
 
