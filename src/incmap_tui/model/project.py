@@ -16,9 +16,10 @@ from incmap_tui.model.text import clean
 NoteLevel = Literal["error", "warning", "skipped", "nowhere", "case"]
 NO_NODE = -1
 SCAN = "scan"  # the source that reads a checkout's own text
-MISSING_SUBMODULE = (  # the cause in the note about one
-    "a submodule that is not checked out, so its files are unknown;"
-    " run `git submodule update --init --recursive`"
+GET_SUBMODULES = "Run: git submodule update --init --recursive"
+# This is the cause in the note about one.
+MISSING_SUBMODULE = (
+    f"a submodule that is not checked out, so its files are unknown. {GET_SUBMODULES}"
 )
 _LOOK_UP_TABLES = (
     "own_drawings",

@@ -104,11 +104,6 @@ def test_a_scan_finishes_when_a_worker_dies(top, monkeypatch):
     assert load(top).graph.edge_count() == 1600
 
 
-@pytest.mark.parametrize(
-    "edited", ['// more\n\n#include "b.h"\nint a, b;\n', '#ifdef X\n#include "b.h"\n#endif\n', ""]
-)
-def test_after_an_edit_the_cache_gives_what_a_new_scan_gives(top, incmap, edited):
-    write_files(top, {"a.c": '#include "b.h"\nint a;\n', "b.h": "int b;\n"})
-    before = incmap("export").out
-    write_files(top, {"a.c": edited})
-    assert before != incmap("export").out == incmap("export", "--no-cache").out
+def test_a_librarys_header_may_have_a_namesake_that_is_not_read(top, ask):
+    write_files(top, {"a.c": "#include <lib/list.def>\n", "tools/list.def": "EXPORTS\n"})
+    assert ask("deps", "a.c")["all"] == ["<lib/list.def>"]

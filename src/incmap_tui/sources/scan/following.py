@@ -1,6 +1,7 @@
 """Reading a tree's files, and looking up each include as far as that needs no search path."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -54,6 +55,10 @@ class Follower:
         self.not_taken: Counter[str] = Counter()  # the includes of each file that flags rule out
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
+
+    @property
+    def guessed_prefixes(self) -> Collection[str]:
+        return self._resolver.guessed_prefixes
 
     @property
     def has_twin_modules(self) -> bool:

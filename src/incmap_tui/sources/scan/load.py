@@ -17,6 +17,7 @@ from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.reading import TextReader, Wanted
 from incmap_tui.sources.scan.records import RecordBuilder, names_only
 from incmap_tui.sources.scan.redefined import macro_of
+from incmap_tui.sources.scan.relinking import find_influences
 from incmap_tui.sources.scan.reuse import StoredScan
 from incmap_tui.sources.scan.system_headers import SystemHeaderReader, find_compiler
 from incmap_tui.sources.scan.trees import Tree, list_tree
@@ -114,7 +115,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
         fingerprint = _fingerprint(tree, settings)
         fingerprint += [part for system in systems.values() for part in system.fingerprint]
         stored = StoredScan(folders, fingerprint, f"{kind} {settings.wants_costs} {bool(systems)}")
-        if project := stored.read(tree, wanted):
+        if project := stored.read(tree, settings, wanted):
             return project
         texts_entry = CacheEntry(folders, sorted(wanted.macros), f"{kind} texts")
     if loading.on_preview and len(tree.states) >= _PREVIEW_FROM:
@@ -137,5 +138,10 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     progress("Building the graph", 0, 0)
     project = _project_of(record, settings)
     if stored:
-        stored.write(project, reader, listed, probed)
+        influences = None
+        # Weights of system headers, and the macros of flags, depend on all that a file reaches.
+        if not (systems or settings.macros):
+            defining = (path for path, text in reader.texts.items() if text.definitions)
+            influences = find_influences(project.graph, tree, follower, builder.clues, defining)
+        stored.write(project, reader, listed, probed, influences)
     return project

@@ -28,6 +28,10 @@ def splits_of(spelling: str) -> Iterator[tuple[str, str]]:
         place = spelling.find("/", place + 1)
 
 
+def may_have_prefix(spelling: str) -> bool:
+    return "/" in spelling and not spelling.startswith(".") and is_library(f"<{spelling}>")
+
+
 def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, set[str]]) -> set[str]:
     """Judge the spellings that begin with one name, each given with the files that include it."""
     unfound = [spelling for spelling in includers if not index.ending_in(spelling)]
@@ -62,7 +66,7 @@ def find_prefixes(index: TreeIndex, includes: Iterable[tuple[str, str]]) -> set[
         includers[spelling].add(includer)
     by_first_name: dict[str, dict[str, set[str]]] = defaultdict(dict)
     for spelling, paths in includers.items():
-        if not spelling.startswith(".") and is_library(f"<{spelling}>"):
+        if may_have_prefix(spelling):
             by_first_name[spelling.partition("/")[0]][spelling] = paths
     return {
         prefix for group in by_first_name.values() for prefix in _prefixes_that_fit(index, group)

@@ -1,16 +1,20 @@
-"""Taking the last scan from the cache, even after edits that have changed no include."""
+"""Taking the last scan from the cache, and applying the edits that change only their own file."""
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
+from typing import Any
 
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.project import Project
+from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.sources.scan.reading import (
     ScannedFile,
+    ScannedInclude,
     TextReader,
     Wanted,
     from_row,
@@ -18,6 +22,7 @@ from incmap_tui.sources.scan.reading import (
     unpacked_rows,
 )
 from incmap_tui.sources.scan.records import weights_of
+from incmap_tui.sources.scan.relinking import Influences, Relinker
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage import codec
 from incmap_tui.storage.cache import CacheEntry, digest
@@ -33,36 +38,76 @@ def _look_at(path: str) -> str:
     return file_state(path)
 
 
-def _without_places(text: ScannedFile) -> ScannedFile:
-    """Keep all of a file that resolving depends on."""
-    return text._replace(
-        state="",
-        includes=[include._replace(line=0) for include in text.includes],
-        definitions=[definition._replace(line=0) for definition in text.definitions],
-        lines=0,
-        bytes=None,
-    )
+def _without_places(includes: Sequence[ScannedInclude]) -> list[ScannedInclude]:
+    return [include._replace(line=0) for include in includes]
 
 
-def _with_edit(project: Project, path: str, old: ScannedFile, new: ScannedFile) -> Project | None:
-    """Give one file its new weights and line numbers. Return None if more than that has changed."""
-    graph, node = project.graph, project.graph.by_id.get(clean(path))
-    if node is None or _without_places(old) != _without_places(new):
-        return None
+def _rest_of(text: ScannedFile) -> ScannedFile:
+    """Keep all of a file that resolving depends on, but for its includes."""
+    return text._replace(state="", includes=(), lines=0, bytes=None)
+
+
+def _with_lines(project: Project, node: int, old: ScannedFile, new: ScannedFile) -> Project:
+    graph = project.graph
     moved = {a.line: b.line for a, b in zip(old.includes, new.includes, strict=True)}
-    has_moved = any(line != other for line, other in moved.items())
-    is_noted = node in graph.gaps or any(note.path.startswith(path) for note in project.notes)
-    if new.definitions != old.definitions or (has_moved and is_noted):
-        return None
-    weights = {unit: list(own) for unit, own in graph.weights.items()}
-    for unit, weight in weights_of(new).items():
-        if unit in weights:
-            weights[unit][node] = weight
     edges = ((node, target) for target in graph.includes[node])
     lines = {**graph.lines, **{edge: moved[graph.lines[edge]] for edge in edges}}
-    edited = replace(graph, weights=weights, lines=lines)
-    vars(edited).update(included_by=graph.included_by, by_id=graph.by_id)
-    return replace(project, graph=edited)
+    return _with_columns(project, lines=lines)
+
+
+def _with_weights(project: Project, node: int, text: ScannedFile) -> Project:
+    weights = {unit: list(own) for unit, own in project.graph.weights.items()}
+    for unit, weight in weights_of(text).items():
+        if unit in weights:
+            weights[unit][node] = weight
+    return _with_columns(project, weights=weights)
+
+
+def _with_columns(project: Project, **columns: Any) -> Project:
+    graph = replace(project.graph, **columns)
+    vars(graph).update(included_by=project.graph.included_by, by_id=project.graph.by_id)
+    return replace(project, graph=graph)
+
+
+class _Edits:
+    """The files that have changed since a stored scan."""
+
+    def __init__(
+        self,
+        tree: Tree,
+        settings: Settings,
+        texts: Mapping[str, ScannedFile],
+        rows_before: Mapping[str, str],
+        influences: bytes,
+    ) -> None:
+        self._tree, self._settings, self._texts = tree, settings, texts
+        self._rows_before, self._influences = rows_before, influences
+
+    def _unedited_text(self, path: str) -> ScannedFile | None:
+        is_unedited = path in self._rows_before and path not in self._texts
+        return from_row(self._rows_before[path]) if is_unedited else None
+
+    @cached_property
+    def _relinker(self) -> Relinker | None:
+        influences = json.loads(self._influences)
+        if influences is None:
+            return None
+        return Relinker(self._tree, self._settings, Influences(*influences), self._unedited_text)
+
+    def apply(self, project: Project, path: str) -> Project | None:
+        """Return None if the edit of this file may change more than the file itself."""
+        old, new = from_row(self._rows_before[path]), self._texts[path]
+        node = project.graph.by_id.get(clean(path))
+        if node is None or _rest_of(old) != _rest_of(new):
+            return None
+        project = _with_weights(project, node, new)
+        if old.includes == new.includes:
+            return project
+        if node in project.graph.gaps or any(note.path.startswith(path) for note in project.notes):
+            return None
+        if _without_places(old.includes) == _without_places(new.includes):
+            return _with_lines(project, node, old, new)
+        return self._relinker.relink(project, path, old, new) if self._relinker else None
 
 
 class StoredScan:
@@ -71,11 +116,11 @@ class StoredScan:
     def __init__(self, folders: Sequence[str], fingerprint: Sequence[str], kind: str) -> None:
         self._entry = CacheEntry(folders, fingerprint, kind)
 
-    def read(self, tree: Tree, wanted: Wanted) -> Project | None:
+    def read(self, tree: Tree, settings: Settings, wanted: Wanted) -> Project | None:
         data = self._entry.read_bytes()
         if not data:
             return None
-        head, rows, encoded = data.split(b"\0", 2)
+        head, influences, rows, encoded = data.split(b"\0", 3)
         states, probed = json.loads(head)
         if any(_look_at(path) != state for path, state in probed.items()):
             return None
@@ -84,19 +129,25 @@ class StoredScan:
             return None
         project: Project | None = codec.decode(encoded)
         if edited:
-            before = unpacked_rows(rows)
             reader = TextReader(tree, None, no_progress, wanted)
             reader.read(edited)
+            # Resolving adds the unlisted files that it finds to the tree, which a new scan needs.
+            own_tree = replace(tree, states=dict(tree.states))
+            edits = _Edits(own_tree, settings, reader.texts, unpacked_rows(rows), influences)
             for path in edited:
-                project = project and _with_edit(
-                    project, path, from_row(before[path]), reader.texts[path]
-                )
+                project = project and edits.apply(project, path)
         return project
 
     def write(
-        self, project: Project, reader: TextReader, listed: Iterable[str], probed: Iterable[str]
+        self,
+        project: Project,
+        reader: TextReader,
+        listed: Iterable[str],
+        probed: Iterable[str],
+        influences: Influences | None,
     ) -> None:
         states = {path: reader.texts[path].state for path in listed if path in reader.texts}
         head = json.dumps([states, {path: _look_at(path) for path in probed}])
         rows = packed_rows({path: reader.rows[path] for path in states})
-        self._entry.write_bytes(b"\0".join([head.encode(), rows, codec.encode(project)]))
+        parts = [head.encode(), json.dumps(influences).encode(), rows, codec.encode(project)]
+        self._entry.write_bytes(b"\0".join(parts))

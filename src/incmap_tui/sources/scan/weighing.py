@@ -15,7 +15,7 @@ from incmap_tui.model.reachable import reachable
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.units import BYTES, LINES, in_c
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
-from incmap_tui.sources.scan.records import WaysByInclude
+from incmap_tui.sources.scan.linking import WaysByInclude
 from incmap_tui.sources.scan.system_headers import SystemHeaderReader, SystemHeaders
 
 _BY_COMPILER = Origin(

@@ -26,6 +26,13 @@ def places_of_bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
+def folder_shown_by(followed: Followed) -> str | None:
+    if followed.choices:
+        return None  # an include under an `#if` may serve another platform
+    lookup = in_product(followed.lookup)
+    return None if isinstance(lookup, Ambiguity) else lookup.folder
+
+
 def _spread_upwards(own: Mapping[str, int], includers: _Includers) -> dict[str, int]:
     """Give each file the bits of all the files that it reaches."""
     masks: dict[str, int] = defaultdict(int, own)
@@ -59,7 +66,8 @@ class SearchClues:
         nested = [each.usual for each in distinct if isinstance(each.usual, Ambiguity)]
         self._folders = sorted({folder for each in (*distinct, *nested) for folder in each.fits})
         self.found_in_brackets: set[str] = set()  # the folders that such an include shows
-        self._finders: dict[str, set[str]] = defaultdict(set)  # the files that show each folder
+        # For each folder that could give an ambiguous name, the files that show it.
+        self.finders: dict[str, set[str]] = {folder: set() for folder in self._folders}
         # For each file, these are bit sets of places in `sites` and in `_folders`.
         self.sites_below: dict[str, int] = {}
         self._folders_below: dict[str, int] = {}
@@ -77,14 +85,12 @@ class SearchClues:
         for place, (path, _) in enumerate(self.sites):
             own_sites[path] |= 1 << place
         for path, own in self._followed.items():
-            for include, choices, lookup in own:
-                lookup = in_product(lookup)
-                # An include under an `#if` shows nothing, as it may serve another platform.
-                folder = None if choices or isinstance(lookup, Ambiguity) else lookup.folder
+            for each in own:
+                folder = folder_shown_by(each)
                 if folder in bit_of and not is_fallback(folder):
                     own_folders[path] |= bit_of[folder]
-                    self._finders[folder].add(path)
-                    if not include.quoted:
+                    self.finders[folder].add(path)
+                    if not each.include.quoted:
                         self.found_in_brackets.add(folder)
         includers, sure_includers = self._includers_below_sources()
         self.sites_below = _spread_upwards(own_sites, includers)
@@ -116,7 +122,7 @@ class SearchClues:
             core = [folder + name for name in _CORE_OF_A_LIBC if folder + name in self.files]
             if sum(not self.wraps_system_header(path) for path in core) < 2:
                 continue
-            finders = set(self._finders[folder])
+            finders = set(self.finders[folder])
             for (path, _), (_, fits, _, outside, *_) in self.ambiguities.items():
                 others = (other for other in fits if other != folder)
                 if (

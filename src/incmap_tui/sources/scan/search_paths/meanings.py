@@ -36,8 +36,8 @@ class Meanings:
         self, tree: Tree, follower: Follower, settings: Settings, progress: Progress
     ) -> None:
         self._follower, self._given = follower, _folders_for_parts(tree, settings)
-        self._clues = SearchClues(follower.index.files, follower.followed)
-        sources = self._clues.sources if self._clues.sites else []
+        self.clues = SearchClues(follower.index.files, follower.followed)
+        sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}
         self.views = find_views(choices)
@@ -48,7 +48,7 @@ class Meanings:
         for own in choices.values():
             for site, found in own.items():
                 self._add(site, found)
-        for site in self._clues.sites:
+        for site in self.clues.sites:
             if site not in self._by_site:  # no source file reaches it, so its own file stands in
                 self._add(site, self._search_path(site[0]).choose(site))
         self._readers: dict[str, int] = {}
@@ -57,7 +57,7 @@ class Meanings:
 
     def _search_path(self, path: str) -> SearchPath:
         given = [folder for part, folder in self._given if (path + "/").startswith(part)]
-        return SearchPath(self._clues, path, given)
+        return SearchPath(self.clues, path, given)
 
     def _add(self, site: Site, found: Resolution) -> None:
         """Of several source files that choose one path, keep the choice that is least sure."""
@@ -72,7 +72,7 @@ class Meanings:
         while waiting:
             path = waiting.popleft()
             for _, found, choosing in self.in_file(path):
-                target = found.path and self._clues.files[found.path]
+                target = found.path and self.clues.files[found.path]
                 if target and (fresh := readers[path] & choosing & ~readers.get(target, 0)):
                     readers[target] = readers.get(target, 0) | fresh
                     waiting.append(target)

@@ -1,0 +1,89 @@
+"""From the meanings of a file's `#include` lines to its links, one for each file that it names."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+
+from incmap_tui.c_text.branches import Choices, condition_text, simplified
+from incmap_tui.c_text.directives import Form
+from incmap_tui.model.evidence import Evidence
+from incmap_tui.model.graph import Known
+from incmap_tui.model.project import GET_SUBMODULES, Note
+from incmap_tui.model.text import clean, first_few
+from incmap_tui.sources.interface import NodeRecord, external_key, is_external_key
+from incmap_tui.sources.scan.following import Followed
+from incmap_tui.sources.scan.resolving import OTHER_CASE, Resolution, is_system_name
+from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
+from incmap_tui.sources.scan.trees import Tree
+
+WaysByInclude = dict[tuple[str, str], list[Choices]]
+"""For each conditional include, by the keys of its two ends, the choices that lead to its lines."""
+
+_condition_text = lru_cache(maxsize=1 << 12)(condition_text)
+
+
+def key_of(path: str) -> str:
+    return sys.intern("/" + path)  # no external's key starts so
+
+
+class Linker:
+    def __init__(self, tree: Tree, files: Mapping[str, str], *, has_views: bool) -> None:
+        self._tree, self._files, self._has_views = tree, files, has_views
+        self.notes: list[Note] = []
+        self.ways: WaysByInclude = {}
+
+    def _note_doubts(self, node: NodeRecord, path: str, each: Followed, found: Resolution) -> None:
+        line, spelling = each.include.line, each.include.spelling
+        if found.origin == OTHER_CASE:
+            self.notes.append(Note("case", f"{path}:{line}", f'"{spelling}" is {found.path}'))
+        if not found.is_missing or is_system_name(spelling) or each.include.form == Form.MODULE:
+            return
+        if each.include.quoted:
+            self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
+        if self._tree.missing_submodules and not node.gap:
+            submodules = first_few(self._tree.missing_submodules)
+            node.known = Known.SOME
+            node.gap = (
+                f"{path}:{line}: {spelling} may lie in a submodule that is not checked out"
+                f" ({submodules}). {GET_SUBMODULES}"
+            )
+
+    def link(
+        self, node: NodeRecord, path: str, meanings: Iterable[tuple[Followed, Resolution, int]]
+    ) -> None:
+        """Give a file its includes. Each meaning of one comes with a bit set of its views."""
+        lines: dict[str, int] = {}
+        ways: dict[str, list[Choices]] = defaultdict(list)  # of those that stand under an `#if`
+        always: set[str] = set()
+        views: dict[str, int] = defaultdict(int)
+        other_fits: dict[str, list[str]] = {}
+        for each, found, choosing in meanings:
+            if found.path is None:
+                key = external_key(clean(each.include.spelling))
+            else:
+                key = key_of(self._files[found.path])
+            # Of several lines for one file, one that is always taken is the one to show.
+            if each.choices:
+                ways[key].append(each.choices)
+                lines.setdefault(key, each.include.line)
+            elif key not in always:
+                always.add(key)
+                lines[key] = each.include.line
+            views[key] |= choosing
+            node.add_include(key, found.origin)
+            if found.others:
+                other_fits[key] = [key_of(self._files[other]) for other in found.others]
+            if found.path is None or found.origin is OTHER_CASE:
+                self._note_doubts(node, path, each, found)
+        conditions = {}
+        for key in ways.keys() - always:
+            own = simplified(ways[key]) if len(ways[key]) > 1 else ways[key]
+            if text := _condition_text(tuple(own)):
+                conditions[key], self.ways[node.key, key] = text, own
+        node.lines, node.conditions = lines, conditions
+        for key, others in other_fits.items():
+            if node.includes[key].evidence != Evidence.STATED or is_external_key(key):
+                node.other_fits[key] = others
+        if self._has_views:
+            node.views = {key: bits for key, bits in views.items() if bits != ALL_VIEWS}
