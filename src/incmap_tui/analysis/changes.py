@@ -122,26 +122,24 @@ def _filled_weights(
 
 
 def match_with_renames(old: Graph, new: Graph, renames: Mapping[str, str] | None) -> dict[int, int]:
-    """Match old nodes to new ones. Where git has told the renames, those and equal paths win."""
-    guessed = match_nodes(old, new)
+    """Match old nodes to new ones. Where the renames are known, no file's partner is guessed."""
     if renames is None:
-        return guessed
+        return match_nodes(old, new)
     by_path = {new.location(node): node for node in new.files()}
     matched = {}
-    for node in old.files():
-        path = old.location(node)
-        same = by_path.get(renames.get(path, path))
+    for node in old.nodes():
+        if old.is_external(node):
+            same = new.by_id.get(old.ids[node])
+        else:
+            same = by_path.get(renames.get(old.location(node), old.location(node)))
         if same is not None:
-            matched[node] = same
-    taken = set(matched.values())
-    for node, same in guessed.items():
-        if node not in matched and same not in taken:
             matched[node] = same
     return matched
 
 
 def _renamed(old: Graph, new: Graph, matched: dict[int, int]) -> list[tuple[int, int]]:
-    return sorted((a, b) for a, b in matched.items() if old.location(a) != new.location(b))
+    pairs = ((node, matched[node]) for node in old.files() if node in matched)
+    return [(a, b) for a, b in pairs if old.location(a) != new.location(b)]
 
 
 def compare(

@@ -70,9 +70,7 @@ def differences_from(scope: Scope, old: Project) -> Differences:
 def find_renames(scope: Scope, old: Project) -> dict[str, str]:
     """Return the present path of each file that had another in a scan at a revision."""
     scope.progress("Looking for renames", 0, 0)
-    before = set(map(old.graph.location, old.graph.files()))
-    after = set(map(scope.project.graph.location, scope.project.graph.files()))
-    return scope.ask(differences_from, old).renames(before - after, after - before)
+    return scope.ask(differences_from, old).renames(old.graph, scope.project.graph)
 
 
 def compare_with(scope: Scope, old: Project) -> Comparison:

@@ -1,4 +1,4 @@
-"""Asks git which files were renamed. Every answer maps old paths to new ones."""
+"""Asks git which files were renamed."""
 
 import os
 import tempfile
@@ -7,24 +7,27 @@ from typing import NamedTuple
 
 from incmap_tui.storage.git import GitError, fields_of, hook_index, run_git, try_git
 
-_LISTING = ("-z", "--name-status", "--no-ext-diff", "--no-textconv", "-l10000")
+_LISTING = ("-z", "--raw", "--no-ext-diff", "--no-textconv", "-l10000")
 
 
 class FileChange(NamedTuple):
     status: str  # git's letter: A, D, M, R or T
     old_path: str
     path: str
+    object_ids: tuple[str, str]  # before and after
 
 
 def _parse(output: bytes) -> Iterator[FileChange | str]:
-    """Yield the changes that `--name-status -z` lists, and the names of commits between them."""
+    """Yield the changes that `--raw -z` lists, and the names of commits between them."""
     fields = iter(fields_of(output))
     for field in fields:
-        if not field[0].isupper():
+        if not field.startswith(":"):
             yield field
             continue
+        _, _, old_id, new_id, status = field.split()
         old_path = next(fields)
-        yield FileChange(field[0], old_path, next(fields) if field[0] == "R" else old_path)
+        path = next(fields) if status[0] == "R" else old_path
+        yield FileChange(status[0], old_path, path, (old_id, new_id))
 
 
 def _renames_in(output: bytes) -> dict[str, str]:
@@ -54,24 +57,25 @@ def renames_between(folder: str, old: str, new: str) -> dict[str, str]:
     return {} if run.returncode else _renames_in(run.stdout)
 
 
-def renames_in_steps(folder: str, start: str) -> dict[str, str]:
+def renames_in_steps(folder: str, start: str) -> dict[tuple[str, str], list[FileChange]]:
     """Follow files through each commit since the start, and then into the index.
 
-    This finds a file that was renamed in one step and rewritten in another.
+    This finds a file that was renamed in one step and rewritten in another. The answer has the
+    renames of each file, by its first and last path.
     """
     try:
         options = ("--reverse", "--topo-order", "--no-merges")
         commits = run_git(folder, "rev-list", *options, f"{start}..HEAD").decode().split()
         changes = [change for step in changes_by_commit(folder, commits) for change in step]
         command = ("diff-index", "--cached", "-M", "--relative", *_LISTING, "HEAD")
-        staged = _renames_in(run_git(folder, *command, variables=hook_index(folder)))
+        staged = _parse(run_git(folder, *command, variables=hook_index(folder)))
     except GitError:  # a partial clone may lack the texts
         return {}
-    steps = [(change.old_path, change.path) for change in changes if change.status == "R"]
-    first_paths: dict[str, str] = {}
-    for old, new in [*steps, *staged.items()]:
-        first_paths[new] = first_paths.pop(old, old)
-    return {first: last for last, first in first_paths.items()}
+    by_last_path: dict[str, list[FileChange]] = {}
+    for change in [*changes, *staged]:
+        if isinstance(change, FileChange) and change.status == "R":
+            by_last_path[change.path] = [*by_last_path.pop(change.old_path, []), change]
+    return {(steps[0].old_path, last): steps for last, steps in by_last_path.items()}
 
 
 def pair_similar_files(

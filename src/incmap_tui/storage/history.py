@@ -78,7 +78,7 @@ def _list_steps(top: str, head: str, most_commits: int, *, shallow: bool) -> lis
 
 
 def _paths_before(changes: list[FileChange], after: _PresentPaths) -> _PresentPaths:
-    moved = {old: after.get(new, new) for status, old, new in changes if status == "R"}
+    moved = {old: after.get(new, new) for status, old, new, _ in changes if status == "R"}
     return after | moved if moved else after
 
 

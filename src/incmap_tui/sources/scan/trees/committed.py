@@ -35,7 +35,7 @@ def _before_move(folder: str, commit: str) -> Versions:
         return {}
     prefix = os.path.relpath(folder, top) + "/"
     origins: Counter[str] = Counter()
-    for old, new in renames_in_steps(top, commit).items():
+    for old, new in renames_in_steps(top, commit):
         own_path = new.removeprefix(prefix)
         if new.startswith(prefix) and old.endswith("/" + own_path):
             origins[old.removesuffix(own_path)] += 1

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -61,6 +61,11 @@ class Tree:
                     yield path, InputError(path, cause)
                 else:
                     yield path, data
+
+    def readable(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        for path, data in self.read(sorted(paths)):
+            if isinstance(data, bytes):
+                yield path, data
 
     def _read_from_disk(self, path: str) -> bytes | InputError:
         try:
