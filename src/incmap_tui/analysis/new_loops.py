@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from incmap_tui.analysis.groups import Groups, Level, Link, group_files
 from incmap_tui.analysis.tangles import GroupGraph, Loop
 from incmap_tui.analysis.why import chain_to_any
-from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.text import folder_of
 
@@ -68,31 +67,6 @@ def _links_before(
     return links | on_cycles, on_cycles
 
 
-def _closing_links(today: GroupGraph, inside: dict[int, list[int]], new: list[Link]) -> list[Link]:
-    """Adds the new links to the old one by one, and returns those that would close a loop.
-
-    Without those, no new loop is left. Links with many includes, and those of headers, are the
-    hardest to give up, so they are added first.
-    """
-
-    def firmness(link: Link) -> tuple[int, bool, Link]:
-        includes = today.includes_behind(link)
-        is_in_header = not all(is_source(today.graph.names[source]) for source, _ in includes)
-        return len(includes), is_in_header, link
-
-    waiting = set(new)
-    kept = {a: [b for b in targets if (a, b) not in waiting] for a, targets in inside.items()}
-    included = {target for targets in kept.values() for target in targets}
-    closing = []
-    for source, target in sorted(new, key=firmness, reverse=True):
-        if source == target or (source in included and chain_to_any(kept, target, source.__eq__)):
-            closing.append((source, target))
-        else:
-            kept[source].append(target)
-            included.add(target)
-    return sorted(closing)
-
-
 def find_new_loops(
     today: GroupGraph, whole_old: Graph, old: Graph, matched: dict[int, int]
 ) -> Iterator[Loop]:
@@ -110,7 +84,9 @@ def find_new_loops(
         # Old links alone can close a cycle, when two groups become one.
         if not new and were_on_cycles.isdisjoint(links):
             new = links[:1]
-        for source, target in _closing_links(today, inside, new):
+        waiting = set(new)
+        kept = {a: [b for b in targets if (a, b) not in waiting] for a, targets in inside.items()}
+        for source, target in today.closing_links(kept, new):
             back = [source]
             if source != target:
                 back = chain_to_any(inside, target, source.__eq__) or []

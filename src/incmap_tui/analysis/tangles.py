@@ -1,15 +1,17 @@
 """Cycles between groups of files, the short loops inside them, and the links that break them."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.analysis.components import strong_components
 from incmap_tui.analysis.cycles import shortest_loop
-from incmap_tui.analysis.folders import leaves_first
+from incmap_tui.analysis.folders import folder_graph, leaves_first
 from incmap_tui.analysis.groups import Groups, Level, Link, Links
 from incmap_tui.analysis.roles import is_inline_pair
 from incmap_tui.analysis.why import chain_to_any
+from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Edge, Graph
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
@@ -82,14 +84,25 @@ class GroupGraph:
             for source, targets in self.inside(tangle).items():
                 yield from ((source, target) for target in targets)
 
-    def _loop(self, chain: list[int]) -> Loop:
-        def effort(link: Link) -> tuple[int, int]:
-            # On a tie, the include that looks least at home goes: that of the lower file.
-            includes = self.includes_behind(link)
-            users = [len(self.graph.included_by[node]) for node in includes[0]]
-            return len(includes), users[1] - users[0]
+    @cached_property
+    def _folder_of(self) -> dict[int, int]:
+        """Numbers each file's folder from the lowest up, as the suggested layers stand."""
+        return folder_graph(self.graph).folder_of
 
-        return Loop(chain, min(pairwise(chain), key=effort))
+    def effort(self, link: Link) -> tuple[int, bool, bool, int, Edge]:
+        """Ranks a link by how hard it is to give up. Whatever chooses a link to break asks this.
+
+        Of links with as many includes, the one that looks least at home goes first: one into a
+        higher folder, then one from source files, and then that of the more included file.
+        """
+        graph, includes, height = self.graph, self.includes_behind(link), self._folder_of
+        is_downward = any(height[target] <= height[source] for source, target in includes)
+        is_in_header = not all(is_source(graph.names[source]) for source, _ in includes)
+        users = [len(graph.included_by[node]) for node in includes[0]]
+        return len(includes), is_downward, is_in_header, users[1] - users[0], includes[0]
+
+    def _loop(self, chain: list[int]) -> Loop:
+        return Loop(chain, min(pairwise(chain), key=self.effort))
 
     def first_loop(self, tangle: Tangle, progress: Progress = no_progress) -> Loop:
         if len(tangle.members) == 1:
@@ -118,21 +131,47 @@ class GroupGraph:
         return ShortLoops(loops, has_more=False)
 
     def links_to_break(self, tangle: Tangle, progress: Progress = no_progress) -> list[Link]:
-        """Finds links with few includes that leave no loop. None of them can be spared."""
-        members, inside = tangle.members, self.inside(tangle)
+        """Finds links with few includes that leave no loop. None of them can be spared.
+
+        They are the cheapest links of the short loops, and more only if those leave a loop.
+        """
+        short, kept = self.short_loops(tangle, progress), self.inside(tangle)
+        chosen = [loop.cheapest for loop in short.loops]
+        for source, target in chosen:
+            kept[source].remove(target)
+        if short.has_more:
+            for source, target in self._upward_links(kept):
+                kept[source].remove(target)
+                chosen.append((source, target))
+        return self.closing_links(kept, chosen, progress)
+
+    def _upward_links(self, inside: dict[int, list[int]]) -> list[Link]:
+        """Orders the members so that few includes lead upward, and lists the links that do."""
+        members = list(inside)
         place = {member: index for index, member in enumerate(members)}
         counts = [{place[t]: len(self.links[s][t]) for t in inside[s]} for s in members]
         height = {members[index]: rank for rank, index in enumerate(leaves_first(counts))}
-        kept = {s: [t for t in inside[s] if height[t] < height[s]] for s in members}
-        upward = [(s, t) for s in members for t in inside[s] if height[t] >= height[s]]
-        upward.sort(key=lambda link: -len(self.includes_behind(link)))
-        broken = []
-        for source, target in with_progress(upward, "Choosing the links to break", progress):
-            if source == target or chain_to_any(kept, target, source.__eq__):
-                broken.append((source, target))
+        return [(s, t) for s in members for t in inside[s] if height[t] >= height[s]]
+
+    def closing_links(
+        self, kept: dict[int, list[int]], links: list[Link], progress: Progress = no_progress
+    ) -> list[Link]:
+        """Adds links to `kept`, the hardest to give up first, but for those that close a loop.
+
+        It returns those.
+        """
+        included = {target for targets in kept.values() for target in targets}
+        closing = []
+        ranked = sorted(links, key=self.effort, reverse=True)
+        for source, target in with_progress(ranked, "Choosing the links to break", progress):
+            if source == target or (
+                source in included and chain_to_any(kept, target, source.__eq__)
+            ):
+                closing.append((source, target))
             else:
                 kept[source].append(target)
-        return broken
+                included.add(target)
+        return sorted(closing)
 
 
 def _still_on_cycles(neighbours: dict[int, list[int]]) -> list[int]:

@@ -113,6 +113,44 @@ def test_the_suggested_file_passes_and_needs_every_entry(top, incmap, seed):
     assert incmap("check").code == 1
 
 
+@pytest.mark.parametrize("level", ["file", "component"])
+@pytest.mark.parametrize("seed", range(8))
+def test_the_suggested_entries_are_links_that_cycles_marks(top, incmap, ask, seed, level):
+    rules = f'[check]\nlayers = []\nno-cycles = ["{level}"]'
+    files = random_project(random.Random(seed))
+    files["d0/c0.h"].add("d0/c3.h")
+    files["d0/c3.h"].add("d0/c0.h")
+    write_files(top, written(files) | {".incmap.toml": rules})
+    marked = [
+        include
+        for cycle in ask("cycles", "--by", level)["cycles"]
+        for loop in cycle["loops"]
+        for step in loop["steps"]
+        if [step["source"], step["target"]] == loop["cheapest"]
+        for include in step["includes"]
+    ]
+    allowed = tomllib.loads(incmap("check", "--suggest").out)["check"]["allow"]
+    assert allowed
+    assert [entry for entry in allowed if entry not in marked] == []
+
+
+@pytest.mark.parametrize(("low", "high"), [("a", "b"), ("b", "a")])
+def test_on_a_tie_the_explorer_marks_what_the_suggested_layers_forbid(top, incmap, low, high):
+    files = {f"{low}/x.h": "y.h", f"{high}/y.h": "x.h", f"{high}/m.c": "y.h z.h", f"{low}/z.h": ""}
+    write_files(top, texts(files))
+    allowed = tomllib.loads(incmap("check", "--suggest").out)["check"]["allow"]
+    assert allowed == [[f"{low}/x.h", f"{high}/y.h"]]
+    assert "✗ x.h" in User(top, scan=True).press("o").pane("main")
+
+
+def test_a_tangle_with_more_loops_than_are_listed_is_broken_whole(top, incmap):
+    rings = {f"{a}{n}.h": f"{b}{n}.h" for n in range(25) for a, b in ("ab", "bc")}
+    rings |= {f"c{n}.h": f"a{n}.h a{(n + 1) % 25}.h" for n in range(25)}
+    write_files(top, texts(rings))
+    write_files(top, {".incmap.toml": incmap("check", "--suggest").out})
+    assert incmap("check").code == 0
+
+
 def test_a_new_tangle_fails_only_at_the_includes_that_must_go(top, ask):
     commit(top, texts({"main.c": ""}) | {".incmap.toml": '[check]\nno-cycles = ["component"]'})
     write_files(top, texts({"a.h": "b.h c.h", "b.h": "c.h", "c.h": "", "c.c": "a.h"}))
