@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.analysis.changes import Changes, compare
@@ -31,6 +32,7 @@ class Comparison(NamedTuple):
     old_problems: list[Note]
     old_is_complete: bool
     mismatch: str  # what, besides the project, differs between the sides
+    unread_before: list[int]  # today's files whose old includes are not known
 
 
 class Cause(NamedTuple):
@@ -74,7 +76,12 @@ def find_renames(scope: Scope, old: Project) -> dict[str, str]:
 
 
 def compare_with(scope: Scope, old: Project) -> Comparison:
+    from incmap_tui.queries.mended import with_mended_files
+
     renames = scope.ask(find_renames, old) if old.revision else None
+    differences = scope.ask(differences_from, old) if old.revision else None
+    graph, unread_before = with_mended_files(old.graph, scope.project.graph, renames, differences)
+    old = replace(old, graph=graph)
     if unit_for(scope.settings, old.graph) != unit_for(scope.settings, scope.graph):
         scope = scope.weighed_in(FILES)  # the unit that both sides have
     old_scope, mismatch = (
@@ -96,6 +103,7 @@ def compare_with(scope: Scope, old: Project) -> Comparison:
         old_problems=old.problems,
         old_is_complete=trust_in_whole(old_scope.graph).complete,
         mismatch=mismatch,
+        unread_before=unread_before,
     )
 
 

@@ -18,7 +18,7 @@ from incmap_tui.rules.growth import MaxGrowth
 from incmap_tui.rules.marks import RuleMarks
 from incmap_tui.rules.rule import RuleFailure
 from incmap_tui.rules.rule_set import RuleSet
-from incmap_tui.rules.unread import refuse_unread_files
+from incmap_tui.rules.unread import refuse_unread_baseline, refuse_unread_files
 
 
 class CheckResult(NamedTuple):
@@ -58,7 +58,12 @@ def check_rules(scope: Scope, rules: RuleSet, baseline: Project | None) -> Check
     in_force = rules.rules if comparison else rules.without_baseline
     refuse_unread_files(checked, in_force, baseline)
     warnings = [warning for rule in in_force for warning in rule.find_warnings(checked)]
-    failures = [failure for rule in in_force for failure in rule.find_failures(checked)]
+    failures: list[RuleFailure] = []
+    for rule in in_force:
+        found = list(rule.find_failures(checked))
+        if baseline:
+            refuse_unread_baseline(checked, rule, baseline, has_failed=bool(found))
+        failures += found
     unneeded = _unneeded_entries(checked, rules)
     if any(isinstance(rule, MaxGrowth) for rule in rules.rules):
         # An entry that excused growth must not fail the change that comes after its own.

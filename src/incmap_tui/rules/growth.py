@@ -96,6 +96,9 @@ class MaxGrowth(Rule):
             return ()
         return depths(checked.graph.includes, checked.scope.ask(find_roots).nodes)
 
+    def files_judged_by_baseline(self, checked: CheckedProject) -> Collection[int]:
+        return self.files_in_reach(checked)
+
     def find_warnings(self, checked: CheckedProject) -> Iterator[str]:
         scope, comparison = checked.scope, checked.comparison
         if few_roots := scope.ask(find_roots).caveat_with_flag:

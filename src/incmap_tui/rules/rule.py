@@ -44,6 +44,10 @@ class Rule(ABC):
         """Lists the files whose text could change the result."""
         return checked.graph.files()
 
+    def files_judged_by_baseline(self, checked: CheckedProject) -> Collection[int]:
+        """Lists the files that pass or fail by what they included in the baseline."""
+        return {source for source, _ in self.breaking_includes(checked)}
+
     def guards_folder(self, checked: CheckedProject, folder: str) -> bool:
         """Says whether a file in this folder could break the rule, even if it has not changed."""
         return checked.baseline is None

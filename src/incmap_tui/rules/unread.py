@@ -65,6 +65,15 @@ def _submodules_in_reach(
     return found
 
 
+def _refusal(cause: str, notes: list[Note], remedy: str) -> UserError:
+    lines = [f"the rules cannot be checked, because {cause}:"]
+    lines += [f"  {note}" for note in notes[:_SHOWN]]
+    if len(notes) > _SHOWN:
+        lines.append(f"  and {len(notes) - _SHOWN:,} more")
+    lines.append(f"{remedy} leave them out with --exclude GLOB or `exclude` in {FILE_NAME}.")
+    return UserError("\n".join(lines))
+
+
 def refuse_unread_files(
     checked: CheckedProject, rules: Sequence[Rule], baseline: Project | None = None
 ) -> None:
@@ -79,11 +88,36 @@ def refuse_unread_files(
     if unread and (project.is_scan or graph.compilations):
         in_reach = {node for rule in rules for node in rule.files_in_reach(checked)}
         notes += [note for node, note in unread.items() if node in in_reach]
-    if not notes:
+    if notes:
+        raise _refusal("these were not read", notes, "Mend them, or")
+
+
+def refuse_unread_baseline(
+    checked: CheckedProject, rule: Rule, old: Project, *, has_failed: bool
+) -> None:
+    """Raises `UserError` if the rule's result rests on what the baseline could not read.
+
+    An unread file had no includes there, so it can only fail unjustly. A submodule that lacks its
+    old commit has today's files there, so it can only pass unjustly.
+    """
+    assert checked.comparison is not None
+    scope, graph = checked.scope, checked.graph
+    unread = checked.comparison.unread_before if has_failed else []
+    borrowed = []
+    if old.revision:
+        differences = scope.ask(differences_from, old)
+        borrowed = [note for note in old.problems if differences.lacks_old_files_of(note.path)]
+    if not (unread or borrowed):
         return
-    lines = ["the rules cannot be checked, because these were not read:"]
-    lines += [f"  {note}" for note in notes[:_SHOWN]]
-    if len(notes) > _SHOWN:
-        lines.append(f"  and {len(notes) - _SHOWN:,} more")
-    lines.append(f"Mend them, or leave them out with --exclude GLOB or `exclude` in {FILE_NAME}.")
-    raise UserError("\n".join(lines))
+    judged = rule.files_judged_by_baseline(checked)
+    notes = [
+        Note("warning", graph.ids[node], "its old includes are unknown, so none can be called new")
+        for node in unread
+        if node in judged
+    ]
+    for note in borrowed:
+        if any(graph.location(node).startswith(note.path + "/") for node in judged):
+            notes.append(note)
+    if notes:
+        remedy = "Put their includes that break a rule in `allow`, or"
+        raise _refusal("the baseline's copies of these were not read", notes, remedy)

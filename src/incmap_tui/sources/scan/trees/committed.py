@@ -143,6 +143,7 @@ class CommittedFiles:
             cause = "a submodule that has moved or gone since, so its files are unknown"
             self._tree.warn(path, cause)
             return
+        self._tree.borrowed_submodules.append(path)
         cause = f"this submodule lacks commit {commit[:8]}, so today's files are used"
         self._tree.warn(path, f"{cause}; run `git fetch origin {commit}` in it")
 

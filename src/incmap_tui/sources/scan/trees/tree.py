@@ -34,6 +34,8 @@ class Tree:
     unlisted: list[str] = field(default_factory=list)
     submodules: dict[str, str] = field(default_factory=dict)  # the commit that git has for each
     missing_submodules: list[str] = field(default_factory=list)  # those not checked out
+    # These lack the commit that was asked for, so they have today's files.
+    borrowed_submodules: list[str] = field(default_factory=list)
 
     def full_path(self, path: str) -> str:
         return os.path.join(self.top, path).removesuffix("/") or "/"
