@@ -35,7 +35,7 @@ def _before_move(folder: str, commit: str) -> Versions:
         return {}
     prefix = os.path.relpath(folder, top) + "/"
     origins: Counter[str] = Counter()
-    for old, new in renames_in_steps(top, commit).items():
+    for old, new in renames_in_steps(top, commit):
         own_path = new.removeprefix(prefix)
         if new.startswith(prefix) and old.endswith("/" + own_path):
             origins[old.removesuffix(own_path)] += 1
@@ -143,6 +143,7 @@ class CommittedFiles:
             cause = "a submodule that has moved or gone since, so its files are unknown"
             self._tree.warn(path, cause)
             return
+        self._tree.borrowed_submodules.append(path)
         cause = f"this submodule lacks commit {commit[:8]}, so today's files are used"
         self._tree.warn(path, f"{cause}; run `git fetch origin {commit}` in it")
 
