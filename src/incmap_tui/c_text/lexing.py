@@ -5,7 +5,7 @@ No other module has a pattern for a comment or a literal.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.lines import with_newlines
@@ -104,6 +104,19 @@ def _split_off_comments(line: str) -> tuple[str, tuple[str, ...]]:
     return re.sub(_COMMENT_OR_LITERAL, replace, line), tuple(comments)
 
 
+@lru_cache(maxsize=4096)
+def _parts_of(code: str) -> tuple[str, str, tuple[str, ...], int]:
+    """Return a directive's word, the rest and its comments, and count the line ends in it."""
+    line_ends = count_line_ends(code, 0, len(code))
+    comments: tuple[str, ...] = ()
+    if "//" in code or "/*" in code:
+        code, comments = _split_off_comments(code)
+    code = code.strip()
+    if directive := _DIRECTIVE.match(code):
+        return directive[1] or "#", directive[2], comments, line_ends
+    return "", code, comments, line_ends
+
+
 def _past_raw_strings(text: str, position: int) -> int:
     """Return the end of a directive that has been read as far as `position`."""
     while text.startswith('"', position):
@@ -133,16 +146,8 @@ def raw_directives(
         opening = found.start("blanks") + 1
         if opening < start:  # a comment before the `#` may have several lines
             first -= count_line_ends(text, opening, start)
-        code = text[start:position]
-        number, counted_to = line, position
-        if "\n" in code or "\r" in code:
-            number += count_line_ends(text, start, position)
-        comments: tuple[str, ...] = ()
-        if "//" in code or "/*" in code:
-            code, comments = _split_off_comments(code)
-        word, rest = "", code.strip()
-        if directive := _DIRECTIVE.match(rest):
-            word, rest = directive[1] or "#", directive[2]
+        word, rest, comments, line_ends = _parts_of(text[start:position])
+        number, counted_to = line + line_ends, position
         yield RawDirective(line, range(first, number + 1), word, rest, comments, opening, position)
 
 

@@ -201,9 +201,14 @@ class Graph:
 
     @cached_property
     def likely_edges(self) -> frozenset[Edge]:
-        if not any(origin.is_likely for origin in self.origin_table):
-            return frozenset()
-        return frozenset((a, b) for a, b, origin in self.edges_with_origins() if origin.is_likely)
+        likely = {place for place, origin in enumerate(self.origin_table) if origin.is_likely}
+        return frozenset(
+            (source, target)
+            for source, origins in enumerate(self.origins if likely else ())
+            if not likely.isdisjoint(origins)
+            for target, place in zip(self.includes[source], origins, strict=True)
+            if place in likely
+        )
 
     @cached_property
     def open_choices(self) -> frozenset[Edge]:

@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -13,9 +14,13 @@ from incmap_tui.model.text import base_name, ends_with_path, folder_of, shared_p
 from incmap_tui.storage.files import read_text
 from incmap_tui.storage.folders import is_top_of_checkout
 
+_PLAIN_SPELLING = re.compile(r"(?:[\w-]+/)*\w[\w.-]*")
+
 
 def spelled_ending(spelling: str) -> str:
     """The part of an include's spelling that its file's path must end with."""
+    if _PLAIN_SPELLING.fullmatch(spelling):
+        return spelling
     parts = posixpath.normpath(spelling.replace("\\", "/")).split("/")
     return "/".join(part for part in parts if part not in ("", ".."))
 

@@ -105,7 +105,7 @@ class Follower:
 
     def _named(self) -> set[str]:
         """Return every path that some include could lead to, as it spells its way there."""
-        lookups = {id(each.lookup): each.lookup for own in self.followed.values() for each in own}
+        lookups = {id(lookup): lookup for own in self.followed.values() for _, _, lookup in own}
         return {path for lookup in lookups.values() for path in paths_of(lookup)}
 
     def _possible_includes(self) -> dict[str, set[str]]:
@@ -170,7 +170,7 @@ class Follower:
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
                 spelling = include.spelling
-                if paths_of(lookup) or "/" not in spelling or not path.endswith(spelling):
+                if not path.endswith(spelling) or "/" not in spelling or paths_of(lookup):
                     continue
                 elsewhere = self._resolver.look_up("", spelling, include.quoted)
                 is_only_fit = isinstance(elsewhere, Resolution) and elsewhere.origin == ONLY_FIT

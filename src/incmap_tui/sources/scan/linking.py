@@ -70,7 +70,8 @@ class Linker:
             elif key not in always:
                 always.add(key)
                 lines[key] = each.include.line
-            views[key] |= choosing
+            if self._has_views:
+                views[key] |= choosing
             node.add_include(key, found.origin)
             if found.others:
                 other_fits[key] = [key_of(self._files[other]) for other in found.others]

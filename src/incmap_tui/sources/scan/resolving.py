@@ -105,6 +105,9 @@ class IncludeResolver:
         self._tree, self.index = tree, TreeIndex(tree)
         self._include_folders = [os.path.realpath(folder) for folder in settings.include_folders]
         self._given_prefixes = dict(settings.prefixes)
+        self._prefixes_of_libraries = tuple(
+            prefix for prefix, folder in self._given_prefixes.items() if not folder
+        )
         self.guessed_prefixes: Collection[str] = ()
         self._own_folders = list(map(tree.own_folder, settings.include_folders))
         self._searched = cache(self._search)
@@ -124,7 +127,7 @@ class IncludeResolver:
         if spelling.startswith("/"):
             return list(filter(None, [self._in_folder("", spelling, BESIDE)]))
         found = [self._in_folder(folder, spelling, SEARCHED) for folder in self._include_folders]
-        for prefix, rest in splits_of(spelling):
+        for prefix, rest in splits_of(spelling) if self._given_prefixes else ():
             if folder := self._given_prefixes.get(prefix):
                 found.append(self._in_folder(os.path.realpath(folder), rest, SEARCHED))
         return list(filter(None, found))
@@ -152,11 +155,11 @@ class IncludeResolver:
 
     def _may_be_generated(self, ending: str, fits: dict[str, str]) -> bool:
         """Tell whether the build may make a header of this name, other than those that fit."""
-        for suffix in TEMPLATE_SUFFIXES:
+        has_template = base_name(ending).lower() in self.index.template_names
+        for suffix in TEMPLATE_SUFFIXES if has_template else ():
             for template in self.index.ending_in(ending + suffix).values():
-                if template.removesuffix(suffix) not in fits.values() and not vendor_folder_of(
-                    template
-                ):
+                is_made_already = template.removesuffix(suffix) in fits.values()
+                if not is_made_already and not vendor_folder_of(template):
                     return True
         # Autoconf's template is itself generated, so a checkout seldom has it.
         return ending == "config.h" and all(
@@ -182,7 +185,7 @@ class IncludeResolver:
 
     def _look_anywhere(self, spelling: str, quoted: bool, for_tests: bool, barred: str) -> Lookup:
         """Look for a name in the whole tree, but not at the path `barred`."""
-        if any(self._given_prefixes.get(prefix) == "" for prefix, _ in splits_of(spelling)):
+        if spelling.startswith(self._prefixes_of_libraries):
             return EXTERNAL  # the user says that it is a real library's
         ending, fits, origin = spelled_ending(spelling), self.index.ending_in(spelling), ONLY_FIT
         if not any(for_tests or not is_test_folder(folder) for folder in fits):

@@ -7,6 +7,7 @@ from collections import defaultdict
 from contextlib import suppress
 from functools import cache, cached_property
 
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
 from incmap_tui.model.text import base_name, path_endings
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.trees import Tree
@@ -83,6 +84,12 @@ class TreeIndex:
             if ending.startswith(above) and ending[len(above) :] in self.files:
                 found["../"] = ending[len(above) :]
         return found
+
+    @cached_property
+    def template_names(self) -> set[str]:
+        """Return the names, in lower case, of the files that a build could make from templates."""
+        templates = [name for name in self._by_name if name.endswith(TEMPLATE_SUFFIXES)]
+        return {name.removesuffix(suffix) for name in templates for suffix in TEMPLATE_SUFFIXES}
 
     def in_any_case(self, path: str) -> str | None:
         """Return the listed path that equals this one but for letter case, if there is one."""
