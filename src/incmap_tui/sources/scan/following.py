@@ -1,6 +1,7 @@
 """Reading a tree's files, and looking up each include as far as that needs no search path."""
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -56,6 +57,10 @@ class Follower:
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
 
     @property
+    def guessed_prefixes(self) -> Collection[str]:
+        return self._resolver.guessed_prefixes
+
+    @property
     def has_twin_modules(self) -> bool:
         """Tell whether several files declare one module, which no search path can settle."""
         return any(len(paths) > 1 for paths in self._modules.values())
@@ -100,7 +105,7 @@ class Follower:
 
     def _named(self) -> set[str]:
         """Return every path that some include could lead to, as it spells its way there."""
-        lookups = {id(each.lookup): each.lookup for own in self.followed.values() for each in own}
+        lookups = {id(lookup): lookup for own in self.followed.values() for _, _, lookup in own}
         return {path for lookup in lookups.values() for path in paths_of(lookup)}
 
     def _possible_includes(self) -> dict[str, set[str]]:
@@ -165,7 +170,7 @@ class Follower:
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
                 spelling = include.spelling
-                if paths_of(lookup) or "/" not in spelling or not path.endswith(spelling):
+                if not path.endswith(spelling) or "/" not in spelling or paths_of(lookup):
                     continue
                 elsewhere = self._resolver.look_up("", spelling, include.quoted)
                 is_only_fit = isinstance(elsewhere, Resolution) and elsewhere.origin == ONLY_FIT
