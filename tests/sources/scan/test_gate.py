@@ -81,6 +81,19 @@ def test_the_scanned_folder_itself_may_have_moved(top, failed_rules):
     assert failed_rules("--since", "HEAD", "--scan", "lib", "--max-growth", "0") == []
 
 
+@pytest.mark.parametrize("place", ["", "lib/"])
+def test_the_project_may_have_moved_into_a_subfolder_of_its_own(top, ask, place):
+    write_files(top / place, OLD_CYCLE | {"tools/t.c": ""})
+    commit(top, {})
+    inner = write_files(top / place / "inner", {"x.h": '#include "y.h"\n', "y.h": ""})
+    git(top / place, "mv", "src", "inner")
+    assert ask("check", "--staged", "--scan", inner)["ok"]
+    assert ask("diff", "--since", "HEAD", "--scan", inner)["removed_files"] == []
+    write_files(inner, {"y.h": '#include "x.h"\n'})
+    (failure,) = ask("check", "--since", "HEAD", "--scan", inner)["failures"]
+    assert sorted(failure["include"]) == ["x.h", "y.h"]
+
+
 @pytest.fixture
 def with_submodule(top, tmp_path):
     git(commit(top, {"m.c": ""}), "submodule", "add", commit(tmp_path / "lib", OLD_CYCLE), "dep")

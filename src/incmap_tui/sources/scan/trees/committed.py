@@ -37,11 +37,16 @@ def _before_move(folder: str, commit: str) -> Versions:
     origins: Counter[str] = Counter()
     for old, new in renames_in_steps(top, commit):
         own_path = new.removeprefix(prefix)
-        if new.startswith(prefix) and old.endswith("/" + own_path):
+        if new.startswith(prefix) and f"/{old}".endswith("/" + own_path):
             origins[old.removesuffix(own_path)] += 1
     for origin, _ in origins.most_common():
-        if not os.path.exists(os.path.join(top, origin)):
+        place = os.path.join(top, origin)
+        if not os.path.exists(place):
             return merged_versions(top, [f"{commit}:{origin}"])
+        if prefix.startswith(origin):  # the project went into a subfolder of its own
+            moved = set(os.listdir(folder)).difference(os.listdir(place))
+            versions = merged_versions(top, [f"{commit}:{origin}"])
+            return {path: each for path, each in versions.items() if path.split("/")[0] in moved}
     return {}
 
 
