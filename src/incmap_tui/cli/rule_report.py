@@ -41,8 +41,8 @@ def _from_here(folder: str, file: str) -> str:
         return file
     way = os.path.relpath(folder)
     if way.startswith("..") and way.strip("./"):  # neither above nor below the current folder
-        way = folder
-    return file if way == "." else clean(os.path.join(way, file))
+        return clean(os.path.join(folder, file))
+    return clean(os.path.relpath(os.path.join(folder, file)))
 
 
 def failure_lines(

@@ -92,11 +92,11 @@ def test_an_anchored_key_holds_in_a_subfolder(project, ask, top):
     assert ask("top", "--scan", top / "app")["roots"] == 2
 
 
-@pytest.mark.parametrize("folder", ["core", "docs"])
-def test_rules_hold_from_a_subfolder(project, incmap, top, monkeypatch, folder):
+@pytest.mark.parametrize(("folder", "path"), [("core", "time.c"), ("docs", "../core/time.c")])
+def test_rules_hold_from_a_subfolder(project, incmap, top, monkeypatch, folder, path):
     commit(project({"core/time.c": "ui/menu.h"}), {"docs/a.md": ""})
     monkeypatch.chdir(top / folder)
-    assert "\n../core/time.c:1: includes ui/menu.h\n" in incmap("check").out
+    assert f"\n{path}:1: includes ui/menu.h\n" in incmap("check").out
     assert incmap("check", "--since", "HEAD").code == 0
 
 
