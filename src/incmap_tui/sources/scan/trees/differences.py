@@ -8,7 +8,7 @@ from functools import cached_property
 from incmap_tui.model.graph import Graph
 from incmap_tui.model.text import clean
 from incmap_tui.sources.scan.trees import Tree, list_tree
-from incmap_tui.sources.scan.trees.renames import RenameFinder, Side, is_true_rename
+from incmap_tui.sources.scan.trees.renames import RenameFinder, UnpairedFiles, is_true_rename
 from incmap_tui.storage.files import to_text
 from incmap_tui.storage.git import GitError
 from incmap_tui.storage.git_renames import renames_in_steps
@@ -77,7 +77,8 @@ class Differences:
         if before <= after or after <= before:
             return {}
         finder = RenameFinder(
-            Side(self._old, old, before - after), Side(self._new, new, after - before)
+            UnpairedFiles(self._old, old, before - after),
+            UnpairedFiles(self._new, new, after - before),
         )
         finder.pair_by_content()
         if not finder.is_done and self._old_revision != STAGED:

@@ -81,8 +81,8 @@ def _moved_with_folder(path: str, moves: Mapping[str, str]) -> str | None:
     return None
 
 
-class Side:
-    """A side is one state of the project, with those of its files that have no partner yet."""
+class UnpairedFiles:
+    """These are the files of one side of a comparison that have no partner yet."""
 
     def __init__(self, tree: Tree, graph: Graph, only_here: set[str]) -> None:
         self.tree, self._graph = tree, graph
@@ -104,7 +104,7 @@ class Side:
 
 
 class RenameFinder:
-    def __init__(self, old: Side, new: Side) -> None:
+    def __init__(self, old: UnpairedFiles, new: UnpairedFiles) -> None:
         self._old, self._new = old, new
         self.renames: dict[str, str] = {}  # by the paths that a graph shows
 
