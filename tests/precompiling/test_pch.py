@@ -125,6 +125,25 @@ def test_the_list_is_kept_to_this_platform_only_where_others_may_be_set_up(
     assert setup in result.err
 
 
+@pytest.mark.parametrize(
+    ("condition", "is_listed"),
+    [
+        ("defined(__CYGWIN__)", True),
+        ("defined(_WIN32) && OLD", True),
+        ("defined(_WIN32) || OLD", False),
+        ("defined(__linux__) && OLD", False),
+    ],
+)
+def test_a_macro_that_only_another_platform_sets_keeps_out_no_system_header(
+    gcc_project, library, advice, condition, is_listed
+):
+    write_files(library, {"asks.h": header("asks", "#ifdef _BSD_SOURCE\n#endif")})
+    lines = {"*": f"#if {condition}\n#define _BSD_SOURCE\n#endif\n#include <asks.h>"}
+    found = advice(make(gcc_project, library, lines))
+    assert ("<asks.h>" in found["groups"][0]["headers"]) == is_listed
+    assert "only on this platform" in found["notes"][0]
+
+
 def test_nothing_is_listed_for_a_platform_that_cannot_be_told_from_others(
     gcc_project, library, advice, monkeypatch
 ):

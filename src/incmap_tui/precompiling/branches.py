@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from incmap_tui.c_text.conditions import read_test
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.model.file_types import is_configuration_header
 from incmap_tui.precompiling.groups import Member
@@ -66,6 +67,10 @@ class OtherBranches:
             return f"{self._project.name_of(path)} is generated, and may set macros"
         return ""
 
+    def _is_for_another_platform(self, setting: Setting) -> bool:
+        others = (read_test("ifdef", macro) for macro in self._macros.other_platforms)
+        return bool(self._macros.platform) and any(test in setting.conditions for test in others)
+
     def _walk(self, member: Member) -> Iterator[tuple[FileScan, Setting | WrittenInclude | None]]:
         """Yield each file with None as it is entered, and then with each step that it takes."""
         source, *headers = member.plain.files
@@ -85,6 +90,7 @@ class OtherBranches:
     def read(self, member: Member) -> None:
         set_in: dict[str, str] = {}
         for_system: set[str] = set()
+        possible_here: set[str] = set()  # a list is kept to this platform if there are others
         included_under: dict[str, set[EarlierInclude]] = defaultdict(set)  # by the tested macro
         for file, step in self._walk(member):
             path, newly_set = file.path, []
@@ -103,7 +109,7 @@ class OtherBranches:
                     earlier = included_under[macro]
                     self.earlier_includes[path] |= {e for e in earlier if e.spelling not in own}
             elif for_system:
-                tested = for_system & self._macros.words_in(path)
+                tested = for_system & possible_here & self._macros.words_in(path)
                 self._note_dependences(member, path, tested, set_in)
                 self.system_settings[member] |= for_system
             if setup := self._setup_in(path, step, newly_set):
@@ -111,6 +117,8 @@ class OtherBranches:
             for macro in newly_set:
                 set_in[macro] = path
                 self._macros.setters[macro].add(member)
+            if not (isinstance(step, Setting) and self._is_for_another_platform(step)):
+                possible_here.update(newly_set)
             for_system.update(filter(is_for_the_system, newly_set))
 
     def _note_dependences(

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from incmap_tui.c_text.tokens import identifiers_in
 from incmap_tui.compiling.line_markers import Section, split_sections, split_stretches, unescaped
 from incmap_tui.compiling.search import Resolver
 from incmap_tui.precompiling.groups import Member
-from incmap_tui.precompiling.platforms import PLATFORM_MACROS
+from incmap_tui.precompiling.platforms import EXCLUSIVE_MACROS, PLATFORM_MACROS
 from incmap_tui.storage.files import text_or_nothing
 
 MACRO_FLAGS = ("-E", "-dD", "-w")
@@ -39,6 +39,10 @@ def _macros_set(section: Section) -> Iterator[str]:
             yield from map(os.fsdecode, _SETTING.findall(stretch.text))
 
 
+def _defined_in(output: bytes, macros: Iterable[str]) -> Iterator[str]:
+    return (macro for macro in macros if f"\n#define {macro} ".encode() in output)
+
+
 class MacroUses:
     def __init__(self, is_own: Callable[[str], bool]) -> None:
         self._is_own, self._resolver = cache(is_own), Resolver()
@@ -48,6 +52,7 @@ class MacroUses:
         self.set_by_files: set[str] = set()  # the system's files too, but not flags
         self.version_test = ""  # an #if expression: the language is as new as in this build
         self.platform = ""  # the compiler's macro for it, such as __linux__
+        self.other_platforms = set(EXCLUSIVE_MACROS)  # those that nothing defines here
 
     def read(self, member: Member, output: bytes) -> None:
         """Take note of what the member's compiler printed when it was given `MACRO_FLAGS`."""
@@ -70,6 +75,5 @@ class MacroUses:
                     self.setters[macro].add(member)
         if version := _LANGUAGE_VERSION.search(output):
             self.version_test = f"{version[1].decode()} >= {version[2].decode()}"
-        if not self.platform:
-            found = (name for name in PLATFORM_MACROS if f"\n#define {name} ".encode() in output)
-            self.platform = next(found, "")
+        self.other_platforms -= set(_defined_in(output, self.other_platforms))
+        self.platform = self.platform or next(_defined_in(output, PLATFORM_MACROS), "")

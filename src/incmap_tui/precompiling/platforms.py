@@ -15,6 +15,8 @@ PLATFORM_MACROS = (
     *("__ANDROID__", "__linux__", "__APPLE__", "__DragonFly__", "__FreeBSD__", "__NetBSD__"),
     *("__OpenBSD__", "__sun", "_AIX", "__HAIKU__", "__CYGWIN__", "__MINGW32__", "__EMSCRIPTEN__"),
 )
+# A branch that needs one of these is never taken under another's `platform_lines`.
+EXCLUSIVE_MACROS = ("_WIN32", "_MSC_VER", *(m for m in PLATFORM_MACROS if m != "__ANDROID__"))
 # One platform has several libraries, whose macros are set only once a header has been read.
 _C_LIBRARIES = ("<gnu/stubs.h>", "<bits/alltypes.h>", "<newlib.h>")  # glibc, musl, newlib
 _CPP_LIBRARIES = ("<__config>", "<bits/c++config.h>")  # libc++, libstdc++

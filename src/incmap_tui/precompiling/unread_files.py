@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import conditions_of
-from incmap_tui.c_text.conditions import macros_in
+from incmap_tui.c_text.conditions import Conditions, macros_in
 from incmap_tui.c_text.directives import Form, all_directives, find_directives
 from incmap_tui.c_text.effects import is_setting, macro_of
 from incmap_tui.compiling.search import Resolver, Search
@@ -20,6 +20,7 @@ from incmap_tui.storage.files import text_or_nothing
 class Setting(NamedTuple):
     line: int
     macro: str
+    conditions: Conditions
 
 
 class WrittenInclude(NamedTuple):
@@ -37,7 +38,7 @@ class Text(NamedTuple):
 def _read_text(path: str) -> Text:
     text = text_or_nothing(path)
     settings = [
-        Setting(directive.line, macro_of(directive))
+        Setting(directive.line, macro_of(directive), conditions_of(directive.branch))
         for directive in all_directives(text)
         if is_setting(directive) and not directive.is_dead
     ]
