@@ -144,6 +144,14 @@ def test_a_macro_that_only_another_platform_sets_keeps_out_no_system_header(
     assert "only on this platform" in found["notes"][0]
 
 
+def test_one_file_that_sets_up_windows_leaves_the_list_to_all_platforms(
+    gcc_project, library, advice
+):
+    lines = {0: "#ifdef _WIN32\n#define WIN32_LEAN_AND_MEAN\n#endif"}
+    found = advice(make(gcc_project, library, lines))
+    assert (found["groups"][0]["sources"], found["notes"]) == (SOURCES[1:], [])
+
+
 def test_nothing_is_listed_for_a_platform_that_cannot_be_told_from_others(
     gcc_project, library, advice, monkeypatch
 ):

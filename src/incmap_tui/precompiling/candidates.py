@@ -16,7 +16,11 @@ from incmap_tui.precompiling.branches import OtherBranches
 from incmap_tui.precompiling.generated_includes import GeneratedIncludes
 from incmap_tui.precompiling.groups import Group, Member
 from incmap_tui.precompiling.macros import MacroUses
-from incmap_tui.precompiling.platforms import may_be_for_the_system, platform_lines
+from incmap_tui.precompiling.platforms import (
+    is_for_the_system,
+    may_be_for_the_system,
+    platform_lines,
+)
 from incmap_tui.precompiling.portability import IncludeConditions, Portability
 from incmap_tui.precompiling.project_headers import ProjectHeaders
 from incmap_tui.precompiling.unread_files import UnreadFiles
@@ -61,7 +65,8 @@ class Candidates:
         for member, macros in settings.items():
             for macro in sorted(macros):
                 is_few = 2 * len(self._macros.setters[macro] & members) < len(members)
-                if macro.startswith("_") and member in members and is_few:
+                is_feature = macro.startswith("_") or is_for_the_system(macro)
+                if is_feature and member in members and is_few:
                     found[member] = f"it sets {macro} before a system header"
         return found
 
