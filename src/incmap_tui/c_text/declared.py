@@ -271,12 +271,6 @@ class _DeclarationReader:
         if len(self._scopes) > 1:
             self._levels[0] += self._scopes.pop().rest
 
-    def _take_in_body(self, token: str) -> None:
-        if token == "{":
-            self._scopes.append(_Scope(_Kind.BODY))
-        elif token == "}":
-            self._close_scope()
-
     def _take(self, token: str, line: int) -> None:
         statement, kind = self._levels[0], self._scopes[-1].kind
         if len(self._levels) > 1:
@@ -333,11 +327,16 @@ class _DeclarationReader:
             self._read_directive(stretch.word, stretch.tokens)
             return
         self._is_cxx = self._is_cxx or not _ONLY_IN_CXX.isdisjoint(stretch.tokens)
+        is_in_body = self._scopes[-1].kind == _Kind.BODY
         for token, line in zip(stretch.tokens, stretch.lines, strict=True):
-            if self._scopes[-1].kind == _Kind.BODY:
-                self._take_in_body(token)
-            else:
+            if not is_in_body:
                 self._take(token, line)
+            elif token == "{":
+                self._scopes.append(_Scope(_Kind.BODY))
+            elif token == "}":
+                self._close_scope()
+            if token in "{}":
+                is_in_body = self._scopes[-1].kind == _Kind.BODY
 
     def finish(self) -> Declared:
         if not self._is_cxx:  # a struct of C's is no scope for types and enumerators

@@ -1,8 +1,10 @@
 """The names that a file uses, and how."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable
 from enum import IntEnum, auto
+from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions
@@ -10,6 +12,12 @@ from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, STRING, TokenRun, is_
 from incmap_tui.c_text.typed_names import TypedNames
 
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
+_is_macro = lru_cache(maxsize=1 << 12)(_MACRO_NAME.fullmatch)
+# These are the commonest of the tokens that name nothing.
+_NEVER_MENTIONS = frozenset([*",;{}.=<>*&[]+-!01", "::", "->", "==", STRING, *KEYWORDS]) - {
+    "bool",
+    "new",
+}
 _TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")
 _INNER_NAMESPACES = ("ranges", "pmr", "literals")
 _STANDARD_LITERAL = re.compile(
@@ -27,6 +35,9 @@ class Access(IntEnum):
     SCOPED = auto()  # after another `::`
     DOT = auto()
     ARROW = auto()
+
+
+_ACCESS_AFTER = {".": Access.DOT, "->": Access.ARROW}
 
 
 class Usage(IntEnum):
@@ -71,7 +82,7 @@ class Mentions(NamedTuple):
 def _access(tokens: list[str], place: int) -> Access:
     before = tokens[place - 1]
     if before != "::":
-        return {".": Access.DOT, "->": Access.ARROW}.get(before, Access.PLAIN)
+        return _ACCESS_AFTER.get(before, Access.PLAIN)
     if tokens[place - 2] in _INNER_NAMESPACES:
         place -= 2
     if tokens[place - 2] == "std":
@@ -138,51 +149,85 @@ def _compiles_if_incomplete(tokens: list[str], place: int) -> bool:
 
 def _names_variable(tokens: list[str], place: int) -> bool:
     before = tokens[place - 2] if tokens[place - 1] in ("*", "&") else tokens[place - 1]
-    follows_type = before in _TYPE_WORDS or (before.isidentifier() and before not in KEYWORDS)
-    return (
-        follows_type and tokens[place + 1] in ("=", ";", ",", ")", "[") and tokens[place].islower()
-    )
+    follows_type = before in _TYPE_WORDS or is_name(before)
+    return follows_type and tokens[place + 1] in ("=", ";", ",", ")", "[")
 
 
-def _mentions(
-    stretch: TokenRun, found: Mentions, macros: Collection[str]
-) -> Iterator[tuple[Mention, int]]:
-    is_defining, conditions = stretch.word == "define", stretch.conditions
-    tokens, depth = [*stretch.tokens, "", "", "", ""], 0  # the blanks serve at both ends
-    macro_depth = None  # where the call of a macro began, which may drop its arguments
-    for place, token in enumerate(stretch.tokens):
-        if token == "(":
-            called = tokens[place - 1]
-            if macro_depth is None and (called in macros or _MACRO_NAME.fullmatch(called)):
-                macro_depth = depth
-            depth += 1
-        elif token == ")":
-            depth -= 1
-            macro_depth = None if depth == macro_depth else macro_depth
-        elif place or not is_defining:
-            implied = _implied_in_std(tokens, place, depth)
-            if not (name := implied or _name_at(tokens, place)):
-                continue
-            if _names_variable(tokens, place):
-                found.variables.add(token)
-            if tokens[place - 1] == "::":
-                found.qualifiers.setdefault(token, set()).add(tokens[place - 2])
-                if _access(tokens, place) == Access.PLAIN:
-                    found.written_as_global.add(token)
-            is_hidden = bool(stretch.word or conditions) or macro_depth is not None
-            is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
-            usage = Usage.TEST if stretch.word and not is_defining else _usage(tokens, place)
-            access = Access.STD if implied else _access(tokens, place)
-            is_declarator = found.typed.note(tokens, place)
-            mention = Mention(name, access, usage, conditions, is_hidden, is_declarator)
-            yield mention, stretch.lines[place]
+class _MentionReader:
+    def __init__(self, macros: Collection[str]) -> None:
+        self.found = Mentions({}, set(), set(), TypedNames(), {})
+        self._macros = macros
+        self._depth = 0  # of round brackets
+        self._macro_depth: int | None = None  # where a macro's call began, which may drop arguments
+        self._seen: set[Hashable] = set()
+
+    def _take_name(
+        self, stretch: TokenRun, conditions: Conditions, tokens: list[str], place: int
+    ) -> bool:
+        """Take in the token at this place, and tell whether it mentions a name."""
+        found, token = self.found, tokens[place]
+        implied = _implied_in_std(tokens, place, self._depth)
+        if not (name := implied or _name_at(tokens, place)):
+            return False
+        if token.islower() and _names_variable(tokens, place):
+            found.variables.add(token)
+        access = _access(tokens, place)
+        if tokens[place - 1] == "::":
+            found.qualifiers.setdefault(token, set()).add(tokens[place - 2])
+            if access == Access.PLAIN:
+                found.written_as_global.add(token)
+        is_hidden = bool(stretch.word or conditions) or self._macro_depth is not None
+        is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
+        usage = _usage(tokens, place) if stretch.word in ("", "define") else Usage.TEST
+        is_declarator = found.typed.note(tokens, place)
+        key = (name, Access.STD if implied else access, usage, conditions, is_hidden, is_declarator)
+        if key not in found.lines:
+            found.lines[Mention(*key)] = stretch.lines[place]
+        return True
+
+    def _take_statement(
+        self, stretch: TokenRun, conditions: Conditions, tokens: list[str], places: range
+    ) -> None:
+        calls = []  # the word before each bracket of this statement that is open
+        for place in places:
+            token = tokens[place]
+            if token == "(":
+                called = tokens[place - 1]
+                calls.append(called if is_name(called) else "")
+                if self._macro_depth is None and (called in self._macros or _is_macro(called)):
+                    self._macro_depth = self._depth
+                self._depth += 1
+            elif token == ")":
+                del calls[-1:]
+                self._depth -= 1
+                if self._depth == self._macro_depth:
+                    self._macro_depth = None
+            elif token not in _NEVER_MENTIONS and (place or stretch.word != "define"):
+                if self._take_name(stretch, conditions, tokens, place) and calls and calls[-1]:
+                    self.found.typed.note_parameter(token, tokens[place + 1], calls[-1])
+
+    def _state(self) -> Hashable:
+        return self._depth, self._macro_depth, self.found.typed.last_class
+
+    def read(self, stretch: TokenRun) -> None:
+        """A statement that the file has had before, in the same state, is passed over."""
+        self._depth, self._macro_depth, conditions = 0, None, stretch.conditions
+        tokens = [*stretch.tokens, "", "", "", ""]  # the blanks serve at both ends
+        ends = [end for end, token in enumerate(tokens, 1) if token in (";", "{", "}")]
+        state = self._state()
+        for start, end in pairwise([0, *ends, len(stretch.tokens)]):
+            key = (stretch.word, conditions, state, not start, *tokens[start:end])
+            if key not in self._seen:
+                self._take_statement(stretch, conditions, tokens, range(start, end))
+                state, before = self._state(), state
+                if state == before:
+                    self._seen.add(key)
 
 
 def mentions_in(stretches: Iterable[TokenRun], macros: Collection[str]) -> Mentions:
     """Read a file's mentions. `macros` names the project's macros that are not in capitals."""
-    found = Mentions({}, set(), set(), TypedNames(), {})
+    reader = _MentionReader(macros)
     for stretch in stretches:
         if not stretch.word or stretch.word in _DIRECTIVES_WITH_CODE:
-            for mention, line in _mentions(stretch, found, macros):
-                found.lines.setdefault(mention, line)
-    return found
+            reader.read(stretch)
+    return reader.found

@@ -26,9 +26,11 @@ KEYWORDS = frozenset(_KEYWORDS.split())
 CLASS_KEYS = ("class", "struct", "union")
 
 _BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}
+_LITERAL_PREFIX = r"(?:u8R?|[uUL]R?|R)?"
+# The commonest tokens come first, and the blanks before each are taken with it.
 _TOKEN = re.compile(
-    rf"(?P<comment>{COMMENT})|(?P<literal>(?:u8R?|[uUL]R?|R)?(?:{LITERAL}))"
-    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[\r\n]|[^\s\\]"
+    rf"""[^\S\r\n]*+([(),;{{}}\r\n]|[a-zA-Z_$][\w$]*+(?!["'])|{COMMENT}|{_LITERAL_PREFIX}(?:{LITERAL})"""
+    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[^\s\\])"
 )
 
 
@@ -51,16 +53,16 @@ def is_name(token: str) -> bool:
 
 def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun:
     tokens, lines = [], []
-    text = " " + text  # the pattern of a raw string looks at what stands before it
-    for found in _TOKEN.finditer(text):
-        token = found[0]
-        if found.lastgroup:
-            if found.lastgroup == "literal":
-                tokens.append(STRING)
-                lines.append(line)
-            line += count_line_ends(text, *found.span())
-        elif token in "\r\n":
+    # The pattern of a raw string looks at what stands before it.
+    for token, _ in _TOKEN.findall(f" {text}\n"):
+        if token in "\r\n":
             line += 1
+        elif token[0] == "/" and token != "/":
+            line += count_line_ends(token, 0, len(token))
+        elif ('"' in token or "'" in token) and not token[0].isdigit():
+            tokens.append(STRING)
+            lines.append(line)
+            line += count_line_ends(token, 0, len(token))
         else:
             tokens.append(token)
             lines.append(line)

@@ -25,12 +25,12 @@ def _after_brackets(tokens: list[str], place: int) -> str:
     return "" if depth else tokens[place + 1]
 
 
-def _open_bracket(tokens: list[str], place: int, opening: str, closing: str) -> int | None:
-    """Find the bracket that is still open at this place, within the same statement."""
+def _open_angle(tokens: list[str], place: int) -> int | None:
+    """Find the `<` that is still open at this place, within the same statement."""
     depth = 1
     while depth and tokens[place - 1] not in _ENDS:
         place -= 1
-        depth += (tokens[place] == closing) - (tokens[place] == opening)
+        depth += (tokens[place] == ">") - (tokens[place] == "<")
     return None if depth else place
 
 
@@ -42,7 +42,7 @@ def _type_before(tokens: list[str], place: int) -> list[str]:
         place -= 1
     last = tokens[place - 1]
     if last == ">":
-        start = _open_bracket(tokens, place - 1, "<", ">")
+        start = _open_angle(tokens, place - 1)
         return tokens[start - 1 : place] if start else []
     return [last] if is_name(last) or last in BUILT_IN_TYPES or last == "using" else []
 
@@ -74,15 +74,13 @@ class TypedNames:
         self.values: set[str] = set()
         self.followed: set[str] = set()  # the names that are more than passed on or compared
         self.compared: set[str] = set()  # or assigned, tested or looped over
-        self._class = ""  # the last to be defined
+        self.last_class = ""  # that has been defined
 
-    def _note_parameter(self, tokens: list[str], place: int) -> None:
-        name, after = tokens[place], tokens[place + 1]
+    def note_parameter(self, name: str, after: str, function: str) -> None:
+        """Take in a name that stands in the round brackets after another."""
         is_unnamed = after in (",", ")") and name[0].isupper()
         if is_unnamed or after in ("&", "&&") or after.isidentifier():
-            start = _open_bracket(tokens, place, "(", ")")
-            if start and is_name(tokens[start - 1]):
-                self.makers[name].add(tokens[start - 1])
+            self.makers[name].add(function)
 
     def _note_use(self, tokens: list[str], place: int) -> None:
         name, after = tokens[place], tokens[place + 1]
@@ -115,8 +113,7 @@ class TypedNames:
         """
         name, after = tokens[place], tokens[place + 1]
         if tokens[place - 1] in CLASS_KEYS and after in ("{", ":", "final"):
-            self._class = name
-        self._note_parameter(tokens, place)
+            self.last_class = name
         if after not in _AFTER_A_DECLARATOR and not after.isupper():
             self._note_use(tokens, place)
             return False
@@ -131,5 +128,5 @@ class TypedNames:
         for word in filter(is_name, words):
             self.holders[word].add(name)
             if is_owned and words[0] not in ("shared_ptr", "weak_ptr"):
-                self.makers[word].add(self._class)
+                self.makers[word].add(self.last_class)
         return True
