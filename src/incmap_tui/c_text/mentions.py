@@ -203,7 +203,8 @@ class _MentionReader:
                 if self._depth == self._macro_depth:
                     self._macro_depth = None
             elif token not in _NEVER_MENTIONS and (place or stretch.word != "define"):
-                if self._take_name(stretch, conditions, tokens, place) and calls and calls[-1]:
+                is_mention = self._take_name(stretch, conditions, tokens, place)
+                if is_mention and calls and calls[-1]:
                     self.found.typed.note_parameter(token, tokens[place + 1], calls[-1])
 
     def _state(self) -> Hashable:

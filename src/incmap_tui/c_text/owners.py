@@ -5,7 +5,7 @@ A node is the path of one of the project's files, or a header outside it, such a
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
@@ -28,19 +28,19 @@ from incmap_tui.c_text.system_headers import (
     iso_names_of,
     table_entry,
 )
-from incmap_tui.c_text.tokens import TokenRun, stretches_of
+from incmap_tui.c_text.tokens import TokenRun, stretches_of, words_in
 from incmap_tui.c_text.typed_names import TypedNames
 from incmap_tui.model.file_types import is_configuration_header, is_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
 IOSFWD = "<iosfwd>"
 
-_USES_STD = re.compile(r"^\s*using\s+namespace\s+(?:::)?std\s*;", re.M)
+_USES_STD = re.compile(r"^[ \t]*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
 _WHOLE_NAMESPACE = re.compile(r"namespace\s+(?:\w+\s*=\s*)?(?:[\w:]*::)?(\w+)\s*;")
 _OPERATOR = re.compile(r"\boperator\s*[^\s(]")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
-_MACRO_IN_LOWER_CASE = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w*[a-z]\w*)\(", re.M)
+_MACRO_IN_LOWER_CASE = re.compile(r"#[ \t]*define[ \t]+(\w*[a-z]\w*)\(")
 
 
 class FileUses(NamedTuple):
@@ -61,6 +61,10 @@ class FileUses(NamedTuple):
 @lru_cache(maxsize=1)  # a file's declarations are read straight after its mentions
 def _stretches(text: str) -> list[TokenRun]:
     return list(stretches_of(text))
+
+
+def _uses_std(text: str) -> bool:
+    return "std" in _WHOLE_NAMESPACE.findall(text) and _USES_STD.search(text) is not None
 
 
 @cache
@@ -146,9 +150,11 @@ class Owners:
         self.uses_of = cache(self._uses_of)
         self.has = cache(self._has)
         self.gives_here = cache(self._gives_here)
-        self._declares = cache(self._find_declares)
+        self._words_of = cache(lambda path: words_in(text_of(path)))
+        self._files_read_by = cache(self._find_files_read_by)
         self._in_table = cache(self._find_in_table)
-        self.names_of = cache(self._names_of)
+        self.names_of = cache(self._note_names_of)
+        self._nodes_by_name: dict[str, list[str]] = defaultdict(list)
         self.extended_by = cache(self._extended_by)
         self.with_brought = cache(self._with_brought)
         self.only_gathers = cache(self._only_gathers)
@@ -201,7 +207,7 @@ class Owners:
 
     @cached_property
     def _some_header_uses_std(self) -> bool:
-        return any(_USES_STD.search(self._text_of(path)) for path in filter(is_header, self._files))
+        return any(_uses_std(self._text_of(path)) for path in filter(is_header, self._files))
 
     def _declares_itself(self, path: str, mention: Mention, mentions: Mentions) -> bool:
         declared, name = self.declared(path), mention.name
@@ -236,7 +242,7 @@ class Owners:
         return FileUses(
             by_name=dict(by_name),
             lines=mentions.lines,
-            sees_std=self._some_header_uses_std or _USES_STD.search(text) is not None,
+            sees_std=self._some_header_uses_std or _uses_std(text),
             all_by_name=dict(all_by_name),
             variables=mentions.variables,
             typed=mentions.typed,
@@ -254,12 +260,17 @@ class Owners:
 
     def _gives_here(self, node: str, name: str) -> bool:
         """Tell whether an external declares a name on this machine, or includes what does."""
-        paths = self._system.files_of(node, only_own=False)
-        is_sure = name in table_entry(node).also_gives
-        return is_sure or any(self._declares(path, name) for path in paths)
-
-    def _find_declares(self, path: str, name: str) -> bool:
+        if name in table_entry(node).also_gives:
+            return True
         # Reading all of a C++ library would take seconds, so most files are passed over.
+        paths = (path for path, words in self._files_read_by(node) if name in words)
+        return any(name in self.declared(path).names for path in paths)
+
+    def _find_files_read_by(self, node: str) -> list[tuple[str, set[str]]]:
+        paths = self._system.files_of(node, only_own=False)
+        return [(path, self._words_of(path)) for path in paths]
+
+    def _declares(self, path: str, name: str) -> bool:
         text = self._text_of(path)
         is_spelled = name in text and re.search(
             rf"{re.escape(name)}\b(?<!\w{re.escape(name)})", text
@@ -314,6 +325,16 @@ class Owners:
             return _all_standard_names()
         here = self._public_names(self._system.files_of(node, only_own=False))
         return here | self._in_table(node)
+
+    def _note_names_of(self, node: str) -> frozenset[str]:
+        names = self._names_of(node)
+        for name in names:
+            self._nodes_by_name[name].append(node)
+        return names
+
+    def seen_with(self, name: str) -> Sequence[str]:
+        """List the nodes that have this name, of those that `names_of` has been asked about."""
+        return self._nodes_by_name.get(name, ())
 
     def owns(self, node: str, mention: Mention, uses: FileUses) -> bool:
         """Tell whether this node is one that a file should include for the mention."""

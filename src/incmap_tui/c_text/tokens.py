@@ -69,13 +69,13 @@ def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun
     return TokenRun(word, tokens, lines, branch)
 
 
-def stretches_of(text: str) -> Iterator[TokenRun]:
+def stretches_of(text: str, *, with_code: bool = True) -> Iterator[TokenRun]:
     """Cut a text into its directives and the code between them, without what `#if 0` hides."""
     text = spliced(text)
     position = line = 0
     branch, is_dead = None, False
     for directive in directives_in_spliced(text):
-        if not is_dead:
+        if with_code and not is_dead:
             yield _stretch("", text[position : directive.start], line, branch)
         position, line = directive.end, directive.span.stop - 1
         branch, is_dead = directive.branch, directive.is_dead
@@ -85,7 +85,7 @@ def stretches_of(text: str) -> Iterator[TokenRun]:
             yield _stretch(directive.word, directive.rest, directive.span.start, outer)
         elif not is_dead:
             yield _stretch(directive.word, directive.rest, directive.span.start, branch)
-    if not is_dead:
+    if with_code and not is_dead:
         yield _stretch("", text[position:], line, branch)
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import is_of_cxx, standard_owner, standard_owners_of
-from incmap_tui.c_text.system_headers import is_external, is_in_table, is_same_header, iso_names_of
+from incmap_tui.c_text.system_headers import is_external, is_in_table, iso_names_of
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.needs import NeedFinder
 from incmap_tui.proving.review.unseen import UnseenCode
@@ -23,7 +23,8 @@ class Doubts:
 
     def _has_sure_owner(self, within: str, name: str) -> bool:
         """Tell whether a name has a known owner. `#ifndef X` and then `#define X` makes none."""
-        having = (node for node in self._finder.near(within) if self._owners.has(node, name))
+        near = self._finder.losses.near(within)
+        having = (node for node in near.with_name(name) if self._owners.has(node, name))
         partly_defined = self._unseen.partly_defined
         return any(is_external(node) or name not in partly_defined(node) for node in having)
 
@@ -45,7 +46,7 @@ class Doubts:
             if "std" in qualifiers and not standard_owners_of(name):
                 for mention in uses.all_by_name.get(name, ()):
                     kept = self._finder.losses.kept(path, within, mention.conditions, False)
-                    is_given = any(owners.gives_here(n, name) for n in filter(is_external, kept))
+                    is_given = any(owners.gives_here(n, name) for n in kept.externals)
                     if mention.access == Access.STD and not is_given:
                         yield mention
 
@@ -111,7 +112,7 @@ class Doubts:
         if header == path or exclude_each_other(read_under, used_under):
             return False
         kept = losses.kept(path, within, together(used_under, read_under), False)
-        return not any(is_same_header(node, header) for node in kept)
+        return not kept.has_header(header)
 
     def _needs_below(self) -> Iterator[Need]:
         """Find what a header that is still read had from the cut one, which includes it."""

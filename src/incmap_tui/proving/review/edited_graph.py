@@ -1,8 +1,10 @@
 """What each file would read after some edits."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
-from incmap_tui.c_text.conditions import Conditions
+from incmap_tui.c_text.conditions import Conditions, MacroTest
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.proving.edits import UNEDITED, Edits
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
@@ -20,6 +22,8 @@ class EditedGraph:
         self._nodes: list[str] = []
         self._sure: dict[str, int] = {}
         self._possible: dict[str, int] = {}
+        self._where: dict[tuple[frozenset[MacroTest], bool], dict[str, int]] = defaultdict(dict)
+        self.externals = 0  # of the nodes that have a bit
 
     def edits_of(self, path: str) -> Edits:
         return self._edits.get(path, UNEDITED)
@@ -31,7 +35,12 @@ class EditedGraph:
         if node not in self._bits:
             self._bits[node] = 1 << len(self._nodes)
             self._nodes.append(node)
+            if is_external(node):
+                self.externals |= self._bits[node]
         return self._bits[node]
+
+    def mask_of(self, nodes: Iterable[str]) -> int:
+        return sum(map(self.bit_of, set(nodes)))
 
     def nodes_in(self, mask: int) -> Iterator[str]:
         while mask:
@@ -41,7 +50,7 @@ class EditedGraph:
 
     def files_in(self, mask: int) -> list[str]:
         """List the project's own files in a set of nodes."""
-        return sorted(node for node in self.nodes_in(mask) if not is_external(node))
+        return sorted(self.nodes_in(mask & ~self.externals))
 
     def _reach(self, start: str, known: dict[str, int], fits: Callable[[IncludeLink], bool]) -> int:
         """Follow the links that fit. For a file inside a cycle, the result may be too small."""
@@ -64,16 +73,31 @@ class EditedGraph:
     def possibly_read(self, path: str) -> int:
         return self._reach(path, self._possible, lambda link: True)
 
-    def read_where(self, starts: list[str], conditions: Conditions, *, as_built: bool) -> list[str]:
-        """List the nodes that are surely read where the conditions hold.
+    @cached_property
+    def _tested(self) -> frozenset[MacroTest]:
+        """Return the tests that some include stands under. No other changes what a file reads."""
+        links = (link for path in self._edits for link in self.links_of(path))
+        return self._graph.tests_of_includes.union(*(link.conditions for link in links))
+
+    def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:
+        """Return the nodes that are surely read where the conditions hold, in a cycle too.
 
         With `as_built`, the includes that some build takes count too.
         """
-        found = list(dict.fromkeys(starts))
-        seen, holding = set(starts), frozenset(conditions)
-        for node in found:
-            targets = self._graph.targets_where(node, self.edits_of(node), holding, as_built)
-            if not seen.issuperset(targets):
-                found += [target for target in targets if target not in seen]
-                seen.update(targets)
-        return found
+        holding = self._tested.intersection(conditions)
+        known = self._where[holding, as_built]
+
+        def targets_of(node: str) -> list[str]:
+            return self._graph.targets_where(node, self.edits_of(node), holding, as_built)
+
+        # Other files are likely to have the same includes, so what those read is kept too.
+        for start in () if path in known else (*targets_of(path), path):
+            mask, waiting = 0, [start]
+            for node in waiting:
+                if node in known:
+                    mask |= known[node]
+                elif not mask & self.bit_of(node):
+                    mask |= self.bit_of(node)
+                    waiting += targets_of(node)
+            known[start] = mask
+        return known[path]

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, KeysView, Mapping
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import filterfalse
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, together
@@ -13,6 +13,7 @@ from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.edited_graph import EditedGraph
+from incmap_tui.proving.review.node_set import NodeSet, NodeSets
 from incmap_tui.proving.review.text_graph import TextGraph
 
 
@@ -68,7 +69,8 @@ class LostHeaders:
         for edit in edits:
             for name in _declared_by(edit.added):
                 self._newly_declared[name].append(edit.path)
-        self.kept = cache(self._find_kept)
+        self._sets = NodeSets(self.edited, owners)
+        self.kept, self.near = cache(self._find_kept), cache(self._find_near)
 
     def _headers_lost(self, still_read: int) -> dict[str, Conditions]:
         lost: dict[str, Conditions] = {}
@@ -94,16 +96,21 @@ class LostHeaders:
     def of(self, path: str) -> Loss:
         return self._loss(self.still_read_by(path))
 
-    def _find_kept(self, path: str, within: str, holding: Conditions, as_built: bool) -> list[str]:
-        """List what is still read with a file, inside another, where the conditions hold."""
-        nodes = self.edited.read_where([path, within], holding, as_built=as_built)
-        brought = map(self._owners.with_brought, filter(is_external, nodes))
-        return list(dict.fromkeys(chain(nodes, *brought)))
+    def _find_kept(self, path: str, within: str, holding: Conditions, as_built: bool) -> NodeSet:
+        """Return what is still read with a file, inside another, where the conditions hold."""
+        own, other = (self.edited.read_where(p, holding, as_built=as_built) for p in (path, within))
+        return self._sets.with_brought(own | other)
 
-    def is_declared_among(self, nodes: list[str], name: str) -> bool:
+    def _find_near(self, path: str) -> NodeSet:
+        """Return all that a file may still read, on any branch."""
+        return self._sets.of(self.edited.possibly_read(path))
+
+    def set_of(self, nodes: list[str]) -> NodeSet:
+        return self._sets.of(self.edited.mask_of(nodes))
+
+    def is_declared_among(self, nodes: NodeSet, name: str) -> bool:
         """Tell whether one of the project's files at least declares the name, after the edits."""
-        names_of = self._owners.names_of
-        for node in [node for node in nodes if name in names_of(node) and not is_external(node)]:
+        for node in filterfalse(is_external, nodes.with_name(name)):
             declared = self._owners.declared(node)
             if name in declared.forward or name in declared.unconditional:
                 return True

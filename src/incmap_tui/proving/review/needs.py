@@ -34,9 +34,7 @@ class NeedFinder:
         self._cut, self._compiled = cut, known.graph.project.compiled
         self.losses = LostHeaders(known.graph, known.owners, cut, edits)
         self._edited, self._judge = self.losses.edited, UseJudge(known, cut, self.losses)
-        self.near = cache(
-            lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path)))
-        )
+        self._namespaces_near = cache(self._find_namespaces_near)
         self.is_explained = cache(self._find_explained)
 
     def are_ordinary(self, path: str, within: str) -> bool:
@@ -44,11 +42,13 @@ class NeedFinder:
 
     def _find_explained(self, path: str, name: str) -> bool:
         """Tell whether any header that the file may read is known to have the name."""
-        owners, nodes = self._owners, self.near(path)
-        if any(owners.has(node, name) for node in nodes):
-            return True
-        own = (owners.declared(node) for node in nodes if not is_external(node))
-        return any(name in namespaces for each in own for namespaces in each.namespace_lines)
+        having = self.losses.near(path).with_name(name)
+        is_given = any(self._owners.has(node, name) for node in having)
+        return is_given or name in self._namespaces_near(path)
+
+    def _find_namespaces_near(self, path: str) -> set[str]:
+        declared = map(self._owners.declared, self.losses.near(path).files)
+        return set[str]().union(*{names for each in declared for names in each.namespace_lines})
 
     def _needs_of_unknown(self, path: str, within: str, header: str) -> Iterator[Need]:
         """Find what may come from a header that nothing is known of, such as <windows.h>."""
@@ -61,7 +61,7 @@ class NeedFinder:
             is_judged = path in self._compiled and within in self._compiled
             is_all_at_risk = not (is_judged or conditions)
         else:
-            unknown = set(filter(self._owners.is_unknown, self.near(within)))
+            unknown = set(filter(self._owners.is_unknown, self.losses.near(within).externals))
             is_all_at_risk = is_for_that_platform or unknown <= {header}
         for mention in self._owners.unexplained_mentions(path):
             tested = macros_in(mention.conditions)
@@ -233,6 +233,9 @@ class NeedFinder:
                         if self._is_direct_use(mention, link, header):
                             yield Need(path, uses.lines[mention], mention, wanted, link.conditions)
 
+    def _is_declared_in(self, nodes: list[str], name: str) -> bool:
+        return self.losses.is_declared_among(self.losses.set_of(nodes), name)
+
     def _is_direct_use(self, mention: Mention, link: IncludeLink, header: str) -> bool:
         if exclude_each_other(link.conditions, mention.conditions):
             return False
@@ -249,7 +252,7 @@ class NeedFinder:
             if is_external(header) or mention.is_member:
                 return False
             is_only_declared = name in owners.declared(header).forward
-            return is_only_declared and not self.losses.is_declared_among([path, *others], name)
+            return is_only_declared and not self._is_declared_in([path, *others], name)
         if is_external(header) and not is_in_table(header):
             return header not in others  # nobody knows what stands in for it on other platforms
         if mention.access == Access.SCOPED and not is_external(header):
@@ -262,6 +265,6 @@ class NeedFinder:
             and owners.owns(IOSFWD, mention, uses)
         ):
             return False
-        if mention.usage in _DECLARATION_WILL_DO and self.losses.is_declared_among([path], name):
+        if mention.usage in _DECLARATION_WILL_DO and self._is_declared_in([path], name):
             return False
         return not any(self._supply.stands_in(node, header, mention, uses) for node in others)

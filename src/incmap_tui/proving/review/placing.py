@@ -112,9 +112,10 @@ class Placer:
         return next((s.lines[0] for s in stretches if s.tokens and not s.word), 1 << 30)
 
     def _find_enclosed_directives(self, path: str) -> set[int]:
-        """Return the lines of the directives that stand in braces, such as `extern "C" {`."""
-        depth, lines = 0, set()
-        for stretch in stretches_of(self._graph.text_of(path).text):
+        """Return the lines of the includes that stand in braces, such as `extern "C" {`."""
+        text, depth, lines = self._graph.text_of(path), 0, set()
+        last = max((directive.span.stop for directive in text.directives), default=0)
+        for stretch in stretches_of("\n".join(lines_of(text.text)[:last])):
             if not stretch.word:
                 depth += stretch.tokens.count("{") - stretch.tokens.count("}")
             elif depth > 0:

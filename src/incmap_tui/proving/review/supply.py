@@ -4,6 +4,8 @@ A name counts as available only if the header that declares it is included whene
 compiled. What one standard library's headers bring in passing, another's do not.
 """
 
+from itertools import filterfalse
+
 from incmap_tui.c_text.libraries import libraries_giving, was_checked
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, owns_by_the_standard
@@ -15,6 +17,7 @@ from incmap_tui.c_text.system_headers import (
     is_same_header,
     table_entry,
 )
+from incmap_tui.proving.review.node_set import NodeSet
 
 OVERLOADED = ("remove", "abs")  # two standard headers each have one of their own
 
@@ -59,40 +62,41 @@ class Supply:
                 return False
         return mention.usage != Usage.CALL or name.isupper()  # else it may be another overload
 
-    def comes_with_external(self, kept: list[str], mention: Mention) -> bool:
+    def comes_with_external(self, kept: NodeSet, mention: Mention) -> bool:
         """Tell whether a standard name comes with a header that does not own it, in any library."""
-        externals = list(filter(is_external, kept))
+        externals = kept.externals
         if mention.name in IN_EVERY_HEADER:
             return any(self._owners.has(node, mention.name) for node in externals)
         return any(mention.name in table_entry(node).also_gives for node in externals)
 
-    def is_given_here(self, kept: list[str], name: str) -> bool:
+    def is_given_here(self, kept: NodeSet, name: str) -> bool:
         """Tell whether this machine's headers give the name, whatever another's would do."""
-        return any(self._owners.gives_here(node, name) for node in filter(is_external, kept))
+        return any(self._owners.gives_here(node, name) for node in kept.externals)
 
-    def may_lose_elsewhere(self, lost: str, kept: list[str], mention: Mention, owner: str) -> bool:
+    def may_lose_elsewhere(self, lost: str, kept: NodeSet, mention: Mention, owner: str) -> bool:
         """Tell whether another library may give a name by the lost header, and by no kept one."""
         name = mention.name
-        if any(is_same_header(lost, node) for node in kept):
+        if kept.has_header(lost):
             return False
         if not was_checked(lost):
             return True
         is_global = mention.access == Access.PLAIN and name in table_entry(owner).global_names
         spelled = name if is_global else f"std::{name}"
         before = libraries_giving([lost], spelled)
-        others = [node for node in kept if not was_checked(node)]
-        return bool(before - libraries_giving(kept, spelled)) and not self.is_given_here(
-            others, name
-        )
+        if before <= libraries_giving(kept.externals, spelled):
+            return False
+        others = filterfalse(was_checked, kept.externals)
+        return not any(self._owners.gives_here(node, name) for node in others)
 
-    def lacks_member(self, mention: Mention, header: str, kept: list[str]) -> bool:
+    def lacks_member(self, mention: Mention, header: str, kept: NodeSet) -> bool:
         """Tell whether a member may be that of a lost class, whose object a kept file hands out."""
         owners, declared = self._owners, self._owners.declared(header)
-        files = [node for node in kept if not is_external(node)]
         if header in kept or mention.name not in declared.members:
             return False
-        if all(owners.uses_of(file).by_name.keys().isdisjoint(declared.classes) for file in files):
+        used = (owners.uses_of(file).by_name.keys() for file in kept.files)
+        if all(names.isdisjoint(declared.classes) for names in used):
             return False
         if mention.access == Access.ARROW:
             return True
-        return not any(mention.name in owners.declared(file).members for file in files)
+        having = filterfalse(is_external, kept.with_name(mention.name))
+        return not any(mention.name in owners.declared(file).members for file in having)

@@ -32,7 +32,8 @@ from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
 _DEFINITION = re.compile(r'^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("[^"\n]+"|<[^>\n]+>)', re.M)
-_TAG = re.compile(r"\b(?:struct|union|class)\s+(\w+)")
+# A pattern that begins with letters is found far sooner than one that begins with `\b`.
+_TAG = re.compile(r"(?:struct(?<!\w.{6})|union(?<!\w.{5})|class(?<!\w.{5}))\s+(\w+)")
 
 
 class IncludeLink(NamedTuple):
@@ -87,6 +88,11 @@ class TextGraph:
                     files.append(link.target)
                 includers.setdefault(link.target, set()).add(path)
         return includers
+
+    @cached_property
+    def tests_of_includes(self) -> frozenset[MacroTest]:
+        links = (link for path in self.includers for link in self.links_of(path))
+        return frozenset(test for link in links for test in link.conditions)
 
     @cached_property
     def tags(self) -> set[str]:

@@ -5,17 +5,19 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from itertools import chain
+from typing import NamedTuple
 
 from incmap_tui.c_text.branches import Choices, choices_of, simplified
 from incmap_tui.c_text.conditions import Conditions, parts_of, together
 from incmap_tui.c_text.declared import statements_in
 from incmap_tui.c_text.directives import all_directives
 from incmap_tui.c_text.effects import macro_of, unnamed_offer_of
+from incmap_tui.c_text.lexing import spliced
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
 from incmap_tui.c_text.standard_names import c_form
 from incmap_tui.c_text.system_headers import is_external, is_library
-from incmap_tui.c_text.tokens import is_name, stretches_of
+from incmap_tui.c_text.tokens import is_name, stretches_of, words_in
 from incmap_tui.c_text.top_level import declarations_in
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.edited_graph import EditedGraph
@@ -35,8 +37,14 @@ _OF_NO_SYSTEM_HEADER = re.compile(
 # No header declares an attribute's words, a label, or the parameter of a macro or a function.
 _UNDECLARED_WORDS = re.compile(
     r"__attribute__\s*\(\(.*?\)\)|__declspec\s*\(\w+|\[\[.*?\]\]|#\s*define\s+\w+\([^)]*"
-    r"|\bgoto\s+\w+|\b(?:void|typename)[\s*]+\w+\s*[,;)=>]"
+    r"|goto(?<!\w.{4})\s+\w+|void(?<!\w.{4})[\s*]+\w+\s*[,;)=>]"
+    r"|typename(?<!\w.{8})[\s*]+\w+\s*[,;)=>]"
 )
+
+
+class _Macros(NamedTuple):
+    pasting: set[str]  # those that paste tokens, or call one that does
+    bodies: dict[str, list[str]]  # of all
 
 
 def _conditions_of(choices: Choices) -> Conditions:
@@ -70,7 +78,7 @@ class UnseenCode:
         self.mentions = cache(self._find_mentions)
         self.strange_mentions = cache(self._find_strange_mentions)
         self._pastes = cache(lambda path: "##" in graph.text_of(path).text)
-        self._pasting = lru_cache(maxsize=64)(self._find_pasting)
+        self._pasting_in = lru_cache(maxsize=256)(self._find_pasting_in)
         self._words_of_calls = cache(self._find_words_of_calls)
         self._pasted_words = cache(self._find_pasted_words)
         self.partly_defined = cache(self._find_partly_defined)
@@ -190,7 +198,7 @@ class UnseenCode:
     def _find_macros(self, path: str) -> dict[str, list[str]]:
         """Map each macro of a file to the tokens of all its definitions."""
         macros: dict[str, list[str]] = {}
-        for stretch in stretches_of(self._graph.text_of(path).text):
+        for stretch in stretches_of(self._graph.text_of(path).text, with_code=False):
             if stretch.word == "define" and stretch.tokens:
                 macros.setdefault(stretch.tokens[0], []).extend(stretch.tokens[1:])
         return macros
@@ -202,10 +210,13 @@ class UnseenCode:
             return set()
         return {macro for macro, body in self._macros_of(path).items() if name in body}
 
-    def _find_pasting(self, within: str) -> tuple[set[str], dict[str, list[str]]]:
-        """Return the macros that paste tokens, or call one that does, and all macros' bodies."""
+    def _pasting(self, within: str) -> _Macros:
+        files = (file for file in self._files_near(within) if any(self._macros_of(file).values()))
+        return self._pasting_in(tuple(files))
+
+    def _find_pasting_in(self, files: tuple[str, ...]) -> _Macros:
         bodies: dict[str, list[str]] = {}
-        for file in self._files_near(within):
+        for file in files:
             for name, tokens in self._macros_of(file).items():
                 bodies[name] = bodies.get(name, []) + tokens
         pasting = {name for name, body in bodies.items() if "#\0#" in "\0".join(body)}
@@ -213,7 +224,7 @@ class UnseenCode:
             more := {n for n in bodies.keys() - pasting if not pasting.isdisjoint(bodies[n])}
         ):
             pasting |= more
-        return pasting, bodies
+        return _Macros(pasting, bodies)
 
     def _find_pasted_words(self, path: str, within: str) -> tuple[set[str], set[str]]:
         """Return the macros that paste tokens in a file, and the words that they may join."""
@@ -231,11 +242,7 @@ class UnseenCode:
 
     def _find_words_of_calls(self, path: str, within: str) -> dict[str, set[str]]:
         """Map each pasting macro that a file calls to its arguments and all that they expand to."""
-        if not any(map(self._pastes, self._files_near(within))):
-            return {}
         pasting, bodies = self._pasting(within)
-        if pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
-            return {}
         given: dict[str, set[str]] = defaultdict(set)
         for stretch in stretches_of(self._graph.text_of(path).text):
             for place, token in enumerate(stretch.tokens):
@@ -246,11 +253,22 @@ class UnseenCode:
             for macro, words in given.items()
         }
 
+    def _may_join(self, path: str, within: str, names: Collection[str]) -> bool:
+        """Tell quickly whether a file calls a pasting macro, and has the parts of any name."""
+        if not (names and any(map(self._pastes, self._files_near(within)))):
+            return False
+        pasting, bodies = self._pasting(within)
+        words = words_in(spliced(self._graph.text_of(path).text))
+        if pasting.isdisjoint(words):
+            return False
+        words.update(*bodies.values())
+        return any(_is_joined_from(name, words) for name in names)
+
     def pasted_from_arguments(
         self, path: str, within: str, names: Collection[str]
     ) -> Iterator[tuple[Mention, str]]:
         """Yield each of the names that a call of a macro may paste from its own arguments."""
-        if not names:
+        if not self._may_join(path, within, names):
             return
         mentions = self._owners.uses_of(path).all_by_name
         for macro, words in self._words_of_calls(path, within).items():

@@ -22,6 +22,7 @@ from incmap_tui.c_text.system_headers import (
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.losses import LostHeaders
+from incmap_tui.proving.review.node_set import NodeSet
 from incmap_tui.proving.review.routes import Routes
 from incmap_tui.proving.review.supply import OVERLOADED, Supply
 from incmap_tui.proving.review.text_graph import TextGraph
@@ -72,13 +73,13 @@ class UseJudge:
         self._cut, self._compiled = cut, graph.project.compiled
         self._losses, self._edited = losses, losses.edited
 
-    def _kept(self, use: UseInFile, *, as_built: bool) -> list[str]:
+    def _kept(self, use: UseInFile, *, as_built: bool) -> NodeSet:
         return self._losses.kept(use.path, use.within, use.holding, as_built)
 
-    def _is_still_owned(self, use: UseInFile, owner: str, kept: list[str]) -> bool:
+    def _is_still_owned(self, use: UseInFile, owner: str, kept: NodeSet) -> bool:
         """Tell whether a kept header can stand in for the owner, or a declaration will do."""
         mention = use.mention
-        having = [node for node in kept if mention.name in self._owners.names_of(node)]
+        having = kept.with_name(mention.name)
         if any(self._supply.stands_in(node, owner, mention, use.uses) for node in having):
             return True
         if mention.usage != Usage.POINTER or not (use.is_compiled or is_header(use.path)):
@@ -120,7 +121,7 @@ class UseJudge:
             return None
         if is_in_table(owner) and self._supply.comes_with_external(kept, use.mention):
             return None
-        wrappers = [n for n in kept if not is_external(n) and self._wrappers.wraps(n, owner)]
+        wrappers = [path for path in self._wrappers.of(owner) if path in kept]
         for path in wrappers:
             if self._wrappers.gives_in_every_branch(path, name, owner, use.holding):
                 return None

@@ -19,7 +19,7 @@ from incmap_tui.proving.review.text_graph import TextGraph
 class Wrappers:
     def __init__(self, graph: TextGraph, owners: Owners) -> None:
         self._graph, self._owners = graph, owners
-        self.wraps = cache(self._wraps)
+        self.of = cache(self._find_wrappers_of)
         self.is_wrapped = cache(self._is_wrapped)
         self._ways_to = cache(self._find_ways_to)
 
@@ -28,14 +28,15 @@ class Wrappers:
         links = [link for link in self._graph.links_of(path) if is_same_header(link.target, header)]
         return bool(links) and all(link.conditions for link in links)
 
+    def _find_wrappers_of(self, header: str) -> list[str]:
+        names = {c_form(header[1:-1]), cxx_form(header[1:-1]), header[1:-1]}
+        includers = {path for name in names for path in self._graph.includers.get(f"<{name}>", ())}
+        return [path for path in sorted(includers) if self._wraps(path, header)]
+
     def _is_wrapped(self, header: str) -> bool:
         """Tell whether any of the project's own headers wraps this system header."""
-        for name in {c_form(header[1:-1]), cxx_form(header[1:-1])}:
-            for path in self._graph.includers.get(f"<{name}>", ()):
-                is_own = not vendor_folder_of(self._graph.project.id_of(path))
-                if is_own and is_header(path) and self.wraps(path, header):
-                    return True
-        return False
+        id_of = self._graph.project.id_of
+        return any(is_header(p) and not vendor_folder_of(id_of(p)) for p in self.of(header))
 
     def _may_give(self, node: str, name: str, header: str) -> bool:
         """Tell whether an include is the header, or what another platform has in its place."""
