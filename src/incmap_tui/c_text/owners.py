@@ -328,12 +328,16 @@ class Owners:
 
     def _note_names_of(self, node: str) -> frozenset[str]:
         names = self._names_of(node)
-        for name in names:
+        entry = table_entry(node)
+        for name in entry.in_std | entry.global_names if is_of_cxx(node) else names:
             self._nodes_by_name[name].append(node)
         return names
 
     def seen_with(self, name: str) -> Sequence[str]:
-        """List the nodes that have this name, of those that `names_of` has been asked about."""
+        """List the nodes that have this name, of those that `names_of` has been asked about.
+
+        A header of C++'s own library is listed only for the names that it owns.
+        """
         return self._nodes_by_name.get(name, ())
 
     def owns(self, node: str, mention: Mention, uses: FileUses) -> bool:

@@ -1,7 +1,7 @@
 """The uncompiled code that may miss a header, though no known name leads to that header."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
@@ -24,9 +24,9 @@ class Doubts:
     def _has_sure_owner(self, within: str, name: str) -> bool:
         """Tell whether a name has a known owner. `#ifndef X` and then `#define X` makes none."""
         near = self._finder.losses.near(within)
-        having = (node for node in near.with_name(name) if self._owners.has(node, name))
-        partly_defined = self._unseen.partly_defined
-        return any(is_external(node) or name not in partly_defined(node) for node in having)
+        files = filterfalse(is_external, near.with_name(name))
+        is_in_a_file = any(name not in self._unseen.partly_defined(path) for path in files)
+        return is_in_a_file or near.has_in_externals(name)
 
     def _ownerless(self, path: str, within: str, is_built: bool) -> Iterator[Mention]:
         """Yield the mentions whose names no header is known to give on every platform."""

@@ -1,8 +1,7 @@
 """What each file would read after some edits."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from incmap_tui.c_text.conditions import Conditions, MacroTest
 from incmap_tui.c_text.system_headers import is_external
@@ -22,8 +21,10 @@ class EditedGraph:
         self._nodes: list[str] = []
         self._sure: dict[str, int] = {}
         self._possible: dict[str, int] = {}
-        self._where: dict[tuple[frozenset[MacroTest], bool], dict[str, int]] = defaultdict(dict)
+        self._always: dict[str, int] = {}
+        self._opened = cache(self._find_opened)
         self.externals = 0  # of the nodes that have a bit
+        self._edited_files = self.mask_of(self._edits)
 
     def edits_of(self, path: str) -> Edits:
         return self._edits.get(path, UNEDITED)
@@ -73,31 +74,52 @@ class EditedGraph:
     def possibly_read(self, path: str) -> int:
         return self._reach(path, self._possible, lambda link: True)
 
-    @cached_property
-    def _tested(self) -> frozenset[MacroTest]:
-        """Return the tests that some include stands under. No other changes what a file reads."""
-        links = (link for path in self._edits for link in self.links_of(path))
-        return self._graph.tests_of_includes.union(*(link.conditions for link in links))
+    def edits_read_by(self, path: str) -> Edits:
+        paths = self.nodes_in(self.possibly_read(path) & self._edited_files)
+        return UNEDITED.union(*map(self.edits_of, paths))
 
-    def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:
-        """Return the nodes that are surely read where the conditions hold, in a cycle too.
-
-        With `as_built`, the includes that some build takes count too.
-        """
-        holding = self._tested.intersection(conditions)
-        known = self._where[holding, as_built]
+    def _always_read(self, path: str) -> int:
+        """Return what `surely_read` does, but whole in a cycle too."""
+        known = self._always
 
         def targets_of(node: str) -> list[str]:
-            return self._graph.targets_where(node, self.edits_of(node), holding, as_built)
+            return self._graph.sure_targets(node, self.edits_of(node))
 
         # Other files are likely to have the same includes, so what those read is kept too.
         for start in () if path in known else (*targets_of(path), path):
-            mask, waiting = 0, [start]
+            mask, seen, waiting = 0, {start}, [start]
             for node in waiting:
-                if node in known:
-                    mask |= known[node]
-                elif not mask & self.bit_of(node):
-                    mask |= self.bit_of(node)
-                    waiting += targets_of(node)
+                mask |= known.get(node) or self.bit_of(node)
+                fresh = [] if node in known else [n for n in targets_of(node) if n not in seen]
+                seen.update(fresh)
+                waiting += fresh
             known[start] = mask
         return known[path]
+
+    @cached_property
+    def _conditional_links(self) -> list[tuple[int, IncludeLink]]:
+        """List the includes under an `#if` that can mean only one file, with the includer's bit."""
+        paths = self._graph.with_conditional_includes | self._edits.keys()
+        links = ((self.bit_of(path), link) for path in paths for link in self.links_of(path))
+        return [(bit, link) for bit, link in links if link.conditions and link.is_certain]
+
+    def _find_opened(self, holding: frozenset[MacroTest], as_built: bool) -> list[tuple[int, str]]:
+        return [
+            (includer, link.target)
+            for includer, link in self._conditional_links
+            if (as_built and link.is_taken) or holding.issuperset(link.conditions)
+        ]
+
+    def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:
+        """Return the nodes that are surely read where the conditions hold.
+
+        With `as_built`, the includes that some build takes count too.
+        """
+        mask, before = self._always_read(path), 0
+        opened = self._opened(frozenset(conditions), as_built)
+        while mask != before:
+            before = mask
+            for includer, target in opened:
+                if mask & includer:
+                    mask |= self._always_read(target)
+        return mask

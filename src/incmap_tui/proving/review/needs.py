@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 
 from incmap_tui.c_text.conditions import exclude_each_other, macros_in, together
@@ -28,8 +28,11 @@ _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
 class NeedFinder:
-    def __init__(self, known: Knowledge, cut: Cut, edits: Edits) -> None:
-        """`edits` are the whole patch so far, with the cut's own."""
+    def __init__(
+        self, known: Knowledge, cut: Cut, edits: Edits, earlier: "NeedFinder | None" = None
+    ) -> None:
+        """`edits` are the whole patch so far, with the cut's own. `earlier` had fewer of them."""
+        self._without_needs: set[Hashable] = earlier._without_needs if earlier else set()
         self._graph, self._owners, self._supply = known.graph, known.owners, known.supply
         self._cut, self._compiled = cut, known.graph.project.compiled
         self.losses = LostHeaders(known.graph, known.owners, cut, edits)
@@ -42,9 +45,9 @@ class NeedFinder:
 
     def _find_explained(self, path: str, name: str) -> bool:
         """Tell whether any header that the file may read is known to have the name."""
-        having = self.losses.near(path).with_name(name)
-        is_given = any(self._owners.has(node, name) for node in having)
-        return is_given or name in self._namespaces_near(path)
+        near = self.losses.near(path)
+        is_given = any(self._owners.has(node, name) for node in near.with_name(name))
+        return is_given or near.has_in_externals(name) or name in self._namespaces_near(path)
 
     def _find_namespaces_near(self, path: str) -> set[str]:
         declared = map(self._owners.declared, self.losses.near(path).files)
@@ -78,6 +81,17 @@ class NeedFinder:
                 yield Need(path, line, mention, header, conditions)
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
+        """A file that had no needs has none now, unless something that it reads was edited."""
+        state = path, within, trusts_builds, self._edited.edits_read_by(within)
+        if state not in self._without_needs:
+            has_needs = False
+            for need in self._search_for_needs(path, within, trusts_builds):
+                has_needs = True
+                yield need
+            if not has_needs:
+                self._without_needs.add(state)
+
+    def _search_for_needs(self, path: str, within: str, trusts_builds: bool) -> Iterator[Need]:
         loss = self.losses.of(within)
         if not loss.headers:
             return

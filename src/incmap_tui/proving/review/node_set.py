@@ -16,6 +16,7 @@ class NodeSets:
         self._named = 0  # the nodes whose names have been read
         self.of: Callable[[int], NodeSet] = cache(lambda mask: NodeSet(self, mask))
         self.listed = cache(lambda mask: list(edited.nodes_in(mask)))
+        self.has_in = cache(lambda mask, name: any(owners.has(n, name) for n in self.listed(mask)))
         self._brought_by = cache(self._find_brought_by)
 
     def _find_brought_by(self, externals: int) -> int:
@@ -57,5 +58,8 @@ class NodeSet:
         return any(is_same_header(node, header) for node in self.externals)
 
     def with_name(self, name: str) -> list[str]:
-        """List the nodes on which a file could be relying for a name."""
+        """List the nodes that have a name, less the C++ headers that only happen to bring it."""
         return self._sets.with_name(self._mask, name)
+
+    def has_in_externals(self, name: str) -> bool:
+        return self._sets.has_in(self._mask & self._sets.edited.externals, name)

@@ -151,8 +151,9 @@ class Review:
     ) -> Checked:
         conditions = set(self._routes.conditions_of_cut(cut))
         whole, additions, objection = edits, Additions(), ""
+        finder = None
         for _ in range(_MOST_ROUNDS):
-            finder = NeedFinder(self._known, cut, accepted | whole)
+            finder = NeedFinder(self._known, cut, accepted | whole, finder)
             direct = list(finder.direct())
             for need in direct:
                 if conditions.issuperset(need.mention.conditions):

@@ -8,7 +8,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import conditions_of
-from incmap_tui.c_text.conditions import Conditions, MacroTest
+from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import Directive, Form, in_every_branch
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library
 from incmap_tui.model.errors import InputError
@@ -54,7 +54,7 @@ class TextGraph:
         self.unreadable: set[str] = set()  # the files that were asked for, and count as empty
         self._texts = cache(self._read)
         self._links = cache(self._find_links)
-        self.targets_where = cache(self._find_targets_where)
+        self.sure_targets = cache(self._find_sure_targets)
 
     @cached_property
     def _tree(self) -> Tree:
@@ -90,9 +90,9 @@ class TextGraph:
         return includers
 
     @cached_property
-    def tests_of_includes(self) -> frozenset[MacroTest]:
-        links = (link for path in self.includers for link in self.links_of(path))
-        return frozenset(test for link in links for test in link.conditions)
+    def with_conditional_includes(self) -> set[str]:
+        paths = self.includers
+        return {path for path in paths if any(link.conditions for link in self.links_of(path))}
 
     @cached_property
     def tags(self) -> set[str]:
@@ -118,13 +118,10 @@ class TextGraph:
         """List a node's includes after some edits, which must all be to this file."""
         return self._links(path, edits)
 
-    def _find_targets_where(
-        self, path: str, edits: Edits, holding: frozenset[MacroTest], as_built: bool
-    ) -> list[str]:
-        """List what a node surely includes where some tests hold, or with `as_built` in a build."""
-        links = (link for link in self.links_of(path, edits) if link.is_certain)
-        read = (k for k in links if holding.issuperset(k.conditions) or (as_built and k.is_taken))
-        return list(dict.fromkeys(link.target for link in read))
+    def _find_sure_targets(self, path: str, edits: Edits) -> list[str]:
+        """List what a node includes on every platform."""
+        links = self.links_of(path, edits)
+        return list({link.target for link in links if link.is_certain and not link.conditions})
 
     def links_cut(self, cut: Cut) -> list[IncludeLink]:
         lines = {directive.line for directive in cut.directives}
