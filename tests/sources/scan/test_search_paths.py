@@ -271,3 +271,9 @@ def test_a_header_with_two_symlinks_serves_each_folder_apart(top, ask):
 def test_a_header_can_include_itself_by_its_path(top, ask):
     write_files(top, dict.fromkeys(["include/pkg/a.h", "src/a.c"], includes("<pkg/a.h>")))
     assert [cycle["files"] for cycle in ask("cycles")["cycles"]] == [["include/pkg/a.h"]]
+
+
+def test_brackets_prefer_a_searched_folder_above_to_the_source_files_own(edges):
+    files = dict.fromkeys(["src/protocol.h", "src/rpc/protocol.h"], "")
+    files["src/rpc/a.cpp"] = "#include <protocol.h>\n#include <rpc/protocol.h>\n"
+    assert ("src/rpc/a.cpp", "src/protocol.h") in edges(files)

@@ -114,6 +114,13 @@ class SearchPath:
             return list(filterfalse(is_below_headers, others)) or hiding
         return hiding
 
+    def _is_named_from_above(self, ambiguity: Ambiguity, folder: str) -> bool:
+        """Tell whether brackets mean `src/x.h`, though the source file has `src/rpc/x.h` nearer."""
+        if ambiguity.is_quoted or self._searches(folder) or home_of(folder) != folder:
+            return False
+        above = self._clues.found_in_brackets & self._shown & ambiguity.fits.keys()
+        return any(map(folder.startswith, above))
+
     def _rank(self, includer: str, ambiguity: Ambiguity, folder: str) -> _Rank:
         path, depth = ambiguity.fits[folder], self._depth_of_home(folder)
         may_search, is_exact = self._may_search(folder), _is_exact(ambiguity, folder)
@@ -148,6 +155,7 @@ class SearchPath:
         fits, files = ambiguity.fits, self._clues.files
         # A folder that may be searched beats all others, which then need no rank.
         likely = list(filter(self._may_search, folders)) or folders
+        likely = [f for f in likely if not self._is_named_from_above(ambiguity, f)] or likely
         best = likely[0]
         if len(likely) > 1:
             best = max(likely, key=lambda folder: self._rank(includer, ambiguity, folder))
