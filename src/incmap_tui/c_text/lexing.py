@@ -14,19 +14,19 @@ _BLOCK_COMMENT = r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?"
 COMMENT = rf"{_BLOCK_COMMENT}|//[^\n]*+"
 
 # A quote that is never closed, as in `#error Can't`, takes the rest of its line and no more.
-_QUOTED = r""""(?:[^"\\\n]++|\\.?)*+"?|'(?:[^'\\\n]++|\\.?)*+'?"""
+QUOTED = r""""(?:[^"\\\n]++|\\.?)*+"?|'(?:[^'\\\n]++|\\.?)*+'?"""
 # An R straight after another literal is that literal's suffix.
 _AFTER_R = r""""(?:(?<=[^\w"']R")|(?<=[^\w"'][uUL]R")|(?<=[^\w"']u8R"))"""
 _DELIMITER = r"[^\s()\\]{0,16}"
 _RAW_OPENING = rf"{_AFTER_R}{_DELIMITER}\("
 _RAW_STRING = rf'{_AFTER_R}(?P<delimiter>{_DELIMITER})\((?s:.*?)(?:\)(?P=delimiter)"|\Z)'
-LITERAL = rf"{_RAW_STRING}|{_QUOTED}"
+LITERAL = rf"{_RAW_STRING}|{QUOTED}"
 """A string or a character, from its first quote. A pattern can hold this only once."""
 
 # The apostrophes of 1'000'000 open no literal. Each look-behind has to have a fixed width.
 _AFTER_DIGITS = "|".join(rf"(?<=\b\d\w{{{count}}}')" for count in range(18))
 _REST_OF_NUMBER = rf"'(?<=\w')(?=\w)(?:{_AFTER_DIGITS})(?:'?\w++)++"
-_NOT_RAW = rf"{_REST_OF_NUMBER}|(?!{_RAW_OPENING})(?:{_QUOTED})"
+_NOT_RAW = rf"{_REST_OF_NUMBER}|(?!{_RAW_OPENING})(?:{QUOTED})"
 
 _BLANKS = rf"(?:[^\S\n]++|{_BLOCK_COMMENT})*+"
 _HASH = r"(?:#|%:)"

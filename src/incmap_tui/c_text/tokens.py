@@ -7,7 +7,7 @@ from typing import NamedTuple
 from incmap_tui.c_text.branches import BRANCHING_WORDS, Branch, conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import directives_in_spliced
-from incmap_tui.c_text.lexing import COMMENT, LITERAL, count_line_ends, spliced
+from incmap_tui.c_text.lexing import COMMENT, LITERAL, QUOTED, count_line_ends, spliced
 
 STRING = '""'
 """The token that stands for any string or character literal."""
@@ -26,12 +26,14 @@ KEYWORDS = frozenset(_KEYWORDS.split())
 CLASS_KEYS = ("class", "struct", "union")
 
 _BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}
-_LITERAL_PREFIX = r"(?:u8R?|[uUL]R?|R)?"
 # The commonest tokens come first, and the blanks before each are taken with it.
-_TOKEN = re.compile(
-    rf"""[^\S\r\n]*+([(),;{{}}\r\n]|[a-zA-Z_$][\w$]*+(?!["'])|{COMMENT}|{_LITERAL_PREFIX}(?:{LITERAL})"""
-    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[^\s\\])"
+_UP_TO_LITERAL = (
+    rf"""[^\S\r\n]*+([a-zA-Z_][a-zA-Z\d_$]*+(?![\w"'])|[(),;{{}}\r\n*>\[\]+]|{COMMENT}"""
+    r"|(?:u8R?|[uUL]R?|R)?"
 )
+_AFTER_LITERAL = r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[^\s\\])"
+_TOKEN = re.compile(f"{_UP_TO_LITERAL}(?:{QUOTED}){_AFTER_LITERAL}")
+_TOKEN_OR_RAW_STRING = re.compile(f"{_UP_TO_LITERAL}(?:{LITERAL}){_AFTER_LITERAL}")
 
 
 class TokenRun(NamedTuple):
@@ -51,10 +53,17 @@ def is_name(token: str) -> bool:
     return token.isidentifier() and token not in KEYWORDS
 
 
+def _pieces_of(text: str) -> list[str]:
+    """Cut a text into tokens, comments and line ends."""
+    if 'R"' not in text:
+        return _TOKEN.findall(text + "\n")
+    # The pattern of a raw string looks at what stands before it, and has a second group.
+    return [piece for piece, _ in _TOKEN_OR_RAW_STRING.findall(f" {text}\n")]
+
+
 def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun:
     tokens, lines = [], []
-    # The pattern of a raw string looks at what stands before it.
-    for token, _ in _TOKEN.findall(f" {text}\n"):
+    for token in _pieces_of(text):
         if token in "\r\n":
             line += 1
         elif token[0] == "/" and token != "/":

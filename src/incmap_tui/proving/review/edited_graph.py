@@ -1,5 +1,6 @@
 """What each file would read after some edits."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 
@@ -81,12 +82,14 @@ class EditedGraph:
     def _always_read(self, path: str) -> int:
         """Return what `surely_read` does, but whole in a cycle too."""
         known = self._always
+        if path in known:
+            return known[path]
 
         def targets_of(node: str) -> list[str]:
             return self._graph.sure_targets(node, self.edits_of(node))
 
         # Other files are likely to have the same includes, so what those read is kept too.
-        for start in () if path in known else (*targets_of(path), path):
+        for start in (*targets_of(path), path):
             mask, seen, waiting = 0, {start}, [start]
             for node in waiting:
                 mask |= known.get(node) or self.bit_of(node)
@@ -97,18 +100,23 @@ class EditedGraph:
         return known[path]
 
     @cached_property
-    def _conditional_links(self) -> list[tuple[int, IncludeLink]]:
+    def _conditional_links(self) -> list[tuple[int, frozenset[MacroTest], IncludeLink]]:
         """List the includes under an `#if` that can mean only one file, with the includer's bit."""
         paths = self._graph.with_conditional_includes | self._edits.keys()
-        links = ((self.bit_of(path), link) for path in paths for link in self.links_of(path))
-        return [(bit, link) for bit, link in links if link.conditions and link.is_certain]
+        return [
+            (self.bit_of(path), frozenset(link.conditions), link)
+            for path in paths
+            for link in self.links_of(path)
+            if link.conditions and link.is_certain
+        ]
 
     def _find_opened(self, holding: frozenset[MacroTest], as_built: bool) -> list[tuple[int, str]]:
-        return [
-            (includer, link.target)
-            for includer, link in self._conditional_links
-            if (as_built and link.is_taken) or holding.issuperset(link.conditions)
-        ]
+        """List the targets of the conditional includes that are taken, each with its includers."""
+        includers: dict[str, int] = defaultdict(int)
+        for bit, tests, link in self._conditional_links:
+            if tests <= holding or (as_built and link.is_taken):
+                includers[link.target] |= bit
+        return [(mask, target) for target, mask in includers.items()]
 
     def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:
         """Return the nodes that are surely read where the conditions hold.
@@ -119,7 +127,7 @@ class EditedGraph:
         opened = self._opened(frozenset(conditions), as_built)
         while mask != before:
             before = mask
-            for includer, target in opened:
-                if mask & includer:
+            for includers, target in opened:
+                if mask & includers:
                     mask |= self._always_read(target)
         return mask

@@ -67,8 +67,9 @@ class NeedFinder:
             unknown = set(filter(self._owners.is_unknown, self.losses.near(within).externals))
             is_all_at_risk = is_for_that_platform or unknown <= {header}
         for mention in self._owners.unexplained_mentions(path):
-            tested = macros_in(mention.conditions)
-            is_under_like_test = bool(mention.conditions and (not conditions or macros & tested))
+            is_under_like_test = bool(mention.conditions) and (
+                not conditions or not macros.isdisjoint(macros_in(mention.conditions))
+            )
             if not (is_under_like_test or is_all_at_risk):
                 continue
             if exclude_each_other(conditions, mention.conditions):

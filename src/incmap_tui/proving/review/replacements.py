@@ -38,10 +38,10 @@ class Replacer:
         return self._graph.text_of(path).text
 
     def _find_files_defining(self, name: str) -> list[str]:
-        head = re.compile(
-            rf"{re.escape(name)}\b[\w\s]*(?:\{{|:(?!:)|/)"
-        )  # spares reading its users
-        paths = [p for p in self._graph.project.files if head.search(self._text(p))]
+        # This spares reading the class's users.
+        head = re.compile(rf"{re.escape(name)}\b[\w\s]*(?:\{{|:(?!:)|/)")
+        naming = (path for path in self._graph.project.files if name in self._text(path))
+        paths = [path for path in naming if head.search(self._text(path))]
         return [path for path in paths if name in self._owners.declared(path).classes]
 
     def _find_has_forward_header(self, name: str) -> bool:
