@@ -3,15 +3,17 @@
 import random
 from collections import Counter
 from functools import partial
-from itertools import combinations, islice, pairwise
+from itertools import combinations, islice, pairwise, product
 
 import networkx as nx
 import pytest
 
+from benchmarks.growth import CYCLE_SHAPES, cycle_edges
 from incmap_tui.analysis import best_cuts as best_cuts_module
-from incmap_tui.analysis import costs
+from incmap_tui.analysis import costs, redundant
 from incmap_tui.analysis.best_cuts import best_cuts
 from incmap_tui.analysis.costs import Weighting, measure_costs
+from incmap_tui.analysis.cycle_savings import cycle_savings
 from incmap_tui.analysis.cycles import find_cycles
 from incmap_tui.analysis.folders import folder_graph
 from incmap_tui.analysis.losses import Losses
@@ -267,8 +269,10 @@ def test_another_way_is_claimed_only_where_there_is_one(case):
             assert not any(nx.has_path(rest, root, target) for root in affected)
 
 
+@pytest.mark.parametrize("pairs_a_file", [0, 100])
 @pytest.mark.parametrize("seed", range(60))
-def test_redundant_includes_are_those_that_another_include_brings(seed):
+def test_redundant_includes_are_those_that_another_include_brings(seed, pairs_a_file, monkeypatch):
+    monkeypatch.setattr(redundant, "_PAIRS_A_FILE", pairs_a_file)
     oracle = nx.gnp_random_graph(9, 0.25, seed=seed, directed=True)
     expected = set()
     for source, target in oracle.edges:
@@ -292,6 +296,7 @@ def tangled(seed, size):
 @pytest.mark.parametrize("seed", range(20))
 def test_a_large_cycle_gives_the_same_cuts_and_redundant_includes(seed, monkeypatch):
     monkeypatch.setattr(best_cuts_module, "_LEAST_STEPS", 10**9)
+    monkeypatch.setattr(redundant, "_PAIRS_A_FILE", seed % 3 // 2 * 100)
     generator, oracle = tangled(seed, 60)
     graph, roots = graph_of(oracle), sorted(generator.sample(range(len(oracle)), 15))
     weighting = Weighting(roots, "some", [generator.randint(0, 300) for _ in oracle])
@@ -303,6 +308,44 @@ def test_a_large_cycle_gives_the_same_cuts_and_redundant_includes(seed, monkeypa
         others = [n for n in graph.includes[source] if n not in (source, target)]
         ways = [n for n in others if source != target and nx.has_path(rest, n, target)]
         assert through.get((source, target)) == next(iter(ways), None)
+
+
+def test_the_savings_on_any_cycle_are_those_of_removing_each_include(case):
+    oracle, graph, weighting = case
+    roots, total = RootSets(graph, weighting), total_of(oracle, weighting)
+    for members in roots.components:
+        found = cycle_savings(roots, members, no_progress)
+        for edge in oracle.out_edges(members):
+            assert found.get(edge, 0) == total - total_of(without(oracle, [edge]), weighting)
+
+
+@pytest.mark.parametrize("shape", CYCLE_SHAPES)
+@pytest.mark.parametrize("seed", range(30))
+def test_the_savings_on_a_cycle_are_those_of_a_tree_for_each_root(shape, seed):
+    """Files above it enter anywhere, or pass it by. Those below are shared, and have cycles too."""
+    generator, size = random.Random(seed), 40
+    oracle = nx.empty_graph(3 * size, nx.DiGraph)
+    oracle.add_edges_from(cycle_edges(shape, size))
+    members, above, below = range(size), range(size, 2 * size), range(2 * size, 3 * size)
+    for sources, targets in product((members, above, below), repeat=2):
+        if sources is above or targets is below or sources is targets:
+            for _ in range(generator.choice([0, 3, 12, 40])):
+                oracle.add_edge(generator.choice(sources), generator.choice(targets))
+    graph, roots = graph_of(oracle), sorted(generator.sample(list(oracle), 1 + 4 * seed))
+    weighting = Weighting(roots, "some", [generator.randint(0, 300) for _ in oracle])
+    found = cycle_savings(RootSets(graph, weighting), list(members), no_progress)
+    expected = {e: n for e, n in all_savings(graph, weighting).items() if e[0] in members}
+    assert +Counter(found) == +Counter(expected)
+
+
+@pytest.mark.parametrize("shape", CYCLE_SHAPES)
+def test_no_shape_of_cycle_needs_a_tree_for_each_root(shape):
+    size = 400
+    edges = [*cycle_edges(shape, size), *((size + n, n) for n in range(size))]
+    graph = graph_of(nx.DiGraph(sorted(edges)))
+    weighting = Weighting(list(range(size, 2 * size)), "some", [1] * (2 * size))
+    found = best_cuts(RootSets(graph, weighting), lambda edge: True, pytest.fail)
+    assert list(islice(found, 20)) == ranked(all_savings(graph, weighting))[:20]
 
 
 def test_the_best_cuts_of_a_large_cycle_need_no_tree_for_each_root():

@@ -3,8 +3,9 @@
 Each include waits in a heap under an upper bound. At the top its bound is tightened, and at last
 replaced by its exact saving. An exact figure on top is the next answer.
 
-Bounds tell little in a cycle that is one long ring, or far down the ranking. Once they have taken
-about half as long as a dominator tree for each root would, those give the rest.
+Bounds tell little in a large cycle, so its includes are weighed all at once. They also tell little
+far down the ranking. Once they have taken about half as long as a dominator tree for each root
+would, those give the rest.
 """
 
 from collections import Counter
@@ -13,7 +14,7 @@ from enum import IntEnum
 from heapq import heapify, heappop, heappush
 from itertools import islice
 
-from incmap_tui.analysis.cycle_hub import CycleHub
+from incmap_tui.analysis.cycle_savings import cycle_savings
 from incmap_tui.analysis.losses import Losses
 from incmap_tui.analysis.reach_sets import ReachSets, bit_planes, weight_of
 from incmap_tui.analysis.root_sets import RootSets
@@ -44,18 +45,15 @@ class _Estimator:
         nodes = with_progress(self._reach.nodes, "Adding up costs", progress)
         self.cost = {node: weight_of(self._reach.reached[node], self._planes) for node in nodes}
         self.steps = 0
-        self._on_cycles: dict[int, tuple[dict[Edge, int], dict[Edge, int]]] = {}  # by place
+        self._progress = progress
+        self._on_cycles: dict[int, dict[Edge, int]] = {}  # by place
 
-    def _bound_on_large_cycle(self, edge: Edge) -> int:
-        """A root that still reaches the cycle's hub loses no more than the hub does."""
-        roots, place = self._roots, self._roots.place[edge[0]]
+    def _saving_on_large_cycle(self, edge: Edge) -> int:
+        place = self._roots.place[edge[0]]
         if place not in self._on_cycles:
-            hub = CycleHub(roots.graph, roots.components[place])
-            cut_off_by_edge = hub.cut_off_from_hub(roots.entering_at)
-            self._on_cycles[place] = hub.lost_to_hub(roots.weights), cut_off_by_edge
-        lost, cut_off = (figures.get(edge, 0) for figures in self._on_cycles[place])
-        count = roots.may_lose(edge)
-        return (count - cut_off) * lost + cut_off * self.cost[edge[1]]
+            members = self._roots.components[place]
+            self._on_cycles[place] = cycle_savings(self._roots, members, self._progress)
+        return self._on_cycles[place].get(edge, 0)
 
     def _at_stake(self, edge: Edge) -> int:
         """The files that the includer no longer reaches without this include."""
@@ -84,8 +82,8 @@ class _Estimator:
         if kind == _Figure.ONE_WAY_ROOTS:
             return self._roots.may_lose(edge) * self.cost[edge[1]]
         members = self._roots.components[self._roots.place[edge[0]]]
-        if kind == _Figure.NOT_BROUGHT and len(members) >= _LARGE_CYCLE:
-            return self._bound_on_large_cycle(edge)
+        if len(members) >= _LARGE_CYCLE:
+            return self._saving_on_large_cycle(edge)
         at_stake = self._at_stake(edge)
         if kind == _Figure.NOT_BROUGHT:
             return self._roots.may_lose(edge) * weight_of(at_stake, self._planes)

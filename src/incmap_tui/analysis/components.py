@@ -4,11 +4,14 @@ Every whole-site answer starts from these, and copying a large graph into networ
 than the answer does. The tests hold this to networkx's result.
 """
 
-from incmap_tui.model.graph import Adjacency
+from collections.abc import Iterable, Sequence
+
 from incmap_tui.model.progress import Progress, no_progress
 
 
-def strong_components(neighbours: Adjacency, progress: Progress = no_progress) -> list[list[int]]:
+def strong_components(
+    neighbours: Sequence[Iterable[int]], progress: Progress = no_progress
+) -> list[list[int]]:
     """Leaves first: a component comes after every one that it leads to. (Tarjan, iterative.)"""
     count = len(neighbours)
     placed = count + 1  # above every visiting order, so finished nodes never lower a `low`

@@ -4,10 +4,8 @@ One member is taken for a hub. Most members reach it, and are reached from it, w
 file or include is taken away. Two dominator trees tell which ones are not.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate
-from operator import or_
 
 from incmap_tui.analysis.dominators import DominatorTree
 from incmap_tui.model.graph import Edge, Graph
@@ -15,7 +13,7 @@ from incmap_tui.model.graph import Edge, Graph
 
 class CycleHub:
     def __init__(self, graph: Graph, members: Sequence[int]) -> None:
-        self._includes, inside = graph.includes, set(members)
+        self._includes, self._included_by, inside = graph.includes, graph.included_by, set(members)
         includers = {node: [n for n in graph.included_by[node] if n in inside] for node in members}
         hub = max(members, key=lambda node: len(includers[node]))
         self._from_hub = DominatorTree(graph.includes, hub)
@@ -31,6 +29,10 @@ class CycleHub:
         is_behind = outward[target].start in outward[barred]
         if not is_behind and inward[start].start not in inward[barred]:
             return True  # by way of the hub
+        if is_behind and outward[start].start in outward[barred]:
+            includers = (outward[node] for node in self._included_by[target] if node in outward)
+            if any(includer.start in outward[start] for includer in includers):
+                return True  # the hub's own way to that includer passes the barred file first
         queue, seen = [start], {start, barred}
         for node in queue:
             # A file that the hub reaches anyway cannot lead to one that it does not.
@@ -42,23 +44,15 @@ class CycleHub:
             seen.update(self._includes[node])
         return False
 
-    def lost_to_hub(self, weights: Sequence[int]) -> dict[Edge, int]:
-        """Weighs, for each include that matters, the files that the hub gets only through it."""
-        nodes, behind = self._from_hub.nodes, self._from_hub.sums(weights)
-        return {(nodes[a], nodes[b]): behind[b] for a, b in self._from_hub.only_ways_in()}
+    @cached_property
+    def needed_includes(self) -> dict[Edge, None]:
+        """Lists the members' includes without which the hub misses a file, or a member the hub.
 
-    def cut_off_from_hub(self, entering: Callable[[int], int]) -> dict[Edge, int]:
-        """Counts, for each include that matters, the roots that reach the hub only through it.
-
-        `entering` gives the roots that come into the cycle at a member, as a bit set.
+        Neighbours come together. Removing any other include of a member changes nothing.
         """
-        spans, nodes = self._spans[1], self._to_hub.nodes
-        in_order = [entering(node) for node in sorted(spans, key=lambda node: spans[node].start)]
-        before = list(accumulate(in_order, or_, initial=0))
-        after = list(accumulate(reversed(in_order), or_, initial=0))[::-1]
-        counts = {}
-        for target, source in self._to_hub.only_ways_in():
-            behind = spans[nodes[source]]
-            entering_elsewhere = before[behind.start] | after[behind.stop]
-            counts[nodes[source], nodes[target]] = (after[0] ^ entering_elsewhere).bit_count()
-        return counts
+        outward, inward = self._from_hub.nodes, self._to_hub.nodes
+        needed = {(outward[a], outward[b]) for a, b in self._from_hub.only_ways_in()}
+        needed.update((inward[b], inward[a]) for a, b in self._to_hub.only_ways_in())
+        members = set(inward)
+        edges = ((a, b) for a in outward if a in members for b in self._includes[a])
+        return dict.fromkeys(edge for edge in edges if edge in needed)

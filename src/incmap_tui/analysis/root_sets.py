@@ -1,6 +1,6 @@
 """Which roots reach each file, and by how many includes, as bit sets."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import reduce
 from operator import or_
 
@@ -59,9 +59,10 @@ class RootSets:
         self._reaching.update(dict.fromkeys(component, once))
         self._one_way_in.update(dict.fromkeys(component, once ^ twice))
 
-    def entering_at(self, node: int) -> int:
-        """Gives the roots that come into this file from outside its component."""
-        return reduce(or_, self._ways_in(node))
+    def entering_at(self, node: int, inside: Container[int]) -> int:
+        """Gives the roots that come into this file from outside a set of files."""
+        includers = (other for other in self.graph.included_by[node] if other not in inside)
+        return reduce(or_, map(self.reaching, includers), self._own(node))
 
     def may_lose(self, edge: Edge) -> int:
         """How many roots can lose anything with this include; exact unless it lies on a cycle."""
