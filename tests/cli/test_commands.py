@@ -174,7 +174,7 @@ def test_a_version_1_export_still_opens():
     }
 
 
-def test_incmap_imports_neither_textual_nor_networkx_for_rdeps():
+def test_rdeps_imports_only_what_it_needs():
     code = (
         "import sys; from incmap_tui.cli.main import main; main(['rdeps', 'clock.h', "
         "'--demo']); print(*sys.modules)"
@@ -183,7 +183,10 @@ def test_incmap_imports_neither_textual_nor_networkx_for_rdeps():
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "incmap_tui.cli.commands.rdeps" in modules
-    assert not {"textual", "networkx", "rich"} & set(modules)
+    assert not {"textual", "networkx", "rich", "tomllib", "tarfile"} & set(modules)
+    assert "soupsieve.css_parser" not in modules
+    unwanted = {"queries.cuts", "queries.names", "queries.history", "sources.doxygen.from_checkout"}
+    assert not unwanted & {name.removeprefix("incmap_tui.") for name in modules}
 
 
 def test_a_closed_pipe_ends_quietly():

@@ -64,7 +64,7 @@ main([{str(maps)!r}])
     with Terminal([sys.executable, "-c", code]) as terminal:
         assert terminal.wait_for_exit() == 0
     loaded = modules.read_text().split()
-    assert not {"networkx", "elftools", "pygments"} & set(loaded)
+    assert not {"networkx", "elftools", "pygments", "soupsieve.css_parser"} & set(loaded)
     ours = {name.removeprefix("incmap_tui.") for name in loaded}
     unwanted = ("proving", "precompiling", "sources.scan.trees", "sources.scan.load")
     unwanted += ("compiling.scanner", "compiling.timing", "rules.checking", "c_text.declared")

@@ -20,7 +20,6 @@ from incmap_tui.cli.terminal import (
     write_error,
     write_out,
 )
-from incmap_tui.cli.unknown_names import explain_unknown
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.glyphs import to_ascii
@@ -168,6 +167,8 @@ class Context:
         try:
             return find_file(self.graph, text, self.scope.project.input_name)
         except UnknownFile as error:
+            from incmap_tui.cli.unknown_names import explain_unknown
+
             raise UserError(explain_unknown(self.scope, text, str(error))) from error
 
     def shown_graph(self, graph: Graph, start: int, direction: Direction) -> Graph:

@@ -1,15 +1,19 @@
 """Text and JSON for the things that several commands print."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from incmap_tui.analysis.cycles import Cycle
 from incmap_tui.analysis.reach import spanning_tree
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.text import count_of, first_few
 from incmap_tui.model.units import Unit
 from incmap_tui.queries.dependencies import Dependencies
+
+if TYPE_CHECKING:
+    from incmap_tui.analysis.cycles import Cycle
 
 _TREE_MARKS = {"": "", "repeat": "  (*)", "cycle": "  (cycle)"}
 _COST_FIELDS = (

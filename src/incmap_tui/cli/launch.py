@@ -20,8 +20,6 @@ from incmap_tui.storage.git import enclosing_repository
 PROGRAM = "incmap-tui"
 _FIRST_RESULT_WAIT = 0.35  # seconds; after that the screen opens on a progress bar
 _SWITCH_INTERVAL = 0.0005  # how long background work can hold up a key
-# With Python's 700, every tenth key meets a full collection, which at 50,000 files takes 200 ms.
-_OBJECTS_PER_COLLECTION = 30_000
 
 _EXAMPLES = """examples:
   incmap-tui                           this folder: its Doxygen output, or else its source
@@ -76,7 +74,7 @@ def _ask_for_build() -> list[str]:
 
 def _explore(args: Namespace, chosen: Chosen, indexer: Indexer) -> int:
     paths, settings = chosen.paths, chosen.settings
-    gc.set_threshold(0)  # imports leave next to no garbage, and looking for it is slow
+    gc.disable()  # imports leave next to no garbage, and looking for it is slow
     # Imported here so that the indexer runs while Textual and the screens are imported.
     from incmap_tui.explorer.screens.changes import ChangesScreen
     from incmap_tui.explorer.state.planner import Planner
@@ -85,7 +83,7 @@ def _explore(args: Namespace, chosen: Chosen, indexer: Indexer) -> int:
     from incmap_tui.tui.theme import AsciiFilter
 
     gc.freeze()
-    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    gc.enable()
     opening = ChangesScreen(args.against) if args.against else None
     explorer = Explorer(paths, settings, Planner(args.plan), opening=opening)
     explorer.loader.take_over(indexer, SettingsOrigin(chosen.from_flags, settings))

@@ -1,13 +1,17 @@
 """What `--names` adds to `deps` and `rdeps`."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.cli.context import Context
 from incmap_tui.model.graph import Direction, Edge, Graph
 from incmap_tui.model.purposes import FROM_THE_TEXT, Purpose, Reason
 from incmap_tui.model.text import count_of
-from incmap_tui.queries.names import NameUsers, find_name_users, find_purposes, require_text
+
+if TYPE_CHECKING:
+    from incmap_tui.queries.names import NameUsers
 
 _NAMES_SHOWN = 4
 
@@ -44,6 +48,8 @@ def link_names(
     """Read the names on the links between some files and their direct neighbours."""
     if not context.args.names:
         return LinkNames({}, {}, [])
+    from incmap_tui.queries.names import find_name_users, find_purposes, require_text
+
     scope, neighbours = context.scope, graph.neighbours(direction)
     require_text(scope, "--names")
     edges = tuple(direction.edge(start, other) for start in starts for other in neighbours[start])

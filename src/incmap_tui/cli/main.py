@@ -6,7 +6,6 @@ from importlib import import_module
 
 from incmap_tui.cli import options, terminal
 from incmap_tui.cli.commands import COMMANDS
-from incmap_tui.cli.context import Context
 
 _EXAMPLES = """examples:
   incmap deps main.cpp                       what does it pull in?
@@ -44,6 +43,8 @@ def build_parser(wanted: Iterable[str] = COMMANDS) -> options.Parser:
 
 
 def _dispatch(arguments: Sequence[str]) -> int:
+    from incmap_tui.cli.context import Context  # once the collector keeps out of the imports
+
     names_a_command = bool(arguments) and arguments[0] in COMMANDS
     args = build_parser(arguments[:1] if names_a_command else COMMANDS).parse_args(
         options.join_flag_values(arguments)

@@ -3,9 +3,7 @@
 import atexit
 import os
 import select
-import shutil
 import stat
-import tempfile
 
 from incmap_tui.model.errors import InputError
 from incmap_tui.storage.files import MAX_FILE_BYTES, cause_of
@@ -40,6 +38,9 @@ def as_file(path: str) -> str:
             raise InputError(_name(path), cause_of(error)) from error
         if not data:
             raise InputError(_name(path), "a pipe with nothing in it")
+        import shutil
+        import tempfile
+
         folder = tempfile.mkdtemp(prefix="incmap-pipe-")
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         _copies[path] = os.path.join(folder, "pipe")

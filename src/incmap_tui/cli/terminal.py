@@ -11,9 +11,10 @@ from typing import TextIO
 
 from incmap_tui.cli.pipes import with_given_names
 from incmap_tui.model.errors import InputError, UserError
+from incmap_tui.model.memory import collect_seldom
 from incmap_tui.model.progress import ProgressReport
 from incmap_tui.model.text import clean
-from incmap_tui.storage.files import cause_of
+from incmap_tui.storage.files import cause_of, do_without_css_selectors
 
 _PROGRESS_DELAY, _PROGRESS_INTERVAL = 0.4, 0.1
 
@@ -93,6 +94,8 @@ def _prepare_streams() -> None:
 def run(program: str, command: Callable[[], int]) -> int:
     """Run a command so that no expected trouble ends in a traceback."""
     _prepare_streams()
+    do_without_css_selectors()
+    collect_seldom()
     try:
         try:
             return command()

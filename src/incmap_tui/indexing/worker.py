@@ -13,6 +13,7 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.storage import codec
+from incmap_tui.storage.files import do_without_css_selectors
 
 _PROGRESS_INTERVAL = 0.2
 _NICENESS = os.nice(0) + 2
@@ -51,6 +52,7 @@ def main() -> None:
     for number in (signal.SIGPIPE, signal.SIGTERM):
         signal.signal(number, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    do_without_css_selectors()
     settings, paths = Settings(**json.loads(sys.argv[1])), sys.argv[2:]
     try:
         project = load_all(paths, settings, _ProgressSender(), _send_preview)

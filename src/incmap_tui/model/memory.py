@@ -1,8 +1,18 @@
 """Keeping the garbage collector away from bulk work."""
 
+import atexit
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+# With Python's 700, every tenth key meets a full collection, which at 50,000 files takes 200 ms.
+_OBJECTS_PER_COLLECTION = 30_000
+
+
+def collect_seldom() -> None:
+    """Suit the collector to a program whose many small objects stay until it ends."""
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)  # Python would look through them all once more as it ends
 
 
 @contextmanager

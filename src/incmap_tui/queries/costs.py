@@ -1,4 +1,7 @@
-"""What does the project cost, and which files weigh most?"""
+"""What does the project cost, and which files weigh most?
+
+Every command asks for the roots, so the readers of git, times and text are imported when used.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -25,10 +28,7 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import BYTES, CHURN, FILES, LINES, SECONDS, UNITS, Unit, unit_named
-from incmap_tui.queries.history import count_changes, has_history
 from incmap_tui.queries.scope import Scope, project_wide
-from incmap_tui.queries.times import measure_parse_times
-from incmap_tui.sources.source_text import SourceText
 
 _FEW_ROOTS = 0.05  # of the files
 
@@ -88,18 +88,24 @@ def unit_for(settings: Settings, graph: Graph) -> Unit:
 
 def units_of(project: Project, settings: Settings) -> list[Unit]:
     """Those that this project can be weighed in."""
+    from incmap_tui.queries.history import has_history
+
     # Seconds take long to measure, so they are no step on the way to another unit.
     given = (u for u in UNITS.values() if u.is_given_by(project) or u.name == settings.weight)
     return [unit for unit in given if unit != CHURN or has_history(project, settings)]
 
 
 def _count_changes(scope: Scope) -> Measured:
+    from incmap_tui.queries.history import count_changes
+
     counts, history = scope.ask(count_changes)
     method = f"Each file counts once for each of {history.span} that changed it."
     return Measured(counts, f"{method} {history.caveat}".rstrip())
 
 
 def _time_parsing(scope: Scope) -> Measured:
+    from incmap_tui.queries.times import measure_parse_times
+
     weights, failed = scope.ask(measure_parse_times)
     method = "CPU time to parse them; a header's part is an estimate."
     if failed:
@@ -112,6 +118,8 @@ def _measure(scope: Scope, unit: Unit, *, is_baseline: bool) -> Measured:
     if unit == FILES:
         return Measured(())
     if unit == LINES:
+        from incmap_tui.sources.source_text import SourceText
+
         # The source tree is today's, so it cannot say how long a baseline's files were.
         text = SourceText(scope.project, scope.settings.source)
         return Measured(text.count_lines(scope.progress, listings_only=is_baseline))

@@ -1,17 +1,22 @@
 """A source tree, read only as far as it is asked about, and never written to."""
 
+from __future__ import annotations
+
 import os
 import posixpath
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from incmap_tui.c_text.directives import Directive, Form, listed_directives
 from incmap_tui.c_text.lines import split_lines
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.text import base_name, ends_with_path, folder_of, shared_parts
 from incmap_tui.storage.files import read_text
 from incmap_tui.storage.folders import is_top_of_checkout
+
+if TYPE_CHECKING:
+    from incmap_tui.c_text.directives import Directive
 
 
 def spelled_ending(spelling: str) -> str:
@@ -64,6 +69,8 @@ class Checkout:
 
     def directives(self, file: str) -> list[Directive] | None:
         """The plain includes, which Doxygen follows. None if it cannot be read."""
+        from incmap_tui.c_text.directives import Form, listed_directives  # most docs need no text
+
         if file not in self._directives:
             try:
                 found = listed_directives(split_lines(read_text(self.full_path(file))))

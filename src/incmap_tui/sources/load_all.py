@@ -11,7 +11,6 @@ from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
-from incmap_tui.sources.branches import add_all_branches
 from incmap_tui.sources.doxygen.discovery import is_doxyfile
 from incmap_tui.sources.interface import Loading, OnPreview
 from incmap_tui.sources.registry import SOURCES
@@ -41,6 +40,8 @@ def load_all(
     if revision:
         return replace(project, revision=revision)
     if settings.all_branches and not (project.graph.compilations or project.is_scan):
+        from incmap_tui.sources.branches import add_all_branches
+
         # The source tree is today's, so it cannot say what a baseline's files included.
         return add_all_branches(project, settings.source, progress, listings_only=is_baseline)
     return project

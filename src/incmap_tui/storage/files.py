@@ -1,16 +1,39 @@
 """Reads and writes files without hanging, overrunning memory or leaving half a file."""
 
-import logging
 import os
 import stat
+import sys
 import time
+import warnings
+from functools import cache
+from typing import TYPE_CHECKING
 
 from incmap_tui.model.errors import FileTooLargeError, InputError
 
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
+
 MAX_FILE_BYTES = 64 * 1024 * 1024
 
-# Without a handler, Beautiful Soup's warning about damaged bytes would be printed over the screen.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+def do_without_css_selectors() -> None:
+    """Keep Beautiful Soup from importing its optional selectors, which take most of its start.
+
+    This holds for the whole process, so the commands call it and the Python API does not.
+    """
+    sys.modules.setdefault("soupsieve", None)  # type: ignore[arg-type]
+    warnings.filterwarnings("ignore", "The soupsieve package is not installed")
+
+
+@cache
+def _import_decoder() -> "type[UnicodeDammit]":
+    import logging
+
+    from bs4 import UnicodeDammit
+
+    # Without a handler, its warning about damaged bytes would be printed over the screen.
+    logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+    return UnicodeDammit
 
 
 def to_text(data: bytes) -> str:
@@ -18,9 +41,7 @@ def to_text(data: bytes) -> str:
 
     Bytes that fit none of these become U+FFFD.
     """
-    from bs4 import UnicodeDammit
-
-    return UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    return _import_decoder()(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
 
 
 def cause_of(error: OSError) -> str:

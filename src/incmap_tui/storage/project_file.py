@@ -1,10 +1,8 @@
 """`.incmap.toml` holds a project's settings for everyone. It never names anything to run."""
 
 import os
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from incmap_tui.model.errors import InputError
@@ -132,6 +130,9 @@ def read_project_file(found: FoundFile, start: str, holders: Iterable[type]) -> 
 
 
 def _read_values(path: str, text: str, kinds: dict[str, ValueKind]) -> dict[str, Any]:
+    import tomllib  # most projects have no such file
+    from difflib import get_close_matches
+
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

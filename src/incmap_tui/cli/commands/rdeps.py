@@ -1,6 +1,9 @@
 """`incmap rdeps` says what includes some files, or those that changed since a revision."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from incmap_tui.analysis.selection import UnknownFile, find_file
 from incmap_tui.cli import options
@@ -16,8 +19,10 @@ from incmap_tui.cli.link_names import link_names
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Direction, Graph
-from incmap_tui.queries.affected import Affected, find_affected
 from incmap_tui.queries.dependencies import find_dependencies, find_impact
+
+if TYPE_CHECKING:
+    from incmap_tui.queries.affected import Affected
 
 
 def add_arguments(parser: options.Parser) -> None:
@@ -82,6 +87,8 @@ def _affected_lines(graph: Graph, affected: Affected) -> Iterator[str]:
 
 
 def _report_changes(context: Context) -> None:
+    from incmap_tui.queries.affected import find_affected  # it brings the comparisons and the cuts
+
     args = context.args
     context.scan_for_revision()
     old = context.load_revision(context.choose_named_inputs(), args.since)

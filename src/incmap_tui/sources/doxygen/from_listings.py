@@ -1,5 +1,7 @@
 """What the source listings add, for files that have no list of their own."""
 
+import re
+
 from incmap_tui.c_text.directives import Directive, Form, listed_directives
 from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.errors import FormatError, InputError
@@ -15,6 +17,7 @@ from incmap_tui.sources.doxygen.parsers.page_titles import ListedFile, read_titl
 from incmap_tui.sources.doxygen.site_builder import FileRecord, InputKind, SiteBuilder
 
 _NOT_LISTED = ListedFile()
+_GUARD_OR_INCLUDE = re.compile(r"\s*#\s*(?:(?P<guard>ifndef|if\s*!)|include|import)")
 
 
 def sort_out_pages(site: SiteBuilder, listed_names: dict[str, ListedFile]) -> None:
@@ -77,12 +80,15 @@ def _read_listing(site: SiteBuilder, stem: str, data: bytes, listed: ListedFile)
     parsed = (
         "." not in file.name or is_c_family(file.name) or is_java(file.name) or is_idl(file.name)
     )
-    directives = followed_by_doxygen(lines, imports=parsed)
-    if directives and all(entry.conditional for entry in directives):
+    if _may_open_with_guard(lines):
         # Only the file's end shows that an `#ifndef` of an unusual name is its guard.
         lines += listings.later_branches(data, lines[-1].number)
-        directives = followed_by_doxygen(lines, imports=parsed)
-    _add_directives(site, file, directives, parsed=parsed)
+    _add_directives(site, file, followed_by_doxygen(lines, imports=parsed), parsed=parsed)
+
+
+def _may_open_with_guard(lines: list[SourceLine]) -> bool:
+    found = (_GUARD_OR_INCLUDE.match(line.text) for line in lines)
+    return next((match["guard"] is not None for match in found if match), False)
 
 
 def followed_by_doxygen(lines: list[SourceLine], *, imports: bool) -> list[Directive]:

@@ -14,7 +14,6 @@ from incmap_tui.sources.doxygen.output_formats import join_output_formats
 from incmap_tui.sources.doxygen.site_files import GRAPH_EXTENSIONS, SiteFiles, graph_role, site_root
 from incmap_tui.storage import compression
 from incmap_tui.storage.files import cause_of
-from incmap_tui.storage.unpacked import unpacked_copy
 
 _FIRST_PREVIEW_AT = 2000  # folder entries
 
@@ -75,6 +74,8 @@ class _Collector:
                 self._add_run(discovery.doxyfile_outputs(doxyfile))
 
     def _add_archive(self, given: str) -> None:
+        from incmap_tui.storage.unpacked import unpacked_copy
+
         copy = unpacked_copy(given, self._progress, in_use=self.archives)
         self.archives[copy.folder] = given
         if copy.left_out:

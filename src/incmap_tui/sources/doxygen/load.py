@@ -9,7 +9,6 @@ from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.project import NO_NODE, Project
 from incmap_tui.sources.checkout import Checkout, enclosing_checkout
-from incmap_tui.sources.doxygen.from_checkout import name_boxes
 from incmap_tui.sources.doxygen.inputs import DoxygenInputs
 from incmap_tui.sources.interface import Loading
 from incmap_tui.sources.merge import merge
@@ -61,6 +60,8 @@ def _naming_entry(loading: Loading, project: Project, checkout: Checkout) -> Cac
 
 
 def with_checkout(loading: Loading, project: Project, folder: str) -> Project:
+    from incmap_tui.sources.doxygen.from_checkout import name_boxes  # it brings every parser
+
     checkout, entry = Checkout(folder), None
     is_slow = not project.has_lists and len(project.drawings) >= _CACHED_FROM
     if loading.settings.use_cache and is_slow:

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from hashlib import md5
 from typing import NamedTuple
-from urllib.parse import unquote
 
 from incmap_tui.model.graph import Direction
 from incmap_tui.model.text import clean
@@ -131,6 +130,8 @@ def parse_href(href: str) -> PageLink:
     name = target.rpartition("/")[2]
     foreign = bool(tag_file) or not _SITE_FOLDERS.fullmatch(target, 0, len(target) - len(name))
     if "%" in name:
+        from urllib.parse import unquote
+
         name = unquote(name)
     stem = without_listing_suffix(name.partition(".")[0])
     return PageLink(clean(stem).lstrip("<"), foreign=foreign, anchored=bool(anchor_mark))
