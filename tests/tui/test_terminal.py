@@ -48,6 +48,15 @@ def test_keys_typed_before_the_first_paint_count():
         terminal.wait_for_text("q quit")
 
 
+@pytest.mark.parametrize("size", [(80, 24), (120, 40)])
+def test_the_first_paint_has_the_panes_titles_and_the_footer(tmp_path, size):
+    maps = copy_of_demo(tmp_path / "maps", "main_8cpp__incl.map")
+    with Terminal([TUI, str(maps)], size) as terminal:
+        terminal.wait_for_bytes(rb"quit")
+        first_paint = re.sub(r"\x1b\[[\d;]*m", "", terminal.output.partition(b"quit")[0].decode())
+    assert first_paint.count("╭") == first_paint.count("╭─ ") == 3
+
+
 def test_the_first_paint_waits_for_no_library_that_it_does_not_need(tmp_path):
     maps, modules = copy_of_demo(tmp_path / "maps", "main_8cpp__incl.map"), tmp_path / "modules"
     code = f"""
@@ -68,7 +77,7 @@ main([{str(maps)!r}])
     ours = {name.removeprefix("incmap_tui.") for name in loaded}
     unwanted = ("proving", "precompiling", "sources.scan.trees", "sources.scan.load")
     unwanted += ("compiling.scanner", "compiling.timing", "rules.checking", "c_text.declared")
-    unwanted += ("c_text.standard_names", "c_text.purposes")
+    unwanted += ("c_text.standard_names", "c_text.purposes", "model.pch", "tui.dialogs")
     assert not {name for name in ours if name.startswith(unwanted)}
 
 

@@ -1,8 +1,14 @@
 """Which headers should a build precompile?"""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from incmap_tui.model.errors import UserError
-from incmap_tui.model.pch import PchAdvice
 from incmap_tui.queries.scope import Scope, times_compilers
+
+if TYPE_CHECKING:
+    from incmap_tui.model.pch import PchAdvice
 
 
 @times_compilers

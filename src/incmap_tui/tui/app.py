@@ -31,7 +31,6 @@ from incmap_tui.explorer.interface.requests import (
 )
 from incmap_tui.explorer.state.session import Explorer
 from incmap_tui.model.errors import UserError
-from incmap_tui.tui import dialogs
 from incmap_tui.tui.driver import TolerantDriver
 from incmap_tui.tui.editor import editor_command
 from incmap_tui.tui.main_screen import HEIGHT_CLASSES, WIDTH_CLASSES, MainScreen
@@ -188,6 +187,8 @@ class ExplorerApp(App[None], inherit_bindings=False):
                 await self._open_dialog(request)
 
     async def _open_dialog(self, request: Request) -> None:
+        from incmap_tui.tui import dialogs  # the first paint needs none
+
         close = self._close_dialog
         match request:
             case Prompt():

@@ -16,8 +16,9 @@ from incmap_tui.tui.bindings import binding_for
 class KeysFooter(Footer):
     """Its screen must give `shown_bindings` as its `active_bindings`."""
 
-    def __init__(self) -> None:
+    def __init__(self, screen: Screen[Any]) -> None:
         super().__init__(compact=True)
+        super().bindings_changed(screen)  # or else it would be empty in the first paint
         self.keys: Sequence[Key] = ()
         self._has_new_keys = False
 
@@ -45,4 +46,5 @@ class KeysFooter(Footer):
     def compose(self) -> ComposeResult:
         # Each key watches `compact`, and Textual lets go of removed watchers only when it changes.
         self.mutate_reactive(Footer.compact)
+        self._has_new_keys = False
         yield from super().compose()

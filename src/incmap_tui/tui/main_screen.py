@@ -51,11 +51,11 @@ class MainScreen(Screen[None], inherit_bindings=False):
     def __init__(self, explorer: Explorer, fulfil: Callable[[Request], Awaitable[None]]) -> None:
         super().__init__()
         self._explorer, self._fulfil = explorer, fulfil
-        self._panes = {pane: PaneWidget(pane) for pane in Pane}
+        self._panes = {pane: PaneWidget(pane, self._fit_first_frame) for pane in Pane}
         self._header, self._status = Bar(id="header"), Bar(id="status")
         self._body = PaneGroup(id="body")
         self._list_column = PaneGroup(id="lists")
-        self._footer = KeysFooter()
+        self._footer = KeysFooter(self)
         self._filter: Input | None = None
         self._place_before_filter: Place | None = None
         self._last_move = self._last_repeat_paint = 0.0
@@ -119,6 +119,15 @@ class MainScreen(Screen[None], inherit_bindings=False):
             return
         self._show_bars()
         self._arrange(frame)
+        self._show_panes(frame)
+
+    def _fit_first_frame(self) -> None:
+        """Textual tells of the panes' sizes only after it has painted them once."""
+        if not self._sizes_by_layout:
+            self._explorer.pane_sizes.update(self._note_sizes())
+            self._show_panes(next_frame(self._explorer))
+
+    def _show_panes(self, frame: Frame) -> None:
         for pane, widget in self._panes.items():
             if pane in frame.panes:
                 self._show_pane(frame, pane)
@@ -172,9 +181,13 @@ class MainScreen(Screen[None], inherit_bindings=False):
         layout = size, place.screen.panes, layout_hints(self._explorer)
         return [layout, (layout, place.focus)]
 
-    def on_pane_widget_resized(self) -> None:
+    def _note_sizes(self) -> dict[Pane, PaneSize]:
         sizes = {pane: PaneSize(*w.text_size) for pane, w in self._panes.items() if w.size}
         self._sizes_by_layout.update(dict.fromkeys(self._layout_keys(), sizes))
+        return sizes
+
+    def on_pane_widget_resized(self) -> None:
+        sizes = self._note_sizes()
         if not sizes.items() <= self._explorer.pane_sizes.items() or self.focused is None:
             self.update_frame()
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
@@ -102,8 +102,9 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
     class Resized(Message):
         pane: PaneWidget
 
-    def __init__(self, id: str) -> None:
+    def __init__(self, id: str, before_first_paint: Callable[[], None] = lambda: None) -> None:
         super().__init__(id=id)
+        self._before_first_paint = before_first_paint
         self.auto_links = False
         self._view: PaneView | None = None
         self._is_active = False
@@ -157,6 +158,8 @@ class PaneWidget(ScrollView, can_focus=True, inherit_bindings=False):
         return to_strip(self._lines[y]).adjust_cell_length(self._drawn_size.width)
 
     def render_lines(self, crop: Region) -> list[Strip]:
+        if not self._drawn_size:
+            self._before_first_paint()
         if self._drawn_size != self.size:
             self._lines, self._drawn_size = {}, self.size
         return super().render_lines(crop)

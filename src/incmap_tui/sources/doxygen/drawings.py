@@ -12,7 +12,6 @@ from incmap_tui.model.text import base_name
 from incmap_tui.sources.checkout import Checkout
 from incmap_tui.sources.doxygen import origins, stems
 from incmap_tui.sources.doxygen.drawing_files import linked_nodes, parse_drawing, parse_with_twin
-from incmap_tui.sources.doxygen.from_checkout import name_drawing
 from incmap_tui.sources.doxygen.inference import single_map
 from incmap_tui.sources.doxygen.inference.box_names import replay
 from incmap_tui.sources.doxygen.naming.fonts import font_of
@@ -41,6 +40,8 @@ def _names_from_checkout(
 ) -> BoxNames | None:
     if index in project.box_names or not project.checkout:
         return project.box_names.get(index)
+    from incmap_tui.sources.doxygen.from_checkout import name_drawing  # bare maps need none of it
+
     checkout = _checkouts.setdefault(project, Checkout(project.checkout))
     naming = name_drawing(project, checkout, parsed, nodes)
     return BoxNames(naming.names, naming.evidence) if naming else None
