@@ -3,11 +3,13 @@
 import re
 import subprocess
 import tempfile
+import threading
 
 import pytest
 
 from driving import User, adopt
 from incmap_tui.compiling.timing import ParseTimer
+from incmap_tui.queries import advice
 from incmap_tui.sources.load_all import load_all
 from projects import hanging_compiler, is_running, seconds_by_bytes, wait_until
 from support import DEMO
@@ -78,6 +80,16 @@ def test_verdicts_fill_in_and_needed_includes_fold_away(small):
     assert "hub.h → <list> removable" in user.pane("main")
     assert "Add it to (1) main.cpp" in user.select("t.h").pane("detail")
     assert "▸ 1 needed" in user.pane("main") or "▸ 2 needed" in user.pane("main")
+
+
+def test_proving_waits_for_advice_that_is_still_being_searched(small, monkeypatch):
+    gate, rank = threading.Event(), advice._rank
+    monkeypatch.setattr(advice, "_rank", lambda *question: gate.wait(60) and rank(*question))
+    user = user_on(small, blocking=False).press("c V").wait_for("proving waits")
+    assert "proving waits" not in user.press("V").screen
+    user.press("V").wait_for("proving waits")
+    gate.set()
+    assert "removable" in user.wait_for("can go").pane("main")
 
 
 def test_one_include_and_then_the_plan_become_a_patch(small, monkeypatch):

@@ -7,13 +7,14 @@ from checkouts import texts, write_files
 
 from benchmarks.synthetic import write_site
 from driving import User, adopt, explorer_on
+from incmap_tui.cli import launch
 from incmap_tui.explorer.actions.table import KEYS
 from incmap_tui.explorer.content.base import Caption, CursorState, PaneView
 from incmap_tui.explorer.content.lines import Name, squeeze, width_of
 from incmap_tui.explorer.content.listing import Listing
 from incmap_tui.explorer.content.rows import note
 from projects import require
-from support import DEMO, SAMPLES, load, needs_shared
+from support import DEMO, SAMPLES, copy_of_demo, load, needs_shared
 
 
 def test_an_href_can_be_copied_and_followed():
@@ -28,7 +29,7 @@ def test_the_counts_of_includes_add_up_with_their_lists():
     assert "includes 9+ 119+ unnamed 5 59" in user.pane("detail")
     links = user.pane("detail").partition("pulls in")[2]
     assert (links.count(".hpp"), "5 unnamed" in links) == (4, True)
-    assert "▸ 2 unnamed, 2 direct" in user.pane("main")
+    assert "▸ 2 unnamed (both direct)" in user.pane("main")
     assert "1 of 120" in user.resize(160, 40).press("enter").pane("main")
 
 
@@ -230,8 +231,22 @@ def test_the_summary_has_the_first_rows_of_the_heaviest():
     assert headers[:3] == re.findall(r"/(\w+\.h)", user.press("t").pane("main"))[:3]
 
 
+def test_the_plain_summary_has_the_same_heaviest_headers(capsys):
+    launch.main([str(DEMO)])
+    plain = capsys.readouterr().out.partition("added size")[2].partition("Best")[0]
+    summary = User(DEMO).press("s").pane("main").partition("added size")[2].partition("Best")[0]
+    assert re.findall(r"\d+% \S+", plain) == re.findall(r"\d+% \S+", summary) != []
+
+
+@pytest.mark.parametrize("key", "stc")
+def test_a_total_is_a_lower_bound_only_where_includes_are_unknown(tmp_path, key):
+    maps = copy_of_demo(tmp_path / "maps", "main_8cpp__incl.map")
+    assert re.search(r"at least \d+ file reads", User(maps).press(key).pane("main"), re.I)
+    assert "at least" not in User(DEMO).press(key).pane("main").lower()
+
+
 def test_a_project_too_large_for_added_sizes_is_summed_up_by_share(monkeypatch):
-    monkeypatch.setattr("incmap_tui.explorer.screens.summary._READS_RANKED_UNASKED", 1)
+    monkeypatch.setattr("incmap_tui.queries.summary._READS_RANKED_UNASKED", 1)
     user = User(DEMO)
     assert "Heaviest, by share 66% context.h" in user.press("s").pane("main")
     assert "▼share" in user.press("enter").pane("main")

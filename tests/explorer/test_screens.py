@@ -195,7 +195,7 @@ def test_more_cuts_come_on_demand(monkeypatch):
 
 
 def test_the_greeting_leaves_a_long_job_until_it_is_asked_for(monkeypatch):
-    monkeypatch.setattr("incmap_tui.explorer.screens.summary._READS_RANKED_UNASKED", 100)
+    monkeypatch.setattr("incmap_tui.queries.summary._READS_RANKED_UNASKED", 100)
     user = User(DEMO)
     assert "a long job here" in user.pane("detail")
     assert "176 context.h" in user.press("c v H").pane("detail")

@@ -14,11 +14,16 @@ from incmap_tui.model.plan import AppliedPlan, Plan, apply_plan
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.baseline import compare_following_roots, compare_with_baseline
-from incmap_tui.queries.costs import find_roots
+from incmap_tui.queries.costs import find_roots, qualified_total
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.scope import Scope
 from incmap_tui.queries.structure import list_cycles
-from incmap_tui.queries.summary import SUMMARY_ROWS, summarize, summarize_churn
+from incmap_tui.queries.summary import (
+    SUMMARY_ROWS,
+    summarize,
+    summarize_added_sizes,
+    summarize_churn,
+)
 from incmap_tui.queries.times import split_time
 from incmap_tui.storage.plans import read_plan
 
@@ -33,12 +38,17 @@ def _summary_lines(scope: Scope, plan: AppliedPlan) -> Iterator[str]:
     graph, summary = scope.graph, scope.ask(summarize, plan.graph)
     at_least = "" if summary.trust.complete else "at least "
     yield f"{count_of(summary.files, 'file')}, {at_least}{count_of(summary.includes, 'include')}"
-    yield f"Total {summary.weighting.unit.amount(summary.total)}. {summary.weighting.description}"
+    total = qualified_total(graph, summary.weighting, summary.weighting.unit.amount(summary.total))
+    yield f"Total {total}. {summary.weighting.description}"
     yield from filter(None, [str(scope.ask(split_time)), *summary.trust.caveats])
     if caveat := scope.ask(find_roots).caveat_with_flag:
         yield caveat
-    yield "\nHeaviest, by share of the total"
-    for node, share in summary.heaviest_headers:
+    if summary.is_slow_to_rank:
+        order, heaviest = "share of the total", summary.heaviest_by_share
+    else:
+        order, heaviest = "added size", scope.ask(summarize_added_sizes, plan.graph)
+    yield f"\nHeaviest, by {order}"
+    for node, share in heaviest:
         yield f"{share:6.0%} {graph.labels[node]}"
     yield f"\nBest cuts, by {summary.weighting.unit.words} saved"
     for cut in scope.ask(rank_cuts, plan, SUMMARY_ROWS, False).cuts:

@@ -23,7 +23,7 @@ from incmap_tui.analysis.savings import Falls, all_falls
 from incmap_tui.analysis.selection import matching
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.evidence import Trust
-from incmap_tui.model.graph import Graph
+from incmap_tui.model.graph import Graph, Known
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import count_of
@@ -84,6 +84,12 @@ def unit_for(settings: Settings, graph: Graph) -> Unit:
     if settings.weight:
         return unit_named(settings.weight)
     return next((unit for unit in (BYTES, LINES) if unit.name in graph.weights), FILES)
+
+
+def qualified_total(graph: Graph, weighting: Weighting, total: str) -> str:
+    """Put "at least" before a total, if some files' includes are not all known."""
+    is_lower_bound = graph.least_known < Known.ALL and not weighting.is_estimate
+    return f"at least {total}" if is_lower_bound else total
 
 
 def units_of(project: Project, settings: Settings) -> list[Unit]:

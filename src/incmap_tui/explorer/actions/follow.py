@@ -116,11 +116,11 @@ def escape(explorer: Explorer) -> None:
         while not explorer.place.has_tree and explorer.history.behind:
             explorer.go(explorer.history.back())
         if was_working:
-            tasks.cancel_running()
+            explorer.workspace.cancel_queries()
     elif explorer.loader.progress:
         explorer.loader.stop()
     else:
-        tasks.cancel_running()
+        explorer.workspace.cancel_queries()
         explorer.shows_summary = False
 
 

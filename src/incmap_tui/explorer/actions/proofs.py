@@ -17,8 +17,6 @@ from incmap_tui.model.text import count_of
 from incmap_tui.queries.advice import rank_advice
 from incmap_tui.queries.cuts import rank_cuts
 
-_RANKING_WAIT = 3.0  # seconds
-
 
 def require_build(explorer: Explorer, work: str = "Proving") -> None:
     if not explorer.settings.builds or not explorer.workspace.graph.compilations:
@@ -29,7 +27,7 @@ def require_build(explorer: Explorer, work: str = "Proving") -> None:
 
 def require_idle_build(explorer: Explorer, work: str) -> None:
     require_build(explorer, work)
-    if explorer.workspace.proof_queue.left:
+    if explorer.workspace.proof_queue.left or explorer.workspace.proof_queue.deferred:
         raise Hint(f"Proving would spoil the times: wait for it, or {keys.PROVE} stops it.")
 
 
@@ -45,27 +43,16 @@ def _ranked_edges(workspace: Workspace, screen: CutsScreen) -> list[Edge]:
     view, limit = screen.shown(workspace), screen.limit(workspace)
     if view != CutsView.ADVICE:
         question = workspace.plan, limit, view == CutsView.WITH_ROLES
-        return [cut.edge for cut in workspace.wait_for(_RANKING_WAIT, rank_cuts, *question).cuts]
-    found = screen.advice(workspace) or workspace.wait_for(
-        _RANKING_WAIT, rank_advice, workspace.plan, limit
-    )
+        return [cut.edge for cut in workspace.require(rank_cuts, *question).cuts]
+    found = workspace.require(rank_advice, workspace.plan, limit)
     if not (rows := [advice for advice in found if advice.remedy != Remedy.SPLIT]):
         raise Hint(f"No advice here can be proved; {keys.VARY} on the cuts screen ranks all cuts.")
     workspace.proof_queue.allow_replacing(advice.edge for advice in rows if advice.replaces)
     return [advice.edge for advice in rows]
 
 
-def prove_ranking(explorer: Explorer) -> ActionResult:
-    workspace, here = explorer.workspace, explorer.place.screen
-    queue = workspace.proof_queue
-    if queue.left:
-        again = keys.PATCH if queue.is_proving_wanted else keys.PROVE
-        queue.stop()
-        explorer.show_message(f"Proving has stopped. {again} goes on from there.")
-        return None
-    require_build(explorer)
-    screen = here if isinstance(here, CutsScreen) and here.view != CutsView.UNUSED else CutsScreen()
-    ranked = _ranked_edges(workspace, screen)
+def _start_proving(explorer: Explorer, screen: CutsScreen) -> None:
+    queue, ranked = explorer.workspace.proof_queue, _ranked_edges(explorer.workspace, screen)
 
     def report() -> None:
         proofs = [queue.proofs[edge] for edge in ranked if edge in queue.proofs]
@@ -74,6 +61,20 @@ def prove_ranking(explorer: Explorer) -> ActionResult:
         _show_outcome(explorer, text, proofs, is_good=True)
 
     queue.prove_in_turn(ranked, report)
+
+
+def prove_ranking(explorer: Explorer) -> ActionResult:
+    workspace, here = explorer.workspace, explorer.place.screen
+    queue = workspace.proof_queue
+    if queue.left or queue.deferred:
+        again = keys.PATCH if queue.is_proving_wanted else keys.PROVE
+        queue.stop()
+        explorer.show_message(f"Proving has stopped. {again} goes on from there.")
+        return None
+    require_build(explorer)
+    screen = here if isinstance(here, CutsScreen) and here.view != CutsView.UNUSED else CutsScreen()
+    workspace.tasks.allow_retries()  # the ranking may have been cancelled
+    queue.start_when_ready(partial(_start_proving, explorer, screen))
     return None if screen is here else screen
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.explorer.background.patch_jobs import PatchJob, ProvedPatch
-from incmap_tui.explorer.background.tasks import Pacer
+from incmap_tui.explorer.background.tasks import Pacer, Pending
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.plan import AppliedPlan
@@ -47,6 +47,7 @@ class ProofQueue:
         self._check_due = self._report_due = 0.0
         self.proofs: dict[Edge, Proof] = {}
         self._replaceable: set[Edge] = set()
+        self.deferred: Callable[[], None] | None = None  # see `start_when_ready`
         self.caveats: list[str] = []
         self.wanted = PatchJob()  # it differs from the proved one while edits are being dropped
         self.proved: ProvedPatch | None = None
@@ -111,6 +112,14 @@ class ProofQueue:
             self._waiting += [*map(_Request, unproved[:-1]), _Request(unproved[-1], on_done, edges)]
             self._start()
 
+    def start_when_ready(self, start: Callable[[], None]) -> None:
+        """Call it now, and after each piece of background work for as long as it is `Pending`."""
+        self.deferred = None
+        try:
+            start()
+        except Pending:
+            self.deferred = start
+
     def prove_next(self, subject: Edge | PatchJob, on_done: Callable[[], None]) -> None:
         with self._lock:
             self.revision += 1
@@ -124,11 +133,13 @@ class ProofQueue:
         if thread:
             thread.join()
         self._waiting.clear()
-        self._is_stopping = False
+        self._is_stopping, self.deferred = False, None
         self.revision += 1
 
     def catch_up(self) -> None:
         """On the screen's thread. Raises `UserError` if proving has broken off."""
+        if self.deferred:
+            self.start_when_ready(self.deferred)
         while self._finished:
             if isinstance(finished := self._finished.popleft(), UserError):
                 raise finished

@@ -159,6 +159,10 @@ class Workspace:
         self.tasks.drop_stale(is_about_another_plan)
         self.tasks.allow_retries()
 
+    def cancel_queries(self) -> None:
+        self.tasks.cancel_running()
+        self.proof_queue.deferred = None  # it would wait for one of them
+
     def close(self) -> None:
         self.proof_queue.stop()
         self.tasks.close()

@@ -42,8 +42,9 @@ def _plan_summary(explorer: Explorer) -> str:
 def _header(explorer: Explorer, width: int) -> Line:
     workspace, history = explorer.workspace, explorer.history
     right: list[Span] = []
-    if left := workspace.proof_queue.left:
-        right += [(f"proving, {left:,} to go; ", "likely"), (f"{keys.PROVE} stops  ", "key")]
+    if (left := workspace.proof_queue.left) or workspace.proof_queue.deferred:
+        text = f"proving, {left:,} to go; " if left else "proving waits for the ranking; "
+        right += [(text, "likely"), (f"{keys.PROVE} stops  ", "key")]
     if workspace.plan.cuts:
         right.append((_plan_summary(explorer), "good"))
     if badge := badge_text(workspace):

@@ -108,6 +108,12 @@ def _rebuilt_parts(page: PaneContext, node: int) -> list[Part]:
     return [fold, Run(rebuilt if is_open else (), node_kind(workspace.graph, _REBUILT, draw))]
 
 
+def _how_many_direct(direct: int, total: int) -> str:
+    if direct < total:
+        return f"{direct:,} direct"
+    return {1: "direct", 2: "both direct"}.get(total, "all direct")
+
+
 def _grouped(
     page: PaneContext, view: GraphView, rows: NodeRows, arrangement: Arrangement
 ) -> list[Part]:
@@ -126,7 +132,8 @@ def _grouped(
             top.right = [(f"{'▸' if top.folded else '▾'} {len(unnamed):,} unnamed", "dim")]
             direct = sum(view.depth_of.get(item) == 1 for item in unnamed)
             if direct and arrangement.has_rows:
-                top.right = [*top.right, (", ", "dim"), (f"{direct:,} direct", "key")]
+                words = _how_many_direct(direct, len(unnamed))
+                top.right = [*top.right, (f" ({words})", "key")]
             top.counts_as = len(unnamed) if top.folded else 0
         if items:
             parts += [top, Run([] if top.folded else unnamed, rows.kind)]

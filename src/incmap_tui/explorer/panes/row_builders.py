@@ -132,6 +132,22 @@ def edge_key(graph: Graph, edge: Edge, section: Hashable) -> RowKey:
     return RowKey(section, (graph.keys[edge[0]], graph.keys[edge[1]]))
 
 
+def edge_label(graph: Graph, edge: Edge) -> str:
+    return " → ".join(graph.labels[node] for node in edge)
+
+
+def edge_kind(
+    graph: Graph, edges: Sequence[Edge], section: Hashable, draw: Callable[[int], Row]
+) -> RunKind:
+    """For a run of the places in a list of includes."""
+
+    def place_of(key: RowKey) -> int | None:
+        keys = (edge_key(graph, edge, section) for edge in edges)
+        return next((place for place, other in enumerate(keys) if other == key), None)
+
+    return RunKind(draw, lambda place: edge_label(graph, edges[place]), place_of)
+
+
 def edge_row(
     workspace: Workspace, edge: Edge, section: Hashable, lead: Line = (("  ", ""),)
 ) -> Row:

@@ -1,9 +1,9 @@
 """A view of the cuts screen: the includes of which their file is seen to use no name."""
 
-from incmap_tui.explorer.content.listing import Part, Run, RunKind
-from incmap_tui.explorer.content.rows import Row, RowKey, column_titles, wrap
+from incmap_tui.explorer.content.listing import Part, Run
+from incmap_tui.explorer.content.rows import Row, column_titles, wrap
 from incmap_tui.explorer.interface.screen import PaneContext
-from incmap_tui.explorer.panes.row_builders import edge_key, edge_row, figure_title, listed_figures
+from incmap_tui.explorer.panes.row_builders import edge_kind, edge_row, figure_title, listed_figures
 from incmap_tui.explorer.screens.cuts_proofs import verdict_span
 from incmap_tui.queries.costs import find_costs
 from incmap_tui.queries.names import rank_nameless
@@ -22,9 +22,6 @@ def nameless_parts(page: PaneContext) -> list[Part]:
         return [*wrap("Every include is seen to be used.", page.width)]
     figures = listed_figures(workspace, workspace.require(find_costs, graph))
 
-    def label(place: int) -> str:
-        return " → ".join(graph.labels[node] for node in edges[place])
-
     def draw(place: int) -> Row:
         edge = edges[place]
         figure = f"{workspace.figure(figures[edge[1]]):>{_FIGURE_WIDTH}}  "
@@ -32,12 +29,8 @@ def nameless_parts(page: PaneContext) -> list[Part]:
         row.right = [*row.right, verdict_span(workspace, edge)]
         return row
 
-    def place_of(key: RowKey) -> int | None:
-        keys = (edge_key(graph, edge, _SECTION) for edge in edges)
-        return next((place for place, other in enumerate(keys) if other == key), None)
-
     return [
         *wrap(_CAVEAT, page.width),
         column_titles(f"{figure_title(workspace):>{_FIGURE_WIDTH}}  include"),
-        Run(range(len(edges)), RunKind(draw, label, place_of)),
+        Run(range(len(edges)), edge_kind(graph, edges, _SECTION, draw)),
     ]

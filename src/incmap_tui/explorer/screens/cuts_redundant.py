@@ -1,10 +1,16 @@
 """A view of the cuts screen: the includes that a file also gets through another."""
 
 from incmap_tui.explorer.content.lines import Name, pad_names
-from incmap_tui.explorer.content.listing import Part, Run, RunKind
-from incmap_tui.explorer.content.rows import Row, RowKey, column_titles, wrap
+from incmap_tui.explorer.content.listing import Part, Run
+from incmap_tui.explorer.content.rows import Row, column_titles, wrap
 from incmap_tui.explorer.interface.screen import PaneContext
-from incmap_tui.explorer.panes.row_builders import edge_key, edge_row, figure_title, listed_figures
+from incmap_tui.explorer.panes.row_builders import (
+    edge_kind,
+    edge_label,
+    edge_row,
+    figure_title,
+    listed_figures,
+)
 from incmap_tui.explorer.screens.cuts_proofs import verdict_span
 from incmap_tui.queries.costs import find_costs
 from incmap_tui.queries.cuts import REDUNDANT_CAVEAT, rank_redundant
@@ -21,10 +27,8 @@ def redundant_parts(page: PaneContext) -> list[Part]:
         return [*wrap("No file gets one of its includes through another.", page.width)]
     figures = listed_figures(workspace, workspace.require(find_costs, workspace.plan.graph))
 
-    def label(place: int) -> str:
-        return " → ".join(graph.labels[node] for node in found[place].edge)
-
-    widths = (len(label(place)) for place in range(min(len(found), _ROWS_MEASURED)))
+    edges = [each.edge for each in found]
+    widths = (len(edge_label(graph, edge)) for edge in edges[:_ROWS_MEASURED])
     column = max(min(max(widths), (page.width - _FIGURE_WIDTH) * 5 // 8), len("include"))
 
     def draw(place: int) -> Row:
@@ -36,13 +40,9 @@ def redundant_parts(page: PaneContext) -> list[Part]:
         row.left = [(figure, ""), *include, ("  ", ""), (Name(graph.labels[through]), "dim")]
         return row
 
-    def place_of(key: RowKey) -> int | None:
-        keys = (edge_key(graph, edge, _SECTION) for edge, _ in found)
-        return next((place for place, other in enumerate(keys) if other == key), None)
-
     titles = f"{figure_title(workspace):>{_FIGURE_WIDTH}}  {'include':{column}}  also through"
     return [
         *wrap(REDUNDANT_CAVEAT, page.width),
         column_titles(titles),
-        Run(range(len(found)), RunKind(draw, label, place_of)),
+        Run(range(len(found)), edge_kind(graph, edges, _SECTION, draw)),
     ]

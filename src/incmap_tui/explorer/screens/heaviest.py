@@ -20,12 +20,12 @@ from incmap_tui.explorer.panes.row_builders import (
     node_kind,
     path_spans,
 )
-from incmap_tui.explorer.screens.heaviest_pch import pch_listing
 from incmap_tui.explorer.screens.totals import time_split_rows, total_rows
 from incmap_tui.model.glyphs import bar
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.churn import CHURN_ORDER, find_churn
 from incmap_tui.queries.costs import find_heaviest
+from incmap_tui.queries.summary import worth_ranking_by_added_size
 from incmap_tui.queries.twins import merge_twins
 from incmap_tui.queries.unincluded import UNINCLUDED_CAVEAT, list_unincluded
 
@@ -43,11 +43,6 @@ def _twin_name(name: str, twin: str) -> str:
     return twin.removeprefix(name.rpartition(".")[0])
 
 
-def worth_ranking_by_added_size(workspace: Workspace, nodes: list[int]) -> list[int]:
-    """Leave out source files: that one takes all its includes with it is no news."""
-    return [node for node in nodes if workspace.graph.included_by[node]]
-
-
 def _by_cost(page: PaneContext, order: str) -> Listing:
     workspace, graph = page.workspace, page.workspace.plan.graph
     # The same figure as in the lists of files.
@@ -55,7 +50,7 @@ def _by_cost(page: PaneContext, order: str) -> Listing:
     _, weighting, costs, uncut, _ = workspace.require(find_heaviest, graph, sorted_by)
     nodes, twins = workspace.require(merge_twins, graph, sorted_by)
     if order == ADDED_ORDER:
-        nodes = worth_ranking_by_added_size(workspace, nodes) or nodes
+        nodes = worth_ranking_by_added_size(workspace.graph, nodes) or nodes
     figure, unit, title = costs.figure(sorted_by), weighting.unit, figure_title(workspace)
     largest = figure(nodes[0]) if nodes else 0
 
@@ -176,5 +171,7 @@ class HeaviestScreen(Screen):
         if self.order == UNINCLUDED_VIEW:
             return _unincluded(page)
         if self.order == PCH_VIEW:
+            from incmap_tui.explorer.screens.heaviest_pch import pch_listing  # only a build has it
+
             return pch_listing(page, Caption(_TITLE, "· to precompile"))
         return (_by_churn if self.order in _CHURN_ORDERS else _by_cost)(page, self.order)

@@ -18,20 +18,24 @@ from incmap_tui.explorer.screens.changes import ChangesScreen
 from incmap_tui.explorer.screens.cuts import CutsScreen, CutsView, first_batch
 from incmap_tui.explorer.screens.cycles import CyclesScreen
 from incmap_tui.explorer.screens.folders import FoldersScreen
-from incmap_tui.explorer.screens.heaviest import HeaviestScreen, worth_ranking_by_added_size
+from incmap_tui.explorer.screens.heaviest import HeaviestScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen
 from incmap_tui.explorer.screens.totals import few_roots_rows, summed_over, time_split_rows
 from incmap_tui.model.graph import Edge
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import FILES
 from incmap_tui.queries.churn import CHURN_ORDER
-from incmap_tui.queries.costs import find_heaviest
+from incmap_tui.queries.costs import qualified_total
 from incmap_tui.queries.cuts import rank_cuts
 from incmap_tui.queries.structure import list_cycles
-from incmap_tui.queries.summary import SUMMARY_ROWS, Summary, summarize, summarize_churn
-from incmap_tui.queries.twins import merge_twins
+from incmap_tui.queries.summary import (
+    SUMMARY_ROWS,
+    Summary,
+    summarize,
+    summarize_added_sizes,
+    summarize_churn,
+)
 
-_READS_RANKED_UNASKED = 5_000_000  # a few seconds of work
 _ROOMY_HEIGHT = 21
 _FIGURE_WIDTH = 7
 _READS = "A file counts once for each of them that reads it."
@@ -52,17 +56,14 @@ def _way_to(screen: type[Screen], title: str, view: Screen | None = None) -> Row
 
 def _heaviest_rows(workspace: Workspace, summary: Summary, count: int) -> list[Row]:
     """Rank as the key's own screen does, unless that is a long job: shares are known already."""
-    if summary.file_reads > _READS_RANKED_UNASKED:
+    if summary.is_slow_to_rank:
         title = _way_to(HeaviestScreen, "Heaviest, by share", HeaviestScreen("share"))
-        return [title, *_header_rows(workspace, summary.heaviest_headers[:count])]
+        return [title, *_header_rows(workspace, summary.heaviest_by_share[:count])]
     title = _way_to(HeaviestScreen, "Heaviest, by added size", HeaviestScreen(ADDED_ORDER))
-    heaviest = workspace.if_ready(find_heaviest, workspace.plan.graph, ADDED_ORDER)
-    merged = workspace.if_ready(merge_twins, workspace.plan.graph, ADDED_ORDER)
-    if heaviest is None or merged is None:
+    heaviest = workspace.if_ready(summarize_added_sizes, workspace.plan.graph)
+    if heaviest is None:
         return [title, note("  pending…")]
-    nodes, costs = worth_ranking_by_added_size(workspace, merged.nodes)[:count], heaviest.costs
-    parts = [(node, costs.added[node] / (costs.total or 1)) for node in nodes]
-    return [title, *_header_rows(workspace, parts)]
+    return [title, *_header_rows(workspace, heaviest[:count])]
 
 
 def _header_rows(workspace: Workspace, parts_of_total: Sequence[tuple[int, float]]) -> list[Row]:
@@ -101,7 +102,7 @@ def _cut_rows(page: PaneContext, edge: Edge, saves: str) -> list[Row]:
 
 def _best_cut_rows(page: PaneContext, summary: Summary, count: int) -> list[Row]:
     workspace = page.workspace
-    is_long = summary.file_reads > _READS_RANKED_UNASKED
+    is_long = summary.is_slow_to_rank
     ask = workspace.if_asked if is_long else workspace.if_ready
     ranking = ask(rank_cuts, workspace.plan, first_batch(workspace), False)
     if ranking is None:
@@ -145,10 +146,10 @@ class SummaryScreen(Screen):
         if not summary.trust.complete:
             includes = f"{summary.includes:,}+ includes"
         weighting = summary.weighting
-        total = f"{weighting.unit.amount(summary.total)} {summed_over(weighting)}"
+        total = qualified_total(workspace.graph, weighting, weighting.unit.amount(summary.total))
         parts: list[Part] = [
             *wrap(f"{count_of(summary.files, 'file')}, {includes}", page.width, "bold"),
-            *wrap(total, page.width),
+            *wrap(f"{total[0].upper()}{total[1:]} {summed_over(weighting)}", page.width),
             *([note(_READS)] if weighting.unit == FILES and page.width >= len(_READS) else []),
             *few_roots_rows(page),
             *time_split_rows(page),

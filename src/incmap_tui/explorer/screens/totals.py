@@ -5,7 +5,7 @@ from incmap_tui.explorer.content.rows import Row, wrap
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.model.units import SECONDS
-from incmap_tui.queries.costs import find_roots
+from incmap_tui.queries.costs import find_roots, qualified_total
 from incmap_tui.queries.scope import Scope, project_wide
 from incmap_tui.queries.times import TimeSplit, split_time
 
@@ -43,7 +43,8 @@ def total_rows(page: PaneContext, weighting: Weighting, before: int, after: int)
     total = (
         weighting.unit.amount(after) if before == after else weighting.unit.change(before, after)
     )
-    lead, rest = f"Total {total}", f" {summed_over(weighting)}"
+    lead = f"Total {qualified_total(page.workspace.graph, weighting, total)}"
+    rest = f" {summed_over(weighting)}"
     rows = [Row([(lead, "bold"), (rest, "dim")])]
     if len(lead + rest) > page.width:
         rows = wrap(lead + rest, page.width, "bold")
