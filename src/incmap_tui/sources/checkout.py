@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
@@ -18,9 +19,13 @@ from incmap_tui.storage.folders import is_top_of_checkout
 if TYPE_CHECKING:
     from incmap_tui.c_text.directives import Directive
 
+_PLAIN_SPELLING = re.compile(r"(?:[\w-]+/)*\w[\w.-]*")
+
 
 def spelled_ending(spelling: str) -> str:
     """The part of an include's spelling that its file's path must end with."""
+    if _PLAIN_SPELLING.fullmatch(spelling):
+        return spelling
     parts = posixpath.normpath(spelling.replace("\\", "/")).split("/")
     return "/".join(part for part in parts if part not in ("", ".."))
 

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -34,6 +34,8 @@ class Tree:
     unlisted: list[str] = field(default_factory=list)
     submodules: dict[str, str] = field(default_factory=dict)  # the commit that git has for each
     missing_submodules: list[str] = field(default_factory=list)  # those not checked out
+    # These lack the commit that was asked for, so they have today's files.
+    borrowed_submodules: list[str] = field(default_factory=list)
 
     def full_path(self, path: str) -> str:
         return os.path.join(self.top, path).removesuffix("/") or "/"
@@ -61,6 +63,11 @@ class Tree:
                     yield path, InputError(path, cause)
                 else:
                     yield path, data
+
+    def readable(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes]]:
+        for path, data in self.read(sorted(paths)):
+            if isinstance(data, bytes):
+                yield path, data
 
     def _read_from_disk(self, path: str) -> bytes | InputError:
         try:
