@@ -19,6 +19,8 @@ def test_a_reload_reads_the_projects_file_again(tmp_path):
     assert reloaded(user, top, 'exclude = ["tests/*"]') == {"tests/t.c"}
     assert reloaded(user, top, "exclude = [") == {"tests/t.c"}
     assert "not valid TOML" in user.explorer.message[0]
+    reloaded(user, top, 'roots = ["gone/*"]')
+    assert "gone/*: matches no file" in user.explorer.message[0]
     assert reloaded(user, top, "") == set()
     user.run_action("exclude").answer("tools/*")
     assert reloaded(user, top, 'exclude = ["tests/*"]\nweight = "files"') == {"tools/u.c"}

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Sequence
 
 from incmap_tui.analysis.costs import choose_roots
+from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.state.load_messages import offer_build, report_load_problems
 from incmap_tui.explorer.state.state import Prepared, State
 from incmap_tui.indexing.indexer import Indexer
@@ -28,6 +29,15 @@ class _Load:
         self.preparing = threading.Lock()
         self.prepared: Prepared | None = None
         self.prepared_from: Project | None = None
+
+
+def _unmatched_roots(workspace: Workspace) -> str:
+    try:
+        if workspace.project.is_loaded and workspace.settings.roots:
+            choose_roots(workspace.graph, workspace.settings.roots)
+    except UserError as error:
+        return str(error)
+    return ""
 
 
 class Loader:
@@ -125,8 +135,9 @@ class Loader:
     def _adopt(self, load: _Load, prepared: Prepared) -> None:
         state = self._state
         is_first = not state.workspace.project.is_loaded
-        if is_first and prepared.workspace.project.is_loaded and load.settings.roots:
-            choose_roots(prepared.workspace.graph, load.settings.roots)  # a glob that fits nothing
+        problem = _unmatched_roots(prepared.workspace)
+        if problem and is_first:
+            raise UserError(problem)
         state.adopt(prepared, is_another_project=load.is_another_project)
         if not is_first:
             gc.collect()  # replaced projects are large, and the explorer seldom collects by itself
@@ -135,5 +146,7 @@ class Loader:
         if load.success_message:
             state.show_message(load.success_message, "good")
         report_load_problems(state)
+        if problem:
+            state.show_message(problem, "warning")
         if is_first and not state.message:
             offer_build(state)
