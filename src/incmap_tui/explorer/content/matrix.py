@@ -68,10 +68,9 @@ class Matrix(Content):
     def _columns_in_view(self, width: int, cursor: Cursor | None) -> range:
         table = self._table
         fitting = max(1, (width - table.title_width - 3) // table.column_width)
-        pages = -(-len(table.column_keys) // fitting)
-        count = -(-len(table.column_keys) // pages)
-        first = (cursor.cell if cursor else 0) // count * count
-        return range(first, min(first + count, len(table.column_keys)))
+        page = (cursor.cell if cursor else 0) // fitting
+        stop = min((page + 1) * fitting, len(table.column_keys))
+        return range(max(stop - fitting, 0), stop)  # the last page overlaps, so that it is full
 
     def cursor_at(self, x: int, line: int, width: int, cursor: Cursor | None) -> Cursor | None:
         if not self.pinned_lines <= line < len(self):
