@@ -49,6 +49,10 @@ def cuts_of_a_cycle(shape: str, folder: Path, size: int) -> list[str]:
     return ["cuts", "--docs", _write_graph(folder / f"{shape}-{size}.json", ids, edges)]
 
 
+def redundant_in_a_ring(folder: Path, size: int) -> list[str]:
+    return [*cuts_of_a_cycle("ring", folder, size), "--redundant"]
+
+
 def diff_of_namesakes(folder: Path, size: int) -> list[str]:
     sides = [
         _write_graph(
