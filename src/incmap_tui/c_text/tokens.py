@@ -26,9 +26,11 @@ KEYWORDS = frozenset(_KEYWORDS.split())
 CLASS_KEYS = ("class", "struct", "union")
 
 _BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}
+_LITERAL_PREFIX = r"(?:u8R?|[uUL]R?|R)?"
+# The commonest tokens come first, and the blanks before each are taken with it.
 _TOKEN = re.compile(
-    rf"(?P<comment>{COMMENT})|(?P<literal>(?:u8R?|[uUL]R?|R)?(?:{LITERAL}))"
-    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[\r\n]|[^\s\\]"
+    rf"""[^\S\r\n]*+([(),;{{}}\r\n]|[a-zA-Z_$][\w$]*+(?!["'])|{COMMENT}|{_LITERAL_PREFIX}(?:{LITERAL})"""
+    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[^\s\\])"
 )
 
 
@@ -51,29 +53,29 @@ def is_name(token: str) -> bool:
 
 def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun:
     tokens, lines = [], []
-    text = " " + text  # the pattern of a raw string looks at what stands before it
-    for found in _TOKEN.finditer(text):
-        token = found[0]
-        if found.lastgroup:
-            if found.lastgroup == "literal":
-                tokens.append(STRING)
-                lines.append(line)
-            line += count_line_ends(text, *found.span())
-        elif token in "\r\n":
+    # The pattern of a raw string looks at what stands before it.
+    for token, _ in _TOKEN.findall(f" {text}\n"):
+        if token in "\r\n":
             line += 1
+        elif token[0] == "/" and token != "/":
+            line += count_line_ends(token, 0, len(token))
+        elif ('"' in token or "'" in token) and not token[0].isdigit():
+            tokens.append(STRING)
+            lines.append(line)
+            line += count_line_ends(token, 0, len(token))
         else:
             tokens.append(token)
             lines.append(line)
     return TokenRun(word, tokens, lines, branch)
 
 
-def stretches_of(text: str) -> Iterator[TokenRun]:
+def stretches_of(text: str, *, with_code: bool = True) -> Iterator[TokenRun]:
     """Cut a text into its directives and the code between them, without what `#if 0` hides."""
     text = spliced(text)
     position = line = 0
     branch, is_dead = None, False
     for directive in directives_in_spliced(text):
-        if not is_dead:
+        if with_code and not is_dead:
             yield _stretch("", text[position : directive.start], line, branch)
         position, line = directive.end, directive.span.stop - 1
         branch, is_dead = directive.branch, directive.is_dead
@@ -83,7 +85,7 @@ def stretches_of(text: str) -> Iterator[TokenRun]:
             yield _stretch(directive.word, directive.rest, directive.span.start, outer)
         elif not is_dead:
             yield _stretch(directive.word, directive.rest, directive.span.start, branch)
-    if not is_dead:
+    if with_code and not is_dead:
         yield _stretch("", text[position:], line, branch)
 
 
