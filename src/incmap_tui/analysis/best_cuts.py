@@ -78,15 +78,16 @@ class _Estimator:
             kept |= self._reach.set_of(walked)
         return self._reach.reached[target] & ~kept
 
-    def figure(self, edge: Edge, kind: _Figure) -> int:
+    def figure(self, edge: Edge, kind: _Figure) -> tuple[int, _Figure]:
+        """Gives a figure of this kind or a tighter one, and says which."""
         if kind == _Figure.ONE_WAY_ROOTS:
-            return self._roots.may_lose(edge) * self.cost[edge[1]]
+            return self._roots.may_lose(edge) * self.cost[edge[1]], kind
         members = self._roots.components[self._roots.place[edge[0]]]
         if len(members) >= _LARGE_CYCLE:
-            return self._saving_on_large_cycle(edge)
+            return self._saving_on_large_cycle(edge), kind
         at_stake = self._at_stake(edge)
         if kind == _Figure.NOT_BROUGHT:
-            return self._roots.may_lose(edge) * weight_of(at_stake, self._planes)
+            return self._roots.may_lose(edge) * weight_of(at_stake, self._planes), kind
 
         def weight_behind(node: int) -> int:
             return weight_of(at_stake & self._reach.reached[node], self._planes)
@@ -95,7 +96,7 @@ class _Estimator:
         is_exact = kind == _Figure.EXACT
         figure = losses.cut(edge) if is_exact else losses.upper_bound(edge, weight_behind)
         self.steps += losses.steps * _STEPS_A_LOSS
-        return figure
+        return figure, _Figure.EXACT if losses.is_followed_to_the_end else kind
 
 
 def best_cuts(
@@ -121,8 +122,8 @@ def best_cuts(
             yield edge, -negated
         elif kind != _Figure.NOT_BROUGHT or is_wanted(edge):
             progress("Ranking includes", size - len(heap), size)
-            tighter = _Figure(kind + 1)
-            if figure := estimator.figure(edge, tighter):
+            figure, tighter = estimator.figure(edge, _Figure(kind + 1))
+            if figure:
                 heappush(heap, (-figure, edge, tighter))
     if heap:
         every_cut = ranked(find_all_savings())

@@ -104,6 +104,11 @@ class Losses:
         """Returns the fall in the total, after the cuts before it."""
         return 0 if edge in self._cuts else sum(self._falls(edge))
 
+    @property
+    def is_followed_to_the_end(self) -> bool:
+        """If so, the last upper bound was the exact saving."""
+        return not self._waiting
+
     def _left_to_lose(self, weight_behind: Callable[[int], int]) -> int:
         """At most: a root can only lose what lies behind a file that it has no way into."""
         total = 0
