@@ -200,10 +200,10 @@ def in_step(bench: Bench) -> Iterator[Result]:
         ("`check --forbid` on a chain", growth.forbid_on_a_chain),
         ("`diff` of a moved tree of `main.c`", growth.diff_of_namesakes),
         *(
-            (f"`cuts` on a {shape} of headers", partial(growth.cuts_of_a_cycle, shape))
+            (f"`cuts` on a {shape}", partial(growth.cuts_of_a_cycle, shape))
             for shape in growth.CYCLE_SHAPES
         ),
-        ("`cuts --redundant` on a ring of headers", growth.redundant_in_a_ring),
+        ("`cuts --redundant` on a ring", growth.redundant_in_a_ring),
     ):
         large, small = side_by_side(*(run(job(bench.work, n)) for n in (20_000, 5_000)), runs=3)
         yield Result(f"{what}, 20,000 files against 5,000", large, small, "ms", 4.8)
