@@ -4,19 +4,18 @@ Other includes depend on a file's through the clues to the search path and throu
 name headers. An edit that could change either is refused here, and the scan is made again.
 """
 
-from bisect import bisect
-from collections.abc import Callable, Collection, Iterable
-from dataclasses import replace
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from incmap_tui.c_text.directives import Form
 from incmap_tui.model.file_types import is_c_family
-from incmap_tui.model.graph import Edge, Graph, Kind, Known
+from incmap_tui.model.graph import Graph
 from incmap_tui.model.project import Project
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.sources.interface import NodeRecord, external_key
+from incmap_tui.sources.scan.amending import with_external, with_links
 from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.linking import Linker, key_of
 from incmap_tui.sources.scan.prefixes import may_have_prefix
@@ -26,7 +25,6 @@ from incmap_tui.sources.scan.search_paths.clues import SearchClues, folder_shown
 from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
 from incmap_tui.sources.scan.trees import Tree
 
-T = TypeVar("T")
 _Line = tuple[Followed, Resolution, int]  # as `Linker.link` takes it
 
 
@@ -53,70 +51,6 @@ def find_influences(
         {folder: [nodes[path] for path in paths] for folder, paths in clues.finders.items()},
         [nodes[path] for path in sensitive.union(defining)],
     )
-
-
-def _with_external(project: Project, key: str) -> Project:
-    """Add an external that nothing includes yet, at its place in the order of ids."""
-    graph = project.graph
-    place = bisect(graph.ids, key, lo=graph.kinds.count(Kind.FILE))
-
-    def inserted(column: Collection[T], value: T) -> list[T]:
-        values = list(column)
-        values.insert(place, value)
-        return values
-
-    def renumbered(values: Iterable[tuple[Edge, T]]) -> dict[Edge, T]:
-        return {edge if edge[1] < place else (edge[0], edge[1] + 1): it for edge, it in values}
-
-    includes = list(graph.includes)
-    for node in set().union(*graph.included_by[place:]):
-        includes[node] = tuple(target + (target >= place) for target in includes[node])
-    longer = replace(
-        graph,
-        keys=inserted(graph.keys, key),
-        ids=inserted(graph.ids, key),
-        labels=inserted(graph.labels, key),
-        names=inserted(graph.names, key[1:-1]),
-        paths=inserted(graph.paths, ""),
-        source_ids=inserted(graph.source_ids, ""),
-        briefs=inserted(graph.briefs, ""),
-        kinds=bytes(inserted(graph.kinds, Kind.EXTERNAL)),
-        known=bytes(inserted(graph.known, Known.ALL)),
-        includes=inserted(includes, ()),
-        origins=inserted(graph.origins, b""),
-        weights={unit: inserted(own, None) for unit, own in graph.weights.items()},
-        lines=renumbered(graph.lines.items()),
-        conditions=renumbered(graph.conditions.items()),
-        other_fits=renumbered(graph.other_fits.items()),
-        edge_views=renumbered(graph.edge_views.items()),
-    )
-    vars(longer).update(included_by=inserted(graph.included_by, ()))
-    return replace(
-        project,
-        graph=longer,
-        node_folders=inserted(project.node_folders, 0),
-        listings=inserted(project.listings, ""),
-        hrefs=inserted(project.hrefs, ""),
-    )
-
-
-def _with_links(graph: Graph, node: int, record: NodeRecord, numbers: dict[str, int]) -> Graph:
-    includes, origins = list(graph.includes), list(graph.origins)
-    lines, conditions, included_by = dict(graph.lines), dict(graph.conditions), [*graph.included_by]
-    for target in includes[node]:
-        del lines[node, target]
-        conditions.pop((node, target), None)
-        included_by[target] = tuple(each for each in included_by[target] if each != node)
-    includes[node] = tuple(numbers[key] for key in record.includes)
-    origins[node] = bytes(map(graph.origin_table.index, record.includes.values()))
-    lines.update(((node, numbers[key]), line) for key, line in (record.lines or {}).items())
-    for key, condition in (record.conditions or {}).items():
-        conditions[node, numbers[key]] = condition
-    for target in includes[node]:
-        included_by[target] = tuple(sorted([*included_by[target], node]))
-    linked = replace(graph, includes=includes, origins=origins, lines=lines, conditions=conditions)
-    vars(linked).update(included_by=included_by, by_id=graph.by_id)
-    return linked
 
 
 def _id_of(line: _Line) -> str:
@@ -229,7 +163,5 @@ class Relinker:
         if not self._is_local(graph, path, before, after):
             return None
         for key in set(map(_id_of, after)) - graph.by_id.keys():
-            project = _with_external(project, key)
-        graph = project.graph
-        numbers = {key: graph.by_id[key.removeprefix("/")] for key in record.includes}
-        return replace(project, graph=_with_links(graph, graph.by_id[path], record, numbers))
+            project = with_external(project, key)
+        return with_links(project, graph.by_id[path], record)

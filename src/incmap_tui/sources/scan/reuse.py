@@ -6,12 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 from incmap_tui.model.progress import no_progress
 from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
+from incmap_tui.sources.scan.amending import with_lines, with_weights
 from incmap_tui.sources.scan.reading import (
     ScannedFile,
     ScannedInclude,
@@ -21,7 +21,6 @@ from incmap_tui.sources.scan.reading import (
     packed_rows,
     unpacked_rows,
 )
-from incmap_tui.sources.scan.records import weights_of
 from incmap_tui.sources.scan.relinking import Influences, Relinker
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage import codec
@@ -45,28 +44,6 @@ def _without_places(includes: Sequence[ScannedInclude]) -> list[ScannedInclude]:
 def _rest_of(text: ScannedFile) -> ScannedFile:
     """Keep all of a file that resolving depends on, but for its includes."""
     return text._replace(state="", includes=(), lines=0, bytes=None)
-
-
-def _with_lines(project: Project, node: int, old: ScannedFile, new: ScannedFile) -> Project:
-    graph = project.graph
-    moved = {a.line: b.line for a, b in zip(old.includes, new.includes, strict=True)}
-    edges = ((node, target) for target in graph.includes[node])
-    lines = {**graph.lines, **{edge: moved[graph.lines[edge]] for edge in edges}}
-    return _with_columns(project, lines=lines)
-
-
-def _with_weights(project: Project, node: int, text: ScannedFile) -> Project:
-    weights = {unit: list(own) for unit, own in project.graph.weights.items()}
-    for unit, weight in weights_of(text).items():
-        if unit in weights:
-            weights[unit][node] = weight
-    return _with_columns(project, weights=weights)
-
-
-def _with_columns(project: Project, **columns: Any) -> Project:
-    graph = replace(project.graph, **columns)
-    vars(graph).update(included_by=project.graph.included_by, by_id=project.graph.by_id)
-    return replace(project, graph=graph)
 
 
 class _Edits:
@@ -100,13 +77,13 @@ class _Edits:
         node = project.graph.by_id.get(clean(path))
         if node is None or _rest_of(old) != _rest_of(new):
             return None
-        project = _with_weights(project, node, new)
+        project = with_weights(project, node, new)
         if old.includes == new.includes:
             return project
         if node in project.graph.gaps or any(note.path.startswith(path) for note in project.notes):
             return None
         if _without_places(old.includes) == _without_places(new.includes):
-            return _with_lines(project, node, old, new)
+            return with_lines(project, node, old, new)
         return self._relinker.relink(project, path, old, new) if self._relinker else None
 
 

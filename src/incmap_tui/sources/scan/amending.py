@@ -1,0 +1,103 @@
+"""Changing one file in a scan's graph, with the result that merging it anew would give."""
+
+from bisect import bisect
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+from incmap_tui.model.graph import Edge, Kind, Known
+from incmap_tui.model.project import Project
+from incmap_tui.sources.interface import NodeRecord
+from incmap_tui.sources.scan.reading import ScannedFile
+from incmap_tui.sources.scan.records import weights_of
+
+T = TypeVar("T")
+
+
+def with_lines(project: Project, node: int, old: ScannedFile, new: ScannedFile) -> Project:
+    graph = project.graph
+    moved = {a.line: b.line for a, b in zip(old.includes, new.includes, strict=True)}
+    edges = ((node, target) for target in graph.includes[node])
+    lines = {**graph.lines, **{edge: moved[graph.lines[edge]] for edge in edges}}
+    return _with_columns(project, lines=lines)
+
+
+def with_weights(project: Project, node: int, text: ScannedFile) -> Project:
+    weights = {unit: list(own) for unit, own in project.graph.weights.items()}
+    for unit, weight in weights_of(text).items():
+        if unit in weights:
+            weights[unit][node] = weight
+    return _with_columns(project, weights=weights)
+
+
+def _with_columns(project: Project, **columns: Any) -> Project:
+    graph = replace(project.graph, **columns)
+    vars(graph).update(included_by=project.graph.included_by, by_id=project.graph.by_id)
+    return replace(project, graph=graph)
+
+
+def with_external(project: Project, key: str) -> Project:
+    """Add an external that nothing includes yet, at its place in the order of ids."""
+    graph = project.graph
+    place = bisect(graph.ids, key, lo=graph.kinds.count(Kind.FILE))
+
+    def inserted(column: Collection[T], value: T) -> list[T]:
+        values = list(column)
+        values.insert(place, value)
+        return values
+
+    def renumbered(values: Iterable[tuple[Edge, T]]) -> dict[Edge, T]:
+        return {edge if edge[1] < place else (edge[0], edge[1] + 1): it for edge, it in values}
+
+    includes = list(graph.includes)
+    for node in set().union(*graph.included_by[place:]):
+        includes[node] = tuple(target + (target >= place) for target in includes[node])
+    longer = replace(
+        graph,
+        keys=inserted(graph.keys, key),
+        ids=inserted(graph.ids, key),
+        labels=inserted(graph.labels, key),
+        names=inserted(graph.names, key[1:-1]),
+        paths=inserted(graph.paths, ""),
+        source_ids=inserted(graph.source_ids, ""),
+        briefs=inserted(graph.briefs, ""),
+        kinds=bytes(inserted(graph.kinds, Kind.EXTERNAL)),
+        known=bytes(inserted(graph.known, Known.ALL)),
+        includes=inserted(includes, ()),
+        origins=inserted(graph.origins, b""),
+        weights={unit: inserted(own, None) for unit, own in graph.weights.items()},
+        lines=renumbered(graph.lines.items()),
+        conditions=renumbered(graph.conditions.items()),
+        other_fits=renumbered(graph.other_fits.items()),
+        edge_views=renumbered(graph.edge_views.items()),
+    )
+    vars(longer).update(included_by=inserted(graph.included_by, ()))
+    return replace(
+        project,
+        graph=longer,
+        node_folders=inserted(project.node_folders, 0),
+        listings=inserted(project.listings, ""),
+        hrefs=inserted(project.hrefs, ""),
+    )
+
+
+def with_links(project: Project, node: int, record: NodeRecord) -> Project:
+    """Give a file the includes of a record, whose targets must all be in the graph."""
+    graph = project.graph
+    numbers = {key: graph.by_id[key.removeprefix("/")] for key in record.includes}
+    includes, origins = list(graph.includes), list(graph.origins)
+    lines, conditions, included_by = dict(graph.lines), dict(graph.conditions), [*graph.included_by]
+    for target in includes[node]:
+        del lines[node, target]
+        conditions.pop((node, target), None)
+        included_by[target] = tuple(each for each in included_by[target] if each != node)
+    includes[node] = tuple(numbers[key] for key in record.includes)
+    origins[node] = bytes(map(graph.origin_table.index, record.includes.values()))
+    lines.update(((node, numbers[key]), line) for key, line in (record.lines or {}).items())
+    for key, condition in (record.conditions or {}).items():
+        conditions[node, numbers[key]] = condition
+    for target in includes[node]:
+        included_by[target] = tuple(sorted([*included_by[target], node]))
+    linked = replace(graph, includes=includes, origins=origins, lines=lines, conditions=conditions)
+    vars(linked).update(included_by=included_by, by_id=graph.by_id)
+    return replace(project, graph=linked)
