@@ -7,7 +7,7 @@ from typing import NamedTuple
 from incmap_tui.c_text.branches import BRANCHING_WORDS, Branch, conditions_of
 from incmap_tui.c_text.conditions import Conditions
 from incmap_tui.c_text.directives import directives_in_spliced
-from incmap_tui.c_text.lexing import COMMENT, LITERAL, count_line_ends, spliced
+from incmap_tui.c_text.lexing import COMMENT, LITERAL, QUOTED, count_line_ends, spliced
 
 STRING = '""'
 """The token that stands for any string or character literal."""
@@ -26,10 +26,14 @@ KEYWORDS = frozenset(_KEYWORDS.split())
 CLASS_KEYS = ("class", "struct", "union")
 
 _BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}
-_TOKEN = re.compile(
-    rf"(?P<comment>{COMMENT})|(?P<literal>(?:u8R?|[uUL]R?|R)?(?:{LITERAL}))"
-    r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[\r\n]|[^\s\\]"
+# The commonest tokens come first, and the blanks before each are taken with it.
+_UP_TO_LITERAL = (
+    rf"""[^\S\r\n]*+([a-zA-Z_][a-zA-Z\d_$]*+(?![\w"'])|[(),;{{}}\r\n*>\[\]+]|{COMMENT}"""
+    r"|(?:u8R?|[uUL]R?|R)?"
 )
+_AFTER_LITERAL = r"|\d(?:'?[\w.])*+|[\w$]++|::|->|<=>|<<|&&|\|\||[<=!]=|\.\.\.|[^\s\\])"
+_TOKEN = re.compile(f"{_UP_TO_LITERAL}(?:{QUOTED}){_AFTER_LITERAL}")
+_TOKEN_OR_RAW_STRING = re.compile(f"{_UP_TO_LITERAL}(?:{LITERAL}){_AFTER_LITERAL}")
 
 
 class TokenRun(NamedTuple):
@@ -49,31 +53,38 @@ def is_name(token: str) -> bool:
     return token.isidentifier() and token not in KEYWORDS
 
 
+def _pieces_of(text: str) -> list[str]:
+    """Cut a text into tokens, comments and line ends."""
+    if 'R"' not in text:
+        return _TOKEN.findall(text + "\n")
+    # The pattern of a raw string looks at what stands before it, and has a second group.
+    return [piece for piece, _ in _TOKEN_OR_RAW_STRING.findall(f" {text}\n")]
+
+
 def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun:
     tokens, lines = [], []
-    text = " " + text  # the pattern of a raw string looks at what stands before it
-    for found in _TOKEN.finditer(text):
-        token = found[0]
-        if found.lastgroup:
-            if found.lastgroup == "literal":
-                tokens.append(STRING)
-                lines.append(line)
-            line += count_line_ends(text, *found.span())
-        elif token in "\r\n":
+    for token in _pieces_of(text):
+        if token in "\r\n":
             line += 1
+        elif token[0] == "/" and token != "/":
+            line += count_line_ends(token, 0, len(token))
+        elif ('"' in token or "'" in token) and not token[0].isdigit():
+            tokens.append(STRING)
+            lines.append(line)
+            line += count_line_ends(token, 0, len(token))
         else:
             tokens.append(token)
             lines.append(line)
     return TokenRun(word, tokens, lines, branch)
 
 
-def stretches_of(text: str) -> Iterator[TokenRun]:
+def stretches_of(text: str, *, with_code: bool = True) -> Iterator[TokenRun]:
     """Cut a text into its directives and the code between them, without what `#if 0` hides."""
     text = spliced(text)
     position = line = 0
     branch, is_dead = None, False
     for directive in directives_in_spliced(text):
-        if not is_dead:
+        if with_code and not is_dead:
             yield _stretch("", text[position : directive.start], line, branch)
         position, line = directive.end, directive.span.stop - 1
         branch, is_dead = directive.branch, directive.is_dead
@@ -83,7 +94,7 @@ def stretches_of(text: str) -> Iterator[TokenRun]:
             yield _stretch(directive.word, directive.rest, directive.span.start, outer)
         elif not is_dead:
             yield _stretch(directive.word, directive.rest, directive.span.start, branch)
-    if not is_dead:
+    if with_code and not is_dead:
         yield _stretch("", text[position:], line, branch)
 
 

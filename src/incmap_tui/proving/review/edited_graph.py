@@ -1,8 +1,10 @@
 """What each file would read after some edits."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
 
-from incmap_tui.c_text.conditions import Conditions
+from incmap_tui.c_text.conditions import Conditions, MacroTest
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.proving.edits import UNEDITED, Edits
 from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
@@ -20,6 +22,10 @@ class EditedGraph:
         self._nodes: list[str] = []
         self._sure: dict[str, int] = {}
         self._possible: dict[str, int] = {}
+        self._always: dict[str, int] = {}
+        self._opened = cache(self._find_opened)
+        self.externals = 0  # of the nodes that have a bit
+        self._edited_files = self.mask_of(self._edits)
 
     def edits_of(self, path: str) -> Edits:
         return self._edits.get(path, UNEDITED)
@@ -31,7 +37,12 @@ class EditedGraph:
         if node not in self._bits:
             self._bits[node] = 1 << len(self._nodes)
             self._nodes.append(node)
+            if is_external(node):
+                self.externals |= self._bits[node]
         return self._bits[node]
+
+    def mask_of(self, nodes: Iterable[str]) -> int:
+        return sum(map(self.bit_of, set(nodes)))
 
     def nodes_in(self, mask: int) -> Iterator[str]:
         while mask:
@@ -41,7 +52,7 @@ class EditedGraph:
 
     def files_in(self, mask: int) -> list[str]:
         """List the project's own files in a set of nodes."""
-        return sorted(node for node in self.nodes_in(mask) if not is_external(node))
+        return sorted(self.nodes_in(mask & ~self.externals))
 
     def _reach(self, start: str, known: dict[str, int], fits: Callable[[IncludeLink], bool]) -> int:
         """Follow the links that fit. For a file inside a cycle, the result may be too small."""
@@ -64,16 +75,59 @@ class EditedGraph:
     def possibly_read(self, path: str) -> int:
         return self._reach(path, self._possible, lambda link: True)
 
-    def read_where(self, starts: list[str], conditions: Conditions, *, as_built: bool) -> list[str]:
-        """List the nodes that are surely read where the conditions hold.
+    def edits_read_by(self, path: str) -> Edits:
+        paths = self.nodes_in(self.possibly_read(path) & self._edited_files)
+        return UNEDITED.union(*map(self.edits_of, paths))
+
+    def _always_read(self, path: str) -> int:
+        """Return what `surely_read` does, but whole in a cycle too."""
+        known = self._always
+        if path in known:
+            return known[path]
+
+        def targets_of(node: str) -> list[str]:
+            return self._graph.sure_targets(node, self.edits_of(node))
+
+        # Other files are likely to have the same includes, so what those read is kept too.
+        for start in (*targets_of(path), path):
+            mask, seen, waiting = 0, {start}, [start]
+            for node in waiting:
+                mask |= known.get(node) or self.bit_of(node)
+                fresh = [] if node in known else [n for n in targets_of(node) if n not in seen]
+                seen.update(fresh)
+                waiting += fresh
+            known[start] = mask
+        return known[path]
+
+    @cached_property
+    def _conditional_links(self) -> list[tuple[int, frozenset[MacroTest], IncludeLink]]:
+        """List the includes under an `#if` that can mean only one file, with the includer's bit."""
+        paths = self._graph.with_conditional_includes | self._edits.keys()
+        return [
+            (self.bit_of(path), frozenset(link.conditions), link)
+            for path in paths
+            for link in self.links_of(path)
+            if link.conditions and link.is_certain
+        ]
+
+    def _find_opened(self, holding: frozenset[MacroTest], as_built: bool) -> list[tuple[int, str]]:
+        """List the targets of the conditional includes that are taken, each with its includers."""
+        includers: dict[str, int] = defaultdict(int)
+        for bit, tests, link in self._conditional_links:
+            if tests <= holding or (as_built and link.is_taken):
+                includers[link.target] |= bit
+        return [(mask, target) for target, mask in includers.items()]
+
+    def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:
+        """Return the nodes that are surely read where the conditions hold.
 
         With `as_built`, the includes that some build takes count too.
         """
-        found = list(dict.fromkeys(starts))
-        seen, holding = set(starts), frozenset(conditions)
-        for node in found:
-            targets = self._graph.targets_where(node, self.edits_of(node), holding, as_built)
-            if not seen.issuperset(targets):
-                found += [target for target in targets if target not in seen]
-                seen.update(targets)
-        return found
+        mask, before = self._always_read(path), 0
+        opened = self._opened(frozenset(conditions), as_built)
+        while mask != before:
+            before = mask
+            for includers, target in opened:
+                if mask & includers:
+                    mask |= self._always_read(target)
+        return mask

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 
 from incmap_tui.c_text.conditions import exclude_each_other, macros_in, together
@@ -28,15 +28,16 @@ _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
 class NeedFinder:
-    def __init__(self, known: Knowledge, cut: Cut, edits: Edits) -> None:
-        """`edits` are the whole patch so far, with the cut's own."""
+    def __init__(
+        self, known: Knowledge, cut: Cut, edits: Edits, earlier: "NeedFinder | None" = None
+    ) -> None:
+        """`edits` are the whole patch so far, with the cut's own. `earlier` had fewer of them."""
+        self._without_needs: set[Hashable] = earlier._without_needs if earlier else set()
         self._graph, self._owners, self._supply = known.graph, known.owners, known.supply
         self._cut, self._compiled = cut, known.graph.project.compiled
         self.losses = LostHeaders(known.graph, known.owners, cut, edits)
         self._edited, self._judge = self.losses.edited, UseJudge(known, cut, self.losses)
-        self.near = cache(
-            lambda path: list(self._edited.nodes_in(self._edited.possibly_read(path)))
-        )
+        self._namespaces_near = cache(self._find_namespaces_near)
         self.is_explained = cache(self._find_explained)
 
     def are_ordinary(self, path: str, within: str) -> bool:
@@ -44,11 +45,13 @@ class NeedFinder:
 
     def _find_explained(self, path: str, name: str) -> bool:
         """Tell whether any header that the file may read is known to have the name."""
-        owners, nodes = self._owners, self.near(path)
-        if any(owners.has(node, name) for node in nodes):
-            return True
-        own = (owners.declared(node) for node in nodes if not is_external(node))
-        return any(name in namespaces for each in own for namespaces in each.namespace_lines)
+        near = self.losses.near(path)
+        is_given = any(self._owners.has(node, name) for node in near.with_name(name))
+        return is_given or near.has_in_externals(name) or name in self._namespaces_near(path)
+
+    def _find_namespaces_near(self, path: str) -> set[str]:
+        declared = map(self._owners.declared, self.losses.near(path).files)
+        return set[str]().union(*{names for each in declared for names in each.namespace_lines})
 
     def _needs_of_unknown(self, path: str, within: str, header: str) -> Iterator[Need]:
         """Find what may come from a header that nothing is known of, such as <windows.h>."""
@@ -61,11 +64,12 @@ class NeedFinder:
             is_judged = path in self._compiled and within in self._compiled
             is_all_at_risk = not (is_judged or conditions)
         else:
-            unknown = set(filter(self._owners.is_unknown, self.near(within)))
+            unknown = set(filter(self._owners.is_unknown, self.losses.near(within).externals))
             is_all_at_risk = is_for_that_platform or unknown <= {header}
         for mention in self._owners.unexplained_mentions(path):
-            tested = macros_in(mention.conditions)
-            is_under_like_test = bool(mention.conditions and (not conditions or macros & tested))
+            is_under_like_test = bool(mention.conditions) and (
+                not conditions or not macros.isdisjoint(macros_in(mention.conditions))
+            )
             if not (is_under_like_test or is_all_at_risk):
                 continue
             if exclude_each_other(conditions, mention.conditions):
@@ -78,6 +82,17 @@ class NeedFinder:
                 yield Need(path, line, mention, header, conditions)
 
     def _needs_of(self, path: str, within: str, *, trusts_builds: bool) -> Iterator[Need]:
+        """A file that had no needs has none now, unless something that it reads was edited."""
+        state = path, within, trusts_builds, self._edited.edits_read_by(within)
+        if state not in self._without_needs:
+            has_needs = False
+            for need in self._search_for_needs(path, within, trusts_builds):
+                has_needs = True
+                yield need
+            if not has_needs:
+                self._without_needs.add(state)
+
+    def _search_for_needs(self, path: str, within: str, trusts_builds: bool) -> Iterator[Need]:
         loss = self.losses.of(within)
         if not loss.headers:
             return
@@ -233,6 +248,9 @@ class NeedFinder:
                         if self._is_direct_use(mention, link, header):
                             yield Need(path, uses.lines[mention], mention, wanted, link.conditions)
 
+    def _is_declared_in(self, nodes: list[str], name: str) -> bool:
+        return self.losses.is_declared_among(self.losses.set_of(nodes), name)
+
     def _is_direct_use(self, mention: Mention, link: IncludeLink, header: str) -> bool:
         if exclude_each_other(link.conditions, mention.conditions):
             return False
@@ -249,7 +267,7 @@ class NeedFinder:
             if is_external(header) or mention.is_member:
                 return False
             is_only_declared = name in owners.declared(header).forward
-            return is_only_declared and not self.losses.is_declared_among([path, *others], name)
+            return is_only_declared and not self._is_declared_in([path, *others], name)
         if is_external(header) and not is_in_table(header):
             return header not in others  # nobody knows what stands in for it on other platforms
         if mention.access == Access.SCOPED and not is_external(header):
@@ -262,6 +280,6 @@ class NeedFinder:
             and owners.owns(IOSFWD, mention, uses)
         ):
             return False
-        if mention.usage in _DECLARATION_WILL_DO and self.losses.is_declared_among([path], name):
+        if mention.usage in _DECLARATION_WILL_DO and self._is_declared_in([path], name):
             return False
         return not any(self._supply.stands_in(node, header, mention, uses) for node in others)
