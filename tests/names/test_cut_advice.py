@@ -271,3 +271,11 @@ def test_an_edit_changes_the_advice(advise, checkout):
     header = '#include "big.h"\n' + SMALL
     assert advise(header)["advice"] == "remove"
     assert advise(header, {"idle0.cpp": '#include "a.h"\nBig big;\n'})["advice"] == "move"
+
+
+def test_an_unpacked_release_is_vendored(checkout, answer):
+    files = {"a.c": '#include "big.h"\n', "big.h": "int big();\n"}
+    checkout(
+        {f"{top}/{name}": text for top in ("src", "lib/zlib-1.3.1") for name, text in files.items()}
+    )
+    assert [row["source"] for row in answer("cuts", "--advice")["cuts"]] == ["src/a.c"]

@@ -119,3 +119,72 @@ def test_words_outside_a_call_are_not_pasted(rows_of):
 def test_a_macro_that_makes_a_declarator_keeps_its_header(rows_of, code):
     rows = rows_of(INCLUDE, code, "#define NAMED(x) lib_##x\n")
     assert rows["a.h", "big.h"] == ("move", ["user.cpp"])
+
+
+@pytest.mark.parametrize(
+    ("header", "code", "add_to"),
+    [
+        ("struct Pair { Big &a, &b; };", "void f(Pair& p) { std::swap(p.a, p.a); }", ["user.cpp"]),
+        ("Big* make();", "std::shared_ptr<void> held(make());", ["user.cpp"]),
+        ("Big* make();", "std::shared_ptr<void> held{make()};", ["user.cpp"]),
+        ("Big* make();", "void f(std::shared_ptr<void> p) { p.reset(make()); }", ["user.cpp"]),
+        (
+            "Big* make();\ntemplate <class T> int size_of(int, T*) { return sizeof(T); }",
+            "int f() { return size_of(1, make()); }",
+            ["user.cpp"],
+        ),
+        ("Big* make();\nvoid keep(int, Big*);", "void f() { keep(1, make()); }", []),
+    ],
+)
+def test_a_template_may_need_the_whole_of_what_it_is_given(rows_of, header, code, add_to):
+    rows = rows_of(INCLUDE + header, f"#include <memory>\n#include <utility>\n{code}")
+    assert rows["a.h", "big.h"] == ("declare", add_to)
+
+
+@pytest.mark.parametrize(
+    ("argument", "code"),
+    [
+        ("Id", "int f(Key key) { return save(key); }"),
+        ("Id", "int f(User user) { return save(user.id); }"),
+        ("int", "int f() { return save(1); }"),
+        ("std::string", "int f(User user) { return save(user.name); }"),
+    ],
+)
+def test_a_specialisation_is_needed_though_its_type_is_not_named(rows_of, argument, code):
+    types = (
+        "#include <string>\nstruct Id {};\nusing Key = Id;\n"
+        "struct User { Id id; std::string name; };\ntemplate <class T> struct convert;\n"
+        "template <class T> int save(const T& value) { return convert<T>::encode(value); }\n"
+    )
+    big = f"template <> struct convert<{argument}> {{ static int encode({argument}); }};\n"
+    rows = rows_of(
+        "", f'#include "id.h"\n{INCLUDE}{code}', '#include "id.h"\n' + big, {"id.h": types}
+    )
+    assert ("user.cpp", "big.h") not in rows
+
+
+def test_a_specialisation_inside_std_needs_its_template(rows_of):
+    header = (
+        "#include <functional>\nstruct Id {};\nnamespace std { template <> struct hash<Id> {}; }"
+    )
+    assert ("a.h", "<functional>") not in rows_of(header)
+
+
+def test_what_a_loop_calls_is_not_split_from_its_class(rows_of):
+    header = INCLUDE + "struct Bag {};\ninline int* begin(Bag&) { return Big().begin(); }\n"
+    header += "inline int* end(Bag&) { return Big().end(); }"
+    assert ("a.h", "big.h") not in rows_of(header, "void f(Bag bag) { for (int n : bag) (void)n; }")
+
+
+def test_an_examples_configuration_may_need_what_the_library_includes(checkout, answer):
+    library = '#include "big.h"\n#include "lib.h"\nint run() { return LOG(); }\n'
+    files = {"src/lib.c": library, "src/lib.h": '#include "lib_config.h"\nint run();\n'}
+    files |= {
+        "src/big.h": "int print();\n" + FILLER,
+        "examples/a/lib_config.h": "#define LOG print\n",
+    }
+    checkout(files | {"examples/a/main.c": '#include "lib.h"\nint main() { return run(); }\n'})
+    rows = answer("cuts", "--advice", "--weight", "lines")["cuts"]
+    assert ("src/lib.c", "src/big.h", "remove") not in [
+        (row["source"], row["target"], row["advice"]) for row in rows
+    ]

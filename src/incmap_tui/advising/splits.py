@@ -7,6 +7,7 @@ from itertools import count
 from typing import NamedTuple
 
 from incmap_tui.c_text.declarators import looks_like_macro
+from incmap_tui.c_text.effects import CALLED_UNNAMED
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.top_level import Declaration, declarations_in
 
@@ -56,6 +57,10 @@ def _can_move(declaration: Declaration, moved_names: set[str]) -> bool:
         return False
     # An operator or a specialisation is used with no name, unless it is for a class that moves.
     if any(moved_names.isdisjoint(names) for names in declared.extensions):
+        return False
+    # So is the `begin` that a `for` calls.
+    others = declaration.words - CALLED_UNNAMED
+    if not CALLED_UNNAMED.isdisjoint(declared.names) and moved_names.isdisjoint(others):
         return False
     return bool(_names_of(declaration) or declared.extensions)
 

@@ -1,7 +1,7 @@
 """What a header does for the files that read it, though they name nothing that it declares."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from incmap_tui.c_text.declarators import (
@@ -19,6 +19,7 @@ from incmap_tui.c_text.declarators import (
 )
 from incmap_tui.c_text.declared import Declared, Statement, statements_in
 from incmap_tui.c_text.directives import DirectiveLine, all_directives
+from incmap_tui.c_text.standard_names import standard_headers
 from incmap_tui.c_text.tokens import is_name, stretches_of
 
 _SETS_UP_THE_SYSTEM = re.compile(
@@ -36,7 +37,7 @@ _INLINE_MEMBER = re.compile(
 )
 _MAKES_NO_CODE = frozenset(["template", "typedef", "using", "namespace", "constexpr", "consteval"])
 # The language, or a common library, calls these for a type without its user naming them.
-_CALLED_UNNAMED = frozenset(
+CALLED_UNNAMED = frozenset(
     ["begin", "end", "get", "swap", "hash_value", "to_json", "from_json", "format_as", "PrintTo"]
 )
 
@@ -137,6 +138,15 @@ def effect_of(text: str) -> str:
     return f"defines {member[1]}" if member else ""
 
 
+def _are_common_types(tokens: Iterable[str]) -> bool:
+    """Tell whether some tokens name only the language's and the standard library's types."""
+    headers = standard_headers().values()
+    return all(
+        name == "std" or any(name in each.in_std or name in each.global_names for each in headers)
+        for name in filter(is_name, tokens)
+    )
+
+
 def _unnamed_offer_in(statement: Statement, own: set[str]) -> str:
     tokens = without_clutter(statement.tokens)
     start = tokens.index("template") + 2 if "template" in tokens else 0
@@ -145,7 +155,7 @@ def _unnamed_offer_in(statement: Statement, own: set[str]) -> str:
         return f"the default arguments of {tokens[-1]}"
     for place, (token, after) in enumerate(pairwise(tokens[start:]), start):
         rest = tokens[place:]
-        if token == "operator" or (token in _CALLED_UNNAMED and after == ROUND):
+        if token == "operator" or (token in CALLED_UNNAMED and after == ROUND):
             words = flattened([each for each in rest if each == ROUND][:1])
             is_for_any_type = start > 0 or "auto" in words or token != "operator"
             if is_for_any_type and tokens[place - 1] != "::" and own.isdisjoint(words):
@@ -153,9 +163,9 @@ def _unnamed_offer_in(statement: Statement, own: set[str]) -> str:
             return ""
         if start and after == ANGLED and not set(tokens[start:place]).isdisjoint(TYPE_KEYS):
             is_title = {":", ROUND}.isdisjoint(tokens[:place]) and ROUND not in rest[2:]
-            # A full specialisation names its types, and those lead to it.
-            is_partial = bool(inside(tokens[start - 1]))
-            if is_title and is_partial and own.isdisjoint(flattened(rest[:2])):
+            # A full specialisation is found by its types, unless any code may have those.
+            is_unnamed = bool(inside(tokens[start - 1])) or _are_common_types(flattened([after]))
+            if is_title and is_unnamed and own.isdisjoint(flattened(rest[:2])):
                 return f"a specialisation of {token}"
     return ""
 

@@ -159,16 +159,16 @@ class _MentionReader:
         self._macros = macros
         self._depth = 0  # of round brackets
         self._macro_depth: int | None = None  # where a macro's call began, which may drop arguments
+        self._open: list[int] = []  # the places of this statement's open brackets
         self._seen: set[Hashable] = set()
 
     def _take_name(
         self, stretch: TokenRun, conditions: Conditions, tokens: list[str], place: int
-    ) -> bool:
-        """Take in the token at this place, and tell whether it mentions a name."""
+    ) -> None:
         found, token = self.found, tokens[place]
         implied = _implied_in_std(tokens, place, self._depth)
         if not (name := implied or _name_at(tokens, place)):
-            return False
+            return
         if token.islower() and _names_variable(tokens, place):
             found.variables.add(token)
         access = _access(tokens, place)
@@ -179,33 +179,30 @@ class _MentionReader:
         is_hidden = bool(stretch.word or conditions) or self._macro_depth is not None
         is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
         usage = _usage(tokens, place) if stretch.word in ("", "define") else Usage.TEST
-        is_declarator = found.typed.note(tokens, place)
+        is_declarator = found.typed.note(tokens, place, self._open[-1] if self._open else None)
         key = (name, Access.STD if implied else access, usage, conditions, is_hidden, is_declarator)
         if key not in found.lines:
             found.lines[Mention(*key)] = stretch.lines[place]
-        return True
 
     def _take_statement(
         self, stretch: TokenRun, conditions: Conditions, tokens: list[str], places: range
     ) -> None:
-        calls = []  # the word before each bracket of this statement that is open
+        self._open.clear()
         for place in places:
             token = tokens[place]
             if token == "(":
                 called = tokens[place - 1]
-                calls.append(called if is_name(called) else "")
+                self._open.append(place)
                 if self._macro_depth is None and (called in self._macros or _is_macro(called)):
                     self._macro_depth = self._depth
                 self._depth += 1
             elif token == ")":
-                del calls[-1:]
+                del self._open[-1:]
                 self._depth -= 1
                 if self._depth == self._macro_depth:
                     self._macro_depth = None
             elif token not in _NEVER_MENTIONS and (place or stretch.word != "define"):
-                is_mention = self._take_name(stretch, conditions, tokens, place)
-                if is_mention and calls and calls[-1]:
-                    self.found.typed.note_parameter(token, tokens[place + 1], calls[-1])
+                self._take_name(stretch, conditions, tokens, place)
 
     def _state(self) -> Hashable:
         return self._depth, self._macro_depth, self.found.typed.last_class

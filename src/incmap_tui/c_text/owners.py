@@ -38,7 +38,6 @@ IOSFWD = "<iosfwd>"
 _USES_STD = re.compile(r"^[ \t]*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
 _WHOLE_NAMESPACE = re.compile(r"namespace\s+(?:\w+\s*=\s*)?(?:[\w:]*::)?(\w+)\s*;")
-_OPERATOR = re.compile(r"\boperator\s*[^\s(]")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"#[ \t]*define[ \t]+(\w*[a-z]\w*)\(")
 
@@ -48,7 +47,7 @@ class FileUses(NamedTuple):
 
     by_name: dict[str, list[Mention]]  # those that some other file must declare
     lines: dict[Mention, int]
-    sees_std: bool  # by `using namespace std`
+    sees_std: bool  # by `using namespace std`, or from inside that namespace
     all_by_name: dict[str, list[Mention]]  # with those that the file may declare itself
     variables: set[str]
     typed: TypedNames
@@ -239,10 +238,11 @@ class Owners:
             all_by_name[mention.name].append(mention)
             if not self._declares_itself(path, mention, mentions):
                 by_name[mention.name].append(mention)
+        opens_std = ("std",) in self.declared(path).namespace_lines
         return FileUses(
             by_name=dict(by_name),
             lines=mentions.lines,
-            sees_std=self._some_header_uses_std or _uses_std(text),
+            sees_std=self._some_header_uses_std or _uses_std(text) or opens_std,
             all_by_name=dict(all_by_name),
             variables=mentions.variables,
             typed=mentions.typed,
@@ -350,10 +350,6 @@ class Owners:
         if is_in_table(node) and mention.access != Access.PLAIN:
             return False
         return is_free and mention.name in self._own_names(node)
-
-    def has_operators(self, path: str) -> bool:
-        """Tell whether a file has an operator other than a call's, or the body of a member."""
-        return bool(_OPERATOR.search(self._text_of(path)) or self.declared(path).completed)
 
     def _extended_by(self, path: str) -> set[str]:
         """Return the names to which a file adds an operator, a specialisation or a body."""

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from incmap_tui.c_text.declarators import BUILT_IN_TYPES
-from incmap_tui.c_text.tokens import CLASS_KEYS, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, is_name
 
 _DECORATIONS = ("*", "&", "&&", "const")
 _ENDS = (";", "{", "}", "")
@@ -54,6 +54,13 @@ def _is_handed_over(tokens: list[str], place: int) -> bool:
     return tokens[place - 1] in (",", "&", "return", *_ENDS)
 
 
+def _function_called(tokens: list[str], bracket: int) -> str:
+    """Name the function before a `(`. Return "" for a constructor's call, as in `Box<T> box(`."""
+    name, before = tokens[bracket - 1], tokens[bracket - 2]
+    is_declared = before == ">" or is_name(before)
+    return name if is_name(name) and not is_declared else ""
+
+
 def _rest_of_statement(tokens: list[str], place: int) -> list[str]:
     end = place
     while tokens[end] not in _ENDS:
@@ -74,15 +81,16 @@ class TypedNames:
         self.values: set[str] = set()
         self.followed: set[str] = set()  # the names that are more than passed on or compared
         self.compared: set[str] = set()  # or assigned, tested or looped over
+        # The functions to which each name is handed on. "" stands for one that has no plain name.
+        self.takers: dict[str, set[str]] = defaultdict(set)
         self.last_class = ""  # that has been defined
 
-    def note_parameter(self, name: str, after: str, function: str) -> None:
-        """Take in a name that stands in the round brackets after another."""
+    def _note_parameter(self, name: str, after: str, function: str) -> None:
         is_unnamed = after in (",", ")") and name[0].isupper()
         if is_unnamed or after in ("&", "&&") or after.isidentifier():
             self.makers[name].add(function)
 
-    def _note_use(self, tokens: list[str], place: int) -> None:
+    def _note_use(self, tokens: list[str], place: int, bracket: int | None) -> None:
         name, after = tokens[place], tokens[place + 1]
         if after == "(":  # what counts is what happens to the result
             after = _after_brackets(tokens, place + 1)
@@ -92,6 +100,13 @@ class TypedNames:
             self.followed.add(name)
         elif after not in _AFTER_PASSING_ON or not _is_handed_over(tokens, place):
             self.compared.add(name)
+        if name in self.followed:
+            return
+        if bracket is not None and after in (",", ")"):
+            if tokens[bracket - 1] not in KEYWORDS:
+                self.takers[name].add(_function_called(tokens, bracket))
+        elif after == "}" or (after == "," and tokens[place - 1] in ("{", ",")):
+            self.takers[name].add("")  # it goes to some constructor
 
     def _note_holder(self, tokens: list[str], place: int) -> None:
         before = tokens[place - 2] if tokens[place - 1] == "const" else tokens[place - 1]
@@ -106,20 +121,23 @@ class TypedNames:
             return name not in self.compared
         return name in declarer.pointers
 
-    def note(self, tokens: list[str], place: int) -> bool:
+    def note(self, tokens: list[str], place: int, bracket: int | None) -> bool:
         """Take in the name at this place, and tell whether it is being declared there.
 
-        The tokens must end in a few empty strings, so that no look to either side can fail.
+        `bracket` is the place of the `(` that is open there. The tokens must end in a few empty
+        strings, so that no look to either side can fail.
         """
         name, after = tokens[place], tokens[place + 1]
         if tokens[place - 1] in CLASS_KEYS and after in ("{", ":", "final"):
             self.last_class = name
+        if bracket and is_name(tokens[bracket - 1]):
+            self._note_parameter(name, after, tokens[bracket - 1])
         if after not in _AFTER_A_DECLARATOR and not after.isupper():
-            self._note_use(tokens, place)
+            self._note_use(tokens, place, bracket)
             return False
         words = _type_before(tokens, place)
         if not words:
-            self._note_use(tokens, place)
+            self._note_use(tokens, place, bracket)
             return False
         self._note_holder(tokens, place)
         is_owned = "<" in words and "*" not in words and after != "("

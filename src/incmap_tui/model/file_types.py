@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 MODULE_SUFFIXES = (".cppm", ".ccm", ".cxxm", ".c++m", ".mpp", ".mxx")
 ASSEMBLY_SUFFIXES = (".S", ".sx")  # `.s` is not preprocessed
@@ -32,6 +33,7 @@ _ACCESSORY_FOLDERS = ("doc", "docs", "tools", "extras")
 _VENDOR_FOLDER = re.compile(
     r"_?(?:(?:third|3rd)[-_]?party|vendor(?:ed)?|externals?|extern|deps|bundled|subprojects)", re.I
 )
+_RELEASE = re.compile(r"[A-Za-z][\w+-]+-v?\d+(?:\.\d+){2}")  # such as googletest-1.16.0
 _CONFIGURATION = re.compile(
     r"(?i:(?:.*[-_.])?(?:config|configuration|cfg|conf|autoconf|features)|stdafx|pch)\.h\w*"
     r"|.*[a-z]Config\.h\w*"
@@ -74,7 +76,10 @@ def is_vendor_folder(name: str) -> bool:
 
 def vendor_folder_of(path: str) -> str:
     """Return the name of the first such folder above a file, or "" if there is none."""
-    return next(filter(is_vendor_folder, path.split("/")[:-1]), "")
+    names = path.split("/")[:-1]
+    # A release that was unpacked at the top may be the project itself.
+    releases = filter(_RELEASE.fullmatch, names[1:])
+    return next(chain(filter(is_vendor_folder, names), releases), "")
 
 
 @lru_cache(maxsize=64)  # files mostly come in the order of their paths

@@ -107,3 +107,12 @@ def test_a_scan_finishes_when_a_worker_dies(top, monkeypatch):
 def test_a_librarys_header_may_have_a_namesake_that_is_not_read(top, ask):
     write_files(top, {"a.c": "#include <lib/list.def>\n", "tools/list.def": "EXPORTS\n"})
     assert ask("deps", "a.c")["all"] == ["<lib/list.def>"]
+
+
+@pytest.mark.parametrize("template", ["src/version.h.in", "cmake/version.h.cmake"])
+def test_a_template_stands_for_its_header_if_it_leads_to_other_files(top, ask, template):
+    files = {"src/a.c": '#include "version.h"\n', "src/types.h": ""}
+    write_files(top, files | {template: "#include <stddef.h>\n"})
+    assert ask("deps", "a.c")["all"] == ["<version.h>"]
+    write_files(top, {template: '#include "types.h"\n'})
+    assert ask("rdeps", "types.h")["roots"] == ["src/a.c"]

@@ -277,3 +277,24 @@ def test_brackets_prefer_a_searched_folder_above_to_the_source_files_own(edges):
     files = dict.fromkeys(["src/protocol.h", "src/rpc/protocol.h"], "")
     files["src/rpc/a.cpp"] = "#include <protocol.h>\n#include <rpc/protocol.h>\n"
     assert ("src/rpc/a.cpp", "src/protocol.h") in edges(files)
+
+
+def test_the_library_may_be_built_with_an_examples_configuration(top, ask):
+    files = {"src/lib.c": includes('"lib.h"'), "src/lib.h": includes('"lib_config.h"')}
+    write_files(top, files | empty("examples/a/lib_config.h", "ports/rtos/lib_config.h"))
+    assert not ask("deps", "lib.c")["complete"]
+    assert not ask("rdeps", "examples/a/lib_config.h")["complete"]
+
+
+def test_an_examples_namesake_does_not_rival_the_librarys_own_header(top, ask):
+    write_files(top, {"src/lib.c": includes('"util.h"')} | empty("include/util.h", "demo/util.h"))
+    found = ask("deps", "lib.c")
+    assert (found["all"], found["complete"]) == (["include/util.h"], True)
+
+
+@pytest.mark.parametrize(("folder", "is_given"), [("examples/midi_test", True), ("tests/a", False)])
+def test_only_an_example_gives_the_library_its_header(top, ask, folder, is_given):
+    files = {f"{folder}/main.c": includes('"lib.h"'), "src/lib.h": includes('"board.h"')}
+    write_files(top, files | empty(f"{folder}/board.h"))
+    found = ask("deps", "main.c")
+    assert (f"{folder}/board.h" in found["all"], found["complete"]) == (is_given, is_given)

@@ -23,7 +23,7 @@ class Clue(NamedTuple):
     node: str  # which the cut takes away
     header: str  # that one, or a standard header that it brings
     declared_in: str = _ANYWHERE
-    is_remote: bool = False  # it only leads to a type for which the node has a specialisation
+    is_extension: bool = False  # the node adds to the type that it leads to
 
 
 def _structs_of(owners: Owners, header: str, tags: set[str]) -> list[str]:
@@ -64,8 +64,7 @@ class Clues:
             for name in owners.declared(node).classes:
                 types[name].add(Clue(node, node))
             for name in owners.extended_by(node):
-                is_remote = not owners.has_operators(node)
-                types[name].add(Clue(node, node, is_remote=is_remote))
+                types[name].add(Clue(node, node, is_extension=True))
                 self._by_name[name].add(Clue(node, node))
         for _ in range(_LONGEST_CHAIN):
             if types:

@@ -28,6 +28,7 @@ from incmap_tui.sources.scan.resolving import (
     in_product,
     paths_of,
 )
+from incmap_tui.sources.scan.search_paths.examples import examples_serving
 from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
@@ -149,13 +150,19 @@ class TextGraph:
 
     def _in_tree(self, includer: str, name: str, is_quoted: bool) -> list[str]:
         inside = os.path.relpath(includer, self.project.top)
-        found = in_product(self._resolver.look_up(inside, name, is_quoted))
-        paths = [self._tree.full_path(self._resolver.index.files[path]) for path in paths_of(found)]
-        if paths and isinstance(found, Ambiguity) and found.outside != Outside.NEVER:
-            if is_in_table(f"<{name}>") and not is_quoted:
-                return []
-            paths.insert(0, f"<{name}>")
-        return list(dict.fromkeys(paths))
+        anywhere = self._resolver.look_up(inside, name, is_quoted)
+        found = in_product(anywhere)
+        paths = paths_of(found)
+        may_be_outside = isinstance(found, Ambiguity) and found.outside != Outside.NEVER
+        if may_be_outside and is_in_table(f"<{name}>") and not is_quoted:
+            return []
+        if isinstance(anywhere, Ambiguity):
+            may_be_outside = may_be_outside or not paths
+            paths += [anywhere.fits[folder] for folder in examples_serving(inside, anywhere)]
+        nodes = [self._tree.full_path(self._resolver.index.files[path]) for path in paths]
+        if nodes and may_be_outside:
+            nodes.insert(0, f"<{name}>")
+        return list(dict.fromkeys(nodes))
 
     @cached_property
     def _taken_elsewhere(self) -> dict[str, str]:

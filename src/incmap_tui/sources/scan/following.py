@@ -21,10 +21,12 @@ from incmap_tui.sources.scan.resolving import (
     DECLARED,
     MISSING,
     ONLY_FIT,
+    TEMPLATE,
     Ambiguity,
     IncludeResolver,
     Lookup,
     Resolution,
+    is_system_name,
     paths_of,
 )
 from incmap_tui.sources.scan.trees import Tree
@@ -177,6 +179,27 @@ class Follower:
                 if is_only_fit and path in named and include.form == Form.INCLUDE:
                     own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 
+    def _includes_project_files(self, template: str) -> bool:
+        self._reader.read([template])
+        return any(
+            paths_of(self._resolver.look_up(template, include.spelling, include.quoted))
+            for include in self._reader.texts[template].includes
+            if include.form == Form.INCLUDE and not is_system_name(include.spelling)
+        )
+
+    def _follow_templates(self) -> bool:
+        """Let a template stand for its header, if it leads on to other files. Tell if any does."""
+        leads_on, is_any = cache(self._includes_project_files), False
+        for path, own in self.followed.items():
+            for place, (include, choices, lookup) in enumerate(own):
+                if not (isinstance(lookup, Resolution) and lookup.path is None):
+                    continue
+                template = self._resolver.template_of(path, include.spelling)
+                if template and template != path and leads_on(template):
+                    own[place] = Followed(include, choices, Resolution(template, TEMPLATE))
+                    is_any = True
+        return is_any
+
     def _read(self, paths: list[str]) -> None:
         self._reader.read(paths)
         texts = self._reader.texts
@@ -201,6 +224,8 @@ class Follower:
                 self._read(sorted(unread))
             elif self._by_macro:
                 self._expand_macros()
+            elif self.index.template_names and self._follow_templates():
+                continue
             elif not (self._flags and self._reopen_branches()):
                 return named
 

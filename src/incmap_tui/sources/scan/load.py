@@ -141,7 +141,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
         influences = None
         # Weights of system headers, and the macros of flags, depend on all that a file reaches.
         if not (systems or settings.macros):
-            defining = (path for path, text in reader.texts.items() if text.definitions)
+            defining = (path for path in follower.followed if reader.texts[path].definitions)
             influences = find_influences(project.graph, tree, follower, builder.clues, defining)
         stored.write(project, reader, listed, probed, influences)
     return project

@@ -86,6 +86,8 @@ class Relinker:
             found = self._resolver.look_up(path, include.spelling, include.quoted)
             if not isinstance(found, Resolution) or found.others:
                 return None
+            if found.path is None and self._resolver.template_of(path, include.spelling):
+                return None
             lines.append((Followed(include, tuple(include.choices), found), found, ALL_VIEWS))
         return lines
 

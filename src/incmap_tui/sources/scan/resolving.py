@@ -31,6 +31,7 @@ SEARCHED = Origin(Evidence.STATED, 2, "by a folder that -I or .incmap.toml names
 OUTSIDE = Origin(Evidence.STATED, 3, "by a line that names no file of the project")
 ONLY_FIT = Origin(Evidence.DEDUCED, 1, "from the only file that fits")
 DECLARED = Origin(Evidence.DEDUCED, 2, "from the file that declares the module")
+TEMPLATE = Origin(Evidence.DEDUCED, 3, "from the template that the build makes the header of")
 IN_USE = Origin(Evidence.LIKELY, 1, "from a folder that its source file seems to search")
 OTHER_CASE = Origin(Evidence.LIKELY, 2, "from a file whose name differs only in case")
 PREFIXED = Origin(Evidence.LIKELY, 3, "by dropping a prefix that is no folder")
@@ -209,6 +210,17 @@ class IncludeResolver:
             namesakes = self.index.ending_in(name).values()
             return MISSING._replace(others=[path for path in namesakes if path.endswith(name)])
         return found
+
+    def template_of(self, includer: str, spelling: str) -> str | None:
+        """Find the one template from which a build would make the header that is not there."""
+        if base_name(spelling).lower() not in self.index.template_names or is_system_name(spelling):
+            return None
+        beside = self.index.joined(folder_with_slash(includer), spelling)
+        paths = [beside + end for end in TEMPLATE_SUFFIXES if beside + end in self.index.files]
+        if not paths:
+            fits = (self.index.ending_in(spelling + end).values() for end in TEMPLATE_SUFFIXES)
+            paths = [path for own in fits for path in own if not vendor_folder_of(path)]
+        return self.index.files[paths[0]] if len(set(map(folder_with_slash, paths))) == 1 else None
 
     def _unlisted(self, includer: str, spelling: str) -> Resolution | None:
         """Look for a file that the listing left out, from each folder above the includer."""

@@ -9,6 +9,7 @@ _INCLUDE_FOLDERS = frozenset(["include", "includes", "inc"])
 _FOLDERS_OF_HEADERS = _INCLUDE_FOLDERS | {"public", "private", "src", "headers"}
 _HOST_FOLDERS = frozenset(["tools", "scripts", "host", "hosttools"])
 _EXAMPLE = re.compile("example|sample|demo", re.I)
+_TESTS = re.compile(r"(?:unit[-_]?)?tests?|testing|mocks?|fakes?", re.I)
 _USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
 _FOLDERS_KEPT = 1 << 14
 
@@ -46,7 +47,9 @@ def is_for_host(path: str) -> bool:
 
 def holds_example(folder: str) -> bool:
     """Tell an example's folder, whose files are real, from a test's, whose files may be fakes."""
-    return all(map(_EXAMPLE.search, filter(is_test_folder, folder.split("/"))))
+    names = list(filter(is_test_folder, folder.split("/")))
+    # An example may be called `midi_test`, and may also have `tests` of its own.
+    return all(map(_EXAMPLE.search, names[:1])) and not any(map(_TESTS.fullmatch, names[1:]))
 
 
 def is_fallback(folder: str) -> bool:

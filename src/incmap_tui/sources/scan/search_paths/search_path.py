@@ -19,6 +19,7 @@ from incmap_tui.sources.scan.resolving import (
     Resolution,
 )
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, places_of_bits
+from incmap_tui.sources.scan.search_paths.examples import examples_serving
 from incmap_tui.sources.scan.search_paths.folder_names import (
     holds_example,
     home_of,
@@ -204,11 +205,13 @@ class SearchPath:
         if examples := list(filter(holds_example, own)):
             return self._best_of(examples, includer, ambiguity)
         found = self._choose(includer, ambiguity.usual)
-        if found.is_missing and ambiguity.is_quoted and not own:
-            # A folder such as `src/samples/` may be a part of the product after all.
-            own = list(filter(holds_example, self._contenders(fits)))
-            found = found._replace(origin=GENERATED) if own else found
         # A fake never answers the product's include, but it has lost a choice.
+        is_open = found.is_missing and bool(own)
+        if not own and (serving := set(examples_serving(includer, ambiguity))):
+            own = [folder for folder in self._contenders(fits) if folder in serving]
+            own, is_open = own or sorted(serving)[:_NEAREST_COMPARED], True
+        if is_open:
+            found = found._replace(origin=CHOSEN if found.path else GENERATED)
         return found._replace(others=[*found.others, *(fits[folder] for folder in own)])
 
     def choose(self, site: Site) -> Resolution:
