@@ -11,7 +11,7 @@ from incmap_tui.sources.source_text import ShownText, SourceText, directive_of, 
 _FILES_SAMPLED = 50
 
 
-class WrittenInclude(NamedTuple):
+class IncludeInText(NamedTuple):
     text: ShownText | None  # of the includer
     directive: Directive | None
 
@@ -39,9 +39,9 @@ def has_any_text(scope: Scope) -> bool:
     return any(scope.project.listings) or any(map(scope.ask(open_source_text).has_text, sample))
 
 
-def read_include(scope: Scope, edge: Edge) -> WrittenInclude:
+def read_include(scope: Scope, edge: Edge) -> IncludeInText:
     text = scope.ask(open_source_text).read(edge[0])
-    return WrittenInclude(text, text and directive_of(scope.project.graph, text, edge))
+    return IncludeInText(text, text and directive_of(scope.project.graph, text, edge))
 
 
 def read_whole_file(scope: Scope, node: int) -> WholeFile:
