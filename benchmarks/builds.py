@@ -21,7 +21,8 @@ import incmap_tui
 from benchmarks.speed import CLI, Bench, Result, run_quietly, side_by_side, timed
 from incmap_tui.compiling.adjustments import Adjuster
 from incmap_tui.compiling.commands import Command
-from incmap_tui.compiling.database import locate_database, read_database
+from incmap_tui.compiling.database import read_database
+from incmap_tui.compiling.database_places import locate_database
 from incmap_tui.compiling.entry_reader import EntryReader
 from incmap_tui.compiling.path_maps import PathMap
 from incmap_tui.model.progress import no_progress

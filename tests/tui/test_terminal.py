@@ -76,7 +76,13 @@ main([{str(maps)!r}])
     assert not {"networkx", "elftools", "pygments", "soupsieve.css_parser"} & set(loaded)
     ours = {name.removeprefix("incmap_tui.") for name in loaded}
     unwanted = ("proving", "precompiling", "sources.scan.trees", "sources.scan.load")
-    unwanted += ("compiling.scanner", "compiling.timing", "rules.checking", "c_text.declared")
+    unwanted += (
+        "compiling.flags",
+        "compiling.scanner",
+        "compiling.timing",
+        "rules.checking",
+        "c_text.declared",
+    )
     unwanted += ("c_text.standard_names", "c_text.purposes", "model.pch", "tui.dialogs")
     assert not {name for name in ours if name.startswith(unwanted)}
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from incmap_tui.cli.options import read_settings
-from incmap_tui.compiling.database import CMAKE_COMMAND, HOW_TO_MAKE_ONE, find_database
+from incmap_tui.compiling.database_places import CMAKE_COMMAND, HOW_TO_MAKE_ONE, find_database
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from incmap_tui.cli import options, terminal
 from incmap_tui.cli.finding import Chosen, build_offer, choose_input
 from incmap_tui.cli.pipes import as_file
-from incmap_tui.compiling.database import find_database, locate_database
+from incmap_tui.compiling.database_places import find_database, locate_database
 from incmap_tui.indexing.indexer import Indexer
 from incmap_tui.model.errors import InputError, UserError
 from incmap_tui.model.text import clean

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from incmap_tui.compiling.database import locate_database
+from incmap_tui.compiling.database_places import locate_database
 from incmap_tui.compiling.preprocessed import FileScan
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.compiling.scanner import Scanner

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
-from incmap_tui.compiling.database import locate_database
+from incmap_tui.compiling.database_places import locate_database
 from incmap_tui.model.errors import UserError
 from incmap_tui.model.text import count_of
 from incmap_tui.model.units import SECONDS

@@ -5,7 +5,7 @@ import shlex
 from contextlib import suppress
 
 from incmap_tui.analysis.costs import choose_roots
-from incmap_tui.compiling.database import locate_database
+from incmap_tui.compiling.database_places import locate_database
 from incmap_tui.explorer.actions import Action
 from incmap_tui.explorer.actions.proofs import require_idle_build
 from incmap_tui.explorer.background.tasks import Pending

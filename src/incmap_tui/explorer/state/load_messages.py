@@ -2,7 +2,7 @@
 
 import os
 
-from incmap_tui.compiling.database import CMAKE_COMMAND, find_database
+from incmap_tui.compiling.database_places import CMAKE_COMMAND, find_database
 from incmap_tui.explorer.interface import keys
 from incmap_tui.explorer.screens.cuts import CutsScreen
 from incmap_tui.explorer.screens.load_report import LoadReportScreen

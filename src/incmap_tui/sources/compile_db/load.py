@@ -5,7 +5,8 @@ import os
 from collections import Counter
 from dataclasses import replace
 
-from incmap_tui.compiling.database import SEARCH_VARIABLES, locate_database
+from incmap_tui.compiling.database import SEARCH_VARIABLES
+from incmap_tui.compiling.database_places import locate_database
 from incmap_tui.compiling.remedies import REMAKE
 from incmap_tui.compiling.scanner import Scanner
 from incmap_tui.compiling.scans import Build

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 
-from incmap_tui.compiling.database import FILE_NAME
+from incmap_tui.compiling.database_places import FILE_NAME
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Direction
