@@ -116,3 +116,13 @@ def test_a_template_stands_for_its_header_if_it_leads_to_other_files(top, ask, t
     assert ask("deps", "a.c")["all"] == ["<version.h>"]
     write_files(top, {template: '#include "types.h"\n'})
     assert ask("rdeps", "types.h")["roots"] == ["src/a.c"]
+
+
+@needs_git
+def test_brackets_lead_to_a_generated_header_that_git_ignores(top, ask):
+    commit(
+        top,
+        {".gitignore": "/config.h\n/tool\n", "src/a.c": "#include <config.h>\n#include <tool>\n"},
+    )
+    write_files(top, {"config.h": "", "tool": ""})
+    assert ask("deps", "a.c")["all"] == ["config.h", "<tool>"]

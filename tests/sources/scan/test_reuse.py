@@ -11,8 +11,8 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.sources.interface import Loading
 from incmap_tui.sources.scan import load as scanning
 
-FOLDERS = ["", "inc/", "a/", "a/inc/", "b/", "b/inc/", "b/inc/sub/", "tests/"]
-SHARED_NAMES = ["conf.h", "string.h", "list.def"]
+FOLDERS = ["", "inc/", "a/", "a/inc/", "b/", "b/inc/", "b/inc/sub/", "tests/", "examples/x/"]
+SHARED_NAMES = ["conf.h", "string.h", "list.def", "zlib.h.in"]
 
 
 @pytest.mark.parametrize(

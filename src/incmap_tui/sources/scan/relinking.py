@@ -150,6 +150,8 @@ class Relinker:
         self, project: Project, path: str, old: ScannedFile, new: ScannedFile
     ) -> Project | None:
         """Give a file its new includes. Return None if the edit may change more than those."""
+        if not is_c_family(path):
+            return None  # whether a template is read at all depends on its includes
         graph, index = project.graph, self._resolver.index
         before, after = self._plain_lines(path, old), self._plain_lines(path, new)
         if before is None or after is None or old.definitions or index.probed:

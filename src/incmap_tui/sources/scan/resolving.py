@@ -15,6 +15,7 @@ from incmap_tui.c_text.system_headers import is_library
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
+    is_header,
     is_test_folder,
     is_test_or_example,
     vendor_folder_of,
@@ -261,6 +262,7 @@ class IncludeResolver:
         barred = own if own.lower().endswith(base_name(spelling).lower()) else ""
         found = self._anywhere(spelling, quoted, self._is_test(own), barred)
         is_missing = isinstance(found, Resolution) and found.is_missing
-        if is_missing and (quoted or "/" in spelling) and not is_system_name(spelling):
+        may_be_a_file = quoted or "/" in spelling or is_header(spelling)
+        if is_missing and may_be_a_file and not is_system_name(spelling):
             return self._unlisted(includer, spelling) or found
         return found
