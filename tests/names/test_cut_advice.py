@@ -274,7 +274,7 @@ def test_an_edit_changes_the_advice(advise, checkout):
 
 
 def test_an_unpacked_release_is_vendored(checkout, answer):
-    files = {"a.c": '#include "big.h"\n', "big.h": "int big();\n"}
+    files = {"a.c": '#include "big.h"\nint a;\n', "big.h": "int big();\n"}
     checkout(
         {f"{top}/{name}": text for top in ("src", "lib/zlib-1.3.1") for name, text in files.items()}
     )

@@ -68,9 +68,11 @@ def test_a_declaration_does_not_do_for_every_pointer(rows_of, code):
     assert rows.get(("a.h", "big.h"), ("split",))[0] == "split"
 
 
-@pytest.mark.parametrize("code", ["using namespace lib::inner;", "namespace other = lib;"])
+@pytest.mark.parametrize(
+    "code", ["using namespace lib::inner;", "namespace other = lib;", "using lib::operator+;"]
+)
 def test_a_namespace_needs_a_header_that_opens_it(rows_of, code):
-    big = "namespace lib { namespace inner { int grow(); } }\n"
+    big = "namespace lib { namespace inner { int grow(); } struct S; int operator+(S&); }\n"
     assert rows_of(INCLUDE, code, big)["a.h", "big.h"] == ("move", ["user.cpp"])
 
 
@@ -188,3 +190,72 @@ def test_an_examples_configuration_may_need_what_the_library_includes(checkout, 
     assert ("src/lib.c", "src/big.h", "remove") not in [
         (row["source"], row["target"], row["advice"]) for row in rows
     ]
+
+
+@pytest.fixture
+def advised(checkout, answer):
+    def run(files):
+        checkout(files)
+        rows = answer("cuts", "--advice", "--weight", "files")["cuts"]
+        return {(row["source"], row["target"]): row["advice"] for row in rows}
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("header", "code"),
+    [
+        ("<assert.h>", 'static_assert(1, "");'),
+        ("<wchar.h>", "int width(const wchar_t*);"),
+        ("<uchar.h>", "char16_t letter;"),
+        ("<threads.h>", "static thread_local int count;"),
+    ],
+)
+@pytest.mark.parametrize(("name", "is_needed"), [("a.c", True), ("a.cpp", False)])
+def test_c_gets_some_keywords_from_headers(advised, header, code, name, is_needed):
+    rows = advised({name: f"#include {header}\n{code}\n"})
+    assert ((name, header) not in rows) == is_needed
+
+
+@pytest.mark.parametrize(
+    "big",
+    [
+        '#include "space.h"\nENTER\nstruct Big {};\nLEAVE\n',
+        "LIB_BEGIN\nstruct Big {};\nLIB_END\n",
+        "#if NEW\nnamespace v2 {\n#else\nnamespace v1 {\n#endif\nstruct Big {};\n}\n",
+        "#define Big Big_v2\nstruct Big {};\n",
+    ],
+)
+def test_a_class_is_declared_only_where_its_whole_name_is_plain(advised, big):
+    files = {"a.h": INCLUDE + "void clear(Big*);\n", "a.cpp": '#include "a.h"\nint a = clear(0);\n'}
+    files |= {"space.h": "#define ENTER namespace lib {\n#define LEAVE }\n"}
+    assert advised(files | {"big.h": "struct Big {};\n"})["a.h", "big.h"] == "declare"
+    assert advised(files | {"big.h": big}).get(("a.h", "big.h")) != "declare"
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "big"),
+    [
+        ("a.cpp", "const int sizes[2] = {1, 2};", "extern const int sizes[2];"),
+        ("a.c", "int a;", "#ifndef EXTERN\n#define EXTERN extern\n#endif\nEXTERN int verbose;"),
+        ("a.c", "int a;", "const char font[] = {0, 1};"),
+        ("a.cpp", "", "int declared();"),
+        ("a.cpp", "int a;", "template <class T> struct M {};\ntemplate struct M<int>;"),
+        ("a.c", "int a;", "#define OPTION(name) int option_##name\nOPTION(verbose);"),
+        ("a.cpp", "int a;", "#define APP() START()\n#define START() int main() {}\nAPP()"),
+        ("a.cpp", "int a;", "TEST(Shared, Works) {}"),
+        ("a.cpp", "int a;", 'struct Png { static inline const bool known = add("png"); };'),
+    ],
+)
+def test_an_include_stays_if_the_object_file_would_change(advised, name, code, big):
+    assert advised({name: INCLUDE + code + "\n", "big.h": big + "\n"}) == {}
+
+
+def test_a_macro_that_only_declares_keeps_no_include(advised):
+    big = "#define OPTION(name) extern int option_##name\nOPTION(verbose);\n"
+    assert advised({"a.c": INCLUDE + "int a;\n", "big.h": big}) == {("a.c", "big.h"): "remove"}
+
+
+def test_a_split_takes_nothing_from_under_a_pragma(rows_of):
+    header = INCLUDE + "#pragma GCC diagnostic push\ninline int f(Big big) { return 0; }\n"
+    assert ("a.h", "big.h") not in rows_of(header + "#pragma GCC diagnostic pop", "int n = f({});")

@@ -13,7 +13,8 @@ from incmap_tui.c_text.top_level import Declaration, declarations_in
 
 # The new header could not repeat what these do to the lines after them.
 _CHANGES_WHAT_FOLLOWS = re.compile(
-    r"^\s*(?:#\s*(?:pragma\s+(?:pack|push_macro)|undef)\b|\w*BEGIN\w*\s*(?:\(.*\))?\s*$)", re.M
+    r"^\s*(?:#\s*(?:pragma\s+(?:pack|push_macro|.*\bpush)|undef)\b|\w*BEGIN\w*\s*(?:\(.*\))?\s*$)",
+    re.M,
 )
 _LINKAGE_UNDER_IF = re.compile(r'#\s*if.*__cplusplus.*\s+extern\s*"C"')
 _COMMENT_LINE = re.compile(r"\s*(?://|/\*|\*)")

@@ -22,12 +22,11 @@ from incmap_tui.c_text.declarators import (
     looks_like_macro,
     without_clutter,
 )
-from incmap_tui.c_text.tokens import CLASS_KEYS, STRING, TokenRun, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, NAMES_IN_C, STRING, TokenRun, is_name
 
 _BRACKETS = {"(": ROUND, "[": SQUARE, "{": CURLY}
 _CLOSING = (")", "]", "}")
 _ONLY_IN_CXX = frozenset(["class", "namespace", "template", "::"])
-_TYPEDEFS_IN_C = ("bool", "wchar_t", "char8_t", "char16_t", "char32_t")
 _MAY_ACT = re.compile(r"[A-Za-z]\w*|_Pragma|__pragma")  # and not `__attribute__` or its like
 _ACCESS = re.compile(r"public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS")
 
@@ -59,6 +58,8 @@ class Declared:
     extensions: list[set[str]] = field(default_factory=list)
     completed: set[str] = field(default_factory=set)  # classes whose members it defines outside
     calls_macros: bool = False  # in a place where they may declare something
+    called_macros: set[str] = field(default_factory=set)  # at the start of a statement there
+    is_cxx: bool = False  # it has a word that only C++ has
 
 
 class Statement(NamedTuple):
@@ -80,6 +81,7 @@ class _Scope(NamedTuple):
     kind: _Kind
     names: tuple[str, ...] = ()  # of a namespace; "" for one that cannot be reopened by its name
     rest: tuple[str, ...] = ()  # how the statement round it goes on, as in `struct {…} name;`
+    is_conditional: bool = False  # another branch may open another namespace
 
 
 class _State(NamedTuple):
@@ -97,7 +99,6 @@ class _DeclarationReader:
         self._levels: list[list[str]] = [[]]
         self._at_ifs: list[_State] = []
         self._is_conditional = False
-        self._is_cxx = False
         self._nested: list[str] = []  # types and enumerators inside a struct
 
     def _namespaces(self) -> tuple[str, ...]:
@@ -170,7 +171,8 @@ class _DeclarationReader:
             return
         namespaces, classes = self._namespaces(), self.declared.classes
         is_hard_to_declare = is_template or key == "enum" or "" in namespaces
-        if is_hard_to_declare or self._is_conditional or name in classes:
+        is_conditional = self._is_conditional or any(each.is_conditional for each in self._scopes)
+        if is_hard_to_declare or is_conditional or name in classes:
             classes[name] = None
         else:
             classes[name] = ClassName(key, name, namespaces)
@@ -184,7 +186,7 @@ class _DeclarationReader:
             names = ("",)
         if not self._is_conditional:
             self.declared.namespace_lines.setdefault((*self._namespaces(), *names), line)
-        return _Scope(_Kind.NAMESPACE, names)
+        return _Scope(_Kind.NAMESPACE, names, is_conditional=self._is_conditional)
 
     def _scope_opened_by(self, statement: list[str], line: int) -> _Scope | None:
         """Read the statement before a `{`. Return None if the brace is only a part of a value."""
@@ -229,7 +231,7 @@ class _DeclarationReader:
     def _read_c_types(self, statement: list[str]) -> None:
         """Read what `typedef int wchar_t;` and `struct tag *f();` declare by the way."""
         is_typedef = "typedef" in statement
-        if is_typedef and statement[-1] in _TYPEDEFS_IN_C:
+        if is_typedef and statement[-1] in NAMES_IN_C:
             self._declare(statement[-1])
         for key, tag, after in zip(statement, statement[1:], statement[2:], strict=False):
             if key in CLASS_KEYS and is_name(tag) and (is_typedef or after == "*"):
@@ -254,14 +256,20 @@ class _DeclarationReader:
         elif tokens and is_name(tokens[0]):
             self._declare(tokens[0], is_global_in_c=True)
 
+    def _note_macro_call(self, name: str) -> None:
+        if self._scopes[-1].kind == _Kind.NAMESPACE:
+            self.declared.called_macros.add(name)
+        if self._is_conditional:
+            self._note_statement(Statement([name], is_macro_under_if=True))
+
     def _close_bracket(self) -> None:
         opening, *tokens = self._levels.pop()
         statement = self._levels[-1]
         starts_statement = len(self._levels) == 1 and len(statement) == 1
         if starts_statement and opening == "(" and self._scopes[-1].kind != _Kind.CLASS:
             self.declared.calls_macros = True
-            if self._is_conditional and _MAY_ACT.fullmatch(statement[0]) and is_name(statement[0]):
-                self._note_statement(Statement(statement[:1], is_macro_under_if=True))
+            if _MAY_ACT.fullmatch(statement[0]) and is_name(statement[0]):
+                self._note_macro_call(statement[0])
         statement.append(Bracketed.of(_BRACKETS[opening], tokens))
 
     def _close_scope(self) -> None:
@@ -326,7 +334,7 @@ class _DeclarationReader:
         if stretch.word:
             self._read_directive(stretch.word, stretch.tokens)
             return
-        self._is_cxx = self._is_cxx or not _ONLY_IN_CXX.isdisjoint(stretch.tokens)
+        self.declared.is_cxx = self.declared.is_cxx or not _ONLY_IN_CXX.isdisjoint(stretch.tokens)
         is_in_body = self._scopes[-1].kind == _Kind.BODY
         for token, line in zip(stretch.tokens, stretch.lines, strict=True):
             if not is_in_body:
@@ -339,7 +347,7 @@ class _DeclarationReader:
                 is_in_body = self._scopes[-1].kind == _Kind.BODY
 
     def finish(self) -> Declared:
-        if not self._is_cxx:  # a struct of C's is no scope for types and enumerators
+        if not self.declared.is_cxx:  # a struct of C's is no scope for types and enumerators
             self.declared.names.update(self._nested)
         return self.declared
 

@@ -33,7 +33,11 @@ _LASTING_PRAGMA = re.compile(
     r"|fenv_access|float_control|optimize|target|weak|init_seg|detect_mismatch)\b"
 )
 _INLINE_MEMBER = re.compile(
-    r"\b(?:static\s+inline|inline\s+static)\s+(?!const)[\w:<>]+\s+(\w+)\s*[;{=]"
+    r"\b(?:static\s+inline|inline\s+static)\s+"
+    r"(?:(?!const)[\w:<>]+\s+(\w+)\s*[;{=]|const\s+[\w:<>]+\s+(\w+)\s*[{=][^;]*[\w>]\()"
+)
+_EMPTIED_OR_TESTED = re.compile(
+    r"#[ \t]*(?:ifndef|define(?=[ \t]+\w+[ \t]*(?:/|\r?$)))[ \t]+(\w+)", re.M
 )
 _MAKES_NO_CODE = frozenset(["template", "typedef", "using", "namespace", "constexpr", "consteval"])
 # The language, or a common library, calls these for a type without its user naming them.
@@ -83,8 +87,10 @@ def _has_call(tokens: list[str]) -> bool:
     return False
 
 
-def _is_plain_data(tokens: list[str]) -> bool:
+def _is_plain_data(tokens: list[str], *, is_c: bool) -> bool:
     """Tell `const Size most = 3;` and `static int count;` from an object that code must make."""
+    if is_c and "static" not in tokens:
+        return False  # other files can link to C's constants
     is_constant = "=" in tokens and any(each == "const" or "CONST" in each for each in tokens)
     if not (is_constant or ("static" in tokens and not BUILT_IN_TYPES.isdisjoint(tokens))):
         return False
@@ -105,9 +111,14 @@ def _is_function(tokens: list[str], name: str) -> bool:
     return holds_parameters(group) or not (has_value or is_own_object)
 
 
-def _definition_in(statement: Statement) -> str:
-    """Return the name of a function or an object that goes into each reader's object file."""
+def _definition_in(statement: Statement, switched: set[str], *, is_c: bool) -> str:
+    """Return the name of a function or an object that goes into each reader's object file.
+
+    `switched` are the macros that the header chooses by an `#if`, as it may make `EXTERN` empty.
+    """
     words, tokens = flattened(statement.tokens), without_clutter(statement.tokens)
+    if tokens[:1] == ["template"] and tokens[1:2] != [ANGLED]:
+        return "an instance of a template"
     if not _MAKES_NO_CODE.isdisjoint(tokens):
         return ""
     name = next((name for name, _ in declared_names(tokens)), "")
@@ -116,26 +127,29 @@ def _definition_in(statement: Statement) -> str:
         runs_by_itself = any(word.strip("_") in ("constructor", "destructor") for word in words)
         is_function = ROUND in tokens and (runs_by_itself or not is_only_made_if_used)
         return name if is_function else ""
-    is_declaration = "=" not in tokens and any("extern" in word.lower() for word in words)
+    is_declaration = "=" not in tokens and any(
+        "extern" in word.lower() and word not in switched for word in words
+    )
     is_declaration |= len(tokens) > 1 and tokens[-2] in TYPE_KEYS
     is_attribute = tokens[:1] == ["int"] and looks_like_macro(name)  # as in `} PACKED;`
     if is_declaration or is_attribute or _is_function(tokens, name):
         return ""
     is_kept_by_linker = not {"section", "allocate", "used"}.isdisjoint(words)
-    return name if is_kept_by_linker or not _is_plain_data(tokens) else ""
+    return name if is_kept_by_linker or not _is_plain_data(tokens, is_c=is_c) else ""
 
 
-def effect_of(text: str) -> str:
+def effect_of(text: str, *, is_c: bool = False) -> str:
     """Say what a header does to its reader's own code on any branch, as in "defines init"."""
     if effect := next(_effects_of_directives(text), ""):
         return effect
+    switched = set(_EMPTIED_OR_TESTED.findall(text))
     for statement in statements_in(stretches_of(text)):
         if statement.is_macro_under_if:
             return f"calls {statement.tokens[0]} under an #if"
-        if name := _definition_in(statement):
+        if name := _definition_in(statement, switched, is_c=is_c):
             return f"defines {name}"
     member = _INLINE_MEMBER.search(text)
-    return f"defines {member[1]}" if member else ""
+    return f"defines {member[1] or member[2]}" if member else ""
 
 
 def _are_common_types(tokens: Iterable[str]) -> bool:

@@ -8,16 +8,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, STRING, TokenRun, is_name
+from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, NAMES_IN_C, STRING, TokenRun, is_name
 from incmap_tui.c_text.typed_names import TypedNames
 
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
 _is_macro = lru_cache(maxsize=1 << 12)(_MACRO_NAME.fullmatch)
 # These are the commonest of the tokens that name nothing.
-_NEVER_MENTIONS = frozenset([*",;{}.=<>*&[]+-!01", "::", "->", "==", STRING, *KEYWORDS]) - {
-    "bool",
-    "new",
-}
+_NEVER_MENTIONS = (KEYWORDS - NAMES_IN_C - {"new"}).union(",;{}.=<>*&[]+-!01", ["::", "->", STRING])
 _TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")
 _INNER_NAMESPACES = ("ranges", "pmr", "literals")
 _STANDARD_LITERAL = re.compile(
@@ -107,7 +104,7 @@ def _name_at(tokens: list[str], place: int) -> str:
     token = tokens[place]
     if token.isidentifier():
         is_placed = token == "new" and tokens[place + 1] == "(" and tokens[place - 1] != "operator"
-        return token if token not in KEYWORDS or token == "bool" or is_placed else ""
+        return token if token not in KEYWORDS or token in NAMES_IN_C or is_placed else ""
     return token[token.index("_") :] if token[0].isdigit() and "_" in token else ""
 
 

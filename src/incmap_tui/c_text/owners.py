@@ -28,7 +28,7 @@ from incmap_tui.c_text.system_headers import (
     iso_names_of,
     table_entry,
 )
-from incmap_tui.c_text.tokens import TokenRun, stretches_of, words_in
+from incmap_tui.c_text.tokens import NAMES_IN_C, TokenRun, stretches_of, words_in
 from incmap_tui.c_text.typed_names import TypedNames
 from incmap_tui.model.file_types import is_configuration_header, is_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
@@ -38,6 +38,7 @@ IOSFWD = "<iosfwd>"
 _USES_STD = re.compile(r"^[ \t]*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
 _WHOLE_NAMESPACE = re.compile(r"namespace\s+(?:\w+\s*=\s*)?(?:[\w:]*::)?(\w+)\s*;")
+_USED_OPERATOR = re.compile(r"using\s+(?:[\w:]*::)?(\w+)::operator\b")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"#[ \t]*define[ \t]+(\w*[a-z]\w*)\(")
 
@@ -208,10 +209,16 @@ class Owners:
     def _some_header_uses_std(self) -> bool:
         return any(_uses_std(self._text_of(path)) for path in filter(is_header, self._files))
 
+    def _may_be_c(self, path: str) -> bool:
+        if not path.endswith(".h"):
+            return path.endswith(".c")
+        return not self.declared(path).is_cxx or "__cplusplus" in self._text_of(path)
+
     def _declares_itself(self, path: str, mention: Mention, mentions: Mentions) -> bool:
         declared, name = self.declared(path), mention.name
-        if name == "bool":
-            return not path.endswith((".c", ".h"))
+        if name in NAMES_IN_C:
+            is_own = name in declared.unconditional
+            return is_own or not self._may_be_c(path)
         if mention.access != Access.PLAIN or name in mentions.written_as_global:
             return False
         is_variable = name in mentions.variables and mention.usage != Usage.CALL
@@ -251,7 +258,7 @@ class Owners:
                 *mentions.qualifiers.values(), *self.declared(path).namespace_lines
             ),
             has_templates="template" in text,
-            whole_namespaces=set(_WHOLE_NAMESPACE.findall(text)),
+            whole_namespaces={*_WHOLE_NAMESPACE.findall(text), *_USED_OPERATOR.findall(text)},
         )
 
     def _public_names(self, paths: Iterable[str]) -> frozenset[str]:

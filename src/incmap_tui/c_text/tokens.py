@@ -23,6 +23,10 @@ this thread_local throw true try typedef typename union unsigned using virtual v
 while
 """
 KEYWORDS = frozenset(_KEYWORDS.split())
+# C++ has these as keywords, and C gets them from headers.
+NAMES_IN_C = frozenset(
+    ["bool", "wchar_t", "char8_t", "char16_t", "char32_t", "static_assert", "thread_local"]
+)
 CLASS_KEYS = ("class", "struct", "union")
 
 _BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}

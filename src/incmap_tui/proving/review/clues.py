@@ -162,10 +162,8 @@ class Clues:
         """Find the clues in a file, where it is read as a part of the file `within`."""
         for find in (self._by_type, self._by_using, self._by_namespace):
             yield from (pair for pair in find(path, within) if not pair[0].is_declarator)
-        # A function's declaration may give its definition a linkage or a visibility.
+        # A declaration may give its definition a linkage, as `extern` does to a constant.
         for mention, clue in self._by_namesake(path):
-            is_defined = (
-                mention.usage == Usage.CALL and mention.name in self._owners.declared(path).names
-            )
+            is_defined = mention.name in self._owners.declared(path).names
             if is_defined or not mention.is_declarator:
                 yield mention, clue

@@ -19,7 +19,8 @@ from incmap_tui.proving.review.placing import Placer
 from incmap_tui.proving.review.use_judge import Knowledge, Need
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
-_NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
+_OPENS_SOMETHING = re.compile(r"(?i).*(?:namespace|begin|open|start|\bns|_ns)")
+_STARTING_MACRO = re.compile(r"^[ \t]*(_*[A-Z][A-Z\d_]{2,})\b", re.M)
 _FORWARD_HEADER = re.compile(r"(?i)(?:fwd|forward)[^/]*$")
 _NAMED_END = re.compile(r"^\}( +// namespace) \w", re.M)
 _OPENS_AT_ITS_END = re.compile(r".*\{\s*(?://.*)?$")
@@ -65,7 +66,11 @@ class Replacer:
         paths = [need.header]
         if name not in self._owners.declared(need.header).names:  # it only declares it too
             paths = self._files_defining(name)
-        if len(paths) != 1 or _NAMESPACE_BY_MACRO.search(self._text(paths[0])):
+        if (
+            len(paths) != 1
+            or name in self._graph.macro_bodies
+            or self._may_hide_namespace(paths[0])
+        ):
             return None
         if project.why_not_editable(paths[0]) or self._off_limits.why_vendored(paths[0]):
             return None
@@ -75,6 +80,14 @@ class Replacer:
         if self._may_need_its_bases(need.path, name, paths[0]):
             return None
         return None if found and found.namespaces[:1] == ("std",) else found
+
+    def _may_hide_namespace(self, path: str) -> bool:
+        """Tell whether a macro, the project's or a library's, may open a namespace in a file."""
+        macros = set(_STARTING_MACRO.findall(self._text(path)))
+        declared, known = self._owners.declared(path), self._graph.macro_bodies
+        unknown = macros - known.keys() - declared.names - declared.members
+        is_named_so = any(map(_OPENS_SOMETHING.match, unknown))
+        return is_named_so or "namespace" in self._graph.words_behind(macros)
 
     def _may_need_its_bases(self, path: str, name: str, definer: str) -> bool:
         """Tell whether a file casts to a derived class, or may return it from an override."""

@@ -7,10 +7,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import exclude_each_other, opening_line
+from incmap_tui.c_text.lexing import code_size
 from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.system_headers import is_external, iso_names_of
 from incmap_tui.compiling.messages import FileLine
-from incmap_tui.model.file_types import is_header
+from incmap_tui.model.file_types import is_header, is_source
 from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, paths_of
 from incmap_tui.proving.review.doubts import Doubts
@@ -112,9 +113,12 @@ class Review:
         return ""
 
     def _why_gathered(self, cut: Cut) -> str:
+        name = self._name_of(cut.includer)
+        is_unproved = is_source(cut.includer) and cut.includer not in self._project.compiled
+        if is_unproved and not code_size(self._graph.text_of(cut.includer).text):
+            return f"{name} has no code of its own, and is there to compile what it includes"
         if not self.owners.only_gathers(cut.includer):
             return ""
-        name = self._name_of(cut.includer)
         return f"{name} only gathers other headers, and is included for their sake"
 
     def _meet(self, cut: Cut, needs: Iterable[Need], rules: Rules) -> Checked:

@@ -10,12 +10,15 @@ from functools import cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
+from incmap_tui.c_text.declared import declared_in
 from incmap_tui.c_text.directives import all_directives
 from incmap_tui.c_text.effects import effect_of, is_setting, macro_of, system_setting_in
 from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.standard_headers import ISO_HEADERS
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library
+from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.model.file_types import is_header
+from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.off_limits import OffLimits
@@ -26,6 +29,10 @@ _SET_IN_ANY_FORM = re.compile(r"#\s*(?:(?:cmake|meson)?define(?:01)?|undef)\s+(\
 _ACTING_EXTERNAL = re.compile(r"<(?:pshpack\d+|poppack|initguid|targetver|sdkddkver)\.h>", re.I)
 _ASKS_FOR_BODIES = re.compile(r"\w+_(?:IMPL|IMPLEMENTATION|MAIN)")
 _TEST_LIBRARY = re.compile(r"<(?:gtest|gmock|benchmark|doctest|catch|unity)\b")
+_NAMED_AS_ACTING = re.compile(
+    r"(?i)(?!\w*DECLARE)\w*(?:TEST|BENCHMARK|DEFINE|FLAG|MAIN|IMPLEMENT|INSTANTIATE|INIT|MODULE)"
+)
+_PASTE = re.compile(r"\s*##\s*")
 _MOST_VISITS = 4  # of one file, each under other conditions
 
 
@@ -90,6 +97,7 @@ class SideEffects:
         self._unedited = EditedGraph(graph, UNEDITED)
         self._order_before = cache(lambda root: _reading_order(self._unedited, root))
         self._effect_of = cache(self._find_effect)
+        self._makes_code = cache(self._find_makes_code)
         self._setting_of = cache(self._find_setting)
         self._set_for_includes = cache(self._find_set_for_includes)
         self.may_set_up = cache(self._may_set_up)
@@ -114,7 +122,27 @@ class SideEffects:
             return "is a configuration header"
         if is_external(node):
             return "sets up what follows" if _ACTING_EXTERNAL.fullmatch(node) else ""
-        return effect_of(self._graph.text_of(node).text)
+        text, declared = self._graph.text_of(node).text, self._owners.declared(node)
+        is_c = not declared.is_cxx and any(
+            each.endswith(".c") for each in self._graph.leading_to(node)
+        )
+        acting = filter(self._makes_code, sorted(declared.called_macros))
+        return effect_of(text, is_c=is_c) or next((f"calls {macro}" for macro in acting), "")
+
+    def _find_makes_code(self, macro: str) -> bool:
+        """Tell whether a macro, called outside any function, may define an object or a function."""
+        bodies = self._graph.macro_bodies
+
+        def called_by(name: str) -> set[str]:
+            found = (declared_in(stretches_of(body)) for body in bodies.get(name, ()))
+            return set[str]().union(*(declared.called_macros for declared in found))
+
+        for name in reachable([macro], called_by):
+            if "REGIST" in name.upper() or (name not in bodies and _NAMED_AS_ACTING.match(name)):
+                return True
+            if any(effect_of(_PASTE.sub("", body) + "\n;") for body in bodies.get(name, ())):
+                return True
+        return False
 
     def _find_setting(self, node: str) -> str:
         if is_external(node) or self._off_limits.is_lifted(node):

@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.directives import Directive, Form, in_every_branch
+from incmap_tui.c_text.directives import TARGET, Directive, Form, in_every_branch
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library
+from incmap_tui.c_text.tokens import words_in
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
@@ -18,6 +19,7 @@ from incmap_tui.model.file_types import (
     is_header,
     without_template_suffix,
 )
+from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
@@ -32,7 +34,7 @@ from incmap_tui.sources.scan.search_paths.examples import examples_serving
 from incmap_tui.sources.scan.trees import Tree
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
-_DEFINITION = re.compile(r'^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+("[^"\n]+"|<[^>\n]+>)', re.M)
+_DEFINITION = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\([^)]*\))?[ \t]*((?:.*\\\r?\n)*.*)")
 # A pattern that begins with letters is found far sooner than one that begins with `\b`.
 _TAG = re.compile(r"(?:struct(?<!\w.{6})|union(?<!\w.{5})|class(?<!\w.{5}))\s+(\w+)")
 
@@ -199,13 +201,26 @@ class TextGraph:
         return list(dict.fromkeys(nodes))
 
     @cached_property
-    def _spellings_by_macro(self) -> dict[str, set[str]]:
-        """Find each `#define IMPL "a.h"` of the checkout, on any branch."""
+    def macro_bodies(self) -> dict[str, set[str]]:
+        """Map each macro of the checkout to its definitions, on any branch."""
         found = defaultdict(set)
         for path in self._files:
-            for macro, spelling in _DEFINITION.findall(self.text_of(path).text):
-                found[macro].add(spelling)
+            for macro, body in _DEFINITION.findall(self.text_of(path).text):
+                found[macro].add(body)
+        return dict(found)
+
+    @cached_property
+    def _spellings_by_macro(self) -> dict[str, set[str]]:
+        """Find each `#define IMPL "a.h"` of the checkout."""
+        found = defaultdict(set)
+        for macro, bodies in self.macro_bodies.items():
+            for target in filter(None, map(TARGET.match, bodies)):
+                found[macro].add(target[0])
         return found
+
+    def words_behind(self, words: Iterable[str]) -> set[str]:
+        """Return some words, and all that the macros among them may expand to."""
+        return reachable(words, lambda word: words_in(" ".join(self.macro_bodies.get(word, ()))))
 
     @cached_property
     def _open_files(self) -> list[str]:

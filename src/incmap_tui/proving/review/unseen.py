@@ -31,7 +31,8 @@ _PREDEFINED = re.compile(
     r"|(?:\w+_)?(?:HAVE|USE|WITH|WITHOUT|ENABLE|DISABLE|CONFIG|BUILD)_\w+|\w+_EXPORTS"
 )
 _OF_NO_SYSTEM_HEADER = re.compile(
-    r"bool|new|typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline|u?int\d+(?:_t)?)"
+    r"bool|\w?char\d*_t|static_assert|thread_local|new|typeid|"
+    r"std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline|u?int\d+(?:_t)?)"
     r"|[a-z]|testing|(?:TEST|EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)?"
 )
 # No header declares an attribute's words, a label, or the parameter of a macro or a function.
