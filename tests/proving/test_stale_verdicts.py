@@ -119,3 +119,12 @@ def test_a_later_run_removes_the_folder_of_one_that_was_killed(hung):
     subprocess.run(["kill", *children], check=True)
     subprocess.run([sys.executable, "-c", code], check=True)
     assert list(scratch.iterdir()) == [scratch / "incmap-tui"]
+
+
+def test_a_search_is_made_again_when_an_uncompiled_file_changes(project, answer):
+    # Only the compiler sees that m.cpp needs hub.h. The cut below it is tried after that.
+    through_hub(project, "struct T {};", "#define CALL(a, b) a##b()\nint n = CALL(h, ub);")
+    for code, is_cut in ("T t;", False), ("int t = hub();", True):
+        project.write({"other.cpp": f'#include "hub.h"\n{code}\n'})
+        patch = answer("prove", "--build", project.build, "--patch")["patch"]
+        assert ('-#include "t.h"' in patch) == is_cut

@@ -229,7 +229,9 @@ class PatchSearch:
         self._count_effort()
 
     def _compile_unless_known(self) -> None:
-        prover, kind = self._prover, f"search {self._rules} {self._keeping}"
+        # The uncompiled files have a say in what is tried once a cut has failed.
+        prover, uncompiled = self._prover, self._prover.review.states_of_uncompiled()
+        kind = f"search {self._rules} {self._keeping} {uncompiled}"
         asked = within(joined(each.edits for each in self._list.chosen.values()), self._builds.uses)
         if not asked:
             return

@@ -64,6 +64,7 @@ class Review:
             self._project.system,
             lambda path: expanded(path) if path in self._project.compiled else "",
         )
+        self.states_of_uncompiled = graph.states_of_uncompiled
         self._routes = Routes(graph, owners)
         supply, wrappers = Supply(owners), Wrappers(graph, owners)
         self._unseen = UnseenCode(graph, owners, self._routes.unedited)

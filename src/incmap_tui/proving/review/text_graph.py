@@ -32,6 +32,7 @@ from incmap_tui.sources.scan.resolving import (
 )
 from incmap_tui.sources.scan.search_paths.examples import examples_serving
 from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.storage.files import file_state
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
 _DEFINITION = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\([^)]*\))?[ \t]*((?:.*\\\r?\n)*.*)")
@@ -101,6 +102,11 @@ class TextGraph:
     def tags(self) -> set[str]:
         """Return each X of a `struct X`, which code can write without the header that defines X."""
         return {tag for path in self._files for tag in _TAG.findall(self.text_of(path).text)}
+
+    def states_of_uncompiled(self) -> list[str]:
+        """Describe the files that no build reads, in words that change with any edit."""
+        paths = (path for path in self._files if path not in self.project.compiled)
+        return [f"{path} {file_state(path)}" for path in paths]
 
     def name_of(self, node: str) -> str:
         return node if is_external(node) else self.project.id_of(node)
