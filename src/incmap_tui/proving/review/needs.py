@@ -9,7 +9,6 @@ from incmap_tui.c_text.conditions import exclude_each_other, macros_in, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import (
     IOSFWD,
-    is_of_cxx,
 )
 from incmap_tui.c_text.system_headers import (
     is_external,
@@ -18,14 +17,13 @@ from incmap_tui.c_text.system_headers import (
 )
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
-from incmap_tui.proving.review.clues import Clue, Clues
+from incmap_tui.proving.review.clues import Clues
 from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.text_graph import IncludeLink
 from incmap_tui.proving.review.use_judge import Knowledge, Need, UseInFile, UseJudge
+from incmap_tui.proving.review.weak_clues import WeakClues
 
-DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
 _FRIEND = re.compile(r"friend\s+(?:class|struct)\s+(\w+)")  # which declares the class itself
-_CLASS_TEMPLATE = re.compile(r"\btemplate\s*<[^;{}]*>\s*(?:class|struct)\b[^;{}]*\{")
 _DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
@@ -39,6 +37,7 @@ class NeedFinder:
         self._cut, self._compiled = cut, known.graph.project.compiled
         self.losses = LostHeaders(known.graph, known.owners, cut, edits)
         self._edited, self._judge = self.losses.edited, UseJudge(known, cut, self.losses)
+        self._weak = WeakClues(known, self.losses)
         self._namespaces_near = cache(self._find_namespaces_near)
         self.is_explained = cache(self._find_explained)
 
@@ -200,7 +199,7 @@ class NeedFinder:
             is_ordinary = self.are_ordinary(path, within)
             for mention, clue in clues.found_in(path, within):
                 node, header = clue.node, clue.header
-                if is_ordinary and not is_built and self._is_weak(clue, path, mention):
+                if is_ordinary and not is_built and self._weak.is_weak(clue, path, mention):
                     continue
                 if node not in lost or exclude_each_other(lost[node], mention.conditions):
                     continue
@@ -211,36 +210,6 @@ class NeedFinder:
                 if header not in losses.kept(path, within, holding, False):
                     line = self._owners.uses_of(path).lines[mention]
                     yield Need(path, line, mention, header, lost[node])
-
-    def _is_weak(self, clue: Clue, path: str, mention: Mention) -> bool:
-        """Tell whether a clue is too faint to heed where no file at all is compiled."""
-        if not clue.declared_in or clue.is_extension or mention.is_hidden:
-            return False
-        if not is_external(clue.node) and DERIVED.search(self._graph.text_of(clue.node).text):
-            return False  # passing a pointer on may convert it to its base class
-        declarer = self._owners.uses_of(clue.declared_in).typed
-        typed = self._owners.uses_of(path).typed
-        takers = typed.takers.get(mention.name, ())
-        is_passed_on = typed.only_passes_on(mention.name, declarer)
-        return is_passed_on and all(self._is_plain_function(path, name) for name in takers)
-
-    def _is_plain_function(self, path: str, name: str) -> bool:
-        """Tell a function from a template or a macro, which may look into what it is given."""
-        nodes = self.losses.near(path).with_name(name)
-        for node in nodes:
-            if is_external(node):
-                if is_of_cxx(node) or is_library(node):
-                    return False
-            elif name in self._owners.declared(node).macros or self._is_templated(node, name):
-                return False
-        return bool(nodes)
-
-    def _is_templated(self, path: str, name: str) -> bool:
-        text = self._graph.text_of(path).text
-        if name in self._owners.declared(path).members and _CLASS_TEMPLATE.search(text):
-            return True
-        head = rf"\btemplate\b[^;{{}}]*\b{name}\s*\(|\b{name}\s*\([^)]*\bauto\b"
-        return re.search(head, text) is not None
 
     def _may_lack_a_body(self, path: str, mention: Mention, node: str) -> bool:
         """Tell whether a header's inline code may call a member whose body is in the lost node."""

@@ -13,10 +13,11 @@ from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits
 from incmap_tui.proving.review.moves import Mover
-from incmap_tui.proving.review.needs import DERIVED, NeedFinder
+from incmap_tui.proving.review.needs import NeedFinder
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.proving.review.placing import Placer
 from incmap_tui.proving.review.use_judge import Knowledge, Need
+from incmap_tui.proving.review.weak_clues import DERIVED
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
 _OPENS_SOMETHING = re.compile(r"(?i).*(?:namespace|begin|open|start|\bns|_ns)")
