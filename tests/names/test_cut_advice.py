@@ -279,3 +279,10 @@ def test_an_unpacked_release_is_vendored(checkout, answer):
         {f"{top}/{name}": text for top in ("src", "lib/zlib-1.3.1") for name, text in files.items()}
     )
     assert [row["source"] for row in answer("cuts", "--advice")["cuts"]] == ["src/a.c"]
+
+
+def test_a_stream_that_is_held_by_value_gets_no_declaration(checkout, answer):
+    code = '#include "b.h"\n#include <fstream>\nstd::stringstream text = make();\n'
+    checkout({"a.cpp": code, "b.h": "#include <sstream>\nstd::stringstream make();\n"})
+    rows = answer("cuts", "--advice", "--weight", "files")["cuts"]
+    assert [row["advice"] for row in rows if row["target"] == "<fstream>"] == ["remove"]

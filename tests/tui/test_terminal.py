@@ -288,6 +288,12 @@ def test_a_held_key_ends_with_every_pane_up_to_date():
         terminal.wait_for_text("core/context.h")
 
 
+def test_an_enter_that_is_typed_before_the_first_screen_counts():
+    with Terminal([TUI, "--demo"]) as terminal:
+        terminal.send("fjournal.h\rq")
+        assert terminal.wait_for_exit() == 0
+
+
 @pytest.mark.parametrize("keys", ["q/", "q?", "qfa\r", "cxqy/"])
 def test_keys_after_the_one_that_quits_are_dropped(keys):
     with Terminal([TUI, "--demo"]) as terminal:

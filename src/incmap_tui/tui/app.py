@@ -155,6 +155,9 @@ class ExplorerApp(App[None], inherit_bindings=False):
         is_typed = isinstance(event, events.Key | events.Paste) and not event.is_forwarded
         if is_typed:
             self._key_is_waiting = False
+        if is_typed and isinstance(event, events.Key) and event.key == "ctrl+j":
+            # Until the explorer has the terminal, that turns each Enter into a line feed.
+            event = events.Key("enter", "\r")
         await super().on_event(event)
         if is_typed and isinstance(self.focused, Input):
             # Keys typed ahead must find the input, and whatever follows it, up to date.
