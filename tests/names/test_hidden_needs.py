@@ -221,6 +221,8 @@ def test_c_gets_some_keywords_from_headers(advised, header, code, name, is_neede
     "big",
     [
         '#include "space.h"\nENTER\nstruct Big {};\nLEAVE\n',
+        "#define BEGIN_NAMESPACE QT_PART\nBEGIN_NAMESPACE\nstruct Big {};\n",
+        "// #define LIB_BEGIN\nLIB_BEGIN\nstruct Big {};\nLIB_END\n",
         "LIB_BEGIN\nstruct Big {};\nLIB_END\n",
         "#if NEW\nnamespace v2 {\n#else\nnamespace v1 {\n#endif\nstruct Big {};\n}\n",
         "#define Big Big_v2\nstruct Big {};\n",

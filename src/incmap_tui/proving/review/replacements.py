@@ -20,6 +20,7 @@ from incmap_tui.proving.review.use_judge import Knowledge, Need
 from incmap_tui.proving.review.weak_clues import DERIVED
 
 DECLARATION = re.compile(r"(\s*)(?:class|struct|union) (\w+);")
+_NAMESPACE_BY_MACRO = re.compile(r"^\s*\w*(?:BEGIN\w*_NAMESPACE|NAMESPACE\w*_BEGIN)\w*", re.M)
 _OPENS_SOMETHING = re.compile(r"(?i).*(?:namespace|begin|open|start|\bns|_ns)")
 _STARTING_MACRO = re.compile(r"^[ \t]*(_*[A-Z][A-Z\d_]{2,})\b", re.M)
 _FORWARD_HEADER = re.compile(r"(?i)(?:fwd|forward)[^/]*$")
@@ -84,6 +85,8 @@ class Replacer:
 
     def _may_hide_namespace(self, path: str) -> bool:
         """Tell whether a macro, the project's or a library's, may open a namespace in a file."""
+        if _NAMESPACE_BY_MACRO.search(self._text(path)):
+            return True
         macros = set(_STARTING_MACRO.findall(self._text(path)))
         declared, known = self._owners.declared(path), self._graph.macro_bodies
         unknown = macros - known.keys() - declared.names - declared.members

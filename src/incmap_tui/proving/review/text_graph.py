@@ -35,7 +35,9 @@ from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
-_DEFINITION = re.compile(r"#[ \t]*define[ \t]+(\w+)(?:\([^)]*\))?[ \t]*((?:.*\\\r?\n)*.*)")
+_DEFINITION = re.compile(
+    r"^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\([^)]*\))?[ \t]*((?:.*\\\r?\n)*.*)", re.M
+)
 # A pattern that begins with letters is found far sooner than one that begins with `\b`.
 _TAG = re.compile(r"(?:struct(?<!\w.{6})|union(?<!\w.{5})|class(?<!\w.{5}))\s+(\w+)")
 
