@@ -36,13 +36,13 @@ def _merged_includes(graph: Graph, node: int, amendments: Amendments) -> dict[st
     return merged
 
 
-def amend(project: Project, amendments: Amendments) -> Project:
+def with_node_order(project: Project, keys: list[str]) -> Project:
+    """Put what is known of each node in the order of these keys, of which new ones are externals.
+
+    The caller must then renumber the includes.
+    """
     graph = project.graph
-    added = {key for includes in amendments.includes.values() for key in includes}
-    files = graph.kinds.count(Kind.FILE)
-    keys = [*graph.keys[:files], *sorted({*graph.keys[files:], *(added - graph.by_key.keys())})]
     before = [graph.by_key.get(key) for key in keys]
-    number_of = {key: number for number, key in enumerate(keys)}
 
     def column(values: Sequence[T], for_new: T) -> list[T]:
         return [for_new if old is None else values[old] for old in before]
@@ -50,22 +50,46 @@ def amend(project: Project, amendments: Amendments) -> Project:
     def texts(values: Sequence[str]) -> list[str]:
         return [text or key for text, key in zip(column(values, ""), keys, strict=True)]
 
-    merged = [{} if old is None else _merged_includes(graph, old, amendments) for old in before]
-    table = sorted({origin for includes in merged for origin in includes.values()})
-    paths = column(graph.paths, "")
-    for node, path in amendments.paths.items():
-        paths[node] = path
-    amended = replace(
+    ordered = replace(
         graph,
         keys=keys,
         ids=texts(graph.ids),
         labels=texts(graph.labels),
         names=[n or key[1:-1] for n, key in zip(column(graph.names, ""), keys, strict=True)],
-        paths=paths,
+        paths=column(graph.paths, ""),
         source_ids=column(graph.source_ids, ""),
         briefs=column(graph.briefs, ""),
         kinds=bytes(column(graph.kinds, Kind.EXTERNAL)),
         known=bytes(column(graph.known, Known.ALL)),
+        includes=column(graph.includes, ()),
+        origins=column(graph.origins, b""),
+        weights={unit: column(weights, None) for unit, weights in graph.weights.items()},
+    )
+    return replace(
+        project,
+        graph=ordered,
+        node_folders=column(project.node_folders, 0),
+        listings=column(project.listings, ""),
+        hrefs=column(project.hrefs, ""),
+    )
+
+
+def amend(project: Project, amendments: Amendments) -> Project:
+    graph = project.graph
+    added = {key for includes in amendments.includes.values() for key in includes}
+    files = graph.kinds.count(Kind.FILE)
+    keys = [*graph.keys[:files], *sorted({*graph.keys[files:], *(added - graph.by_key.keys())})]
+    number_of = {key: number for number, key in enumerate(keys)}
+    before = map(graph.by_key.get, keys)
+    merged = [{} if old is None else _merged_includes(graph, old, amendments) for old in before]
+    table = sorted({origin for includes in merged for origin in includes.values()})
+    ordered = with_node_order(project, keys)
+    paths = list(ordered.graph.paths)
+    for node, path in amendments.paths.items():
+        paths[node] = path
+    amended = replace(
+        ordered.graph,
+        paths=paths,
         includes=[tuple(map(number_of.__getitem__, includes)) for includes in merged],
         origins=[bytes(map(table.index, includes.values())) for includes in merged],
         origin_table=table,
@@ -73,12 +97,5 @@ def amend(project: Project, amendments: Amendments) -> Project:
             (number_of[graph.keys[source]], number_of[graph.keys[target]]): line
             for (source, target), line in graph.lines.items()
         },
-        weights={unit: column(weights, None) for unit, weights in graph.weights.items()},
     )
-    return replace(
-        project,
-        graph=amended,
-        node_folders=column(project.node_folders, 0),
-        listings=column(project.listings, ""),
-        hrefs=column(project.hrefs, ""),
-    )
+    return replace(ordered, graph=amended)

@@ -244,7 +244,7 @@ class NeedFinder:
     def _is_direct_use(self, mention: Mention, link: IncludeLink, header: str) -> bool:
         if exclude_each_other(link.conditions, mention.conditions):
             return False
-        if header == IOSFWD != link.target and mention.usage != Usage.POINTER:
+        if header == IOSFWD and header != link.target and mention.usage != Usage.POINTER:
             return False  # only a declaration came with the header for sure
         path, owners, name = self._cut.includer, self._owners, mention.name
         uses, holding = owners.uses_of(path), {*mention.conditions, *link.conditions}

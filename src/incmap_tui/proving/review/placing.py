@@ -58,12 +58,9 @@ class Placer:
         uses, owned = self._owners.uses_of(path), table_entry(f"<{in_cxx}>").in_std
         if any(m.access == Access.STD and m.name in owned for m in uses.lines):
             return f"<{in_cxx}>"
-        if lead < 0 or self._is_read_as_c(path):
+        if lead < 0 or self._graph.is_read_as_c(path):
             return f"<{in_c}>"
         return f"<{in_cxx}>" if lead else node
-
-    def _is_read_as_c(self, path: str) -> bool:
-        return any(each.endswith(".c") for each in self._graph.leading_to(path))
 
     def _habits(self, path: str, header: str) -> Iterator[str]:
         """Spell the header from each folder that the file's other includes start from."""

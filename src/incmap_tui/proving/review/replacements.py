@@ -105,7 +105,7 @@ class Replacer:
     def _is_alias_in_c(self, path: str, name: str) -> bool:
         """Tell whether C reads a bare `X` here, which `struct X;` would not declare."""
         is_bare = re.search(rf"(?<!struct )(?<!union )\b{name}\b\s*[*\w]", self._text(path))
-        return bool(is_bare) and any(each.endswith(".c") for each in self._graph.leading_to(path))
+        return bool(is_bare) and self._graph.is_read_as_c(path)
 
     def _declaration(self, path: str, found: ClassName, before: int) -> Edit:
         """Add `class X;` among the file's declarations, in its namespace if the file opens that."""

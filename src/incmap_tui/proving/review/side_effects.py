@@ -123,9 +123,7 @@ class SideEffects:
         if is_external(node):
             return "sets up what follows" if _ACTING_EXTERNAL.fullmatch(node) else ""
         text, declared = self._graph.text_of(node).text, self._owners.declared(node)
-        is_c = not declared.is_cxx and any(
-            each.endswith(".c") for each in self._graph.leading_to(node)
-        )
+        is_c = not declared.is_cxx and self._graph.is_read_as_c(node)
         acting = filter(self._makes_code, sorted(declared.called_macros))
         return effect_of(text, is_c=is_c) or next((f"calls {macro}" for macro in acting), "")
 

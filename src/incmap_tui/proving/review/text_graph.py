@@ -267,6 +267,9 @@ class TextGraph:
             links.append(IncludeLink(node, (), is_certain=True, is_taken=True, directive=None))
         return links
 
+    def is_read_as_c(self, path: str) -> bool:
+        return any(each.endswith(".c") for each in self.leading_to(path))
+
     def leading_to(self, path: str) -> list[str]:
         """List a file and all that may include it, the nearest first."""
         found, seen = [path], {path}

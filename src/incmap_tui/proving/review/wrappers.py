@@ -29,7 +29,7 @@ class Wrappers:
         return bool(links) and all(link.conditions for link in links)
 
     def _find_wrappers_of(self, header: str) -> list[str]:
-        names = {c_form(header[1:-1]), cxx_form(header[1:-1]), header[1:-1]}
+        names = {c_form(header[1:-1]), cxx_form(header[1:-1])}
         includers = {path for name in names for path in self._graph.includers.get(f"<{name}>", ())}
         return [path for path in sorted(includers) if self._wraps(path, header)]
 

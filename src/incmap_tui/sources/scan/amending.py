@@ -1,12 +1,13 @@
 """Changing one file in a scan's graph, with the result that merging it anew would give."""
 
 from bisect import bisect
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from incmap_tui.model.graph import Edge, Kind, Known
+from incmap_tui.model.graph import Adjacency, Edge, Kind
 from incmap_tui.model.project import Project
+from incmap_tui.sources.amendments import with_node_order
 from incmap_tui.sources.interface import NodeRecord
 from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.records import weights_of
@@ -19,7 +20,7 @@ def with_lines(project: Project, node: int, old: ScannedFile, new: ScannedFile) 
     moved = {a.line: b.line for a, b in zip(old.includes, new.includes, strict=True)}
     edges = ((node, target) for target in graph.includes[node])
     lines = {**graph.lines, **{edge: moved[graph.lines[edge]] for edge in edges}}
-    return _with_columns(project, lines=lines)
+    return _with_columns(project, graph.included_by, lines=lines)
 
 
 def with_weights(project: Project, node: int, text: ScannedFile) -> Project:
@@ -27,12 +28,13 @@ def with_weights(project: Project, node: int, text: ScannedFile) -> Project:
     for unit, weight in weights_of(text).items():
         if unit in weights:
             weights[unit][node] = weight
-    return _with_columns(project, weights=weights)
+    return _with_columns(project, project.graph.included_by, weights=weights)
 
 
-def _with_columns(project: Project, **columns: Any) -> Project:
+def _with_columns(project: Project, included_by: Adjacency, **columns: Any) -> Project:
+    """The look-up tables are carried over, as making them anew would take longer than the edit."""
     graph = replace(project.graph, **columns)
-    vars(graph).update(included_by=project.graph.included_by, by_id=project.graph.by_id)
+    vars(graph).update(included_by=included_by, by_id=project.graph.by_id)
     return replace(project, graph=graph)
 
 
@@ -41,43 +43,21 @@ def with_external(project: Project, key: str) -> Project:
     graph = project.graph
     place = bisect(graph.ids, key, lo=graph.kinds.count(Kind.FILE))
 
-    def inserted(column: Collection[T], value: T) -> list[T]:
-        values = list(column)
-        values.insert(place, value)
-        return values
+    def renumbered(values: Mapping[Edge, T]) -> dict[Edge, T]:
+        return {e if e[1] < place else (e[0], e[1] + 1): value for e, value in values.items()}
 
-    def renumbered(values: Iterable[tuple[Edge, T]]) -> dict[Edge, T]:
-        return {edge if edge[1] < place else (edge[0], edge[1] + 1): it for edge, it in values}
-
-    includes = list(graph.includes)
+    longer = with_node_order(project, [*graph.keys[:place], key, *graph.keys[place:]])
+    includes = list(longer.graph.includes)
     for node in set().union(*graph.included_by[place:]):
         includes[node] = tuple(target + (target >= place) for target in includes[node])
-    longer = replace(
-        graph,
-        keys=inserted(graph.keys, key),
-        ids=inserted(graph.ids, key),
-        labels=inserted(graph.labels, key),
-        names=inserted(graph.names, key[1:-1]),
-        paths=inserted(graph.paths, ""),
-        source_ids=inserted(graph.source_ids, ""),
-        briefs=inserted(graph.briefs, ""),
-        kinds=bytes(inserted(graph.kinds, Kind.EXTERNAL)),
-        known=bytes(inserted(graph.known, Known.ALL)),
-        includes=inserted(includes, ()),
-        origins=inserted(graph.origins, b""),
-        weights={unit: inserted(own, None) for unit, own in graph.weights.items()},
-        lines=renumbered(graph.lines.items()),
-        conditions=renumbered(graph.conditions.items()),
-        other_fits=renumbered(graph.other_fits.items()),
-        edge_views=renumbered(graph.edge_views.items()),
-    )
-    vars(longer).update(included_by=inserted(graph.included_by, ()))
-    return replace(
-        project,
-        graph=longer,
-        node_folders=inserted(project.node_folders, 0),
-        listings=inserted(project.listings, ""),
-        hrefs=inserted(project.hrefs, ""),
+    return _with_columns(
+        longer,
+        [*graph.included_by[:place], (), *graph.included_by[place:]],
+        includes=includes,
+        lines=renumbered(graph.lines),
+        conditions=renumbered(graph.conditions),
+        other_fits=renumbered(graph.other_fits),
+        edge_views=renumbered(graph.edge_views),
     )
 
 
@@ -98,6 +78,6 @@ def with_links(project: Project, node: int, record: NodeRecord) -> Project:
         conditions[node, numbers[key]] = condition
     for target in includes[node]:
         included_by[target] = tuple(sorted([*included_by[target], node]))
-    linked = replace(graph, includes=includes, origins=origins, lines=lines, conditions=conditions)
-    vars(linked).update(included_by=included_by, by_id=graph.by_id)
-    return replace(project, graph=linked)
+    return _with_columns(
+        project, included_by, includes=includes, origins=origins, lines=lines, conditions=conditions
+    )

@@ -156,10 +156,8 @@ class Relinker:
         before, after = self._plain_lines(path, old), self._plain_lines(path, new)
         if before is None or after is None or old.definitions or index.probed:
             return None
-        record, linker = (
-            NodeRecord(key=key_of(path)),
-            Linker(self._tree, index.files, has_views=False),
-        )
+        record = NodeRecord(key=key_of(path))
+        linker = Linker(self._tree, index.files, has_views=False)
         linker.link(record, path, after)
         has_new_origin = not set(record.includes.values()).issubset(graph.origin_table)
         if linker.notes or record.gap or has_new_origin:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
+from incmap_tui.c_text.lexing import COMMENT
 from incmap_tui.c_text.tokens import KEYWORDS
 from incmap_tui.storage.files import to_text
 
@@ -12,7 +13,7 @@ _FRAME = re.compile(
     r"^[ \t]*#[ \t]*(?:(?:include|import|pragma|ifndef|endif)\b.*|define[ \t]+\w+[ \t\r]*$)",
     re.MULTILINE,
 )
-_OPENING_COMMENTS = re.compile(r"(?:\s+|//.*|/\*(?s:.*?)\*/)*")
+_OPENING_COMMENTS = re.compile(rf"(?:\s+|{COMMENT})*")
 _WORD = re.compile(r"\b[A-Za-z_]\w*")
 _MOST_HOLDERS = 20  # a phrase that more files have does not point to one of them
 _CANDIDATES = 5
