@@ -52,7 +52,7 @@ Choices = tuple[TakenBranch, ...]
 _TOO_MANY = TakenBranch("if", "…", is_taken=True)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(eq=False, slots=True)
 class Branch:
     """One branch of an `#if`. An include guard does not count as one."""
 

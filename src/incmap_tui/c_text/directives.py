@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.branches import (
     BRANCHING_WORDS,
+    OPENING_WORDS,
     Branch,
     BranchTracker,
     Choices,
@@ -15,7 +16,7 @@ from incmap_tui.c_text.branches import (
     simplified,
 )
 from incmap_tui.c_text.guards import guard_macro
-from incmap_tui.c_text.lexing import RawDirective, raw_directives, spliced
+from incmap_tui.c_text.lexing import LineNumbers, RawDirective, raw_directives, spliced
 from incmap_tui.c_text.lines import SourceLine
 
 TARGET = re.compile(r'"([^"]+)"|<([^>]+)>')
@@ -33,6 +34,13 @@ class Form(IntEnum):
     INCLUDE_NEXT = auto()
     MACRO = auto()  # `#include NAME`: the spelling is the macro's
     MODULE = auto()  # `import a.b;` names a C++ module or a Java class, not a file
+
+
+_INCLUDING_WORDS = {
+    "include": Form.INCLUDE,
+    "import": Form.INCLUDE,
+    "include_next": Form.INCLUDE_NEXT,
+}
 
 
 class Directive(NamedTuple):
@@ -96,7 +104,7 @@ def _with_branches(
         word = directive.word
         if word in BRANCHING_WORDS:
             macro = ""
-            if word.startswith("if"):
+            if word in OPENING_WORDS:
                 macro = guard_macro(text, directives, place)
                 guards.append(macro or guards[-1])
             elif len(guards) > 1:
@@ -108,9 +116,13 @@ def _with_branches(
 
 
 def directives_in_spliced(text: str) -> Iterator[DirectiveLine]:
-    for directive, branch, guard in _with_branches(text):
-        if directive.word:
-            yield DirectiveLine(*directive, branch, guard)
+    lines = LineNumbers(text)
+    for raw, branch, guard in _with_branches(text):
+        if raw.word:
+            line, span = lines.of(raw)
+            yield DirectiveLine(
+                line, span, raw.word, raw.rest, raw.comments, raw.start, raw.end, branch, guard
+            )
 
 
 def all_directives(text: str) -> Iterator[DirectiveLine]:
@@ -130,21 +142,15 @@ def _last_place_of(text: str, word: str) -> int:
     return place
 
 
-def _live_lines(text: str, *words: str) -> Iterator[tuple[RawDirective, Branch | None, str]]:
-    """Yield the directives that may be compiled. The search ends after the last of the words."""
-    text = spliced(text)
-    last = max(_last_place_of(text, word) for word in words)
-    for directive, branch, guard in _with_branches(text, last):
-        if branch is None or not branch.is_dead:
-            yield directive, branch, guard
+def _is_live(branch: Branch | None) -> bool:
+    return branch is None or not branch.is_dead
 
 
-def _included(word: str, argument: str) -> Iterator[tuple[Form, str, bool]]:
+def _included(word: str, argument: str) -> list[tuple[Form, str, bool]]:
     if target := TARGET.match(argument):
-        form = Form.INCLUDE_NEXT if word == "include_next" else Form.INCLUDE
-        yield form, target[1] or target[2], bool(target[1])
-    elif argument[:1].isidentifier():
-        yield Form.MACRO, argument, False
+        quoted, angled = target.groups()
+        return [(_INCLUDING_WORDS[word], quoted or angled, bool(quoted))]
+    return [(Form.MACRO, argument, False)] if argument[:1].isidentifier() else []
 
 
 def _imported(code: str) -> Iterator[tuple[Form, str, bool]]:
@@ -165,18 +171,22 @@ def find_directives(text: str, *, imports: bool = False) -> list[Directive]:
     `imports` adds the `import …;` statements of C++20, Java and IDL. A spelling is as the text
     has it, so it must be cleaned before it is shown.
     """
-    found = []
-    for raw, branch, guard in _live_lines(text, "include", "import"):
-        if raw.word in ("include", "include_next", "import"):
+    found, text = [], spliced(text)
+    last = max(_last_place_of(text, "include"), _last_place_of(text, "import"))
+    lines = LineNumbers(text)
+    for raw, branch, guard in _with_branches(text, last):
+        if raw.word in _INCLUDING_WORDS:
             targets = _included(raw.word, raw.rest)
         elif imports and not raw.word:
-            targets = _imported(raw.rest)
+            targets = list(_imported(raw.rest))
         else:
             continue
-        for form, spelling, quoted in targets:
-            found.append(
-                Directive(raw.line, raw.span, form, spelling, quoted, raw.comments, branch, guard)
-            )
+        if _is_live(branch):
+            line, span = lines.of(raw)
+            for form, spelling, quoted in targets:
+                found.append(
+                    Directive(line, span, form, spelling, quoted, raw.comments, branch, guard)
+                )
     return found
 
 
@@ -213,8 +223,9 @@ def declared_module(lines: Sequence[SourceLine]) -> ModuleDeclaration | None:
 
 
 def find_module(text: str) -> ModuleDeclaration | None:
-    for raw, _, _ in _live_lines(text, "module"):
-        if not raw.word and (declaration := _MODULE.match(raw.rest)):
-            name = "".join(declaration[2].split())
-            return ModuleDeclaration(name, bool(declaration[1]) or ":" in name, raw.line)
+    text = spliced(text)
+    for raw, branch, _ in _with_branches(text, _last_place_of(text, "module")):
+        if not raw.word and _is_live(branch) and (declaration := _MODULE.match(raw.rest)):
+            name, (line, _) = "".join(declaration[2].split()), LineNumbers(text).of(raw)
+            return ModuleDeclaration(name, bool(declaration[1]) or ":" in name, line)
     return None

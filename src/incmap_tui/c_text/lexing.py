@@ -5,8 +5,8 @@ No other module has a pattern for a comment or a literal.
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, partial
 
 from incmap_tui.c_text.lines import with_newlines
 
@@ -36,6 +36,11 @@ _HEADER_NAME = r'<[^>\n]*>|"[^"\n]*"'
 _INCLUDE = rf"{_HASH}{_BLANKS}(?:include\w*|import){_BLANKS}(?:{_HEADER_NAME})"
 # This stops at a raw string, whose end takes a group that a possessive repeat cannot hold.
 _REST_OF_LINE = rf"""(?:[^\n/"']++|{COMMENT}|{_NOT_RAW}|/)*+"""
+# Most directives have no comment, and no literal but a header's name. These need no second look.
+_PLAIN_LINE = (
+    r"""# *+(?P<word>\w++)[^\S\n]*+"""
+    r"""(?P<rest>(?:"[\w./-]*+")?(?:[^\n/"']++|/(?![/*]))*+)(?=\n)"""
+)
 
 
 @cache
@@ -43,7 +48,7 @@ def _next_directive(only_branching: bool) -> re.Pattern[str]:
     """Make the pattern that passes over code to the next directive, or to a raw string."""
     opening = rf"{_HASH}{_BLANKS}(?:if|el|endif)" if only_branching else _OPENING
     code = rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{opening})|{COMMENT}|{_NOT_RAW}|/)*+"""
-    line = rf"(?P<blanks>\n{_BLANKS})(?P<line>(?:{_INCLUDE})?{_REST_OF_LINE})"
+    line = rf"(?P<blanks>\n{_BLANKS})(?:{_PLAIN_LINE}|(?:{_INCLUDE})?{_REST_OF_LINE})"
     return re.compile(rf"{code}(?:{_RAW_STRING}|{line})")
 
 
@@ -61,15 +66,16 @@ _NEXT_NOT_CODE = (
 _WHITE_SPACE = b" \t\r\n\f\v"
 
 
-class RawDirective(NamedTuple):
+@dataclass(slots=True)
+class RawDirective:
     """A directive, or a line that imports or declares a module, before its `#if`s are known."""
 
-    line: int  # that of its `#`, from 1
-    span: range  # with the lines that a backslash or a comment joins to it
     word: str  # such as `include`; "#" for a lone `#`, and "" for a line about a module
     rest: str  # what follows the word, without comments
     comments: tuple[str, ...]
-    start: int  # these two are places in the spliced text
+    # These are places in the spliced text. A comment may lie between the start and the `#`.
+    start: int
+    sign: int
     end: int
 
 
@@ -92,6 +98,23 @@ def count_line_ends(text: str, start: int, end: int) -> int:
     return text.count("\n", start, end) + text.count("\r", start, end)
 
 
+class LineNumbers:
+    """It numbers the directives of a spliced text, which must be given in their order."""
+
+    def __init__(self, text: str) -> None:
+        self._count = partial(count_line_ends, text) if "\r" in text else partial(text.count, "\n")
+        self._counted_to = self._number = 0
+
+    def of(self, directive: RawDirective) -> tuple[int, range]:
+        """Return the line of the `#`, and all the lines that a backslash or a comment joins."""
+        count, start, sign = self._count, directive.start, directive.sign
+        first = line = self._number + count(self._counted_to, sign)
+        if start < sign:
+            first -= count(start, sign)
+        self._number, self._counted_to = line + count(sign, directive.end), directive.end
+        return line, range(first, self._number + 1)
+
+
 def _split_off_comments(line: str) -> tuple[str, tuple[str, ...]]:
     comments = []
 
@@ -104,17 +127,15 @@ def _split_off_comments(line: str) -> tuple[str, tuple[str, ...]]:
     return re.sub(_COMMENT_OR_LITERAL, replace, line), tuple(comments)
 
 
-@lru_cache(maxsize=4096)
-def _parts_of(code: str) -> tuple[str, str, tuple[str, ...], int]:
-    """Return a directive's word, the rest and its comments, and count the line ends in it."""
-    line_ends = count_line_ends(code, 0, len(code))
+def _parts_of(code: str) -> tuple[str, str, tuple[str, ...]]:
+    """Return a directive's word, the rest and its comments."""
     comments: tuple[str, ...] = ()
     if "//" in code or "/*" in code:
         code, comments = _split_off_comments(code)
     code = code.strip()
     if directive := _DIRECTIVE.match(code):
-        return directive[1] or "#", directive[2], comments, line_ends
-    return "", code, comments, line_ends
+        return directive[1] or "#", directive[2], comments
+    return "", code, comments
 
 
 def _past_raw_strings(text: str, position: int) -> int:
@@ -133,22 +154,16 @@ def raw_directives(
 
     `start` is the end of a directive. With `only_branching`, most other directives are passed over.
     """
-    pattern, position = _next_directive(only_branching), start
-    counted_to = number = 0
+    match, end = _next_directive(only_branching).match, start
     last = len(text) if last is None else last
-    while position <= last and (found := pattern.match(text, position)):
-        start, position = found.start("line"), found.end()
-        if start < 0:  # a raw string in code was passed over
-            continue
-        if text.startswith('"', position):
-            position = _past_raw_strings(text, position)
-        first = line = number + count_line_ends(text, counted_to, start)
-        opening = found.start("blanks") + 1
-        if opening < start:  # a comment before the `#` may have several lines
-            first -= count_line_ends(text, opening, start)
-        word, rest, comments, line_ends = _parts_of(text[start:position])
-        number, counted_to = line + line_ends, position
-        yield RawDirective(line, range(first, number + 1), word, rest, comments, opening, position)
+    while end <= last and (found := match(text, end)):
+        word, rest = found.group("word", "rest")
+        start, sign, end = found.start("blanks") + 1, found.end("blanks"), found.end()
+        if word:
+            yield RawDirective(word, rest.rstrip(), (), start, sign, end)
+        elif sign >= 0:  # else a raw string in code was passed over
+            end = _past_raw_strings(text, end)
+            yield RawDirective(*_parts_of(text[sign:end]), start, sign, end)
 
 
 def _size_without_spaces(text: str) -> int:

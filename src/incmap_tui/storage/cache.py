@@ -68,11 +68,14 @@ class CacheEntry:
             os.utime(self._path)  # marks it as recently used
         return data if checksum == zlib.crc32(data).to_bytes(4) else None
 
-    def write_bytes(self, data: bytes) -> None:
-        header = self._fingerprint + zlib.crc32(data).to_bytes(4)
+    def write_bytes(self, *parts: bytes) -> None:
+        checksum = 0
+        for part in parts:
+            checksum = zlib.crc32(part, checksum)
+        header = self._fingerprint + checksum.to_bytes(4)
         with suppress(OSError, InputError):
             os.makedirs(os.path.dirname(self._path), mode=0o700, exist_ok=True)
-            write_atomically(self._path, header + data, durable=False)
+            write_atomically(self._path, header, *parts, durable=False)
             _prune(os.path.dirname(self._path))
 
     def read(self) -> Project | None:

@@ -66,7 +66,8 @@ def _encode_one(project: Project) -> bytes:
         "includes": list(chain.from_iterable(graph.includes)),
         "includer_starts": _starts(graph.included_by),
         "includers": list(chain.from_iterable(graph.included_by)),
-        "lines": [(*edge, line) for edge, line in graph.lines.items()],
+        "edges_with_lines": list(chain.from_iterable(graph.lines)),
+        "lines": list(graph.lines.values()),
         "conditions": [(*edge, text) for edge, text in graph.conditions.items()],
         "other_fits": [(*edge, *others) for edge, others in graph.other_fits.items()],
         "edge_views": [(*edge, f"{views:x}") for edge, views in graph.edge_views.items()],
@@ -121,7 +122,7 @@ def decode(data: bytes, progress: Progress = no_progress) -> Project:
 
 def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
     (summary,) = columns["summary"]
-    starts = columns["include_starts"]
+    starts, ends = columns["include_starts"], columns["edges_with_lines"]
     texts: dict[str, Any] = {column: columns[column] for column in _TEXT_COLUMNS}
     graph = Graph(
         **texts,
@@ -130,7 +131,7 @@ def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
         includes=_sliced(starts, tuple(columns["includes"]), progress),
         origins=cast(list[bytes], _sliced(starts, bytes.fromhex(summary["origins"]), progress)),
         origin_table=list(map(_build_origin, summary["origin_table"])),
-        lines={(source, target): line for source, target, line in columns["lines"]},
+        lines=dict(zip(zip(ends[::2], ends[1::2], strict=True), columns["lines"], strict=True)),
         conditions={(source, target): text for source, target, text in columns["conditions"]},
         other_fits={(a, b): tuple(others) for a, b, *others in columns["other_fits"]},
         edge_views={(a, b): int(views, 16) for a, b, views in columns["edge_views"]},

@@ -108,13 +108,13 @@ def text_or_nothing(path: str, *, limit: int | None = None) -> str:
         return ""
 
 
-def write_atomically(path: str, data: bytes, *, durable: bool = True) -> None:
+def write_atomically(path: str, *parts: bytes, durable: bool = True) -> None:
     """Replace the file in one step, keeping its mode and any symlink to it."""
     target = os.path.realpath(path)
     draft = f"{target}.{os.getpid()}.tmp"
     try:
         with open(draft, "wb") as file:
-            file.write(data)
+            file.writelines(parts)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())

@@ -57,6 +57,8 @@ class Follower:
         self.not_taken: Counter[str] = Counter()  # the includes of each file that flags rule out
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
+        # For each file, every path that an include could lead to, as it spells its way there.
+        self._named_by: dict[str, set[str]] = {}
 
     @property
     def guessed_prefixes(self) -> Collection[str]:
@@ -88,6 +90,7 @@ class Follower:
         self.followed[path] = []
         for include in self._reader.texts[path].includes:
             self._follow(path, include)
+        self._note_named(path)
 
     def _follow(self, path: str, include: ScannedInclude) -> None:
         choices: Choices | None = tuple(include.choices)
@@ -105,21 +108,17 @@ class Follower:
             lookup = self._resolver.look_up(path, include.spelling, include.quoted, include.form)
             self.followed[path].append(Followed(include, choices, lookup))
 
-    def _named(self) -> set[str]:
-        """Return every path that some include could lead to, as it spells its way there."""
-        lookups = {id(lookup): lookup for own in self.followed.values() for _, _, lookup in own}
-        return {path for lookup in lookups.values() for path in paths_of(lookup)}
+    def _note_named(self, path: str) -> None:
+        own = self.followed[path]
+        self._named_by[path] = {target for each in own for target in paths_of(each.lookup)}
 
-    def _possible_includes(self) -> dict[str, set[str]]:
-        files = self.index.files
-        return {
-            path: {files[target] for each in own for target in paths_of(each.lookup)}
-            for path, own in self.followed.items()
-        }
+    def _possible_includes(self, path: str) -> set[str]:
+        return {self.index.files[target] for target in self._named_by.get(path, ())}
 
     def _reopen_branches(self) -> bool:
         """Follow again the files in which a flag's macro may change. Tell if there were any."""
-        found = find_redefined(self._reader.texts, self._possible_includes(), self._flags)
+        includes = {path: self._possible_includes(path) for path in self.followed}
+        found = find_redefined(self._reader.texts, includes, self._flags)
         changed = [path for path in found if found[path] != self.redefined.get(path)]
         self.redefined = found
         for path in changed:
@@ -129,7 +128,9 @@ class Follower:
         return bool(changed)
 
     def _expand_macros(self) -> None:
-        macro_includes = MacroIncludes(self._reader.texts, self._possible_includes(), self._macros)
+        macro_includes = MacroIncludes(
+            self._reader.texts, cache(self._possible_includes), self._macros
+        )
         waiting, self._by_macro = self._by_macro, []
         for path, include in waiting:
             for meaning, definer in macro_includes.meanings_of(path, include):
@@ -139,6 +140,8 @@ class Follower:
                     self._follow(path, meaning)
                     self.definers[path, meaning.line, meaning.spelling].add(definer)
             self.followed[path].sort(key=lambda each: each.include.line)
+        for path, _ in waiting:
+            self._note_named(path)
 
     def _follow_symlinks(self, named: set[str]) -> None:
         """Look again beside each symlink by which a file is included, as a compiler does."""
@@ -154,6 +157,7 @@ class Follower:
                 if include.quoted and include.form == Form.INCLUDE:
                     found = self._beside_each(places, include.spelling) or lookup
                     self.followed[own][place] = Followed(include, choices, found)
+            self._note_named(own)
 
     def _beside_each(self, places: list[str], spelling: str) -> Lookup | None:
         """Look a quoted name up from each path of one file. Where they differ, its user decides."""
@@ -180,10 +184,10 @@ class Follower:
                     own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 
     def _includes_project_files(self, template: str) -> bool:
-        self._reader.read([template])
+        (text,) = self._reader.read([template]).values()
         return any(
             paths_of(self._resolver.look_up(template, include.spelling, include.quoted))
-            for include in self._reader.texts[template].includes
+            for include in text.includes
             if include.form == Form.INCLUDE and not is_system_name(include.spelling)
         )
 
@@ -197,29 +201,34 @@ class Follower:
                 template = self._resolver.template_of(path, include.spelling)
                 if template and template != path and leads_on(template):
                     own[place] = Followed(include, choices, Resolution(template, TEMPLATE))
+                    self._note_named(path)
                     is_any = True
         return is_any
 
     def _read(self, paths: list[str]) -> None:
-        self._reader.read(paths)
-        texts = self._reader.texts
+        """Follow each file as soon as it is read, unless its includes depend on the others."""
+        is_first, texts = not self.followed, self._reader.texts
+        self.followed.update((path, []) for path in paths)
+        includers, waiting = defaultdict(set), set()
+        for path in self._reader.read_in_turn(paths):
+            for _, form, spelling, _, _, _ in texts[path].includes:
+                if form == Form.INCLUDE:
+                    includers[spelling].add(path)
+                if form == Form.MODULE or self._resolver.needs_prefixes(spelling):
+                    waiting.add(path)
+            if path not in waiting:
+                self._follow_file(path)
         for path in paths:
             if texts[path].is_importable:
                 self._modules[texts[path].module].append(path)
-        if not self.followed:
-            spelled = (
-                (path, include.spelling)
-                for path in paths
-                for include in texts[path].includes
-                if "/" in include.spelling and include.form == Form.INCLUDE
-            )
-            self._resolver.guessed_prefixes = find_prefixes(self.index, spelled)
-        for path in with_progress(paths, "Resolving includes", self._progress):
+        if is_first:
+            self._resolver.guessed_prefixes = find_prefixes(self.index, includers)
+        for path in with_progress(sorted(waiting), "Resolving includes", self._progress):
             self._follow_file(path)
 
     def _read_all_that_is_named(self) -> set[str]:
         while True:
-            named = self._named()
+            named = set().union(*self._named_by.values())
             if unread := {self.index.files[path] for path in named} - self.followed.keys():
                 self._read(sorted(unread))
             elif self._by_macro:

@@ -1,7 +1,7 @@
 """What `#include NAME` means, where the file or something that it includes defines NAME."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 
 from incmap_tui.c_text.branches import left_open
@@ -15,14 +15,17 @@ _LONGEST_CHAIN = 8  # of macros that stand for other macros
 
 class MacroIncludes:
     def __init__(
-        self, texts: Mapping[str, ScannedFile], includes: Mapping[str, set[str]], given: Macros
+        self,
+        texts: Mapping[str, ScannedFile],
+        includes_of: Callable[[str], set[str]],
+        given: Macros,
     ) -> None:
         self._texts, self._given = texts, given
         self._definers: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             for name in {definition.name for definition in text.definitions}:
                 self._definers[name].append(path)
-        self._read_by = cache(lambda path: reachable([path], includes.get))
+        self._read_by = cache(lambda path: reachable([path], includes_of))
 
     def _definitions(self, path: str, name: str, line: int) -> list[tuple[str, Definition]]:
         """List the definitions that may be in force at a line, each with its file."""

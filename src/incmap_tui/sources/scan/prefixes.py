@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from itertools import filterfalse
 
 from incmap_tui.c_text.system_headers import is_library
@@ -56,14 +56,11 @@ def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, set[str]]) -> s
     return prefixes
 
 
-def find_prefixes(index: TreeIndex, includes: Iterable[tuple[str, str]]) -> set[str]:
+def find_prefixes(index: TreeIndex, includers: Mapping[str, set[str]]) -> set[str]:
     """Return the prefixes under which most names fit the project's files once the prefix is gone.
 
-    `includes` are pairs of an includer and a spelling that has a folder.
+    `includers` has the files that include each spelling.
     """
-    includers = defaultdict(set)
-    for includer, spelling in includes:
-        includers[spelling].add(includer)
     by_first_name: dict[str, dict[str, set[str]]] = defaultdict(dict)
     for spelling, paths in includers.items():
         if may_have_prefix(spelling):

@@ -39,7 +39,7 @@ class ScannedInclude(NamedTuple):
     spelling: str
     quoted: bool
     choices: Sequence[TakenBranch] = ()
-    guard: str = ""
+    guard: str = ""  # the macro of the include guard round it, if -D or -U names that
 
 
 class Definition(NamedTuple):
@@ -57,8 +57,8 @@ class ScannedFile(NamedTuple):
     definitions: Sequence[Definition] = ()
     module: str = ""  # the C++ module or partition that it declares
     is_importable: bool = False
+    # These three are read only when a cost is asked for.
     lines: int = 0
-    # These two are read only when a cost is asked for.
     bytes: int | None = None  # of code, without white space
     reserved_macros: Sequence[str] = ()  # those that it defines, with names such as `_WIN32`
     error: str = ""
@@ -100,10 +100,12 @@ def _scan_text(path: str, state: str, data: bytes | InputError, wanted: Wanted) 
         return ScannedFile(state, error="a binary file")
     if text.startswith(_LFS_POINTER):
         return ScannedFile(state, error="only a pointer of Git LFS; run `git lfs pull`")
-    includes = [
-        ScannedInclude(d.line, d.form, d.spelling, d.quoted, choices_of(d.branch), d.guard)
-        for d in find_directives(text, imports=True)
-    ]
+    includes = []
+    for each in find_directives(text, imports=True):
+        choices, guard = choices_of(each.branch), each.guard if each.guard in wanted.macros else ""
+        includes.append(
+            ScannedInclude(each.line, each.form, each.spelling, each.quoted, choices, guard)
+        )
     module = None if is_header(path) or "module" not in text else find_module(text)
     if module and not module.importable:  # an implementation unit imports its own module
         includes.append(ScannedInclude(module.line, Form.MODULE, module.name, False))
@@ -113,21 +115,21 @@ def _scan_text(path: str, state: str, data: bytes | InputError, wanted: Wanted) 
         _definitions_in(text, includes, wanted.macros),
         module.name if module else "",
         bool(module and module.importable),
-        lines=text.count("\n") + (text[-1:] not in ("", "\n")),
     )
     if wanted.weights:
         reserved = sorted(set(_DEFINES_RESERVED.findall(text)))
-        return scanned._replace(bytes=code_size(text), reserved_macros=reserved)
+        lines = text.count("\n") + (text[-1:] not in ("", "\n"))
+        return scanned._replace(lines=lines, bytes=code_size(text), reserved_macros=reserved)
     return scanned
 
 
-def _as_row(text: ScannedFile) -> str:
+def _as_row(text: ScannedFile) -> bytes:
     """Encode a file for the cache, and for the way from a worker, where JSON beats pickling."""
-    return _JSON.encode(text)
+    return _JSON.encode(text).encode()
 
 
-def from_row(row: str) -> ScannedFile:
-    state, includes, definitions, *rest = json.loads(row)
+def from_row(row: bytes) -> ScannedFile:
+    state, includes, definitions, *rest = json.loads(row.decode())
     return ScannedFile(
         state,
         [
@@ -149,17 +151,17 @@ def from_row(row: str) -> ScannedFile:
     )
 
 
-def packed_rows(rows: Mapping[str, str]) -> bytes:
+def packed_rows(rows: Mapping[str, bytes]) -> bytes:
     """Put the paths on the first line, and then each row on a line of its own."""
-    return "\n".join([_JSON.encode(list(rows)), *rows.values()]).encode()
+    return b"\n".join([_JSON.encode(list(rows)).encode(), *rows.values()])
 
 
-def unpacked_rows(data: bytes) -> dict[str, str]:
-    paths, *rows = data.decode().split("\n")
+def unpacked_rows(data: bytes) -> dict[str, bytes]:
+    paths, *rows = data.split(b"\n")
     return dict(zip(json.loads(paths), rows, strict=True))
 
 
-def _read_batch(batch: Tree, wanted: Wanted) -> dict[str, str]:
+def _read_batch(batch: Tree, wanted: Wanted) -> dict[str, bytes]:
     contents = batch.read(list(batch.states))
     return {
         path: _as_row(_scan_text(path, batch.states[path], data, wanted)) for path, data in contents
@@ -168,7 +170,7 @@ def _read_batch(batch: Tree, wanted: Wanted) -> dict[str, str]:
 
 def _read_in_workers(
     batches: list[Tree], wanted: Wanted, processes: int
-) -> Iterator[dict[str, str]]:
+) -> Iterator[dict[str, bytes]]:
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(processes, get_context("fork"), signal.signal, ignore_ctrl_c)
     try:
@@ -177,7 +179,7 @@ def _read_in_workers(
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def _read_batches(batches: list[Tree], wanted: Wanted) -> Iterator[dict[str, str]]:
+def _read_batches(batches: list[Tree], wanted: Wanted) -> Iterator[dict[str, bytes]]:
     processes, done = min(usable_cores(), _MOST_PROCESSES), 0
     # A fork from another thread could copy a lock that the main thread holds.
     can_fork = threading.current_thread() is threading.main_thread()
@@ -198,7 +200,7 @@ class TextReader:
     ) -> None:
         self._tree, self._cache, self._progress, self._wanted = tree, cache, progress, wanted
         # Each file is decoded only when it is asked for.
-        self.rows: dict[str, str] = unpacked_rows((cache and cache.read_bytes()) or b"[]")
+        self.rows = unpacked_rows((cache and cache.read_bytes()) or b"[]")
         self.texts: dict[str, ScannedFile] = {}
         self.files_read = 0  # and not taken from the cache
 
@@ -207,13 +209,15 @@ class TextReader:
         blobs = {path: tree.blobs[path] for path in paths if path in tree.blobs}
         return Tree(tree.top, {path: tree.states[path] for path in paths}, blobs)
 
-    def read(self, paths: Sequence[str]) -> None:
+    def read_in_turn(self, paths: Sequence[str]) -> Iterator[str]:
+        """Yield each path once its text is there, so that work on it need not wait for the rest."""
         changed = []
         for path in paths:
             cached = from_row(self.rows[path]) if path in self.rows else None
             is_current = cached is not None and cached.state == self._tree.states[path]
             if cached and is_current and not (self._wanted.weights and cached.bytes is None):
                 self.texts[path] = cached
+                yield path
             else:
                 changed.append(path)
         starts = range(0, len(changed), _FILES_A_BATCH)
@@ -221,9 +225,14 @@ class TextReader:
         total = self.files_read + len(changed)
         for rows in _read_batches(batches, self._wanted):
             self.rows.update(rows)
-            self.texts.update((path, from_row(row)) for path, row in rows.items())
             self.files_read += len(rows)
             self._progress("Scanning", self.files_read, total)
+            for path, row in rows.items():
+                self.texts[path] = from_row(row)
+                yield path
+
+    def read(self, paths: Sequence[str]) -> dict[str, ScannedFile]:
+        return {path: self.texts[path] for path in self.read_in_turn(paths)}
 
     def save(self) -> None:
         if self._cache and self.files_read:

@@ -116,5 +116,5 @@ class RecordBuilder:
 
 def weights_of(text: ScannedFile) -> dict[str, int]:
     if text.bytes is None:
-        return {LINES.name: text.lines}
+        return {}
     return {LINES.name: text.lines, BYTES.name: text.bytes}

@@ -115,6 +115,7 @@ class IncludeResolver:
         self._searched = cache(self._search)
         self._anywhere = cache(self._look_anywhere)
         self._is_test = cache(is_test_or_example)
+        self.needs_prefixes = cache(self._needs_prefixes)
 
     def _in_folder(self, folder: str, spelling: str, origin: Origin) -> Resolution | None:
         """Look in a folder that is given by its full path, and may lie outside the tree."""
@@ -154,6 +155,11 @@ class IncludeResolver:
             if fits and (given or prefix in self.guessed_prefixes):
                 return rest, fits
         return spelled_ending(spelling), {}
+
+    def _needs_prefixes(self, spelling: str) -> bool:
+        """Tell whether a look-up of this spelling may turn to `guessed_prefixes`."""
+        spelling = spelling.replace("\\", "/")
+        return "/" in spelling and all(map(is_test_folder, self.index.ending_in(spelling)))
 
     def _may_be_generated(self, ending: str, fits: dict[str, str]) -> bool:
         """Tell whether the build may make a header of this name, other than those that fit."""

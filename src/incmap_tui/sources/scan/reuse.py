@@ -54,7 +54,7 @@ class _Edits:
         tree: Tree,
         settings: Settings,
         texts: Mapping[str, ScannedFile],
-        rows_before: Mapping[str, str],
+        rows_before: Mapping[str, bytes],
         influences: bytes,
     ) -> None:
         self._tree, self._settings, self._texts = tree, settings, texts
@@ -106,11 +106,10 @@ class StoredScan:
             return None
         project: Project | None = codec.decode(encoded)
         if edited:
-            reader = TextReader(tree, None, no_progress, wanted)
-            reader.read(edited)
+            texts = TextReader(tree, None, no_progress, wanted).read(edited)
             # Resolving adds the unlisted files that it finds to the tree, which a new scan needs.
             own_tree = replace(tree, states=dict(tree.states))
-            edits = _Edits(own_tree, settings, reader.texts, unpacked_rows(rows), influences)
+            edits = _Edits(own_tree, settings, texts, unpacked_rows(rows), influences)
             for path in edited:
                 project = project and edits.apply(project, path)
         return project
@@ -126,5 +125,5 @@ class StoredScan:
         states = {path: reader.texts[path].state for path in listed if path in reader.texts}
         head = json.dumps([states, {path: _look_at(path) for path in probed}])
         rows = packed_rows({path: reader.rows[path] for path in states})
-        parts = [head.encode(), json.dumps(influences).encode(), rows, codec.encode(project)]
-        self._entry.write_bytes(b"\0".join(parts))
+        first = f"{head}\0{json.dumps(influences)}\0".encode()
+        self._entry.write_bytes(first, rows, b"\0", codec.encode(project))
