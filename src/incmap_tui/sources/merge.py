@@ -108,14 +108,12 @@ def _build_graph(
     skipped: dict[str, set[Edge]] = {name: set() for each in folders for name in each.languages}
     for source, (_, folder, record) in enumerate(nodes):
         number_of = numbers[folder]
-        kept = {
-            number_of[key]: place_in_table[origin]
-            for key, origin in record.includes.items()
-            if key in number_of
-        }
-        includes.append(tuple(kept))
-        origins.append(bytes(kept.values()))
-        known.append(record.known if len(kept) == len(record.includes) else Known.SOME)
+        kept = record.includes
+        if not kept.keys() <= number_of.keys():
+            kept = {key: origin for key, origin in kept.items() if key in number_of}
+        includes.append(tuple(map(number_of.__getitem__, kept)))
+        origins.append(bytes(map(place_in_table.__getitem__, kept.values())))
+        known.append(record.known if kept is record.includes else Known.SOME)
         for key, line in (record.lines or {}).items():
             if key in number_of:
                 lines[source, number_of[key]] = line

@@ -1,7 +1,7 @@
 """Reading a tree's files, and looking up each include as far as that needs no search path."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -30,6 +30,8 @@ from incmap_tui.sources.scan.resolving import (
     paths_of,
 )
 from incmap_tui.sources.scan.trees import Tree
+
+_NAMING_A_FILE = (Form.INCLUDE, Form.INCLUDE_NEXT)
 
 
 class Followed(NamedTuple):
@@ -88,25 +90,28 @@ class Follower:
 
     def _follow_file(self, path: str) -> None:
         self.followed[path] = []
-        for include in self._reader.texts[path].includes:
-            self._follow(path, include)
-        self._note_named(path)
+        self._follow(path, self._reader.texts[path].includes)
 
-    def _follow(self, path: str, include: ScannedInclude) -> None:
-        choices: Choices | None = tuple(include.choices)
-        if choices and self._flags:
-            choices = left_open(choices, self._macros_at(path, include.line))
-        if choices is None or (self._flags and self._macros.is_defined(include.guard)):
-            self.not_taken[path] += 1
-        elif include.form == Form.MACRO:
-            self._by_macro.append((path, include))
-        elif include.form == Form.MODULE:
-            self.followed[path].append(
-                Followed(include, choices, self._module(path, include.spelling))
-            )
-        else:
-            lookup = self._resolver.look_up(path, include.spelling, include.quoted, include.form)
-            self.followed[path].append(Followed(include, choices, lookup))
+    def _left_open(self, path: str, include: ScannedInclude) -> Choices | None:
+        """Return the choices that -D and -U do not decide, or None if they rule the line out."""
+        if self._macros.is_defined(include.guard):
+            return None
+        return left_open(include.choices, self._macros_at(path, include.line))
+
+    def _follow(self, path: str, includes: Iterable[ScannedInclude]) -> None:
+        followed, look_up = self.followed[path], self._resolver.look_up
+        for include in includes:
+            _, form, spelling, quoted, written, _ = include
+            choices = self._left_open(path, include) if self._flags else tuple(written)
+            if choices is None:
+                self.not_taken[path] += 1
+            elif form in _NAMING_A_FILE:
+                followed.append(Followed(include, choices, look_up(path, spelling, quoted, form)))
+            elif form == Form.MODULE:
+                followed.append(Followed(include, choices, self._module(path, spelling)))
+            else:
+                self._by_macro.append((path, include))
+        self._note_named(path)
 
     def _note_named(self, path: str) -> None:
         own = self.followed[path]
@@ -137,11 +142,9 @@ class Follower:
                 if meaning.form == Form.MACRO:
                     self.by_unknown_macro[path].append(meaning)
                 else:
-                    self._follow(path, meaning)
+                    self._follow(path, [meaning])
                     self.definers[path, meaning.line, meaning.spelling].add(definer)
             self.followed[path].sort(key=lambda each: each.include.line)
-        for path, _ in waiting:
-            self._note_named(path)
 
     def _follow_symlinks(self, named: set[str]) -> None:
         """Look again beside each symlink by which a file is included, as a compiler does."""

@@ -1,9 +1,8 @@
 """From the meanings of a file's `#include` lines to its links, one for each file that it names."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
@@ -29,7 +28,8 @@ def key_of(path: str) -> str:
 
 class Linker:
     def __init__(self, tree: Tree, files: Mapping[str, str], *, has_views: bool) -> None:
-        self._tree, self._files, self._has_views = tree, files, has_views
+        self._tree, self._has_views = tree, has_views
+        self._key_of = cache(lambda path: key_of(files[path]))
         self.notes: list[Note] = []
         self.ways: WaysByInclude = {}
 
@@ -54,34 +54,35 @@ class Linker:
     ) -> None:
         """Give a file its includes. Each meaning of one comes with a bit set of its views."""
         lines: dict[str, int] = {}
-        ways: dict[str, list[Choices]] = defaultdict(list)  # of those that stand under an `#if`
-        always: set[str] = set()
-        views: dict[str, int] = defaultdict(int)
+        ways: dict[str, list[Choices]] = {}  # of those whose every line stands under an `#if`
+        views: dict[str, int] = {}
         other_fits: dict[str, list[str]] = {}
         for each, found, choosing in meanings:
-            if found.path is None:
-                key = external_key(clean(each.include.spelling))
+            include, choices, _ = each
+            target, origin, _, others, _ = found
+            key = self._key_of(target) if target else external_key(clean(include.spelling))
+            if key not in lines:
+                node.includes[key], lines[key] = origin, include.line
+                if choices:
+                    ways[key] = [choices]
             else:
-                key = key_of(self._files[found.path])
-            # Of several lines for one file, one that is always taken is the one to show.
-            if each.choices:
-                ways[key].append(each.choices)
-                lines.setdefault(key, each.include.line)
-            elif key not in always:
-                always.add(key)
-                lines[key] = each.include.line
+                node.add_include(key, origin)
+                if key in ways and choices:
+                    ways[key].append(choices)
+                elif key in ways:  # a line that is always taken is the one to show
+                    del ways[key]
+                    lines[key] = include.line
             if self._has_views:
-                views[key] |= choosing
-            node.add_include(key, found.origin)
-            if found.others:
-                other_fits[key] = [key_of(self._files[other]) for other in found.others]
-            if found.path is None or found.origin is OTHER_CASE:
+                views[key] = views.get(key, 0) | choosing
+            if others:
+                other_fits[key] = list(map(self._key_of, others))
+            if target is None or origin is OTHER_CASE:
                 self._note_doubts(node, path, each, found)
         conditions = {}
-        for key in ways.keys() - always:
-            own = simplified(ways[key]) if len(ways[key]) > 1 else ways[key]
-            if text := _condition_text(tuple(own)):
-                conditions[key], self.ways[node.key, key] = text, own
+        for key, own in ways.items():
+            fewest = simplified(own) if len(own) > 1 else own
+            if text := _condition_text(tuple(fewest)):
+                conditions[key], self.ways[node.key, key] = text, fewest
         node.lines, node.conditions = lines, conditions
         for key, others in other_fits.items():
             if node.includes[key].evidence != Evidence.STATED or is_external_key(key):

@@ -115,6 +115,7 @@ class IncludeResolver:
         self._searched = cache(self._search)
         self._anywhere = cache(self._look_anywhere)
         self._is_test = cache(is_test_or_example)
+        self._lower_name = cache(lambda spelling: base_name(spelling).lower())
         self.needs_prefixes = cache(self._needs_prefixes)
 
     def _in_folder(self, folder: str, spelling: str, origin: Origin) -> Resolution | None:
@@ -265,10 +266,9 @@ class IncludeResolver:
             path := self._in_other_case(includer, spelling, quoted=quoted)
         ):
             return Resolution(path, OTHER_CASE)
-        barred = own if own.lower().endswith(base_name(spelling).lower()) else ""
+        barred = own if own.lower().endswith(self._lower_name(spelling)) else ""
         found = self._anywhere(spelling, quoted, self._is_test(own), barred)
-        is_missing = isinstance(found, Resolution) and found.is_missing
-        may_be_a_file = quoted or "/" in spelling or is_header(spelling)
-        if is_missing and may_be_a_file and not is_system_name(spelling):
-            return self._unlisted(includer, spelling) or found
+        if isinstance(found, Resolution) and found.is_missing and not is_system_name(spelling):
+            may_be_a_file = quoted or "/" in spelling or is_header(spelling)
+            return (may_be_a_file and self._unlisted(includer, spelling)) or found
         return found
