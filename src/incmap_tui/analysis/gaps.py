@@ -1,9 +1,10 @@
 """Why an answer is not complete, in words that name the place and the remedy."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable, Set
 
-from incmap_tui.model.file_types import is_test_or_example
+from incmap_tui.model.file_types import is_source, is_test_or_example
 from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import count_of, first_few
 
 _CAUSES_GIVEN = 3
@@ -32,6 +33,51 @@ def choices_above(graph: Graph, nodes: Collection[int]) -> list[Edge]:
     return [*lost.union(edge for edge in graph.open_choices if edge[1] in nodes)]
 
 
+def _may_get(graph: Graph, node: int, header: int) -> bool:
+    return is_source(graph.ids[node]) and graph.ids[node].startswith(graph.forcings[header].part)
+
+
+def all_forcings(graph: Graph) -> list[int]:
+    """List the headers that a flag may force into some source file."""
+    return forcings_above(graph, graph.forcings.keys() - graph.excluded, ())
+
+
+def forcings_above(graph: Graph, nodes: Collection[int], reached: Container[int]) -> list[int]:
+    """List those of these files that a flag may force into a source file that is not reached."""
+    return [
+        header
+        for header in graph.forcings
+        if header in nodes
+        if any(n not in reached and _may_get(graph, n, header) for n in graph.files())
+    ]
+
+
+def forcings_below(graph: Graph, starts: Collection[int], reached: Container[int]) -> list[int]:
+    """List the headers that a flag may force into one of the starts, which do not reach them."""
+    return [
+        header
+        for header in graph.forcings
+        if header not in reached and header not in graph.excluded
+        if any(_may_get(graph, start, header) for start in starts)
+    ]
+
+
+def forcings_between(graph: Graph, starts: Collection[int], ends: Set[int]) -> list[int]:
+    """List the headers that a flag may force into one of the starts, and that lead to an end."""
+    return [
+        header
+        for header in forcings_below(graph, starts, ())
+        if not ends.isdisjoint(reachable([header], lambda node: set(graph.includes[node])))
+    ]
+
+
+def forcing_in_words(graph: Graph, header: int) -> str:
+    return (
+        f"{graph.forcings[header].place} may force {graph.ids[header]} into source files."
+        " Give --build, or forced in .incmap.toml"
+    )
+
+
 def _choice_in_words(graph: Graph, edge: Edge) -> str:
     includer, target = (graph.ids[node] for node in edge)
     others = first_few(graph.other_fits[edge], 2, name=graph.ids.__getitem__)
@@ -43,10 +89,11 @@ def _choice_in_words(graph: Graph, edge: Edge) -> str:
 
 
 def causes_of_gaps(
-    graph: Graph, lacking: Iterable[int], choices: Collection[Edge]
+    graph: Graph, lacking: Iterable[int], choices: Collection[Edge], forcings: Iterable[int]
 ) -> tuple[str, ...]:
-    """Give the first few reasons: the files whose includes are not all known, and open choices."""
+    """Give the first few reasons: files with unknown includes, forced headers and open choices."""
     gaps = list(dict.fromkeys(graph.gaps[node] for node in lacking if node in graph.gaps))
+    gaps += [forcing_in_words(graph, header) for header in forcings]
     words = [
         *gaps[:_CAUSES_GIVEN],
         *(_choice_in_words(graph, e) for e in sorted(choices)[:_CAUSES_GIVEN]),

@@ -4,7 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
-from incmap_tui.analysis.gaps import causes_of_gaps, choices_above, choices_below
+from incmap_tui.analysis.gaps import (
+    all_forcings,
+    causes_of_gaps,
+    choices_above,
+    choices_below,
+    forcings_above,
+    forcings_below,
+)
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import WHOLE_PROJECT, Adjacency, Direction, Graph, Known
 from incmap_tui.model.progress import Progress, no_progress
@@ -39,10 +46,9 @@ def depths(
 
 
 def trust_in_whole(graph: Graph) -> Trust:
-    causes = causes_of_gaps(
-        graph, [WHOLE_PROJECT, *graph.nodes()] if graph.gaps else [], graph.open_choices
-    )
-    is_complete = graph.least_known == Known.ALL and not graph.open_choices
+    lacking, forcings = [WHOLE_PROJECT, *graph.nodes()] if graph.gaps else [], all_forcings(graph)
+    causes = causes_of_gaps(graph, lacking, graph.open_choices, forcings)
+    is_complete = graph.least_known == Known.ALL and not (graph.open_choices or forcings)
     return Trust(is_complete, bool(graph.likely_edges), causes)
 
 
@@ -52,7 +58,10 @@ def knows_all_includers(graph: Graph, node: int) -> bool:
 
 
 def knows_all_neighbours(graph: Graph, node: int, direction: Direction) -> bool:
-    return knows_all_includers(graph, node) if direction else graph.known[node] == Known.ALL
+    if direction == Direction.INCLUDES:
+        return graph.known[node] == Known.ALL
+    may_be_forced = forcings_above(graph, [node], graph.included_by[node])
+    return knows_all_includers(graph, node) and not may_be_forced
 
 
 @dataclass(frozen=True)
@@ -80,17 +89,17 @@ def reach(
             [] if complete else [WHOLE_PROJECT, *(n for n in graph.gaps if n not in graph.excluded)]
         )
         choices = choices_above(graph, followed)
+        forcings = forcings_above(graph, followed, depth_of)
     else:
         lacking = [node for node in followed if graph.known[node] != Known.ALL]
         complete, choices = not lacking, choices_below(graph, starts, followed)
+        forcings = forcings_below(graph, starts, depth_of)
     likely = bool(graph.likely_edges) and len(depth_of) != len(
         depths(graph.certain.neighbours(direction), starts, limit, progress)
     )
-    return Reach(
-        depth_of,
-        len(depth_of) - len(set(starts)),
-        Trust(complete and not choices, likely, causes_of_gaps(graph, lacking, choices)),
-    )
+    causes = causes_of_gaps(graph, lacking, choices, forcings)
+    trust = Trust(complete and not (choices or forcings), likely, causes)
+    return Reach(depth_of, len(depth_of) - len(set(starts)), trust)
 
 
 def layer_rows(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from dataclasses import replace
 from itertools import pairwise
 
-from incmap_tui.analysis.gaps import causes_of_gaps, choices_below
+from incmap_tui.analysis.gaps import causes_of_gaps, choices_below, forcings_between
 from incmap_tui.analysis.reach import Neighbours, depths
 from incmap_tui.model.evidence import Trust
 from incmap_tui.model.graph import Adjacency, Edge, Graph, Known
@@ -150,10 +150,11 @@ def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no
     between = leading_to(graph, source, target, progress) if graph.likely_edges else {}
     lacking = [node for node in below if node != target and graph.known[node] < needed]
     choices = choices_below(graph, [source], below.keys() - {target})
+    forcings = forcings_between(graph, [source], {target})
     return Trust(
-        not (lacking or choices),
+        not (lacking or choices or forcings),
         any(a in between and b in between for a, b in graph.likely_edges),
-        causes_of_gaps(graph, lacking, choices),
+        causes_of_gaps(graph, lacking, choices, forcings),
     )
 
 

@@ -93,6 +93,8 @@ def _node_fields(graph: Graph, node: int, exported: set[int]) -> dict[str, objec
     }
     if node in graph.root_views:
         fields["view"] = graph.root_views[node]
+    if node in graph.forcings:
+        fields["may_be_forced"] = graph.forcings[node]._asdict()
     if graph.weights:
         fields["weights"] = {unit: weights[node] for unit, weights in sorted(graph.weights.items())}
     return fields

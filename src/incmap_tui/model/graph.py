@@ -65,6 +65,13 @@ class Compilation(NamedTuple):
     variants: tuple[int, ...]
 
 
+class Forcing(NamedTuple):
+    """A build file names a header for a flag such as `-include`, so source files may get it."""
+
+    part: str  # the folder of those source files, with its slash; "" for the top
+    place: str  # the build file and the line
+
+
 _SAME_WITHOUT_EDGES = (
     "by_key",
     "by_id",
@@ -100,6 +107,8 @@ class Graph:
     edge_views: Mapping[Edge, int] = field(default_factory=dict)
     # The source files for which no choice is open, though others leave the same includes in doubt.
     settled_roots: frozenset[int] = frozenset()
+    # Only from a scan: the headers that a flag may force in, for which there are no edges.
+    forcings: Mapping[int, Forcing] = field(default_factory=dict)
     # Only from a weighed scan: for each language, the includes that this machine would not take.
     skipped: Mapping[str, frozenset[Edge]] = field(default_factory=dict)
     # Why a file's includes, or the files of the `WHOLE_PROJECT`, are not all known; and the remedy.

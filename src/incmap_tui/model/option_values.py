@@ -208,6 +208,18 @@ class PartFolders(GlobPairs):
         return tuple((join(part.removesuffix("*")), join(folder)) for part, folder in saved)
 
 
+class ForcedHeaders(GlobPairs):
+    """Each pair is a header, and the folder of the source files that get it, or else ""."""
+
+    expected = 'a list of pairs, such as [["include/compat.h", "src"]]'
+
+    def from_key(self, saved: list[list[str]], origin: KeyOrigin) -> tuple[tuple[str, str], ...]:
+        join = partial(os.path.join, origin.folder)
+        return tuple(
+            (join(header), part and join(part.removesuffix("*"))) for header, part in saved
+        )
+
+
 class PrefixFolders(GlobPairs):
     """Each pair is the start of some includes, and the folder that has the rest, or else ""."""
 

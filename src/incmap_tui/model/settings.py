@@ -6,6 +6,7 @@ from incmap_tui.model.option_values import (
     CompilerFlags,
     Duration,
     FileGlobs,
+    ForcedHeaders,
     MacroWords,
     OneOf,
     OnePath,
@@ -82,6 +83,10 @@ class Settings(NamedTuple):
     prefixes: Annotated[
         tuple[tuple[str, str], ...],
         Option(PrefixFolders(), key="prefixes", group=OptionGroup.SCAN),
+    ] = ()
+    forced: Annotated[
+        tuple[tuple[str, str], ...],
+        Option(ForcedHeaders(), key="forced", group=OptionGroup.SCAN),
     ] = ()
     public: Annotated[
         bool,

@@ -40,7 +40,7 @@ def open_kept_answers(scope: Scope) -> KeptAnswers:
     project, text = scope.project, scope.ask(open_source_text)
     if not scope.settings.use_cache or project.revision:
         return KeptAnswers(None)
-    states = [repr(scope.graph.includes), *scope.graph.ids]
+    states = [repr(scope.graph.includes), repr(scope.graph.forcings), *scope.graph.ids]
     for node in with_progress(project.graph.files(), "Looking for changes", scope.progress):
         listing = os.path.join(project.folder_of(node).path, project.listings[node])
         states.append(file_state(text.file_of(node) or listing))

@@ -36,6 +36,7 @@ def list_unincluded(scope: Scope) -> Unincluded:
         project.path_of(node)
         for node in graph.files()
         if set(whole.included_by[node]) <= {node} and node not in whole.lost_choices
+        if node not in whole.forcings
     ]
     if graph.compilations:
         unread = (p for p in includers if project.node_of(p) is None and not is_external(p))

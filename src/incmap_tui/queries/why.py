@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from incmap_tui.analysis.compiled import as_compiled
-from incmap_tui.analysis.gaps import causes_of_gaps, choices_below
+from incmap_tui.analysis.gaps import causes_of_gaps, choices_below, forcings_between
 from incmap_tui.analysis.reach import depths
 from incmap_tui.analysis.roles import Role, role_of
 from incmap_tui.analysis.why import (
@@ -115,7 +115,9 @@ def explain_between(
     if not graph.whole:
         lacking.append(WHOLE_PROJECT)
     choices = choices_below(graph, sources, below)
-    trust = Trust(not (lacking or choices), False, causes_of_gaps(graph, lacking, choices))
+    forcings = forcings_between(graph, sources, targets)
+    causes = causes_of_gaps(graph, lacking, choices, forcings)
+    trust = Trust(not (lacking or choices or forcings), False, causes)
     nodes = chain_between(graph, sources, targets)
     if not nodes:
         return Chain([], [], trust), SmallestCut([], is_possible=True)

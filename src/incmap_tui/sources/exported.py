@@ -7,7 +7,7 @@ from typing import Any
 
 from incmap_tui.model.errors import FormatError, InputError
 from incmap_tui.model.evidence import FORCED, Evidence, Origin
-from incmap_tui.model.graph import EXPORT_VERSION, Kind, Known
+from incmap_tui.model.graph import EXPORT_VERSION, Forcing, Kind, Known
 from incmap_tui.model.project import Folder, Note, NoteLevel
 from incmap_tui.model.text import base_name, clean
 from incmap_tui.sources.interface import (
@@ -58,6 +58,8 @@ def _read_node(fields: dict[str, Any]) -> NodeRecord:
     node.source_id = _text(fields, "stem")
     node.brief = _text(fields, "brief")
     node.view = _view(fields["view"]) if "view" in fields else None
+    if forcing := fields.get("may_be_forced"):
+        node.forcing = Forcing(_text(forcing, "part"), _text(forcing, "place"))
     weights = fields.get("weights") or {}
     node.weights = {clean(unit): weight for unit, weight in weights.items() if _is_count(weight)}
     return node

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from incmap_tui.c_text.lines import SourceLine
 from incmap_tui.model.drawing import Drawing
 from incmap_tui.model.evidence import Origin
-from incmap_tui.model.graph import Direction, Kind, Known
+from incmap_tui.model.graph import Direction, Forcing, Kind, Known
 from incmap_tui.model.progress import Progress, no_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 from incmap_tui.model.settings import Settings
@@ -50,6 +50,7 @@ class NodeRecord:
     skipped: Mapping[str, Sequence[str]] | None = None  # by language, the keys of those includes
     view: int | None = None
     is_settled: bool = False  # see `Graph.settled_roots`
+    forcing: Forcing | None = None  # of this header
     gap: str = ""  # why some of its includes are not known, and what to do
     weights: Mapping[str, int] | None = None  # by unit
     compilations: tuple[CompilationRecord, ...] = ()  # of this file, in a build

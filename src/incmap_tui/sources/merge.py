@@ -152,6 +152,7 @@ def _build_graph(
         other_fits=other_fits,
         gaps=gaps,
         settled_roots=frozenset(n for n, record in enumerate(records) if record.is_settled),
+        forcings={n: record.forcing for n, record in enumerate(records) if record.forcing},
         edge_views=edge_views,
         root_views={n: record.view for n, record in enumerate(records) if record.view is not None},
         skipped={language: frozenset(edges) for language, edges in skipped.items()},

@@ -12,7 +12,7 @@ from typing import Any, TypeVar, cast
 
 from incmap_tui.model.drawing import BoxNames
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.graph import Adjacency, Compilation, Graph, Variant
+from incmap_tui.model.graph import Adjacency, Compilation, Forcing, Graph, Variant
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 from incmap_tui.model.project import DrawingRef, Folder, Note, Project
 
@@ -74,6 +74,7 @@ def _encode_one(project: Project) -> bytes:
         "root_views": list(graph.root_views.items()),
         "skipped": [(name, *edge) for name, edges in graph.skipped.items() for edge in edges],
         "settled_roots": sorted(graph.settled_roots),
+        "forcings": list(graph.forcings.items()),
         "gaps": list(graph.gaps.items()),
         "variants": graph.variants,
         "compilations": graph.compilations,
@@ -141,6 +142,7 @@ def _build_graph(columns: dict[str, list[Any]], progress: Progress) -> Graph:
             for language in summary["languages"]
         },
         settled_roots=frozenset(columns["settled_roots"]),
+        forcings={node: Forcing(*forcing) for node, forcing in columns["forcings"]},
         gaps=dict(columns["gaps"]),
         weights=summary["weights"],
         whole=summary["whole"],

@@ -17,12 +17,14 @@ from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
     is_c_family,
     is_header,
+    is_source,
     without_template_suffix,
 )
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
+from incmap_tui.sources.scan.build_files import find_build_files, find_forced_files
 from incmap_tui.sources.scan.resolving import (
     Ambiguity,
     IncludeResolver,
@@ -249,6 +251,14 @@ class TextGraph:
         is_open = path in self._open_files and path not in self.project.compiled
         return is_c_family(path) and not is_open
 
+    @cached_property
+    def _may_be_forced(self) -> list[tuple[str, str]]:
+        """List the files that a flag may force in, each with the folder that gets it."""
+        tree, given = self._tree, self.project.settings.forced
+        found = find_forced_files(tree, self._resolver.index, find_build_files(tree.states), given)
+        pairs = [*found.given, *((path, each.part) for path, each in found.possible.items())]
+        return [(tree.full_path(path), os.path.join(tree.top, part)) for path, part in pairs]
+
     def _find_links(self, path: str, edits: Edits) -> list[IncludeLink]:
         if is_external(path):
             return []
@@ -265,6 +275,9 @@ class TextGraph:
                 links.append(IncludeLink(node, conditions, len(nodes) == 1, is_taken, directive))
         for node in sorted(self.project.forced[path]):
             links.append(IncludeLink(node, (), is_certain=True, is_taken=True, directive=None))
+        for node, part in self._may_be_forced if is_source(path) else ():
+            if f"{path}/".startswith(part) and node not in self.project.forced[path]:
+                links.append(IncludeLink(node, (), is_certain=False, is_taken=True, directive=None))
         return links
 
     def is_read_as_c(self, path: str) -> bool:

@@ -18,7 +18,7 @@ T = TypeVar("T")
 def with_lines(project: Project, node: int, old: ScannedFile, new: ScannedFile) -> Project:
     graph = project.graph
     moved = {a.line: b.line for a, b in zip(old.includes, new.includes, strict=True)}
-    edges = ((node, target) for target in graph.includes[node])
+    edges = graph.lines.keys() & {(node, target) for target in graph.includes[node]}
     lines = {**graph.lines, **{edge: moved[graph.lines[edge]] for edge in edges}}
     return _with_columns(project, graph.included_by, lines=lines)
 

@@ -8,10 +8,13 @@ from typing import NamedTuple
 from incmap_tui.c_text.branches import Choices, left_open
 from incmap_tui.c_text.directives import Form
 from incmap_tui.c_text.evaluating import Macros
-from incmap_tui.model.file_types import is_c_family
+from incmap_tui.model.evidence import FORCED
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_c_family, is_source
+from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
+from incmap_tui.sources.scan.build_files import find_forced_files
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
@@ -58,6 +61,9 @@ class Follower:
         self.definers: dict[tuple[str, int, str], set[str]] = defaultdict(set)
         self.not_taken: Counter[str] = Counter()  # the includes of each file that flags rule out
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
+        self._given_forced = settings.forced
+        self._forced: list[tuple[str, str]] = []  # as `ForcedFiles.given`
+        self.forcings: dict[str, Forcing] = {}  # those of the build files that are still open
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
         # For each file, every path that an include could lead to, as it spells its way there.
         self._named_by: dict[str, set[str]] = {}
@@ -89,7 +95,11 @@ class Follower:
         return self._macros_without(frozenset(changed))
 
     def _follow_file(self, path: str) -> None:
-        self.followed[path] = []
+        self.followed[path] = [
+            Followed(ScannedInclude(0, Form.INCLUDE, header, True), (), Resolution(header, FORCED))
+            for header, part in self._forced
+            if is_source(path) and f"{path}/".startswith(part)
+        ]
         self._follow(path, self._reader.texts[path].includes)
 
     def _left_open(self, path: str, include: ScannedInclude) -> Choices | None:
@@ -241,8 +251,14 @@ class Follower:
             elif not (self._flags and self._reopen_branches()):
                 return named
 
-    def follow_all(self) -> None:
-        self._read(sorted(filter(is_c_family, self._tree.states)))
+    def follow_all(self, build_files: list[str]) -> None:
+        self._forced, possible = find_forced_files(
+            self._tree, self.index, build_files, self._given_forced
+        )
+        for path, forcing in possible.items():
+            if not path.endswith(TEMPLATE_SUFFIXES) or self._includes_project_files(path):
+                self.forcings[path] = forcing
+        self._read(sorted({*filter(is_c_family, self._tree.states), *self.forcings}))
         named = self._read_all_that_is_named()
         self._follow_self_includes(named)
         if self._tree.links:

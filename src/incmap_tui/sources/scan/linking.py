@@ -78,6 +78,8 @@ class Linker:
                 other_fits[key] = list(map(self._key_of, others))
             if target is None or origin is OTHER_CASE:
                 self._note_doubts(node, path, each, found)
+        if 0 in lines.values():  # a forced header has no line
+            lines = {key: line for key, line in lines.items() if line}
         conditions = {}
         for key, own in ways.items():
             fewest = simplified(own) if len(own) > 1 else own

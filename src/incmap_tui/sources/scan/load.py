@@ -13,6 +13,7 @@ from incmap_tui.model.text import base_name
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
+from incmap_tui.sources.scan.build_files import find_build_files
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.reading import TextReader, Wanted
 from incmap_tui.sources.scan.records import RecordBuilder, names_only
@@ -43,13 +44,14 @@ def _project_of(record: FolderRecord, settings: Settings) -> Project:
     return replace(project, graph=graph, checkout=record.folder.path)
 
 
-def _fingerprint(tree: Tree, settings: Settings) -> list[str]:
-    """List all that a scan rests on, but for the text of its files."""
+def _fingerprint(tree: Tree, build_files: list[str], settings: Settings) -> list[str]:
+    """List all that a scan rests on, but for the text of the files that it lexes."""
     parts = [*tree.states, *tree.unlisted, repr((tree.links, tree.notes, tree.missing_submodules))]
+    parts += [tree.states[path] for path in build_files]
     for folder in map(os.path.realpath, settings.include_folders):
         parts += [folder, file_state(folder)]
     chosen = settings.macros, settings.include_for, settings.prefixes, settings.weight == BYTES.name
-    return [*parts, repr((chosen, settings.all_branches))]
+    return [*parts, repr((chosen, settings.forced, settings.all_branches))]
 
 
 def _list_sources(folders: Sequence[str], loading: Loading) -> Tree:
@@ -109,10 +111,11 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     settings, progress = loading.settings, loading.progress
     tree = _list_sources(folders, loading)
     listed, systems = list(tree.states), _system_readers(tree, settings)
+    build_files = find_build_files(listed)
     kind, stored, texts_entry = "commit" if loading.revision else "scan", None, None
     wanted = Wanted(settings.wants_costs, frozenset(map(macro_of, settings.macros)))
     if settings.use_cache:
-        fingerprint = _fingerprint(tree, settings)
+        fingerprint = _fingerprint(tree, build_files, settings)
         fingerprint += [part for system in systems.values() for part in system.fingerprint]
         stored = StoredScan(folders, fingerprint, f"{kind} {settings.wants_costs} {bool(systems)}")
         if project := stored.read(tree, settings, wanted):
@@ -122,7 +125,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
         loading.on_preview(replace(merge([names_only(tree)]), checkout=tree.top, indexed=False))
     reader = TextReader(tree, texts_entry, progress, wanted)
     follower = Follower(tree, reader, settings, progress)
-    follower.follow_all()
+    follower.follow_all(build_files)
     reader.save()
     builder = RecordBuilder(tree, follower, reader.texts, settings, progress)
     record = builder.build()
@@ -140,7 +143,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     if stored:
         influences = None
         # Weights of system headers, and the macros of flags, depend on all that a file reaches.
-        if not (systems or settings.macros):
+        if not (systems or settings.macros or settings.forced):
             defining = (path for path in follower.followed if reader.texts[path].definitions)
             influences = find_influences(project.graph, tree, follower, builder.clues, defining)
         stored.write(project, reader, listed, probed, influences)

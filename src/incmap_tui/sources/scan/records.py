@@ -73,6 +73,7 @@ class RecordBuilder:
         node, text = _named_node(path), self._texts[path]
         node.known, node.view = Known.ALL, self._meanings.views.of_source.get(path)
         node.is_settled = path in self._meanings.settled
+        node.forcing = self._follower.forcings.get(path)
         if text.error:
             node.known, node.gap = Known.SOME, f"{path}: {text.error}"
             self._notes.append(Note("warning", path, text.error))

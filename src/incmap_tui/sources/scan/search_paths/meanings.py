@@ -1,6 +1,5 @@
 """Every meaning of every include, with the views that give it that meaning."""
 
-import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 
@@ -19,10 +18,9 @@ ALL_VIEWS = -1
 
 def _folders_for_parts(tree: Tree, settings: Settings) -> list[tuple[str, str]]:
     """Return the user's search folders for parts of the tree, the smallest part first."""
-    pairs = []
-    for part, folder in settings.include_for:
-        is_whole_tree = (tree.top + "/").startswith(os.path.realpath(part) + "/")
-        pairs.append(("" if is_whole_tree else tree.own_folder(part), tree.own_folder(folder)))
+    pairs = [
+        (tree.own_part(part), tree.own_folder(folder)) for part, folder in settings.include_for
+    ]
     return sorted(pairs, key=lambda pair: -len(pair[0]))
 
 

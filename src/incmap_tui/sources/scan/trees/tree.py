@@ -44,6 +44,14 @@ class Tree:
         """Name a folder from the top, with a final slash. One outside keeps its full path."""
         return (os.path.realpath(folder) + "/").removeprefix(self.top + "/")
 
+    def own_part(self, folder: str) -> str:
+        """Like `own_folder`, but a folder above the top holds the whole tree."""
+        return (
+            ""
+            if (self.top + "/").startswith(os.path.realpath(folder) + "/")
+            else self.own_folder(folder)
+        )
+
     def read(self, paths: Sequence[str]) -> Iterator[tuple[str, bytes | InputError]]:
         in_git = defaultdict(list)
         for path in paths:

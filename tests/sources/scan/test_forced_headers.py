@@ -1,0 +1,130 @@
+"""Headers that a flag in a build file forces into source files."""
+
+import json
+
+import pytest
+from checkouts import write_files
+
+PROJECT = {
+    "src/a.c": '#include "a.h"\n',
+    "src/a.h": "",
+    "include/compat.h": '#include "types.h"\n',
+    "include/types.h": "",
+    "tests/t.c": "",
+}
+FORCING = {
+    "Makefile": "CFLAGS += -O2 -include $(TOP)/include/compat.h -Wall\n",
+    "mk/flags.mk": "CFLAGS += \\\n\t-include compat.h \\\n\t-O2\n",
+    "GNUmakefile": "FIRST := include/compat.h\nCFLAGS += -imacros $(FIRST)\n",
+    "CMakeLists.txt": 'target_compile_options(a PRIVATE "SHELL:-include ${TOP}/include/compat.h")',
+    "src/CMakeLists.txt": "target_precompile_headers(a\n  PRIVATE <vector>\n  ../include/compat.h)",
+    "cmake/a.cmake": 'set(force_include "-include")\nadd_compile_options(${force_include}compat.h)',
+    "meson.build": "add_project_arguments('-include', top / 'compat.h', language: 'c')\n",
+    "src/meson.build": "first = files('compat.h')\nexecutable('a', c_args: ['-include', first])\n",
+    "BUILD": 'cc_library(copts = [\n    "-include",\n    "include/compat.h",\n])\n',
+    "vs/a.vcxproj": "<ForcedIncludeFiles>..\\include\\compat.h;%(Others)</ForcedIncludeFiles>\r\n",
+    "Makefile.msvc": "CFLAGS = /nologo /FIcompat.h\n",
+    "a.ewp": "<name>PreInclude</name>\n  <state>$PROJ_DIR$\\include\\compat.h</state>\n",
+    "a.pro": "PRECOMPILED_HEADER = include/compat.h\n",
+    "platformio.ini": "build_flags = -includecompat.h\n",
+}
+HARMLESS = {
+    "Makefile": "-include $(DEPS)\nHEADERS = compat.h\n# CFLAGS += -include compat.h\n",
+    "GNUmakefile": "CFLAGS += -include config.h -include stdint.h -MF compat.h\n",
+    "CMakeLists.txt": "add_library(a src/FIFO.h include/compat.h)\n-Wmissing-include-dirs compat.h",
+    "a.vcxproj": "<!-- <ForcedIncludeFiles>compat.h</ForcedIncludeFiles> -->",
+    "a.ewp": "<name>PreInclude</name>\n<state></state>\n<name>B</name>\n<state>compat.h</state>",
+    "README.md": "Give -include compat.h.",
+}
+
+
+@pytest.mark.parametrize("build_file", FORCING)
+def test_an_answer_that_a_forced_header_could_change_is_incomplete(top, ask, build_file):
+    write_files(top, {**PROJECT, build_file: FORCING[build_file]})
+    for question in (["deps", "a.c"], ["rdeps", "types.h"], ["why", "a.c", "types.h"], ["top"]):
+        answer = ask(*question)
+        assert not answer["complete"], question
+        (gap,) = answer["gaps"]
+        assert gap.startswith(f"{build_file}:")
+        assert "may force include/compat.h" in gap
+    for question in (["deps", "compat.h"], ["rdeps", "a.h"], ["why", "a.c", "a.h"]):
+        assert ask(*question)["complete"], question
+
+
+@pytest.mark.parametrize("build_file", HARMLESS)
+def test_other_mentions_of_a_header_force_nothing(top, ask, build_file):
+    others = {"deps/lib/config.h": "", "src/libc/stdint.h": ""}
+    write_files(top, {**PROJECT, **others, build_file: HARMLESS[build_file]})
+    assert ask("deps", "a.c")["complete"]
+
+
+def test_a_source_file_that_includes_the_header_anyway_is_complete(top, ask):
+    write_files(top, {**PROJECT, "Makefile": FORCING["Makefile"], "b.c": '#include "compat.h"\n'})
+    assert ask("deps", "b.c")["complete"]
+
+
+def test_a_header_that_tests_force_on_themselves_leaves_the_product_alone(top, ask):
+    write_files(top, {**PROJECT, "tests/mock.h": "", "tests/Makefile": "CFLAGS = -include mock.h"})
+    assert ask("deps", "a.c")["complete"]
+    assert not ask("deps", "t.c")["complete"]
+    assert ask("top", "--product-only")["complete"]
+
+
+def test_a_generated_header_counts_if_its_template_includes_the_project(top, ask):
+    files = {"config.h.in": '#include "types.h"\n', "Makefile": "CFLAGS = -include config.h"}
+    write_files(top, {**PROJECT, **files})
+    assert "may force config.h.in" in ask("rdeps", "types.h")["gaps"][0]
+
+
+def test_an_edit_of_a_build_file_is_seen_through_the_cache(top, ask):
+    write_files(top, {**PROJECT, "Makefile": "all:\n"})
+    assert ask("deps", "a.c")["complete"]
+    write_files(top, {"Makefile": FORCING["Makefile"]})
+    assert not ask("deps", "a.c")["complete"]
+    assert not ask("deps", "a.c")["complete"]
+
+
+def test_an_export_keeps_the_doubt(top, ask, incmap, tmp_path):
+    write_files(top, {**PROJECT, "Makefile": FORCING["Makefile"]})
+    (tmp_path / "graph.json").write_text(incmap("export").out)
+    (gap,) = ask("deps", "a.c", "--docs", str(tmp_path / "graph.json"))["gaps"]
+    assert gap.startswith("Makefile:1 may force")
+
+
+def test_the_key_gives_the_header_to_the_source_files_of_a_folder(top, ask, edges):
+    settings = {".incmap.toml": 'forced = [["include/compat.h", "src"]]\n'}
+    found = edges({**PROJECT, "Makefile": FORCING["Makefile"], **settings})
+    assert found["src/a.c", "include/compat.h"] == {"evidence": "stated", "forced": True}
+    assert ("tests/t.c", "include/compat.h") not in found
+    for text in ('\n\n#include "a.h"\n', '#include "a.h"\n#include <stdio.h>\n', ""):
+        answer = ask("rdeps", "types.h")
+        assert answer["complete"]
+        assert "src/a.c" in json.dumps(answer["all"])
+        write_files(top, {"src/a.c": text})
+
+
+def test_the_key_can_say_that_no_file_gets_the_header(top, ask):
+    settings = {".incmap.toml": 'forced = [["include/compat.h", ""]]\n'}
+    write_files(top, {**PROJECT, "Makefile": FORCING["Makefile"], **settings})
+    assert ask("top")["complete"]
+
+
+def test_a_key_that_names_no_file_gets_a_warning(top, incmap):
+    write_files(top, {**PROJECT, ".incmap.toml": 'forced = [["gone.h", "src"]]\n'})
+    assert "gone.h: no such file (forced)" in incmap("deps", "a.c").err
+
+
+@pytest.mark.parametrize("is_forced", [False, True])
+def test_advice_keeps_what_a_file_gets_only_through_a_forced_header(top, ask, is_forced):
+    files = {
+        "big.h": "struct big { int size; };\n" + "".join(f"int f{n}(void);\n" for n in range(99)),
+        "mid.h": '#include "big.h"\nint mid(void);\n',
+        "first.h": '#include "mid.h"\n',
+        "uses_mid.c": '#include "mid.h"\nint one(void) { return mid(); }\n',
+        "uses_big.c": "int two(struct big *b) { return b->size + f1(); }\n",
+        "Makefile": "CFLAGS = -include first.h\n" if is_forced else "",
+    }
+    write_files(top, files)
+    rows = [row for row in ask("cuts", "--advice")["cuts"] if row["source"] == "mid.h"]
+    leaves_it_without = any("uses_big.c" not in json.dumps(row["add_to"]) for row in rows)
+    assert leaves_it_without != is_forced
