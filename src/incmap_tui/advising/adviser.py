@@ -20,7 +20,7 @@ from incmap_tui.c_text.conditions import shared_by
 from incmap_tui.c_text.directives import find_directives
 from incmap_tui.c_text.owners import IOSFWD
 from incmap_tui.c_text.system_headers import is_external
-from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.tokens import KEYWORDS, stretches_of
 from incmap_tui.model.advice import Remedy
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits, FileText, paths_of, within
@@ -156,6 +156,10 @@ class Adviser:
             return None
         part = part_using(text, {need.mention.name for need in self.own_uses(cut)})
         if part is None:
+            return None
+        # In C, a keyword of C++ may be a name, whose users would not be found.
+        misread = KEYWORDS & self.review.owners.declared(header).names
+        if any(not misread.isdisjoint(each.tokens) for each in part.declarations):
             return None
         most = (len(self.graph.leading_to(header)) - 1) / 2
 

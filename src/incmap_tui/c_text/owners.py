@@ -7,9 +7,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from typing import NamedTuple
 
+from incmap_tui.c_text.c_names import read_in_its_language
 from incmap_tui.c_text.declared import Declared, declared_in
 from incmap_tui.c_text.directives import all_directives
 from incmap_tui.c_text.libraries import libraries_giving
@@ -168,7 +169,7 @@ class Owners:
 
     def _declared(self, path: str) -> Declared:
         text = self._text_of(path)
-        declared = declared_in(_stretches(text))
+        declared = read_in_its_language(declared_in, path, _stretches(text))
         if is_configuration_header(path):  # a setting that is off here is only a comment
             declared.names.update(_SETTING.findall(text))
         if declared.calls_macros and is_header(path):
@@ -239,7 +240,8 @@ class Owners:
         return self._read_uses(path, self._text_of(path))
 
     def _read_uses(self, path: str, text: str) -> FileUses:
-        mentions = mentions_in(_stretches(text), self._macros_in_lower_case)
+        read = partial(mentions_in, macros=self._macros_in_lower_case)
+        mentions = read_in_its_language(read, path, _stretches(text))
         by_name, all_by_name = defaultdict(list), defaultdict(list)
         for mention in mentions.lines:
             all_by_name[mention.name].append(mention)

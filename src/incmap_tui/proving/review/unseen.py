@@ -17,7 +17,7 @@ from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
 from incmap_tui.c_text.standard_names import c_form
 from incmap_tui.c_text.system_headers import is_external, is_library
-from incmap_tui.c_text.tokens import NAMES_IN_C, is_name, stretches_of, words_in
+from incmap_tui.c_text.tokens import KEYWORDS, is_name, stretches_of, words_in
 from incmap_tui.c_text.top_level import declarations_in
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.edited_graph import EditedGraph
@@ -31,7 +31,7 @@ _PREDEFINED = re.compile(
     r"|(?:\w+_)?(?:HAVE|USE|WITH|WITHOUT|ENABLE|DISABLE|CONFIG|BUILD)_\w+|\w+_EXPORTS"
 )
 _OF_NO_SYSTEM_HEADER = re.compile(
-    r"new|typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline|u?int\d+(?:_t)?)"
+    r"typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline|u?int\d+(?:_t)?)"
     r"|[a-z]|testing|(?:TEST|EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)?"
 )
 # No header declares an attribute's words, a label, or the parameter of a macro or a function.
@@ -166,7 +166,7 @@ class UnseenCode:
             is_variable = name[0].islower() and mention.usage != Usage.CALL
             is_own = is_variable and any(each.is_declarator for each in uses.all_by_name[name])
             is_own = is_own or (name in undeclared and mention.usage != Usage.TEST)
-            if not (is_own or name in NAMES_IN_C or _OF_NO_SYSTEM_HEADER.fullmatch(name)):
+            if not (is_own or name in KEYWORDS or _OF_NO_SYSTEM_HEADER.fullmatch(name)):
                 found.append(mention)
         return found
 
