@@ -5,7 +5,7 @@ its own spelling again in the result.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar, cast
 
 from incmap_tui.c_text.declared import Declared
@@ -52,7 +52,7 @@ def _shows_cxx(stretch: TokenRun) -> bool:
     return not _ONLY_IN_CXX.isdisjoint(tokens) or any(_is_keyword_at(tokens, n) for n in places)
 
 
-def _with_aliases(path: str, stretches: list[TokenRun]) -> list[TokenRun] | None:
+def _with_aliases(path: str, stretches: Sequence[TokenRun]) -> list[TokenRun] | None:
     """Give aliases to a C file's words. Return None for C++, or if there is no such word."""
     if not path.endswith((".c", ".h")) or (path.endswith(".h") and any(map(_shows_cxx, stretches))):
         return None
@@ -82,7 +82,7 @@ def _restored(value: Any) -> Any:
 
 
 def read_in_its_language(
-    read: Callable[[list[TokenRun]], T], path: str, stretches: list[TokenRun]
+    read: Callable[[Sequence[TokenRun]], T], path: str, stretches: Sequence[TokenRun]
 ) -> T:
     """Apply a reader to a file, which may be in C."""
     aliased = _with_aliases(path, stretches)

@@ -110,8 +110,9 @@ def exclude_each_other(first: Conditions, second: Conditions) -> bool:
     return any(_opposite_of(test).issubset(first) for test in second)
 
 
-def macros_in(conditions: Conditions) -> set[str]:
-    return {name for test in conditions for name in _MACRO.findall(test.text)}
+@lru_cache(maxsize=4096)
+def macros_in(conditions: Conditions) -> frozenset[str]:
+    return frozenset(name for test in conditions for name in _MACRO.findall(test.text))
 
 
 def expression_of(conditions: Conditions) -> str:

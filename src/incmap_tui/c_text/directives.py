@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from enum import IntEnum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import (
@@ -20,6 +21,7 @@ from incmap_tui.c_text.lexing import LineNumbers, RawDirective, raw_directives, 
 from incmap_tui.c_text.lines import SourceLine
 
 TARGET = re.compile(r'"([^"]+)"|<([^>]+)>')
+TEXTS_KEPT = 2048  # the review of one cut looks at each file above it in several ways
 
 _IMPORT = re.compile(r"\s*(?:export\s+)?import\b\s*(?:static\s+)?([^;]+);")
 _MODULE = re.compile(r"(export\s+)?module\s+([\w.]+\s*(?::\s*[\w.]+)?)\s*(?:;|\[\[)")
@@ -115,7 +117,9 @@ def _with_branches(
         yield directive, tracker.current, guards[-1]
 
 
-def directives_in_spliced(text: str) -> Iterator[DirectiveLine]:
+def each_directive(text: str) -> Iterator[DirectiveLine]:
+    """Yield every directive of a text, those under `#if 0` too."""
+    text = spliced(text)
     lines = LineNumbers(text)
     for raw, branch, guard in _with_branches(text):
         if raw.word:
@@ -125,9 +129,9 @@ def directives_in_spliced(text: str) -> Iterator[DirectiveLine]:
             )
 
 
-def all_directives(text: str) -> Iterator[DirectiveLine]:
-    """Yield every directive of a text, those under `#if 0` too."""
-    return directives_in_spliced(spliced(text))
+@lru_cache(TEXTS_KEPT)
+def all_directives(text: str) -> Sequence[DirectiveLine]:
+    return tuple(each_directive(text))
 
 
 def _last_place_of(text: str, word: str) -> int:

@@ -14,7 +14,10 @@ from incmap_tui.c_text.typed_names import TypedNames
 _MACRO_NAME = re.compile(r"\w*assert\w*(?<!static_assert)|_?[A-Z][A-Z\d_]+")
 _is_macro = lru_cache(maxsize=1 << 12)(_MACRO_NAME.fullmatch)
 # These are the commonest of the tokens that name nothing.
-_NEVER_MENTIONS = (KEYWORDS - NAMES_IN_C - {"new"}).union(",;{}.=<>*&[]+-!01", ["::", "->", STRING])
+_NEVER_MENTIONS = (KEYWORDS - NAMES_IN_C - {"new"}).union(
+    ",;{}.=<>*&[]+-!?/%|0123456789", ["::", "->", "<<", "==", "!=", "&&", "||", STRING]
+)
+_BEFORE_PLAIN_USE = frozenset("(,;{}=<")  # no cast or `delete` can stand before these
 _TYPE_WORDS = ("auto", "bool", "char", "double", "float", "int", "long", "short", "unsigned")
 _INNER_NAMESPACES = ("ranges", "pmr", "literals")
 _STANDARD_LITERAL = re.compile(
@@ -76,10 +79,7 @@ class Mentions(NamedTuple):
     qualifiers: dict[str, set[str]]  # for each name, the X of every `X::name`
 
 
-def _access(tokens: list[str], place: int) -> Access:
-    before = tokens[place - 1]
-    if before != "::":
-        return _ACCESS_AFTER.get(before, Access.PLAIN)
+def _access_after_scope(tokens: list[str], place: int) -> Access:
     if tokens[place - 2] in _INNER_NAMESPACES:
         place -= 2
     if tokens[place - 2] == "std":
@@ -162,19 +162,24 @@ class _MentionReader:
     def _take_name(
         self, stretch: TokenRun, conditions: Conditions, tokens: list[str], place: int
     ) -> None:
-        found, token = self.found, tokens[place]
-        implied = _implied_in_std(tokens, place, self._depth)
-        if not (name := implied or _name_at(tokens, place)):
-            return
-        if token.islower() and _names_variable(tokens, place):
+        found, token, before = self.found, tokens[place], tokens[place - 1]
+        name, implied = token, ""
+        if before == STRING or not is_name(token):
+            implied = _implied_in_std(tokens, place, self._depth)
+            if not (name := implied or _name_at(tokens, place)):
+                return
+        if token not in found.variables and token.islower() and _names_variable(tokens, place):
             found.variables.add(token)
-        access = _access(tokens, place)
-        if tokens[place - 1] == "::":
+        if before == "::":
+            access = _access_after_scope(tokens, place)
             found.qualifiers.setdefault(token, set()).add(tokens[place - 2])
             if access == Access.PLAIN:
                 found.written_as_global.add(token)
+        else:
+            access = _ACCESS_AFTER.get(before, Access.PLAIN)
         is_hidden = bool(stretch.word or conditions) or self._macro_depth is not None
-        is_hidden = is_hidden or _compiles_if_incomplete(tokens, place)
+        if not is_hidden and before not in _BEFORE_PLAIN_USE:
+            is_hidden = _compiles_if_incomplete(tokens, place)
         usage = _usage(tokens, place) if stretch.word in ("", "define") else Usage.TEST
         is_declarator = found.typed.note(tokens, place, self._open[-1] if self._open else None)
         key = (name, Access.STD if implied else access, usage, conditions, is_hidden, is_declarator)

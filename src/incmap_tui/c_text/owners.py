@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from copy import copy
-from functools import cache, cached_property, lru_cache, partial
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from incmap_tui.c_text.c_names import read_in_its_language
@@ -29,7 +29,7 @@ from incmap_tui.c_text.system_headers import (
     iso_names_of,
     table_entry,
 )
-from incmap_tui.c_text.tokens import NAMES_IN_C, TokenRun, stretches_of, words_in
+from incmap_tui.c_text.tokens import NAMES_IN_C, stretches_of, words_in
 from incmap_tui.c_text.typed_names import TypedNames
 from incmap_tui.model.file_types import is_configuration_header, is_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
@@ -57,11 +57,6 @@ class FileUses(NamedTuple):
     scopes: set[str]  # the namespaces that it opens, and every X of an `X::name`
     has_templates: bool
     whole_namespaces: set[str]  # the X of `using namespace X;` and of `namespace y = X;`
-
-
-@lru_cache(maxsize=1)  # a file's declarations are read straight after its mentions
-def _stretches(text: str) -> list[TokenRun]:
-    return list(stretches_of(text))
 
 
 def _uses_std(text: str) -> bool:
@@ -169,7 +164,7 @@ class Owners:
 
     def _declared(self, path: str) -> Declared:
         text = self._text_of(path)
-        declared = read_in_its_language(declared_in, path, _stretches(text))
+        declared = read_in_its_language(declared_in, path, stretches_of(text))
         if is_configuration_header(path):  # a setting that is off here is only a comment
             declared.names.update(_SETTING.findall(text))
         if declared.calls_macros and is_header(path):
@@ -241,12 +236,15 @@ class Owners:
 
     def _read_uses(self, path: str, text: str) -> FileUses:
         read = partial(mentions_in, macros=self._macros_in_lower_case)
-        mentions = read_in_its_language(read, path, _stretches(text))
+        mentions = read_in_its_language(read, path, stretches_of(text))
         by_name, all_by_name = defaultdict(list), defaultdict(list)
+        declared = self.declared(path)
+        maybe_own = NAMES_IN_C.union(mentions.variables, declared.unconditional, declared.members)
         for mention in mentions.lines:
-            all_by_name[mention.name].append(mention)
-            if not self._declares_itself(path, mention, mentions):
-                by_name[mention.name].append(mention)
+            name = mention.name
+            all_by_name[name].append(mention)
+            if not (name in maybe_own and self._declares_itself(path, mention, mentions)):
+                by_name[name].append(mention)
         opens_std = ("std",) in self.declared(path).namespace_lines
         return FileUses(
             by_name=dict(by_name),

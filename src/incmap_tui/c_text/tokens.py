@@ -1,12 +1,14 @@
 """A file's text as tokens, on every branch that can be compiled."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from sys import intern
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import BRANCHING_WORDS, Branch, conditions_of
 from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.directives import directives_in_spliced
+from incmap_tui.c_text.directives import TEXTS_KEPT, all_directives
 from incmap_tui.c_text.lexing import COMMENT, LITERAL, QUOTED, count_line_ends, spliced
 
 STRING = '""'
@@ -77,17 +79,16 @@ def _stretch(word: str, text: str, line: int, branch: Branch | None) -> TokenRun
             lines.append(line)
             line += count_line_ends(token, 0, len(token))
         else:
-            tokens.append(token)
+            tokens.append(intern(token))
             lines.append(line)
     return TokenRun(word, tokens, lines, branch)
 
 
-def stretches_of(text: str, *, with_code: bool = True) -> Iterator[TokenRun]:
-    """Cut a text into its directives and the code between them, without what `#if 0` hides."""
-    text = spliced(text)
+def _each_stretch(whole_text: str, *, with_code: bool) -> Iterator[TokenRun]:
+    text = spliced(whole_text) if with_code else ""
     position = line = 0
     branch, is_dead = None, False
-    for directive in directives_in_spliced(text):
+    for directive in all_directives(whole_text):
         if with_code and not is_dead:
             yield _stretch("", text[position : directive.start], line, branch)
         position, line = directive.end, directive.span.stop - 1
@@ -102,6 +103,16 @@ def stretches_of(text: str, *, with_code: bool = True) -> Iterator[TokenRun]:
         yield _stretch("", text[position:], line, branch)
 
 
+@lru_cache(TEXTS_KEPT)
+def stretches_of(text: str) -> Sequence[TokenRun]:
+    """Cut a text into its directives and the code between them, without what `#if 0` hides."""
+    return tuple(_each_stretch(text, with_code=True))
+
+
+def directive_stretches(text: str) -> Iterator[TokenRun]:
+    return _each_stretch(text, with_code=False)
+
+
 def words_in(text: str) -> set[str]:
     """Return every word of a text quickly, those of its comments and literals too."""
     return set(text.translate(_BLANK_FOR_SIGNS).split())
@@ -110,7 +121,7 @@ def words_in(text: str) -> set[str]:
 def identifiers_in(text: str) -> set[str]:
     """Return the words of a text's code and directives, but not the names of what it includes."""
     found: set[str] = set()
-    for stretch in stretches_of(text):
+    for stretch in _each_stretch(text, with_code=True):
         if not stretch.word.startswith(("include", "import")) or stretch.tokens[:1] != ["<"]:
             found.update(stretch.tokens)
     return set(filter(str.isidentifier, found))

@@ -7,7 +7,8 @@ from incmap_tui.c_text.tokens import CLASS_KEYS, KEYWORDS, is_name
 
 _DECORATIONS = ("*", "&", "&&", "const")
 _ENDS = (";", "{", "}", "")
-_AFTER_A_DECLARATOR = ("(", ")", "[", "=", ",", ":", ";", "{")
+_AFTER_A_DECLARATOR = frozenset("()[=,:;{")
+_NEVER_AFTER_A_TYPE = frozenset([*_ENDS, "(", ",", ".", "->", "="])
 _BEFORE_FOLLOWING = ("*", ".", "->", "+", "-", "throw")
 _AFTER_PASSING_ON = frozenset([")", ",", ";", "{", "}"])
 _AFTER_A_POINTER = _AFTER_PASSING_ON | {"=", "==", "!=", "?", ":", "&&", "||"}
@@ -92,16 +93,17 @@ class TypedNames:
 
     def _note_use(self, tokens: list[str], place: int, bracket: int | None) -> None:
         name, after = tokens[place], tokens[place + 1]
+        if name in self.followed:
+            return
         if after == "(":  # what counts is what happens to the result
             after = _after_brackets(tokens, place + 1)
         while tokens[place - 1] in (".", "->", "::") and is_name(tokens[place - 2]):
             place -= 2
         if tokens[place - 1] in _BEFORE_FOLLOWING or after not in _AFTER_A_POINTER:
             self.followed.add(name)
-        elif after not in _AFTER_PASSING_ON or not _is_handed_over(tokens, place):
-            self.compared.add(name)
-        if name in self.followed:
             return
+        if after not in _AFTER_PASSING_ON or not _is_handed_over(tokens, place):
+            self.compared.add(name)
         if bracket is not None and after in (",", ")"):
             if tokens[bracket - 1] not in KEYWORDS:
                 self.takers[name].add(_function_called(tokens, bracket))
@@ -135,7 +137,7 @@ class TypedNames:
         if after not in _AFTER_A_DECLARATOR and not after.isupper():
             self._note_use(tokens, place, bracket)
             return False
-        words = _type_before(tokens, place)
+        words = [] if tokens[place - 1] in _NEVER_AFTER_A_TYPE else _type_before(tokens, place)
         if not words:
             self._note_use(tokens, place, bracket)
             return False

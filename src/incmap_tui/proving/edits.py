@@ -72,9 +72,13 @@ class FileText:
 
     def __init__(self, data: bytes) -> None:
         self._mark = codecs.BOM_UTF8 if data.startswith(codecs.BOM_UTF8) else b""
-        self._lines = data.removeprefix(self._mark).splitlines(keepends=True)
+        self._data = data.removeprefix(self._mark)
         self.is_editable = not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        self.text = os.fsdecode(b"".join(self._lines)) if self.is_editable else to_text(data)
+        self.text = os.fsdecode(self._data) if self.is_editable else to_text(data)
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return self._data.splitlines(keepends=True)
 
     @cached_property
     def directives(self) -> list[Directive]:

@@ -175,16 +175,13 @@ class NeedFinder:
         With `trusts_builds`, those that a build's compiler will report are left to it. If any
         header has a need, source files are not searched: what the header gets may serve them too.
         """
-        above = self._graph.leading_to(self._cut.includer)
         is_header_in_need = False
-        for path in sorted(above, key=lambda path: not is_header(path)):
+        for path, within in sorted(self.readers, key=lambda pair: not is_header(pair[0])):
             if is_header_in_need and not is_header(path):
                 return
-            for need in self._needs_of(path, path, trusts_builds=trusts_builds):
+            for need in self._needs_of(path, within, trusts_builds=trusts_builds or path != within):
                 is_header_in_need |= is_header(path)
                 yield need
-        for path, within in self.readers[len(above) :]:
-            yield from self._needs_of(path, within, trusts_builds=True)
         yield from self._unnamed_needs()
 
     def _unnamed_needs(self) -> Iterator[Need]:

@@ -3,12 +3,12 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from incmap_tui.c_text.branches import conditions_of
 from incmap_tui.c_text.conditions import Conditions, macros_in, opening_line
-from incmap_tui.c_text.directives import Directive, Form, all_directives
+from incmap_tui.c_text.directives import Directive, DirectiveLine, Form, all_directives
 from incmap_tui.c_text.effects import is_setting, macro_of
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Access
@@ -47,7 +47,9 @@ class Placer:
         self._usual_spellings = cache(self._find_usual_spellings)
         self._first_code_line = cache(self._find_first_code_line)
         self._enclosed_directives = cache(self._find_enclosed_directives)
-        self._directives = cache(lambda path: list(all_directives(graph.text_of(path).text)))
+
+    def _directives(self, path: str) -> Sequence[DirectiveLine]:
+        return all_directives(self._graph.text_of(path).text)
 
     def _standard_spelling(self, path: str, node: str) -> str:
         """Choose between `<cstdio>` and `<stdio.h>`, as the file does for its other includes."""

@@ -62,6 +62,7 @@ class TextGraph:
         self.unreadable: set[str] = set()  # the files that were asked for, and count as empty
         self._texts = cache(self._read)
         self._links = cache(self._find_links)
+        self._from_top = cache(lambda path: os.path.relpath(path, project.top))
         self.sure_targets = cache(self._find_sure_targets)
 
     @cached_property
@@ -146,9 +147,10 @@ class TextGraph:
         if taken := self.project.taken[includer].get(spelling):
             return [taken]
         name, is_quoted = spelling[1:-1], spelling.startswith('"')
-        beside = os.path.realpath(os.path.join(os.path.dirname(includer), name))
-        if is_quoted and beside in self.project.compiled:
-            return [beside]
+        if is_quoted and self.project.compiled:
+            beside = os.path.realpath(os.path.join(os.path.dirname(includer), name))
+            if beside in self.project.compiled:
+                return [beside]
         if found := self._in_tree(includer, name, is_quoted):
             return found
         if taken := self._taken_elsewhere.get(spelling):
@@ -161,7 +163,7 @@ class TextGraph:
         return next(filter(None, templates), [f"<{name}>"])
 
     def _in_tree(self, includer: str, name: str, is_quoted: bool) -> list[str]:
-        inside = os.path.relpath(includer, self.project.top)
+        inside = self._from_top(includer)
         anywhere = self._resolver.look_up(inside, name, is_quoted)
         found = in_product(anywhere)
         paths = paths_of(found)

@@ -17,7 +17,7 @@ from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
 from incmap_tui.c_text.standard_names import c_form
 from incmap_tui.c_text.system_headers import is_external, is_library
-from incmap_tui.c_text.tokens import KEYWORDS, is_name, stretches_of, words_in
+from incmap_tui.c_text.tokens import KEYWORDS, directive_stretches, is_name, stretches_of, words_in
 from incmap_tui.c_text.top_level import declarations_in
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.edited_graph import EditedGraph
@@ -45,6 +45,7 @@ _UNDECLARED_WORDS = re.compile(
 class _Macros(NamedTuple):
     pasting: set[str]  # those that paste tokens, or call one that does
     bodies: dict[str, list[str]]  # of all
+    words: set[str]  # in those
 
 
 def _conditions_of(choices: Choices) -> Conditions:
@@ -198,7 +199,7 @@ class UnseenCode:
     def _find_macros(self, path: str) -> dict[str, list[str]]:
         """Map each macro of a file to the tokens of all its definitions."""
         macros: dict[str, list[str]] = {}
-        for stretch in stretches_of(self._graph.text_of(path).text, with_code=False):
+        for stretch in directive_stretches(self._graph.text_of(path).text):
             if stretch.word == "define" and stretch.tokens:
                 macros.setdefault(stretch.tokens[0], []).extend(stretch.tokens[1:])
         return macros
@@ -224,13 +225,13 @@ class UnseenCode:
             more := {n for n in bodies.keys() - pasting if not pasting.isdisjoint(bodies[n])}
         ):
             pasting |= more
-        return _Macros(pasting, bodies)
+        return _Macros(pasting, bodies, set().union(*bodies.values()))
 
     def _find_pasted_words(self, path: str, within: str) -> tuple[set[str], set[str]]:
         """Return the macros that paste tokens in a file, and the words that they may join."""
         if not any(map(self._pastes, self._files_near(within))):
             return set(), set()
-        pasting, bodies = self._pasting(within)
+        pasting, bodies, _ = self._pasting(within)
         if pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
             return set(), set()
         words = {
@@ -242,7 +243,7 @@ class UnseenCode:
 
     def _find_words_of_calls(self, path: str, within: str) -> dict[str, set[str]]:
         """Map each pasting macro that a file calls to its arguments and all that they expand to."""
-        pasting, bodies = self._pasting(within)
+        pasting, bodies, _ = self._pasting(within)
         given: dict[str, set[str]] = defaultdict(set)
         for stretch in stretches_of(self._graph.text_of(path).text):
             for place, token in enumerate(stretch.tokens):
@@ -257,11 +258,13 @@ class UnseenCode:
         """Tell quickly whether a file calls a pasting macro, and has the parts of any name."""
         if not (names and any(map(self._pastes, self._files_near(within)))):
             return False
-        pasting, bodies = self._pasting(within)
-        words = words_in(spliced(self._graph.text_of(path).text))
-        if pasting.isdisjoint(words):
+        macros, text = self._pasting(within), self._graph.text_of(path).text
+        if not macros.pasting:
             return False
-        words.update(*bodies.values())
+        words = words_in(spliced(text))
+        if macros.pasting.isdisjoint(words):
+            return False
+        words |= macros.words
         return any(_is_joined_from(name, words) for name in names)
 
     def pasted_from_arguments(

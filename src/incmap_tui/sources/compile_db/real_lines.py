@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from incmap_tui.c_text.directives import Directive, Form, all_directives, find_directives
+from incmap_tui.c_text.directives import Directive, Form, each_directive, find_directives
 from incmap_tui.compiling.preprocessed import FileScan, Include
 from incmap_tui.model.errors import InputError
 from incmap_tui.storage.files import read_bytes
@@ -17,7 +17,7 @@ class _Renumbered:
     def __init__(self, text: str) -> None:
         self._directives = find_directives(text)
         self._shifts = {0: 0}  # from the line of each `#line`, to what it adds to later ones
-        for directive in all_directives(text):
+        for directive in each_directive(text):
             number = (
                 "".join(directive.rest.split()[:1]) if directive.word == "line" else directive.word
             )

@@ -12,7 +12,7 @@ from multiprocessing import get_context
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import TakenBranch, choices_of
-from incmap_tui.c_text.directives import Form, all_directives, find_directives, find_module
+from incmap_tui.c_text.directives import Form, each_directive, find_directives, find_module
 from incmap_tui.c_text.lexing import code_size
 from incmap_tui.c_text.lines import with_newlines
 from incmap_tui.compiling.processes import usable_cores
@@ -78,7 +78,7 @@ def _definitions_in(
     if not (uses_macro or _DEFINES_HEADER.search(text) or any(name in text for name in watched)):
         return []
     found = []
-    for directive in all_directives(text):
+    for directive in each_directive(text):
         name, value = [*directive.rest.split(maxsplit=1), "", ""][:2]
         if (
             directive.word not in ("define", "undef")
