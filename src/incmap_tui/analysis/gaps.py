@@ -3,7 +3,7 @@
 from collections.abc import Collection, Container, Iterable, Set
 
 from incmap_tui.model.file_types import is_source, is_test_or_example
-from incmap_tui.model.graph import Edge, Graph
+from incmap_tui.model.graph import WHOLE_PROJECT, Edge, Graph
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import count_of, first_few
 
@@ -37,9 +37,16 @@ def _may_get(graph: Graph, node: int, header: int) -> bool:
     return is_source(graph.ids[node]) and graph.ids[node].startswith(graph.forcings[header].part)
 
 
+def _is_among(graph: Graph, header: int, nodes: Collection[int]) -> bool:
+    """Tell whether a forced header may be one of these nodes. One with no name may be any."""
+    if header == WHOLE_PROJECT:
+        return any(not (graph.is_external(n) or is_source(graph.ids[n])) for n in nodes)
+    return header in nodes
+
+
 def all_forcings(graph: Graph) -> list[int]:
     """List the headers that a flag may force into some source file."""
-    return forcings_above(graph, graph.forcings.keys() - graph.excluded, ())
+    return forcings_below(graph, graph.files() if graph.forcings else (), ())
 
 
 def forcings_above(graph: Graph, nodes: Collection[int], reached: Container[int]) -> list[int]:
@@ -47,7 +54,7 @@ def forcings_above(graph: Graph, nodes: Collection[int], reached: Container[int]
     return [
         header
         for header in graph.forcings
-        if header in nodes
+        if _is_among(graph, header, nodes)
         if any(n not in reached and _may_get(graph, n, header) for n in graph.files())
     ]
 
@@ -67,13 +74,15 @@ def forcings_between(graph: Graph, starts: Collection[int], ends: Set[int]) -> l
     return [
         header
         for header in forcings_below(graph, starts, ())
-        if not ends.isdisjoint(reachable([header], lambda node: set(graph.includes[node])))
+        if header == WHOLE_PROJECT
+        or not ends.isdisjoint(reachable([header], lambda node: set(graph.includes[node])))
     ]
 
 
 def forcing_in_words(graph: Graph, header: int) -> str:
+    name = "a header of unknown name" if header == WHOLE_PROJECT else graph.ids[header]
     return (
-        f"{graph.forcings[header].place} may force {graph.ids[header]} into source files."
+        f"{graph.forcings[header].place} may force {name} into source files."
         " Give --build, or forced in .incmap.toml"
     )
 

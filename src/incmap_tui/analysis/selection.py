@@ -100,9 +100,10 @@ def product_of(graph: Graph) -> Graph:
 
 def find_file(graph: Graph, text: str, place: str) -> int:
     """The one node that an id, a path suffix, a base name or `<external>` names."""
-    if text in graph.by_id:
-        return graph.by_id[text]
     wanted = text.removeprefix("./")
+    for name in (text, wanted):
+        if name in graph.by_id:
+            return graph.by_id[name]
     files = graph.files()
     found = [
         n

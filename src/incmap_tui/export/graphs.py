@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, cast
 
 from incmap_tui.model.evidence import FORCED, Origin
-from incmap_tui.model.graph import EXPORT_VERSION, Edge, Graph, Kind, Known
+from incmap_tui.model.graph import EXPORT_VERSION, WHOLE_PROJECT, Edge, Graph, Kind, Known
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -37,6 +37,8 @@ def node_link(
             _edge_fields(graph, (source, target), origin) for source, target, origin in edges
         ],
     }
+    if WHOLE_PROJECT in graph.forcings:
+        data["graph"]["may_be_forced"] = graph.forcings[WHOLE_PROJECT]._asdict()
     if graph.skipped:
         data["graph"]["languages"] = list(graph.skipped)
     if graph.compilations:

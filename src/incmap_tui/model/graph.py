@@ -108,6 +108,7 @@ class Graph:
     # The source files for which no choice is open, though others leave the same includes in doubt.
     settled_roots: frozenset[int] = frozenset()
     # Only from a scan: the headers that a flag may force in, for which there are no edges.
+    # `WHOLE_PROJECT` stands for one whose name is not known.
     forcings: Mapping[int, Forcing] = field(default_factory=dict)
     # Only from a weighed scan: for each language, the includes that this machine would not take.
     skipped: Mapping[str, frozenset[Edge]] = field(default_factory=dict)

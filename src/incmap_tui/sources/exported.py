@@ -44,6 +44,11 @@ def _view(value: object) -> int:
     return value
 
 
+def _read_forcing(fields: dict[str, Any]) -> Forcing | None:
+    found = fields.get("may_be_forced")
+    return Forcing(_text(found, "part"), _text(found, "place")) if found else None
+
+
 def _read_node(fields: dict[str, Any]) -> NodeRecord:
     node_id = clean(fields["id"])
     if fields.get("kind") == "external":
@@ -58,8 +63,7 @@ def _read_node(fields: dict[str, Any]) -> NodeRecord:
     node.source_id = _text(fields, "stem")
     node.brief = _text(fields, "brief")
     node.view = _view(fields["view"]) if "view" in fields else None
-    if forcing := fields.get("may_be_forced"):
-        node.forcing = Forcing(_text(forcing, "part"), _text(forcing, "place"))
+    node.forcing = _read_forcing(fields)
     weights = fields.get("weights") or {}
     node.weights = {clean(unit): weight for unit, weight in weights.items() if _is_count(weight)}
     return node
@@ -110,6 +114,7 @@ def _add_graph(document: dict[str, Any], record: FolderRecord) -> None:
         node.lines, node.conditions = lines[node_id], conditions[node_id]
         node.views, node.skipped = views[node_id], skipped[node_id]
     record.languages = [*record.languages, *map(clean, about.get("languages", ()))]
+    record.forcing = record.forcing or _read_forcing(about)
     _read_compilations(document, nodes)
     record.nodes = {**record.nodes, **{node.key: node for node in nodes.values()}}
     record.read[_KIND] = record.read.get(_KIND, 0) + 1

@@ -86,6 +86,7 @@ class FolderRecord:
     has_lists: bool = True
     whole: bool = True
     gap: str = ""  # why it is not whole, and what to do
+    forcing: Forcing | None = None  # of a header whose name is not known
     languages: Sequence[str] = ()  # those that a scan has been weighed in
 
 

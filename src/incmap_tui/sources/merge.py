@@ -126,7 +126,10 @@ def _build_graph(
         for language, keys in (record.skipped or {}).items():
             skipped.setdefault(language, set()).update((source, number_of[key]) for key in keys)
     gaps = {node: clean(record.gap) for node, record in enumerate(records) if record.gap}
+    forcings = {node: record.forcing for node, record in enumerate(records) if record.forcing}
     for each in folders:
+        if each.forcing:
+            forcings[WHOLE_PROJECT] = each.forcing
         if each.gap and not each.whole:
             gaps[WHOLE_PROJECT] = clean(each.gap)
     file_ids, external_ids = [file.id for file in files], [node.id for node in externals]
@@ -152,7 +155,7 @@ def _build_graph(
         other_fits=other_fits,
         gaps=gaps,
         settled_roots=frozenset(n for n, record in enumerate(records) if record.is_settled),
-        forcings={n: record.forcing for n, record in enumerate(records) if record.forcing},
+        forcings=forcings,
         edge_views=edge_views,
         root_views={n: record.view for n, record in enumerate(records) if record.view is not None},
         skipped={language: frozenset(edges) for language, edges in skipped.items()},

@@ -126,3 +126,33 @@ def test_brackets_lead_to_a_generated_header_that_git_ignores(top, ask):
     )
     write_files(top, {"config.h": "", "tool": ""})
     assert ask("deps", "a.c")["all"] == ["config.h", "<tool>"]
+
+
+@pytest.mark.parametrize(
+    ("template", "is_complete"),
+    [
+        ('#include "b.h"\n@EXTRA@\n', False),
+        ('#include "@PLATFORM@.h"\n', False),
+        ("${MORE_INCLUDES}\n", False),
+        ('#include "b.h"\n/*\n@NOTICE@\n*/\n#define VERSION @VERSION@\n', True),
+        ("@DEFINE_THREADS@\n", True),
+    ],
+)
+def test_a_build_may_fill_an_include_into_a_template(top, ask, template, is_complete):
+    write_files(top, {"a.c": '#include "lib.h"\n', "lib.h.in": template, "b.h": "", "c.h": ""})
+    for question in (["deps", "a.c"], ["rdeps", "c.h"]):
+        answer = ask(*question)
+        assert answer["complete"] == is_complete
+        assert is_complete or "the build fills in" in answer["gaps"][0]
+
+
+def test_a_wrapper_with_include_next_may_hide_the_systems_header(top, ask):
+    files = {"a.c": "#include <stdlib.h>\n", "compat/stdlib.h": "#include_next <stdlib.h>\n"}
+    write_files(top, files)
+    assert "may mean compat/stdlib.h" in ask("deps", "a.c")["gaps"][0]
+    assert ask("deps", "a.c", "-I", "compat")["complete"]
+
+
+def test_a_path_from_here_names_the_file_at_the_top(top, ask):
+    write_files(top, {"a.c": '#include "a.h"\n', "a.h": "", "other/a.c": ""})
+    assert ask("deps", "./a.c") == ask("deps", "a.c")

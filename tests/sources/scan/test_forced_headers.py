@@ -26,6 +26,13 @@ FORCING = {
     "Makefile.msvc": "CFLAGS = /nologo /FIcompat.h\n",
     "a.ewp": "<name>PreInclude</name>\n  <state>$PROJ_DIR$\\include\\compat.h</state>\n",
     "a.pro": "PRECOMPILED_HEADER = include/compat.h\n",
+    "cmake/b.cmake": 'add_compile_options("SHELL:-include \\"${TOP}/include/compat.h\\"")',
+    "cmake/c.cmake": "list(APPEND PCH\n  include/compat.h)\ntarget_precompile_headers(a ${PCH})",
+    "cmake/d.cmake": "set(FLAG -include)\nadd_compile_options(${FLAG} ${TOP}/include/compat.h)",
+    "cmake/e.cmake": "add_compile_options(-include ${TOP}/include/com${NAME}.h)",
+    "mk/copy.mk": "\tcp include/compat.h obj/pch.h\nCFLAGS += -include obj/pch.h",
+    "mk/gch.mk": "override PCH := include/compat.h.gch\nCFLAGS += -include $(PCH:.gch=)",
+    "configure.ac": 'AH_BOTTOM([#include "compat.h"])',
     "platformio.ini": "build_flags = -includecompat.h\n",
 }
 HARMLESS = {
@@ -34,6 +41,11 @@ HARMLESS = {
     "CMakeLists.txt": "add_library(a src/FIFO.h include/compat.h)\n-Wmissing-include-dirs compat.h",
     "a.vcxproj": "<!-- <ForcedIncludeFiles>compat.h</ForcedIncludeFiles> -->",
     "a.ewp": "<name>PreInclude</name>\n<state></state>\n<name>B</name>\n<state>compat.h</state>",
+    "a.cmake": "#[[\nadd_compile_options(-include compat.h)\n]]",
+    "b.cmake": "add_compile_options(-include ${CMAKE_BINARY_DIR}/compat.h)",
+    "c.cmake": 'option(PCH "" OFF)\nif(PCH)\n  target_precompile_headers(a compat.h)\nendif()',
+    "a.mk": "\tgrep --include=compat.h x\n\t$(CC) -include compat.h -x c /dev/null",
+    "meson.build": "name = 'made.h'\nh = configure_file(output: name)\nargs = ['-include', h]",
     "README.md": "Give -include compat.h.",
 }
 
@@ -109,9 +121,25 @@ def test_the_key_can_say_that_no_file_gets_the_header(top, ask):
     assert ask("top")["complete"]
 
 
-def test_a_key_that_names_no_file_gets_a_warning(top, incmap):
-    write_files(top, {**PROJECT, ".incmap.toml": 'forced = [["gone.h", "src"]]\n'})
-    assert "gone.h: no such file (forced)" in incmap("deps", "a.c").err
+@pytest.mark.parametrize("pair", ['["gone", "src"]', '["include/compat.h", "gone"]'])
+def test_a_mistyped_key_gets_a_warning_and_settles_nothing(top, incmap, pair):
+    settings = {".incmap.toml": f"forced = [{pair}]\n"}
+    write_files(top, {**PROJECT, "Makefile": FORCING["Makefile"], **settings})
+    result = incmap("deps", "a.c")
+    assert "gone: no such file or folder (forced)" in result.err
+    assert "may force" in result.out
+
+
+def test_a_flag_whose_header_is_hidden_may_force_any(top, ask, incmap, tmp_path):
+    write_files(top, {**PROJECT, "Makefile": "CFLAGS += $(foreach h,$(ALL),-include $(h))\n"})
+    (tmp_path / "graph.json").write_text(incmap("export").out)
+    for question in (["deps", "a.c"], ["rdeps", "types.h"], ["why", "a.c", "types.h"], ["top"]):
+        for source in ([], ["--docs", str(tmp_path / "graph.json")]):
+            (gap,) = ask(*question, *source)["gaps"]
+            assert gap.startswith("Makefile:1 may force a header of unknown name")
+    assert ask("deps", "compat.h")["complete"]
+    write_files(top, {".incmap.toml": 'forced = [["Makefile", ""]]\n'})
+    assert ask("top")["complete"]
 
 
 @pytest.mark.parametrize("is_forced", [False, True])

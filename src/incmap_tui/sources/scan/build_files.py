@@ -1,168 +1,179 @@
-"""The headers that a project's build files may force into source files, as `-include` does.
+"""The flags in a project's build files that force a header into source files, as `-include` does.
 
-The files are only searched, and nothing in them is run. So which source files get such a header,
-and in which configuration, stays unknown.
+The files are only searched, and nothing in them is run.
 """
 
-import os
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from incmap_tui.c_text.lines import with_newlines
-from incmap_tui.model.file_types import (
-    TEMPLATE_SUFFIXES,
-    is_configuration_header,
-    is_header,
-    is_test_folder,
-    is_vendor_folder,
-)
-from incmap_tui.model.graph import Forcing
-from incmap_tui.model.project import Note
-from incmap_tui.model.text import base_name, common_folder, folder_with_slash, path_endings
-from incmap_tui.sources.scan.resolving import is_system_name
-from incmap_tui.sources.scan.tree_index import TreeIndex
-from incmap_tui.sources.scan.trees import Tree
-from incmap_tui.storage.files import to_text
+from incmap_tui.model.file_types import is_header, without_template_suffix
+from incmap_tui.model.text import base_name
 
 _BUILD_FILE = re.compile(
-    r"(?:GNU|BSD)?[Mm]ake(?:file|rules|config|\.).*|CMakeLists\.txt|CMakePresets\.json|Kbuild.*"
+    r"(?:GNU|BSD)?[Mm]ake(?:file|rules|config).*|Make\..*|CMakeLists\.txt|CMakePresets\.json|Kbuild.*"
     r"|meson\.build|configure\.(?:ac|in)|BUILD|BUCK|SCons\w+|wscript|Jam\w+.*|platformio\.ini"
-    r"|(?:pre|x)make.*\.lua|compile_flags\.txt|build.*\.(?:sh|bat|zig)"
-    r"|.*\.(?:mk|mak|make|am|cmake|vcx?proj|(?:vs)?props|pr[io]|bazel|bzl|gni?|gypi?|bp"
-    r"|pbxproj|xcconfig|uvprojx?|ewp)"
+    r"|(?:pre|x)make.*\.lua|compile_flags\.txt|build.*\.(?:sh|bat|zig)|setup\.py|\.bazelrc"
+    r"|.*(?:make|flags|rules).*\.inc|.*\.(?:mk|mak|make|cmake)(?:\.in)?"
+    r"|.*\.(?:am|rsp|vcx?proj|(?:vs)?props|pr[io]|bazel|bzl|gni?|gypi?|bp|pbxproj|xcconfig"
+    r"|uvprojx?|ewp)"
 )
-_COMMENT = re.compile(r"#(?<!\S#).*|<!--(?s:.*?)-->")
-_FLAG = r"(?<![\w/.-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI)"
+_COMMENT = re.compile(r'#\[\[(?s:.*?)\]\]|#(?<![^\s(]#)(?!include ").*|<!--(?s:.*?)-->')
+_FLAG = r"(?<![\w/.-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI(?![A-Z]{2}|le))"
 _SETTING = (
-    r"(?i:forced?_?inc|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|_pch[ \t]*:|set_pc\w*header)"
+    r"(?i:forced?_?inc\w*|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|set_pc\w*header)"
+    r"""|_pch['"]?[ \t]*:"""
 )
 # An argument may be quoted, or put together by a call, or follow on the next line.
 _FORCING = re.compile(
-    r"(?=[-/_][-iFp]|[fF][oO]|[pP][rR]|set_)"  # this passes over most places quickly
-    rf"""(?:(?:{_FLAG}|{_SETTING})(?:["',]|</name>)*[ \t]*\\?\n?(?=(?P<one>.{{0,300}}))"""
-    r"|(?i:precompile_headers)\s*\((?P<several>[^()]{0,4000}))"
+    r"(?=[-/_][-iFp]|[fF][oO]|[pP][rR]|set_|AH_)"  # this passes over most places quickly
+    rf"""(?:(?:(?P<flag>{_FLAG})|{_SETTING})(?:["',]|</name>| --c\w*opt=)*[ \t]*\\?\n?"""
+    r"(?=(?P<one>.{0,300}))"
+    r"|(?:(?<!DISABLE_)(?i:precompile_headers)\b[ \t]*\(?|AH_(?:TOP|BOTTOM)\()"
+    r"(?P<several>[^()]{0,4000}))"
 )
 _NEXT_FLAG = re.compile(r"""[\s"'](?:-|/[A-Z][A-Za-z]?[\s"'])""")
-_FILE_NAME = re.compile(r"(?<![\w+.-])[\w+./-]*\w\.(?:h\w{0,2}|h\+\+|inl|pch)\b(?![./])")
-_VARIABLE = re.compile(r"\$[({]?(\w+)|^[ \t]*(\w+)(?:\.\w+\(\))?[\]), \t]*$")
-_ASSIGNMENT = re.compile(
-    r"^[ \t]*(?:(?i:set)\s*\(\s*(\w+)|(?:export +)?(\w+)\s*[:?+]*=|<(\w+)>)(.*)", re.M
+# These commands have such a flag too, or compile no source file with it.
+_OTHER_USE = re.compile(
+    r"\b(?:e?grep|rsync|tar|lcov|gcovr|cppcheck|help2man|clang-tidy|echo)\b|[^>\s]\s+/dev/null"
 )
+_VARIABLE = re.compile(r"[$%]\((\w+)[^()]*\)|\$\{(\w+)\}|@(\w+)@|\$(\w+)\$?")
+_BARE_VARIABLE = re.compile(r"""(?<![\w.'"/-])[A-Za-z_]\w*+(?![(:'">])""")
+_CMAKE_BRANCH = re.compile(r"(?im)^[ \t]*(if|else(?:if)?|endif)[ \t]*\((.*)")
+_OPTION_THAT_IS_OFF = re.compile(r'(?i)\boption\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF\s*)?\)')
+_FILE_NAME = re.compile(
+    r"(?<![\w+.*-])[\w+./*-]*[\w*]\.(?:h\w{0,2}|h\+\+|in[cl]|pch)\b(?:\.in|\.cmake)*(?!/|\.[cdo]\b)"
+)
+_OUTPUT_FOLDER = re.compile(r"(?i)\w*(?:binary|build|obj|out)_?(?:dir|tree|root)\w*")
+_ASSIGNMENT = re.compile(
+    r"(?i:\b(?:set|get_filename_component|foreach|find_file|(?:list|string|file)\s*\(\s*\w+)"
+    r"[\s(]+)(\w+)\s([^()]{0,4000})"
+    r"|^[ \t]*(?:(?:export|override) +)*(\w+)[ \t]*[:?+]*=(\s*\[[^\]]{0,4000}|(?:.*\\\n)*.*)"
+    r"|<(\w+)>([^<]*)",
+    re.M,
+)
+_OF_CMAKE = ("CMakeLists.txt", ".cmake")
+_LONGEST_CHAIN = 4  # of variables that stand for other variables
+OUTPUT = "*output*"
+"""In a name, this stands for a build's own folder. A `*` stands for any other variable."""
 
 
-class ForcedFiles(NamedTuple):
-    given: list[tuple[str, str]]  # each file, with the folder of the source files that get it
-    possible: dict[str, Forcing]
-
-
-class _Mention(NamedTuple):
+class ForcingFlag(NamedTuple):
     build_file: str
     line: int
-    name: str
+    names: list[str]  # of the headers; none if a variable hides them
 
 
 def find_build_files(paths: Iterable[str]) -> list[str]:
-    named = (
-        path for path in paths if not is_header(path) and _BUILD_FILE.fullmatch(base_name(path))
-    )
-    return [path for path in named if not is_header(path.removesuffix(".cmake"))]
-
-
-def _side_part(path: str) -> str:
-    """Return the folder of tests, examples or a vendored library that has a file, or else ""."""
-    names = path.split("/")[:-1]
-    for depth, name in enumerate(names, 1):
-        if is_vendor_folder(name):
-            return "".join(f"{each}/" for each in names[: depth + 1])
-        if is_test_folder(name):
-            return "".join(f"{each}/" for each in names[:depth])
-    return ""
+    named = (path for path in paths if _BUILD_FILE.fullmatch(base_name(path)))
+    return [path for path in named if not is_header(without_template_suffix(path))]
 
 
 def _without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), with_newlines(text))
 
 
-class _BuildFiles:
+def _names_in(words: str) -> list[str]:
+    def wildcard(variable: re.Match[str]) -> str:
+        return OUTPUT if _OUTPUT_FOLDER.search(variable[0]) else "*"
+
+    return _FILE_NAME.findall(_VARIABLE.sub(wildcard, words.replace("\\", "/")))
+
+
+def _variables_in(words: str) -> list[str]:
+    return list(map("".join, _VARIABLE.findall(words))) or _BARE_VARIABLE.findall(words)
+
+
+def _line_round(text: str, place: int) -> tuple[str, str]:
+    """Return what stands before and after a place in its line, with the lines continued to it."""
+    start = text.rfind("\n", 0, place)
+    while start > 0 and text[start - 1] == "\\":
+        start = text.rfind("\n", 0, start)
+    return text[start + 1 : place], text[place : place + 1000].partition("\n")[0]
+
+
+class BuildFiles:
     def __init__(self, texts: Mapping[str, str]) -> None:
-        self._texts = texts
+        self._texts = {path: _without_comments(text) for path, text in texts.items()}
 
     @cached_property
-    def _values(self) -> dict[str, set[str]]:
-        """Map each variable to the headers' names that any build file gives it."""
-        found = defaultdict(set)
-        for text in self._texts.values():
-            for *variable, value in _ASSIGNMENT.findall(text):
-                if ".h" in value or ".pch" in value:
-                    found["".join(variable)].update(_FILE_NAME.findall(value.replace("\\", "/")))
+    def _values(self) -> dict[str, dict[str, list[str]]]:
+        """Map each variable to the values that each build file gives it."""
+        found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+        for path, text in self._texts.items():
+            for groups in _ASSIGNMENT.findall(text):
+                found["".join(groups[::2])][path].append("".join(groups[1::2]))
         return found
 
-    def _names_in(self, arguments: str) -> list[str]:
-        names = _FILE_NAME.findall(arguments.replace("\\", "/"))
-        for variable in () if names else _VARIABLE.findall(arguments):
-            names += sorted(self._values.get("".join(variable), ()))
-        return names
+    def _names_behind(self, path: str, words: str) -> list[str]:
+        """List the headers that some words name, or else those that their variables do."""
+        waiting, seen = [words], set[str]()
+        for _ in range(_LONGEST_CHAIN):
+            if names := [name for each in waiting for name in _names_in(each)]:
+                return names
+            variables = sorted({name for each in waiting for name in _variables_in(each)} - seen)
+            seen.update(variables)
+            waiting = []
+            for values in (self._values.get(variable, {}) for variable in variables):
+                waiting += values.get(path) or [each for own in values.values() for each in own]
+        return []
 
-    def mentions(self) -> Iterator[_Mention]:
+    def _uses_of_flag(self, before: str) -> Iterator[ForcingFlag]:
+        """Follow a variable that holds only the flag, as after `set(FLAG -include)`."""
+        assignment = _ASSIGNMENT.search(before + " ")
+        variable = assignment and "".join(assignment.groups("")[::2])
+        for path, text in self._texts.items() if variable else ():
+            for use in re.finditer(rf"\$[({{]{variable}[)}}](.*)", text):
+                names = self._names_behind(path, _NEXT_FLAG.split(use[1], 1)[0])
+                yield ForcingFlag(path, text.count("\n", 0, use.start()) + 1, names)
+
+    def _is_switched_off(self, text: str, place: int) -> bool:
+        """Tell whether CMake reaches a place only with an option that is off unless it is given."""
+        tests: list[str] = []
+        for word, test in _CMAKE_BRANCH.findall(text, 0, place):
+            if word.lower() != "if":
+                del tests[-1:]
+            if word.lower() != "endif":
+                tests.append("" if word.lower() == "else" else test)
+        off = {name for each in self._texts.values() for name in _OPTION_THAT_IS_OFF.findall(each)}
+        all_words = (set(re.findall(r"\w+", test)) for test in tests)
+        return any(words & off and words.isdisjoint(["NOT", "OR"]) for words in all_words)
+
+    def _forces_nothing(self, path: str, found: re.Match[str], words: str) -> bool:
+        text = self._texts[path]
+        before, after = _line_round(text, found.start())
+        if found["flag"] == "-include" and not (before.strip() or path.endswith(_OF_CMAKE)):
+            return not any(map(is_header, _names_in(words)))  # make has such a directive
+        if found["several"]:  # a project that precompiles only on request does not rely on it
+            return self._is_switched_off(text, found.start())
+        return _OTHER_USE.search(before + after) is not None
+
+    def _flags_at(self, path: str, found: re.Match[str]) -> Iterator[ForcingFlag]:
+        text = self._texts[path]
+        words = found["several"] or _NEXT_FLAG.split(found["one"] or "", 1)[0]
+        words = words.replace('\\"', "").lstrip('"')
+        if self._forces_nothing(path, found, words):
+            return
+        before, _ = _line_round(text, found.start())
+        if found["flag"] and words.strip('=" ') in ("", ")"):
+            yield from self._uses_of_flag(before)
+            return
+        names = self._names_behind(path, words)
+        is_quoted = found["flag"] and before.endswith(("'", '"', ","))
+        is_hidden = (found["flag"] or found["several"]) and ("$" in words or "%" in words)
+        if names or is_quoted or is_hidden:
+            yield ForcingFlag(path, text.count("\n", 0, found.start()) + 1, names)
+
+    def forcing_flags(self) -> Iterator[ForcingFlag]:
         for path, text in self._texts.items():
             for found in _FORCING.finditer(text):
-                arguments = found["several"] or _NEXT_FLAG.split(found["one"] or "", 1)[0]
-                for name in self._names_in(arguments):
-                    yield _Mention(path, text.count("\n", 0, found.start()) + 1, name)
+                yield from self._flags_at(path, found)
 
-
-def _files_named(index: TreeIndex, build_file: str, name: str) -> list[str]:
-    """List the files that a build file may mean. A variable may have stood before the name."""
-    folder, parts = folder_with_slash(build_file), ("", _side_part(build_file))
-    beside = index.joined(folder, name.lstrip("/"))
-    if beside in index.files:
-        return [beside]
-    if is_system_name(name):
-        return []
-    for ending in path_endings(name.lstrip("/")):
-        for suffix in (*TEMPLATE_SUFFIXES, ""):
-            fits = list(index.ending_in(ending + suffix).values())
-            own = [path for path in fits if _side_part(path) in parts]
-            if not (own or is_configuration_header(name)):  # such a one is mostly generated
-                own = fits
-            if own:
-                return [path for path in own if path.startswith(folder)] or own
-    return []
-
-
-def _find_forcings(tree: Tree, index: TreeIndex, build_files: list[str]) -> dict[str, Forcing]:
-    texts = {}
-    for path, data in tree.read(build_files):
-        if isinstance(data, bytes):
-            texts[path] = _without_comments(with_newlines(to_text(data)))
-        else:
-            tree.skip(path, data.cause)
-    found: dict[str, Forcing] = {}
-    nearest_first = dict(sorted(texts.items(), key=lambda item: (item[0].count("/"), item[0])))
-    for build_file, line, name in _BuildFiles(nearest_first).mentions():
-        for path in map(index.files.__getitem__, _files_named(index, build_file, name)):
-            part = _side_part(path) if _side_part(path) == _side_part(build_file) else ""
-            earlier = found.get(path)
-            if earlier is None or not part.startswith(earlier.part):
-                widest = common_folder([part, earlier.part]) if earlier else part
-                found[path] = Forcing(widest, f"{build_file}:{line}")
-    return found
-
-
-def find_forced_files(
-    tree: Tree, index: TreeIndex, build_files: list[str], given: Sequence[tuple[str, str]]
-) -> ForcedFiles:
-    """`given` has the pairs of the key `forced`, which settles the headers that it names."""
-    found = ForcedFiles([], _find_forcings(tree, index, build_files))
-    for header, part in given:
-        path = tree.own_folder(header).removesuffix("/")
-        if index.find(path):
-            found.possible.pop(index.files[path], None)
-            if part:
-                found.given.append((index.files[path], tree.own_part(part)))
-        elif not os.path.isfile(header):
-            tree.notes.append(Note("warning", path, "no such file (forced)"))
-    return found
+    def named_beside(self, build_file: str, name: str) -> list[str]:
+        """List what a generated header may be made from: the others on the lines that name it."""
+        lines = (line for line in self._texts[build_file].split("\n") if name in line)
+        making = (line for line in lines if re.search(r"\b(?:cp|ln|configure_file)\b", line))
+        return [each for line in making for each in _names_in(line) if base_name(each) != name]

@@ -1,5 +1,6 @@
 """Reading a tree's files, and looking up each include as far as that needs no search path."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -14,7 +15,7 @@ from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
-from incmap_tui.sources.scan.build_files import find_forced_files
+from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
@@ -34,6 +35,7 @@ from incmap_tui.sources.scan.resolving import (
 )
 from incmap_tui.sources.scan.trees import Tree
 
+_STANDS_FOR_INCLUDES = re.compile(r"(?i)(?=.*[@$]).*(?:include|header|\.h)")
 _NAMING_A_FILE = (Form.INCLUDE, Form.INCLUDE_NEXT)
 
 
@@ -198,7 +200,8 @@ class Follower:
 
     def _includes_project_files(self, template: str) -> bool:
         (text,) = self._reader.read([template]).values()
-        return any(
+        unknown = (each.spelling for each in text.includes if each.form == Form.MACRO)
+        return any(map(_STANDS_FOR_INCLUDES.match, unknown)) or any(
             paths_of(self._resolver.look_up(template, include.spelling, include.quoted))
             for include in text.includes
             if include.form == Form.INCLUDE and not is_system_name(include.spelling)
@@ -258,7 +261,8 @@ class Follower:
         for path, forcing in possible.items():
             if not path.endswith(TEMPLATE_SUFFIXES) or self._includes_project_files(path):
                 self.forcings[path] = forcing
-        self._read(sorted({*filter(is_c_family, self._tree.states), *self.forcings}))
+        forced = self.forcings.keys() - {UNNAMED}
+        self._read(sorted(forced.union(filter(is_c_family, self._tree.states))))
         named = self._read_all_that_is_named()
         self._follow_self_includes(named)
         if self._tree.links:

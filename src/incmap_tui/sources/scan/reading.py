@@ -13,15 +13,17 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.branches import TakenBranch, choices_of
 from incmap_tui.c_text.directives import Form, each_directive, find_directives, find_module
-from incmap_tui.c_text.lexing import code_size
+from incmap_tui.c_text.lexing import COMMENT, code_size
 from incmap_tui.c_text.lines import with_newlines
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.errors import InputError
-from incmap_tui.model.file_types import is_header
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_header
 from incmap_tui.model.progress import Progress
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.cache import CacheEntry
 from incmap_tui.storage.files import to_text
+
+PLACEHOLDER = re.compile(r"@\w+@|\$\{\w+\}")
 
 _FILES_A_BATCH = 250
 _BATCHES_FOR_A_POOL = 6
@@ -92,6 +94,19 @@ def _definitions_in(
     return found
 
 
+def _with_placeholders(text: str, includes: list[ScannedInclude]) -> list[ScannedInclude]:
+    """Count what a build fills into a template's include, or as a whole line, as a macro."""
+    found = [
+        each._replace(form=Form.MACRO) if PLACEHOLDER.search(each.spelling) else each
+        for each in includes
+    ]
+    code = re.sub(COMMENT, lambda comment: "\n" * comment[0].count("\n"), text)
+    for number, line in enumerate(map(str.strip, code.split("\n")), 1):
+        if PLACEHOLDER.fullmatch(line):
+            found.append(ScannedInclude(number, Form.MACRO, line, False))
+    return sorted(found, key=lambda each: each.line)
+
+
 def _scan_text(path: str, state: str, data: bytes | InputError, wanted: Wanted) -> ScannedFile:
     if isinstance(data, InputError):
         return ScannedFile(state, error=data.cause)
@@ -106,6 +121,8 @@ def _scan_text(path: str, state: str, data: bytes | InputError, wanted: Wanted) 
         includes.append(
             ScannedInclude(each.line, each.form, each.spelling, each.quoted, choices, guard)
         )
+    if path.endswith(TEMPLATE_SUFFIXES):
+        includes = _with_placeholders(text, includes)
     module = None if is_header(path) or "module" not in text else find_module(text)
     if module and not module.importable:  # an implementation unit imports its own module
         includes.append(ScannedInclude(module.line, Form.MODULE, module.name, False))

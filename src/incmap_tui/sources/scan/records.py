@@ -11,8 +11,9 @@ from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_key
 from incmap_tui.sources.scan.following import Follower
+from incmap_tui.sources.scan.forced_files import UNNAMED
 from incmap_tui.sources.scan.linking import Linker, key_of
-from incmap_tui.sources.scan.reading import ScannedFile
+from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
 from incmap_tui.sources.scan.trees import Tree
@@ -80,12 +81,16 @@ class RecordBuilder:
         else:
             node.weights = weights_of(text)
         for include in self._follower.by_unknown_macro.get(path, ()):
-            name = include.spelling[:80]
+            name, node.known = include.spelling[:80], Known.SOME
             cause = f"line {include.line} includes by a macro: {name}"
+            gap = f"#include {name} names a macro."
+            if name.isidentifier():
+                gap += f" Give its value with -D '{name}=\"file.h\"'"
+            elif PLACEHOLDER.search(name):
+                cause = f"line {include.line} is filled in by the build: {name}"
+                gap = f"the build fills in {name}, which may be an include. Give --build"
             self._notes.append(Note("skipped", path, cause))
-            node.known = Known.SOME
-            remedy = f" Give its value with -D '{name}=\"file.h\"'" if name.isidentifier() else ""
-            node.gap = node.gap or f"{path}:{include.line}: #include {name} names a macro.{remedy}"
+            node.gap = node.gap or f"{path}:{include.line}: {gap}"
         self._linker.link(node, path, self._meanings.in_file(path))
         return node
 
@@ -106,6 +111,7 @@ class RecordBuilder:
             read=counts,
             notes=[*self._tree.notes, *self._notes],
             whole=self._tree.is_whole and not self._tree.missing_submodules,
+            forcing=self._follower.forcings.get(UNNAMED),
             gap=self._gap_of_the_tree(),
         )
 

@@ -151,6 +151,11 @@ class SearchClues:
             for include, _, _ in self._followed.get(own, ())
         )
 
+    def includes_next(self, path: str) -> bool:
+        """Tell whether a file has an `#include_next`, and so is made to hide its namesake."""
+        own = self._followed.get(self.files[path], ())
+        return any(each.include.form == Form.INCLUDE_NEXT for each in own)
+
     def is_overlay(self, path: str, fits: Mapping[str, str]) -> bool:
         """Tell whether a file includes one of its namesakes, and so is meant to be found first."""
         lookups = (each.lookup for each in self._followed.get(path, ()))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from incmap_tui.model.file_types import is_test_folder
+from incmap_tui.model.file_types import is_test_folder, vendor_folder_of
 from incmap_tui.model.text import folder_with_slash, shared_parts
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
@@ -186,6 +186,8 @@ class SearchPath:
             )
         if folders:
             return self._best_of(folders, includer, ambiguity)
+        if any(self._clues.includes_next(fits[f]) for f in possible if not vendor_folder_of(f)):
+            origin = GENERATED
         return Resolution(None, origin if possible else OUTSIDE, others=[fits[f] for f in possible])
 
     def _choose(self, includer: str, ambiguity: Lookup) -> Resolution:

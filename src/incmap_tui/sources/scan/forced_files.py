@@ -1,0 +1,114 @@
+"""The files that a build may force into source files.
+
+Which source files get such a header, and in which configuration, only a build can tell.
+"""
+
+import os
+from collections.abc import Sequence
+from fnmatch import filter as matching
+from typing import NamedTuple
+
+from incmap_tui.model.file_types import (
+    TEMPLATE_SUFFIXES,
+    is_configuration_header,
+    is_test_folder,
+    is_vendor_folder,
+)
+from incmap_tui.model.graph import Forcing
+from incmap_tui.model.project import Note
+from incmap_tui.model.text import base_name, common_folder, folder_with_slash, path_endings
+from incmap_tui.sources.scan.build_files import OUTPUT, BuildFiles, ForcingFlag
+from incmap_tui.sources.scan.resolving import is_system_name
+from incmap_tui.sources.scan.tree_index import TreeIndex
+from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.storage.files import to_text
+
+UNNAMED = ""
+"""This stands for the path of a header whose name a build file does not show."""
+
+_MOST_FITS = 8  # a name with a variable in it that fits more files says nothing
+
+
+class ForcedFiles(NamedTuple):
+    given: list[tuple[str, str]]  # each file, with the folder of the source files that get it
+    possible: dict[str, Forcing]
+
+
+def _side_part(path: str) -> str:
+    """Return the folder of tests, examples or a vendored library that has a file, or else ""."""
+    names = path.split("/")[:-1]
+    for depth, name in enumerate(names, 1):
+        if is_vendor_folder(name):
+            return "".join(f"{each}/" for each in names[: depth + 1])
+        if is_test_folder(name):
+            return "".join(f"{each}/" for each in names[:depth])
+    return ""
+
+
+def _files_named(index: TreeIndex, build_file: str, name: str) -> list[str]:
+    """List the files that a build file may mean by a name."""
+    folder, parts = folder_with_slash(build_file), ("", _side_part(build_file))
+    suffixes = TEMPLATE_SUFFIXES if OUTPUT in name else (*TEMPLATE_SUFFIXES, "")
+    if "*" in base_name(name):
+        fits = matching(index.files, "*" + name.replace(OUTPUT, "*").lstrip("*./"))
+        return [] if OUTPUT in name else fits if len(fits) <= _MOST_FITS else [UNNAMED]
+    name = name.rpartition("*")[2].lstrip("/")
+    if "" in suffixes and (beside := index.joined(folder, name)) in index.files:
+        return [beside]
+    for ending in () if is_system_name(name) else path_endings(name):
+        for suffix in suffixes:
+            fits = list(index.ending_in(ending + suffix).values())
+            own = [path for path in fits if _side_part(path) in parts]
+            if not (own or is_configuration_header(name)):  # such a one is mostly generated
+                own = fits
+            if own:
+                return [path for path in own if path.startswith(folder)] or own
+    return []
+
+
+def _files_forced(index: TreeIndex, builds: BuildFiles, flag: ForcingFlag) -> list[str]:
+    paths = [] if flag.names else [UNNAMED]
+    for name in flag.names:
+        found = _files_named(index, flag.build_file, name)
+        for source in () if found else builds.named_beside(flag.build_file, base_name(name)):
+            found += _files_named(index, flag.build_file, source)
+        paths += (index.files.get(path, path) for path in found)
+    return paths
+
+
+def _find_forcings(tree: Tree, index: TreeIndex, build_files: list[str]) -> dict[str, Forcing]:
+    """Map each file that a flag may force in to the flag that has the widest reach."""
+    texts = {}
+    for path, data in tree.read(sorted(build_files, key=lambda path: (path.count("/"), path))):
+        if not isinstance(data, bytes):
+            tree.skip(path, data.cause)
+        elif "\0" not in (text := to_text(data)):
+            texts[path] = text
+    builds, found = BuildFiles(texts), dict[str, Forcing]()
+    for flag in builds.forcing_flags():
+        for path in _files_forced(index, builds, flag):
+            part, earlier = _side_part(flag.build_file), found.get(path)
+            if path != UNNAMED and _side_part(path) != part:
+                part = ""
+            if earlier is None or not part.startswith(earlier.part):
+                widest = common_folder([part, earlier.part]) if earlier else part
+                found[path] = Forcing(widest, f"{flag.build_file}:{flag.line}")
+    return found
+
+
+def find_forced_files(
+    tree: Tree, index: TreeIndex, build_files: list[str], given: Sequence[tuple[str, str]]
+) -> ForcedFiles:
+    """`given` has the pairs of the key `forced`, which settles the files that it names."""
+    pairs, settled = [], set()
+    for file, part in given:
+        path = tree.own_folder(file).removesuffix("/")
+        if missing := next((p for p in (file, part) if p and not os.path.exists(p)), ""):
+            name = tree.own_folder(missing).removesuffix("/")
+            tree.notes.append(Note("warning", name, "no such file or folder (forced)"))
+        elif index.find(path):
+            settled.add(index.files[path])
+            if part:
+                pairs.append((index.files[path], tree.own_part(part)))
+    found = _find_forcings(tree, index, [path for path in build_files if path not in settled])
+    return ForcedFiles(pairs, {path: each for path, each in found.items() if path not in settled})
