@@ -21,7 +21,9 @@ _BUILD_FILE = re.compile(
     r"|.*\.(?:am|rsp|vcx?proj|(?:vs)?props|pr[io]|bazel|bzl|gni?|gypi?|bp|pbxproj|xcconfig"
     r"|uvprojx?|ewp)"
 )
-_COMMENT = re.compile(r'#\[\[(?s:.*?)\]\]|#(?<![^\s(]#)(?!include ").*|<!--(?s:.*?)-->')
+_COMMENT = re.compile(
+    r'#\[\[(?s:.*?)(?:\]\]|\Z)|#(?<![^\s(]#)(?!include ").*|<!--(?s:.*?)(?:-->|\Z)'
+)
 _FLAG = r"(?<![\w/.-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI(?![A-Z]{2}|le))"
 _SETTING = (
     r"(?i:forced?_?inc\w*|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|set_pc\w*header)"
@@ -56,6 +58,7 @@ _ASSIGNMENT = re.compile(
     re.M,
 )
 _OF_CMAKE = ("CMakeLists.txt", ".cmake")
+_LONGEST_LINE = 1000  # that is looked at, on each side of a flag
 _LONGEST_CHAIN = 4  # of variables that stand for other variables
 OUTPUT = "*output*"
 """In a name, this stands for a build's own folder. A `*` stands for any other variable."""
@@ -89,15 +92,14 @@ def _variables_in(words: str) -> list[str]:
 
 def _line_round(text: str, place: int) -> tuple[str, str]:
     """Return what stands before and after a place in its line, with the lines continued to it."""
-    start = text.rfind("\n", 0, place)
-    while start > 0 and text[start - 1] == "\\":
-        start = text.rfind("\n", 0, start)
-    return text[start + 1 : place], text[place : place + 1000].partition("\n")[0]
+    before = text[max(place - _LONGEST_LINE, 0) : place].replace("\\\n", " \\ ")
+    return before.rpartition("\n")[2], text[place : place + _LONGEST_LINE].partition("\n")[0]
 
 
 class BuildFiles:
     def __init__(self, texts: Mapping[str, str]) -> None:
         self._texts = {path: _without_comments(text) for path, text in texts.items()}
+        self._seen: set[tuple[str, str]] = set()  # a generated file repeats its flags
 
     @cached_property
     def _values(self) -> dict[str, dict[str, list[str]]]:
@@ -155,12 +157,13 @@ class BuildFiles:
         text = self._texts[path]
         words = found["several"] or _NEXT_FLAG.split(found["one"] or "", 1)[0]
         words = words.replace('\\"', "").lstrip('"')
-        if self._forces_nothing(path, found, words):
+        if (path, words) in self._seen or self._forces_nothing(path, found, words):
             return
         before, _ = _line_round(text, found.start())
         if found["flag"] and words.strip('=" ') in ("", ")"):
             yield from self._uses_of_flag(before)
             return
+        self._seen.add((path, words))
         names = self._names_behind(path, words)
         is_quoted = found["flag"] and before.endswith(("'", '"', ","))
         is_hidden = (found["flag"] or found["several"]) and ("$" in words or "%" in words)
