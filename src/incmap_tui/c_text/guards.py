@@ -8,7 +8,8 @@ from incmap_tui.c_text.lexing import RawDirective, code_size, raw_directives, sp
 
 _NOT_DEFINED = re.compile(r"!\s*defined\W*(\w+)\W*$")
 _NAMED_AS_A_GUARD = re.compile(
-    r"(?i)(?!_*(?:HAVE|HAS|USE|NO|WITH)_).*(?:_(?:H|HH|HPP|HXX|INL|IPP|TCC|CUH|GUARD)_*\d*_*$|INCLUDED|_HPP_|_\d{6})"
+    r"(?i)(?!_*(?:HAVE|HAS|USE|NO|WITH)_).*(?:_(?:H|HH|HPP|HXX|INL|IPP|TCC|CUH|GUARD)_*\d*_*$"
+    r"|INCLUDED|_HPP_|_\d{6}|_[\dA-F]{24})"
 )
 
 

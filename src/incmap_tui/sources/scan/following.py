@@ -69,6 +69,7 @@ class Follower:
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
         # For each file, every path that an include could lead to, as it spells its way there.
         self._named_by: dict[str, set[str]] = {}
+        self._naming_themselves: set[str] = set()
 
     @property
     def guessed_prefixes(self) -> Collection[str]:
@@ -118,6 +119,8 @@ class Follower:
             if choices is None:
                 self.not_taken[path] += 1
             elif form in _NAMING_A_FILE:
+                if path.endswith(spelling):
+                    self._naming_themselves.add(path)
                 followed.append(Followed(include, choices, look_up(path, spelling, quoted, form)))
             elif form == Form.MODULE:
                 followed.append(Followed(include, choices, self._module(path, spelling)))
@@ -188,14 +191,15 @@ class Follower:
 
     def _follow_self_includes(self, named: set[str]) -> None:
         """Let `pkg/a.h` include itself as `<pkg/a.h>`, if that is how other files reach it."""
-        for path, own in self.followed.items():
+        for path in self._naming_themselves & named:
+            own = self.followed[path]
             for place, (include, choices, lookup) in enumerate(own):
                 spelling = include.spelling
                 if not path.endswith(spelling) or "/" not in spelling or paths_of(lookup):
                     continue
                 elsewhere = self._resolver.look_up("", spelling, include.quoted)
                 is_only_fit = isinstance(elsewhere, Resolution) and elsewhere.origin == ONLY_FIT
-                if is_only_fit and path in named and include.form == Form.INCLUDE:
+                if is_only_fit and include.form == Form.INCLUDE:
                     own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 
     def _includes_project_files(self, template: str) -> bool:

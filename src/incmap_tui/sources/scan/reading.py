@@ -31,7 +31,7 @@ _MOST_PROCESSES = 8
 _LFS_POINTER = "version https://git-lfs."
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _HEADER_NAME = re.compile(r'"[^"\s]+\.\w+"|<[\w./+-]+>')
-_DEFINES_HEADER = re.compile(r'define[ \t]+\w+[ \t\\\n]+(?:"[^"\s]+\.[a-zA-Z]\w*"|<[\w./+-]+>)')
+_DEFINES_HEADER = re.compile(r'define[ \t]++\w++[ \t\\\n]++(?:"[^"\s]+\.[a-zA-Z]\w*"|<[\w./+-]+>)')
 _DEFINES_RESERVED = re.compile(r"define[ \t]+(_[A-Z_]\w*)")
 
 
@@ -81,12 +81,10 @@ def _definitions_in(
         return []
     found = []
     for directive in each_directive(text):
+        if directive.word not in ("define", "undef") or directive.is_dead:
+            continue
         name, value = [*directive.rest.split(maxsplit=1), "", ""][:2]
-        if (
-            directive.word not in ("define", "undef")
-            or directive.is_dead
-            or name == directive.guard
-        ):
+        if name == directive.guard:
             continue
         may_name_header = _HEADER_NAME.fullmatch(value) or (uses_macro and value.isidentifier())
         if name in watched or (may_name_header and name.isidentifier()):
@@ -188,6 +186,8 @@ def _read_batch(batch: Tree, wanted: Wanted) -> dict[str, bytes]:
 def _read_in_workers(
     batches: list[Tree], wanted: Wanted, processes: int
 ) -> Iterator[dict[str, bytes]]:
+    # This loads the decoder and compiles the patterns, which each worker would otherwise do.
+    _scan_text("", "", b"#include <a>", wanted)
     ignore_ctrl_c = (signal.SIGINT, signal.SIG_IGN)
     pool = ProcessPoolExecutor(processes, get_context("fork"), signal.signal, ignore_ctrl_c)
     try:

@@ -27,9 +27,11 @@ def places_of_bits(mask: int) -> Iterator[int]:
 
 
 def folder_shown_by(followed: Followed) -> str | None:
-    if followed.choices:
+    _, choices, lookup = followed
+    if choices:
         return None  # an include under an `#if` may serve another platform
-    lookup = in_product(followed.lookup)
+    if isinstance(lookup, Ambiguity):
+        lookup = in_product(lookup)
     return None if isinstance(lookup, Ambiguity) else lookup.folder
 
 
