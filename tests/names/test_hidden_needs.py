@@ -261,3 +261,49 @@ def test_a_macro_that_only_declares_keeps_no_include(advised):
 def test_a_split_takes_nothing_from_under_a_pragma(rows_of):
     header = INCLUDE + "#pragma GCC diagnostic push\ninline int f(Big big) { return 0; }\n"
     assert ("a.h", "big.h") not in rows_of(header + "#pragma GCC diagnostic pop", "int n = f({});")
+
+
+@pytest.mark.parametrize(
+    "test", ["#ifndef _WIN32", "#if __cplusplus >= 201103L", "#ifdef _WIN32\n#else"]
+)
+@pytest.mark.parametrize(
+    ("header", "use"),
+    [("<mutex>", "std::mutex lock;"), ("<unistd.h>", "int input = STDIN_FILENO;")],
+)
+def test_a_system_header_under_an_if_serves_the_files_above(rows_of, test, header, use):
+    rows = rows_of(f"{test}\n#include {header}\n#endif", use)
+    assert rows.get(("a.h", header), ("move",))[0] == "move"
+
+
+@pytest.mark.parametrize(
+    ("later", "leaning"), [('"big.h"', "Big leaning();"), ("<stdio.h>", "FILE* leaning();")]
+)
+def test_an_include_that_comes_later_does_not_serve_an_earlier_header(rows_of, later, leaning):
+    files = {
+        "a.h": f"#pragma once\n#include {later}\nint small();\n",
+        "big.h": "#pragma once\n" + BIG + FILLER,
+        "leaning.h": leaning,
+    }
+    rows = rows_of("", f'#include "leaning.h"\n#include {later}\n', files=files)
+    assert rows.get(("user.cpp", "a.h"), ("move",))[0] == "move"
+    assert rows.get(("a.h", later.strip('"')), ("move",))[0] == "move"
+
+
+@pytest.mark.parametrize("code", ["Big early;", "#if !HAS_BIG\n#error\n#endif"])
+def test_an_include_does_not_serve_the_lines_above_it(rows_of, code):
+    big = f"#pragma once\n#define HAS_BIG 1\n{BIG}"
+    rows = rows_of(INCLUDE, f"{code}\n{INCLUDE}", big=big)
+    assert rows["a.h", "big.h"] == ("move", ["user.cpp"])
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"big.h": "#define T Made\ntypedef int T;\n#undef T\n"},
+        {"big.h": '#define T Made\n#include "impl.h"\n#undef T\n', "impl.h": "struct T {};\n"},
+        {"big.h": "struct T {};\n", "user.cpp": '#define T Made\n#include "a.h"\nMade made;\n'},
+    ],
+)
+def test_a_macro_that_stands_for_a_name_declares_that_name(rows_of, files):
+    rows = rows_of(INCLUDE, "Made made;", files=files | {"big.h": files["big.h"] + FILLER})
+    assert rows.get(("a.h", "big.h"), ("move",))[0] == "move"

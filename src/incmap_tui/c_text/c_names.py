@@ -14,9 +14,7 @@ from incmap_tui.c_text.typed_names import TypedNames
 
 T = TypeVar("T")
 
-_OPERANDS = frozenset(
-    ["alignas", "alignof", "and", "false", "not", "nullptr", "or", "this", "true"]
-)
+_OPERANDS = frozenset(["alignas", "alignof", "false", "nullptr", "this", "true"])
 _BEFORE_A_WORD_IN_CXX = """
 catch class concept delete explicit export final friend mutable namespace new operator override
 private protected public requires template throw try typename using virtual

@@ -59,6 +59,8 @@ class Declared:
     completed: set[str] = field(default_factory=set)  # classes whose members it defines outside
     calls_macros: bool = False  # in a place where they may declare something
     called_macros: set[str] = field(default_factory=set)  # at the start of a statement there
+    # The macros that stand for a word where it includes a file, which may make names of that word.
+    given_to_includes: dict[str, str] = field(default_factory=dict)
     is_cxx: bool = False  # it has a word that only C++ has
 
 
@@ -100,6 +102,7 @@ class _DeclarationReader:
         self._at_ifs: list[_State] = []
         self._is_conditional = False
         self._nested: list[str] = []  # types and enumerators inside a struct
+        self._aliases: dict[str, str] = {}  # the macros that stand for one name, as far as read
 
     def _namespaces(self) -> tuple[str, ...]:
         return tuple(name for scope in self._scopes for name in scope.names)
@@ -116,6 +119,7 @@ class _DeclarationReader:
     def _declare(self, name: str, *, is_global_in_c: bool = False) -> None:
         if not self._is_in_class():
             self._declare_globally(name)
+            self._declare_globally(self._aliases.get(name, name))
             return
         self.declared.members.add(name)
         if is_global_in_c:
@@ -324,10 +328,14 @@ class _DeclarationReader:
         elif word == "define" and tokens:
             self._declare_globally(tokens[0])
             self.declared.macros.add(tokens[0])
+            if len(tokens) == 2 and is_name(tokens[1]) and not tokens[1].startswith("_"):
+                self._aliases[tokens[0]] = tokens[1]
         elif word == "undef":
             self.declared.extensions.append(set(tokens[:1]))
-        elif word == "include" and self._scopes[-1].kind == _Kind.ENUM:
-            self.declared.calls_macros = True
+            self._aliases.pop("".join(tokens[:1]), None)
+        elif word == "include":
+            self.declared.given_to_includes.update(self._aliases)
+            self.declared.calls_macros |= self._scopes[-1].kind == _Kind.ENUM
 
     def read(self, stretch: TokenRun) -> None:
         self._is_conditional = bool(stretch.conditions)

@@ -26,9 +26,8 @@ while
 """
 KEYWORDS = frozenset(_KEYWORDS.split())
 # C++ has these as keywords, and C gets them from headers.
-NAMES_IN_C = frozenset(
-    ["bool", "wchar_t", "char8_t", "char16_t", "char32_t", "static_assert", "thread_local"]
-)
+_NAMES_IN_C = "and bool char8_t char16_t char32_t not or static_assert thread_local wchar_t"
+NAMES_IN_C = frozenset(_NAMES_IN_C.split())
 CLASS_KEYS = ("class", "struct", "union")
 
 _BLANK_FOR_SIGNS = {code: " " for code in range(128) if not (chr(code).isalnum() or code == 95)}

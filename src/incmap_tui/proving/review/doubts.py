@@ -1,6 +1,6 @@
 """The uncompiled code that may miss a header, though no known name leads to that header."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import chain, filterfalse
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
@@ -65,6 +65,17 @@ class Doubts:
                     if pattern.search(name) and not self._finder.is_explained(within, name):
                         yield mentions[0], header, ""
 
+    def _made_for_reader(
+        self, path: str, within: str, headers: Collection[str]
+    ) -> Iterator[tuple[Mention, str, str]]:
+        """Yield the ownerless names that a lost header may make from its reader's macros."""
+        for macro, word in self._owners.declared(within).given_to_includes.items():
+            for header in filterfalse(is_external, headers):
+                if macro in self._owners.uses_of(header).all_by_name:
+                    for name, mentions in self._owners.uses_of(path).by_name.items():
+                        if word in name and not self._finder.is_explained(within, name):
+                            yield mentions[0], header, ""
+
     def _possible_uses(self, path: str, within: str) -> Iterator[tuple[Mention, str, str]]:
         """Yield each mention that may lead to a lost header, the header, and what is used of it."""
         unseen, loss = self._unseen, self._finder.losses.of(within)
@@ -74,6 +85,7 @@ class Doubts:
         is_ordinary = self._finder.are_ordinary(path, within)
         if is_ordinary and not is_built:
             yield from self._made_by_macros(path, within, headers)
+            yield from self._made_for_reader(path, within, loss.headers)
         if standard and not is_built:
             for mention in self._unlisted_in_std(path, within):
                 giving = (each for each in standard if self._may_give(each, mention))

@@ -89,6 +89,10 @@ class LostHeaders:
             headers, _HeadersByName({each: self._owners.names_of(each) for each in headers})
         )
 
+    @property
+    def at_most(self) -> Loss:
+        return self._loss(0)
+
     def still_read_by(self, path: str) -> int:
         """Return what a file still reads of all that the include brought. Many files share this."""
         return self.edited.surely_read(path) & self.below_mask
@@ -104,6 +108,9 @@ class LostHeaders:
     def _find_near(self, path: str) -> NodeSet:
         """Return all that a file may still read, on any branch."""
         return self._sets.of(self.edited.possibly_read(path))
+
+    def set_in(self, mask: int) -> NodeSet:
+        return self._sets.with_brought(mask)
 
     def set_of(self, nodes: list[str]) -> NodeSet:
         return self._sets.of(self.edited.mask_of(nodes))

@@ -18,6 +18,7 @@ from incmap_tui.c_text.system_headers import (
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.clues import Clues
+from incmap_tui.proving.review.late_includes import LateIncludes
 from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.text_graph import IncludeLink
 from incmap_tui.proving.review.use_judge import Knowledge, Need, UseInFile, UseJudge
@@ -40,6 +41,7 @@ class NeedFinder:
         self._weak = WeakClues(known, self.losses)
         self._namespaces_near = cache(self._find_namespaces_near)
         self.is_explained = cache(self._find_explained)
+        self._late = LateIncludes(known, self.losses, self.is_explained)
 
     def are_ordinary(self, path: str, within: str) -> bool:
         return self._graph.project.is_ordinary(path) and self._graph.project.is_ordinary(within)
@@ -183,6 +185,11 @@ class NeedFinder:
                 is_header_in_need |= is_header(path)
                 yield need
         yield from self._unnamed_needs()
+        # If a file is compiled, its compiler tells whether a name comes in time.
+        above = self._graph.leading_to(self._cut.includer)
+        yield from self._late.needs(
+            [p for p in above if not (trusts_builds and p in self._compiled)]
+        )
 
     def _unnamed_needs(self) -> Iterator[Need]:
         """Find the needs of uncompiled code that names nothing which the header declares."""

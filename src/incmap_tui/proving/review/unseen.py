@@ -91,7 +91,9 @@ class UnseenCode:
     def _may_have_more_names(self, node: str) -> bool:
         """Tell whether a header may declare names on another platform that are not known here."""
         if not is_external(node):
-            return self._owners.declared(node).calls_macros or self._expands_statements(node)
+            declared = self._owners.declared(node)
+            makes_names = declared.calls_macros or bool(declared.given_to_includes)
+            return makes_names or self._expands_statements(node)
         in_c = f"<{c_form(node[1:-1])}>"
         return in_c.endswith(".h>") and not (is_library(node) or _SAME_EVERYWHERE.fullmatch(in_c))
 
@@ -106,7 +108,8 @@ class UnseenCode:
         """Return a pattern of the words that a header hands to macros which may declare names."""
         if is_external(node):
             return None
-        words, macros = set[str](), self._macros_of(node)
+        words = set(self._owners.declared(node).given_to_includes.values())
+        macros = self._macros_of(node)
         for each in declarations_in(self._graph.text_of(node).text):
             is_call = each.tokens[1:2] == ["("] and not each.is_macro
             if is_call and ")" in each.tokens:

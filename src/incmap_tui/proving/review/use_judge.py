@@ -17,6 +17,7 @@ from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
     is_library,
+    is_same_header,
     iso_names_of,
 )
 from incmap_tui.model.file_types import is_header
@@ -112,6 +113,14 @@ class UseJudge:
             is_lacking = is_only_declared and not self._losses.is_declared_among(kept, mention.name)
         return _Wanted(header) if is_lacking else None
 
+    def _still_wraps(self, path: str, header: str) -> bool:
+        """Tell whether the edits leave all of a file's includes of a system header."""
+        before, after = (
+            sum(is_same_header(link.target, header) for link in graph.links_of(path))
+            for graph in (self._routes.unedited, self._edited)
+        )
+        return after >= before
+
     def _wanted_owner(
         self, use: UseInFile, owner: str, lost: str, *, by_chance: bool
     ) -> _Wanted | None:
@@ -121,7 +130,9 @@ class UseJudge:
             return None
         if is_in_table(owner) and self._supply.comes_with_external(kept, use.mention):
             return None
-        wrappers = [path for path in self._wrappers.of(owner) if path in kept]
+        wrappers = [
+            p for p in self._wrappers.of(owner) if p in kept and self._still_wraps(p, owner)
+        ]
         for path in wrappers:
             if self._wrappers.gives_in_every_branch(path, name, owner, use.holding):
                 return None
