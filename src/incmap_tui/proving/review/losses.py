@@ -16,6 +16,8 @@ from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.node_set import NodeSet, NodeSets
 from incmap_tui.proving.review.text_graph import TextGraph
 
+_MOST_WAYS = 4
+
 
 class _HeadersByName(Mapping[str, list[str]]):
     """A loss may have thousands of names, and only a few of them are ever looked up."""
@@ -48,6 +50,7 @@ class Loss(NamedTuple):
     """What one file no longer reads for sure."""
 
     headers: dict[str, Conditions]  # the nearest first, each with what had to hold to read it
+    ways: dict[str, list[Conditions]]  # that way to each, and a few others
     by_name: Mapping[str, list[str]]  # for each name, those of the headers that have it
 
 
@@ -62,7 +65,8 @@ class LostHeaders:
         """`edits` are the whole patch so far, with the cut's own."""
         self._graph, self._owners, self._cut = graph, owners, cut
         self.edited = EditedGraph(graph, edits)
-        self.below = self._headers_lost(still_read=0)  # all that the include brought
+        # This is all that the include brought.
+        self.below = {header: ways[0] for header, ways in self._ways_lost(still_read=0).items()}
         self.below_mask = sum(map(self.edited.bit_of, self.below))
         self._loss = cache(self._find_loss)
         self._newly_declared: dict[str, list[str]] = defaultdict(list)
@@ -72,22 +76,23 @@ class LostHeaders:
         self._sets = NodeSets(self.edited, owners)
         self.kept, self.near = cache(self._find_kept), cache(self._find_near)
 
-    def _headers_lost(self, still_read: int) -> dict[str, Conditions]:
-        lost: dict[str, Conditions] = {}
+    def _ways_lost(self, still_read: int) -> dict[str, list[Conditions]]:
+        lost: dict[str, list[Conditions]] = {}
         waiting = [(link.target, link.conditions) for link in self._graph.links_cut(self._cut)]
         for node, conditions in waiting:
-            is_new = node not in lost or (lost[node] and not conditions)
+            ways = lost.get(node, [])
+            is_new = len(ways) < _MOST_WAYS or not conditions
+            is_new = is_new and not any(set(way).issubset(conditions) for way in ways)
             if is_new and not self.edited.bit_of(node) & still_read:
-                lost[node] = conditions
+                lost[node] = [*ways, conditions] if conditions else [()]
                 for link in self._graph.links_of(node):
                     waiting.append((link.target, together(conditions, link.conditions)))
         return lost
 
     def _find_loss(self, still_read: int) -> Loss:
-        headers = self._headers_lost(still_read)
-        return Loss(
-            headers, _HeadersByName({each: self._owners.names_of(each) for each in headers})
-        )
+        ways = self._ways_lost(still_read)
+        names = _HeadersByName({header: self._owners.names_of(header) for header in ways})
+        return Loss({header: own[0] for header, own in ways.items()}, ways, names)
 
     @property
     def at_most(self) -> Loss:

@@ -31,17 +31,25 @@ class Mover:
             return True
         if not is_header(header) or _REFUSES_INCLUDERS.search(self._graph.text_of(header).text):
             return False
+        graph = self._routes.unedited
+        return not any(
+            self._leans_on(header, read(header), read(includer))
+            for read in (graph.possibly_read, graph.surely_read)
+        )
+
+    def _leans_on(self, header: str, own: int, beside: int) -> bool:
+        """Tell whether a header uses a name that only the nodes beside it have."""
         owners, graph, uses = self._owners, self._routes.unedited, self._owners.uses_of(header)
-        own, lacking = graph.possibly_read(header), set(uses.by_name)
+        lacking = set(uses.by_name)
         for node in graph.nodes_in(own):
             lacking -= {name for name in lacking & owners.names_of(node) if owners.has(node, name)}
-        for node in graph.nodes_in(graph.possibly_read(includer) & ~own):
+        for node in graph.nodes_in(beside & ~own):
             for name in lacking & owners.names_of(node):
                 for mention in uses.by_name[name]:
                     is_sure_use = not (mention.is_declarator or mention.is_hidden)
                     if is_sure_use and owners.owns(node, mention, uses):
-                        return False
-        return True
+                        return True
+        return False
 
     def _is_on_every_platform(self, header: str) -> bool:
         is_of_iso = is_external(header) and header[1:-1] in ISO_HEADERS

@@ -41,7 +41,7 @@ class NeedFinder:
         self._weak = WeakClues(known, self.losses)
         self._namespaces_near = cache(self._find_namespaces_near)
         self.is_explained = cache(self._find_explained)
-        self._late = LateIncludes(known, self.losses, self.is_explained)
+        self._late = LateIncludes(known, cut, self.losses)
 
     def are_ordinary(self, path: str, within: str) -> bool:
         return self._graph.project.is_ordinary(path) and self._graph.project.is_ordinary(within)

@@ -204,8 +204,9 @@ class UseJudge:
         def only_brings_it(node: str) -> bool:
             return not self._owners.owns(node, mention, use.uses)
 
-        for header in sorted(headers, key=only_brings_it):
-            read_under = together(loss.headers[header], route)
+        ways = ((h, way) for h in sorted(headers, key=only_brings_it) for way in loss.ways[h])
+        for header, way in ways:
+            read_under = together(way, route)
             if header == use.path or exclude_each_other(read_under, mention.conditions):
                 continue
             here = use._replace(holding=together(mention.conditions, read_under))
@@ -214,6 +215,6 @@ class UseJudge:
             else:
                 wanted = self._wanted_from_project(here, header)
             if wanted:
-                line, conditions = use.uses.lines[mention], loss.headers[header]
-                return Need(use.path, line, mention, wanted.header, conditions, wanted.is_doubt)
+                line = use.uses.lines[mention]
+                return Need(use.path, line, mention, wanted.header, way, wanted.is_doubt)
         return None
