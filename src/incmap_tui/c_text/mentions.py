@@ -50,6 +50,9 @@ class Usage(IntEnum):
     OTHER = auto()
 
 
+DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
+
+
 class Mention(NamedTuple):
     """One way in which a file uses a name, however often it does so."""
 

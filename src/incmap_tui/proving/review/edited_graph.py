@@ -33,6 +33,11 @@ class EditedGraph:
     def links_of(self, path: str) -> list[IncludeLink]:
         return self._graph.links_of(path, self.edits_of(path))
 
+    def includers_of(self, node: str) -> set[str]:
+        """Return the files that include a node, before the edits or after them."""
+        added = (p for p in self._edits if any(link.target == node for link in self.links_of(p)))
+        return self._graph.includers[node].union(added)
+
     def bit_of(self, node: str) -> int:
         if node not in self._bits:
             self._bits[node] = 1 << len(self._nodes)

@@ -1,18 +1,22 @@
 """The names that a file may still get after a cut, but no longer surely before it uses them."""
 
 from collections.abc import Iterator
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, together
-from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.directives import TEXTS_KEPT, all_directives
+from incmap_tui.c_text.lines import lines_of
+from incmap_tui.c_text.mentions import DECLARATION_WILL_DO, Access, Mention, Usage
 from incmap_tui.c_text.owners import standard_owner
 from incmap_tui.c_text.system_headers import is_external
-from incmap_tui.proving.edits import Cut, unedited_line
+from incmap_tui.proving.edits import Cut, FileText, unedited_line
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.use_judge import Knowledge, Need
+
+_FEW_ROOTS = 8  # it is quicker to look at each of so many than to go up to them
 
 
 class _Read(NamedTuple):
@@ -20,6 +24,7 @@ class _Read(NamedTuple):
 
     surely: int
     possibly: int
+    on_the_way: int  # these lead to the line, so that only a part of each has been read
 
 
 def _read_before(
@@ -39,12 +44,21 @@ def _read_before(
                 file, holding = link.target, together(holding, link.conditions)
                 break
             passed.append(link)
-    surely = possibly = graph.mask_of(on_the_way)
+    surely = possibly = 0
     for link in passed:
         possibly |= graph.possibly_read(link.target)
         if link.is_certain and set(holding).issuperset(link.conditions):
             surely |= graph.read_where(link.target, holding, as_built=False)
-    return _Read(surely, possibly)
+    return _Read(surely, possibly, graph.mask_of(on_the_way))
+
+
+@lru_cache(TEXTS_KEPT)
+def _lines_of_macros(text: str) -> set[int]:
+    return {line for each in all_directives(text) if each.word == "define" for line in each.span}
+
+
+def _last_include_line(text: FileText) -> int:
+    return text.directives[-1].line if text.directives else 0
 
 
 class LateIncludes:
@@ -65,59 +79,91 @@ class LateIncludes:
 
     def _is_among(self, read: int, mention: Mention, path: str) -> bool:
         nodes = self._losses.set_in(read)
+        if mention.usage in DECLARATION_WILL_DO and self._losses.is_declared_among(
+            nodes, mention.name
+        ):
+            return True
         is_given = any(self._gives(node, mention, path) for node in nodes.with_name(mention.name))
         return is_given or nodes.has_in_externals(mention.name)
 
     def _mentions_at_risk(self, path: str) -> Iterator[Mention]:
         """Yield the mentions that a file's own includes may not serve, or that come before one."""
-        uses, directives = self._owners.uses_of(path), self._graph.text_of(path).directives
-        last_include, own = directives[-1].line if directives else 0, self._edited.surely_read(path)
+        uses, text = self._owners.uses_of(path), self._graph.text_of(path)
+        last_include, own = _last_include_line(text), self._edited.surely_read(path)
         for name in sorted(uses.by_name.keys() & self._having.keys()):
             for mention in uses.by_name[name]:
+                if mention.is_hidden and uses.lines[mention] in _lines_of_macros(text.text):
+                    continue  # what counts is where the macro is used
                 is_free = mention.access in (Access.PLAIN, Access.STD) and not mention.is_declarator
                 is_early = uses.lines[mention] < last_include
                 if is_free and (is_early or not self._is_among(own, mention, path)):
                     yield mention
 
+    def _place_of(self, path: str, mention: Mention) -> int:
+        """Return a mention's line. All those below the includes are alike, and count as one."""
+        after_includes = _last_include_line(self._graph.text_of(path)) + 1
+        return min(self._owners.uses_of(path).lines[mention], after_includes)
+
     def _giver_made_late(
         self, path: str, within: str, mention: Mention, givers: list[str]
     ) -> str | None:
         """Find a header that gave the name in time, where the cut include was read."""
-        routes, line = self._routes, self._owners.uses_of(path).lines[mention]
+        routes, line = self._routes, self._place_of(path, mention)
         holding = mention.conditions
         if within in routes.above(self._cut.includer):
             route = routes.conditions_on_the_way(within, self._cut.includer)
             holding = together(holding, route, routes.conditions_of_cut(self._cut))
         old = self._read_before(routes.unedited, within, path, line, holding)
         new = self._read_before(self._edited, within, path, line, holding)
-        if self._is_among(new.surely, mention, path):
+        if self._is_among(new.surely | new.on_the_way, mention, path):
             return None
         read = old.surely if self._is_among(new.possibly, mention, path) else old.possibly
-        return next((node for node in givers if routes.unedited.bit_of(node) & read), None)
+        for node in givers:
+            bit = routes.unedited.bit_of(node)
+            if bit & read or (bit & old.on_the_way and self._has_above_includes(node, mention)):
+                return node
+        return None
 
-    def _need_of(self, path: str, mention: Mention, files_read: int) -> Need | None:
-        """Go up from a file, on each way as far as the first file that surely gives it the name."""
+    def _has_above_includes(self, path: str, mention: Mention) -> bool:
+        text = self._graph.text_of(path)
+        return any(mention.name in line for line in lines_of(text.text)[: _last_include_line(text)])
+
+    def _need_of(
+        self, path: str, mention: Mention, starts: list[str], files_read: int
+    ) -> Need | None:
+        """Go up from some readers of a file, as far as those that surely give it the name."""
         edited, uses = self._edited, self._owners.uses_of(path)
         givers = [node for node in self._having[mention.name] if self._gives(node, mention, path)]
-        line, readers, seen = uses.lines[mention], [path] if givers else [], {path}
+        line, readers, seen = (
+            self._place_of(path, mention),
+            list(starts) if givers else [],
+            set(starts),
+        )
         for within in readers:
             read = self._read_before(edited, within, path, line, mention.conditions)
-            if self._is_among(read.surely, mention, path):
+            if self._is_among(read.surely | read.on_the_way, mention, path):
                 continue
             giver = self._giver_made_late(path, within, mention, givers)
             if giver is None:
-                above = self._graph.includers[within] - seen
+                above = edited.includers_of(within) - seen
                 readers += sorted(each for each in above if edited.bit_of(each) & files_read)
                 seen |= above
             # A name that the file loses altogether is judged with the other losses.
             elif self._is_among(edited.possibly_read(within), mention, path):
                 header = (is_external(giver) and standard_owner(mention, uses)) or giver
-                return Need(path, line, mention, header, self._losses.below[giver])
+                return Need(path, uses.lines[mention], mention, header, self._losses.below[giver])
         return None
 
     def needs(self, roots: list[str]) -> Iterator[Need]:
         """Find the needs of all that these files read."""
-        files_read = reduce(or_, map(self._edited.possibly_read, roots), 0)
-        for path in self._edited.files_in(files_read):
-            found = (self._need_of(path, m, files_read) for m in self._mentions_at_risk(path))
-            yield from filter(None, found)
+        edited = self._edited
+        files_read = reduce(or_, map(edited.possibly_read, roots), 0)
+        for path in edited.files_in(files_read):
+            starts = [path]
+            if len(roots) <= _FEW_ROOTS:
+                starts = [
+                    root for root in roots if edited.possibly_read(root) & edited.bit_of(path)
+                ]
+            for mention in self._mentions_at_risk(path):
+                if need := self._need_of(path, mention, starts, files_read):
+                    yield need

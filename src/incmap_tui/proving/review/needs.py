@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from functools import cache, cached_property
 
 from incmap_tui.c_text.conditions import exclude_each_other, macros_in, together
-from incmap_tui.c_text.mentions import Access, Mention, Usage
+from incmap_tui.c_text.mentions import DECLARATION_WILL_DO, Access, Mention, Usage
 from incmap_tui.c_text.owners import (
     IOSFWD,
 )
@@ -25,7 +25,6 @@ from incmap_tui.proving.review.use_judge import Knowledge, Need, UseInFile, UseJ
 from incmap_tui.proving.review.weak_clues import WeakClues
 
 _FRIEND = re.compile(r"friend\s+(?:class|struct)\s+(\w+)")  # which declares the class itself
-_DECLARATION_WILL_DO = (Usage.POINTER, Usage.BY_VALUE)
 
 
 class NeedFinder:
@@ -41,7 +40,7 @@ class NeedFinder:
         self._weak = WeakClues(known, self.losses)
         self._namespaces_near = cache(self._find_namespaces_near)
         self.is_explained = cache(self._find_explained)
-        self._late = LateIncludes(known, cut, self.losses)
+        self._known = known
 
     def are_ordinary(self, path: str, within: str) -> bool:
         return self._graph.project.is_ordinary(path) and self._graph.project.is_ordinary(within)
@@ -187,9 +186,8 @@ class NeedFinder:
         yield from self._unnamed_needs()
         # If a file is compiled, its compiler tells whether a name comes in time.
         above = self._graph.leading_to(self._cut.includer)
-        yield from self._late.needs(
-            [p for p in above if not (trusts_builds and p in self._compiled)]
-        )
+        roots = [path for path in above if not (trusts_builds and path in self._compiled)]
+        yield from LateIncludes(self._known, self._cut, self.losses).needs(roots)
 
     def _unnamed_needs(self) -> Iterator[Need]:
         """Find the needs of uncompiled code that names nothing which the header declares."""
@@ -276,6 +274,6 @@ class NeedFinder:
             and owners.owns(IOSFWD, mention, uses)
         ):
             return False
-        if mention.usage in _DECLARATION_WILL_DO and self._is_declared_in([path], name):
+        if mention.usage in DECLARATION_WILL_DO and self._is_declared_in([path], name):
             return False
         return not any(self._supply.stands_in(node, header, mention, uses) for node in others)
