@@ -32,6 +32,7 @@ FORCING = {
     "cmake/e.cmake": "add_compile_options(-include ${TOP}/include/com${NAME}.h)",
     "mk/copy.mk": "\tcp include/compat.h obj/pch.h\nCFLAGS += -include obj/pch.h",
     "mk/gch.mk": "override PCH := include/compat.h.gch\nCFLAGS += -include $(PCH:.gch=)",
+    "mk/chain.mk": "\ttar xf a.tar && $(CC) -include compat.h -c a.c",
     "configure.ac": 'AH_BOTTOM([#include "compat.h"])',
     "platformio.ini": "build_flags = -includecompat.h\n",
 }
@@ -46,6 +47,8 @@ HARMLESS = {
     "c.cmake": 'option(PCH "" OFF)\nif(PCH)\n  target_precompile_headers(a compat.h)\nendif()',
     "a.mk": "\tgrep --include=compat.h x\n\t$(CC) -include compat.h -x c /dev/null",
     "meson.build": "name = 'made.h'\nh = configure_file(output: name)\nargs = ['-include', h]",
+    "d.cmake": "set(PCH <map>)\ntarget_precompile_headers(${NAME} PRIVATE ${PCH})",
+    "e.cmake": "target_precompile_headers(${NAME} REUSE_FROM ${OTHER})",
     "README.md": "Give -include compat.h.",
 }
 

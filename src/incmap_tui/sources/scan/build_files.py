@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from incmap_tui.c_text.lines import with_newlines
-from incmap_tui.model.file_types import is_header, without_template_suffix
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
+from incmap_tui.model.file_types import is_c_family, is_header, without_template_suffix
 from incmap_tui.model.text import base_name
 
 _BUILD_FILE = re.compile(
@@ -21,10 +22,12 @@ _BUILD_FILE = re.compile(
     r"|.*\.(?:am|rsp|vcx?proj|(?:vs)?props|pr[io]|bazel|bzl|gni?|gypi?|bp|pbxproj|xcconfig"
     r"|uvprojx?|ewp)"
 )
+# A line with `#include "` stays, since Autoconf can put one into its `config.h`.
 _COMMENT = re.compile(
     r'#\[\[(?s:.*?)(?:\]\]|\Z)|#(?<![^\s(]#)(?!include ").*|<!--(?s:.*?)(?:-->|\Z)'
 )
 _FLAG = r"(?<![\w/.-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI(?![A-Z]{2}|le))"
+# IDEs, qmake, Meson and their like have settings in place of a flag.
 _SETTING = (
     r"(?i:forced?_?inc\w*|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|set_pc\w*header)"
     r"""|_pch['"]?[ \t]*:"""
@@ -40,16 +43,18 @@ _FORCING = re.compile(
 _NEXT_FLAG = re.compile(r"""[\s"'](?:-|/[A-Z][A-Za-z]?[\s"'])""")
 # These commands have such a flag too, or compile no source file with it.
 _OTHER_USE = re.compile(
-    r"\b(?:e?grep|rsync|tar|lcov|gcovr|cppcheck|help2man|clang-tidy|echo)\b|[^>\s]\s+/dev/null"
+    r"\b(?:e?grep|rsync|tar|lcov|gcovr|cppcheck|help2man|clang-tidy)\b|[^>\s]\s+/dev/null"
 )
 _VARIABLE = re.compile(r"[$%]\((\w+)[^()]*\)|\$\{(\w+)\}|@(\w+)@|\$(\w+)\$?")
-_BARE_VARIABLE = re.compile(r"""(?<![\w.'"/-])[A-Za-z_]\w*+(?![(:'">])""")
+_BARE_VARIABLE = re.compile(r"""(?<![\w.'"/-])[A-Za-z_]\w*+(?![(:'">])""")  # as Meson has
+_CMAKE_SCOPE = re.compile(r"\b(?:PRIVATE|PUBLIC|INTERFACE)\b")  # the target stands before it
 _CMAKE_BRANCH = re.compile(r"(?im)^[ \t]*(if|else(?:if)?|endif)[ \t]*\((.*)")
 _OPTION_THAT_IS_OFF = re.compile(r'(?i)\boption\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF\s*)?\)')
 _FILE_NAME = re.compile(
     r"(?<![\w+.*-])[\w+./*-]*[\w*]\.(?:h\w{0,2}|h\+\+|in[cl]|pch)\b(?:\.in|\.cmake)*(?!/|\.[cdo]\b)"
 )
 _OUTPUT_FOLDER = re.compile(r"(?i)\w*(?:binary|build|obj|out)_?(?:dir|tree|root)\w*")
+# The groups are pairs of a variable and its value: CMake's, those with `=`, and those of XML.
 _ASSIGNMENT = re.compile(
     r"(?i:\b(?:set|get_filename_component|foreach|find_file|(?:list|string|file)\s*\(\s*\w+)"
     r"[\s(]+)(\w+)\s([^()]{0,4000})"
@@ -72,7 +77,7 @@ class ForcingFlag(NamedTuple):
 
 def find_build_files(paths: Iterable[str]) -> list[str]:
     named = (path for path in paths if _BUILD_FILE.fullmatch(base_name(path)))
-    return [path for path in named if not is_header(without_template_suffix(path))]
+    return [path for path in named if not is_c_family(without_template_suffix(path))]
 
 
 def _without_comments(text: str) -> str:
@@ -83,7 +88,8 @@ def _names_in(words: str) -> list[str]:
     def wildcard(variable: re.Match[str]) -> str:
         return OUTPUT if _OUTPUT_FOLDER.search(variable[0]) else "*"
 
-    return _FILE_NAME.findall(_VARIABLE.sub(wildcard, words.replace("\\", "/")))
+    standard = [name for name in re.findall(r"<(\w+)>", words) if name in STANDARD_HEADERS]
+    return _FILE_NAME.findall(_VARIABLE.sub(wildcard, words.replace("\\", "/"))) + standard
 
 
 def _variables_in(words: str) -> list[str]:
@@ -150,13 +156,13 @@ class BuildFiles:
         if found["flag"] == "-include" and not (before.strip() or path.endswith(_OF_CMAKE)):
             return not any(map(is_header, _names_in(words)))  # make has such a directive
         if found["several"]:  # a project that precompiles only on request does not rely on it
-            return self._is_switched_off(text, found.start())
-        return _OTHER_USE.search(before + after) is not None
+            return "REUSE_FROM" in words or self._is_switched_off(text, found.start())
+        return _OTHER_USE.search(re.split("[;&]", before)[-1] + after) is not None
 
     def _flags_at(self, path: str, found: re.Match[str]) -> Iterator[ForcingFlag]:
         text = self._texts[path]
         words = found["several"] or _NEXT_FLAG.split(found["one"] or "", 1)[0]
-        words = words.replace('\\"', "").lstrip('"')
+        words = _CMAKE_SCOPE.split(words, 1)[-1].replace('\\"', "").lstrip('"')
         if (path, words) in self._seen or self._forces_nothing(path, found, words):
             return
         before, _ = _line_round(text, found.start())
