@@ -3,7 +3,8 @@
 import shutil
 
 import pytest
-from random_includes import RandomProject
+
+from benchmarks.random_includes import RandomProject
 
 # In each of these, a file leans on the order of includes or on one under an `#if`.
 SEEDS = [14, 21, 92, 99, 145]

@@ -1,7 +1,9 @@
 """Seeded C and C++ projects whose files lean on each other, on which all advice is followed.
 
 A use is put in at random, and stays if the project still compiles. So it may rest on any include
-that happens to be read before it. For a long run: python tests/random_includes.py FIRST_SEED COUNT
+that happens to be read before it.
+
+python -m benchmarks.random_includes FIRST_SEED COUNT
 """
 
 import contextlib
