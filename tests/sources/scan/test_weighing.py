@@ -136,3 +136,12 @@ def test_a_saving_is_what_removing_the_line_saves(top, ask, seed):
         write_files(top, {cut["source"]: "".join(lines)})
         assert ask("top")["total"] == planned == before["total"] - cut["saves"]
         write_files(top, files)
+
+
+def test_a_header_inside_a_library_does_not_answer_a_projects_include(compiler, top, tmp_path, ask):
+    library = {"lib/api.h": '#include "utils.h"\n', "lib/utils.h": "int inner(int a);\n" * 99}
+    write_files(tmp_path / "outside", library)
+    write_files(top, {"a.c": '#include "utils.h"\nint a[LEN];\n', "b.c": "#include <lib/api.h>\n"})
+    flags = ("-I", str(tmp_path / "outside"))
+    assert {row["source"] for row in ask("cuts", "--advice", *flags)["cuts"]} <= {"b.c"}
+    assert all(row["source"] == "b.c" for row in ask("cuts", *flags)["cuts"] if row["saves"])

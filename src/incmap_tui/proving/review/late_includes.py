@@ -19,7 +19,7 @@ from incmap_tui.proving.review.use_judge import Knowledge, Need
 _FEW_ROOTS = 8  # it is quicker to look at each of so many than to go up to them
 
 
-class _Read(NamedTuple):
+class _Earlier(NamedTuple):
     """The nodes that come before a line."""
 
     surely: int
@@ -29,7 +29,7 @@ class _Read(NamedTuple):
 
 def _read_before(
     graph: EditedGraph, within: str, path: str, line: int, holding: Conditions
-) -> _Read:
+) -> _Earlier:
     """Follow a file's includes until it first comes to a line of `path`."""
     file, on_the_way, passed = within, set(), []
     while file not in on_the_way:
@@ -49,7 +49,7 @@ def _read_before(
         possibly |= graph.possibly_read(link.target)
         if link.is_certain and set(holding).issuperset(link.conditions):
             surely |= graph.read_where(link.target, holding, as_built=False)
-    return _Read(surely, possibly, graph.mask_of(on_the_way))
+    return _Earlier(surely, possibly, graph.mask_of(on_the_way))
 
 
 @lru_cache(TEXTS_KEPT)

@@ -61,6 +61,14 @@ def _write_includes(path: str, names: Sequence[str]) -> None:
             file.write(os.fsencode(f"#if __has_include(<{name}>)\n#include <{name}>\n#endif\n"))
 
 
+def _name_in_brackets(spelling: str, path: str, folders: Sequence[str]) -> str:
+    """Name a header as a project would have to. A library's own `"utils.h"` is no `<utils.h>`."""
+    if not spelling.startswith('"'):
+        return spelling[1:-1] or base_name(path)
+    names = (path.removeprefix(folder + "/") for folder in folders)
+    return min(names, key=len, default=path)
+
+
 def _headers_in(result: Result, source: str) -> SystemHeaders:
     scratch, setup = os.path.dirname(source), read_setup(result.messages)
     # Some headers refuse this version of the language with #error; the rest are still printed.
@@ -73,7 +81,7 @@ def _headers_in(result: Result, source: str) -> SystemHeaders:
     taken: set[str] = set()
     for include in (include for file in (root, *files) for include in file.includes):
         if include.path not in name_of:
-            name = clean(include.spelling[1:-1] or base_name(include.path))
+            name = clean(_name_in_brackets(include.spelling, include.path, search.angle_folders))
             name_of[include.path] = clean(include.path) if name in taken else name
             taken.add(name)
     by_name = {
