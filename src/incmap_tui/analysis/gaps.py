@@ -7,6 +7,8 @@ from incmap_tui.model.graph import WHOLE_PROJECT, Edge, Graph
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import count_of, first_few
 
+FORCING_REMEDY = "Give --build, or forced in .incmap.toml"
+
 _CAUSES_GIVEN = 3
 
 
@@ -81,10 +83,7 @@ def forcings_between(graph: Graph, starts: Collection[int], ends: Set[int]) -> l
 
 def forcing_in_words(graph: Graph, header: int) -> str:
     name = "a header of unknown name" if header == WHOLE_PROJECT else graph.ids[header]
-    return (
-        f"{graph.forcings[header].place} may force {name} into source files."
-        " Give --build, or forced in .incmap.toml"
-    )
+    return f"{graph.forcings[header].place} may force {name} into source files."
 
 
 def _choice_in_words(graph: Graph, edge: Edge) -> str:
@@ -102,7 +101,7 @@ def causes_of_gaps(
 ) -> tuple[str, ...]:
     """Give the first few reasons: files with unknown includes, forced headers and open choices."""
     gaps = list(dict.fromkeys(graph.gaps[node] for node in lacking if node in graph.gaps))
-    gaps += [forcing_in_words(graph, header) for header in forcings]
+    gaps += [f"{forcing_in_words(graph, header)} {FORCING_REMEDY}" for header in forcings]
     words = [
         *gaps[:_CAUSES_GIVEN],
         *(_choice_in_words(graph, e) for e in sorted(choices)[:_CAUSES_GIVEN]),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from incmap_tui.analysis.gaps import all_forcings, forcing_in_words
+from incmap_tui.analysis.gaps import FORCING_REMEDY, all_forcings, forcing_in_words
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.explorer.background.workspace import Workspace
 from incmap_tui.explorer.content.base import Caption
@@ -92,8 +92,9 @@ def _gaps(workspace: Workspace, report: LoadReport) -> Iterator[str]:
     if graph.open_choices:
         includes = count_of(len(graph.open_choices), "include")
         yield f"For {includes}, several files fit. Give -I DIR, or include-for in .incmap.toml."
-    for header in all_forcings(graph):
-        yield f"{forcing_in_words(graph, header)}."
+    if forcings := all_forcings(graph):
+        yield from (forcing_in_words(graph, header) for header in forcings)
+        yield f"{FORCING_REMEDY}."
     if project.has_lists and report.partly_known_files:
         files = count_of(len(report.partly_known_files), "file")
         yield f"The includes of {files} are not all known."
