@@ -307,3 +307,10 @@ def test_an_include_does_not_serve_the_lines_above_it(rows_of, code):
 def test_a_macro_that_stands_for_a_name_declares_that_name(rows_of, files):
     rows = rows_of(INCLUDE, "Made made;", files=files | {"big.h": files["big.h"] + FILLER})
     assert rows.get(("a.h", "big.h"), ("move",))[0] == "move"
+
+
+def test_a_header_that_chooses_its_own_include_by_an_if_gets_no_other(rows_of):
+    choosing = "#if defined A\n#elif defined B\n#include <atomic>\n#endif\n"
+    files = {"count.h": choosing + "#ifdef B\nstd::atomic<int> count();\n#endif\n"}
+    rows = rows_of("#include <atomic>", '#include "count.h"\n', files=files)
+    assert all("count.h" not in add_to for _, add_to in rows.values())

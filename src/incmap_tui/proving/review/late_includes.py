@@ -5,7 +5,7 @@ from functools import cache, lru_cache, reduce
 from operator import or_
 from typing import NamedTuple
 
-from incmap_tui.c_text.conditions import Conditions, together
+from incmap_tui.c_text.conditions import Conditions, macros_in, together
 from incmap_tui.c_text.directives import TEXTS_KEPT, all_directives
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import DECLARATION_WILL_DO, Access, Mention, Usage
@@ -66,6 +66,7 @@ class LateIncludes:
         self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
         self._cut, self._losses, self._edited = cut, losses, losses.edited
         self._having = losses.at_most.by_name
+        self._wrappers = known.wrappers
         self._read_before = cache(_read_before)
 
     def _gives(self, node: str, mention: Mention, path: str) -> bool:
@@ -86,16 +87,25 @@ class LateIncludes:
         is_given = any(self._gives(node, mention, path) for node in nodes.with_name(mention.name))
         return is_given or nodes.has_in_externals(mention.name)
 
+    def _read_under_like_tests(self, path: str, conditions: Conditions) -> int:
+        """Return what a file surely reads, and what it includes under an `#if` of these macros."""
+        read = self._edited.surely_read(path)
+        for link in self._edited.links_of(path) if conditions else ():
+            if not macros_in(conditions).isdisjoint(macros_in(link.conditions)):
+                read |= self._edited.possibly_read(link.target)
+        return read
+
     def _mentions_at_risk(self, path: str) -> Iterator[Mention]:
         """Yield the mentions that a file's own includes may not serve, or that come before one."""
         uses, text = self._owners.uses_of(path), self._graph.text_of(path)
-        last_include, own = _last_include_line(text), self._edited.surely_read(path)
+        last_include = _last_include_line(text)
         for name in sorted(uses.by_name.keys() & self._having.keys()):
             for mention in uses.by_name[name]:
                 if mention.is_hidden and uses.lines[mention] in _lines_of_macros(text.text):
                     continue  # what counts is where the macro is used
                 is_free = mention.access in (Access.PLAIN, Access.STD) and not mention.is_declarator
                 is_early = uses.lines[mention] < last_include
+                own = self._read_under_like_tests(path, mention.conditions)
                 if is_free and (is_early or not self._is_among(own, mention, path)):
                     yield mention
 
@@ -151,7 +161,10 @@ class LateIncludes:
             # A name that the file loses altogether is judged with the other losses.
             elif self._is_among(edited.possibly_read(within), mention, path):
                 header = (is_external(giver) and standard_owner(mention, uses)) or giver
-                return Need(path, uses.lines[mention], mention, header, self._losses.below[giver])
+                # Some platform lacks a header that the project includes only under an `#if`.
+                is_doubt = is_external(header) and self._wrappers.is_wrapped(header)
+                way = self._losses.below[giver]
+                return Need(path, uses.lines[mention], mention, header, way, is_doubt)
         return None
 
     def needs(self, roots: list[str]) -> Iterator[Need]:
