@@ -127,7 +127,11 @@ class LateIncludes:
         new = self._read_before(self._edited, within, path, line, holding)
         if self._is_among(new.surely | new.on_the_way, mention, path):
             return None
-        read = old.surely if self._is_among(new.possibly, mention, path) else old.possibly
+        read = old.possibly
+        if self._is_among(new.possibly, mention, path):
+            # Then only a sure way is a loss, and a header that has the name by chance is none.
+            uses, read = self._owners.uses_of(path), old.surely
+            givers = [node for node in givers if self._owners.owns(node, mention, uses)]
         for node in givers:
             bit = routes.unedited.bit_of(node)
             if bit & read or (bit & old.on_the_way and self._has_above_includes(node, mention)):
