@@ -314,3 +314,12 @@ def test_a_header_that_chooses_its_own_include_by_an_if_gets_no_other(rows_of):
     files = {"count.h": choosing + "#ifdef B\nstd::atomic<int> count();\n#endif\n"}
     rows = rows_of("#include <atomic>", '#include "count.h"\n', files=files)
     assert all("count.h" not in add_to for _, add_to in rows.values())
+
+
+def test_no_include_is_added_ahead_of_a_test_of_its_macro(rows_of):
+    files = {
+        "early.h": "#ifdef HAS_BIG\n#error\n#endif\n",
+        "user.cpp": '#include "early.h"\n#include "a.h"\nBig big;\n',
+    }
+    rows = rows_of(INCLUDE, big=f"#define HAS_BIG\n{BIG}", files=files)
+    assert ("a.h", "big.h") not in rows

@@ -1,5 +1,9 @@
-"""The names that a file may still get after a cut, but no longer surely before it uses them."""
+"""The names that a file may still get after a cut, but no longer surely before it uses them.
 
+The opposite does harm too: an added include must not define a macro ahead of its test.
+"""
+
+import sys
 from collections.abc import Iterator
 from functools import cache, lru_cache, reduce
 from operator import or_
@@ -11,6 +15,7 @@ from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import DECLARATION_WILL_DO, Access, Mention, Usage
 from incmap_tui.c_text.owners import standard_owner
 from incmap_tui.c_text.system_headers import is_external
+from incmap_tui.model.file_types import is_source
 from incmap_tui.proving.edits import Cut, FileText, unedited_line
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.losses import LostHeaders
@@ -104,15 +109,15 @@ class LateIncludes:
                 if mention.is_hidden and uses.lines[mention] in _lines_of_macros(text.text):
                     continue  # what counts is where the macro is used
                 is_free = mention.access in (Access.PLAIN, Access.STD) and not mention.is_declarator
-                is_early = uses.lines[mention] < last_include
+                is_of_order = uses.lines[mention] < last_include or mention.usage == Usage.TEST
                 own = self._read_under_like_tests(path, mention.conditions)
-                if is_free and (is_early or not self._is_among(own, mention, path)):
+                if is_free and (is_of_order or not self._is_among(own, mention, path)):
                     yield mention
 
     def _place_of(self, path: str, mention: Mention) -> int:
         """Return a mention's line. All those below the includes are alike, and count as one."""
-        after_includes = _last_include_line(self._graph.text_of(path)) + 1
-        return min(self._owners.uses_of(path).lines[mention], after_includes)
+        line = self._owners.uses_of(path).lines[mention]
+        return line if line < _last_include_line(self._graph.text_of(path)) else sys.maxsize
 
     def _giver_made_late(
         self, path: str, within: str, mention: Mention, givers: list[str]
@@ -138,6 +143,15 @@ class LateIncludes:
                 return node
         return None
 
+    def _is_newly_defined(self, path: str, within: str, mention: Mention) -> bool:
+        """Tell whether an `#if` tests a macro that only the edits put before it."""
+        if mention.usage != Usage.TEST:
+            return False
+        graph, line = self._routes.unedited, self._place_of(path, mention)
+        old = self._read_before(graph, within, path, line, mention.conditions)
+        read = self._edited.mask_of(graph.nodes_in(old.possibly | old.on_the_way))
+        return not self._is_among(read, mention, path)
+
     def _has_above_includes(self, path: str, mention: Mention) -> bool:
         text = self._graph.text_of(path)
         return any(mention.name in line for line in lines_of(text.text)[: _last_include_line(text)])
@@ -148,16 +162,19 @@ class LateIncludes:
         """Go up from some readers of a file, as far as those that surely give it the name."""
         edited, uses = self._edited, self._owners.uses_of(path)
         givers = [node for node in self._having[mention.name] if self._gives(node, mention, path)]
-        line, readers, seen = (
-            self._place_of(path, mention),
-            list(starts) if givers else [],
-            set(starts),
-        )
+        if not givers:
+            return None
+        line, readers, seen = self._place_of(path, mention), list(starts), set(starts)
         for within in readers:
             read = self._read_before(edited, within, path, line, mention.conditions)
-            if self._is_among(read.surely | read.on_the_way, mention, path):
+            if not self._is_among(read.surely | read.on_the_way, mention, path):
+                giver = self._giver_made_late(path, within, mention, givers)
+            elif not self._is_newly_defined(path, within, mention):
                 continue
-            giver = self._giver_made_late(path, within, mention, givers)
+            elif is_source(within):
+                return Need(path, uses.lines[mention], mention, givers[0], (), is_doubt=True)
+            else:
+                giver = None
             if giver is None:
                 above = edited.includers_of(within) - seen
                 readers += sorted(each for each in above if edited.bit_of(each) & files_read)
