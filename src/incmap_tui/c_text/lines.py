@@ -1,5 +1,6 @@
 """A text's lines, counted as a compiler counts them: a form feed ends none."""
 
+import re
 from typing import NamedTuple
 
 from incmap_tui.model.text import clean
@@ -18,6 +19,11 @@ def with_newlines(text: str) -> str:
     if "\r" not in text:
         return text
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def blanked(pattern: str | re.Pattern[str], text: str) -> str:
+    """Take out what a pattern matches, but keep its line ends, so that no line moves."""
+    return re.sub(pattern, lambda found: "\n" * found[0].count("\n"), text)
 
 
 def lines_of(text: str) -> list[str]:

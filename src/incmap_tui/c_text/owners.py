@@ -245,7 +245,7 @@ class Owners:
             all_by_name[name].append(mention)
             if not (name in maybe_own and self._declares_itself(path, mention, mentions)):
                 by_name[name].append(mention)
-        opens_std = ("std",) in self.declared(path).namespace_lines
+        opens_std = ("std",) in declared.namespace_lines
         return FileUses(
             by_name=dict(by_name),
             lines=mentions.lines,
@@ -254,9 +254,7 @@ class Owners:
             variables=mentions.variables,
             typed=mentions.typed,
             qualifiers=mentions.qualifiers,
-            scopes=set[str]().union(
-                *mentions.qualifiers.values(), *self.declared(path).namespace_lines
-            ),
+            scopes=set[str]().union(*mentions.qualifiers.values(), *declared.namespace_lines),
             has_templates="template" in text,
             whole_namespaces={*_WHOLE_NAMESPACE.findall(text), *_USED_OPERATOR.findall(text)},
         )

@@ -33,6 +33,10 @@ class EditedGraph:
     def links_of(self, path: str) -> list[IncludeLink]:
         return self._graph.links_of(path, self.edits_of(path))
 
+    def links_in_order(self, path: str) -> list[IncludeLink]:
+        """List a file's includes as they are read: what a flag forces comes before its own."""
+        return sorted(self.links_of(path), key=lambda link: link.directive is not None)
+
     def includers_of(self, node: str) -> set[str]:
         """Return the files that include a node, before the edits or after them."""
         added = (p for p in self._edits if any(link.target == node for link in self.links_of(p)))

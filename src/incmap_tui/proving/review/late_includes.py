@@ -39,8 +39,7 @@ def _read_before(
     file, on_the_way, passed = within, set(), []
     while file not in on_the_way:
         on_the_way.add(file)
-        # What a flag forces is read before the file's own includes.
-        for link in sorted(graph.links_of(file), key=lambda link: link.directive is not None):
+        for link in graph.links_in_order(file):
             leads_there = graph.possibly_read(link.target) & graph.bit_of(path)
             if file == path and link.directive:
                 if unedited_line(graph.edits_of(path), link.directive.line) > line:

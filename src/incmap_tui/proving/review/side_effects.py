@@ -59,9 +59,7 @@ def _reading_order(graph: EditedGraph, root: str) -> list[_Read]:
         earlier.append(set(conditions))
         order.append(read)
         if len(earlier) <= _MOST_VISITS:
-            # What a flag forces is read before the file's own includes.
-            links = sorted(graph.links_of(node), key=lambda link: link.directive is not None)
-            for link in reversed(links):
+            for link in reversed(graph.links_in_order(node)):
                 if not exclude_each_other(conditions, link.conditions):
                     waiting.append(_Read(link.target, together(conditions, link.conditions)))
     return order

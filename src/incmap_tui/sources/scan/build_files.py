@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-from incmap_tui.c_text.lines import with_newlines
+from incmap_tui.c_text.lines import blanked, with_newlines
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.file_types import is_c_family, is_header, without_template_suffix
 from incmap_tui.model.text import base_name
@@ -80,10 +80,6 @@ def find_build_files(paths: Iterable[str]) -> list[str]:
     return [path for path in named if not is_c_family(without_template_suffix(path))]
 
 
-def _without_comments(text: str) -> str:
-    return _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), with_newlines(text))
-
-
 def _names_in(words: str) -> list[str]:
     def wildcard(variable: re.Match[str]) -> str:
         return OUTPUT if _OUTPUT_FOLDER.search(variable[0]) else "*"
@@ -104,7 +100,7 @@ def _line_round(text: str, place: int) -> tuple[str, str]:
 
 class BuildFiles:
     def __init__(self, texts: Mapping[str, str]) -> None:
-        self._texts = {path: _without_comments(text) for path, text in texts.items()}
+        self._texts = {path: blanked(_COMMENT, with_newlines(text)) for path, text in texts.items()}
         self._seen: set[tuple[str, str]] = set()  # a generated file repeats its flags
 
     @cached_property

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from incmap_tui.c_text.branches import TakenBranch, choices_of
 from incmap_tui.c_text.directives import Form, each_directive, find_directives, find_module
 from incmap_tui.c_text.lexing import COMMENT, code_size
-from incmap_tui.c_text.lines import with_newlines
+from incmap_tui.c_text.lines import blanked, with_newlines
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_header
@@ -98,7 +98,7 @@ def _with_placeholders(text: str, includes: list[ScannedInclude]) -> list[Scanne
         each._replace(form=Form.MACRO) if PLACEHOLDER.search(each.spelling) else each
         for each in includes
     ]
-    code = re.sub(COMMENT, lambda comment: "\n" * comment[0].count("\n"), text)
+    code = blanked(COMMENT, text)
     for number, line in enumerate(map(str.strip, code.split("\n")), 1):
         if PLACEHOLDER.fullmatch(line):
             found.append(ScannedInclude(number, Form.MACRO, line, False))

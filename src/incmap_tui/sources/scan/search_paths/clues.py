@@ -27,11 +27,9 @@ def places_of_bits(mask: int) -> Iterator[int]:
 
 
 def folder_shown_by(followed: Followed) -> str | None:
-    _, choices, lookup = followed
-    if choices:
+    if followed.choices:
         return None  # an include under an `#if` may serve another platform
-    if isinstance(lookup, Ambiguity):
-        lookup = in_product(lookup)
+    lookup = in_product(followed.lookup)
     return None if isinstance(lookup, Ambiguity) else lookup.folder
 
 
