@@ -99,6 +99,11 @@ def test_an_edit_of_a_build_file_is_seen_through_the_cache(top, ask):
     assert not ask("deps", "a.c")["complete"]
 
 
+def test_a_build_files_name_stays_text(top, incmap):
+    write_files(top, {**PROJECT, "a\x1b[31m.mk": FORCING["Makefile"]})
+    assert "a\ufffd[31m.mk:1 may force" in incmap("deps", "a.c").out
+
+
 def test_an_export_keeps_the_doubt(top, ask, incmap, tmp_path):
     write_files(top, {**PROJECT, "Makefile": FORCING["Makefile"]})
     (tmp_path / "graph.json").write_text(incmap("export").out)

@@ -16,7 +16,7 @@ from incmap_tui.model.file_types import (
 )
 from incmap_tui.model.graph import Forcing
 from incmap_tui.model.project import Note
-from incmap_tui.model.text import base_name, common_folder, folder_with_slash, path_endings
+from incmap_tui.model.text import base_name, clean, common_folder, folder_with_slash, path_endings
 from incmap_tui.sources.scan.build_files import OUTPUT, BuildFiles, ForcingFlag
 from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.tree_index import TreeIndex
@@ -92,7 +92,7 @@ def _find_forcings(tree: Tree, index: TreeIndex, build_files: list[str]) -> dict
                 part = ""
             if earlier is None or not part.startswith(earlier.part):
                 widest = common_folder([part, earlier.part]) if earlier else part
-                found[path] = Forcing(widest, f"{flag.build_file}:{flag.line}")
+                found[path] = Forcing(widest, clean(f"{flag.build_file}:{flag.line}"))
     return found
 
 

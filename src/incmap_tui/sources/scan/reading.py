@@ -18,7 +18,7 @@ from incmap_tui.c_text.lines import blanked, with_newlines
 from incmap_tui.compiling.processes import usable_cores
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_header
-from incmap_tui.model.progress import Progress
+from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.cache import CacheEntry
 from incmap_tui.storage.files import to_text
@@ -229,7 +229,7 @@ class TextReader:
     def read_in_turn(self, paths: Sequence[str]) -> Iterator[str]:
         """Yield each path once its text is there, so that work on it need not wait for the rest."""
         changed = []
-        for path in paths:
+        for path in with_progress(paths, "Scanning", self._progress):
             cached = from_row(self.rows[path]) if path in self.rows else None
             is_current = cached is not None and cached.state == self._tree.states[path]
             if cached and is_current and not (self._wanted.weights and cached.bytes is None):
