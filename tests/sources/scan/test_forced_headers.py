@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from checkouts import write_files
+from checkouts import commit, git, write_files
 
 PROJECT = {
     "src/a.c": '#include "a.h"\n',
@@ -97,6 +97,38 @@ def test_an_edit_of_a_build_file_is_seen_through_the_cache(top, ask):
     write_files(top, {"Makefile": FORCING["Makefile"]})
     assert not ask("deps", "a.c")["complete"]
     assert not ask("deps", "a.c")["complete"]
+
+
+def test_a_flag_in_a_file_that_git_ignores_counts(top, ask):
+    git(top, "init")
+    commit(top, {**PROJECT, ".gitignore": "config.mak\n", "Makefile": "include config.mak\n"})
+    write_files(top, {"config.mak": "CC = gcc\n"})
+    assert ask("deps", "a.c")["complete"]
+    write_files(top, {"config.mak": FORCING["Makefile"]})
+    assert ask("deps", "a.c")["gaps"][0].startswith("config.mak:1 may force include/compat.h")
+
+
+@pytest.mark.parametrize("in_git", [False, True])
+@pytest.mark.parametrize("build_file", ["Makefile", "mk/flags.mk"])
+def test_a_flag_above_the_scanned_folders_counts(top, ask, in_git, build_file):
+    if in_git:
+        git(top, "init")
+    files = {**PROJECT, "src/first.h": "", "other/Makefile": "CFLAGS = -include a.h\n"}
+    write_files(top, {**files, "src/b.c": "", "Makefile": "all:\n"})
+    assert ask("deps", "b.c", "--scan", "src")["complete"]
+    write_files(top, {build_file: "CFLAGS += -include $(TOP)/src/first.h\n"})
+    (gap,) = ask("deps", "b.c", "--scan", "src")["gaps"]
+    assert gap.startswith(f"../{build_file}:1 may force first.h")
+    (gap,) = ask("deps", "b.c", "--docs", "src", "--docs", "include")["gaps"]
+    assert gap.startswith(f"{build_file}:1 may force src/first.h")
+
+
+def test_the_key_can_name_a_build_file_above_the_scanned_folder(top, ask):
+    git(top, "init")
+    write_files(top, {**PROJECT, "Makefile": "CFLAGS += -include $(HIDDEN)\n"})
+    assert not ask("deps", "a.c", "--scan", "src")["complete"]
+    write_files(top, {".incmap.toml": 'forced = [["Makefile", ""]]\n'})
+    assert ask("deps", "a.c", "--scan", "src")["complete"]
 
 
 def test_a_build_files_name_stays_text(top, incmap):

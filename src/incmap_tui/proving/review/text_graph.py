@@ -24,7 +24,7 @@ from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.build_files import find_build_files
+from incmap_tui.sources.scan.build_file_list import find_build_files
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.resolving import (
     Ambiguity,
@@ -258,7 +258,7 @@ class TextGraph:
     def _may_be_forced(self) -> list[tuple[str, str]]:
         """List the files that a flag may force in, each with the folder that gets it."""
         tree, given = self._tree, self.project.settings.forced
-        found = find_forced_files(tree, self._resolver.index, find_build_files(tree.states), given)
+        found = find_forced_files(tree, self._resolver.index, find_build_files(tree), given)
         pairs = [*found.given, *((path, each.part) for path, each in found.possible.items())]
         pairs = [pair for pair in pairs if pair[0] != UNNAMED]
         return [(tree.full_path(path), os.path.join(tree.top, part)) for path, part in pairs]

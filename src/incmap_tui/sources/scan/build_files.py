@@ -5,23 +5,15 @@ The files are only searched, and nothing in them is run.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 from incmap_tui.c_text.lines import blanked, with_newlines
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
-from incmap_tui.model.file_types import is_c_family, is_header, without_template_suffix
+from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import base_name
 
-_BUILD_FILE = re.compile(
-    r"(?:GNU|BSD)?[Mm]ake(?:file|rules|config).*|Make\..*|CMakeLists\.txt|CMakePresets\.json|Kbuild.*"
-    r"|meson\.build|configure\.(?:ac|in)|BUILD|BUCK|SCons\w+|wscript|Jam\w+.*|platformio\.ini"
-    r"|(?:pre|x)make.*\.lua|compile_flags\.txt|build.*\.(?:sh|bat|zig)|setup\.py|\.bazelrc"
-    r"|.*(?:make|flags|rules).*\.inc|.*\.(?:mk|mak|make|cmake)(?:\.in)?"
-    r"|.*\.(?:am|rsp|vcx?proj|(?:vs)?props|pr[io]|bazel|bzl|gni?|gypi?|bp|pbxproj|xcconfig"
-    r"|uvprojx?|ewp)"
-)
 # A line with `#include "` stays, since Autoconf can put one into its `config.h`.
 _COMMENT = re.compile(
     r'#\[\[(?s:.*?)(?:\]\]|\Z)|#(?<![^\s(]#)(?!include ").*|<!--(?s:.*?)(?:-->|\Z)'
@@ -73,11 +65,6 @@ class ForcingFlag(NamedTuple):
     build_file: str
     line: int
     names: list[str]  # of the headers; none if a variable hides them
-
-
-def find_build_files(paths: Iterable[str]) -> list[str]:
-    named = (path for path in paths if _BUILD_FILE.fullmatch(base_name(path)))
-    return [path for path in named if not is_c_family(without_template_suffix(path))]
 
 
 def _names_in(words: str) -> list[str]:

@@ -258,7 +258,7 @@ class Follower:
             elif not (self._flags and self._reopen_branches()):
                 return named
 
-    def follow_all(self, build_files: list[str]) -> None:
+    def follow_all(self, build_files: Iterable[str]) -> None:
         self._forced, possible = find_forced_files(
             self._tree, self.index, build_files, self._given_forced
         )

@@ -4,7 +4,7 @@ Which source files get such a header, and in which configuration, only a build c
 """
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import filter as matching
 from typing import NamedTuple
 
@@ -97,7 +97,7 @@ def _find_forcings(tree: Tree, index: TreeIndex, build_files: list[str]) -> dict
 
 
 def find_forced_files(
-    tree: Tree, index: TreeIndex, build_files: list[str], given: Sequence[tuple[str, str]]
+    tree: Tree, index: TreeIndex, build_files: Iterable[str], given: Sequence[tuple[str, str]]
 ) -> ForcedFiles:
     """`given` has the pairs of the key `forced`, which settles the files that it names."""
     pairs, settled = [], set()
@@ -110,5 +110,7 @@ def find_forced_files(
             settled.add(index.files[path])
             if part:
                 pairs.append((index.files[path], tree.own_part(part)))
+        else:  # it may be a build file above the tree
+            settled.add(os.path.relpath(tree.full_path(path), tree.top))
     found = _find_forcings(tree, index, [path for path in build_files if path not in settled])
     return ForcedFiles(pairs, {path: each for path, each in found.items() if path not in settled})

@@ -13,7 +13,7 @@ from incmap_tui.model.text import base_name
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
-from incmap_tui.sources.scan.build_files import find_build_files
+from incmap_tui.sources.scan.build_file_list import find_build_files
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.reading import TextReader, Wanted
 from incmap_tui.sources.scan.records import RecordBuilder, names_only
@@ -44,10 +44,10 @@ def _project_of(record: FolderRecord, settings: Settings) -> Project:
     return replace(project, graph=graph, checkout=record.folder.path)
 
 
-def _fingerprint(tree: Tree, build_files: list[str], settings: Settings) -> list[str]:
+def _fingerprint(tree: Tree, build_files: dict[str, str], settings: Settings) -> list[str]:
     """List all that a scan rests on, but for the text of the files that it lexes."""
     parts = [*tree.states, *tree.unlisted, repr((tree.links, tree.notes, tree.missing_submodules))]
-    parts += [tree.states[path] for path in build_files]
+    parts += [*build_files, *build_files.values()]
     for folder in map(os.path.realpath, settings.include_folders):
         parts += [folder, file_state(folder)]
     chosen = settings.macros, settings.include_for, settings.prefixes, settings.weight == BYTES.name
@@ -111,7 +111,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     settings, progress = loading.settings, loading.progress
     tree = _list_sources(folders, loading)
     listed, systems = list(tree.states), _system_readers(tree, settings)
-    build_files = find_build_files(listed)
+    build_files = find_build_files(tree)
     kind, stored, texts_entry = "commit" if loading.revision else "scan", None, None
     wanted = Wanted(settings.wants_costs, frozenset(map(macro_of, settings.macros)))
     if settings.use_cache:

@@ -21,7 +21,7 @@ def list_tree(folders: Sequence[str], revision: str = "") -> Tree:
     for real_folder in real_folders:
         refuse_if_too_wide(real_folder)
     own_folders = [real_folder[len(top) :].lstrip("/") for real_folder in real_folders]
-    today = WorkingFiles(top)
+    today = WorkingFiles(Tree(top, folders=own_folders))
     for folder in own_folders:
         today.add_folder(folder)
     if not revision:

@@ -63,7 +63,7 @@ class CommittedFiles:
 
     def __init__(self, today: WorkingFiles) -> None:
         self._today = today
-        self._tree = Tree(today.tree.top, unlisted=today.tree.unlisted)
+        self._tree = Tree(today.tree.top, folders=today.tree.folders, unlisted=today.tree.unlisted)
         self._link_texts: dict[str, str] = {}
         self._commit = ""  # which is empty for the index
 

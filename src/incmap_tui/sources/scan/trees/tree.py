@@ -26,6 +26,7 @@ class Tree:
     top: str
     states: dict[str, str] = field(default_factory=dict)  # each differs once its file has changed
     blobs: dict[str, Blob] = field(default_factory=dict)  # of the files that are read from git
+    folders: Sequence[str] = ()  # those that were listed
     links: dict[str, str] = field(default_factory=dict)  # to a file or folder of the tree
     notes: list[Note] = field(default_factory=list)
     is_whole: bool = True

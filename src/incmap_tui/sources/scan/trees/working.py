@@ -26,8 +26,8 @@ def _without_worktrees(full_path: str, worktrees: list[str]) -> Iterator[str]:
 
 
 class WorkingFiles:
-    def __init__(self, top: str) -> None:
-        self.tree = Tree(top)
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
         self.link_texts: dict[str, str] = {}
 
     def finish(self) -> Tree:
