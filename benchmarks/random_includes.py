@@ -48,7 +48,10 @@ USES_IN_CXX = {
     "<vector>": ["extern std::vector<int> $;"],
     "<map>": ["extern std::map<int, int> $;"],
 }
-CONDITIONS = ["#ifdef A", "#ifndef _WIN32", "#ifdef NEVER", "#if __STDC_HOSTED__"]
+CONDITIONS = [
+    *("#ifdef A", "#ifndef _WIN32", "#ifdef NEVER", "#if __STDC_HOSTED__"),
+    *("#ifdef HAS_0", "#if LIMIT_1 > 1", "#ifndef HAS_2"),
+]
 
 
 class RandomProject:

@@ -56,6 +56,11 @@ def test_a_link_shows_such_a_name(checkout, answer):
     assert answer("deps", "a.c", "--names")["names"] == {"o.h": ["new"]}
 
 
+def test_a_name_of_c_counts_though_cxx_has_it_in_std(checkout, answer):
+    checkout({"a.c": "#include <complex.h>\ndouble complex z;\n"})
+    assert answer("deps", "a.c", "--names")["names"] == {"<complex.h>": ["complex"]}
+
+
 @pytest.mark.parametrize(
     "text",
     [

@@ -323,3 +323,34 @@ def test_no_include_is_added_ahead_of_a_test_of_its_macro(rows_of):
     }
     rows = rows_of(INCLUDE, big=f"#define HAS_BIG\n{BIG}", files=files)
     assert ("a.h", "big.h") not in rows
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"early.h": f"#define SIZE sizeof(Big)\nint early[SIZE];\n{INCLUDE}"},
+        {
+            "macros.h": "#define INNER sizeof(Big)\n#define SIZE INNER\n",
+            "early.h": f'#include "macros.h"\nint early[SIZE];\n{INCLUDE}',
+        },
+    ],
+)
+def test_a_name_in_a_macro_is_needed_where_the_macro_is_used(rows_of, files):
+    rows = rows_of(INCLUDE, '#include "early.h"\n', big=f"#pragma once\n{BIG}", files=files)
+    assert rows.get(("a.h", "big.h"), ("move",))[0] == "move"
+    assert rows.get(("user.cpp", "a.h"), ("move",))[0] == "move"
+
+
+@pytest.mark.parametrize("is_defined_later", [False, True])
+def test_an_if_is_not_copied_past_a_header_that_changes_its_macro(rows_of, is_defined_later):
+    files = {"later.h": "#define SMALL\n" if is_defined_later else "#define OTHER\n"}
+    rows = rows_of(f"#ifndef SMALL\n{INCLUDE}#endif", '#include "later.h"\nBig big;', files=files)
+    assert (("a.h", "big.h") in rows) != is_defined_later
+
+
+def test_no_system_header_is_added_ahead_of_a_test_of_its_macro(rows_of):
+    files = {
+        "early.h": "#ifdef EOF\n#error\n#endif\n",
+        "user.cpp": '#include "early.h"\n#include "a.h"\nFILE* file;\n',
+    }
+    assert ("a.h", "<stdio.h>") not in rows_of("#include <stdio.h>", files=files)

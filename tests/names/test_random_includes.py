@@ -7,7 +7,7 @@ import pytest
 from benchmarks.random_includes import RandomProject
 
 # In each of these, a file leans on the order of includes or on one under an `#if`.
-SEEDS = [14, 21, 92, 99, 145]
+SEEDS = [8, 69, 144, 229, 322, 359]
 
 
 @pytest.mark.skipif(not shutil.which("gcc"), reason="gcc is not installed")

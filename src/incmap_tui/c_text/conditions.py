@@ -17,13 +17,15 @@ class MacroTest:
     text: str  # `defined(X)` however that was written
     holds: bool
     is_long_form: bool = field(default=False, compare=False)  # `#if defined`, and not `#ifdef`
+    # In this file, it may come before its macro is defined, and so say nothing of other places.
+    early_in: str = ""
 
     def __hash__(self) -> int:
         return hash(self.text)
 
     @property
     def negated(self) -> "MacroTest":
-        return MacroTest(self.text, not self.holds, self.is_long_form)
+        return MacroTest(self.text, not self.holds, self.is_long_form, self.early_in)
 
     def expression(self, *, alone: bool) -> str:
         """Write the test in C. Unless it is alone, it is fit to be joined to others by `&&`."""
@@ -77,7 +79,8 @@ def parts_of(test: MacroTest) -> Conditions:
     outline = _outline(test.text)
     operator = "&&" if test.holds else "||"
     has_looser_operator = "?" in outline or (test.holds and "||" in outline)
-    if operator not in outline or has_looser_operator or len(outline) > _LONGEST_TAKEN_APART:
+    stays_whole = has_looser_operator or test.early_in or len(outline) > _LONGEST_TAKEN_APART
+    if operator not in outline or stays_whole:
         return (test,)
     groups = []
     for operand in re.finditer(".+", outline.replace(operator, "\n\n")):

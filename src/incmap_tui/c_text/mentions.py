@@ -68,6 +68,11 @@ class Mention(NamedTuple):
     def is_member(self) -> bool:
         return self.access in (Access.DOT, Access.ARROW)
 
+    @property
+    def is_free(self) -> bool:
+        """Tell whether the name must be known already, and not as a part of some class."""
+        return self.access in (Access.PLAIN, Access.STD) and not self.is_declarator
+
     def __str__(self) -> str:
         return f"std::{self.name}" if self.access == Access.STD else self.name
 

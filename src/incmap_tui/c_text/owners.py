@@ -49,6 +49,7 @@ class FileUses(NamedTuple):
 
     by_name: dict[str, list[Mention]]  # those that some other file must declare
     lines: dict[Mention, int]
+    tests: list[Mention]  # those in its `#if`s
     sees_std: bool  # by `using namespace std`, or from inside that namespace
     all_by_name: dict[str, list[Mention]]  # with those that the file may declare itself
     variables: set[str]
@@ -79,6 +80,11 @@ def _standard_owners_by_name() -> dict[str, list[str]]:
 @cache
 def _all_standard_names() -> frozenset[str]:
     return frozenset(_standard_owners_by_name())
+
+
+@cache
+def _global_standard_names() -> frozenset[str]:
+    return frozenset().union(*(entry.global_names for entry in standard_headers().values()))
 
 
 @cache
@@ -249,6 +255,7 @@ class Owners:
         return FileUses(
             by_name=dict(by_name),
             lines=mentions.lines,
+            tests=[mention for mention in mentions.lines if mention.usage == Usage.TEST],
             sees_std=self._some_header_uses_std or _uses_std(text) or opens_std,
             all_by_name=dict(all_by_name),
             variables=mentions.variables,
@@ -296,8 +303,10 @@ class Owners:
         if is_of_cxx(node):
             return frozenset()
         names = self._public_names(self._system.files_of(node, only_own=True)) - IN_EVERY_HEADER
+        if is_in_table(node) and node.endswith(".h>"):  # C has `call_once`, though C++ has it too
+            return names - _global_standard_names()
         if is_in_table(node):
-            return frozenset(each for each in names if not standard_owners_of(each))
+            return names - _all_standard_names()
         return names
 
     def is_unknown(self, node: str) -> bool:

@@ -182,17 +182,17 @@ def test_a_flag_whose_header_is_hidden_may_force_any(top, ask, incmap, tmp_path)
     assert ask("top")["complete"]
 
 
-@pytest.mark.parametrize("is_forced", [False, True])
-def test_advice_keeps_what_a_file_gets_only_through_a_forced_header(top, ask, is_forced):
+@pytest.mark.parametrize("forced", ["", "first.h", "$(HIDDEN)"])
+def test_advice_keeps_what_a_file_gets_only_through_a_forced_header(top, ask, forced):
     files = {
         "big.h": "struct big { int size; };\n" + "".join(f"int f{n}(void);\n" for n in range(99)),
         "mid.h": '#include "big.h"\nint mid(void);\n',
         "first.h": '#include "mid.h"\n',
         "uses_mid.c": '#include "mid.h"\nint one(void) { return mid(); }\n',
         "uses_big.c": "int two(struct big *b) { return b->size + f1(); }\n",
-        "Makefile": "CFLAGS = -include first.h\n" if is_forced else "",
+        "Makefile": f"CFLAGS = -include {forced}\n" if forced else "",
     }
     write_files(top, files)
     rows = [row for row in ask("cuts", "--advice")["cuts"] if row["source"] == "mid.h"]
     leaves_it_without = any("uses_big.c" not in json.dumps(row["add_to"]) for row in rows)
-    assert leaves_it_without != is_forced
+    assert leaves_it_without != bool(forced)

@@ -8,6 +8,7 @@ from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import is_of_cxx, standard_owner, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, is_in_table, iso_names_of
 from incmap_tui.proving.edits import Cut
+from incmap_tui.proving.review.changed_tests import ChangedTests
 from incmap_tui.proving.review.needs import NeedFinder
 from incmap_tui.proving.review.unseen import UnseenCode
 from incmap_tui.proving.review.use_judge import Knowledge, Need
@@ -18,7 +19,7 @@ class Doubts:
 
     def __init__(self, known: Knowledge, unseen: UnseenCode, cut: Cut, finder: NeedFinder) -> None:
         self._owners, self._routes, self._unseen = known.owners, known.routes, unseen
-        self._system = known.graph.project.system
+        self._known, self._system = known, known.graph.project.system
         self._compiled, self._cut, self._finder = known.graph.project.compiled, cut, finder
 
     def _has_sure_owner(self, within: str, name: str) -> bool:
@@ -145,4 +146,5 @@ class Doubts:
                 line = lines.get(mention)  # a split takes some mentions away with the include
                 if line and self._is_lost(path, within, header, mention.conditions):
                     return Need(path, line, mention, header, lost[header], is_doubt=True, what=what)
-        return next(self._needs_below(), None)
+        changed = ChangedTests(self._known, self._finder.losses).doubts()
+        return next(chain(self._needs_below(), changed), None)

@@ -7,7 +7,8 @@ from functools import cache, cached_property
 from incmap_tui.c_text.conditions import Conditions, MacroTest
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.proving.edits import UNEDITED, Edits
-from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
+from incmap_tui.proving.review.links import IncludeLink
+from incmap_tui.proving.review.text_graph import TextGraph
 
 
 class EditedGraph:
@@ -25,6 +26,7 @@ class EditedGraph:
         self._always: dict[str, int] = {}
         self._opened = cache(self._find_opened)
         self.externals = 0  # of the nodes that have a bit
+        self.edited_paths = self._edits.keys()
         self._edited_files = self.mask_of(self._edits)
 
     def edits_of(self, path: str) -> Edits:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, KeysView, Mapping
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.proving.edits import Cut, Edits
+from incmap_tui.proving.review.earlier import read_before
 from incmap_tui.proving.review.edited_graph import EditedGraph
 from incmap_tui.proving.review.node_set import NodeSet, NodeSets
 from incmap_tui.proving.review.text_graph import TextGraph
@@ -94,9 +95,26 @@ class LostHeaders:
         names = _HeadersByName({header: self._owners.names_of(header) for header in ways})
         return Loss({header: own[0] for header, own in ways.items()}, ways, names)
 
-    @property
-    def at_most(self) -> Loss:
-        return self._loss(0)
+    @cached_property
+    def added_mask(self) -> int:
+        """Return all that the added includes bring."""
+        edited, mask = self.edited, 0
+        for path in edited.edited_paths:
+            old = {link.target for link in self._graph.links_of(path)}
+            for link in edited.links_of(path):
+                if link.target not in old:
+                    mask |= edited.possibly_read(link.target)
+        return mask
+
+    @cached_property
+    def _read_ahead(self) -> int:
+        """Return what the includer surely reads above the cut, of all that the cut brought."""
+        path, line = self._cut.includer, self._cut.directives[0].span.start - 1
+        return read_before(self.edited, path, path, line, ()).surely & self.below_mask
+
+    def may_come_late_for(self, path: str) -> Loss:
+        """Return the headers whose place before a file is no longer sure."""
+        return self._loss(0 if self.edited.bit_of(path) & self.added_mask else self._read_ahead)
 
     def still_read_by(self, path: str) -> int:
         """Return what a file still reads of all that the include brought. Many files share this."""

@@ -68,7 +68,7 @@ class Mover:
         """Add an include no higher than the settings that the file had where it read the cut."""
         source = cut.directives[0].line if path == cut.includer else before
         for link in self._graph.links_of(path):
-            is_sure_way = link.target in self._routes.above(cut.includer) and not link.conditions
+            is_sure_way = link.target in self._graph.above(cut.includer) and not link.conditions
             if link.directive and is_sure_way:
                 source = min(source, link.directive.line)
         return self._placer.addition(path, header, conditions, before, source)
@@ -127,10 +127,10 @@ class Mover:
             is_narrower = not set(self._routes.conditions_of_cut(cut)).issuperset(used_under)
             if header == self._routes.target_of(cut) and not is_narrower:
                 return None
-        elif not is_external(header) and header in self._routes.above(path):
+        elif not is_external(header) and header in self._graph.above(path):
             return None  # it would close a cycle
         conditions = together(used_under, self._conditions_for(path, cut, header))
-        if not self._is_testable(path, conditions, line):
+        if not self._is_testable(path, conditions, line) or any(t.early_in for t in conditions):
             return None
         return self._placed(path, cut, header, conditions, line)
 

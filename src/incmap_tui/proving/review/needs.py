@@ -19,8 +19,8 @@ from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import Cut, Edits
 from incmap_tui.proving.review.clues import Clues
 from incmap_tui.proving.review.late_includes import LateIncludes
+from incmap_tui.proving.review.links import IncludeLink
 from incmap_tui.proving.review.losses import LostHeaders
-from incmap_tui.proving.review.text_graph import IncludeLink
 from incmap_tui.proving.review.use_judge import Knowledge, Need, UseInFile, UseJudge
 from incmap_tui.proving.review.weak_clues import WeakClues
 
@@ -162,8 +162,7 @@ class NeedFinder:
             for mention in uses.by_name[name]:
                 if name in friends and mention.usage == Usage.POINTER:
                     continue
-                is_free = mention.access in (Access.PLAIN, Access.STD) and not mention.is_declarator
-                if is_free and not self.is_explained(path, name):
+                if mention.is_free and not self.is_explained(path, name):
                     is_compiled = is_judged and not mention.is_hidden
                     if need := self._judge.need_of(
                         UseInFile(path, within, uses, mention, (), is_compiled)

@@ -70,7 +70,7 @@ class Replacer:
             paths = self._files_defining(name)
         if (
             len(paths) != 1
-            or name in self._graph.macro_bodies
+            or name in self._graph.macros.bodies
             or self._may_hide_namespace(paths[0])
         ):
             return None
@@ -88,10 +88,10 @@ class Replacer:
         if _NAMESPACE_BY_MACRO.search(self._text(path)):
             return True
         macros = set(_STARTING_MACRO.findall(self._text(path)))
-        declared, known = self._owners.declared(path), self._graph.macro_bodies
+        declared, known = self._owners.declared(path), self._graph.macros.bodies
         unknown = macros - known.keys() - declared.names - declared.members
         is_named_so = any(map(_OPENS_SOMETHING.match, unknown))
-        return is_named_so or "namespace" in self._graph.words_behind(macros)
+        return is_named_so or "namespace" in self._graph.macros.words_behind(macros)
 
     def _may_need_its_bases(self, path: str, name: str, definer: str) -> bool:
         """Tell whether a file casts to a derived class, or may return it from an override."""

@@ -7,7 +7,8 @@ from incmap_tui.c_text.conditions import Conditions, MacroTest, macros_in, share
 from incmap_tui.c_text.owners import Owners
 from incmap_tui.proving.edits import UNEDITED, Cut
 from incmap_tui.proving.review.edited_graph import EditedGraph
-from incmap_tui.proving.review.text_graph import IncludeLink, TextGraph
+from incmap_tui.proving.review.links import IncludeLink
+from incmap_tui.proving.review.text_graph import TextGraph
 
 
 class Route(NamedTuple):
@@ -20,7 +21,6 @@ class Routes:
         self._graph, self._owners = graph, owners
         self.unedited = EditedGraph(graph, UNEDITED)
         self.route = cache(self._find_route)
-        self.above = cache(lambda path: frozenset(graph.leading_to(path)))
         self.read_as_built = cache(self._find_read_as_built)
 
     def without_guard(self, path: str, conditions: Conditions) -> Conditions:
@@ -51,7 +51,7 @@ class Routes:
         self, path: str, first: IncludeLink, includer: str
     ) -> Conditions | None:
         """Return the fewest conditions by which one include leads on to the includer, or None."""
-        on_the_way = self.above(includer)
+        on_the_way = self._graph.above(includer)
         if first.directive is None or first.target not in on_the_way:
             return None
         reached = {first.target: self.without_guard(path, first.conditions)}

@@ -98,6 +98,7 @@ class SideEffects:
         self._makes_code = cache(self._find_makes_code)
         self._setting_of = cache(self._find_setting)
         self._set_for_includes = cache(self._find_set_for_includes)
+        self._leaned_on = cache(self._find_leaned_on)
         self.may_set_up = cache(self._may_set_up)
 
     def _is_configuration(self, node: str) -> bool:
@@ -127,7 +128,7 @@ class SideEffects:
 
     def _find_makes_code(self, macro: str) -> bool:
         """Tell whether a macro, called outside any function, may define an object or a function."""
-        bodies = self._graph.macro_bodies
+        bodies = self._graph.macros.bodies
 
         def called_by(name: str) -> set[str]:
             found = (declared_in(stretches_of(body)) for body in bodies.get(name, ()))
@@ -152,13 +153,23 @@ class SideEffects:
         settings = filter(is_setting, all_directives(text.text))
         return {macro_of(each) for each in settings if each.line < last_include}
 
+    def _find_leaned_on(self, header: str) -> set[str]:
+        """Return the names that a header, or one below it, expects its includer to have read."""
+        owners, paths = self._owners, self._unedited.files_in(self._unedited.possibly_read(header))
+        all_mentions = (each for path in paths for each in owners.uses_of(path).by_name.values())
+        names = {each[0].name for each in all_mentions if any(m.is_free for m in each)}
+        return names.difference(*map(owners.names_of, paths))
+
     def _may_set_up(self, node: str, header: str) -> bool:
         """Tell whether a header may read differently once this node has been included."""
         graph = self._unedited
         read, own = graph.possibly_read(node), graph.possibly_read(header)
         if any(self._effect_of(each) or self._setting_of(each) for each in graph.nodes_in(read)):
             return True
-        macros = set[str]().union(*map(self._set_for_includes, graph.files_in(read & ~own)))
+        leaned_on, others = self._leaned_on(header), graph.files_in(read & ~own)
+        if leaned_on and any(leaned_on & self._owners.declared(path).names for path in others):
+            return True
+        macros = set[str]().union(*map(self._set_for_includes, others))
         if any(macro.startswith("_") for macro in macros):
             return True
         if macros and any(map(is_library, graph.nodes_in(own))):

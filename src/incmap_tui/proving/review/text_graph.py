@@ -5,13 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, cached_property
-from typing import NamedTuple
 
 from incmap_tui.c_text.branches import conditions_of
-from incmap_tui.c_text.conditions import Conditions
-from incmap_tui.c_text.directives import TARGET, Directive, Form, in_every_branch
+from incmap_tui.c_text.directives import Directive, Form, in_every_branch
 from incmap_tui.c_text.system_headers import is_external, is_in_table, is_library
-from incmap_tui.c_text.tokens import words_in
 from incmap_tui.model.errors import InputError
 from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
@@ -20,8 +17,9 @@ from incmap_tui.model.file_types import (
     is_source,
     without_template_suffix,
 )
-from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
+from incmap_tui.proving.review.links import EarlyTests, IncludeLink
+from incmap_tui.proving.review.macro_index import MacroIndex
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.build_file_list import find_build_files
@@ -38,21 +36,8 @@ from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
 
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
-_DEFINITION = re.compile(
-    r"^[ \t]*#[ \t]*define[ \t]+(\w+)(?:\([^)]*\))?[ \t]*((?:.*\\\r?\n)*.*)", re.M
-)
 # A pattern that begins with letters is found far sooner than one that begins with `\b`.
 _TAG = re.compile(r"(?:struct(?<!\w.{6})|union(?<!\w.{5})|class(?<!\w.{5}))\s+(\w+)")
-
-
-class IncludeLink(NamedTuple):
-    """One file that one `#include` may lead to."""
-
-    target: str  # a real path in the project, or else `<spelling>`
-    conditions: Conditions  # none if every branch of its `#if` has the same include
-    is_certain: bool  # no other file fits its spelling
-    is_taken: bool  # by some build
-    directive: Directive | None  # None if a flag forces it
 
 
 class TextGraph:
@@ -62,7 +47,9 @@ class TextGraph:
         self.project = project
         self.unreadable: set[str] = set()  # the files that were asked for, and count as empty
         self._texts = cache(self._read)
+        self._written_links = cache(self._find_written_links)
         self._links = cache(self._find_links)
+        self.above = cache(lambda path: frozenset(self.leading_to(path)))
         self._from_top = cache(lambda path: os.path.relpath(path, project.top))
         self.sure_targets = cache(self._find_sure_targets)
 
@@ -93,7 +80,7 @@ class TextGraph:
         files = list(self._files)
         includers: dict[str, set[str]] = {path: set() for path in files}
         for path in files:
-            for link in self.links_of(path):
+            for link in self._written_links(path, UNEDITED):
                 if link.target not in includers and not is_external(link.target):
                     files.append(link.target)
                 includers.setdefault(link.target, set()).add(path)
@@ -209,31 +196,13 @@ class TextGraph:
             return self.resolve(path, directive.written)
         written = {each.written for each in self.text_of(path).directives}
         nodes = [n for spelling, n in self.project.taken[path].items() if spelling not in written]
-        for spelling in sorted(self._spellings_by_macro.get(directive.spelling, ())):
+        for spelling in sorted(self.macros.spellings.get(directive.spelling, ())):
             nodes += self.resolve(path, spelling)
         return list(dict.fromkeys(nodes))
 
     @cached_property
-    def macro_bodies(self) -> dict[str, set[str]]:
-        """Map each macro of the checkout to its definitions, on any branch."""
-        found = defaultdict(set)
-        for path in self._files:
-            for macro, body in _DEFINITION.findall(self.text_of(path).text):
-                found[macro].add(body)
-        return dict(found)
-
-    @cached_property
-    def _spellings_by_macro(self) -> dict[str, set[str]]:
-        """Find each `#define IMPL "a.h"` of the checkout."""
-        found = defaultdict(set)
-        for macro, bodies in self.macro_bodies.items():
-            for target in filter(None, map(TARGET.match, bodies)):
-                found[macro].add(target[0])
-        return found
-
-    def words_behind(self, words: Iterable[str]) -> set[str]:
-        """Return some words, and all that the macros among them may expand to."""
-        return reachable(words, lambda word: words_in(" ".join(self.macro_bodies.get(word, ()))))
+    def macros(self) -> MacroIndex:
+        return MacroIndex({path: self.text_of(path).text for path in self._files})
 
     @cached_property
     def _open_files(self) -> list[str]:
@@ -245,7 +214,7 @@ class TextGraph:
             path
             for path in self._files
             for directive in self.text_of(path).directives
-            if directive.form == Form.MACRO and directive.spelling not in self._spellings_by_macro
+            if directive.form == Form.MACRO and directive.spelling not in self.macros.spellings
             if not (is_header(path) and directive.conditional)
         ]
 
@@ -260,10 +229,18 @@ class TextGraph:
         tree, given = self._tree, self.project.settings.forced
         found = find_forced_files(tree, self._resolver.index, find_build_files(tree), given)
         pairs = [*found.given, *((path, each.part) for path, each in found.possible.items())]
-        pairs = [pair for pair in pairs if pair[0] != UNNAMED]
-        return [(tree.full_path(path), os.path.join(tree.top, part)) for path, part in pairs]
+        return [
+            (path and tree.full_path(path), os.path.join(tree.top, part)) for path, part in pairs
+        ]
 
-    def _find_links(self, path: str, edits: Edits) -> list[IncludeLink]:
+    @cached_property
+    def _may_get_any_header(self) -> set[str]:
+        """Return the open files, and the source files that a flag may give an unknown header."""
+        parts = tuple(part for header, part in self._may_be_forced if header == UNNAMED)
+        sources = (path for path in self._files if path.startswith(parts) and is_source(path))
+        return {*self._open_files, *(path for path in sources if path not in self.project.compiled)}
+
+    def _find_written_links(self, path: str, edits: Edits) -> list[IncludeLink]:
         if is_external(path):
             return []
         directives = self.text_of(path, edits).directives
@@ -280,9 +257,14 @@ class TextGraph:
         for node in sorted(self.project.forced[path]):
             links.append(IncludeLink(node, (), is_certain=True, is_taken=True, directive=None))
         for node, part in self._may_be_forced if is_source(path) else ():
-            if f"{path}/".startswith(part) and node not in self.project.forced[path]:
+            is_known = node == UNNAMED or node in self.project.forced[path]
+            if f"{path}/".startswith(part) and not is_known:
                 links.append(IncludeLink(node, (), is_certain=False, is_taken=True, directive=None))
         return links
+
+    def _find_links(self, path: str, edits: Edits) -> list[IncludeLink]:
+        tests = EarlyTests(self.macros, lambda own: self._written_links(own, UNEDITED), self.above)
+        return tests.marked(path, self._written_links(path, edits))
 
     def is_read_as_c(self, path: str) -> bool:
         return any(each.endswith(".c") for each in self.leading_to(path))
@@ -293,7 +275,7 @@ class TextGraph:
         for node in found:
             fresh = self.includers.get(node, set()) - seen
             if node == path and is_header(path):
-                fresh |= set(self._open_files) - seen
+                fresh |= self._may_get_any_header - seen
             seen |= fresh
             found += sorted(fresh)
         return found

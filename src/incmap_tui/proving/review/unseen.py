@@ -21,15 +21,10 @@ from incmap_tui.c_text.tokens import KEYWORDS, directive_stretches, is_name, str
 from incmap_tui.c_text.top_level import declarations_in
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.edited_graph import EditedGraph
+from incmap_tui.proving.review.macro_index import PREDEFINED
 from incmap_tui.proving.review.text_graph import TextGraph
 
 _SAME_EVERYWHERE = re.compile(r"<(?:assert|inttypes|iso646|std(?:align|arg|bool|def|int))\.h>")
-# A compiler or a build defines these, and no header does.
-_PREDEFINED = re.compile(
-    r"_*WIN(?:32|64|DOWS|_?CE|32_WCE)_*|_M(?:SC|SVC)?_\w+|_AIX|_?N?DEBUG|_?UNICODE|_\w+_SOURCE"
-    r"|__(?!\w*(?:VERSION|[vV]ersion|_VISIBLE|ENDIAN))\w+|__STDC\w+"
-    r"|(?:\w+_)?(?:HAVE|USE|WITH|WITHOUT|ENABLE|DISABLE|CONFIG|BUILD)_\w+|\w+_EXPORTS"
-)
 _OF_NO_SYSTEM_HEADER = re.compile(
     r"typeid|std|_Pragma|__(?:\w+__|builtin\w+|declspec|cdecl|inline|u?int\d+(?:_t)?)"
     r"|[a-z]|testing|(?:TEST|EXPECT|ASSERT|REQUIRE|CHECK)(?:_\w+)?"
@@ -148,7 +143,7 @@ class UnseenCode:
 
     def _is_switch(self, name: str, path: str) -> bool:
         """Tell whether a tested macro is the compiler's, the build's or the project's own."""
-        if _PREDEFINED.fullmatch(name):
+        if PREDEFINED.fullmatch(name):
             return True
         word = first_word_of(name)
         is_own = any(word in self._prefixes_of(each) for each in self._files_near(path))
@@ -157,9 +152,7 @@ class UnseenCode:
     def _find_strange_mentions(self, path: str, is_built: bool) -> list[Mention]:
         """List the unseen or tested names that some header must declare, and not the file."""
         uses, found = self._owners.uses_of(path), []
-        tests = [
-            m for m in uses.lines if m.usage == Usage.TEST and not self._is_switch(m.name, path)
-        ]
+        tests = [test for test in uses.tests if not self._is_switch(test.name, path)]
         spans = _UNDECLARED_WORDS.findall(self._graph.text_of(path).text)
         undeclared = {word for span in spans for word in re.findall(r"\w+", span)}
         for mention in chain(self.mentions(path, is_built), tests):
