@@ -168,7 +168,7 @@ class Adviser:
 
         users = self._users.find(header, part, are_few)
         placed = None if users is None else self._includes_for_users(cut, users)
-        if users is None or placed is None or self.review.may_paste(header, part.names):
+        if users is None or placed is None:
             return None
         # To the review, a user of the new header is a file that includes the cut one.
         supposed = cut.edits.union(
@@ -183,6 +183,8 @@ class Adviser:
             cut, supposed, accepted, _SPLIT_RULES, lambda more: may_pay(given | more)
         )
         if checked.objection or self._is_refused(cut, checked.edits):
+            return None
+        if self.review.may_paste(header, part.names):
             return None
         new_header = self._new_header(cut, part)
         name = os.path.basename(new_header)

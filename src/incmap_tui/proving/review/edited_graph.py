@@ -10,6 +10,8 @@ from incmap_tui.proving.edits import UNEDITED, Edits
 from incmap_tui.proving.review.links import IncludeLink
 from incmap_tui.proving.review.text_graph import TextGraph
 
+_TAKEN = MacroTest("", holds=True)  # stands for all the branches that some build takes
+
 
 class EditedGraph:
     """The text graph under some edits. A set of nodes is a number with a bit for each."""
@@ -111,22 +113,24 @@ class EditedGraph:
         return known[path]
 
     @cached_property
-    def _conditional_links(self) -> list[tuple[int, frozenset[MacroTest], IncludeLink]]:
-        """List the includes under an `#if` that can mean only one file, with the includer's bit."""
-        paths = self._graph.with_conditional_includes | self._edits.keys()
-        return [
-            (self.bit_of(path), frozenset(link.conditions), link)
-            for path in paths
-            for link in self.links_of(path)
-            if link.conditions and link.is_certain
-        ]
+    def _conditional_links(self) -> dict[MacroTest, list[tuple[str, IncludeLink]]]:
+        """Group the includes under an `#if` that can mean only one file by their last test."""
+        found = defaultdict(list)
+        for path in self._graph.with_conditional_includes | self._edits.keys():
+            for link in self.links_of(path):
+                if link.conditions and link.is_certain:
+                    found[link.conditions[-1]].append((path, link))
+                    if link.is_taken:
+                        found[_TAKEN].append((path, link))
+        return dict(found)
 
     def _find_opened(self, holding: frozenset[MacroTest], as_built: bool) -> list[tuple[int, str]]:
         """List the targets of the conditional includes that are taken, each with its includers."""
         includers: dict[str, int] = defaultdict(int)
-        for bit, tests, link in self._conditional_links:
-            if tests <= holding or (as_built and link.is_taken):
-                includers[link.target] |= bit
+        for test in (*holding, _TAKEN) if as_built else holding:
+            for path, link in self._conditional_links.get(test, ()):
+                if test is _TAKEN or holding.issuperset(link.conditions):
+                    includers[link.target] |= self.bit_of(path)
         return [(mask, target) for target, mask in includers.items()]
 
     def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:

@@ -12,12 +12,11 @@ from incmap_tui.c_text.conditions import Conditions, parts_of, together
 from incmap_tui.c_text.declared import statements_in
 from incmap_tui.c_text.directives import all_directives
 from incmap_tui.c_text.effects import macro_of, unnamed_offer_of
-from incmap_tui.c_text.lexing import spliced
 from incmap_tui.c_text.mentions import Access, Mention, Usage
 from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
 from incmap_tui.c_text.standard_names import c_form
 from incmap_tui.c_text.system_headers import is_external, is_library
-from incmap_tui.c_text.tokens import KEYWORDS, directive_stretches, is_name, stretches_of, words_in
+from incmap_tui.c_text.tokens import KEYWORDS, directive_stretches, is_name, stretches_of
 from incmap_tui.c_text.top_level import declarations_in
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.review.edited_graph import EditedGraph
@@ -223,6 +222,10 @@ class UnseenCode:
             pasting |= more
         return _Macros(pasting, bodies, set().union(*bodies.values()))
 
+    def _tokens_of(self, path: str) -> set[str]:
+        stretches = stretches_of(self._graph.text_of(path).text)
+        return set[str]().union(*(stretch.tokens for stretch in stretches))
+
     def _find_pasted_words(self, path: str, within: str) -> tuple[set[str], set[str]]:
         """Return the macros that paste tokens in a file, and the words that they may join."""
         if not any(map(self._pastes, self._files_near(within))):
@@ -230,9 +233,7 @@ class UnseenCode:
         pasting, bodies, _ = self._pasting(within)
         if pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
             return set(), set()
-        words = {
-            t for stretch in stretches_of(self._graph.text_of(path).text) for t in stretch.tokens
-        }
+        words = self._tokens_of(path)
         for name in pasting | (words & bodies.keys()):
             words.update(bodies[name])
         return pasting, words
@@ -254,13 +255,10 @@ class UnseenCode:
         """Tell quickly whether a file calls a pasting macro, and has the parts of any name."""
         if not (names and any(map(self._pastes, self._files_near(within)))):
             return False
-        macros, text = self._pasting(within), self._graph.text_of(path).text
-        if not macros.pasting:
+        macros = self._pasting(within)
+        if macros.pasting.isdisjoint(self._owners.uses_of(path).all_by_name):
             return False
-        words = words_in(spliced(text))
-        if macros.pasting.isdisjoint(words):
-            return False
-        words |= macros.words
+        words = self._tokens_of(path) | macros.words
         return any(_is_joined_from(name, words) for name in names)
 
     def pasted_from_arguments(
