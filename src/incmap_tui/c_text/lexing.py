@@ -41,13 +41,16 @@ _PLAIN_LINE = (
     r"""# *+(?P<word>\w++)[^\S\n]*+"""
     r"""(?P<rest>(?:"[\w./-]*+")?(?:[^\n/"']++|/(?![/*]))*+)(?=\n)"""
 )
+# Most lines show by their first letter that they are neither a directive nor about a module.
+_PLAINLY_NO_DIRECTIVE = r"""\n[ \n]*+(?:[^\s/"'#%eim][^\n/"']*+|//.*+)"""
 
 
 @cache
 def _next_directive(only_branching: bool) -> re.Pattern[str]:
     """Make the pattern that passes over code to the next directive, or to a raw string."""
     opening = rf"{_HASH}{_BLANKS}(?:if|el|endif)" if only_branching else _OPENING
-    code = rf"""(?:[^\n/"']++|\n(?!{_BLANKS}{opening})|{COMMENT}|{_NOT_RAW}|/)*+"""
+    rest = rf"""[^\n/"']++|\n(?!{_BLANKS}{opening})|{COMMENT}|{_NOT_RAW}|/"""
+    code = rf"(?:{_PLAINLY_NO_DIRECTIVE}|(?!\n#)(?:{rest}))*+"
     line = rf"(?P<blanks>\n{_BLANKS})(?:{_PLAIN_LINE}|(?:{_INCLUDE})?{_REST_OF_LINE})"
     return re.compile(rf"{code}(?:{_RAW_STRING}|{line})")
 

@@ -229,11 +229,11 @@ class Follower:
         """Follow each file as soon as it is read, unless its includes depend on the others."""
         is_first, texts = not self.followed, self._reader.texts
         self.followed.update((path, []) for path in paths)
-        includers, waiting = defaultdict(set), set()
+        includers, waiting = defaultdict(list), set()
         for path in self._reader.read_in_turn(paths):
             for _, form, spelling, _, _, _ in texts[path].includes:
                 if form == Form.INCLUDE:
-                    includers[spelling].add(path)
+                    includers[spelling].append(path)
                 if form == Form.MODULE or self._resolver.needs_prefixes(spelling):
                     waiting.add(path)
             if path not in waiting:

@@ -32,7 +32,7 @@ def may_have_prefix(spelling: str) -> bool:
     return "/" in spelling and not spelling.startswith(".") and is_library(f"<{spelling}>")
 
 
-def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, set[str]]) -> set[str]:
+def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, list[str]]) -> set[str]:
     """Judge the spellings that begin with one name, each given with the files that include it."""
     unfound = [spelling for spelling in includers if not index.ending_in(spelling)]
     if 2 * len(unfound) <= len(includers):
@@ -42,7 +42,7 @@ def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, set[str]]) -> s
         for prefix, rest in splits_of(spelling):
             paths = [p for p in index.ending_in(rest).values() if p.endswith(rest)]
             if paths := list(filterfalse(is_test_or_example, paths)):
-                if includers[spelling].isdisjoint(paths):
+                if set(paths).isdisjoint(includers[spelling]):
                     fitting.append(rest)
                     prefixes.add(prefix)
                 else:  # a file that includes its own namesake wraps a real library's header
@@ -56,12 +56,12 @@ def _prefixes_that_fit(index: TreeIndex, includers: Mapping[str, set[str]]) -> s
     return prefixes
 
 
-def find_prefixes(index: TreeIndex, includers: Mapping[str, set[str]]) -> set[str]:
+def find_prefixes(index: TreeIndex, includers: Mapping[str, list[str]]) -> set[str]:
     """Return the prefixes under which most names fit the project's files once the prefix is gone.
 
     `includers` has the files that include each spelling.
     """
-    by_first_name: dict[str, dict[str, set[str]]] = defaultdict(dict)
+    by_first_name: dict[str, dict[str, list[str]]] = defaultdict(dict)
     for spelling, paths in includers.items():
         if may_have_prefix(spelling):
             by_first_name[spelling.partition("/")[0]][spelling] = paths
