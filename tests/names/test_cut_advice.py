@@ -246,6 +246,36 @@ def test_a_public_header_is_marked(checkout, incmap):
     assert "Read from the text" in text
 
 
+@pytest.mark.parametrize(
+    ("rule", "is_public"),
+    [
+        ('set_target_properties(a PROPERTIES PUBLIC_HEADER "${HEADERS}")', True),
+        ("install(FILES ${HEADERS} DESTINATION include)", True),
+        ("add_library(a ${HEADERS})", False),
+    ],
+)
+def test_a_header_that_cmake_installs_is_public(checkout, answer, rule, is_public):
+    files = {"src/big.h": BIG, "src/a.h": '#include "big.h"\n' + SMALL} | IDLE
+    checkout(files | {"CMakeLists.txt": f"set(HEADERS\n  src/a.h)\n{rule}\n"})
+    assert answer("cuts", "--advice")["cuts"][0]["public"] == is_public
+
+
+def test_a_row_under_an_if_says_so(checkout, incmap):
+    checkout({"big.h": BIG, "a.h": '#ifdef EXTRA\n#include "big.h"\n#endif\n' + SMALL} | IDLE)
+    assert "it saves that only under #ifdef EXTRA" in incmap("cuts", "--advice").out
+
+
+@pytest.mark.parametrize("is_conditional", [False, True])
+def test_a_long_search_says_where_it_stops_short(checkout, answer, monkeypatch, is_conditional):
+    monkeypatch.setattr("incmap_tui.advising.ranking._LONG_SEARCH", 0)
+    first = '#ifdef EXTRA\n#include "big.h"\n#endif' if is_conditional else '#include "big.h"'
+    files = {"big.h": BIG * 30, "tiny.h": "int tiny();\n"}
+    checkout(files | {"a.h": f'{first}\n#include "tiny.h"\n{SMALL}'} | IDLE)
+    found = answer("cuts", "--advice")
+    assert found["cut_short"] != is_conditional
+    assert ("tiny.h" in [row["target"] for row in found["cuts"]]) == is_conditional
+
+
 def test_rows_are_judged_with_the_plan_made(checkout, answer):
     ways = {name: f'#include "big.h"\nint {name[0]}();\n' for name in ("a.h", "b.h")}
     both = '#include "a.h"\n#include "b.h"\nint n = a() + b();\n'

@@ -354,3 +354,32 @@ def test_no_system_header_is_added_ahead_of_a_test_of_its_macro(rows_of):
         "user.cpp": '#include "early.h"\n#include "a.h"\nFILE* file;\n',
     }
     assert ("a.h", "<stdio.h>") not in rows_of("#include <stdio.h>", files=files)
+
+
+def test_a_pointer_to_a_stream_needs_its_class_to_become_one_to_its_base(rows_of):
+    code = "struct Log { std::ostringstream* text; std::ostream* out() { return text; } };"
+    rows = rows_of(f"#include <iosfwd>\n#include <ostream>\n#include <sstream>\n{code}")
+    assert rows.get(("a.h", "<sstream>"), ("split",))[0] == "split"
+
+
+@pytest.mark.parametrize("start", ["inline ", ""])
+def test_no_split_takes_away_a_definition_that_others_link_to(rows_of, start):
+    files = {
+        "body.h": f"{INCLUDE}struct Other {{}};\n{start}int trace() {{ return Big().a; }}\n",
+        "idle0.cpp": '#include "body.h"\nOther other;\n',
+    }
+    rows = rows_of("", "int trace();\nint n = trace();", files=files)
+    assert (("body.h", "big.h") in rows) == bool(start)
+
+
+def test_a_new_header_finds_the_old_one_from_its_own_folder(checkout, answer):
+    files = {
+        "tests/util/u.h": f"#pragma once\n{INCLUDE}int plain();\nstruct Sub {{ Big big; }};\n",
+        "tests/util/big.h": BIG + FILLER,
+        "tests/a.cpp": '#include "util/u.h"\nSub sub;\n',
+        **{f"tests/{name}.cpp": '#include "util/u.h"\nint n = plain();\n' for name in "bc"},
+    }
+    top = checkout(files)
+    (row,) = answer("cuts", "--advice", "--weight", "lines")["cuts"]
+    with followed(top, row):
+        subprocess.run([COMPILER, "-fsyntax-only", "tests/a.cpp"], cwd=top, check=True)

@@ -18,6 +18,7 @@ from incmap_tui.advising.splits import (
 )
 from incmap_tui.c_text.conditions import shared_by
 from incmap_tui.c_text.directives import find_directives
+from incmap_tui.c_text.effects import effect_of
 from incmap_tui.c_text.owners import IOSFWD
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.c_text.tokens import KEYWORDS, stretches_of
@@ -161,6 +162,8 @@ class Adviser:
         misread = KEYWORDS & self.review.owners.declared(header).names
         if any(not misread.isdisjoint(each.tokens) for each in part.declarations):
             return None
+        if effect_of(text_of_header(text, part, []), is_c=self.graph.is_read_as_c(header)):
+            return None  # it is needed though nobody names it
         most = (len(self.graph.leading_to(header)) - 1) / 2
 
         def are_few(users: Users) -> bool:
@@ -192,9 +195,7 @@ class Adviser:
             edit._replace(added=edit.added.replace(old, _with_name(old, name)))
             for edit, old in placed.items()
         ]
-        own = next(iter(placed.values()), "")
-        if self.graph.resolve(header, own or cut.spelling) != [header]:
-            own = f'"{os.path.basename(header)}"'
+        own = self.review.spelling(header, header)  # the new header lies beside the old one
         edits = tidy(self.project, (checked.edits - supposed).union(cut.edits, includes)).union(
             [Edit(new_header, 1, added=text_of_header(text, part, [own, cut.spelling]))],
             (Edit(header, span.start, len(span)) for span in part.spans),

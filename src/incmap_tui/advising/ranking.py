@@ -39,6 +39,7 @@ class Ranker:
         self._accepted, self._files_reviewed = UNEDITED, 0
         self._lost_by = lru_cache(maxsize=1)(self._readers.lost_by)
         self._report = ProgressReport(_STEP, 0, 0)
+        self.is_cut_short = False
         adviser.graph.pause_by(lambda: progress(*self._report))
 
     def _change(self, edge: Edge, additions: Additions) -> Counter[Edge]:
@@ -144,7 +145,8 @@ class Ranker:
             and saves < self._readers.total * _SHARE_OF_THE_TOTAL
         ):
             return True
-        first = best[0].net_saves if best else 0
+        # A row under an `#if` may save nothing in the user's own build.
+        first = next((a.net_saves for a in best if a.edge not in self._graph.conditions), 0)
         return self._files_reviewed > _LONG_SEARCH and saves < first * _SHARE_OF_THE_BEST
 
     def rank(self, cuts: list[tuple[Edge, int]], limit: int | None) -> Iterator[list[Advice]]:
@@ -157,7 +159,10 @@ class Ranker:
             self._report = ProgressReport(_STEP, done, len(cuts))
             self._progress(*self._report)
             least = best[-1].net_saves + 1 if len(best) == limit else 1
-            if saves < least or (limit and self._is_trifle(saves, best)):
+            if saves < least:
+                return
+            if limit and self._is_trifle(saves, best):
+                self.is_cut_short = True
                 return
             if advice := self.advise(edge, saves, least):
                 best = sorted([*best, advice], key=lambda each: -each.net_saves)[:limit]

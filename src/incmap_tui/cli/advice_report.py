@@ -22,7 +22,9 @@ def advice_fields(advice: Advice) -> dict[str, object]:
     }
 
 
-def _detail_lines(advice: Advice) -> Iterator[str]:
+def _detail_lines(graph: Graph, advice: Advice) -> Iterator[str]:
+    if condition := graph.conditions.get(advice.edge):
+        yield f"it saves that only under {condition}"
     if advice.remedy == Remedy.SPLIT:
         yield f"move {first_few(advice.moved_lines, _SPANS_SHOWN)} to {advice.new_header}"
     if advice.add_to[1:] or (advice.add_to and advice.replaces):
@@ -43,7 +45,7 @@ def advice_lines(graph: Graph, rows: list[Advice], outcome: PlanEffect) -> Itera
             figures += f" {advice.net_saves / outcome.total_before:6.1%}"
         sentence = advice.sentence(graph.ids[advice.edge[0]], graph.ids[advice.edge[1]])
         yield f"{figures}  {sentence}{'  (public)' if advice.is_public else ''}"
-        yield from (f"{'':{len(figures) + 4}}{line}" for line in _detail_lines(advice))
+        yield from (f"{'':{len(figures) + 4}}{line}" for line in _detail_lines(graph, advice))
     yield f"\n{ADVICE_CAVEAT} Each row holds alone, and --json has its edits."
     if any(advice.is_public for advice in rows):
         yield "Other projects may rely on a public header's includes, so a patch needs --public."

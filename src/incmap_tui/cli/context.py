@@ -167,6 +167,9 @@ class Context:
         try:
             return find_file(self.graph, text, self.scope.project.input_name)
         except UnknownFile as error:
+            in_checkout = os.path.realpath(text).removeprefix(f"{self.scope.project.checkout}/")
+            if in_checkout in self.graph.by_id:
+                return self.graph.by_id[in_checkout]
             from incmap_tui.cli.unknown_names import explain_unknown
 
             raise UserError(explain_unknown(self.scope, text, str(error))) from error

@@ -73,3 +73,8 @@ class Advice(NamedTuple):
             return f"Move {included} from {includer} to {others}"
         start = f"Declare {names}" if names else f"Include {first_few(self.in_its_place, 2, label)}"
         return f"{start} in {includer} in place of {included}"
+
+
+class RankedAdvice(NamedTuple):
+    rows: list[Advice]
+    is_cut_short: bool  # the search grew long, and passed over the includes that cost little

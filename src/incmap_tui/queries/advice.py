@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from incmap_tui.analysis.reach import trust_in_whole
 from incmap_tui.analysis.roles import role_of
 from incmap_tui.analysis.savings import ranked
-from incmap_tui.model.advice import Advice, Change, Remedy
+from incmap_tui.model.advice import Advice, Change, RankedAdvice, Remedy
 from incmap_tui.model.plan import AppliedPlan
 from incmap_tui.queries.costs import find_weighting
 from incmap_tui.queries.cuts import (
@@ -54,7 +54,7 @@ def _from_json(fields: list[Any]) -> Advice:
     )
 
 
-def _rank(scope: Scope, plan: AppliedPlan, limit: int | None) -> list[Advice]:
+def _rank(scope: Scope, plan: AppliedPlan, limit: int | None) -> RankedAdvice:
     from incmap_tui.advising.ranking import Ranker
 
     graph, so_far = scope.graph, scope.ask(find_advice_so_far)
@@ -70,15 +70,16 @@ def _rank(scope: Scope, plan: AppliedPlan, limit: int | None) -> list[Advice]:
     for best in ranker.rank(cuts, limit):
         so_far[plan, limit] = best
     so_far.pop((plan, limit), None)
-    return best
+    return RankedAdvice(best, ranker.is_cut_short)
 
 
 @project_wide
-def rank_advice(scope: Scope, plan: AppliedPlan, limit: int | None) -> list[Advice]:
+def rank_advice(scope: Scope, plan: AppliedPlan, limit: int | None) -> RankedAdvice:
     """Each piece is judged by itself, with the plan's cuts made."""
     weighting = scope.ask(find_weighting)
     question = repr((plan.cuts, plan.keeps_in_order, limit, weighting, scope.settings))
-    return list(map(_from_json, kept_answer(scope, question, partial(_rank, scope, plan, limit))))
+    rows, is_cut_short = kept_answer(scope, question, partial(_rank, scope, plan, limit))
+    return RankedAdvice(list(map(_from_json, rows)), is_cut_short)
 
 
 def ranking_of(scope: Scope, plan: AppliedPlan, rows: list[Advice]) -> CutRanking:

@@ -49,6 +49,7 @@ HARMLESS = {
     "meson.build": "name = 'made.h'\nh = configure_file(output: name)\nargs = ['-include', h]",
     "d.cmake": "set(PCH <map>)\ntarget_precompile_headers(${NAME} PRIVATE ${PCH})",
     "e.cmake": "target_precompile_headers(${NAME} REUSE_FROM ${OTHER})",
+    "src/meson.build": "foreach f : flags\n  if f == '-include'\n    skip = true\n",
     "README.md": "Give -include compat.h.",
 }
 

@@ -89,3 +89,9 @@ def test_a_glob_in_allow_is_explained(top, incmap):
     rules = ALLOWING[".incmap.toml"].replace("k.c", "*")
     write_files(top, SOUND | UPWARD | {".incmap.toml": rules})
     assert "takes no glob" in incmap("check").out
+
+
+@pytest.mark.parametrize(("name", "is_complete"), [("winsock2.h", True), ("sha1.h", False)])
+def test_a_missing_submodule_is_not_taken_to_hold_a_platforms_header(top, ask, name, is_complete):
+    add_missing_submodule(commit(top, {"a.c": f"#include <{name}>\n"}), "ext")
+    assert ask("deps", "a.c")["complete"] == is_complete

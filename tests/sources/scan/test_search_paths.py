@@ -298,3 +298,18 @@ def test_only_an_example_gives_the_library_its_header(top, ask, folder, is_given
     write_files(top, files | empty(f"{folder}/board.h"))
     found = ask("deps", "main.c")
     assert (f"{folder}/board.h" in found["all"], found["complete"]) == (is_given, is_given)
+
+
+@pytest.mark.parametrize("name", ["sys/file.h", "sys/param.h", "linux/types.h"])
+def test_a_shim_for_a_header_of_some_systems_shows_no_folder(top, ask, name):
+    shims = empty(f"include/nonunix/{name}", "include/nonunix/unistd.h")
+    users = {"lib/pager.c": includes(f"<{name}>"), "lib/data.c": includes("<unistd.h>")}
+    write_files(top, shims | users)
+    assert ask("deps", "data.c")["all"] == ["<unistd.h>"]
+    answer = ask("deps", "pager.c")
+    assert (answer["all"], answer["complete"]) == ([f"<{name}>"], False)
+
+
+def test_such_a_header_in_the_projects_own_include_folder_is_meant(top, ask):
+    write_files(top, {"include/sys/queue.h": "", "src/a.c": includes("<sys/queue.h>")})
+    assert ask("deps", "a.c")["all"] == ["include/sys/queue.h"]

@@ -197,17 +197,19 @@ def _print_advice(context: Context, plan: AppliedPlan, limit: int | None) -> Non
     scope, graph = context.scope, context.graph
     require_text(scope, "--advice")
     gc.set_threshold(_OBJECTS_PER_COLLECTION)  # the names are many small objects, and all stay
-    rows = scope.ask(rank_advice, plan, limit)
+    rows, is_cut_short = scope.ask(rank_advice, plan, limit)
     ranking = ranking_of(scope, plan, rows)
     context.warn_of_few_roots()
     if context.args.json:
         places = scope.ask(locate_includes, tuple(advice.edge for advice in rows))
         fields = _fields(graph, ranking, places, list(map(advice_fields, rows)))
-        context.print_json(fields | {"from_text": True}, ranking.trust)
+        context.print_json(fields | {"from_text": True, "cut_short": is_cut_short}, ranking.trust)
         return
     outcome = ranking.outcome
     total = f"Total: {outcome.unit.amount(outcome.total_before)}. {outcome.weighting}"
     lines = [total, *_plan_lines(outcome), *advice_lines(graph, rows, outcome)]
+    if is_cut_short:
+        lines.append("The search passed over the includes that cost little; --limit 0 takes all.")
     context.print_lines(lines, ranking.trust)
 
 

@@ -44,7 +44,7 @@ def _ranked_edges(workspace: Workspace, screen: CutsScreen) -> list[Edge]:
     if view != CutsView.ADVICE:
         question = workspace.plan, limit, view == CutsView.WITH_ROLES
         return [cut.edge for cut in workspace.require(rank_cuts, *question).cuts]
-    found = workspace.require(rank_advice, workspace.plan, limit)
+    found = workspace.require(rank_advice, workspace.plan, limit).rows
     if not (rows := [advice for advice in found if advice.remedy != Remedy.SPLIT]):
         raise Hint(f"No advice here can be proved; {keys.VARY} on the cuts screen ranks all cuts.")
     workspace.proof_queue.allow_replacing(advice.edge for advice in rows if advice.replaces)

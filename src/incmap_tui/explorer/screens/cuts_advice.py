@@ -21,8 +21,8 @@ _LINES_SHOWN = 40  # of the declarations that a split moves
 
 def advice_so_far(workspace: Workspace, limit: int) -> tuple[list[Advice], bool]:
     """Return the advice that has been found, and whether the search has ended."""
-    if (rows := workspace.when_idle(rank_advice, workspace.plan, limit)) is not None:
-        return rows, True
+    if (found := workspace.when_idle(rank_advice, workspace.plan, limit)) is not None:
+        return found.rows, True
     return (workspace.when_idle(find_advice_so_far) or {}).get((workspace.plan, limit), []), False
 
 
@@ -78,6 +78,8 @@ def describe_advice(page: PaneContext, advice: Advice) -> Listing:
     saving = f"It saves {workspace.unit.amount(advice.net_saves)}"
     if advice.net_saves < advice.saves:
         saving += f", of the {workspace.figure(advice.saves)} that the include costs"
+    if condition := graph.conditions.get(advice.edge):
+        saving += f", but only under {condition}"
     parts: list[Part] = [
         *wrap("".join(text for text, _ in _sentence(workspace, advice)) + ".", page.width, "bold"),
         *wrap(f"{saving}.", page.width, ""),

@@ -17,6 +17,9 @@ from incmap_tui.storage.folders import is_under
 _PUBLIC_FOLDERS = frozenset(["include", "public"])
 _CMAKE_RULE = re.compile(r"^\s*file\(INSTALL .*? TYPE (?:FILE|DIRECTORY) .*?FILES\s([^)]*)\)", re.M)
 _MORE_CMAKE_RULES = re.compile(r'^\s*include\("(.*/cmake_install\.cmake)"\)', re.M)
+_CMAKE_VARIABLE = re.compile(r"(?i)\b(?:set\s*\(|list\s*\(\s*APPEND)\s*(\w+)([^)]*)")
+_CMAKE_INSTALL = re.compile(r"(?:\b(?i:install)\s*\(\s*FILES|\bPUBLIC_HEADER\s(?!DEST))([^)]*)")
+_WORD = re.compile(r"[\w.+-]+")
 _MAKEFILES = ("Makefile", "makefile", "GNUmakefile", "Makefile.am", "Makefile.in")
 _MAKE_VARIABLE = re.compile(r"^(\w+)\s*[:+?]?=(.*)", re.M)
 _INSTALL_RULE = re.compile(r"^install[\w-]*\s*:(.*(?:\n(?:\t.*|if.*|else.*|endif|#.*|))*)", re.M)
@@ -36,15 +39,28 @@ def _installed_by_build(build_folder: str) -> list[str]:
     return found
 
 
+def _headers_behind(words: list[str], values: dict[str, list[str]]) -> Iterator[str]:
+    return filter(is_header, reachable(words, lambda word: set(values.get(word, ()))))
+
+
 def _installed_by_make(makefile: str) -> Iterator[str]:
     """Yield the names of the headers that a makefile's `install` rules lead to."""
     text = text_or_nothing(makefile).replace("\\\n", " ")
     values: dict[str, list[str]] = {}
     for variable, value in _MAKE_VARIABLE.findall(text):
-        values.setdefault(variable, []).extend(re.findall(r"[\w.+-]+", value))
-    words = re.findall(r"[\w.+-]+", " ".join(_INSTALL_RULE.findall(text)))
+        values.setdefault(variable, []).extend(_WORD.findall(value))
+    words = _WORD.findall(" ".join(_INSTALL_RULE.findall(text)))
     words += filter(_INSTALLED_BY_AUTOMAKE.fullmatch, values)
-    yield from filter(is_header, reachable(words, lambda word: set(values.get(word, ()))))
+    yield from _headers_behind(words, values)
+
+
+def _installed_by_cmake(list_file: str) -> Iterator[str]:
+    """Yield the names of the headers that a `CMakeLists.txt` installs, or calls public."""
+    text = text_or_nothing(list_file)
+    values: dict[str, list[str]] = {}
+    for variable, value in _CMAKE_VARIABLE.findall(text):
+        values.setdefault(variable, []).extend(_WORD.findall(value))
+    yield from _headers_behind(_WORD.findall(" ".join(_CMAKE_INSTALL.findall(text))), values)
 
 
 class PublicHeaders:
@@ -61,6 +77,8 @@ class PublicHeaders:
             for makefile in _MAKEFILES
             for name in _installed_by_make(f"{folder}/{makefile}")
         }
+        for folder in folders | set(map(os.path.dirname, folders - {top})):
+            installed.update(_installed_by_cmake(f"{folder}/CMakeLists.txt"))
         found = []
         for path in headers:
             inside = os.path.relpath(path, top)

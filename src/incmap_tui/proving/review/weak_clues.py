@@ -10,6 +10,7 @@ from incmap_tui.proving.review.losses import LostHeaders
 from incmap_tui.proving.review.use_judge import Knowledge
 
 DERIVED = re.compile(r"\b(?:class|struct)\s[\w\s]+:(?!:)")
+_OF_BASE_STREAMS = ("<ios>", "<ostream>", "<streambuf>")
 _CLASS_TEMPLATE = re.compile(r"\btemplate\s*<[^;{}]*>\s*(?:class|struct)\b[^;{}]*\{")
 
 
@@ -33,10 +34,16 @@ class WeakClues:
         nodes = self._losses.near(path).with_name(name)
         return bool(nodes) and not any(self._may_look_inside(node, name) for node in nodes)
 
+    def _may_be_derived(self, clue: Clue) -> bool:
+        if is_external(clue.header):
+            is_stream = is_of_cxx(clue.header) and clue.header not in _OF_BASE_STREAMS
+            return is_stream or is_library(clue.header)
+        return DERIVED.search(self._graph.text_of(clue.node).text) is not None
+
     def is_weak(self, clue: Clue, path: str, mention: Mention) -> bool:
         if not clue.declared_in or clue.is_extension or mention.is_hidden:
             return False
-        if not is_external(clue.node) and DERIVED.search(self._graph.text_of(clue.node).text):
+        if self._may_be_derived(clue):
             return False  # passing a pointer on may convert it to its base class
         typed = self._owners.uses_of(path).typed
         if not typed.only_passes_on(mention.name, self._owners.uses_of(clue.declared_in).typed):

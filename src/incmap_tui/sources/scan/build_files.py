@@ -37,6 +37,7 @@ _NEXT_FLAG = re.compile(r"""[\s"'](?:-|/[A-Z][A-Za-z]?[\s"'])""")
 _OTHER_USE = re.compile(
     r"\b(?:e?grep|rsync|tar|lcov|gcovr|cppcheck|help2man|clang-tidy)\b|[^>\s]\s+/dev/null"
 )
+_COMPARISON = re.compile(r"""(?:[=!]=|STREQUAL|MATCHES|(?:starts_?with|contains)\()\s*["']\^?$""")
 _VARIABLE = re.compile(r"[$%]\((\w+)[^()]*\)|\$\{(\w+)\}|@(\w+)@|\$(\w+)\$?")
 _BARE_VARIABLE = re.compile(r"""(?<![\w.'"/-])[A-Za-z_]\w*+(?![(:'">])""")  # as Meson has
 _CMAKE_SCOPE = re.compile(r"\b(?:PRIVATE|PUBLIC|INTERFACE)\b")  # the target stands before it
@@ -138,6 +139,8 @@ class BuildFiles:
         before, after = _line_round(text, found.start())
         if found["flag"] == "-include" and not (before.strip() or path.endswith(_OF_CMAKE)):
             return not any(map(is_header, _names_in(words)))  # make has such a directive
+        if _COMPARISON.search(before):
+            return True
         if found["several"]:  # a project that precompiles only on request does not rely on it
             return "REUSE_FROM" in words or self._is_switched_off(text, found.start())
         return _OTHER_USE.search(re.split("[;&]", before)[-1] + after) is not None

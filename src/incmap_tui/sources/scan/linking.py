@@ -1,5 +1,6 @@
 """From the meanings of a file's `#include` lines to its links, one for each file that it names."""
 
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
@@ -19,6 +20,12 @@ from incmap_tui.sources.scan.trees import Tree
 WaysByInclude = dict[tuple[str, str], list[Choices]]
 """For each conditional include, by the keys of its two ends, the choices that lead to its lines."""
 
+# No submodule has these.
+_OF_A_PLATFORM = re.compile(
+    r"(?i)(?:win(?:dows|sock2?|crypt|base|error|ioctl|nt)|ws2tcpip|tchar|conio|sal"
+    r"|crtdbg|shlobj|shellapi|psapi|arm_\w+|altivec|TargetConditionals|AvailabilityMacros"
+    r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation|mach-o|libkern)/\w+)\.h"
+)
 _condition_text = lru_cache(maxsize=1 << 12)(condition_text)
 
 
@@ -41,7 +48,7 @@ class Linker:
             return
         if each.include.quoted:
             self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
-        if self._tree.missing_submodules and not node.gap:
+        if self._tree.missing_submodules and not (node.gap or _OF_A_PLATFORM.fullmatch(spelling)):
             submodules = first_few(self._tree.missing_submodules)
             node.known = Known.SOME
             node.gap = (

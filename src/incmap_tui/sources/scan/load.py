@@ -129,7 +129,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     reader.save()
     builder = RecordBuilder(tree, follower, reader.texts, settings, progress)
     record = builder.build()
-    probed = set(map(tree.full_path, follower.index.probed))
+    probed = set(map(tree.full_path, follower.index.probed)) | builder.surroundings.probed
     try:
         if systems:
             weigher = _weighed(builder, record, systems, loading)
@@ -142,8 +142,8 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     project = _project_of(record, settings)
     if stored:
         influences = None
-        # Weights of system headers, and the macros of flags, depend on all that a file reaches.
-        if not (systems or settings.macros or settings.forced):
+        # Each of these depends on all that a file reaches.
+        if not (systems or settings.macros or settings.forced or builder.surroundings.probed):
             defining = (path for path in follower.followed if reader.texts[path].definitions)
             influences = find_influences(project.graph, tree, follower, builder.clues, defining)
         stored.write(project, reader, listed, probed, influences)

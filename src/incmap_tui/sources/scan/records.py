@@ -16,6 +16,7 @@ from incmap_tui.sources.scan.linking import Linker, key_of
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
+from incmap_tui.sources.scan.surroundings import Surroundings
 from incmap_tui.sources.scan.trees import Tree
 
 
@@ -58,7 +59,7 @@ class RecordBuilder:
         has_views = bool(self._meanings.views.choosing)
         self._linker = Linker(tree, follower.index.files, has_views=has_views)
         self._notes, self.ways = self._linker.notes, self._linker.ways
-        self.clues = self._meanings.clues
+        self.clues, self.surroundings = self._meanings.clues, Surroundings(tree, follower.index)
 
     @property
     def reserved_macros(self) -> set[str]:
@@ -69,6 +70,12 @@ class RecordBuilder:
         """Return those of -D and -U whose macros the project leaves alone."""
         changed = set().union(*self._follower.redefined.values())
         return [flag for flag in self._settings.macros if macro_of(flag) not in changed]
+
+    def _note_doubts_from_outside(self, node: NodeRecord, path: str) -> None:
+        for (include, _, _), found, _ in self._meanings.in_file(path):
+            if doubt := self.surroundings.doubt_about(path, include, found):
+                node.known, node.gap = Known.SOME, f"{path}:{include.line}: {doubt}"
+                return
 
     def _node(self, path: str) -> NodeRecord:
         node, text = _named_node(path), self._texts[path]
@@ -92,6 +99,8 @@ class RecordBuilder:
             self._notes.append(Note("skipped", path, cause))
             node.gap = node.gap or f"{path}:{include.line}: {gap}"
         self._linker.link(node, path, self._meanings.in_file(path))
+        if self.surroundings.probed and not node.gap:
+            self._note_doubts_from_outside(node, path)
         return node
 
     def build(self) -> FolderRecord:

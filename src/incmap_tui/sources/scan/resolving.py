@@ -44,7 +44,14 @@ GENERATED = Origin(
 
 _STANDARD = frozenset(STANDARD_HEADERS)
 # Some systems have these, and many projects use the same names for their own files.
-_OF_SOME_SYSTEMS = re.compile(r"(?:error|io|process|direct|conio|share|elf|values|shadow|crypt)\.h")
+_OF_SOME_SYSTEMS = re.compile(
+    r"(?:error|io|process|direct|conio|share|elf|values|shadow|crypt"
+    r"|sys/(?:auxv|cdefs|dir|disk|endian|epoll|errno|event|eventfd|fcntl|file|filio|inotify|io|mkdev"
+    r"|mount|param|poll|prctl|ptrace|queue|random|sendfile|signal|signalfd|sockio|statfs|syscall"
+    r"|sysctl|sysinfo|syslog|sysmacros|termios|timeb|timerfd|ucontext|unistd|user|utime|vfs|xattr)"
+    r"|arpa/nameser|net/(?:ethernet|if_arp|route)|netinet/(?:icmp6|in_systm|ip6?|ip_icmp|udp)"
+    r"|linux/(?:fs|ioctl|limits|types|version)|asm/(?:byteorder|types|unistd))\.h"
+)
 _FOR_ONE_PLATFORM = re.compile(r"(?:^|/)(?:win(?:32|64|dows)?|msvc\w*|vs\d*|vms|os2|msdos)/", re.I)
 
 
