@@ -313,3 +313,13 @@ def test_a_shim_for_a_header_of_some_systems_shows_no_folder(top, ask, name):
 def test_such_a_header_in_the_projects_own_include_folder_is_meant(top, ask):
     write_files(top, {"include/sys/queue.h": "", "src/a.c": includes("<sys/queue.h>")})
     assert ask("deps", "a.c")["all"] == ["include/sys/queue.h"]
+
+
+def test_each_platforms_version_of_a_default_header_leaves_the_choice_open(top, ask):
+    defaults = empty("libc/include/machine/fenv.h", "libc/include/only_here.h")
+    user = includes("<only_here.h>", "<machine/fenv.h>")
+    write_files(top, defaults | {"libm/a.c": user, "libc/machine/arm/b.c": user})
+    assert ask("deps", "a.c")["complete"]
+    write_files(top, empty(*(f"libc/machine/{cpu}/machine/fenv.h" for cpu in ("arm", "x86"))))
+    assert "may mean libc/machine/x86/machine/fenv.h" in ask("deps", "a.c")["gaps"][0]
+    assert "libc/machine/arm/machine/fenv.h" in ask("deps", "b.c")["all"]

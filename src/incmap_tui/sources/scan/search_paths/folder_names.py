@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from incmap_tui.model.file_types import is_test_folder
+from incmap_tui.model.text import folder_with_slash
 
 _INCLUDE_FOLDERS = frozenset(["include", "includes", "inc"])
 _FOLDERS_OF_HEADERS = _INCLUDE_FOLDERS | {"public", "private", "src", "headers"}
@@ -63,3 +64,9 @@ def platform_rank(folder: str) -> int:
     if _USUAL_PLATFORM.search(folder):
         return 2
     return int(is_fallback(folder))
+
+
+def folder_of_platforms(folder: str) -> str:
+    """Return `arch/` for `arch/x86/include/`, or "" if the folder is not the usual platform's."""
+    found = _USUAL_PLATFORM.search(folder)
+    return folder_with_slash(folder[: found.start()]) if found else ""

@@ -1,7 +1,7 @@
 """One source file's search path, and what it makes of each include that several files fit."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -21,6 +21,7 @@ from incmap_tui.sources.scan.resolving import (
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, places_of_bits
 from incmap_tui.sources.scan.search_paths.examples import examples_serving
 from incmap_tui.sources.scan.search_paths.folder_names import (
+    folder_of_platforms,
     holds_example,
     home_of,
     is_below_headers,
@@ -58,6 +59,14 @@ class _Rank(NamedTuple):
 
 def _is_exact(ambiguity: Ambiguity, folder: str) -> bool:
     return ambiguity.fits[folder].endswith(ambiguity.ending) or folder == "../"
+
+
+def _may_override(folder: str, default: str, folders: Collection[str]) -> bool:
+    """Tell whether a folder has one platform's version of a header, as others beside it have."""
+    platforms = folder_of_platforms(folder)
+    if default.startswith(platforms) or vendor_folder_of(folder):
+        return False
+    return any(each.startswith(platforms) and each != folder for each in folders)
 
 
 class SearchPath:
@@ -163,7 +172,8 @@ class SearchPath:
         rivals = [
             fits[f]
             for f in folders
-            if files[fits[f]] != files[fits[best]] and self._is_rival(f, best)
+            if files[fits[f]] != files[fits[best]]
+            if self._is_rival(f, best) or _may_override(f, best, fits)
         ]
         if not is_fallback(best):
             self._guessed.add(best)
