@@ -42,7 +42,7 @@ LIBRARY = {
         ("<vector>", "int vector;", "no name seen", []),
         ("<math.h>", "namespace log { struct Reader; }\nlog::Reader* r;", "no name seen", []),
         ("<math.h>", "double d = log(2);", "for log", ["log"]),
-        ("<unheard/of.h>", "int n = unheard();", "", []),
+        ("<unheard/of.h>", "int n = unheard();", "its names are not known", []),
     ],
 )
 def test_the_first_include_is_for(checkout, incmap, answer, includes, code, words, names):
@@ -51,7 +51,7 @@ def test_the_first_include_is_for(checkout, incmap, answer, includes, code, word
     first = includes.split()[0]
     assert answer("deps", "a.cpp", "--names")["names"][first] == names
     line = incmap("deps", "a.cpp", "--names", "--depth", "1").out.splitlines()[1]
-    assert line[3:] == f"{first}  {words}".rstrip()
+    assert line[3:] == f"{first}  {words}"
 
 
 def test_rdeps_gives_each_includers_names_and_each_names_users(checkout, answer, incmap):

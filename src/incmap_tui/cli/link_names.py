@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from incmap_tui.cli.context import Context
 from incmap_tui.model.graph import Direction, Edge, Graph
-from incmap_tui.model.purposes import FROM_THE_TEXT, Purpose, Reason
+from incmap_tui.model.purposes import FROM_THE_TEXT, NAMES_UNKNOWN, Purpose, Reason
 from incmap_tui.model.text import count_of
 
 if TYPE_CHECKING:
@@ -65,5 +65,5 @@ def link_names(
             lines += _user_lines(users)
     if any(purpose.reason != Reason.UNKNOWN for purpose in purposes.values()):
         lines.append(f"\n{FROM_THE_TEXT}")
-    remarks = {edge: purpose.words(_NAMES_SHOWN) for edge, purpose in purposes.items()}
+    remarks = {edge: each.words(_NAMES_SHOWN) or NAMES_UNKNOWN for edge, each in purposes.items()}
     return LinkNames(fields, remarks, lines)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from incmap_tui.model.text import first_few
 
+NAMES_UNKNOWN = "its names are not known"
 FROM_THE_TEXT = "Read from the text, with no compiler."
 
 
