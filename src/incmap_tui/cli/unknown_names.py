@@ -1,7 +1,9 @@
 """What to say of a name that no file has: it may be a class's, or an unnamed box's in a map."""
 
+import os
 from collections import Counter
 
+from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.text import clean, count_of, first_few
 from incmap_tui.queries.names import find_owners
 from incmap_tui.queries.scope import Scope
@@ -14,6 +16,8 @@ def explain_unknown(scope: Scope, text: str, usual_message: str) -> str:
     if text.isidentifier() and (owners := scope.ask(find_owners, text)):
         files = first_few(owners, name=scope.graph.ids.__getitem__)
         return clean(f"{text}: no file of that name. It is declared in {files}.")
+    if is_c_family(text) and os.path.isfile(text) and not scope.project.checkout:
+        usual_message += "\n--scan . reads the source files here, in place of the docs."
     project, guesses = scope.project, scope.ask(list_guesses)
     remedy = "" if project.checkout else "\n--source DIR names them from a checkout."
     found = [guess for guess in guesses_for(guesses, text) if guess.header == text.strip("<>")]

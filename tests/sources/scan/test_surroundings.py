@@ -32,3 +32,9 @@ def test_a_file_can_be_named_by_its_path_from_here(top, ask):
     write_files(top, {"src/a.c": '#include "a.h"\n', "src/a.h": "", "src/net/b.c": ""})
     for path in ("src/a.c", "./src/a.c", str(top / "src/a.c")):
         assert ask("deps", path, "--scan", "src")["all"] == ["a.h"]
+
+
+def test_an_untracked_template_outside_leads_back_too(top, ask):
+    commit(top, {"src/a.c": '#include "first.h"\n', "src/b.h": ""})
+    write_files(top, {"include/first.h.in": '#include "b.h"\n'})
+    assert "../include/first.h.in, which leads" in ask("deps", "a.c", "--scan", "src")["gaps"][0]

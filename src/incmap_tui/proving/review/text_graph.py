@@ -23,6 +23,7 @@ from incmap_tui.proving.review.macro_index import MacroIndex
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.build_file_list import find_build_files
+from incmap_tui.sources.scan.build_files import read_build_files
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.resolving import (
     Ambiguity,
@@ -227,7 +228,8 @@ class TextGraph:
     def _may_be_forced(self) -> list[tuple[str, str]]:
         """List the files that a flag may force in, each with the folder that gets it."""
         tree, given = self._tree, self.project.settings.forced
-        found = find_forced_files(tree, self._resolver.index, find_build_files(tree), given)
+        builds = read_build_files(tree, find_build_files(tree))
+        found = find_forced_files(tree, self._resolver.index, builds, given)
         pairs = [*found.given, *((path, each.part) for path, each in found.possible.items())]
         return [
             (path and tree.full_path(path), os.path.join(tree.top, part)) for path, part in pairs

@@ -1,11 +1,11 @@
-"""The flags in a project's build files that force a header into source files, as `-include` does.
+"""What a project's build files show: the flags that force a header in, and the rules that make one.
 
 The files are only searched, and nothing in them is run.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from incmap_tui.c_text.lines import blanked, with_newlines
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.file_types import is_header
 from incmap_tui.model.text import base_name
+from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.storage.files import to_text
 
 # A line with `#include "` stays, since Autoconf can put one into its `config.h`.
 _COMMENT = re.compile(
@@ -55,6 +57,14 @@ _ASSIGNMENT = re.compile(
     r"|<(\w+)>([^<]*)",
     re.M,
 )
+# The start of a rule that makes a header: make's target, a shell's case, or a command's output.
+_MAKING = re.compile(
+    r"^(?![^\n=:]*\.o\b)(?P<targets>[^\s=:#][^\n=:#]*\.h\w{0,2}\b[^\n=:#]*):(?!=)"
+    r"|^[ \t]*(?P<case>[\w./-]+\.h)\)"
+    r"""|(?:>|\s-o|\bOUTPUT|\boutput *:)[\s'"\[]*(?P<output>[^\s'"<>]+\.h\w{0,2})\b""",
+    re.M,
+)
+_LINES_OF_A_RULE = re.compile(r".*(?:\n[ \t].*){0,6}")
 _OF_CMAKE = ("CMakeLists.txt", ".cmake")
 _LONGEST_LINE = 1000  # that is looked at, on each side of a flag
 _LONGEST_CHAIN = 4  # of variables that stand for other variables
@@ -66,6 +76,12 @@ class ForcingFlag(NamedTuple):
     build_file: str
     line: int
     names: list[str]  # of the headers; none if a variable hides them
+
+
+class HeaderRule(NamedTuple):
+    build_file: str
+    line: int
+    text: str  # from the start of that line
 
 
 def _names_in(words: str) -> list[str]:
@@ -167,8 +183,31 @@ class BuildFiles:
             for found in _FORCING.finditer(text):
                 yield from self._flags_at(path, found)
 
+    def rules_by_header(self) -> dict[str, list[HeaderRule]]:
+        """Find what seems to make a header, by the last part of that header's name."""
+        rules = defaultdict(list)
+        for path, text in self._texts.items():
+            line, counted_to = 1, 0
+            for found in _MAKING.finditer(text):
+                start = text.rfind("\n", 0, found.start()) + 1
+                line, counted_to = line + text.count("\n", counted_to, start), start
+                lines = _LINES_OF_A_RULE.match(text, start)
+                for name in _names_in("".join(found.groups(""))):
+                    rules[base_name(name)].append(HeaderRule(path, line, lines[0] if lines else ""))
+        return dict(rules)
+
     def named_beside(self, build_file: str, name: str) -> list[str]:
         """List what a generated header may be made from: the others on the lines that name it."""
         lines = (line for line in self._texts[build_file].split("\n") if name in line)
         making = (line for line in lines if re.search(r"\b(?:cp|ln|configure_file)\b", line))
         return [each for line in making for each in _names_in(line) if base_name(each) != name]
+
+
+def read_build_files(tree: Tree, paths: Iterable[str]) -> BuildFiles:
+    texts = {}
+    for path, data in tree.read(sorted(paths, key=lambda path: (path.count("/"), path))):
+        if not isinstance(data, bytes):
+            tree.skip(path, data.cause)
+        elif "\0" not in (text := to_text(data)):
+            texts[path] = text
+    return BuildFiles(texts)

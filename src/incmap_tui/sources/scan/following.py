@@ -15,6 +15,7 @@ from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
+from incmap_tui.sources.scan.build_files import BuildFiles
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes
@@ -202,23 +203,39 @@ class Follower:
                 if is_only_fit and include.form == Form.INCLUDE:
                     own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 
-    def _includes_project_files(self, template: str) -> bool:
+    def _includes_project_files(self, template: str, besides: Collection[str] = ()) -> bool:
         (text,) = self._reader.read([template]).values()
         unknown = (each.spelling for each in text.includes if each.form == Form.MACRO)
         return any(map(_STANDS_FOR_INCLUDES.match, unknown)) or any(
             paths_of(self._resolver.look_up(template, include.spelling, include.quoted))
             for include in text.includes
             if include.form == Form.INCLUDE and not is_system_name(include.spelling)
+            if include.spelling not in besides
         )
+
+    def _rival_template(self, found: Resolution) -> str | None:
+        """Find a template beside a header that includes a file of the project which that lacks."""
+        if found.origin != ONLY_FIT or found.path not in self.followed:
+            return None
+        for template in (f"{found.path}{suffix}" for suffix in TEMPLATE_SUFFIXES):
+            if template in self.index.files:
+                known = {each.include.spelling for each in self.followed[found.path]}
+                return template if self._includes_project_files(template, known) else None
+        return None
 
     def _follow_templates(self) -> bool:
         """Let a template stand for its header, if it leads on to other files. Tell if any does."""
         leads_on, is_any = cache(self._includes_project_files), False
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
-                if not (isinstance(lookup, Resolution) and lookup.path is None):
+                if not isinstance(lookup, Resolution):
                     continue
-                template = self._resolver.template_of(path, include.spelling)
+                if lookup.path and (rival := self._rival_template(lookup)):
+                    chosen = lookup._replace(origin=CHOSEN, others=[rival])
+                    own[place] = Followed(include, choices, chosen)
+                    self._note_named(path)
+                    is_any = True
+                template = not lookup.path and self._resolver.template_of(path, include.spelling)
                 if template and template != path and leads_on(template):
                     own[place] = Followed(include, choices, Resolution(template, TEMPLATE))
                     self._note_named(path)
@@ -258,7 +275,7 @@ class Follower:
             elif not (self._flags and self._reopen_branches()):
                 return named
 
-    def follow_all(self, build_files: Iterable[str]) -> None:
+    def follow_all(self, build_files: BuildFiles) -> None:
         self._forced, possible = find_forced_files(
             self._tree, self.index, build_files, self._given_forced
         )

@@ -4,7 +4,7 @@ Which source files get such a header, and in which configuration, only a build c
 """
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fnmatch import filter as matching
 from typing import NamedTuple
 
@@ -21,7 +21,6 @@ from incmap_tui.sources.scan.build_files import OUTPUT, BuildFiles, ForcingFlag
 from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
-from incmap_tui.storage.files import to_text
 
 UNNAMED = ""
 """This stands for the path of a header whose name a build file does not show."""
@@ -76,17 +75,11 @@ def _files_forced(index: TreeIndex, builds: BuildFiles, flag: ForcingFlag) -> li
     return paths
 
 
-def _find_forcings(tree: Tree, index: TreeIndex, build_files: list[str]) -> dict[str, Forcing]:
+def _find_forcings(index: TreeIndex, builds: BuildFiles, settled: set[str]) -> dict[str, Forcing]:
     """Map each file that a flag may force in to the flag that has the widest reach."""
-    texts = {}
-    for path, data in tree.read(sorted(build_files, key=lambda path: (path.count("/"), path))):
-        if not isinstance(data, bytes):
-            tree.skip(path, data.cause)
-        elif "\0" not in (text := to_text(data)):
-            texts[path] = text
-    builds, found = BuildFiles(texts), dict[str, Forcing]()
+    found: dict[str, Forcing] = {}
     for flag in builds.forcing_flags():
-        for path in _files_forced(index, builds, flag):
+        for path in () if flag.build_file in settled else _files_forced(index, builds, flag):
             part, earlier = _side_part(flag.build_file), found.get(path)
             if path != UNNAMED and _side_part(path) != part:
                 part = ""
@@ -97,7 +90,7 @@ def _find_forcings(tree: Tree, index: TreeIndex, build_files: list[str]) -> dict
 
 
 def find_forced_files(
-    tree: Tree, index: TreeIndex, build_files: Iterable[str], given: Sequence[tuple[str, str]]
+    tree: Tree, index: TreeIndex, builds: BuildFiles, given: Sequence[tuple[str, str]]
 ) -> ForcedFiles:
     """`given` has the pairs of the key `forced`, which settles the files that it names."""
     pairs, settled = [], set()
@@ -112,5 +105,5 @@ def find_forced_files(
                 pairs.append((index.files[path], tree.own_part(part)))
         else:  # it may be a build file above the tree
             settled.add(os.path.relpath(tree.full_path(path), tree.top))
-    found = _find_forcings(tree, index, [path for path in build_files if path not in settled])
+    found = _find_forcings(index, builds, settled)
     return ForcedFiles(pairs, {path: each for path, each in found.items() if path not in settled})

@@ -14,6 +14,7 @@ from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
 from incmap_tui.sources.scan.build_file_list import find_build_files
+from incmap_tui.sources.scan.build_files import read_build_files
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.reading import TextReader, Wanted
 from incmap_tui.sources.scan.records import RecordBuilder, names_only
@@ -125,11 +126,12 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
         loading.on_preview(replace(merge([names_only(tree)]), checkout=tree.top, indexed=False))
     reader = TextReader(tree, texts_entry, progress, wanted)
     follower = Follower(tree, reader, settings, progress)
-    follower.follow_all(build_files)
+    builds = read_build_files(tree, build_files)
+    follower.follow_all(builds)
     reader.save()
-    builder = RecordBuilder(tree, follower, reader.texts, settings, progress)
+    builder = RecordBuilder(tree, follower, reader.texts, builds, settings, progress)
     record = builder.build()
-    probed = set(map(tree.full_path, follower.index.probed)) | builder.surroundings.probed
+    probed = set(map(tree.full_path, follower.index.probed)) | builder.probed
     try:
         if systems:
             weigher = _weighed(builder, record, systems, loading)
@@ -143,7 +145,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     if stored:
         influences = None
         # Each of these depends on all that a file reaches.
-        if not (systems or settings.macros or settings.forced or builder.surroundings.probed):
+        if not (systems or settings.macros or settings.forced or builder.has_unread_headers):
             defining = (path for path in follower.followed if reader.texts[path].definitions)
             influences = find_influences(project.graph, tree, follower, builder.clues, defining)
         stored.write(project, reader, listed, probed, influences)

@@ -8,6 +8,7 @@ from incmap_tui.c_text.branches import left_open
 from incmap_tui.c_text.directives import TARGET, Form
 from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.reachable import reachable
+from incmap_tui.model.text import base_name
 from incmap_tui.sources.scan.reading import Definition, ScannedFile, ScannedInclude
 
 _LONGEST_CHAIN = 8  # of macros that stand for other macros
@@ -63,7 +64,9 @@ class MacroIncludes:
         """
         name = include.spelling
         definitions = [(path, Definition(0, name, self._given.value_of(name)))]
-        if not self._given.is_defined(name):
+        if name == "__FILE__":
+            definitions = [(path, Definition(0, name, f'"{base_name(path)}"'))]
+        elif not self._given.is_defined(name):
             definitions = self._definitions(path, name, include.line) if steps else []
         if not definitions or self._may_be_overridden(path, name, definitions):
             yield include, path

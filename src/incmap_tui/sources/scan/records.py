@@ -10,8 +10,10 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_key
+from incmap_tui.sources.scan.build_files import BuildFiles
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.forced_files import UNNAMED
+from incmap_tui.sources.scan.generated_headers import GeneratedHeaders
 from incmap_tui.sources.scan.linking import Linker, key_of
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
@@ -50,6 +52,7 @@ class RecordBuilder:
         tree: Tree,
         follower: Follower,
         texts: Mapping[str, ScannedFile],
+        builds: BuildFiles,
         settings: Settings,
         progress: Progress,
     ) -> None:
@@ -59,7 +62,10 @@ class RecordBuilder:
         has_views = bool(self._meanings.views.choosing)
         self._linker = Linker(tree, follower.index.files, has_views=has_views)
         self._notes, self.ways = self._linker.notes, self._linker.ways
-        self.clues, self.surroundings = self._meanings.clues, Surroundings(tree, follower.index)
+        self.clues = self._meanings.clues
+        self._surroundings = Surroundings(tree, follower.index)
+        self._generated = GeneratedHeaders(tree, follower.index, builds)
+        self.has_unread_headers = bool(self._generated.doubts or self._surroundings.probed)
 
     @property
     def reserved_macros(self) -> set[str]:
@@ -71,9 +77,15 @@ class RecordBuilder:
         changed = set().union(*self._follower.redefined.values())
         return [flag for flag in self._settings.macros if macro_of(flag) not in changed]
 
-    def _note_doubts_from_outside(self, node: NodeRecord, path: str) -> None:
+    @property
+    def probed(self) -> set[str]:
+        """Return the full paths of the files that were looked at, but are not scanned."""
+        return self._surroundings.probed | self._generated.probed
+
+    def _note_unread_headers(self, node: NodeRecord, path: str) -> None:
         for (include, _, _), found, _ in self._meanings.in_file(path):
-            if doubt := self.surroundings.doubt_about(path, include, found):
+            doubt = "" if found.path else self._generated.doubt_about(include.spelling)
+            if doubt := doubt or self._surroundings.doubt_about(path, include, found):
                 node.known, node.gap = Known.SOME, f"{path}:{include.line}: {doubt}"
                 return
 
@@ -99,8 +111,8 @@ class RecordBuilder:
             self._notes.append(Note("skipped", path, cause))
             node.gap = node.gap or f"{path}:{include.line}: {gap}"
         self._linker.link(node, path, self._meanings.in_file(path))
-        if self.surroundings.probed and not node.gap:
-            self._note_doubts_from_outside(node, path)
+        if self.has_unread_headers and not node.gap:
+            self._note_unread_headers(node, path)
         return node
 
     def build(self) -> FolderRecord:

@@ -178,7 +178,7 @@ class IncludeResolver:
                 if not is_made_already and not vendor_folder_of(template):
                     return True
         # Autoconf's template is itself generated, so a checkout seldom has it.
-        return ending == "config.h" and all(
+        return ending.endswith("config.h") and all(
             vendor_folder_of(path) or _FOR_ONE_PLATFORM.search(path) for path in fits.values()
         )
 
@@ -238,7 +238,7 @@ class IncludeResolver:
         return self.index.files[paths[0]] if len(set(map(folder_with_slash, paths))) == 1 else None
 
     def _unlisted(self, includer: str, spelling: str) -> Resolution | None:
-        """Look for a file that the listing left out, from each folder above the includer."""
+        """Look for a file that the listing left out, first from each folder above the includer."""
         folder = folder_with_slash(includer)
         while folder:
             folder = folder_with_slash(folder[:-1])
@@ -246,7 +246,9 @@ class IncludeResolver:
             is_listed = path in self.index.files and path not in self.index.probed
             if not is_listed and self.index.find(path):
                 return Resolution(path, ONLY_FIT)
-        return None
+        fits = self.index.unlisted_ending_in(spelling)
+        is_only_fit = len(fits) == 1 and fits[0] != includer and self.index.find(fits[0])
+        return Resolution(fits[0], ONLY_FIT) if is_only_fit else None
 
     def look_up(
         self, includer: str, spelling: str, quoted: bool, form: int = Form.INCLUDE

@@ -8,7 +8,7 @@ from functools import cache
 
 from incmap_tui.c_text.directives import find_directives
 from incmap_tui.model.evidence import Evidence
-from incmap_tui.model.file_types import is_test_or_example
+from incmap_tui.model.file_types import is_test_or_example, without_template_suffix
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.checkout import spelled_ending
@@ -37,13 +37,14 @@ class Surroundings:
                 self._list_files()
 
     def _list_files(self) -> None:
-        paths = [f"{self._repository}/{each.path}" for each in git.index_entries(self._repository)]
+        paths = [each.path for each in git.index_entries(self._repository)]
+        paths = [f"{self._repository}/{p}" for p in paths + git.untracked_paths(self._repository)]
         if not any(path.startswith(self._inside) for path in paths):
-            return  # git has nothing of the scanned folder, so that is a project of its own
+            return  # git ignores the scanned folder, so that is a project of its own
         self.probed.add(git.git_path(self._repository, "index"))
         for path in paths:
             if not path.startswith(self._inside):
-                self._by_name[base_name(path)].append(path)
+                self._by_name[without_template_suffix(base_name(path))].append(path)
 
     def _outside(self, includer: str, spelling: str, *, quoted: bool) -> list[str]:
         """List the files outside that an include may mean."""
@@ -51,7 +52,8 @@ class Surroundings:
         beside = os.path.normpath(os.path.join(os.path.dirname(includer), spelling))
         if quoted and beside in namesakes:
             return [beside]
-        fits = (path for path in namesakes if ends_with_path(path, spelled_ending(spelling)))
+        ending = spelled_ending(spelling)
+        fits = (path for path in namesakes if ends_with_path(without_template_suffix(path), ending))
         start = len(self._repository) + 1
         return [p for p in fits if not (is_system_name(spelling) or is_test_or_example(p[start:]))]
 
@@ -73,7 +75,7 @@ class Surroundings:
 
     def doubt_about(self, includer: str, include: ScannedInclude, found: Resolution) -> str:
         """Say how a file outside may change what an include leads to, or return ""."""
-        if found.path and found.origin.evidence == Evidence.STATED:
+        if not self.probed or (found.path and found.origin.evidence == Evidence.STATED):
             return ""
         spelling = include.spelling
         outside = self._outside(self._tree.full_path(includer), spelling, quoted=include.quoted)

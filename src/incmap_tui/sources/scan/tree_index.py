@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
-from incmap_tui.model.text import base_name, path_endings
+from incmap_tui.model.text import base_name, ends_with_path, path_endings
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
@@ -84,6 +84,18 @@ class TreeIndex:
             if ending.startswith(above) and ending[len(above) :] in self.files:
                 found["../"] = ending[len(above) :]
         return found
+
+    @cached_property
+    def _unlisted_by_name(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for path in self._tree.unlisted:
+            found[base_name(path)].append(path)
+        return dict(found)
+
+    def unlisted_ending_in(self, spelling: str) -> list[str]:
+        """List the files that git ignores and that fit, but none inside an ignored folder."""
+        namesakes = self._unlisted_by_name.get(base_name(spelling), ())
+        return [path for path in namesakes if ends_with_path(path, spelled_ending(spelling))]
 
     @cached_property
     def template_names(self) -> set[str]:

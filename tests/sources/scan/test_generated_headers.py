@@ -1,0 +1,60 @@
+"""Headers that the build makes, which may include the project's own."""
+
+import pytest
+from checkouts import commit, write_files
+
+PROJECT = {"src/a.c": '#include "made.h"\n', "src/b.c": "", "include/real.h": ""}
+SCRIPT = 'print F "#include \\"real.h\\"\\n";\n'
+MAKERS = {
+    "Makefile": "src/made.h: words.dat \\\n  tools/make.pl\n\tperl $^ $@\n",
+    "GNUmakefile": "made.h:\n\techo '#include \"real.h\"' > $@\n",
+    "CMakeLists.txt": "add_custom_command(OUTPUT ${OUT}/made.h\n  COMMAND ${TOP}/tools/make.pl)\n",
+    "meson.build": "custom_target(input: 'tools/make.pl', output: 'made.h')\n",
+    "configure.ac": "case $name in\nmade.h)\n\techo '#include \"real.h\"' ;;\nesac > $name\n",
+}
+
+
+@pytest.mark.parametrize("build_file", MAKERS)
+def test_a_header_whose_maker_prints_an_include_makes_answers_incomplete(top, ask, build_file):
+    write_files(top, {**PROJECT, build_file: MAKERS[build_file], "tools/make.pl": SCRIPT})
+    for question in (["deps", "a.c"], ["rdeps", "real.h"]):
+        (gap,) = ask(*question)["gaps"]
+        assert gap.startswith(f"src/a.c:1: {build_file}:")
+        assert "may make made.h, with an include of include/real.h" in gap
+    assert ask("deps", "b.c")["complete"]
+
+
+def test_an_edit_of_the_maker_is_seen_through_the_cache(top, ask):
+    script = 'print "#include <stdio.h>";\n'
+    write_files(top, {**PROJECT, "Makefile": MAKERS["Makefile"], "tools/make.pl": script})
+    assert ask("deps", "a.c")["complete"]
+    write_files(top, {"tools/make.pl": SCRIPT})
+    assert not ask("deps", "a.c")["complete"]
+
+
+def test_once_it_is_made_it_is_read_wherever_it_lies(top, ask):
+    files = {"Makefile": MAKERS["Makefile"], "tools/make.pl": SCRIPT, ".gitignore": "made.h\n"}
+    commit(top, PROJECT | files | {"asm/c.c": ""})
+    write_files(top, {"asm/made.h": '#include "real.h"\n'})
+    answer = ask("deps", "a.c")
+    assert (answer["all"], answer["complete"]) == (["asm/made.h", "include/real.h"], True)
+
+
+def test_another_platforms_ready_made_headers_do_not_beat_the_builds_own(top, ask):
+    copies = {"msvc_build/include/ffi.h": "", "msvc_build/include/fficonfig.h": ""}
+    user = {"src/a.c": "#include <ffi.h>\n#include <fficonfig.h>\n"}
+    write_files(top, copies | user | {"include/ffi.h.in": ""})
+    assert ask("deps", "a.c")["all"] == ["<ffi.h>", "<fficonfig.h>"]
+
+
+@pytest.mark.parametrize("name", ["plain.h", "extra.h"])
+def test_a_template_that_includes_more_is_a_rival_of_the_header_beside_it(top, ask, name):
+    files = {"src/a.c": '#include "cfg.h"\n', "include/plain.h": "", "include/extra.h": ""}
+    both = {"cfg/cfg.h": '#include "plain.h"\n', "cfg/cfg.h.cmake": f'#include "{name}"\n'}
+    write_files(top, files | both)
+    assert ask("deps", "a.c")["complete"] == (name == "plain.h")
+
+
+def test_a_file_that_includes_itself_by_its_own_name_lacks_nothing(top, ask):
+    write_files(top, {"a.c": "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#endif\n"})
+    assert ask("deps", "a.c")["complete"]
