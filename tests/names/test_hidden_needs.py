@@ -383,3 +383,12 @@ def test_a_new_header_finds_the_old_one_from_its_own_folder(checkout, answer):
     (row,) = answer("cuts", "--advice", "--weight", "lines")["cuts"]
     with followed(top, row):
         subprocess.run([COMPILER, "-fsyntax-only", "tests/a.cpp"], cwd=top, check=True)
+
+
+@pytest.mark.parametrize("name", ["lines.h", "outer.h"])
+def test_no_include_is_added_to_a_file_that_is_pasted_into_a_function(rows_of, name):
+    files = {"lines.h": "n += first()->a;\n", "outer.h": '#include "lines.h"\n'}
+    user = f'void f(int n) {{\n#include "{name}"\n}}'
+    big = f"#pragma once\nnamespace other {{}}\n{BIG}"
+    rows = rows_of(INCLUDE + "Big* first();", user, big=big, files=files)
+    assert all("lines.h" not in add_to for _, add_to in rows.values())

@@ -16,7 +16,7 @@ from incmap_tui.advising.splits import (
     text_of_header,
     without_part,
 )
-from incmap_tui.c_text.conditions import shared_by
+from incmap_tui.c_text.conditions import MacroTest, macros_in, shared_by
 from incmap_tui.c_text.directives import find_directives
 from incmap_tui.c_text.effects import effect_of
 from incmap_tui.c_text.owners import IOSFWD
@@ -99,6 +99,18 @@ class Adviser:
             if not word and ("{" in tokens or "(" in tokens):
                 return True
         return False
+
+    def is_switched_off(self, cut: Cut) -> bool:
+        """Tell whether an include waits for a macro that no file and no compiler defines."""
+        known = self.graph.macros.bodies
+
+        def is_unmet(test: MacroTest) -> bool:
+            macros = macros_in((test,))
+            is_plain = test.holds and "!" not in test.text and bool(macros)
+            return is_plain and not any(name in known or name.startswith("_") for name in macros)
+
+        links = self.graph.links_cut(cut)
+        return all(not link.is_taken and any(map(is_unmet, link.conditions)) for link in links)
 
     def _is_refused(self, cut: Cut, edits: Edits) -> bool:
         paths = paths_of(edits)

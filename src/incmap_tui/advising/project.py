@@ -14,6 +14,7 @@ from incmap_tui.model.project import Project
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import clean
 from incmap_tui.proving.edits import FileText
+from incmap_tui.proving.generated import GeneratedFiles
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.sources.source_text import SourceText, target_of
@@ -58,6 +59,7 @@ class ReadProject(ReviewedProject):
             path if os.path.isdir(path) else os.path.dirname(path)
             for path in map(os.path.realpath, settings.builds)
         ]
+        self._generated = GeneratedFiles(self.top, self.build_folders, self._files)
         if self._graph.has_system_headers:
             self.system = _system_includes(self._graph)
         if not project.is_scan:  # the review resolves an include as a scan does
@@ -121,4 +123,4 @@ class ReadProject(ReviewedProject):
         made = [folder for folder in self.build_folders if not is_under(self.top + "/", folder)]
         if not is_under(path, self.top) or any(is_under(path, folder) for folder in made):
             return f"{self.id_of(path)} is not of the checkout"
-        return ""
+        return f"{self.id_of(path)} is generated" if self._generated.holds(path) else ""

@@ -126,7 +126,7 @@ class Ranker:
             return self._is_enough(self._most_left(edge, saves, additions), additions, least)
 
         cut = self._cut_of(edge)
-        if cut is None:
+        if cut is None or (edge in self._graph.conditions and self._adviser.is_switched_off(cut)):
             return None
         above = len(self._adviser.graph.leading_to(cut.includer))
         if saves < (above - _FEW_FILES) * _SHARE_FOR_EACH_READER * self._readers.total:

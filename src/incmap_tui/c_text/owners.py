@@ -40,6 +40,8 @@ _USES_STD = re.compile(r"^[ \t]*using\s+namespace\s+(?:::)?std\s*;", re.M)
 _SHORTHAND = re.compile(r"\b(?:namespace\s+(\w+)\s*=|using\s+[\w:]*::(\w+)\s*;)")
 _WHOLE_NAMESPACE = re.compile(r"namespace\s+(?:\w+\s*=\s*)?(?:[\w:]*::)?(\w+)\s*;")
 _USED_OPERATOR = re.compile(r"using\s+(?:[\w:]*::)?(\w+)::operator\b")
+_NAMED_AS_ITS_FOLDER = re.compile(r"(?:^|/)([^/]+)/\1\.\w+$")  # as `acme/acme.h` is
+_INCLUDES_FOR_A_NAME = 4  # such a header still only gathers, if it declares so little
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"#[ \t]*define[ \t]+(\w*[a-z]\w*)\(")
 
@@ -186,10 +188,12 @@ class Owners:
         declared = self.declared(path)
         shorthands = map("".join, _SHORTHAND.findall(self._text_of(path)))
         names = declared.names.difference(declared.macros, shorthands)
-        has_code = names or declared.forward or declared.extensions or declared.calls_macros
+        is_umbrella = _NAMED_AS_ITS_FOLDER.search(path) and not declared.classes
+        has_more = declared.forward or declared.extensions or declared.calls_macros
+        has_code = has_more or (names and not is_umbrella)
         if has_code or not is_header(path):
             return False
-        includes = constants = 0
+        includes, constants = 0, _INCLUDES_FOR_A_NAME * len(names)
         for directive in all_directives(self._text_of(path)):
             if directive.word.startswith(("include", "import")):
                 includes += 1

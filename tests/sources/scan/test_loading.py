@@ -32,6 +32,12 @@ def test_the_current_folder_or_a_named_one_is_scanned(top, ask):
     assert set(load_graph().edges) == set(load_graph(scan=top).edges) == expected
 
 
+def test_a_style_sheet_for_doxygen_is_not_its_output(top, ask):
+    write_files(top, FILES | {"docs/doxygen.css": "body {}\n"})
+    assert ask("deps", "a.cpp")["direct"] == ["a.h"]
+    assert load(top).is_scan
+
+
 @pytest.mark.parametrize("place", ["html", "build/deep/er/docs"])
 def test_docs_win_unless_a_scan_is_asked_for(top, ask, place):
     copy_of_demo(write_files(top, FILES) / place, "*.html")

@@ -15,7 +15,7 @@ from incmap_tui.c_text.mentions import Access
 from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.standard_names import c_form, cxx_form
 from incmap_tui.c_text.system_headers import is_external, table_entry
-from incmap_tui.c_text.tokens import stretches_of
+from incmap_tui.c_text.tokens import STRING, stretches_of
 from incmap_tui.proving.edits import Edit
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.proving.review.side_effects import SideEffects
@@ -46,6 +46,7 @@ class Placer:
         self.addition = cache(self._addition)
         self._usual_spellings = cache(self._find_usual_spellings)
         self._first_code_line = cache(self._find_first_code_line)
+        self._pasted_by = cache(self._find_pasted)
         self._enclosed_directives = cache(self._find_enclosed_directives)
 
     def _directives(self, path: str) -> Sequence[DirectiveLine]:
@@ -110,16 +111,30 @@ class Placer:
         stretches = stretches_of(self._graph.text_of(path).text)
         return next((s.lines[0] for s in stretches if s.tokens and not s.word), 1 << 30)
 
-    def _find_enclosed_directives(self, path: str) -> set[int]:
-        """Return the lines of the includes that stand in braces, such as `extern "C" {`."""
-        text, depth, lines = self._graph.text_of(path), 0, set()
+    def _find_enclosed_directives(self, path: str) -> dict[int, bool]:
+        """Map the line of each include in braces to whether these are only `extern "C" {`."""
+        text, lines = self._graph.text_of(path), {}
         last = max((directive.span.stop for directive in text.directives), default=0)
-        for stretch in stretches_of("\n".join(lines_of(text.text)[:last])):
-            if not stretch.word:
-                depth += stretch.tokens.count("{") - stretch.tokens.count("}")
-            elif depth > 0:
-                lines.update(stretch.lines[:1])
+        are_linkage: list[bool] = []
+        for word, tokens, token_lines, _ in stretches_of("\n".join(lines_of(text.text)[:last])):
+            if word and are_linkage and token_lines:
+                lines[token_lines[0]] = all(are_linkage)
+            for place, token in enumerate(() if word else tokens):
+                if token == "{":
+                    are_linkage.append(tokens[place - 2 : place] == ["extern", STRING])
+                elif token == "}":
+                    del are_linkage[-1:]
         return lines
+
+    def _find_pasted(self, includer: str) -> set[str]:
+        """Return what a file includes inside a function, a class or a namespace."""
+        enclosed, links = self._enclosed_directives(includer), self._graph.links_of(includer)
+        lines = {line for line, is_linkage in enclosed.items() if not is_linkage}
+        return {each.target for each in links if each.directive and each.directive.line in lines}
+
+    def _is_fragment(self, path: str) -> bool:
+        above = self._graph.above(path)
+        return any(not above.isdisjoint(self._pasted_by(each)) for each in above)
 
     def _includes_at_the_top(self, path: str, before: int) -> list[Directive]:
         directives = self._graph.text_of(path).directives
@@ -226,6 +241,8 @@ class Placer:
         It stays below the settings that it had at line `source`, where the file got it from.
         Return None if there is no such place.
         """
+        if self._is_fragment(path):
+            return None
         spelling = self.spelling_for(path, header)
         least = self._end_of_settings(path, header, min(source, before - 1))
         includes = [d for d in self._includes_at_the_top(path, before) if d.line >= least]

@@ -40,7 +40,7 @@ _SAVED_OUTPUT = re.compile(
 _FILES_OPENED = 500
 _OUTPUT_NAME = re.compile(
     rf"__incl\.(?:map|svg|dot)(?:\.gz)?$|_8[\w-]+\.(?i:xml|{'|'.join(sorted(PAGE_EXTENSIONS))})$"
-    r"|^a\d{5}\.|^doxygen\.css$"
+    r"|^a\d{5}\."
 )
 
 NOTHING_FOUND = """no C or C++ files in this folder, and no Doxygen output found from it.
@@ -60,11 +60,12 @@ def demo_folder() -> str:
 
 def holds_output(folder: str) -> bool:
     try:
-        with os.scandir(folder) as entries:
-            if any(_OUTPUT_NAME.search(entry.name) for entry in entries):
-                return True
+        names = os.listdir(folder)
     except OSError:
         return False
+    # The style sheet alone may be a project's input to Doxygen.
+    if any(map(_OUTPUT_NAME.search, names)) or {"doxygen.css", "index.html"}.issubset(names):
+        return True
     return any(glob.iglob("d[0-9a-f]/d[0-9a-f][0-9a-f]", root_dir=folder))  # CREATE_SUBDIRS
 
 
