@@ -5,6 +5,7 @@ from functools import cache, reduce
 from operator import or_
 
 from incmap_tui.c_text.mentions import Mention
+from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.file_types import is_source
 from incmap_tui.proving.review.earlier import read_before
 from incmap_tui.proving.review.losses import LostHeaders
@@ -22,7 +23,7 @@ class ChangedTests:
         """Go up from a file, as far as the readers that surely define the macro first."""
         line, graphs = self._owners.uses_of(path).lines[mention], (self._unedited, self._edited)
         masks = [graph.mask_of(definers) for graph in graphs]
-        readers, seen = [path], {path}
+        readers, seen, is_of_the_project = [path], {path}, not all(map(is_external, definers))
         for within in readers:
             surely, possibly = [], []
             for graph, mask in zip(graphs, masks, strict=True):
@@ -32,7 +33,8 @@ class ChangedTests:
             if all(surely):
                 continue
             is_read = all(graph.possibly_read(within) & graph.bit_of(path) for graph in graphs)
-            if is_source(within) and is_read and (any(surely) or possibly[0] != possibly[1]):
+            may_differ = possibly[0] != possibly[1] or (any(surely) and is_of_the_project)
+            if is_source(within) and is_read and may_differ:
                 return True
             above = self._edited.includers_of(within) - seen
             readers += sorted(each for each in above if self._edited.bit_of(each) & read)
@@ -43,7 +45,9 @@ class ChangedTests:
         """Return the nodes that define a macro. Losing a system header's macro is a plain need."""
         definers, losses = self._graph.macros.definers.get(macro, set()) & paths, self._losses
         added = losses.set_in(losses.added_mask)
-        if not PREDEFINED.fullmatch(macro) and added.has_in_externals(macro):
+        if not (macro[0].islower() or PREDEFINED.fullmatch(macro)) and added.has_in_externals(
+            macro
+        ):
             definers.update(n for n in losses.set_in(read).externals if self._owners.has(n, macro))
         return definers
 

@@ -178,8 +178,11 @@ class IncludeResolver:
                 if not is_made_already and not vendor_folder_of(template):
                     return True
         # Autoconf's template is itself generated, so a checkout seldom has it.
-        return ending.endswith("config.h") and all(
-            vendor_folder_of(path) or _FOR_ONE_PLATFORM.search(path) for path in fits.values()
+        if "/" in ending or not ending.endswith("config.h"):
+            return False
+        return all(
+            _FOR_ONE_PLATFORM.search(path) or (ending == "config.h" and vendor_folder_of(path))
+            for path in fits.values()
         )
 
     def _among(self, ending: str, fits: dict[str, str], quoted: bool, origin: Origin) -> Lookup:
