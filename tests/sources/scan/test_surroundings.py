@@ -11,7 +11,7 @@ def test_a_chain_that_leaves_the_folder_and_comes_back_makes_answers_incomplete(
     for question in (["deps", "a.c"], ["rdeps", "b.h"]):
         (gap,) = ask(*question, "--scan", "misc")["gaps"]
         assert gap.startswith("a.c:1: first.h may mean ../lib/first.h, which leads back into")
-        assert gap.endswith("Give --scan .")
+        assert gap.endswith("Give --scan the top of the checkout")
 
 
 def test_a_namesake_outside_leaves_the_choice_open(top, ask):

@@ -44,10 +44,8 @@ class ChangedTests:
     def _definers(self, macro: str, paths: set[str], read: int) -> set[str]:
         """Return the nodes that define a macro. Losing a system header's macro is a plain need."""
         definers, losses = self._graph.macros.definers.get(macro, set()) & paths, self._losses
-        added = losses.set_in(losses.added_mask)
-        if not (macro[0].islower() or PREDEFINED.fullmatch(macro)) and added.has_in_externals(
-            macro
-        ):
+        may_be_of_a_header = not (macro[0].islower() or PREDEFINED.fullmatch(macro))
+        if may_be_of_a_header and losses.set_in(losses.added_mask).has_in_externals(macro):
             definers.update(n for n in losses.set_in(read).externals if self._owners.has(n, macro))
         return definers
 

@@ -84,9 +84,8 @@ class LateIncludes:
         path, line, mention = use
         if line < _last_include_line(self._graph.text_of(path)) or mention.usage == Usage.TEST:
             return True
-        return not self._is_among(
-            self._read_under_like_tests(path, mention.conditions), mention, path
-        )
+        own = self._read_under_like_tests(path, mention.conditions)
+        return not self._is_among(own, mention, path)
 
     def _givers(self, path: str, mention: Mention) -> list[str]:
         nodes = self._losses.may_come_late_for(path).by_name[mention.name]

@@ -59,12 +59,12 @@ _ASSIGNMENT = re.compile(
 )
 # The start of a rule that makes a header: make's target, a shell's case, or a command's output.
 _MAKING = re.compile(
-    r"^(?![^\n=:]*\.o\b)(?P<targets>[^\s=:#][^\n=:#]*\.h\w{0,2}\b[^\n=:#]*):(?!=)"
+    r"^(?![^\n=:]*\.o\b)(?=[^\n=:#]*\.h)(?P<targets>[^\s=:#][^\n=:#]{0,1000}+):(?!=)"
     r"|^[ \t]*(?P<case>[\w./-]+\.h)\)"
-    r"""|(?:>|\s-o|\bOUTPUT|\boutput *:)[\s'"\[]*(?P<output>[^\s'"<>]+\.h\w{0,2})\b""",
+    r"""|(?:>|\s-o|\bOUTPUT|\boutput *:)[\s'"\[]*(?P<output>[^\s'"<>]{1,200}\.h\w{0,2})\b""",
     re.M,
 )
-_LINES_OF_A_RULE = re.compile(r".*(?:\n[ \t].*){0,6}")
+_LINES_OF_A_RULE = re.compile(r".{0,1000}(?:\n[ \t].{0,1000}){0,6}")
 _OF_CMAKE = ("CMakeLists.txt", ".cmake")
 _LONGEST_LINE = 1000  # that is looked at, on each side of a flag
 _LONGEST_CHAIN = 4  # of variables that stand for other variables
@@ -189,7 +189,8 @@ class BuildFiles:
         for path, text in self._texts.items():
             line, counted_to = 1, 0
             for found in _MAKING.finditer(text):
-                start = text.rfind("\n", 0, found.start()) + 1
+                earliest = max(found.start() - _LONGEST_LINE, 0)
+                start = max(text.rfind("\n", earliest, found.start()) + 1, earliest)
                 line, counted_to = line + text.count("\n", counted_to, start), start
                 lines = _LINES_OF_A_RULE.match(text, start)
                 for name in _names_in("".join(found.groups(""))):

@@ -1,7 +1,6 @@
 """The rest of a checkout of which only some folders are scanned, as far as it bears on those."""
 
 import os
-import shlex
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache
@@ -19,6 +18,8 @@ from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage import git
 from incmap_tui.storage.files import text_or_nothing
+
+_REMEDY = "Give --scan the top of the checkout"
 
 
 class Surroundings:
@@ -88,5 +89,4 @@ class Surroundings:
         if not outside:
             return ""
         name = os.path.relpath(outside[0], self._tree.top)
-        whole = shlex.quote(os.path.relpath(self._repository))
-        return f"{spelling} may mean {name}, which {cause} the scanned folder. Give --scan {whole}"
+        return f"{spelling} may mean {name}, which {cause} the scanned folder. {_REMEDY}"
