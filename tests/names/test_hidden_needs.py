@@ -1,5 +1,6 @@
 """Code that needs a header in a way that its names do not show. No advice may break it."""
 
+import platform
 import shutil
 import subprocess
 
@@ -392,3 +393,27 @@ def test_no_include_is_added_to_a_file_that_is_pasted_into_a_function(rows_of, n
     big = f"#pragma once\nnamespace other {{}}\n{BIG}"
     rows = rows_of(INCLUDE + "Big* first();", user, big=big, files=files)
     assert all("lines.h" not in add_to for _, add_to in rows.values())
+
+
+def test_an_include_that_gives_a_value_stays(rows_of):
+    files = {"idle0.cpp": 'const int table[] =\n#include "table.h"\n', "table.h": "{1, 2};\n"}
+    assert ("idle0.cpp", "table.h") not in rows_of("", files=files)
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="these headers are x86's")
+@pytest.mark.parametrize(
+    ("header", "code"),
+    [("<cpuid.h>", "int n = __get_cpuid_max(0, 0);"), ("<emmintrin.h>", "__m128i value;")],
+)
+def test_a_compilers_header_is_used_by_its_reserved_names(rows_of, header, code):
+    files = {"idle0.cpp": f"#include <stdio.h>\n#include {header}\n{code}\n"}
+    assert rows_of("", files=files).get(("idle0.cpp", header), ("move",))[0] == "move"
+
+
+@pytest.mark.parametrize("printed", ["a.h", "stdio.h"])
+def test_a_header_that_a_generated_source_file_reads_keeps_its_includes(rows_of, printed):
+    files = {
+        "make.py": f"print('#include \"{printed}\"')\n",
+        "Makefile": "made.cpp: make.py\n\tpython3 make.py > $@\n",
+    }
+    assert (("a.h", "big.h") in rows_of(INCLUDE, files=files)) == (printed != "a.h")

@@ -89,14 +89,14 @@ class Adviser:
         return Cut(includer, target, directives[0].written, directives)
 
     def _is_pasted_in(self, cut: Cut) -> bool:
-        """Tell whether an include stands in or after a body, and so is there for its very text."""
+        """Tell whether an include follows the start of a body or a value, and so gives its text."""
         if not (is_external(cut.target) or is_header(cut.target)):
             return True
         last = cut.directives[-1].line
         for word, tokens, lines, _ in stretches_of(self.graph.text_of(cut.includer).text):
             if lines and lines[0] >= last:
                 break
-            if not word and ("{" in tokens or "(" in tokens):
+            if not word and not {"{", "(", "="}.isdisjoint(tokens):
                 return True
         return False
 
@@ -116,6 +116,8 @@ class Adviser:
         paths = paths_of(edits)
         if not is_header(cut.includer) and paths != {cut.includer}:
             return True  # a header leans on it, and mending that is another matter
+        if not self.project.settings.builds and cut.includer in self.graph.read_by_unmade_files:
+            return True  # nobody can see what those need
         if any(map(self.project.why_not_editable, paths)):
             return True
         if not all(self.graph.text_of(path).is_editable for path in paths):

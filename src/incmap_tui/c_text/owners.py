@@ -3,6 +3,7 @@
 A node is the path of one of the project's files, or a header outside it, such as `<vector>`.
 """
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
@@ -42,6 +43,7 @@ _WHOLE_NAMESPACE = re.compile(r"namespace\s+(?:\w+\s*=\s*)?(?:[\w:]*::)?(\w+)\s*
 _USED_OPERATOR = re.compile(r"using\s+(?:[\w:]*::)?(\w+)::operator\b")
 _NAMED_AS_ITS_FOLDER = re.compile(r"(?:^|/)([^/]+)/\1\.\w+$")  # as `acme/acme.h` is
 _INCLUDES_FOR_A_NAME = 4  # such a header still only gathers, if it declares so little
+_OFFERED_THOUGH_RESERVED = re.compile(r"__(?!builtin)\w*[^\W_]")
 _SETTING = re.compile(r"\b[A-Z][A-Z\d]*_[A-Z\d_]+\b")
 _MACRO_IN_LOWER_CASE = re.compile(r"#[ \t]*define[ \t]+(\w*[a-z]\w*)\(")
 
@@ -306,12 +308,16 @@ class Owners:
         """Return what an external's own files declare here, beyond what the table gives others."""
         if is_of_cxx(node):
             return frozenset()
-        names = self._public_names(self._system.files_of(node, only_own=True)) - IN_EVERY_HEADER
+        paths = list(self._system.files_of(node, only_own=True))
+        names = self._public_names(paths) - IN_EVERY_HEADER
         if is_in_table(node) and node.endswith(".h>"):  # C has `call_once`, though C++ has it too
             return names - _global_standard_names()
         if is_in_table(node):
             return names - _all_standard_names()
-        return names
+        # A compiler's own headers offer names such as `__cpuid` and `__m128`.
+        offering = [path for path in paths if os.path.dirname(path) == os.path.dirname(paths[0])]
+        reserved = (name for path in offering for name in self.declared(path).names)
+        return names.union(filter(_OFFERED_THOUGH_RESERVED.fullmatch, reserved))
 
     def is_unknown(self, node: str) -> bool:
         """Tell whether nothing is known of an external's names, as of another platform's header."""
@@ -342,7 +348,7 @@ class Owners:
         if is_of_cxx(node):
             return _all_standard_names()
         here = self._public_names(self._system.files_of(node, only_own=False))
-        return here | self._in_table(node)
+        return here | self._in_table(node) | self._own_names(node)
 
     def _note_names_of(self, node: str) -> frozenset[str]:
         names = self._names_of(node)

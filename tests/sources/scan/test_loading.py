@@ -32,8 +32,10 @@ def test_the_current_folder_or_a_named_one_is_scanned(top, ask):
     assert set(load_graph().edges) == set(load_graph(scan=top).edges) == expected
 
 
-def test_a_style_sheet_for_doxygen_is_not_its_output(top, ask):
-    write_files(top, FILES | {"docs/doxygen.css": "body {}\n"})
+@pytest.mark.parametrize("page", ["notes.txt", "index.html"])
+def test_docs_with_no_graph_and_no_files_page_do_not_stop_a_scan(top, ask, page):
+    head = '<meta name="generator" content="Doxygen 1.9.8"/>'
+    write_files(top, FILES | {"docs/doxygen.css": "body {}\n", f"docs/{page}": head})
     assert ask("deps", "a.cpp")["direct"] == ["a.h"]
     assert load(top).is_scan
 

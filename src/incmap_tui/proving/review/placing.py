@@ -112,13 +112,16 @@ class Placer:
         return next((s.lines[0] for s in stretches if s.tokens and not s.word), 1 << 30)
 
     def _find_enclosed_directives(self, path: str) -> dict[int, bool]:
-        """Map the line of each include in braces to whether these are only `extern "C" {`."""
+        """Map the line of each include in braces or a value to whether that is `extern "C" {`."""
         text, lines = self._graph.text_of(path), {}
         last = max((directive.span.stop for directive in text.directives), default=0)
         are_linkage: list[bool] = []
+        is_in_value = False
         for word, tokens, token_lines, _ in stretches_of("\n".join(lines_of(text.text)[:last])):
-            if word and are_linkage and token_lines:
-                lines[token_lines[0]] = all(are_linkage)
+            if word and token_lines and (are_linkage or is_in_value):
+                lines[token_lines[0]] = all(are_linkage) and not is_in_value
+            if tokens and not word:
+                is_in_value = tokens[-1] in ("=", ",", "(")
             for place, token in enumerate(() if word else tokens):
                 if token == "{":
                     are_linkage.append(tokens[place - 2 : place] == ["extern", STRING])

@@ -17,14 +17,16 @@ from incmap_tui.model.file_types import (
     is_source,
     without_template_suffix,
 )
+from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits, FileText
 from incmap_tui.proving.review.links import EarlyTests, IncludeLink
 from incmap_tui.proving.review.macro_index import MacroIndex
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.build_file_list import find_build_files
-from incmap_tui.sources.scan.build_files import read_build_files
+from incmap_tui.sources.scan.build_files import BuildFiles, read_build_files
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
+from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.resolving import (
     Ambiguity,
     IncludeResolver,
@@ -225,11 +227,21 @@ class TextGraph:
         return is_c_family(path) and not is_open
 
     @cached_property
+    def _build_files(self) -> BuildFiles:
+        return read_build_files(self._tree, find_build_files(self._tree))
+
+    @cached_property
+    def read_by_unmade_files(self) -> set[str]:
+        """Return the headers that are read by files which only a build would write."""
+        printed = PrintedIncludes(self._tree, self._resolver.index, self._build_files)
+        headers = map(self._tree.full_path, printed.headers(set(map(self._from_top, self._files))))
+        return reachable(headers, lambda path: {link.target for link in self.links_of(path)})
+
+    @cached_property
     def _may_be_forced(self) -> list[tuple[str, str]]:
         """List the files that a flag may force in, each with the folder that gets it."""
         tree, given = self._tree, self.project.settings.forced
-        builds = read_build_files(tree, find_build_files(tree))
-        found = find_forced_files(tree, self._resolver.index, builds, given)
+        found = find_forced_files(tree, self._resolver.index, self._build_files, given)
         pairs = [*found.given, *((path, each.part) for path, each in found.possible.items())]
         return [
             (path and tree.full_path(path), os.path.join(tree.top, part)) for path, part in pairs

@@ -63,8 +63,7 @@ def holds_output(folder: str) -> bool:
         names = os.listdir(folder)
     except OSError:
         return False
-    # The style sheet alone may be a project's input to Doxygen.
-    if any(map(_OUTPUT_NAME.search, names)) or {"doxygen.css", "index.html"}.issubset(names):
+    if any(map(_OUTPUT_NAME.search, names)):
         return True
     return any(glob.iglob("d[0-9a-f]/d[0-9a-f][0-9a-f]", root_dir=folder))  # CREATE_SUBDIRS
 

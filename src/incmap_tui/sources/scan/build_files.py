@@ -1,4 +1,4 @@
-"""What a project's build files show: the flags that force a header in, and the rules that make one.
+"""What build files show: the flags that force a header in, and the rules that make a file.
 
 The files are only searched, and nothing in them is run.
 """
@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from incmap_tui.c_text.lines import blanked, with_newlines
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
-from incmap_tui.model.file_types import is_header
+from incmap_tui.model.file_types import is_c_family, is_header
 from incmap_tui.model.text import base_name
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import to_text
@@ -57,11 +57,11 @@ _ASSIGNMENT = re.compile(
     r"|<(\w+)>([^<]*)",
     re.M,
 )
-# The start of a rule that makes a header: make's target, a shell's case, or a command's output.
+# The start of a rule that makes a file: make's target, a shell's case, or a command's output.
 _MAKING = re.compile(
-    r"^(?![^\n=:]*\.o\b)(?=[^\n=:#]*\.h)(?P<targets>[^\s=:#][^\n=:#]{0,1000}+):(?!=)"
+    r"^(?![^\n=:]*\.o\b)(?=[^\n=:#]*\.[ch])(?P<targets>[^\s=:#][^\n=:#]{0,1000}+):(?!=)"
     r"|^[ \t]*(?P<case>[\w./-]+\.h)\)"
-    r"""|(?:>|\s-o|\bOUTPUT|\boutput *:)[\s'"\[]*(?P<output>[^\s'"<>]{1,200}\.h\w{0,2})\b""",
+    r"""|(?:>|\s-o|\bOUTPUT|\boutput *:)[\s'"\[]*(?P<output>[^\s'"<>]{1,200}\.[ch]\w{0,2})\b""",
     re.M,
 )
 _LINES_OF_A_RULE = re.compile(r".{0,1000}(?:\n[ \t].{0,1000}){0,6}")
@@ -78,7 +78,7 @@ class ForcingFlag(NamedTuple):
     names: list[str]  # of the headers; none if a variable hides them
 
 
-class HeaderRule(NamedTuple):
+class MakingRule(NamedTuple):
     build_file: str
     line: int
     text: str  # from the start of that line
@@ -183,8 +183,8 @@ class BuildFiles:
             for found in _FORCING.finditer(text):
                 yield from self._flags_at(path, found)
 
-    def rules_by_header(self) -> dict[str, list[HeaderRule]]:
-        """Find what seems to make a header, by the last part of that header's name."""
+    def rules_by_output(self) -> dict[str, list[MakingRule]]:
+        """Find what seems to make a header or a source file, by that file's base name."""
         rules = defaultdict(list)
         for path, text in self._texts.items():
             line, counted_to = 1, 0
@@ -193,8 +193,9 @@ class BuildFiles:
                 start = max(text.rfind("\n", earliest, found.start()) + 1, earliest)
                 line, counted_to = line + text.count("\n", counted_to, start), start
                 lines = _LINES_OF_A_RULE.match(text, start)
-                for name in _names_in("".join(found.groups(""))):
-                    rules[base_name(name)].append(HeaderRule(path, line, lines[0] if lines else ""))
+                names = re.findall(r"[\w.+-]+", "".join(found.groups("")))
+                for name in filter(is_c_family, names):
+                    rules[name].append(MakingRule(path, line, lines[0] if lines else ""))
         return dict(rules)
 
     def named_beside(self, build_file: str, name: str) -> list[str]:

@@ -13,8 +13,8 @@ from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_k
 from incmap_tui.sources.scan.build_files import BuildFiles
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.forced_files import UNNAMED
-from incmap_tui.sources.scan.generated_headers import GeneratedHeaders
 from incmap_tui.sources.scan.linking import Linker, key_of
+from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
@@ -64,8 +64,9 @@ class RecordBuilder:
         self._notes, self.ways = self._linker.notes, self._linker.ways
         self.clues = self._meanings.clues
         self._surroundings = Surroundings(tree, follower.index)
-        self._generated = GeneratedHeaders(tree, follower.index, builds)
-        self.has_unread_headers = bool(self._generated.doubts or self._surroundings.probed)
+        self._printed = PrintedIncludes(tree, follower.index, builds)
+        self._doubts = self._printed.doubts()
+        self.has_unread_headers = bool(self._doubts or self._surroundings.probed)
 
     @property
     def reserved_macros(self) -> set[str]:
@@ -80,11 +81,11 @@ class RecordBuilder:
     @property
     def probed(self) -> set[str]:
         """Return the full paths of the files that were looked at, but are not scanned."""
-        return self._surroundings.probed | self._generated.probed
+        return self._surroundings.probed | self._printed.probed
 
     def _note_unread_headers(self, node: NodeRecord, path: str) -> None:
         for (include, _, _), found, _ in self._meanings.in_file(path):
-            doubt = "" if found.path else self._generated.doubt_about(include.spelling)
+            doubt = "" if found.path else self._doubts.get(base_name(include.spelling), "")
             if doubt := doubt or self._surroundings.doubt_about(path, include, found):
                 node.known, node.gap = Known.SOME, f"{path}:{include.line}: {doubt}"
                 return

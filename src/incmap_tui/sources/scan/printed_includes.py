@@ -1,0 +1,60 @@
+"""The includes of the project's files that a build prints into the files that it makes."""
+
+import re
+from collections.abc import Container, Iterator
+from functools import cache
+from itertools import filterfalse
+
+from incmap_tui.model.file_types import is_c_family, is_header
+from incmap_tui.sources.scan.build_files import BuildFiles, MakingRule
+from incmap_tui.sources.scan.resolving import is_system_name
+from incmap_tui.sources.scan.tree_index import TreeIndex
+from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.storage.files import to_text
+
+_PRINTED_INCLUDE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]([\w./+-]+)""")
+_FILE_NAME = re.compile(r"\w[\w.+-]*\.\w+")
+_MOST_NAMESAKES = 4  # a script's name that more files have says nothing
+
+
+class PrintedIncludes:
+    def __init__(self, tree: Tree, index: TreeIndex, builds: BuildFiles) -> None:
+        self._tree, self._index = tree, index
+        self.probed: set[str] = set()  # the full paths of the scripts that were read
+        self._text_of = cache(self._read)
+        self._rules = builds.rules_by_output()
+
+    def _read(self, path: str) -> str:
+        self.probed.add(self._tree.full_path(path))
+        return "".join(to_text(data) for _, data in self._tree.readable([path]))
+
+    def _texts_behind(self, rule: MakingRule, known: Container[str]) -> list[str]:
+        """Return a rule's own text, and those of the scripts and grammars that it names."""
+        texts = [rule.text]
+        for name in sorted(set(_FILE_NAME.findall(rule.text))):
+            fits = () if is_c_family(name) else self._index.ending_in(name).values()
+            if len(fits) <= _MOST_NAMESAKES:
+                paths = (self._index.files[path] for path in fits)
+                texts += (self._text_of(path) for path in paths if path not in known)
+        return texts
+
+    def _printed_by(self, rule: MakingRule, known: Container[str] = ()) -> Iterator[str]:
+        for name in _PRINTED_INCLUDE.findall("\n".join(self._texts_behind(rule, known))):
+            if not is_system_name(name):
+                yield from self._index.ending_in(name).values()
+
+    def headers(self, known: Container[str]) -> set[str]:
+        """Return all that the made files may include. The `known` scripts are passed over."""
+        unmade = filterfalse(self._index.ending_in, self._rules)
+        rules = {rule for name in unmade for rule in self._rules[name]}
+        return {path for rule in rules for path in self._printed_by(rule, known)}
+
+    def doubts(self) -> dict[str, str]:
+        """Say of each header that a build makes, by its base name, what it may include."""
+        doubts: dict[str, str] = {}
+        for name in filter(is_header, self._rules):
+            for rule in self._rules[name]:
+                if name not in doubts and (path := next(self._printed_by(rule), "")):
+                    making = f"{rule.build_file}:{rule.line} may make {name}"
+                    doubts[name] = f"{making}, with an include of {path}. Give --build"
+        return doubts
