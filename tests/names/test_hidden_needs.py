@@ -417,3 +417,17 @@ def test_a_header_that_a_generated_source_file_reads_keeps_its_includes(rows_of,
         "Makefile": "made.cpp: make.py\n\tpython3 make.py > $@\n",
     }
     assert (("a.h", "big.h") in rows_of(INCLUDE, files=files)) == (printed != "a.h")
+
+
+@pytest.mark.parametrize("code", ["int n = min_long(1);", "int n = other();"])
+def test_calls_of_macros_with_no_semicolon_hide_no_name(rows_of, code):
+    macro = "#define {0}_def(T) inline T {0}_##T(T a) {{ return a; }}\n{0}_def({1})\n"
+    big = macro.format("max", "int") + macro.format("min", "long") + "int other(void);\n"
+    rows = rows_of(INCLUDE, code, big=big)
+    assert rows.get(("a.h", "big.h"), ("move",))[0] == "move"
+
+
+def test_a_fallback_in_another_branch_does_not_stand_in_for_the_header(rows_of):
+    choice = "#ifndef _MSC_VER\n#include <stdint.h>\n#else\ntypedef unsigned uint32_t;\n#endif\n"
+    files = {"idle0.cpp": choice + "uint32_t n;\n"}
+    assert ("idle0.cpp", "<stdint.h>") not in rows_of("", files=files)

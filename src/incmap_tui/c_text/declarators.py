@@ -212,7 +212,9 @@ def _function_name(tokens: Sequence[str]) -> int | str | None:
             if _follows_type(tokens, start - 1):
                 return start - 1  # `int name OF((int a))`, for compilers without prototypes
         elif not _STARTS_LIKE_MACRO.match(tokens[start]):
-            return start
+            # Calls of macros that need no `;` may stand before a declaration.
+            if tokens[start - 1] != ROUND or _ends_declarator(tokens, place + 1):
+                return start
         elif _ends_declarator(tokens, place + 1):
             is_function = holds_parameters(token) and not _name_in_macro_call(token)
             if is_function or (not looks_like_macro(tokens[start]) and tokens[start - 1] != ROUND):

@@ -230,6 +230,8 @@ class Owners:
         if mention.access != Access.PLAIN or name in mentions.written_as_global:
             return False
         is_variable = name in mentions.variables and mention.usage != Usage.CALL
+        # One that a file declares for all its code under an `#if` may come from a header otherwise.
+        is_variable = is_variable and name not in declared.names
         return is_variable or name in declared.unconditional or name in declared.members
 
     def with_uses(self, path: str, text: str) -> "Owners":

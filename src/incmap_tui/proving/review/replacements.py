@@ -34,6 +34,8 @@ class Replacer:
     ) -> None:
         self._graph, self._owners, self._routes = known.graph, known.owners, known.routes
         self._off_limits, self._placer, self._mover = off_limits, placer, mover
+        self._may_hide_namespace = cache(self._find_may_hide_namespace)
+        self._may_need_its_bases = cache(self._find_may_need_its_bases)
         self._files_defining = cache(self._find_files_defining)
         self._has_forward_header = cache(self._find_has_forward_header)
 
@@ -83,7 +85,7 @@ class Replacer:
             return None
         return None if found and found.namespaces[:1] == ("std",) else found
 
-    def _may_hide_namespace(self, path: str) -> bool:
+    def _find_may_hide_namespace(self, path: str) -> bool:
         """Tell whether a macro, the project's or a library's, may open a namespace in a file."""
         if _NAMESPACE_BY_MACRO.search(self._text(path)):
             return True
@@ -93,7 +95,7 @@ class Replacer:
         is_named_so = any(map(_OPENS_SOMETHING.match, unknown))
         return is_named_so or "namespace" in self._graph.macros.words_behind(macros)
 
-    def _may_need_its_bases(self, path: str, name: str, definer: str) -> bool:
+    def _find_may_need_its_bases(self, path: str, name: str, definer: str) -> bool:
         """Tell whether a file casts to a derived class, or may return it from an override."""
         if not re.search(rf"\b{name}\s*(?:final\s*)?:(?!:)", self._text(definer)):
             return False

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
-from itertools import chain
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from incmap_tui.c_text.branches import Choices, choices_of, simplified
@@ -106,8 +106,8 @@ class UnseenCode:
         macros = self._macros_of(node)
         for each in declarations_in(self._graph.text_of(node).text):
             is_call = each.tokens[1:2] == ["("] and not each.is_macro
-            if is_call and ")" in each.tokens:
-                words.update(each.tokens[: each.tokens.index(")")])
+            if is_call:  # more calls may follow, with no `;` between them
+                words.update(takewhile(lambda token: token != "{", each.tokens))
             elif each.declared.calls_macros:
                 words |= each.words
         words = words.union(*(macros.get(word, ()) for word in words))
