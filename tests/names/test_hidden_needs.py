@@ -1,5 +1,6 @@
 """Code that needs a header in a way that its names do not show. No advice may break it."""
 
+import os
 import platform
 import shutil
 import subprocess
@@ -20,11 +21,11 @@ INCLUDE = '#include "big.h"\n'
 def rows_of(checkout, answer):
     """Follows and compiles each row, and gives the advice for each include."""
 
-    def run(header, user="", big=BIG, files=None):
+    def run(header, user="", big=BIG, files=None, weight="lines"):
         idle = {f"idle{n}.cpp": '#include "a.h"\nint idle = small();\n' for n in range(3)}
         own = {"big.h": big + FILLER, "a.h": f"{header}\nint small();\n"}
         top = checkout(own | idle | {"user.cpp": f'#include "a.h"\n{user}\n'} | (files or {}))
-        rows = answer("cuts", "--advice", "--weight", "lines")["cuts"]
+        rows = answer("cuts", "--advice", "--weight", weight)["cuts"]
         command = [COMPILER, "-fsyntax-only", "-I.", "user.cpp", "idle0.cpp"]
         subprocess.run(command, cwd=top, check=True)
         for row in rows:
@@ -405,9 +406,12 @@ def test_an_include_that_gives_a_value_stays(rows_of):
     ("header", "code"),
     [("<cpuid.h>", "int n = __get_cpuid_max(0, 0);"), ("<emmintrin.h>", "__m128i value;")],
 )
-def test_a_compilers_header_is_used_by_its_reserved_names(rows_of, header, code):
+def test_a_compilers_header_is_used_by_its_reserved_names(rows_of, monkeypatch, header, code):
+    monkeypatch.setenv("PATH", os.path.dirname(COMPILER))
     files = {"idle0.cpp": f"#include <stdio.h>\n#include {header}\n{code}\n"}
-    assert rows_of("", files=files).get(("idle0.cpp", header), ("move",))[0] == "move"
+    rows = rows_of("", files=files, weight="bytes")
+    assert rows["idle0.cpp", "<stdio.h>"] == ("remove", [])
+    assert ("idle0.cpp", header) not in rows
 
 
 @pytest.mark.parametrize("printed", ["a.h", "stdio.h"])
@@ -431,3 +435,16 @@ def test_a_fallback_in_another_branch_does_not_stand_in_for_the_header(rows_of):
     choice = "#ifndef _MSC_VER\n#include <stdint.h>\n#else\ntypedef unsigned uint32_t;\n#endif\n"
     files = {"idle0.cpp": choice + "uint32_t n;\n"}
     assert ("idle0.cpp", "<stdint.h>") not in rows_of("", files=files)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "using namespace std::chrono_literals;\nauto pause = 5ms;",
+        "using namespace std;\nauto pause = 5ms;",
+        "std::chrono::seconds pause(5);",
+    ],
+)
+def test_a_namespace_may_come_by_way_of_another_standard_header(rows_of, code):
+    rows = rows_of("#include <thread>", code)
+    assert rows.get(("a.h", "<thread>"), ("move",))[0] == "move"
