@@ -10,7 +10,7 @@ from incmap_tui.explorer.interface.links import ShowNames, ShowUse
 from incmap_tui.explorer.interface.screen import PaneContext
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.graph import Direction, Edge
-from incmap_tui.model.purposes import NAMES_UNKNOWN, Purpose, Reason, UsedName
+from incmap_tui.model.purposes import NAMES_UNKNOWN, Purpose, UsedName
 from incmap_tui.model.text import count_of
 from incmap_tui.queries.dependencies import count_dependencies
 from incmap_tui.queries.names import find_name_users, find_purpose, find_purposes
@@ -48,8 +48,7 @@ def purpose_rows(page: PaneContext, edge: Edge) -> list[Row]:
     if purpose is None:
         return [note("for …")]
     if not purpose.used:
-        is_known = purpose.reason != Reason.UNKNOWN
-        return [note(purpose.words() if is_known else NAMES_UNKNOWN)]
+        return [note(purpose.words() or NAMES_UNKNOWN)]
     key = RowKey(PURPOSE, (keys[edge[0]], keys[edge[1]]))
     if not purpose.used[1:]:
         rows = wrap_at_most(purpose_words(workspace, purpose, page.width), page.width, 2, "")

@@ -213,31 +213,34 @@ class Follower:
             if include.spelling not in besides
         )
 
-    def _rival_template(self, found: Resolution) -> str | None:
+    def _rival_template(self, header: str) -> str | None:
         """Find a template beside a header that includes a file of the project which that lacks."""
-        if found.origin != ONLY_FIT or found.path not in self.followed:
-            return None
-        for template in (f"{found.path}{suffix}" for suffix in TEMPLATE_SUFFIXES):
-            if template in self.index.files:
-                known = {each.include.spelling for each in self.followed[found.path]}
+        for template in (header + suffix for suffix in TEMPLATE_SUFFIXES):
+            if template in self.index.files and header in self.followed:
+                known = {each.include.spelling for each in self.followed[header]}
                 return template if self._includes_project_files(template, known) else None
         return None
 
     def _follow_templates(self) -> bool:
         """Let a template stand for its header, if it leads on to other files. Tell if any does."""
-        leads_on, is_any = cache(self._includes_project_files), False
+        leads_on, rival_of = cache(self._includes_project_files), cache(self._rival_template)
+
+        def with_template(path: str, spelling: str, found: Resolution) -> Resolution | None:
+            if found.path:
+                rival = rival_of(found.path) if found.origin == ONLY_FIT else None
+                return found._replace(origin=CHOSEN, others=[rival]) if rival else None
+            template = self._resolver.template_of(path, spelling)
+            if template and template != path and leads_on(template):
+                return Resolution(template, TEMPLATE)
+            return None
+
+        is_any = False
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
                 if not isinstance(lookup, Resolution):
                     continue
-                if lookup.path and (rival := self._rival_template(lookup)):
-                    chosen = lookup._replace(origin=CHOSEN, others=[rival])
-                    own[place] = Followed(include, choices, chosen)
-                    self._note_named(path)
-                    is_any = True
-                template = not lookup.path and self._resolver.template_of(path, include.spelling)
-                if template and template != path and leads_on(template):
-                    own[place] = Followed(include, choices, Resolution(template, TEMPLATE))
+                if found := with_template(path, include.spelling, lookup):
+                    own[place] = Followed(include, choices, found)
                     self._note_named(path)
                     is_any = True
         return is_any
