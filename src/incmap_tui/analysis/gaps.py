@@ -17,9 +17,9 @@ def choices_below(graph: Graph, starts: Iterable[int], nodes: Collection[int]) -
 
     A test that reads the product's header may give it a fake, which a scan never assumes.
     """
-    if graph.settled_roots.issuperset(starts):
-        return []
     doubtful = [edge for edge in graph.other_fits if edge[0] in nodes and graph.has_edge(edge)]
+    if graph.settled_roots.issuperset(starts):  # but no clue tells a copy from the system's library
+        return [edge for edge in doubtful if any(map(graph.is_external, graph.other_fits[edge]))]
     has_test = bool(doubtful) and any(is_test_or_example(graph.ids[node]) for node in nodes)
 
     def may_be_faked(edge: Edge) -> bool:

@@ -105,6 +105,17 @@ def is_side_folder(path: str) -> bool:
     )
 
 
+def side_part(path: str) -> str:
+    """Return the folder of tests, examples or a vendored library that has a file, or else ""."""
+    names = path.split("/")[:-1]
+    for depth, name in enumerate(names, 1):
+        if is_vendor_folder(name):
+            return "".join(f"{each}/" for each in names[: depth + 1])
+        if is_test_folder(name):
+            return "".join(f"{each}/" for each in names[:depth])
+    return ""
+
+
 def is_java(name: str) -> bool:
     return name.lower().endswith(".java")
 

@@ -62,6 +62,8 @@ def _externals_by_id(folders: list[FolderRecord], files: list[_Node]) -> list[_N
         if record.kind == Kind.EXTERNAL
     }
     included = {key for node in (*files, *externals.values()) for key in node.record.includes}
+    for node in files:
+        included.update(*node.record.other_fits.values())
     for key in filter(is_external_key, included - externals.keys()):
         record = NodeRecord(key=key, kind=Kind.EXTERNAL, name=key[1:-1], known=Known.ALL)
         externals[key] = _Node(key, 0, record)

@@ -58,3 +58,40 @@ def test_a_template_that_includes_more_is_a_rival_of_the_header_beside_it(top, a
 def test_a_file_that_includes_itself_by_its_own_name_lacks_nothing(top, ask):
     write_files(top, {"a.c": "#ifndef AGAIN\n#define AGAIN\n#include __FILE__\n#endif\n"})
     assert ask("deps", "a.c")["complete"]
+
+
+CONFIGURING = {
+    "CMakeLists.txt": 'configure_file("cmake/about.tmpl"\n  ${PROJECT_BINARY_DIR}/${NAME}/made.h)',
+    "meson.build": "configure_file(output: 'made.h', input: files('cmake/about.tmpl'),\n)",
+    "configure.ac": "AC_CONFIG_FILES([Makefile include/made.h:cmake/about.tmpl])",
+}
+
+
+@pytest.mark.parametrize("build_file", CONFIGURING)
+def test_a_template_of_any_name_stands_for_its_header(top, ask, build_file):
+    files = {build_file: CONFIGURING[build_file], "cmake/about.tmpl": '#include "real.h"\n'}
+    write_files(top, PROJECT | files)
+    assert ask("deps", "a.c")["all"] == ["cmake/about.tmpl", "include/real.h"]
+    write_files(top, {"src/b.c": '#include "made.h"\n'})
+    assert ask("rdeps", "real.h")["all"] == ["cmake/about.tmpl", "src/a.c", "src/b.c"]
+
+
+def test_a_template_stands_for_its_header_only_in_the_folder_that_it_is_made_in(top, ask):
+    making = "configure_file(cmake/made.h.in ${CMAKE_BINARY_DIR}/include/${NAME}/made.h)"
+    files = {"CMakeLists.txt": making, "cmake/made.h.in": '#include "real.h"\n'}
+    users = {"src/a.c": "#include <acme/made.h>\n", "src/b.c": "#include <other/sub/made.h>\n"}
+    write_files(top, PROJECT | files | users)
+    assert ask("rdeps", "real.h")["all"] == ["cmake/made.h.in", "src/a.c"]
+
+
+def test_a_header_with_a_template_of_another_name_is_not_another_platforms_copy(top, ask):
+    files = {"CMakeLists.txt": "configure_file(src/about.in src/made.h)", "src/about.in": ""}
+    write_files(top, PROJECT | files | {"vms/made.h": "", "os400/made.h": ""})
+    assert ask("deps", "a.c")["all"] == ["<made.h>"]
+
+
+def test_two_templates_for_one_header_leave_the_choice_open(top, ask):
+    making = "configure_file(cmake/unix.in made.h)\nconfigure_file(cmake/win.in made.h)"
+    templates = {"cmake/unix.in": "", "cmake/win.in": '#include "real.h"\n'}
+    write_files(top, PROJECT | templates | {"CMakeLists.txt": making})
+    assert "may mean cmake/win.in" in ask("rdeps", "real.h")["gaps"][0]

@@ -38,3 +38,18 @@ def test_an_untracked_template_outside_leads_back_too(top, ask):
     commit(top, {"src/a.c": '#include "first.h"\n', "src/b.h": ""})
     write_files(top, {"include/first.h.in": '#include "b.h"\n'})
     assert "../include/first.h.in, which leads" in ask("deps", "a.c", "--scan", "src")["gaps"][0]
+
+
+def test_a_new_file_outside_is_seen_through_the_cache(top, ask):
+    commit(top, {"src/a.c": '#include "first.h"\n', "src/b.h": ""})
+    assert ask("deps", "a.c", "--scan", "src")["complete"]
+    write_files(top, {"include/first.h": '#include "b.h"\n'})
+    assert not ask("deps", "a.c", "--scan", "src")["complete"]
+
+
+def test_with_no_git_the_checkout_reaches_as_far_up_as_the_build_files(top, ask):
+    write_files(top, {"src/a.c": '#include "first.h"\n', "src/b.h": ""})
+    write_files(top, {"include/first.h": '#include "b.h"\n'})
+    assert ask("deps", "a.c", "--scan", "src")["complete"]
+    write_files(top, {"Makefile": ""})
+    assert "../include/first.h, which leads" in ask("deps", "a.c", "--scan", "src")["gaps"][0]

@@ -35,6 +35,8 @@ from incmap_tui.sources.scan.resolving import (
     paths_of,
 )
 from incmap_tui.sources.scan.search_paths.examples import examples_serving
+from incmap_tui.sources.scan.templates import Templates, find_configured
+from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
 
@@ -62,19 +64,20 @@ class TextGraph:
 
     @cached_property
     def _resolver(self) -> IncludeResolver:
-        return IncludeResolver(
-            self._tree,
-            self.project.settings._replace(include_folders=tuple(self.project.search_folders)),
-        )
+        index, folders = TreeIndex(self._tree), tuple(self.project.search_folders)
+        templates = Templates(index, find_configured(index, self._build_files))
+        settings = self.project.settings._replace(include_folders=folders)
+        return IncludeResolver(self._tree, settings, templates)
 
     @cached_property
     def _files(self) -> list[str]:
         """List the files that may have includes, and the templates that a build makes such from."""
-        listed = (
+        listed = [
             path
             for path in self._tree.states
             if is_c_family(without_template_suffix(path)) or path.endswith(_OTHER_SOURCES)
-        )
+        ]
+        listed += (template for _, template in self._resolver.templates.configured)
         return sorted({*map(self._tree.full_path, listed), *self.project.compiled})
 
     @cached_property
@@ -150,6 +153,8 @@ class TextGraph:
             return [f"<{name}>"]
         if is_quoted and "/" in name and includer.endswith("/" + name):
             return [includer]
+        if made_from := self._resolver.templates_of(self._from_top(includer), name):
+            return list(map(self._tree.full_path, made_from))
         templates = (self._in_tree(includer, name + end, is_quoted) for end in TEMPLATE_SUFFIXES)
         return next(filter(None, templates), [f"<{name}>"])
 

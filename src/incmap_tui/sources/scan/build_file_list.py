@@ -35,15 +35,20 @@ def _paths_in(folder: str) -> list[str]:
     return []
 
 
-def _build_files_above(folder: str) -> Iterator[str]:
+def folders_of_the_checkout_above(folder: str) -> Iterator[str]:
     """Go up to the top of the checkout. With no git, go on as far as there are build files."""
     repository = enclosing_repository(folder)
     while folder != repository and not is_too_wide(parent := os.path.dirname(folder)):
-        paths = _paths_in(parent)
-        own = list(filter(_is_build_file, paths))
-        if not (own or repository):
+        if not (repository or any(map(_is_build_file, _paths_in(parent)))):
             return
-        yield from own
+        yield parent
+        folder = parent
+
+
+def _build_files_above(folder: str) -> Iterator[str]:
+    for parent in folders_of_the_checkout_above(folder):
+        paths = _paths_in(parent)
+        yield from filter(_is_build_file, paths)
         for beside in paths:
             if beside != folder and not os.path.lexists(beside + "/.git"):
                 yield from (path for path in _paths_in(beside) if path.endswith(_SHARED_SUFFIXES))

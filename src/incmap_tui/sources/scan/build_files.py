@@ -1,4 +1,4 @@
-"""What build files show: the flags that force a header in, and the rules that make a file.
+"""What build files show of the headers that a compiler gets.
 
 The files are only searched, and nothing in them is run.
 """
@@ -65,6 +65,15 @@ _MAKING = re.compile(
     re.M,
 )
 _LINES_OF_A_RULE = re.compile(r".{0,1000}(?:\n[ \t].{0,1000}){0,6}")
+_LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
+_SYSTEM_LIBRARY = re.compile(
+    r"""(?i)\b(?:find_package\s*\(|dependency\s*\(|pkg-config[)}]? +(?:--[\w-]+ +)+"""
+    r"|pkg_(?:check_modules|search_module)\s*\(\s*\S+\s(?:\s*(?-i:[A-Z_]{5,})\s)*"
+    r"""|find_path\s*\(\s*\w+\s+(?:NAMES\s)?)[\s"'\[]*([\w.+-]+)"""
+)
+_CONFIGURING = re.compile(r"(?i)\b(?:configure_file|vcs_tag)\s*\(((?:[^()]|\([^()]*\)){0,2000})")
+_MESON_FILE = r"""\b{}\s*:[^,]*?'([^']*)'\)?\s*(?:,|$)"""
+_AUTOCONF_PAIR = re.compile(r"(?<![\w./-])([\w./-]+\.h\w*):([\w./-]+)")  # the template is second
 _OF_CMAKE = ("CMakeLists.txt", ".cmake")
 _LONGEST_LINE = 1000  # that is looked at, on each side of a flag
 _LONGEST_CHAIN = 4  # of variables that stand for other variables
@@ -84,12 +93,16 @@ class MakingRule(NamedTuple):
     text: str  # from the start of that line
 
 
-def _names_in(words: str) -> list[str]:
+def _with_wildcards(words: str) -> str:
     def wildcard(variable: re.Match[str]) -> str:
         return OUTPUT if _OUTPUT_FOLDER.search(variable[0]) else "*"
 
+    return _VARIABLE.sub(wildcard, words.replace("\\", "/"))
+
+
+def _names_in(words: str) -> list[str]:
     standard = [name for name in re.findall(r"<(\w+)>", words) if name in STANDARD_HEADERS]
-    return _FILE_NAME.findall(_VARIABLE.sub(wildcard, words.replace("\\", "/"))) + standard
+    return _FILE_NAME.findall(_with_wildcards(words)) + standard
 
 
 def _variables_in(words: str) -> list[str]:
@@ -197,6 +210,32 @@ class BuildFiles:
                 for name in filter(is_c_family, names):
                     rules[name].append(MakingRule(path, line, lines[0] if lines else ""))
         return dict(rules)
+
+    def late_folders(self) -> Iterator[str]:
+        """Yield the end of the path of each folder that is searched after the system's."""
+        for text in self._texts.values():
+            for words in _LATE_FOLDER.findall(text):
+                if folder := _with_wildcards(words).rpartition("*")[2].strip("./)"):
+                    yield folder
+
+    def system_libraries(self) -> Iterator[tuple[str, str]]:
+        """Yield each library that is looked for on the system, after the build file that asks."""
+        for path, text in self._texts.items():
+            for name in _SYSTEM_LIBRARY.findall(text):
+                yield path, name
+
+    def configured_files(self) -> Iterator[tuple[str, str, str]]:
+        """Yield each build file that fills in a template, that template, and the file made."""
+        for path, text in self._texts.items():
+            if base_name(path).startswith("configure."):
+                yield from ((path, source, made) for made, source in _AUTOCONF_PAIR.findall(text))
+            for words in _CONFIGURING.findall(text):
+                files = _with_wildcards(words).replace('"', " ").split()[:2]
+                if path.endswith("meson.build"):
+                    found = (re.search(_MESON_FILE.format(k), words) for k in ("input", "output"))
+                    files = [each[1] for each in found if each]
+                if len(files) == 2:
+                    yield path, files[0], files[1]
 
     def named_beside(self, build_file: str, name: str) -> list[str]:
         """List what a generated header may be made from: the others on the lines that name it."""

@@ -10,7 +10,7 @@ from incmap_tui.c_text.branches import Choices, left_open
 from incmap_tui.c_text.directives import Form
 from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.evidence import FORCED
-from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_c_family, is_source
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_c_family, is_header, is_source
 from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
@@ -34,6 +34,8 @@ from incmap_tui.sources.scan.resolving import (
     is_system_name,
     paths_of,
 )
+from incmap_tui.sources.scan.templates import Templates, find_configured
+from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 
 _STANDS_FOR_INCLUDES = re.compile(r"(?i)(?=.*[@$]).*(?:include|header|\.h)")
@@ -50,14 +52,20 @@ class Follower:
     """It reads the C-family files, and any other that one of them can include."""
 
     def __init__(
-        self, tree: Tree, reader: TextReader, settings: Settings, progress: Progress
+        self,
+        tree: Tree,
+        reader: TextReader,
+        builds: BuildFiles,
+        settings: Settings,
+        progress: Progress,
     ) -> None:
         self._tree, self._reader, self._progress = tree, reader, progress
         self._flags, self._macros = settings.macros, Macros(settings.macros)
         self._macros_without = cache(self._make_macros_without)
         self.redefined: dict[str, dict[str, int]] = {}  # as `find_redefined` gives them
-        self._resolver = IncludeResolver(tree, settings)
-        self.index = self._resolver.index
+        self.builds, self.index = builds, TreeIndex(tree)
+        self.templates = Templates(self.index, find_configured(self.index, builds))
+        self._resolver = IncludeResolver(tree, settings, self.templates)
         self.followed: dict[str, list[Followed]] = {}
         self.by_unknown_macro: dict[str, list[ScannedInclude]] = defaultdict(list)
         # The files that define what an include by a macro means, by its file, line and meaning.
@@ -229,10 +237,11 @@ class Follower:
             if found.path:
                 rival = rival_of(found.path) if found.origin == ONLY_FIT else None
                 return found._replace(origin=CHOSEN, others=[rival]) if rival else None
-            template = self._resolver.template_of(path, spelling)
-            if template and template != path and leads_on(template):
-                return Resolution(template, TEMPLATE)
-            return None
+            templates = self._resolver.templates_of(path, spelling)
+            if path in templates or not any(is_header(t) or leads_on(t) for t in templates):
+                return None
+            first, *others = templates
+            return Resolution(first, CHOSEN if others else TEMPLATE, others=others)
 
         is_any = False
         for path, own in self.followed.items():
@@ -273,14 +282,14 @@ class Follower:
                 self._read(sorted(unread))
             elif self._by_macro:
                 self._expand_macros()
-            elif self.index.template_names and self._follow_templates():
+            elif self.templates.names and self._follow_templates():
                 continue
             elif not (self._flags and self._reopen_branches()):
                 return named
 
-    def follow_all(self, build_files: BuildFiles) -> None:
+    def follow_all(self) -> None:
         self._forced, possible = find_forced_files(
-            self._tree, self.index, build_files, self._given_forced
+            self._tree, self.index, self.builds, self._given_forced
         )
         for path, forcing in possible.items():
             if not path.endswith(TEMPLATE_SUFFIXES) or self._includes_project_files(path):

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from incmap_tui.model.file_types import (
     TEMPLATE_SUFFIXES,
     is_configuration_header,
-    is_test_folder,
-    is_vendor_folder,
+    side_part,
 )
 from incmap_tui.model.graph import Forcing
 from incmap_tui.model.project import Note
@@ -33,20 +32,9 @@ class ForcedFiles(NamedTuple):
     possible: dict[str, Forcing]
 
 
-def _side_part(path: str) -> str:
-    """Return the folder of tests, examples or a vendored library that has a file, or else ""."""
-    names = path.split("/")[:-1]
-    for depth, name in enumerate(names, 1):
-        if is_vendor_folder(name):
-            return "".join(f"{each}/" for each in names[: depth + 1])
-        if is_test_folder(name):
-            return "".join(f"{each}/" for each in names[:depth])
-    return ""
-
-
 def _files_named(index: TreeIndex, build_file: str, name: str) -> list[str]:
     """List the files that a build file may mean by a name."""
-    folder, parts = folder_with_slash(build_file), ("", _side_part(build_file))
+    folder, parts = folder_with_slash(build_file), ("", side_part(build_file))
     suffixes = TEMPLATE_SUFFIXES if OUTPUT in name else (*TEMPLATE_SUFFIXES, "")
     if "*" in base_name(name):
         fits = matching(index.files, "*" + name.replace(OUTPUT, "*").lstrip("*./"))
@@ -57,7 +45,7 @@ def _files_named(index: TreeIndex, build_file: str, name: str) -> list[str]:
     for ending in () if is_system_name(name) else path_endings(name):
         for suffix in suffixes:
             fits = list(index.ending_in(ending + suffix).values())
-            own = [path for path in fits if _side_part(path) in parts]
+            own = [path for path in fits if side_part(path) in parts]
             if not (own or is_configuration_header(name)):  # such a one is mostly generated
                 own = fits
             if own:
@@ -80,8 +68,8 @@ def _find_forcings(index: TreeIndex, builds: BuildFiles, settled: set[str]) -> d
     found: dict[str, Forcing] = {}
     for flag in builds.forcing_flags():
         for path in () if flag.build_file in settled else _files_forced(index, builds, flag):
-            part, earlier = _side_part(flag.build_file), found.get(path)
-            if path != UNNAMED and _side_part(path) != part:
+            part, earlier = side_part(flag.build_file), found.get(path)
+            if path != UNNAMED and side_part(path) != part:
                 part = ""
             if earlier is None or not part.startswith(earlier.part):
                 widest = common_folder([part, earlier.part]) if earlier else part

@@ -21,6 +21,7 @@ from incmap_tui.sources.scan.records import RecordBuilder, names_only
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.relinking import find_influences
 from incmap_tui.sources.scan.reuse import StoredScan
+from incmap_tui.sources.scan.surroundings import list_the_rest
 from incmap_tui.sources.scan.system_headers import SystemHeaderReader, find_compiler
 from incmap_tui.sources.scan.trees import Tree, list_tree
 from incmap_tui.sources.scan.weighing import Weigher, languages_of
@@ -112,11 +113,11 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     settings, progress = loading.settings, loading.progress
     tree = _list_sources(folders, loading)
     listed, systems = list(tree.states), _system_readers(tree, settings)
-    build_files = find_build_files(tree)
+    build_files, rest = find_build_files(tree), list_the_rest(tree)
     kind, stored, texts_entry = "commit" if loading.revision else "scan", None, None
     wanted = Wanted(settings.wants_costs, frozenset(map(macro_of, settings.macros)))
     if settings.use_cache:
-        fingerprint = _fingerprint(tree, build_files, settings)
+        fingerprint = _fingerprint(tree, build_files, settings) + rest.paths
         fingerprint += [part for system in systems.values() for part in system.fingerprint]
         stored = StoredScan(folders, fingerprint, f"{kind} {settings.wants_costs} {bool(systems)}")
         if project := stored.read(tree, settings, wanted):
@@ -125,11 +126,10 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     if loading.on_preview and len(tree.states) >= _PREVIEW_FROM:
         loading.on_preview(replace(merge([names_only(tree)]), checkout=tree.top, indexed=False))
     reader = TextReader(tree, texts_entry, progress, wanted)
-    follower = Follower(tree, reader, settings, progress)
-    builds = read_build_files(tree, build_files)
-    follower.follow_all(builds)
+    follower = Follower(tree, reader, read_build_files(tree, build_files), settings, progress)
+    follower.follow_all()
     reader.save()
-    builder = RecordBuilder(tree, follower, reader.texts, builds, settings, progress)
+    builder = RecordBuilder(tree, follower, reader.texts, rest, settings, progress)
     record = builder.build()
     probed = set(map(tree.full_path, follower.index.probed)) | builder.probed
     try:
@@ -145,7 +145,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     if stored:
         influences = None
         # Each of these depends on all that a file reaches.
-        if not (systems or settings.macros or settings.forced or builder.has_unread_headers):
+        if not (systems or settings.macros or settings.forced or builder.has_doubts):
             defining = (path for path in follower.followed if reader.texts[path].definitions)
             influences = find_influences(project.graph, tree, follower, builder.clues, defining)
         stored.write(project, reader, listed, probed, influences)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from incmap_tui.model.evidence import Evidence
 from incmap_tui.model.file_types import is_c_family
 from incmap_tui.model.graph import Known
 from incmap_tui.model.progress import Progress, with_progress
@@ -9,8 +10,8 @@ from incmap_tui.model.project import GET_SUBMODULES, SCAN, Folder, Note
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, clean, first_few
 from incmap_tui.model.units import BYTES, LINES
-from incmap_tui.sources.interface import FolderRecord, NodeRecord, is_external_key
-from incmap_tui.sources.scan.build_files import BuildFiles
+from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
+from incmap_tui.sources.scan.bundled import BUNDLED, BundledCopies
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.forced_files import UNNAMED
 from incmap_tui.sources.scan.linking import Linker, key_of
@@ -18,7 +19,7 @@ from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
-from incmap_tui.sources.scan.surroundings import Surroundings
+from incmap_tui.sources.scan.surroundings import Rest, Surroundings
 from incmap_tui.sources.scan.trees import Tree
 
 
@@ -52,7 +53,7 @@ class RecordBuilder:
         tree: Tree,
         follower: Follower,
         texts: Mapping[str, ScannedFile],
-        builds: BuildFiles,
+        rest: Rest,
         settings: Settings,
         progress: Progress,
     ) -> None:
@@ -63,10 +64,13 @@ class RecordBuilder:
         self._linker = Linker(tree, follower.index.files, has_views=has_views)
         self._notes, self.ways = self._linker.notes, self._linker.ways
         self.clues = self._meanings.clues
-        self._surroundings = Surroundings(tree, follower.index)
-        self._printed = PrintedIncludes(tree, follower.index, builds)
+        self._surroundings = Surroundings(tree, follower.index, rest)
+        self._printed = PrintedIncludes(tree, follower.index, follower.builds)
         self._doubts = self._printed.doubts()
-        self.has_unread_headers = bool(self._doubts or self._surroundings.probed)
+        self._has_unread_headers = bool(self._doubts or rest.paths)
+        self._bundled = BundledCopies(follower.builds, follower.followed)
+        # Then an include's line and the tree's files are too little to link it.
+        self.has_doubts = self._has_unread_headers or self._bundled.are_possible
 
     @property
     def reserved_macros(self) -> set[str]:
@@ -90,6 +94,16 @@ class RecordBuilder:
                 node.known, node.gap = Known.SOME, f"{path}:{include.line}: {doubt}"
                 return
 
+    def _note_bundled_copies(self, node: NodeRecord, path: str) -> None:
+        for (include, _, _), found, _ in self._meanings.in_file(path):
+            if not found.path or found.origin.evidence == Evidence.STATED:
+                continue
+            key = key_of(self._follower.index.files[found.path])
+            is_stated = node.includes[key].evidence == Evidence.STATED  # by another line
+            if not is_stated and self._bundled.may_give_way(path, include.spelling, found.path):
+                others = [*node.other_fits.get(key, ()), external_key(clean(include.spelling))]
+                node.includes[key], node.other_fits[key] = BUNDLED, list(dict.fromkeys(others))
+
     def _node(self, path: str) -> NodeRecord:
         node, text = _named_node(path), self._texts[path]
         node.known, node.view = Known.ALL, self._meanings.views.of_source.get(path)
@@ -112,7 +126,9 @@ class RecordBuilder:
             self._notes.append(Note("skipped", path, cause))
             node.gap = node.gap or f"{path}:{include.line}: {gap}"
         self._linker.link(node, path, self._meanings.in_file(path))
-        if self.has_unread_headers and not node.gap:
+        if self._bundled.are_possible:
+            self._note_bundled_copies(node, path)
+        if self._has_unread_headers and not node.gap:
             self._note_unread_headers(node, path)
         return node
 

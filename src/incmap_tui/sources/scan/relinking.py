@@ -23,6 +23,8 @@ from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.resolving import IncludeResolver, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, folder_shown_by
 from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
+from incmap_tui.sources.scan.templates import Configured, Templates
+from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 
 _Line = tuple[Followed, Resolution, int]  # as `Linker.link` takes it
@@ -32,6 +34,7 @@ class Influences(NamedTuple):
     """What a scan found that lets one file's includes bear on another's. Files are nodes."""
 
     guessed_prefixes: list[str]
+    configured: list[Configured]
     finders: dict[str, list[int]]  # see `SearchClues`
     # These have an ambiguous include, or define or use a macro that names a header.
     sensitive: list[int]
@@ -48,6 +51,7 @@ def find_influences(
     sensitive = {path for path, _ in clues.sites} | {path for path, _, _ in follower.definers}
     return Influences(
         list(follower.guessed_prefixes),
+        follower.templates.configured,
         {folder: [nodes[path] for path in paths] for folder, paths in clues.finders.items()},
         [nodes[path] for path in sensitive.union(defining)],
     )
@@ -73,7 +77,8 @@ class Relinker:
     ) -> None:
         self._tree, self._unedited_text = tree, unedited_text
         self._finders, self._sensitive = influences.finders, set(influences.sensitive)
-        self._resolver = IncludeResolver(tree, settings)
+        templates = Templates(TreeIndex(tree), influences.configured)
+        self._resolver = IncludeResolver(tree, settings, templates)
         self._resolver.guessed_prefixes = influences.guessed_prefixes
 
     def _plain_lines(self, path: str, text: ScannedFile) -> list[_Line] | None:
@@ -86,7 +91,7 @@ class Relinker:
             found = self._resolver.look_up(path, include.spelling, include.quoted)
             if not isinstance(found, Resolution) or found.others:
                 return None
-            if found.path is None and self._resolver.template_of(path, include.spelling):
+            if found.path is None and self._resolver.templates_of(path, include.spelling):
                 return None
             lines.append((Followed(include, tuple(include.choices), found), found, ALL_VIEWS))
         return lines

@@ -19,12 +19,13 @@ from incmap_tui.model.file_types import (
     is_test_folder,
     is_test_or_example,
     vendor_folder_of,
+    without_template_suffix,
 )
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.prefixes import splits_of
-from incmap_tui.sources.scan.tree_index import TreeIndex
+from incmap_tui.sources.scan.templates import Templates
 from incmap_tui.sources.scan.trees import Tree
 
 BESIDE = Origin(Evidence.STATED, 1, "by a path from the includer's folder")
@@ -110,8 +111,8 @@ def is_system_name(spelling: str) -> bool:
 
 
 class IncludeResolver:
-    def __init__(self, tree: Tree, settings: Settings) -> None:
-        self._tree, self.index = tree, TreeIndex(tree)
+    def __init__(self, tree: Tree, settings: Settings, templates: Templates) -> None:
+        self._tree, self.index, self.templates = tree, templates.index, templates
         self._include_folders = [os.path.realpath(folder) for folder in settings.include_folders]
         self._given_prefixes = dict(settings.prefixes)
         self._prefixes_of_libraries = tuple(
@@ -171,12 +172,9 @@ class IncludeResolver:
 
     def _may_be_generated(self, ending: str, fits: dict[str, str]) -> bool:
         """Tell whether the build may make a header of this name, other than those that fit."""
-        has_template = base_name(ending).lower() in self.index.template_names
-        for suffix in TEMPLATE_SUFFIXES if has_template else ():
-            for template in self.index.ending_in(ending + suffix).values():
-                is_made_already = template.removesuffix(suffix) in fits.values()
-                if not is_made_already and not vendor_folder_of(template):
-                    return True
+        for template in self.templates.fitting(ending):
+            if without_template_suffix(template) not in fits.values():  # else it is made already
+                return True
         # Autoconf's template is itself generated, so a checkout seldom has it.
         if "/" in ending or not ending.endswith("config.h"):
             return False
@@ -229,16 +227,9 @@ class IncludeResolver:
             return MISSING._replace(others=[path for path in namesakes if path.endswith(name)])
         return found
 
-    def template_of(self, includer: str, spelling: str) -> str | None:
-        """Find the one template from which a build would make the header that is not there."""
-        if base_name(spelling).lower() not in self.index.template_names or is_system_name(spelling):
-            return None
-        beside = self.index.joined(folder_with_slash(includer), spelling)
-        paths = [beside + end for end in TEMPLATE_SUFFIXES if beside + end in self.index.files]
-        if not paths:
-            fits = (self.index.ending_in(spelling + end).values() for end in TEMPLATE_SUFFIXES)
-            paths = [path for own in fits for path in own if not vendor_folder_of(path)]
-        return self.index.files[paths[0]] if len(set(map(folder_with_slash, paths))) == 1 else None
+    def templates_of(self, includer: str, spelling: str) -> list[str]:
+        """List the templates from which a build may make a header that is not there."""
+        return [] if is_system_name(spelling) else self.templates.nearest(includer, spelling)
 
     def _unlisted(self, includer: str, spelling: str) -> Resolution | None:
         """Look for a file that the listing left out, first from each folder above the includer."""

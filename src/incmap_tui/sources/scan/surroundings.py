@@ -4,48 +4,64 @@ import os
 from collections import defaultdict
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from incmap_tui.c_text.directives import find_directives
+from incmap_tui.model.errors import InputError
 from incmap_tui.model.evidence import Evidence
 from incmap_tui.model.file_types import is_test_or_example, without_template_suffix
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.checkout import spelled_ending
+from incmap_tui.sources.scan.build_file_list import folders_of_the_checkout_above
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import Resolution, is_system_name
 from incmap_tui.sources.scan.search_paths.folder_names import home_of
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.sources.source_folders import walk
 from incmap_tui.storage import git
 from incmap_tui.storage.files import text_or_nothing
 
 _REMEDY = "Give --scan the top of the checkout"
 
 
+class Rest(NamedTuple):
+    top: str  # of the checkout
+    paths: list[str]  # the full paths of its files outside the scanned folders
+
+
+def _inside(tree: Tree) -> tuple[str, ...]:
+    return tuple(tree.full_path(folder) + "/" for folder in tree.folders)
+
+
+def _paths_below(top: str) -> list[str]:
+    with suppress(git.GitError, InputError):
+        if not git.enclosing_repository(top):
+            return list(walk(top))
+        return [each.path for each in git.index_entries(top)] + git.untracked_paths(top)
+    return []
+
+
+def list_the_rest(tree: Tree) -> Rest:
+    top, inside = [tree.top, *folders_of_the_checkout_above(tree.top)][-1], _inside(tree)
+    paths = [] if top + "/" in inside else [f"{top}/{path}" for path in _paths_below(top)]
+    if not any(path.startswith(inside) for path in paths):
+        return Rest(top, [])  # the checkout ignores the scanned folder, which is another project
+    return Rest(top, sorted(path for path in paths if not path.startswith(inside)))
+
+
 class Surroundings:
     """Files are named by their full paths here."""
 
-    def __init__(self, tree: Tree, index: TreeIndex) -> None:
-        self._tree, self._index = tree, index
-        self._repository = git.enclosing_repository(tree.top) or ""
-        self._inside = tuple(tree.full_path(folder) + "/" for folder in tree.folders)
+    def __init__(self, tree: Tree, index: TreeIndex, rest: Rest) -> None:
+        self._tree, self._index, self._top, self._inside = tree, index, rest.top, _inside(tree)
         self._by_name: dict[str, list[str]] = defaultdict(list)
-        self.probed: set[str] = set()  # an answer rests on these too; none if all is scanned
+        for path in rest.paths:
+            self._by_name[without_template_suffix(base_name(path))].append(path)
+        self.probed: set[str] = set()  # the files that were read
         self._targets_of = cache(self._read_targets)
         self._leads_back = cache(self._find_leads_back)
-        if self._repository and self._repository + "/" not in self._inside:
-            with suppress(git.GitError):
-                self._list_files()
-
-    def _list_files(self) -> None:
-        paths = [each.path for each in git.index_entries(self._repository)]
-        paths = [f"{self._repository}/{p}" for p in paths + git.untracked_paths(self._repository)]
-        if not any(path.startswith(self._inside) for path in paths):
-            return  # git ignores the scanned folder, so that is a project of its own
-        self.probed.add(git.git_path(self._repository, "index"))
-        for path in paths:
-            if not path.startswith(self._inside):
-                self._by_name[without_template_suffix(base_name(path))].append(path)
 
     def _outside(self, includer: str, spelling: str, *, quoted: bool) -> list[str]:
         """List the files outside that an include may mean."""
@@ -55,7 +71,7 @@ class Surroundings:
             return [beside]
         ending = spelled_ending(spelling)
         fits = (path for path in namesakes if ends_with_path(without_template_suffix(path), ending))
-        start = len(self._repository) + 1
+        start = len(self._top) + 1
         return [p for p in fits if not (is_system_name(spelling) or is_test_or_example(p[start:]))]
 
     def _read_targets(self, path: str) -> set[str]:
@@ -76,7 +92,7 @@ class Surroundings:
 
     def doubt_about(self, includer: str, include: ScannedInclude, found: Resolution) -> str:
         """Say how a file outside may change what an include leads to, or return ""."""
-        if not self.probed or (found.path and found.origin.evidence == Evidence.STATED):
+        if not self._by_name or (found.path and found.origin.evidence == Evidence.STATED):
             return ""
         spelling = include.spelling
         outside = self._outside(self._tree.full_path(includer), spelling, quoted=include.quoted)
