@@ -27,7 +27,9 @@ def _is_of_the_product(build_file: str) -> bool:
 
 class BundledCopies:
     def __init__(self, builds: BuildFiles, paths: Iterable[str]) -> None:
-        self._late_folders = tuple(f"/{folder}/" for folder in builds.late_folders())
+        late = (f"{folder}/" for folder in builds.late_folders())
+        # A plain `include/` has the project's own headers.
+        self._late_folders = tuple(f"/{folder}" for folder in late if home_of(folder))
         asked = (name for path, name in builds.system_libraries() if _is_of_the_product(path))
         self._libraries = set(map(_plain_name, asked))
         self._copy_in = cache(self._find_copy_in)
@@ -36,7 +38,7 @@ class BundledCopies:
 
     def _find_copy_in(self, folder: str, first_name: str) -> str:
         if f"/{folder}".endswith(self._late_folders):
-            return home_of(folder)  # the code round an `include/` has it as its own
+            return home_of(folder)
         library = side_part(folder)
         names = {_plain_name(base_name(library[:-1])), _plain_name(first_name)}
         return library if vendor_folder_of(library) and names & self._libraries else ""
