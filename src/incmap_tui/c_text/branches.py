@@ -61,6 +61,7 @@ class Branch:
     outer: Branch | None
     is_dead: bool  # it is never compiled, like the inside of `#if 0`
     is_last_live: bool  # the later branches of its `#if` are dead, as after `#if 1`
+    choices: Choices | None = None  # once `choices_of` has been asked
 
 
 @lru_cache(maxsize=4096)
@@ -111,7 +112,7 @@ def _walk_outwards(branch: Branch | None) -> Iterator[TakenBranch | None]:
         yield branch.choice
         earlier = branch.earlier
         while earlier:
-            yield earlier.choice and earlier.choice._replace(is_taken=False)
+            yield earlier.choice and TakenBranch(*earlier.choice[:2], is_taken=False)
             earlier = earlier.earlier
         branch = branch.outer
 
@@ -120,10 +121,12 @@ def choices_of(branch: Branch | None) -> Choices:
     """List the choices that lead into a branch, those of the outer `#if`s too."""
     if branch is None:
         return ()
-    steps = list(islice(_walk_outwards(branch), _MOST_CHOICES + 1))
-    if len(steps) > _MOST_CHOICES:
-        steps[-1] = _TOO_MANY
-    return tuple(choice for choice in reversed(steps) if choice)
+    if branch.choices is None:
+        steps = list(islice(_walk_outwards(branch), _MOST_CHOICES + 1))
+        if len(steps) > _MOST_CHOICES:
+            steps[-1] = _TOO_MANY
+        branch.choices = tuple(filter(None, reversed(steps)))
+    return branch.choices
 
 
 @lru_cache(maxsize=4096)

@@ -160,13 +160,12 @@ def raw_directives(
     match, end = _next_directive(only_branching).match, start
     last = len(text) if last is None else last
     while end <= last and (found := match(text, end)):
-        word, rest = found.group("word", "rest")
-        start, sign, end = found.start("blanks") + 1, found.end("blanks"), found.end()
-        if word:
-            yield RawDirective(word, rest.rstrip(), (), start, sign, end)
+        (before, sign), end = found.span("blanks"), found.end()
+        if word := found["word"]:
+            yield RawDirective(word, found["rest"].rstrip(), (), before + 1, sign, end)
         elif sign >= 0:  # else a raw string in code was passed over
             end = _past_raw_strings(text, end)
-            yield RawDirective(*_parts_of(text[sign:end]), start, sign, end)
+            yield RawDirective(*_parts_of(text[sign:end]), before + 1, sign, end)
 
 
 def _size_without_spaces(text: str) -> int:

@@ -82,7 +82,7 @@ def vendor_folder_of(path: str) -> str:
     return next(chain(filter(is_vendor_folder, names), releases), "")
 
 
-@lru_cache(maxsize=64)  # files mostly come in the order of their paths
+@lru_cache(maxsize=4096)
 def is_test_folder(path: str) -> bool:
     """Tell whether a folder holds tests, examples or benchmarks, or lies in one that does."""
     return any(map(_TEST_FOLDER.fullmatch, path.split("/")))
