@@ -19,7 +19,7 @@ from incmap_tui.advising.splits import (
 from incmap_tui.c_text.conditions import MacroTest, macros_in, shared_by
 from incmap_tui.c_text.directives import find_directives
 from incmap_tui.c_text.effects import effect_of
-from incmap_tui.c_text.owners import IOSFWD
+from incmap_tui.c_text.standard_owners import IOSFWD
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.c_text.tokens import KEYWORDS, stretches_of
 from incmap_tui.model.advice import Remedy

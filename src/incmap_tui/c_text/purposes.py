@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
+from incmap_tui.c_text.file_uses import FileUses
 from incmap_tui.c_text.libraries import libraries_giving
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import (
-    FileUses,
-    Owners,
+from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.standard_names import COMMON_MEMBERS, IN_EVERY_HEADER
+from incmap_tui.c_text.standard_owners import (
     owns_by_the_standard,
     standard_owner,
     standard_owners_of,
 )
-from incmap_tui.c_text.standard_names import COMMON_MEMBERS, IN_EVERY_HEADER
 from incmap_tui.c_text.system_headers import is_external, is_in_table, table_entry
 from incmap_tui.model.file_types import is_configuration_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress

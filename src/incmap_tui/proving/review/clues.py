@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import IOSFWD, Owners, is_of_cxx, is_only_in_std, standard_owners_of
+from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.standard_owners import IOSFWD, is_of_cxx, is_only_in_std, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, table_entry
 from incmap_tui.proving.review.edited_graph import EditedGraph
 

@@ -5,7 +5,7 @@ from itertools import chain, filterfalse
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import is_of_cxx, standard_owner, standard_owners_of
+from incmap_tui.c_text.standard_owners import is_of_cxx, standard_owner, standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, is_in_table, iso_names_of
 from incmap_tui.proving.edits import Cut
 from incmap_tui.proving.review.changed_tests import ChangedTests

@@ -11,7 +11,7 @@ from incmap_tui.c_text.conditions import Conditions, macros_in, together
 from incmap_tui.c_text.directives import TEXTS_KEPT, all_directives
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import DECLARATION_WILL_DO, Mention, Usage
-from incmap_tui.c_text.owners import standard_owner
+from incmap_tui.c_text.standard_owners import standard_owner
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.proving.edits import Cut, FileText
 from incmap_tui.proving.review.earlier import read_before

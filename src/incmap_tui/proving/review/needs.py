@@ -7,9 +7,7 @@ from functools import cache, cached_property
 
 from incmap_tui.c_text.conditions import exclude_each_other, macros_in, together
 from incmap_tui.c_text.mentions import DECLARATION_WILL_DO, Access, Mention, Usage
-from incmap_tui.c_text.owners import (
-    IOSFWD,
-)
+from incmap_tui.c_text.standard_owners import IOSFWD
 from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,

@@ -8,7 +8,7 @@ from itertools import groupby
 from incmap_tui.c_text.declared import ClassName
 from incmap_tui.c_text.lines import lines_of
 from incmap_tui.c_text.mentions import Usage
-from incmap_tui.c_text.owners import IOSFWD
+from incmap_tui.c_text.standard_owners import IOSFWD
 from incmap_tui.c_text.system_headers import is_external
 from incmap_tui.model.file_types import is_header
 from incmap_tui.proving.edits import UNEDITED, Cut, Edit, Edits

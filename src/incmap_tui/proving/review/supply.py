@@ -6,10 +6,12 @@ compiled. What one standard library's headers bring in passing, another's do not
 
 from itertools import filterfalse
 
+from incmap_tui.c_text.file_uses import FileUses
 from incmap_tui.c_text.libraries import libraries_giving, was_checked
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import IOSFWD, FileUses, Owners, owns_by_the_standard
+from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.standard_names import IN_EVERY_HEADER
+from incmap_tui.c_text.standard_owners import IOSFWD, owns_by_the_standard
 from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,

@@ -13,8 +13,9 @@ from incmap_tui.c_text.declared import statements_in
 from incmap_tui.c_text.directives import all_directives
 from incmap_tui.c_text.effects import macro_of, unnamed_offer_of
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import Owners, first_word_of, standard_prefixes
+from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.standard_names import c_form
+from incmap_tui.c_text.standard_owners import first_word_of, standard_prefixes
 from incmap_tui.c_text.system_headers import is_external, is_library
 from incmap_tui.c_text.tokens import KEYWORDS, directive_stretches, is_name, stretches_of
 from incmap_tui.c_text.top_level import declarations_in

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
+from incmap_tui.c_text.file_uses import FileUses
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.owners import (
+from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.standard_names import COMMON_MEMBERS
+from incmap_tui.c_text.standard_owners import (
     IOSFWD,
-    FileUses,
-    Owners,
     owns_by_the_standard,
     standard_owner,
     standard_owners_of,
 )
-from incmap_tui.c_text.standard_names import COMMON_MEMBERS
 from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,

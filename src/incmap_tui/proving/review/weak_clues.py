@@ -3,7 +3,7 @@
 import re
 
 from incmap_tui.c_text.mentions import Mention
-from incmap_tui.c_text.owners import is_of_cxx
+from incmap_tui.c_text.standard_owners import is_of_cxx
 from incmap_tui.c_text.system_headers import is_external, is_library
 from incmap_tui.proving.review.clues import Clue
 from incmap_tui.proving.review.losses import LostHeaders

@@ -8,8 +8,9 @@ from functools import cache
 
 from incmap_tui.c_text.branches import Choices, choices_of, simplified
 from incmap_tui.c_text.conditions import Conditions, MacroTest, parts_of
-from incmap_tui.c_text.owners import Owners, standard_owners_of
+from incmap_tui.c_text.owners import Owners
 from incmap_tui.c_text.standard_names import c_form, cxx_form
+from incmap_tui.c_text.standard_owners import standard_owners_of
 from incmap_tui.c_text.system_headers import is_external, is_same_header
 from incmap_tui.c_text.tokens import stretches_of
 from incmap_tui.model.file_types import is_header, vendor_folder_of
