@@ -121,6 +121,8 @@ def make_weighting(
     if unit == FILES:
         weights = [1] * len(graph)
     nodes = with_progress(graph.nodes(), "Weighing the files", progress)
+    # An external that nothing includes is only the rival of a bundled copy.
+    nodes = (node for node in nodes if not graph.is_external(node) or graph.included_by[node])
     weights_in_c = None
     if for_c := graph.weights.get(in_c(unit)):
         weights_in_c = [(a if b is None else b) or 0 for a, b in zip(weights, for_c, strict=True)]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 _ONE_MACRO = re.compile(r"(!?)\s*(?:defined\s*\(\s*(\w+)\s*\)|defined\s+(\w+))")
 _MACRO = re.compile(r"\b(?!defined\b)[A-Za-z_]\w*")
@@ -74,6 +75,7 @@ def read_test(word: str, argument: str) -> MacroTest:
     return MacroTest(argument, holds)
 
 
+@lru_cache(maxsize=4096)
 def parts_of(test: MacroTest) -> Conditions:
     """Take a test apart: `A && B` holds where each does, and `A || B` fails where each does."""
     outline = _outline(test.text)
@@ -91,7 +93,7 @@ def parts_of(test: MacroTest) -> Conditions:
 
 def together(*groups: Iterable[MacroTest]) -> Conditions:
     """Join conditions that must all hold, and name each test once."""
-    return tuple(dict.fromkeys(test for group in groups for test in group))
+    return tuple(dict.fromkeys(chain(*groups)))
 
 
 def shared_by(groups: Sequence[Conditions]) -> Conditions:

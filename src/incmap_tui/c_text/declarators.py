@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from incmap_tui.c_text.tokens import CLASS_KEYS, STRING, is_name
@@ -50,24 +51,27 @@ def flattened(tokens: Sequence[str]) -> list[str]:
     return found
 
 
+@lru_cache(maxsize=1 << 14)
 def looks_like_macro(token: str) -> bool:
     return _MACRO_LIKE.fullmatch(token) is not None
 
 
-def _opens_angles(tokens: Sequence[str], place: int) -> bool:
-    before = tokens[place - 1] if place else ""
-    return tokens[place] == "<" and (is_name(before) or before.endswith(("template", "_cast")))
+def _opening_angles(tokens: Sequence[str]) -> list[int]:
+    """List the places of each `<` that may open a template's arguments."""
+    return [
+        place
+        for place, (before, token) in enumerate(pairwise(tokens), 1)
+        if token == "<" and (is_name(before) or before.endswith(("template", "_cast")))
+    ]
 
 
 def has_open_angles(tokens: Sequence[str]) -> bool:
     """Tell whether the tokens end where a template's argument is being given."""
-    opened = sum(_opens_angles(tokens, place) for place in range(len(tokens)))
-    return opened > tokens.count(">") and tokens[-1] != ROUND
+    return len(_opening_angles(tokens)) > tokens.count(">") and tokens[-1] != ROUND
 
 
-def _comparisons(tokens: Sequence[str]) -> set[int]:
+def _comparisons(tokens: Sequence[str], openings: list[int]) -> set[int]:
     """Guess which `<` are comparisons, where there are more of them than of `>`."""
-    openings = [place for place in range(len(tokens)) if _opens_angles(tokens, place)]
     excess = len(openings) - tokens.count(">")
     if excess <= 0:
         return set()
@@ -80,10 +84,11 @@ def _comparisons(tokens: Sequence[str]) -> set[int]:
 
 
 def _with_angles_grouped(tokens: Sequence[str]) -> list[str]:
-    comparisons = _comparisons(tokens)
+    openings = _opening_angles(tokens)
+    starts = set(openings) - _comparisons(tokens, openings)
     levels: list[list[str]] = [[]]
     for place, token in enumerate(tokens):
-        if _opens_angles(tokens, place) and place not in comparisons:
+        if place in starts:
             levels.append([])
         elif token == ">" and len(levels) > 1:
             group = Bracketed.of(ANGLED, levels.pop())
@@ -120,13 +125,16 @@ def without_clutter(statement: Sequence[str]) -> list[str]:
             place = _end_of_constraint(tokens, place - 1)
         elif token == ROUND and kept and _NOTE.fullmatch(kept[-1]):
             kept.pop()
+        elif token.isidentifier():
+            if not (token.startswith("_") and _QUALIFIER.fullmatch(token)):
+                kept.append(token)
         elif inside(token) == [ROUND] and kept[-2:-1] == [ROUND] and is_name(kept[-1]):
             kept.pop()  # a macro for `__attribute__`, after a function's parameters
         elif token == ROUND and kept and _TYPE_OF.fullmatch(kept[-1]):
             kept[-1] = "auto"
         elif token == SQUARE and inside(token) == [SQUARE]:
             continue
-        elif not _QUALIFIER.fullmatch(token):
+        else:
             kept.append(token)
     return kept
 

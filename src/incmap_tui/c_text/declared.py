@@ -26,6 +26,7 @@ from incmap_tui.c_text.tokens import CLASS_KEYS, NAMES_IN_C, STRING, TokenRun, i
 
 _BRACKETS = {"(": ROUND, "[": SQUARE, "{": CURLY}
 _CLOSING = (")", "]", "}")
+_SHAPING = frozenset("()[]{},;:")  # any other token only lengthens the statement
 _ONLY_IN_CXX = frozenset(["class", "namespace", "template", "::"])
 _MAY_ACT = re.compile(r"[A-Za-z]\w*|_Pragma|__pragma")  # and not `__attribute__` or its like
 _ACCESS = re.compile(r"public|private|protected|signals|slots|Q_SIGNALS|Q_SLOTS")
@@ -84,6 +85,9 @@ class _Scope(NamedTuple):
     names: tuple[str, ...] = ()  # of a namespace; "" for one that cannot be reopened by its name
     rest: tuple[str, ...] = ()  # how the statement round it goes on, as in `struct {…} name;`
     is_conditional: bool = False  # another branch may open another namespace
+
+
+_BODY = _Scope(_Kind.BODY)
 
 
 class _State(NamedTuple):
@@ -211,7 +215,7 @@ class _DeclarationReader:
                 return None
         if "friend" not in statement or "operator" not in statement:
             self._read_declaration(statement)
-        return _Scope(_Kind.BODY)
+        return _BODY
 
     def _end_statement(self, statement: list[str]) -> None:
         self._note_statement(Statement(statement))
@@ -343,16 +347,21 @@ class _DeclarationReader:
             self._read_directive(stretch.word, stretch.tokens)
             return
         self.declared.is_cxx = self.declared.is_cxx or not _ONLY_IN_CXX.isdisjoint(stretch.tokens)
-        is_in_body = self._scopes[-1].kind == _Kind.BODY
+        is_in_body, inner = self._scopes[-1].kind == _Kind.BODY, self._levels[-1]
         for token, line in zip(stretch.tokens, stretch.lines, strict=True):
-            if not is_in_body:
+            if is_in_body:
+                if token == "{":
+                    self._scopes.append(_BODY)
+                elif token == "}":
+                    self._close_scope()
+                else:
+                    continue
+            elif token in _SHAPING or (inner and inner[-1] == "operator"):
                 self._take(token, line)
-            elif token == "{":
-                self._scopes.append(_Scope(_Kind.BODY))
-            elif token == "}":
-                self._close_scope()
-            if token in "{}":
-                is_in_body = self._scopes[-1].kind == _Kind.BODY
+            else:
+                inner.append(token)
+                continue
+            is_in_body, inner = self._scopes[-1].kind is _Kind.BODY, self._levels[-1]
 
     def finish(self) -> Declared:
         if not self.declared.is_cxx:  # a struct of C's is no scope for types and enumerators

@@ -20,18 +20,21 @@ class Conversion(NamedTuple):
     has_ident: bool = False
 
 
-def conversions_of(folder: str, names: Sequence[str]) -> dict[str, Conversion]:
-    """Return the conversion of each file that has one. The names are paths from the folder."""
+def attributes_of(folder: str, names: Sequence[str], *attributes: str) -> list[str]:
+    """List the attributes' values for each file in turn, or none if git cannot tell."""
     if not names or enclosing_repository(folder) is None:
-        return {}
+        return []
     asked = os.fsencode("\0".join(names))
     try:
-        output = run_git(
-            folder, "check-attr", "-z", "--stdin", "working-tree-encoding", "ident", given=asked
-        )
+        output = run_git(folder, "check-attr", "-z", "--stdin", *attributes, given=asked)
     except GitError:
-        return {}
-    values = fields_of(output)[2::3]  # each answer is a path, an attribute and its value
+        return []
+    return fields_of(output)[2::3]  # each answer is a path, an attribute and its value
+
+
+def conversions_of(folder: str, names: Sequence[str]) -> dict[str, Conversion]:
+    """Return the conversion of each file that has one. The names are paths from the folder."""
+    values = attributes_of(folder, names, "working-tree-encoding", "ident")
     conversions = {}
     for name, encoding, ident in zip(names, values[::2], values[1::2], strict=False):
         if encoding in ("unspecified", "unset", "set"):

@@ -31,9 +31,9 @@ def read_before(
                 file, holding = link.target, together(holding, link.conditions)
                 break
             passed.append(link)
-    surely = possibly = 0
+    possibly, held = 0, set(holding)
     for link in passed:
         possibly |= graph.possibly_read(link.target)
-        if link.is_certain and set(holding).issuperset(link.conditions):
-            surely |= graph.read_where(link.target, holding, as_built=False)
+    taken = (link.target for link in passed if link.is_certain and held.issuperset(link.conditions))
+    surely = graph.read_where(taken, holding, as_built=False)
     return Earlier(surely, possibly, graph.mask_of(on_the_way))

@@ -10,8 +10,6 @@ from incmap_tui.proving.edits import UNEDITED, Edits
 from incmap_tui.proving.review.links import IncludeLink
 from incmap_tui.proving.review.text_graph import TextGraph
 
-_TAKEN = MacroTest("", holds=True)  # stands for all the branches that some build takes
-
 
 class EditedGraph:
     """The text graph under some edits. A set of nodes is a number with a bit for each."""
@@ -25,8 +23,9 @@ class EditedGraph:
         self._nodes: list[str] = []
         self._sure: dict[str, int] = {}
         self._possible: dict[str, int] = {}
-        self._always: dict[str, int] = {}
+        self._for_sure: dict[bool, dict[str, int]] = {False: {}, True: {}}
         self._opened = cache(self._find_opened)
+        self._with_opened = cache(self._find_with_opened)
         self.externals = 0  # of the nodes that have a bit
         self.edited_paths = self._edits.keys()
         self._edited_files = self.mask_of(self._edits)
@@ -83,23 +82,25 @@ class EditedGraph:
 
     def surely_read(self, path: str) -> int:
         """Return the file and all that it includes on every platform."""
+        if path in self._sure:
+            return self._sure[path]
         return self._reach(path, self._sure, lambda link: link.is_certain and not link.conditions)
 
     def possibly_read(self, path: str) -> int:
-        return self._reach(path, self._possible, lambda link: True)
+        return self._possible.get(path) or self._reach(path, self._possible, lambda link: True)
 
     def edits_read_by(self, path: str) -> Edits:
         paths = self.nodes_in(self.possibly_read(path) & self._edited_files)
         return UNEDITED.union(*map(self.edits_of, paths))
 
-    def _always_read(self, path: str) -> int:
-        """Return what `surely_read` does, but whole in a cycle too."""
-        known = self._always
+    def _read_for_sure(self, path: str, as_built: bool) -> int:
+        """Return what `surely_read` does, but whole in a cycle too. See `read_where`."""
+        known = self._for_sure[as_built]
         if path in known:
             return known[path]
 
         def targets_of(node: str) -> list[str]:
-            return self._graph.sure_targets(node, self.edits_of(node))
+            return self._graph.sure_targets(node, self.edits_of(node), as_built)
 
         # Other files are likely to have the same includes, so what those read is kept too.
         for start in (*targets_of(path), path):
@@ -120,29 +121,38 @@ class EditedGraph:
             for link in self.links_of(path):
                 if link.conditions and link.is_certain:
                     found[link.conditions[-1]].append((path, link))
-                    if link.is_taken:
-                        found[_TAKEN].append((path, link))
         return dict(found)
 
-    def _find_opened(self, holding: frozenset[MacroTest], as_built: bool) -> list[tuple[int, str]]:
-        """List the targets of the conditional includes that are taken, each with its includers."""
+    @cached_property
+    def _tests_of_links(self) -> frozenset[MacroTest]:
+        groups = self._conditional_links.values()
+        return frozenset(test for group in groups for _, link in group for test in link.conditions)
+
+    def _find_opened(self, holding: frozenset[MacroTest]) -> list[tuple[int, str]]:
+        """List the targets of the includes whose conditions hold, each with its includers."""
         includers: dict[str, int] = defaultdict(int)
-        for test in (*holding, _TAKEN) if as_built else holding:
+        for test in holding:
             for path, link in self._conditional_links.get(test, ()):
-                if test is _TAKEN or holding.issuperset(link.conditions):
+                if holding.issuperset(link.conditions):
                     includers[link.target] |= self.bit_of(path)
         return [(mask, target) for target, mask in includers.items()]
 
-    def read_where(self, path: str, conditions: Conditions, *, as_built: bool) -> int:
-        """Return the nodes that are surely read where the conditions hold.
-
-        With `as_built`, the includes that some build takes count too.
-        """
-        mask, before = self._always_read(path), 0
-        opened = self._opened(frozenset(conditions), as_built)
+    def _find_with_opened(self, mask: int, holding: frozenset[MacroTest], as_built: bool) -> int:
+        opened, before = self._opened(holding), 0
         while mask != before:
             before = mask
             for includers, target in opened:
                 if mask & includers:
-                    mask |= self._always_read(target)
+                    mask |= self._read_for_sure(target, as_built)
         return mask
+
+    def read_where(self, paths: Iterable[str], conditions: Conditions, *, as_built: bool) -> int:
+        """Return the nodes that some files surely read where the conditions hold.
+
+        With `as_built`, the includes that some build takes count too.
+        """
+        mask = 0
+        for path in paths:
+            mask |= self._read_for_sure(path, as_built)
+        holding = self._tests_of_links.intersection(conditions)
+        return self._with_opened(mask, holding, as_built) if holding else mask

@@ -93,7 +93,7 @@ class LateIncludes:
 
     def _mentions_in(self, path: str) -> Iterator[Mention]:
         uses, having = self._owners.uses_of(path), self._losses.may_come_late_for(path).by_name
-        for name in sorted(uses.by_name.keys() & having.keys()):
+        for name in having.among(uses.by_name):
             yield from (m for m in uses.by_name[name] if m.is_free and self._givers(path, m))
 
     def _calls_in(self, path: str, by_macro: _ByMacro) -> Iterator[_Use]:

@@ -1,7 +1,7 @@
 """The headers that each file loses by a cut, and those that it keeps."""
 
 from collections import defaultdict
-from collections.abc import Iterator, KeysView, Mapping
+from collections.abc import Iterable
 from functools import cache, cached_property, lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
@@ -20,12 +20,13 @@ from incmap_tui.proving.review.text_graph import TextGraph
 _MOST_WAYS = 4
 
 
-class _HeadersByName(Mapping[str, list[str]]):
+class HeadersByName:
     """A loss may have thousands of names, and only a few of them are ever looked up."""
 
-    def __init__(self, names_by_header: dict[str, frozenset[str]]) -> None:
+    def __init__(self, names_by_header: dict[str, frozenset[str]], names: set[str]) -> None:
+        """`names` are those of these headers, and may have more."""
         self._names_by_header = names_by_header
-        self._names = dict.fromkeys(frozenset().union(*set(names_by_header.values())))
+        self._names = names
         self._having = cache(self._find_having)
 
     def _find_having(self, name: str) -> list[str]:
@@ -34,17 +35,9 @@ class _HeadersByName(Mapping[str, list[str]]):
     def __getitem__(self, name: str) -> list[str]:
         return self._having(name)
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-    def keys(self) -> KeysView[str]:
-        return self._names.keys()
+    def among(self, names: Iterable[str]) -> list[str]:
+        """List those of some names that a header has, in order."""
+        return sorted(filter(self._having, self._names.intersection(names)))
 
 
 class Loss(NamedTuple):
@@ -52,7 +45,7 @@ class Loss(NamedTuple):
 
     headers: dict[str, Conditions]  # the nearest first, each with what had to hold to read it
     ways: dict[str, list[Conditions]]  # that way to each, and a few others
-    by_name: Mapping[str, list[str]]  # for each name, those of the headers that have it
+    by_name: HeadersByName  # those of the headers that have it
 
 
 @lru_cache(maxsize=1024)
@@ -90,9 +83,14 @@ class LostHeaders:
                     waiting.append((link.target, together(conditions, link.conditions)))
         return lost
 
+    @cached_property
+    def _names_below(self) -> set[str]:
+        return set[str]().union(*set(map(self._owners.names_of, self.below)))
+
     def _find_loss(self, still_read: int) -> Loss:
         ways = self._ways_lost(still_read)
-        names = _HeadersByName({header: self._owners.names_of(header) for header in ways})
+        names_by_header = {header: self._owners.names_of(header) for header in ways}
+        names = HeadersByName(names_by_header, self._names_below)
         return Loss({header: own[0] for header, own in ways.items()}, ways, names)
 
     @cached_property
@@ -125,8 +123,7 @@ class LostHeaders:
 
     def _find_kept(self, path: str, within: str, holding: Conditions, as_built: bool) -> NodeSet:
         """Return what is still read with a file, inside another, where the conditions hold."""
-        own, other = (self.edited.read_where(p, holding, as_built=as_built) for p in (path, within))
-        return self._sets.with_brought(own | other)
+        return self.set_in(self.edited.read_where([path, within], holding, as_built=as_built))
 
     def _find_near(self, path: str) -> NodeSet:
         """Return all that a file may still read, on any branch."""

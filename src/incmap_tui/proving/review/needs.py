@@ -98,7 +98,7 @@ class NeedFinder:
             return
         uses = self._owners.uses_of(path)
         is_judged = trusts_builds and path in self._compiled and within in self._compiled
-        for name in sorted(uses.by_name.keys() & loss.by_name.keys()):
+        for name in loss.by_name.among(uses.by_name):
             for mention in uses.by_name[name]:
                 is_compiled = is_judged and not mention.is_hidden
                 if need := self._judge.need_of(
@@ -156,7 +156,7 @@ class NeedFinder:
         loss, uses = self.losses.of(within), self._owners.uses_of(path)
         is_judged = path in self._compiled and within in self._compiled
         friends = _FRIEND.findall(self._graph.text_of(path).text)
-        for name in sorted(uses.by_name.keys() & loss.by_name.keys()):
+        for name in loss.by_name.among(uses.by_name):
             for mention in uses.by_name[name]:
                 if name in friends and mention.usage == Usage.POINTER:
                     continue

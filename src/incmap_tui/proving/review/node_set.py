@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, cached_property
 
 from incmap_tui.c_text.owners import Owners
+from incmap_tui.c_text.standard_owners import all_standard_names
 from incmap_tui.c_text.system_headers import is_external, is_same_header
 from incmap_tui.proving.review.edited_graph import EditedGraph
 
@@ -16,12 +17,18 @@ class NodeSets:
         self._named = 0  # the nodes whose names have been read
         self.of: Callable[[int], NodeSet] = cache(lambda mask: NodeSet(self, mask))
         self.listed = cache(lambda mask: list(edited.nodes_in(mask)))
-        self.has_in = cache(lambda mask, name: any(owners.has(n, name) for n in self.listed(mask)))
+        self.has_in = cache(self._has_in)
         self._brought_by = cache(self._find_brought_by)
 
     def _find_brought_by(self, externals: int) -> int:
         brought = map(self._owners.with_brought, self.listed(externals))
         return self.edited.mask_of(node for nodes in brought for node in nodes)
+
+    def _has_in(self, externals: int, name: str) -> bool:
+        if self.with_name(externals, name):
+            return True
+        is_standard = name in all_standard_names()
+        return is_standard and any(self._owners.has(node, name) for node in self.listed(externals))
 
     def with_brought(self, mask: int) -> "NodeSet":
         """Add the standard headers that come with the externals on every platform."""

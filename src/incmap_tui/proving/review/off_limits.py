@@ -2,12 +2,11 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import cache, cached_property
 
 from incmap_tui.c_text.effects import system_setting_in
 from incmap_tui.c_text.system_headers import is_external
-from incmap_tui.model.errors import UserError
 from incmap_tui.model.file_types import (
     is_configuration_header,
     vendor_folder_of,
@@ -18,7 +17,8 @@ from incmap_tui.proving.review.copies import Copies
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.storage.files import text_or_nothing
 from incmap_tui.storage.folders import is_under
-from incmap_tui.storage.git import enclosing_repository, fields_of, run_git
+from incmap_tui.storage.git import enclosing_repository
+from incmap_tui.storage.git_attributes import attributes_of
 
 _SUBMODULE = re.compile(r"^\s*path\s*=\s*\"?(.+?)/?\"?\s*$", re.M)
 
@@ -47,19 +47,25 @@ class OffLimits:
         names = _SUBMODULE.findall(text_or_nothing(repository + "/.gitmodules"))
         return [os.path.join(repository, name) for name in names]
 
-    def _vendored_attribute(self, path: str) -> str:
-        if enclosing_repository(self._top):
-            with suppress(UserError):
-                output = run_git(self._top, "check-attr", "-z", "linguist-vendored", "--", path)
-                return fields_of(output)[-1]
-        return "unspecified"
+    def _vendored_attributes(self, paths: Iterable[str]) -> dict[str, str]:
+        inside = [path for path in paths if is_under(path, self._top)]
+        return dict(
+            zip(inside, attributes_of(self._top, inside, "linguist-vendored"), strict=False)
+        )
+
+    @cached_property
+    def _attributes_of_files(self) -> dict[str, str]:
+        return self._vendored_attributes(self._project.files)
 
     def _why_vendored(self, path: str) -> str:
         repository = enclosing_repository(os.path.dirname(path)) or self._top
         nested = [repository, *(folder for folder in self._submodules if is_under(path, folder))]
         if any(folder.startswith(self._top + "/") for folder in nested):
             return "it lies in a submodule"
-        attribute = self._vendored_attribute(path)
+        known = self._attributes_of_files
+        if path not in known:
+            known = self._vendored_attributes([path])
+        attribute = known.get(path, "unspecified")
         if attribute != "unspecified":
             return "" if attribute in ("unset", "false") else "it is linguist-vendored"
         folder = vendor_folder_of(self._project.id_of(path))

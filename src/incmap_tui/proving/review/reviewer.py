@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
+from functools import cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -73,6 +74,7 @@ class Review:
         self.public_headers = PublicHeaders(graph)
         self._side_effects = SideEffects(graph, owners, self._off_limits, self.public_headers)
         self._placer = placer = Placer(graph, owners, self._off_limits, self._side_effects)
+        self._has_code = cache(lambda path: code_size(graph.text_of(path).text) > 0)
         self._mover = Mover(self._known, placer)
         self._replacer = Replacer(self._known, self._off_limits, placer, self._mover)
 
@@ -116,7 +118,7 @@ class Review:
     def _why_gathered(self, cut: Cut) -> str:
         name = self._name_of(cut.includer)
         is_unproved = is_source(cut.includer) and cut.includer not in self._project.compiled
-        if is_unproved and not code_size(self._graph.text_of(cut.includer).text):
+        if is_unproved and not self._has_code(cut.includer):
             return f"{name} has no code of its own, and is there to compile what it includes"
         if not self.owners.only_gathers(cut.includer):
             return ""

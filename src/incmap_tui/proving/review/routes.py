@@ -45,7 +45,9 @@ class Routes:
         return self.route(path, includer).conditions
 
     def _find_read_as_built(self, path: str) -> frozenset[str]:
-        return frozenset(self.unedited.nodes_in(self.unedited.read_where(path, (), as_built=True)))
+        return frozenset(
+            self.unedited.nodes_in(self.unedited.read_where([path], (), as_built=True))
+        )
 
     def _conditions_through(
         self, path: str, first: IncludeLink, includer: str

@@ -126,10 +126,10 @@ class TextGraph:
         """List a node's includes after some edits, which must all be to this file."""
         return self._links(path, edits)
 
-    def _find_sure_targets(self, path: str, edits: Edits) -> list[str]:
-        """List what a node includes on every platform."""
-        links = self.links_of(path, edits)
-        return list({link.target for link in links if link.is_certain and not link.conditions})
+    def _find_sure_targets(self, path: str, edits: Edits, as_built: bool) -> list[str]:
+        """List what a node includes on every platform, or else in some build."""
+        links = (link for link in self.links_of(path, edits) if link.is_certain)
+        return list({k.target for k in links if not k.conditions or (as_built and k.is_taken)})
 
     def links_cut(self, cut: Cut) -> list[IncludeLink]:
         lines = {directive.line for directive in cut.directives}
