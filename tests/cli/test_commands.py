@@ -250,7 +250,7 @@ def test_rdeps_of_several_files_counts_one_that_includes_another(answer, tmp_pat
 
 def test_a_rule_that_guards_no_file_is_an_error(incmap):
     code, _, err = incmap("check", "--demo", "--forbid", "kore/*", "net/*")
-    assert (code, err) == (2, "incmap: --forbid: kore/* matches no file\n")
+    assert (code, err) == (2, "incmap: forbid: kore/* matches no file\n")
 
 
 def test_piped_the_explorer_marks_what_is_likely(tmp_path, capsys):

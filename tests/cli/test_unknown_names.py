@@ -1,3 +1,6 @@
+import shutil
+
+from incmap_tui.sources.doxygen.discovery import demo_folder
 from support import SAMPLES, needs_shared, write_files
 
 
@@ -25,3 +28,16 @@ def test_a_name_of_the_code_leads_to_its_file_in_a_checkout_and_in_docs(incmap, 
     result = incmap("rdeps", "Slice", "--scan", tmp_path)
     assert (result.code, "It is declared in s.h." in result.err) == (2, True)
     assert "journal.h" in incmap("rdeps", "Journal", "--demo").err.partition("declared in")[2]
+
+
+def test_docs_of_a_small_part_of_the_checkout_come_with_the_offer_of_a_scan(
+    incmap, tmp_path, monkeypatch
+):
+    shutil.copytree(demo_folder(), tmp_path / "html")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "one.c").touch()
+    assert incmap("top").err == ""
+    for number in range(200):
+        (tmp_path / f"{number}.c").touch()
+    assert "--scan . reads the checkout" in incmap("top").err
+    assert incmap("top", "--docs", "html").err == ""

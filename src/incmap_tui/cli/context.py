@@ -33,6 +33,7 @@ from incmap_tui.queries.dependencies import folded_for
 from incmap_tui.queries.load_report import may_lack_branches
 from incmap_tui.queries.scope import Scope
 from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.sources.finding import scan_offer
 from incmap_tui.sources.load_all import load_all
 from incmap_tui.storage.git_revisions import STAGED, raise_if_refused
 from incmap_tui.storage.project_file import ProjectFile
@@ -153,6 +154,8 @@ class Context:
     @cached_property
     def scope(self) -> Scope:
         scope = self.scope_of(self.load(self.choose_named_inputs()))
+        if not (self.args.docs or self.args.demo) and (offer := scan_offer(scope.project)):
+            self.warn(offer)
         # Text leaves out the build machine's folder; what remains is still a valid FILE.
         whole = scope.project.graph
         prefix = usual_folder([whole.ids[node] for node in whole.files()])

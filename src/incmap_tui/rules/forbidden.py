@@ -58,9 +58,9 @@ class ForbiddenIncludes(BanRule):
 
     def find_warnings(self, checked: CheckedProject) -> Iterator[str]:
         for from_glob, to_glob in self.bans:
-            yield from checked.doubts_about("--forbid", from_glob, matching_or_inside)
+            yield from checked.doubts_about("forbid", from_glob, matching_or_inside)
             try:
-                yield from checked.doubts_about("--forbid", to_glob, matching_or_inside)
+                yield from checked.doubts_about("forbid", to_glob, matching_or_inside)
             except UnmatchedGlob as error:
                 hint = f"for headers from outside the project, write <{to_glob}>"
                 raise UnmatchedGlob(f"{error}; {hint}") from error

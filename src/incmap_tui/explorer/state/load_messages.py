@@ -10,6 +10,7 @@ from incmap_tui.explorer.state.state import State
 from incmap_tui.model.project import Project
 from incmap_tui.model.text import base_name, count_of
 from incmap_tui.sources.doxygen.discovery import demo_folder
+from incmap_tui.sources.finding import scan_offer
 
 
 def report_load_problems(state: State) -> None:
@@ -35,7 +36,9 @@ def offer_build(state: State) -> None:
     project = state.workspace.project
     if not project.is_loaded or state.settings.builds or project.folders[0].path == demo_folder():
         return
-    if found := nearby_database(project):
+    if offer := scan_offer(project):
+        state.show_message(f"{offer.capitalize()}.", "key")
+    elif found := nearby_database(project):
         name = "/".join(found.split("/")[-2:])
         state.show_message(f"{keys.BUILD} reads {name}, for real costs and proofs.", "key")
     elif project.is_scan and os.path.isfile(os.path.join(project.checkout, "CMakeLists.txt")):
