@@ -448,3 +448,20 @@ def test_a_fallback_in_another_branch_does_not_stand_in_for_the_header(rows_of):
 def test_a_namespace_may_come_by_way_of_another_standard_header(rows_of, code):
     rows = rows_of("#include <thread>", code)
     assert rows.get(("a.h", "<thread>"), ("move",))[0] == "move"
+
+
+@pytest.mark.parametrize("readers", [0, 10])
+def test_a_later_include_does_not_serve_a_macro_that_a_header_calls(rows_of, readers):
+    files = {f"more{n}.cpp": '#include "a.h"\n' for n in range(readers)}
+    files["macros.h"] = "#define SIZE sizeof(Big)\n"
+    files["user.cpp"] = f'#include "macros.h"\n#include "a.h"\n{INCLUDE}'
+    files["idle0.cpp"] = ""
+    assert ("a.h", "big.h") not in rows_of(f"{INCLUDE}int early[SIZE];", files=files)
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_listed"), [("", False), ("@CODE@\n", False), ("int version = @VERSION@;\n", True)]
+)
+def test_a_header_keeps_its_includes_for_a_template_that_gets_more_code(rows_of, rest, is_listed):
+    files = {"made.cpp.in": f'#include "a.h"\n{rest}'}
+    assert (("a.h", "big.h") in rows_of(INCLUDE, files=files)) == is_listed

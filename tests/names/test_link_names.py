@@ -126,3 +126,16 @@ def test_a_header_is_cut_into_its_declarations():
 def test_a_class_is_found_at_its_definition():
     lines = [line_declaring(HEADER, name) for name in ("Late", "HALF", "m", "nowhere")]
     assert lines == [11, 4, 11, None]
+
+
+def test_a_struct_that_is_named_by_a_typedef_is_used_for_its_members(checkout, answer):
+    checkout(
+        {
+            "forward.h": "typedef struct doc_s Doc;\n",
+            "doc.h": "struct doc_s { int root; };\n",
+            "lexer.h": "struct lexer { int root; };\n",
+            "a.c": '#include "forward.h"\n#include "doc.h"\n#include "lexer.h"\n'
+            "int f(Doc *doc, struct lexer *lexer) { return doc->root; }\n",
+        }
+    )
+    assert answer("deps", "a.c", "--names")["names"]["doc.h"] == ["root"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import filterfalse
 
 from incmap_tui.c_text.file_uses import FileUses
 from incmap_tui.c_text.libraries import libraries_giving
@@ -109,11 +110,21 @@ class Purposes:
         mentions = (mention for name in sorted(names) for mention in uses.by_name[name])
         return [(mention, header) for mention in mentions if not mention.is_member]
 
+    def _has_by_alias(self, path: str, header: str, kept: list[str]) -> bool:
+        """Tell whether a file names a header's struct by a `typedef` that stands elsewhere."""
+        owners, used = self._owners, self._uses_of(path).by_name
+        for node in filterfalse(is_external, kept):
+            for tag in owners.declared(node).forward & owners.declared(header).classes.keys():
+                if not self._uses_of(node).typed.holders.get(tag, set()).isdisjoint(used):
+                    return True
+        return False
+
     def _members(self, path: str, header: str, kept: list[str]) -> _Found:
-        """Find the members that the file uses, and that no other class in its reach has."""
+        """Find the members that the file uses, unless they may as well be another class's."""
         owners, uses = self._owners, self._uses_of(path)
         names = (owners.declared(header).members & uses.by_name.keys()) - COMMON_MEMBERS
-        for node in (path, *kept):
+        rivals = [] if names and self._has_by_alias(path, header, kept) else [path, *kept]
+        for node in rivals:
             if names and not is_external(node) and node != header:
                 names = names - owners.declared(node).members
         mentions = (mention for name in sorted(names) for mention in uses.by_name[name])

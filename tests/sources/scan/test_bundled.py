@@ -15,6 +15,7 @@ CHOICES = [
     ("cmake/FindZ.cmake", "find_path(Z_INCLUDE NAMES zlib.h)\n"),
     ("meson.build", "z = dependency('zlib', required: false)\n"),
     ("configure.ac", "PKG_CHECK_MODULES([Z], [zlib >= 1.2])\n"),
+    ("configure.ac", "AC_CHECK_HEADERS([sys/file.h \\\n  zlib.h])\n"),
     ("Makefile", "CFLAGS += $(shell pkg-config --cflags zlib)\n"),
     ("Makefile", "CPPFLAGS = -idirafter deps/zlib-1.3\n"),
     ("CMakeLists.txt", 'add_compile_options("$<BUILD_INTERFACE:-idirafter${TOP}/deps/zlib-1.3>")'),
@@ -38,6 +39,7 @@ def test_the_copy_is_taken_and_the_choice_is_open(top, ask, build_file, text):
     [
         {"CMakeLists.txt": "find_package(Threads)\n# find_package(ZLIB)\n"},
         {"deps/zlib-1.3/contrib/CMakeLists.txt": "find_package(ZLIB)\n"},
+        {"CMakeLists.txt": "find_path(TOP zlib/README)\n"},
         {"examples/CMakeLists.txt": "find_package(ZLIB)\n"},
     ],
 )
@@ -59,3 +61,21 @@ def test_the_projects_own_headers_are_no_copy_though_a_tool_searches_them_late(t
     files = {"src/a.c": "#include <acme/b.h>\n", "src/include/acme/b.h": ""}
     write_files(top, files | {"src/Makefile": "tool: tool.c\n\tcc -idirafter include $<\n"})
     assert ask("deps", "a.c")["complete"]
+
+
+@pytest.mark.parametrize(
+    ("build_file", "header", "include", "is_open"),
+    [
+        ("CMakeLists.txt", "contrib/zlib/zlib.h", '"zlib.h"', True),
+        ("cmake/Select.cmake", "lib/zlib-1.3/include/zconf.h", "<zconf.h>", True),
+        ("CMakeLists.txt", "backends/zlib/wrapper.h", '"wrapper.h"', False),
+        ("CMakeLists.txt", "include/zlib/wrapper.h", "<zlib/wrapper.h>", False),
+        ("src/CMakeLists.txt", "zlib/include/zlib.h", "<zlib.h>", False),
+        ("cmake/zlibConfig.cmake", "zlib/zlib.h", "<zlib.h>", False),
+    ],
+)
+def test_a_copy_may_lie_in_any_folder_of_its_name(top, ask, build_file, header, include, is_open):
+    files = {"src/a.c": f"#include {include}\n", header: "", build_file: "find_package(ZLIB)"}
+    write_files(top, files)
+    answer = ask("deps", "a.c")
+    assert (answer["all"], answer["complete"]) == ([header], not is_open)

@@ -13,6 +13,7 @@ PROJECT = {
     "tests/t.c": "",
 }
 FORCING = {
+    "called.cmake": "macro(force)\n  add_compile_options(-include compat.h)\nendmacro()\nFORCE()",
     "Makefile": "CFLAGS += -O2 -include $(TOP)/include/compat.h -Wall\n",
     "mk/flags.mk": "CFLAGS += \\\n\t-include compat.h \\\n\t-O2\n",
     "GNUmakefile": "FIRST := include/compat.h\nCFLAGS += -imacros $(FIRST)\n",
@@ -37,6 +38,7 @@ FORCING = {
     "platformio.ini": "build_flags = -includecompat.h\n",
 }
 HARMLESS = {
+    "idle.cmake": "macro(force)\n  add_compile_options(-include compat.h)\nendmacro()",
     "Makefile": "-include $(DEPS)\nHEADERS = compat.h\n# CFLAGS += -include compat.h\n",
     "GNUmakefile": "CFLAGS += -include config.h -include stdint.h -MF compat.h\n",
     "CMakeLists.txt": "add_library(a src/FIFO.h include/compat.h)\n-Wmissing-include-dirs compat.h",

@@ -95,3 +95,12 @@ def test_a_glob_in_allow_is_explained(top, incmap):
 def test_a_missing_submodule_is_not_taken_to_hold_a_platforms_header(top, ask, name, is_complete):
     add_missing_submodule(commit(top, {"a.c": f"#include <{name}>\n"}), "ext")
     assert ask("deps", "a.c")["complete"] == is_complete
+
+
+@pytest.mark.parametrize(
+    ("name", "is_complete"), [("linux/errqueue.h", True), ("config.h", True), ("arm_math.h", False)]
+)
+def test_only_a_librarys_header_may_lie_in_a_missing_submodule(top, ask, name, is_complete):
+    commit(top, {"a.c": f"#include <{name}>\n"})
+    add_missing_submodule(top, "deps/lib")
+    assert ask("deps", "a.c")["complete"] == is_complete

@@ -95,3 +95,18 @@ def test_two_templates_for_one_header_leave_the_choice_open(top, ask):
     templates = {"cmake/unix.in": "", "cmake/win.in": '#include "real.h"\n'}
     write_files(top, PROJECT | templates | {"CMakeLists.txt": making})
     assert "may mean cmake/win.in" in ask("rdeps", "real.h")["gaps"][0]
+
+
+@pytest.mark.parametrize(
+    "writing",
+    [
+        'file(GENERATE OUTPUT ${OUT}/made.h CONTENT "${TEXT}")',
+        'file(WRITE ${OUT}/made.h "${TEXT}")',
+    ],
+)
+def test_a_header_whose_includes_cmake_works_out_makes_answers_incomplete(top, ask, writing):
+    write_files(top, PROJECT | {"CMakeLists.txt": f'set(TEXT "#define A 1")\n\n{writing}'})
+    assert ask("deps", "a.c")["complete"]
+    gathering = 'foreach(h ${ALL})\n  string(APPEND TEXT "#include \\"${h}\\"")\nendforeach()'
+    write_files(top, {"CMakeLists.txt": f"{gathering}\n{writing}"})
+    assert "may make made.h, with includes that it works out" in ask("deps", "a.c")["gaps"][0]

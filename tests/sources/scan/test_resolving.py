@@ -182,3 +182,14 @@ def test_a_conditional_include_makes_no_other_redundant(top, ask):
 def test_a_file_never_resolves_to_itself(edges):
     found = edges({"compat/zlib.h": "#include <zlib.h>\n", "lib/x.h": '#include "lib/x.h"\n'})
     assert set(found) == {("compat/zlib.h", "<zlib.h>"), ("lib/x.h", "<lib/x.h>")}
+
+
+def test_a_header_of_windows_is_not_the_projects_namesake(edges):
+    files = {"a.c": "#include <windows.h>\n", "include/acme/sync/windows.h": ""}
+    assert list(edges(files)) == [("a.c", "<windows.h>")]
+
+
+def test_a_header_that_only_gives_a_macro_its_default_names_a_header(edges):
+    names = "#ifndef CHOSEN\n#define CHOSEN <b.h>\n#endif\n"
+    files = {"a.c": '#include "names.h"\n#include CHOSEN\n', "names.h": names, "b.h": ""}
+    assert ("a.c", "b.h") in edges(files)

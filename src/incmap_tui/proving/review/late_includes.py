@@ -31,6 +31,7 @@ class _Use(NamedTuple):
     path: str
     line: int
     mention: Mention
+    is_by_macro: bool = False
 
 
 @lru_cache(TEXTS_KEPT)
@@ -81,7 +82,7 @@ class LateIncludes:
 
     def _is_at_risk(self, use: _Use) -> bool:
         """Tell whether a file's own includes may not serve a use, or it comes before one."""
-        path, line, mention = use
+        path, line, mention, _ = use
         if line < _last_include_line(self._graph.text_of(path)) or mention.usage == Usage.TEST:
             return True
         own = self._read_under_like_tests(path, mention.conditions)
@@ -105,7 +106,8 @@ class LateIncludes:
                     continue
                 for mention in by_macro[macro]:
                     conditions = together(mention.conditions, call.conditions)
-                    yield _Use(path, uses.lines[call], mention._replace(conditions=conditions))
+                    in_call = mention._replace(conditions=conditions)
+                    yield _Use(path, uses.lines[call], in_call, is_by_macro=True)
 
     def _uses_in(self, paths: list[str]) -> Iterator[_Use]:
         unserved: _ByMacro = defaultdict(list)  # by the includes of the macro's own file
@@ -133,7 +135,7 @@ class LateIncludes:
 
     def _giver_made_late(self, use: _Use, within: str, givers: list[str]) -> str | None:
         """Find a header that gave the name in time, where the cut include was read."""
-        path, _, mention = use
+        path, mention = use.path, use.mention
         routes, line, holding = self._routes, self._place_of(use), mention.conditions
         if within in self._graph.above(self._cut.includer):
             route = routes.conditions_on_the_way(within, self._cut.includer)
@@ -159,7 +161,7 @@ class LateIncludes:
 
     def _need_of(self, use: _Use, starts: list[str], files_read: int) -> Need | None:
         """Go up from some readers of a file, as far as those that surely give it the name."""
-        path, _, mention = use
+        path, mention = use.path, use.mention
         edited, uses = self._edited, self._owners.uses_of(path)
         givers = self._givers(path, mention)
         line, readers, seen = self._place_of(use), list(starts), set(starts)
@@ -172,8 +174,8 @@ class LateIncludes:
                 above = edited.includers_of(within) - seen
                 readers += sorted(each for each in above if edited.bit_of(each) & files_read)
                 seen |= above
-            # A name that the file loses altogether is judged with the other losses.
-            elif self._is_among(edited.possibly_read(within), mention, path):
+            # A name that the file writes itself, and loses altogether, is judged with the losses.
+            elif use.is_by_macro or self._is_among(edited.possibly_read(within), mention, path):
                 header = (is_external(giver) and standard_owner(mention, uses)) or giver
                 # Some platform lacks a header that the project includes only under an `#if`.
                 is_doubt = is_external(header) and self._wrappers.is_wrapped(header)

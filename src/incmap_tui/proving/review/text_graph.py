@@ -27,6 +27,7 @@ from incmap_tui.sources.scan.build_file_list import find_build_files
 from incmap_tui.sources.scan.build_files import BuildFiles, read_build_files
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.printed_includes import PrintedIncludes
+from incmap_tui.sources.scan.reading import PLACEHOLDER
 from incmap_tui.sources.scan.resolving import (
     Ambiguity,
     IncludeResolver,
@@ -43,6 +44,14 @@ from incmap_tui.storage.files import file_state
 _OTHER_SOURCES = (".rc", ".y", ".yy", ".ypp", ".l", ".ll", ".re", ".rl", ".gperf")
 # A pattern that begins with letters is found far sooner than one that begins with `\b`.
 _TAG = re.compile(r"(?:struct(?<!\w.{6})|union(?<!\w.{5})|class(?<!\w.{5}))\s+(\w+)")
+_SETTING_IN_A_TEMPLATE = re.compile(r"#\s*(?:cmakedefine|mesondefine|undef)")
+
+
+def _gets_code(template: str) -> bool:
+    """Tell whether a build adds lines to a template: it has a gap for them, or no other gap."""
+    if any(PLACEHOLDER.fullmatch(line.strip()) for line in template.split("\n")):
+        return True
+    return not (PLACEHOLDER.search(template) or _SETTING_IN_A_TEMPLATE.search(template))
 
 
 class TextGraph:
@@ -239,7 +248,10 @@ class TextGraph:
     def read_by_unmade_files(self) -> set[str]:
         """Return the headers that are read by files which only a build would write."""
         printed = PrintedIncludes(self._tree, self._resolver.index, self._build_files)
-        headers = map(self._tree.full_path, printed.headers(set(map(self._from_top, self._files))))
+        known = set(map(self._from_top, self._files))
+        headers = list(map(self._tree.full_path, printed.headers(known)))
+        templates = (path for path in self._files if path.endswith(TEMPLATE_SUFFIXES))
+        headers += (path for path in templates if _gets_code(self.text_of(path).text))
         return reachable(headers, lambda path: {link.target for link in self.links_of(path)})
 
     @cached_property

@@ -44,6 +44,9 @@ _VARIABLE = re.compile(r"[$%]\((\w+)[^()]*\)|\$\{(\w+)\}|@(\w+)@|\$(\w+)\$?")
 _BARE_VARIABLE = re.compile(r"""(?<![\w.'"/-])[A-Za-z_]\w*+(?![(:'">])""")  # as Meson has
 _CMAKE_SCOPE = re.compile(r"\b(?:PRIVATE|PUBLIC|INTERFACE)\b")  # the target stands before it
 _CMAKE_BRANCH = re.compile(r"(?im)^[ \t]*(if|else(?:if)?|endif)[ \t]*\((.*)")
+_CMAKE_ROUTINE = re.compile(
+    r"(?im)^[ \t]*(?:end(?:macro|function)|(?:macro|function)\s*\(\s*(\w+))"
+)
 _OPTION_THAT_IS_OFF = re.compile(r'(?i)\boption\s*\(\s*(\w+)\s+"[^"]*"\s*(?:OFF\s*)?\)')
 _FILE_NAME = re.compile(
     r"(?<![\w+.*-])[\w+./*-]*[\w*]\.(?:h\w{0,2}|h\+\+|in[cl]|pch)\b(?:\.in|\.cmake)*(?!/|\.[cdo]\b)"
@@ -61,15 +64,21 @@ _ASSIGNMENT = re.compile(
 _MAKING = re.compile(
     r"^(?![^\n=:]*\.o\b)(?=[^\n=:#]*\.[ch])(?P<targets>[^\s=:#][^\n=:#]{0,1000}+):(?!=)"
     r"|^[ \t]*(?P<case>[\w./-]+\.h)\)"
-    r"""|(?:>|\s-o|\bOUTPUT|\boutput *:)[\s'"\[]*(?P<output>[^\s'"<>]{1,200}\.[ch]\w{0,2})\b""",
+    r"""|(?:>|\s-o|\bOUTPUT|\((?:WRITE|APPEND)|\boutput *:)"""
+    r"""[\s'"\[]*(?P<output>[^\s'"<>]{1,200}\.[ch]\w{0,2})\b""",
     re.M,
 )
 _LINES_OF_A_RULE = re.compile(r".{0,1000}(?:\n[ \t].{0,1000}){0,6}")
+_CMAKE_WRITING = re.compile(r"\bCONTENT\b|\((?:WRITE|APPEND)\b")
 _LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
 _SYSTEM_LIBRARY = re.compile(
-    r"""(?i)\b(?:find_package\s*\(|dependency\s*\(|pkg-config[)}]? +(?:--[\w-]+ +)+"""
+    r"""(?i)\b(?:(?:find_package|dependency|AC_CHECK_LIB)\s*\(|"""
+    r"""pkg-config[)}]? +(?:--[\w-]+ +)+"""
     r"|pkg_(?:check_modules|search_module)\s*\(\s*\S+\s(?:\s*(?-i:[A-Z_]{5,})\s)*"
-    r"""|find_path\s*\(\s*\w+\s+(?:NAMES\s)?)[\s"'\[]*([\w.+-]+)"""
+    r"""|find_path\s*\(\s*\w+\s+(?:NAMES\s)?)[\s"'\[]*([a-z][\w.+-]*+)(?!/)"""
+)
+_SYSTEM_HEADERS = re.compile(
+    r"(?i)\b(?:AC_CHECK_HEADERS?|check_include_files?(?:_cxx)?|(?:has|check)_header)\s*\(([^,()]*)"
 )
 _CONFIGURING = re.compile(r"(?i)\b(?:configure_file|vcs_tag)\s*\(((?:[^()]|\([^()]*\)){0,2000})")
 _MESON_FILE = r"""\b{}\s*:[^,]*?'([^']*)'\)?\s*(?:,|$)"""
@@ -163,12 +172,18 @@ class BuildFiles:
         all_words = (set(re.findall(r"\w+", test)) for test in tests)
         return any(words & off and words.isdisjoint(["NOT", "OR"]) for words in all_words)
 
+    def _is_never_called(self, text: str, place: int) -> bool:
+        """Tell whether a place is in a macro or function of CMake's that no file calls."""
+        *_, name = "", *_CMAKE_ROUTINE.findall(text, 0, place)
+        call = re.compile(rf"(?i)\b{name}\s*\(")
+        return bool(name) and not any(map(call.search, self._texts.values()))
+
     def _forces_nothing(self, path: str, found: re.Match[str], words: str) -> bool:
         text = self._texts[path]
         before, after = _line_round(text, found.start())
         if found["flag"] == "-include" and not (before.strip() or path.endswith(_OF_CMAKE)):
             return not any(map(is_header, _names_in(words)))  # make has such a directive
-        if _COMPARISON.search(before):
+        if _COMPARISON.search(before) or self._is_never_called(text, found.start()):
             return True
         if found["several"]:  # a project that precompiles only on request does not rely on it
             return "REUSE_FROM" in words or self._is_switched_off(text, found.start())
@@ -211,6 +226,11 @@ class BuildFiles:
                     rules[name].append(MakingRule(path, line, lines[0] if lines else ""))
         return dict(rules)
 
+    def written_by(self, rule: MakingRule) -> str:
+        """Return the text from which CMake's `file` takes what it writes, or "" for other rules."""
+        is_of_cmake = rule.build_file.endswith(_OF_CMAKE) and _CMAKE_WRITING.search(rule.text)
+        return self._texts[rule.build_file] if is_of_cmake else ""
+
     def late_folders(self) -> Iterator[str]:
         """Yield the end of the path of each folder that is searched after the system's."""
         for text in self._texts.values():
@@ -218,10 +238,11 @@ class BuildFiles:
                 if folder := _with_wildcards(words).rpartition("*")[2].strip("./)"):
                     yield folder
 
-    def system_libraries(self) -> Iterator[tuple[str, str]]:
-        """Yield each library that is looked for on the system, after the build file that asks."""
+    def sought_on_the_system(self) -> Iterator[tuple[str, str]]:
+        """Yield each library or header that is looked for there, after the build file that asks."""
         for path, text in self._texts.items():
-            for name in _SYSTEM_LIBRARY.findall(text):
+            headers = _FILE_NAME.findall(" ".join(_SYSTEM_HEADERS.findall(text)))
+            for name in _SYSTEM_LIBRARY.findall(text) + headers:
                 yield path, name
 
     def configured_files(self) -> Iterator[tuple[str, str, str]]:

@@ -1,16 +1,20 @@
 """The project's copies of libraries, in whose place the build may take the system's."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.file_types import is_vendor_folder, side_part, vendor_folder_of
-from incmap_tui.model.text import base_name
+from incmap_tui.model.file_types import is_header, is_vendor_folder, side_part, vendor_folder_of
+from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.build_files import BuildFiles
+from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.search_paths.folder_names import home_of
 
 BUNDLED = Origin(Evidence.LIKELY, 6, "from the project's copy, though the system may have one")
+
+_FOR_OTHER_PROJECTS = re.compile(r"^Find|[cC]onfig\.cmake")
 
 
 def _plain_name(library: str) -> str:
@@ -25,27 +29,67 @@ def _is_of_the_product(build_file: str) -> bool:
     return not part or is_vendor_folder(base_name(part[:-1]))
 
 
+def _part_served_by(build_file: str) -> str | None:
+    """Return the folder that a build file chooses for, or None if it may be for other projects."""
+    if _FOR_OTHER_PROJECTS.search(base_name(build_file)):
+        return None
+    return "" if build_file.endswith(".cmake") else folder_with_slash(build_file)
+
+
 class BundledCopies:
-    def __init__(self, builds: BuildFiles, paths: Iterable[str]) -> None:
+    def __init__(self, builds: BuildFiles) -> None:
         late = (f"{folder}/" for folder in builds.late_folders())
         # A plain `include/` has the project's own headers.
         self._late_folders = tuple(f"/{folder}" for folder in late if home_of(folder))
-        asked = (name for path, name in builds.system_libraries() if _is_of_the_product(path))
-        self._libraries = set(map(_plain_name, asked))
+        # The build files that look for each library or header, by its plain name.
+        self._askers: dict[str, list[str]] = defaultdict(list)
+        self._libraries: set[str] = set()
+        for build_file, name in builds.sought_on_the_system():
+            if _is_of_the_product(build_file):
+                self._askers[_plain_name(name)].append(build_file)
+                if not is_header(name):
+                    self._libraries.add(_plain_name(name))
         self._copy_in = cache(self._find_copy_in)
-        has_choice = bool(self._libraries) and any(map(vendor_folder_of, paths))
-        self.are_possible = has_choice or bool(self._late_folders)
 
-    def _find_copy_in(self, folder: str, first_name: str) -> str:
+    def _is_chosen_from_above(self, name: str, folder: str) -> bool:
+        """A part of the project that looks for another part, as in a monorepo, has no choice."""
+        parts = map(_part_served_by, self._askers.get(name, ()))
+        return any(
+            part is not None and folder.startswith(part) and part != folder for part in parts
+        )
+
+    def _find_copy_in(self, folder: str, first_name: str, is_quoted: bool) -> str:
+        """Return the top folder of the copy that a search folder belongs to, or ""."""
         if f"/{folder}".endswith(self._late_folders):
             return home_of(folder)
-        library = side_part(folder)
-        names = {_plain_name(base_name(library[:-1])), _plain_name(first_name)}
-        return library if vendor_folder_of(library) and names & self._libraries else ""
+        spelled, part = _plain_name(first_name), side_part(folder)
+        if vendor_folder_of(part) and spelled in self._askers:
+            return part
+        copy = ""
+        for written in folder.split("/")[:-1]:
+            copy, name = f"{copy}{written}/", _plain_name(written)
+            is_sure = copy == part and bool(vendor_folder_of(part))
+            if name in self._libraries and is_sure:
+                return copy
+            # The project's own code for using a library often lies in a folder of that name.
+            is_likely = name == spelled or (name in self._libraries and not is_quoted)
+            if is_likely and self._is_chosen_from_above(name, copy):
+                return copy
+        return ""
 
-    def may_give_way(self, includer: str, spelling: str, path: str) -> bool:
+    def are_among(self, paths: Iterable[str]) -> bool:
+        """Tell whether any of these files may lie in a copy."""
+        names = {
+            name for folder in set(map(folder_with_slash, paths)) for name in folder.split("/")
+        }
+        has_folder = any(is_vendor_folder(n) or _plain_name(n) in self._askers for n in names)
+        return bool(self._late_folders or (self._askers and has_folder))
+
+    def may_give_way(self, includer: str, include: ScannedInclude, path: str) -> bool:
         """Tell whether the system's header may be meant in place of the file at this path."""
+        spelling = include.spelling
         if not path.endswith(spelling):
             return False
-        copy = self._copy_in(path.removesuffix(spelling), spelling.partition("/")[0])
+        folder, first_name = path.removesuffix(spelling), spelling.partition("/")[0]
+        copy = self._copy_in(folder, first_name, include.quoted)
         return bool(copy) and not includer.startswith(copy)

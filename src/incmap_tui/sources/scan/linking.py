@@ -20,11 +20,11 @@ from incmap_tui.sources.scan.trees import Tree
 WaysByInclude = dict[tuple[str, str], list[Choices]]
 """For each conditional include, by the keys of its two ends, the choices that lead to its lines."""
 
-# No submodule has these.
-_OF_A_PLATFORM = re.compile(
-    r"(?i)(?:win(?:dows|sock2?|crypt|base|error|ioctl|nt)|ws2tcpip|tchar|conio|sal"
-    r"|crtdbg|shlobj|shellapi|psapi|arm_\w+|altivec|TargetConditionals|AvailabilityMacros"
-    r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation|mach-o|libkern)/\w+)\.h"
+# These are a platform's or the build's.
+_OF_NO_SUBMODULE = re.compile(
+    r"(?i)(?:config|tchar|conio|sal|io|direct|process(?:env|threadsapi)?|arm_(?:neon|acle|sve|fp16)"
+    r"|altivec|TargetConditionals|AvailabilityMacros|(?:CommonCrypto|CoreFoundation|CoreServices"
+    r"|Foundation|mach|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
 )
 _condition_text = lru_cache(maxsize=1 << 12)(condition_text)
 
@@ -48,7 +48,7 @@ class Linker:
             return
         if each.include.quoted:
             self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
-        if self._tree.missing_submodules and not (node.gap or _OF_A_PLATFORM.fullmatch(spelling)):
+        if self._tree.missing_submodules and not (node.gap or _OF_NO_SUBMODULE.fullmatch(spelling)):
             submodules = first_few(self._tree.missing_submodules)
             node.known = Known.SOME
             node.gap = (

@@ -13,13 +13,14 @@ from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import to_text
 
 _PRINTED_INCLUDE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]([\w./+-]+)""")
+_INCLUDE_OF_A_VARIABLE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]?[\w./-]*[$%{@]""")
 _FILE_NAME = re.compile(r"\w[\w.+-]*\.\w+")
 _MOST_NAMESAKES = 4  # a script's name that more files have says nothing
 
 
 class PrintedIncludes:
     def __init__(self, tree: Tree, index: TreeIndex, builds: BuildFiles) -> None:
-        self._tree, self._index = tree, index
+        self._tree, self._index, self._builds = tree, index, builds
         self.probed: set[str] = set()  # the full paths of the scripts that were read
         self._text_of = cache(self._read)
         self._rules = builds.rules_by_output()
@@ -30,7 +31,7 @@ class PrintedIncludes:
 
     def _texts_behind(self, rule: MakingRule, known: Container[str]) -> list[str]:
         """Return a rule's own text, and those of the scripts and grammars that it names."""
-        texts = [rule.text]
+        texts = [rule.text, self._builds.written_by(rule)]
         for name in sorted(set(_FILE_NAME.findall(rule.text))):
             fits = () if is_c_family(name) else self._index.ending_in(name).values()
             if len(fits) <= _MOST_NAMESAKES:
@@ -49,12 +50,18 @@ class PrintedIncludes:
         rules = {rule for name in unmade for rule in self._rules[name]}
         return {path for rule in rules for path in self._printed_by(rule, known)}
 
+    def _includes_in_words(self, rule: MakingRule) -> str:
+        if path := next(self._printed_by(rule), ""):
+            return f"an include of {path}"
+        is_open = any(map(_INCLUDE_OF_A_VARIABLE.search, self._texts_behind(rule, ())))
+        return "includes that it works out" if is_open else ""
+
     def doubts(self) -> dict[str, str]:
         """Say of each header that a build makes, by its base name, what it may include."""
         doubts: dict[str, str] = {}
         for name in filter(is_header, self._rules):
             for rule in self._rules[name]:
-                if name not in doubts and (path := next(self._printed_by(rule), "")):
+                if name not in doubts and (includes := self._includes_in_words(rule)):
                     making = f"{rule.build_file}:{rule.line} may make {name}"
-                    doubts[name] = f"{making}, with an include of {path}. Give --build"
+                    doubts[name] = f"{making}, with {includes}. Give --build"
         return doubts

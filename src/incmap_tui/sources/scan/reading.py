@@ -84,7 +84,7 @@ def _definitions_in(
         if directive.word not in ("define", "undef") or directive.is_dead:
             continue
         name, value = [*directive.rest.split(maxsplit=1), "", ""][:2]
-        if name == directive.guard:
+        if name == directive.guard and not _HEADER_NAME.fullmatch(value):
             continue
         may_name_header = _HEADER_NAME.fullmatch(value) or (uses_macro and value.isidentifier())
         if name in watched or (may_name_header and name.isidentifier()):

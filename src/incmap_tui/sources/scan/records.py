@@ -67,10 +67,9 @@ class RecordBuilder:
         self._surroundings = Surroundings(tree, follower.index, rest)
         self._printed = PrintedIncludes(tree, follower.index, follower.builds)
         self._doubts = self._printed.doubts()
-        self._has_unread_headers = bool(self._doubts or rest.paths)
-        self._bundled = BundledCopies(follower.builds, follower.followed)
-        # Then an include's line and the tree's files are too little to link it.
-        self.has_doubts = self._has_unread_headers or self._bundled.are_possible
+        self.has_unread_headers = bool(self._doubts or rest.paths)
+        self._bundled = BundledCopies(follower.builds)
+        self.has_copies = self._bundled.are_among(follower.followed)
 
     @property
     def reserved_macros(self) -> set[str]:
@@ -100,7 +99,7 @@ class RecordBuilder:
                 continue
             key = key_of(self._follower.index.files[found.path])
             is_stated = node.includes[key].evidence == Evidence.STATED  # by another line
-            if not is_stated and self._bundled.may_give_way(path, include.spelling, found.path):
+            if not is_stated and self._bundled.may_give_way(path, include, found.path):
                 others = [*node.other_fits.get(key, ()), external_key(clean(include.spelling))]
                 node.includes[key], node.other_fits[key] = BUNDLED, list(dict.fromkeys(others))
 
@@ -126,9 +125,9 @@ class RecordBuilder:
             self._notes.append(Note("skipped", path, cause))
             node.gap = node.gap or f"{path}:{include.line}: {gap}"
         self._linker.link(node, path, self._meanings.in_file(path))
-        if self._bundled.are_possible:
+        if self.has_copies:
             self._note_bundled_copies(node, path)
-        if self._has_unread_headers and not node.gap:
+        if self.has_unread_headers and not node.gap:
             self._note_unread_headers(node, path)
         return node
 

@@ -53,6 +53,10 @@ _OF_SOME_SYSTEMS = re.compile(
     r"|arpa/nameser|net/(?:ethernet|if_arp|route)|netinet/(?:icmp6|in_systm|ip6?|ip_icmp|udp)"
     r"|linux/(?:fs|ioctl|limits|types|version)|asm/(?:byteorder|types|unistd))\.h"
 )
+_OF_WINDOWS = re.compile(
+    r"(?i)(?:win(?:dows|sock2?|crypt|base|error|ioctl|nt)|ws2tcpip|crtdbg|shlobj|shlwapi|shellapi"
+    r"|psapi)\.h"
+)
 _FOR_ONE_PLATFORM = re.compile(r"(?:^|/)(?:win(?:32|64|dows)?|msvc\w*|vs\d*|vms|os2|msdos)/", re.I)
 
 
@@ -106,8 +110,10 @@ def paths_of(lookup: Lookup) -> list[str]:
 
 
 def is_system_name(spelling: str) -> bool:
-    """Tell whether most systems have a header of this name, which a project may have as well."""
-    return spelling in _STANDARD or ("/" not in spelling and not is_library(f"<{spelling}>"))
+    """Tell whether most systems, or Windows, have a header of this name. A project may too."""
+    if spelling in _STANDARD or _OF_WINDOWS.fullmatch(spelling):
+        return True
+    return "/" not in spelling and not is_library(f"<{spelling}>")
 
 
 class IncludeResolver:
