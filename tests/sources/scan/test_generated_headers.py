@@ -110,3 +110,9 @@ def test_a_header_whose_includes_cmake_works_out_makes_answers_incomplete(top, a
     gathering = 'foreach(h ${ALL})\n  string(APPEND TEXT "#include \\"${h}\\"")\nendforeach()'
     write_files(top, {"CMakeLists.txt": f"{gathering}\n{writing}"})
     assert "may make made.h, with includes that it works out" in ask("deps", "a.c")["gaps"][0]
+
+
+def test_another_builds_copy_does_not_settle_a_header_that_cmake_writes(top, ask):
+    writing = 'file(WRITE ${CMAKE_BINARY_DIR}/made.h "#include <${BOARD}.h>")'
+    write_files(top, PROJECT | {"CMakeLists.txt": writing, "bazel/made.h": ""})
+    assert "may make made.h" in ask("deps", "a.c")["gaps"][0]

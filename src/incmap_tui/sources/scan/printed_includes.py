@@ -56,6 +56,11 @@ class PrintedIncludes:
         is_open = any(map(_INCLUDE_OF_A_VARIABLE.search, self._texts_behind(rule, ())))
         return "includes that it works out" if is_open else ""
 
+    def is_made_elsewhere(self, name: str) -> bool:
+        """Tell whether CMake writes a file into the build's folder, whatever the checkout has."""
+        rules = self._rules.get(name, ())
+        return any("BINARY_DIR" in rule.text and self._builds.written_by(rule) for rule in rules)
+
     def doubts(self) -> dict[str, str]:
         """Say of each header that a build makes, by its base name, what it may include."""
         doubts: dict[str, str] = {}
