@@ -23,8 +23,8 @@ from incmap_tui.proving.review.links import EarlyTests, IncludeLink
 from incmap_tui.proving.review.macro_index import MacroIndex
 from incmap_tui.proving.review.project import ReviewedProject
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.build_file_list import find_build_files
-from incmap_tui.sources.scan.build_files import BuildFiles, read_build_files
+from incmap_tui.sources.scan.build_files.listing import find_build_files
+from incmap_tui.sources.scan.build_files.texts import BuildFiles, read_build_files
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER

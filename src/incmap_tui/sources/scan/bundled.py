@@ -8,7 +8,8 @@ from functools import cache
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.file_types import is_header, is_vendor_folder, side_part, vendor_folder_of
 from incmap_tui.model.text import base_name, folder_with_slash
-from incmap_tui.sources.scan.build_files import BuildFiles
+from incmap_tui.sources.scan.build_files.searching import late_folders, sought_on_the_system
+from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.search_paths.folder_names import home_of
 
@@ -38,13 +39,13 @@ def _part_served_by(build_file: str) -> str | None:
 
 class BundledCopies:
     def __init__(self, builds: BuildFiles) -> None:
-        late = (f"{folder}/" for folder in builds.late_folders())
+        late = (f"{folder}/" for folder in late_folders(builds))
         # A plain `include/` has the project's own headers.
         self._late_folders = tuple(f"/{folder}" for folder in late if home_of(folder))
         # The build files that look for each library or header, by its plain name.
         self._askers: dict[str, list[str]] = defaultdict(list)
         self._libraries: set[str] = set()
-        for build_file, name in builds.sought_on_the_system():
+        for build_file, name in sought_on_the_system(builds):
             if _is_of_the_product(build_file):
                 self._askers[_plain_name(name)].append(build_file)
                 if not is_header(name):

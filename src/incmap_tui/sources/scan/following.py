@@ -15,7 +15,7 @@ from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
-from incmap_tui.sources.scan.build_files import BuildFiles
+from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
 from incmap_tui.sources.scan.prefixes import find_prefixes

@@ -16,7 +16,9 @@ from incmap_tui.model.file_types import (
 from incmap_tui.model.graph import Forcing
 from incmap_tui.model.project import Note
 from incmap_tui.model.text import base_name, clean, common_folder, folder_with_slash, path_endings
-from incmap_tui.sources.scan.build_files import OUTPUT, BuildFiles, ForcingFlag
+from incmap_tui.sources.scan.build_files.forcing import ForcingFlag, forcing_flags
+from incmap_tui.sources.scan.build_files.making import named_beside
+from incmap_tui.sources.scan.build_files.texts import OUTPUT, BuildFiles
 from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
@@ -57,7 +59,7 @@ def _files_forced(index: TreeIndex, builds: BuildFiles, flag: ForcingFlag) -> li
     paths = [] if flag.names else [UNNAMED]
     for name in flag.names:
         found = _files_named(index, flag.build_file, name)
-        for source in () if found else builds.named_beside(flag.build_file, base_name(name)):
+        for source in () if found else named_beside(builds, flag.build_file, base_name(name)):
             found += _files_named(index, flag.build_file, source)
         paths += (index.files.get(path, path) for path in found)
     return paths
@@ -66,7 +68,7 @@ def _files_forced(index: TreeIndex, builds: BuildFiles, flag: ForcingFlag) -> li
 def _find_forcings(index: TreeIndex, builds: BuildFiles, settled: set[str]) -> dict[str, Forcing]:
     """Map each file that a flag may force in to the flag that has the widest reach."""
     found: dict[str, Forcing] = {}
-    for flag in builds.forcing_flags():
+    for flag in forcing_flags(builds):
         for path in () if flag.build_file in settled else _files_forced(index, builds, flag):
             part, earlier = side_part(flag.build_file), found.get(path)
             if path != UNNAMED and side_part(path) != part:

@@ -13,8 +13,8 @@ from incmap_tui.model.text import base_name
 from incmap_tui.model.units import BYTES, LINES
 from incmap_tui.sources.interface import FolderRecord, Loading
 from incmap_tui.sources.merge import merge
-from incmap_tui.sources.scan.build_file_list import find_build_files
-from incmap_tui.sources.scan.build_files import read_build_files
+from incmap_tui.sources.scan.build_files.listing import find_build_files
+from incmap_tui.sources.scan.build_files.texts import read_build_files
 from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.reading import TextReader, Wanted
 from incmap_tui.sources.scan.records import RecordBuilder, names_only

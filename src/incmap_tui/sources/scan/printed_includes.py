@@ -6,7 +6,8 @@ from functools import cache
 from itertools import filterfalse
 
 from incmap_tui.model.file_types import is_c_family, is_header
-from incmap_tui.sources.scan.build_files import BuildFiles, MakingRule
+from incmap_tui.sources.scan.build_files.making import MakingRule, rules_by_output, written_by
+from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
@@ -23,7 +24,7 @@ class PrintedIncludes:
         self._tree, self._index, self._builds = tree, index, builds
         self.probed: set[str] = set()  # the full paths of the scripts that were read
         self._text_of = cache(self._read)
-        self._rules = builds.rules_by_output()
+        self._rules = rules_by_output(builds)
 
     def _read(self, path: str) -> str:
         self.probed.add(self._tree.full_path(path))
@@ -31,7 +32,7 @@ class PrintedIncludes:
 
     def _texts_behind(self, rule: MakingRule, known: Container[str]) -> list[str]:
         """Return a rule's own text, and those of the scripts and grammars that it names."""
-        texts = [rule.text, self._builds.written_by(rule)]
+        texts = [rule.text, written_by(self._builds, rule)]
         for name in sorted(set(_FILE_NAME.findall(rule.text))):
             fits = () if is_c_family(name) else self._index.ending_in(name).values()
             if len(fits) <= _MOST_NAMESAKES:
@@ -59,7 +60,7 @@ class PrintedIncludes:
     def is_made_elsewhere(self, name: str) -> bool:
         """Tell whether CMake writes a file into the build's folder, whatever the checkout has."""
         rules = self._rules.get(name, ())
-        return any("BINARY_DIR" in rule.text and self._builds.written_by(rule) for rule in rules)
+        return any("BINARY_DIR" in rule.text and written_by(self._builds, rule) for rule in rules)
 
     def doubts(self) -> dict[str, str]:
         """Say of each header that a build makes, by its base name, what it may include."""

@@ -7,7 +7,8 @@ from fnmatch import fnmatchcase
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_header, vendor_folder_of
 from incmap_tui.model.text import base_name, folder_with_slash, shared_parts
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.build_files import OUTPUT, BuildFiles
+from incmap_tui.sources.scan.build_files.making import configured_files
+from incmap_tui.sources.scan.build_files.texts import OUTPUT, BuildFiles
 from incmap_tui.sources.scan.tree_index import TreeIndex
 
 Configured = tuple[str, str]
@@ -24,7 +25,7 @@ def _template_named(index: TreeIndex, build_file: str, name: str) -> str | None:
 
 def find_configured(index: TreeIndex, builds: BuildFiles) -> Iterator[Configured]:
     """Find the headers whose templates the build files name, since those may be called anything."""
-    for build_file, template, header in builds.configured_files():
+    for build_file, template, header in configured_files(builds):
         header = header.rpartition(OUTPUT)[2].lstrip("*/")
         is_known = is_header(header) and "*" not in base_name(header) + base_name(template)
         if is_known and (path := _template_named(index, build_file, template)):

@@ -1,0 +1,37 @@
+"""What a build takes from the system if that has it."""
+
+import re
+from collections.abc import Iterator
+
+from incmap_tui.sources.scan.build_files.texts import (
+    FILE_NAME,
+    BuildFiles,
+    with_wildcards,
+)
+
+_LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
+_SYSTEM_LIBRARY = re.compile(
+    r"""(?i)\b(?:(?:find_package|dependency|AC_CHECK_LIB)\s*\(|"""
+    r"""pkg-config[)}]? +(?:--[\w-]+ +)+"""
+    r"|pkg_(?:check_modules|search_module)\s*\(\s*\S+\s(?:\s*(?-i:[A-Z_]{5,})\s)*"
+    r"""|find_path\s*\(\s*\w+\s+(?:NAMES\s)?)[\s"'\[]*([a-z][\w.+-]*+)(?!/)"""
+)
+_SYSTEM_HEADERS = re.compile(
+    r"(?i)\b(?:AC_CHECK_HEADERS?|check_include_files?(?:_cxx)?|(?:has|check)_header)\s*\(([^,()]*)"
+)
+
+
+def late_folders(builds: BuildFiles) -> Iterator[str]:
+    """Yield the end of the path of each folder that is searched after the system's."""
+    for text in builds.texts.values():
+        for words in _LATE_FOLDER.findall(text):
+            if folder := with_wildcards(words).rpartition("*")[2].strip("./)"):
+                yield folder
+
+
+def sought_on_the_system(builds: BuildFiles) -> Iterator[tuple[str, str]]:
+    """Yield each library or header that is looked for there, after the build file that asks."""
+    for path, text in builds.texts.items():
+        headers = FILE_NAME.findall(" ".join(_SYSTEM_HEADERS.findall(text)))
+        for name in _SYSTEM_LIBRARY.findall(text) + headers:
+            yield path, name
