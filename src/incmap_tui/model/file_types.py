@@ -22,7 +22,7 @@ _TEST_WORDS = (
     r"|fuzz(?:ers?|ing)?|mocks?|fakes?"
 )
 _TEST_FOLDER = re.compile(
-    rf"(?:.*[-_.])?(?:{_TEST_WORDS})|(?-i:\w+Tests?)|tests?[-_].*|testsuite", re.I
+    rf"(?:.*[-_.])?(?:{_TEST_WORDS})|(?-i:\w+Tests?)|(?:unit[-_]?)?tests?[-_].*|testsuite", re.I
 )
 _TEST_FILE = re.compile(
     r"(?:.*[-_.](?:(?:unit|perf)?tests?|bench(?:marks?)?|fuzz(?:er)?)|(?-i:\w+[a-z]Tests?)"

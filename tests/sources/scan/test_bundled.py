@@ -16,6 +16,8 @@ CHOICES = [
     ("meson.build", "z = dependency('zlib', required: false)\n"),
     ("configure.ac", "PKG_CHECK_MODULES([Z], [zlib >= 1.2])\n"),
     ("configure.ac", "AC_CHECK_HEADERS([sys/file.h \\\n  zlib.h])\n"),
+    ("CMakeLists.txt", 'find_feature(USE_Z "ZLIB")\n'),
+    ("CMakeLists.txt", 'option(USE_SYSTEM_ZLIB "" OFF)\n'),
     ("Makefile", "CFLAGS += $(shell pkg-config --cflags zlib)\n"),
     ("Makefile", "CPPFLAGS = -idirafter deps/zlib-1.3\n"),
     ("CMakeLists.txt", 'add_compile_options("$<BUILD_INTERFACE:-idirafter${TOP}/deps/zlib-1.3>")'),

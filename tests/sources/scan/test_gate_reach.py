@@ -104,3 +104,10 @@ def test_only_a_librarys_header_may_lie_in_a_missing_submodule(top, ask, name, i
     commit(top, {"a.c": f"#include <{name}>\n"})
     add_missing_submodule(top, "deps/lib")
     assert ask("deps", "a.c")["complete"] == is_complete
+
+
+def test_a_missing_submodule_of_docs_or_tests_has_no_header_of_the_product(top, ask):
+    commit(top, dict.fromkeys(["a.c", "tests/t.c"], "#include <SDL.h>\n"))
+    add_missing_submodule(top, "docs/manual")
+    add_missing_submodule(top, "tests/data")
+    assert (ask("deps", "a.c")["complete"], ask("deps", "t.c")["complete"]) == (True, False)

@@ -323,3 +323,33 @@ def test_each_platforms_version_of_a_default_header_leaves_the_choice_open(top, 
     write_files(top, empty(*(f"libc/machine/{cpu}/machine/fenv.h" for cpu in ("arm", "x86"))))
     assert "may mean libc/machine/x86/machine/fenv.h" in ask("deps", "a.c")["gaps"][0]
     assert "libc/machine/arm/machine/fenv.h" in ask("deps", "b.c")["all"]
+
+
+STUBS = "unit-test-coverage/stubs/inc/"
+
+
+def test_stubs_for_unit_tests_are_no_c_library_but_a_test_may_get_them(top, ask):
+    stubs = {STUBS + name: "" for name in ("stdio.h", "stdlib.h", "string.h", "symLib.h")}
+    product = {"os/vx.h": "#include <symLib.h>\n", "os/a.c": "#include <stdio.h>\n"}
+    write_files(top, stubs | product | {"unit-test-coverage/vx/t.c": '#include "vx.h"\n'})
+    assert ask("deps", "a.c")["all"] == ["<stdio.h>"]
+    assert f"may mean {STUBS}symLib.h" in ask("deps", "t.c")["gaps"][0]
+
+
+def test_a_header_that_includes_a_shorter_name_does_not_wrap_its_own(edges):
+    files = {"inc/sys/time.h": "#include <time.h>\n", "inc/own.h": ""}
+    found = edges(files | {"a.c": "#include <own.h>\n#include <sys/time.h>\n"})
+    assert ("a.c", "inc/sys/time.h") in found
+
+
+def test_a_configured_library_does_not_get_another_parts_config_h(edges):
+    include = '#ifdef HAVE_CONFIG_H\n#include "config.h"\n#endif\n'
+    found = edges({"opus/a.c": include, "lcc/cpp/b.c": include, "lcc/src/config.h": ""})
+    assert list(found) == [("lcc/cpp/b.c", "lcc/src/config.h"), ("opus/a.c", "<config.h>")]
+
+
+def test_an_examples_symlink_to_the_product_is_no_rival(top, ask):
+    write_files(top, {"lib/core/a.c": '#include "roles.h"\n', "lib/roles/roles.h": ""})
+    (top / "examples/one").mkdir(parents=True)
+    (top / "examples/one/top").symlink_to("../..")
+    assert ask("deps", "lib/core/a.c")["complete"]

@@ -8,7 +8,11 @@ from functools import cache
 from incmap_tui.model.evidence import Evidence, Origin
 from incmap_tui.model.file_types import is_header, is_vendor_folder, side_part, vendor_folder_of
 from incmap_tui.model.text import base_name, folder_with_slash
-from incmap_tui.sources.scan.build_files.searching import late_folders, sought_on_the_system
+from incmap_tui.sources.scan.build_files.searching import (
+    late_folders,
+    sought_on_the_system,
+    words_of_searches,
+)
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.search_paths.folder_names import home_of
@@ -50,6 +54,8 @@ class BundledCopies:
                 self._askers[_plain_name(name)].append(build_file)
                 if not is_header(name):
                     self._libraries.add(_plain_name(name))
+        words = (word for path, word in words_of_searches(builds) if _is_of_the_product(path))
+        self._hinted = set(map(_plain_name, set(words))) - {""}  # enough for vendored code alone
         self._copy_in = cache(self._find_copy_in)
 
     def _is_chosen_from_above(self, name: str, folder: str) -> bool:
@@ -64,14 +70,13 @@ class BundledCopies:
         if f"/{folder}".endswith(self._late_folders):
             return home_of(folder)
         spelled, part = _plain_name(first_name), side_part(folder)
-        if vendor_folder_of(part) and spelled in self._askers:
-            return part
+        if vendor_folder_of(part):
+            named = _plain_name(base_name(part[:-1]))
+            if spelled in self._askers or named in self._libraries or named in self._hinted:
+                return part
         copy = ""
         for written in folder.split("/")[:-1]:
             copy, name = f"{copy}{written}/", _plain_name(written)
-            is_sure = copy == part and bool(vendor_folder_of(part))
-            if name in self._libraries and is_sure:
-                return copy
             # The project's own code for using a library often lies in a folder of that name.
             is_likely = name == spelled or (name in self._libraries and not is_quoted)
             if is_likely and self._is_chosen_from_above(name, copy):
@@ -84,7 +89,7 @@ class BundledCopies:
             name for folder in set(map(folder_with_slash, paths)) for name in folder.split("/")
         }
         has_folder = any(is_vendor_folder(n) or _plain_name(n) in self._askers for n in names)
-        return bool(self._late_folders or (self._askers and has_folder))
+        return bool(self._late_folders or ((self._askers or self._hinted) and has_folder))
 
     def may_give_way(self, includer: str, include: ScannedInclude, path: str) -> bool:
         """Tell whether the system's header may be meant in place of the file at this path."""

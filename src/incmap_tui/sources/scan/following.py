@@ -121,16 +121,16 @@ class Follower:
         return left_open(include.choices, self._macros_at(path, include.line))
 
     def _follow(self, path: str, includes: Iterable[ScannedInclude]) -> None:
-        followed, look_up = self.followed[path], self._resolver.look_up
+        followed, meaning_of = self.followed[path], self._resolver.meaning_of
         for include in includes:
-            _, form, spelling, quoted, written, _ = include
+            _, form, spelling, _, written, _ = include
             choices = self._left_open(path, include) if self._flags else tuple(written)
             if choices is None:
                 self.not_taken[path] += 1
             elif form in _NAMING_A_FILE:
                 if path.endswith(spelling):
                     self._naming_themselves.add(path)
-                followed.append(Followed(include, choices, look_up(path, spelling, quoted, form)))
+                followed.append(Followed(include, choices, meaning_of(path, include)))
             elif form == Form.MODULE:
                 followed.append(Followed(include, choices, self._module(path, spelling)))
             else:

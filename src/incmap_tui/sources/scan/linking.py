@@ -2,19 +2,21 @@
 
 import re
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
 from incmap_tui.model.evidence import Evidence
+from incmap_tui.model.file_types import is_test_folder, is_test_or_example
 from incmap_tui.model.graph import Known
 from incmap_tui.model.project import GET_SUBMODULES, Note
-from incmap_tui.model.text import clean, first_few
+from incmap_tui.model.text import clean, first_few, folder_of
 from incmap_tui.sources.interface import NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.following import Followed
 from incmap_tui.sources.scan.resolving import OTHER_CASE, Resolution, is_system_name
 from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
+from incmap_tui.sources.scan.templates import Templates
 from incmap_tui.sources.scan.trees import Tree
 
 WaysByInclude = dict[tuple[str, str], list[Choices]]
@@ -24,8 +26,9 @@ WaysByInclude = dict[tuple[str, str], list[Choices]]
 _OF_NO_SUBMODULE = re.compile(
     r"(?i)(?:config|tchar|conio|sal|io|direct|process(?:env|threadsapi)?|arm_(?:neon|acle|sve|fp16)"
     r"|altivec|TargetConditionals|AvailabilityMacros|(?:CommonCrypto|CoreFoundation|CoreServices"
-    r"|Foundation|mach|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
+    r"|Foundation|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
 )
+_DOCS = re.compile(r"(?i)(?:^|/)docs?(?:/|$)")
 _condition_text = lru_cache(maxsize=1 << 12)(condition_text)
 
 
@@ -34,11 +37,23 @@ def key_of(path: str) -> str:
 
 
 class Linker:
-    def __init__(self, tree: Tree, files: Mapping[str, str], *, has_views: bool) -> None:
+    def __init__(self, tree: Tree, templates: Templates, *, has_views: bool) -> None:
         self._tree, self._has_views = tree, has_views
-        self._key_of = cache(lambda path: key_of(files[path]))
+        self._templates = templates
+        self._key_of = cache(lambda path: key_of(templates.index.files[path]))
         self.notes: list[Note] = []
         self.ways: WaysByInclude = {}
+
+    def _submodules_for(self, includer: str, spelling: str) -> list[str]:
+        """List the missing submodules that may have a header. Docs and tests serve no product."""
+        missing = self._tree.missing_submodules
+        if not missing or _OF_NO_SUBMODULE.fullmatch(spelling) or self._templates.fitting(spelling):
+            return []
+        if is_test_or_example(includer) or _DOCS.search(includer):
+            return missing
+        return [
+            each for each in missing if not (is_test_folder(folder_of(each)) or _DOCS.search(each))
+        ]
 
     def _note_doubts(self, node: NodeRecord, path: str, each: Followed, found: Resolution) -> None:
         line, spelling = each.include.line, each.include.spelling
@@ -48,8 +63,7 @@ class Linker:
             return
         if each.include.quoted:
             self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
-        if self._tree.missing_submodules and not (node.gap or _OF_NO_SUBMODULE.fullmatch(spelling)):
-            submodules = first_few(self._tree.missing_submodules)
+        if not node.gap and (submodules := first_few(self._submodules_for(path, spelling))):
             node.known = Known.SOME
             node.gap = (
                 f"{path}:{line}: {spelling} may lie in a submodule that is not checked out"

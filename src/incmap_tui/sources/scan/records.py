@@ -61,7 +61,7 @@ class RecordBuilder:
         self._settings, self._progress = settings, progress
         self._meanings = Meanings(tree, follower, settings, progress)
         has_views = bool(self._meanings.views.choosing)
-        self._linker = Linker(tree, follower.index.files, has_views=has_views)
+        self._linker = Linker(tree, follower.templates, has_views=has_views)
         self._notes, self.ways = self._linker.notes, self._linker.ways
         self.clues = self._meanings.clues
         self._surroundings = Surroundings(tree, follower.index, rest)

@@ -88,7 +88,7 @@ class Relinker:
             names_itself = base_name(include.spelling).lower() == base_name(path).lower()
             if include.form != Form.INCLUDE or names_itself:
                 return None
-            found = self._resolver.look_up(path, include.spelling, include.quoted)
+            found = self._resolver.meaning_of(path, include)
             if not isinstance(found, Resolution) or found.others:
                 return None
             if found.path is None and self._resolver.templates_of(path, include.spelling):
@@ -162,7 +162,7 @@ class Relinker:
         if before is None or after is None or old.definitions or index.probed:
             return None
         record = NodeRecord(key=key_of(path))
-        linker = Linker(self._tree, index.files, has_views=False)
+        linker = Linker(self._tree, self._resolver.templates, has_views=False)
         linker.link(record, path, after)
         has_new_origin = not set(record.includes.values()).issubset(graph.origin_table)
         if linker.notes or record.gap or has_new_origin:

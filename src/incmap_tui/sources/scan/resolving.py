@@ -25,6 +25,7 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.prefixes import splits_of
+from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.templates import Templates
 from incmap_tui.sources.scan.trees import Tree
 
@@ -224,6 +225,9 @@ class IncludeResolver:
             else:
                 aside[folder] = path
         found = self._among(ending, usable, quoted, origin)
+        if aside:  # an example may have a symlink to the product
+            of_the_product = {self.index.files[path] for path in usable.values()}
+            aside = {f: p for f, p in aside.items() if self.index.files[p] not in of_the_product}
         if aside and not is_system_name(spelling):
             return Ambiguity(ending, aside, quoted, usual=found)
         if not fits and is_library(f"<{spelling}>"):
@@ -249,6 +253,15 @@ class IncludeResolver:
         fits = self.index.unlisted_ending_in(spelling)
         is_only_fit = len(fits) == 1 and fits[0] != includer and self.index.find(fits[0])
         return Resolution(fits[0], ONLY_FIT) if is_only_fit else None
+
+    def meaning_of(self, includer: str, include: ScannedInclude) -> Lookup:
+        _, form, spelling, quoted, choices, _ = include
+        found = self.look_up(includer, spelling, quoted, form)
+        if spelling == "config.h" and isinstance(found, Resolution) and found.origin == ONLY_FIT:
+            is_configured = any("HAVE_CONFIG_H" in choice.argument for choice in choices)
+            if is_configured and found.path and found.folder is not None:
+                return Ambiguity(spelling, {found.folder: found.path}, quoted, Outside.UNLESS_NEAR)
+        return found
 
     def look_up(
         self, includer: str, spelling: str, quoted: bool, form: int = Form.INCLUDE

@@ -19,6 +19,9 @@ _SYSTEM_LIBRARY = re.compile(
 _SYSTEM_HEADERS = re.compile(
     r"(?i)\b(?:AC_CHECK_HEADERS?|check_include_files?(?:_cxx)?|(?:has|check)_header)\s*\(([^,()]*)"
 )
+_OWN_SEARCH = re.compile(
+    r"(?i)find_(?!package\b|program|file|path)\w+[ \t]*\(([^()\n]*)|(?:system|external)[-_](\w+)"
+)
 
 
 def late_folders(builds: BuildFiles) -> Iterator[str]:
@@ -35,3 +38,10 @@ def sought_on_the_system(builds: BuildFiles) -> Iterator[tuple[str, str]]:
         headers = FILE_NAME.findall(" ".join(_SYSTEM_HEADERS.findall(text)))
         for name in _SYSTEM_LIBRARY.findall(text) + headers:
             yield path, name
+
+
+def words_of_searches(builds: BuildFiles) -> Iterator[tuple[str, str]]:
+    """Yield what a project's own way of searching is given, and the X of `USE_SYSTEM_X`."""
+    for path, text in builds.texts.items():
+        for arguments, switched in _OWN_SEARCH.findall(text):
+            yield from ((path, word) for word in re.findall(r"[A-Za-z\d]+", arguments or switched))

@@ -119,8 +119,8 @@ class SearchClues:
         All of a kernel searches its C library, though few files name a header that only it has.
         """
         for folder in self._folders:
-            core = [folder + name for name in _CORE_OF_A_LIBC if folder + name in self.files]
-            if sum(not self.wraps_system_header(path) for path in core) < 2:
+            core = [name for name in _CORE_OF_A_LIBC if folder + name in self.files]
+            if sum(not self.wraps_system_header(folder + name, name) for name in core) < 2:
                 continue
             finders = set(self.finders[folder])
             for (path, _), (_, fits, _, outside, *_) in self.ambiguities.items():
@@ -141,14 +141,13 @@ class SearchClues:
         place = bisect(self.sources, part)
         return place < len(self.sources) and self.sources[place].startswith(part)
 
-    def wraps_system_header(self, path: str) -> bool:
+    def wraps_system_header(self, path: str, name: str) -> bool:
         """Tell whether a file includes its own name in brackets, so that it cannot hide it."""
-        own = self.files[path]
         return any(
             include.form == Form.INCLUDE
             and not include.quoted
-            and f"/{own}".lower().endswith(f"/{include.spelling}".lower())
-            for include, _, _ in self._followed.get(own, ())
+            and include.spelling.lower() == name.lower()
+            for include, _, _ in self._followed.get(self.files[path], ())
         )
 
     def includes_next(self, path: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from incmap_tui.model.file_types import is_test_folder, vendor_folder_of
+from incmap_tui.model.file_types import is_test_folder, side_part, vendor_folder_of
 from incmap_tui.model.text import folder_with_slash, shared_parts
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
@@ -186,7 +186,8 @@ class SearchPath:
         fits, folders = ambiguity.fits, self._contenders(ambiguity.fits)
         if ambiguity.outside == Outside.NEVER:
             return self._best_of(folders, includer, ambiguity)
-        possible = [f for f in folders if not self._clues.wraps_system_header(fits[f])]
+        wraps = self._clues.wraps_system_header
+        possible = [folder for folder in folders if not wraps(fits[folder], ambiguity.ending)]
         if ambiguity.outside == Outside.UNLESS_NEAR:
             folders, origin = list(filter(self._may_search, possible)), GENERATED
         else:
@@ -217,6 +218,8 @@ class SearchPath:
         if examples := list(filter(holds_example, own)):
             return self._best_of(examples, includer, ambiguity)
         found = self._choose(includer, ambiguity.usual)
+        if found.is_missing and not own and (tests := side_part(self._source)):
+            own = [folder for folder in self._contenders(fits) if folder.startswith(tests)]
         # A fake never answers the product's include, but it has lost a choice.
         is_open = found.is_missing and bool(own)
         if not own and (serving := set(examples_serving(includer, ambiguity))):
