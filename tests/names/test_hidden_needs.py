@@ -465,3 +465,26 @@ def test_a_later_include_does_not_serve_a_macro_that_a_header_calls(rows_of, rea
 def test_a_header_keeps_its_includes_for_a_template_that_gets_more_code(rows_of, rest, is_listed):
     files = {"made.cpp.in": f'#include "a.h"\n{rest}'}
     assert (("a.h", "big.h") in rows_of(INCLUDE, files=files)) == is_listed
+
+
+@pytest.mark.parametrize("name", ["restrict", "final"])
+def test_a_function_may_be_named_as_a_keyword_of_another_place(rows_of, name):
+    files = {"user.cpp": f"{INCLUDE}int n = {name}(1);\n"}
+    rows = rows_of("", big=f"inline int {name}(int a) {{ return a; }}\n", files=files)
+    assert ("user.cpp", "big.h") not in rows
+
+
+@pytest.mark.parametrize(("macro", "is_listed"), [("extern", False), ("open", False), ("X", True)])
+def test_no_header_is_moved_below_a_macro_of_its_words(rows_of, macro, is_listed):
+    files = {
+        "lib.h": 'extern "C" { int open(void); }\n',
+        "prefs.h": '#include "lib.h"\nextern int pref;\n',
+        "user.cpp": f'{INCLUDE}#define {macro}\n#include "prefs.h"\nint n = pref;\n',
+    }
+    rows = rows_of("", big=f'#include "lib.h"\n{BIG}', files=files)
+    assert (("user.cpp", "big.h") in rows) == is_listed
+
+
+def test_a_macro_that_follows_a_cast_needs_the_whole_class(rows_of):
+    rows = rows_of(f"{INCLUDE}#define PORT (*(volatile struct Big *)16)")
+    assert rows["a.h", "big.h"] == ("split", [])  # and not "declare"

@@ -1,6 +1,6 @@
-"""Names in C that are keywords of C++, such as a function `new` or a member `class`.
+"""Names that are keywords elsewhere, such as a function `new` in C, or `restrict` in C++.
 
-The readers take such words for keywords. So each gets an alias while a C file is read, and has
+The readers take such words for keywords. So each gets an alias while the file is read, and has
 its own spelling again in the result.
 """
 
@@ -20,7 +20,8 @@ catch class concept delete explicit export final friend mutable namespace new op
 private protected public requires template throw try typename using virtual
 """
 _ALIASES = {word: f"{word}__in_c" for word in (*_OPERANDS, *_BEFORE_A_WORD_IN_CXX.split())}
-_WORDS = {alias: word for word, alias in _ALIASES.items()}
+_FUNCTIONS_IN_CXX = {word: f"{word}__in_c" for word in ("restrict", "final", "concept")}
+_WORDS = {alias: word for word, alias in (_ALIASES | _FUNCTIONS_IN_CXX).items()}
 _ONLY_IN_CXX = frozenset(
     ["::", "const_cast", "decltype", "dynamic_cast", "noexcept", "reinterpret_cast", "static_cast"]
 )
@@ -50,18 +51,26 @@ def _shows_cxx(stretch: TokenRun) -> bool:
     return not _ONLY_IN_CXX.isdisjoint(tokens) or any(_is_keyword_at(tokens, n) for n in places)
 
 
+def _as_c(stretch: TokenRun) -> TokenRun:
+    if _ALIASES.keys().isdisjoint(stretch.tokens):
+        return stretch
+    return stretch._replace(tokens=[_ALIASES.get(token, token) for token in stretch.tokens])
+
+
+def _with_functions_named(stretch: TokenRun) -> TokenRun:
+    if _FUNCTIONS_IN_CXX.keys().isdisjoint(stretch.tokens):
+        return stretch
+    pairs = zip(stretch.tokens, [*stretch.tokens[1:], ""], strict=True)
+    named = [_FUNCTIONS_IN_CXX.get(a, a) if after in ("(", "<") else a for a, after in pairs]
+    return stretch._replace(tokens=named)
+
+
 def _with_aliases(path: str, stretches: Sequence[TokenRun]) -> list[TokenRun] | None:
-    """Give aliases to a C file's words. Return None for C++, or if there is no such word."""
-    if not path.endswith((".c", ".h")) or (path.endswith(".h") and any(map(_shows_cxx, stretches))):
-        return None
-    if all(_ALIASES.keys().isdisjoint(stretch.tokens) for stretch in stretches):
-        return None
-    return [
-        stretch
-        if _is_for_cxx(stretch)
-        else stretch._replace(tokens=[_ALIASES.get(token, token) for token in stretch.tokens])
-        for stretch in stretches
-    ]
+    """Give aliases to the words that are names in this file. Return None if it has none."""
+    aliased = list(map(_with_functions_named, stretches))
+    if path.endswith(".c") or (path.endswith(".h") and not any(map(_shows_cxx, stretches))):
+        aliased = [each if _is_for_cxx(each) else _as_c(each) for each in aliased]
+    return None if aliased == list(stretches) else aliased
 
 
 def _restored(value: Any) -> Any:

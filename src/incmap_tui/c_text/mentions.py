@@ -122,8 +122,12 @@ def _needs_whole_class(tokens: list[str], place: int) -> bool:
     after = sign + 2 if is_name(tokens[sign + 1]) else sign + 1
     if tokens[sign] != "*" and tokens[after] == "=" and not is_name(tokens[after + 1]):
         return True  # a temporary is made for it, as in `const Big& big = {}`
-    while tokens[place - 1] in ("::", "const", *CLASS_KEYS) or is_name(tokens[place - 1]):
+    while tokens[place - 1] in ("::", "const", "volatile", *CLASS_KEYS) or is_name(
+        tokens[place - 1]
+    ):
         place -= 1
+    if tokens[place - 2 : place] == ["*", "("] and tokens[sign + 1] == ")":
+        return True  # a cast that is followed at once, as in `*(Big *)address`
     return tokens[place - 2] in ("catch", "dynamic_cast") and tokens[place - 1] in ("(", "<")
 
 

@@ -353,3 +353,12 @@ def test_an_examples_symlink_to_the_product_is_no_rival(top, ask):
     (top / "examples/one").mkdir(parents=True)
     (top / "examples/one/top").symlink_to("../..")
     assert ask("deps", "lib/core/a.c")["complete"]
+
+
+def test_a_fake_c_library_is_an_open_choice_in_its_own_tests_and_none_in_others(top, ask):
+    stubs = {STUBS + name: "" for name in ("stdio.h", "stdlib.h", "string.h", "symLib.h")}
+    tests = {"unit-test-coverage/t.c": "#include <symLib.h>\n#include <stdio.h>\n"}
+    others = {"tests/vx/v.c": "#include <symLib.h>\n", "tests/queue/q.c": "#include <stdio.h>\n"}
+    write_files(top, stubs | tests | others)
+    assert ask("deps", "q.c")["all"] == ["<stdio.h>"]
+    assert "may mean <stdio.h>" in ask("deps", "t.c")["gaps"][0]

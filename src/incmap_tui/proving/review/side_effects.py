@@ -21,6 +21,7 @@ from incmap_tui.model.file_types import is_header
 from incmap_tui.model.reachable import reachable
 from incmap_tui.proving.edits import UNEDITED, Cut, Edits
 from incmap_tui.proving.review.edited_graph import EditedGraph
+from incmap_tui.proving.review.late_headers import LateHeaders
 from incmap_tui.proving.review.off_limits import OffLimits
 from incmap_tui.proving.review.public_headers import PublicHeaders
 from incmap_tui.proving.review.text_graph import TextGraph
@@ -93,6 +94,7 @@ class SideEffects:
         self._graph, self._owners = graph, owners
         self._off_limits, self._public = off_limits, public
         self._unedited = EditedGraph(graph, UNEDITED)
+        self._late_headers = LateHeaders(graph, owners, self._unedited)
         self._order_before = cache(lambda root: _reading_order(self._unedited, root))
         self._effect_of = cache(self._find_effect)
         self._makes_code = cache(self._find_makes_code)
@@ -242,11 +244,9 @@ class SideEffects:
             for node in unedited.nodes_in(below)
             if self._effect_of(node) or self._setting_of(node) or _is_of_platform(node)
         }
-        if not watched:
-            return ""
         edited = EditedGraph(graph, edits)
-        for path in graph.leading_to(cut.includer):
+        for path in graph.leading_to(cut.includer) if watched else ():
             is_root = not is_header(path) or not graph.includers.get(path) or path in self._public
             if is_root and (reason := self._why_out_of_order(path, watched, edited)):
                 return reason
-        return ""
+        return self._late_headers.objection(cut, edited)

@@ -2,11 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cache
 
 from incmap_tui.model.evidence import Evidence, Origin
-from incmap_tui.model.file_types import is_header, is_vendor_folder, side_part, vendor_folder_of
+from incmap_tui.model.file_types import (
+    is_header,
+    is_test_folder,
+    is_vendor_folder,
+    side_part,
+    vendor_folder_of,
+)
 from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.build_files.searching import (
     late_folders,
@@ -15,6 +21,7 @@ from incmap_tui.sources.scan.build_files.searching import (
 )
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.reading import ScannedInclude
+from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.search_paths.folder_names import home_of
 
 BUNDLED = Origin(Evidence.LIKELY, 6, "from the project's copy, though the system may have one")
@@ -83,13 +90,15 @@ class BundledCopies:
                 return copy
         return ""
 
-    def are_among(self, paths: Iterable[str]) -> bool:
+    def are_among(self, paths: Collection[str]) -> bool:
         """Tell whether any of these files may lie in a copy."""
-        names = {
-            name for folder in set(map(folder_with_slash, paths)) for name in folder.split("/")
-        }
+        folders = set(map(folder_with_slash, paths))
+        names = {name for folder in folders for name in folder.split("/")}
         has_folder = any(is_vendor_folder(n) or _plain_name(n) in self._askers for n in names)
-        return bool(self._late_folders or ((self._askers or self._hinted) and has_folder))
+        has_fake = any(is_test_folder(f) and f"{f}stdio.h" in paths for f in folders)
+        return has_fake or bool(
+            self._late_folders or ((self._askers or self._hinted) and has_folder)
+        )
 
     def may_give_way(self, includer: str, include: ScannedInclude, path: str) -> bool:
         """Tell whether the system's header may be meant in place of the file at this path."""
@@ -97,5 +106,7 @@ class BundledCopies:
         if not path.endswith(spelling):
             return False
         folder, first_name = path.removesuffix(spelling), spelling.partition("/")[0]
+        if is_test_folder(folder) and is_system_name(spelling):  # only some tests get such a fake
+            return not includer.startswith(folder)
         copy = self._copy_in(folder, first_name, include.quoted)
         return bool(copy) and not includer.startswith(copy)

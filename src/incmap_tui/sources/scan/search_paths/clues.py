@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from incmap_tui.c_text.directives import Form
-from incmap_tui.model.file_types import is_source
+from incmap_tui.model.file_types import is_source, is_test_folder, side_part
 from incmap_tui.model.text import base_name, common_folder, folder_with_slash
 from incmap_tui.sources.scan.following import Followed
 from incmap_tui.sources.scan.resolving import Ambiguity, Outside, Resolution, in_product, paths_of
@@ -131,6 +131,8 @@ class SearchClues:
                     and all(map(is_below_headers, others))
                 ):
                     finders.add(path)
+            if is_test_folder(folder):  # such fakes serve no other part
+                finders = {path for path in finders if path.startswith(side_part(folder))}
             if finders:
                 self.c_libraries[folder] = common_folder([folder, *finders])
 
