@@ -488,3 +488,12 @@ def test_no_header_is_moved_below_a_macro_of_its_words(rows_of, macro, is_listed
 def test_a_macro_that_follows_a_cast_needs_the_whole_class(rows_of):
     rows = rows_of(f"{INCLUDE}#define PORT (*(volatile struct Big *)16)")
     assert rows["a.h", "big.h"] == ("split", [])  # and not "declare"
+
+
+@pytest.mark.parametrize("name", ["strcasestr", "strstr"])
+def test_a_namesake_in_a_namespace_does_not_stand_in_for_the_systems(rows_of, monkeypatch, name):
+    monkeypatch.setenv("PATH", os.path.dirname(COMPILER))
+    big = f"namespace util {{ const char *{name}(const char *, const char *); }}\n"
+    code = f'{INCLUDE}#include <cstring>\nbool same = {name}("a", "b") == util::{name}("a", "b");\n'
+    rows = rows_of("", big=big, files={"user.cpp": code}, weight="bytes")
+    assert ("user.cpp", "<cstring>") not in rows

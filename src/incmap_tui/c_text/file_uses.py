@@ -33,6 +33,7 @@ class FileUses(NamedTuple):
     scopes: set[str]  # the namespaces that it opens, and every X of an `X::name`
     has_templates: bool
     whole_namespaces: set[str]  # the X of `using namespace X;` and of `namespace y = X;`
+    namespaces_in_view: set[str]  # those, and the ones that it opens
 
 
 def _uses_std(text: str) -> bool:
@@ -85,6 +86,7 @@ class UsesReader:
             all_by_name[name].append(mention)
             if not (name in maybe_own and self._declares_itself(path, mention, mentions)):
                 by_name[name].append(mention)
+        whole = {*_WHOLE_NAMESPACE.findall(text), *_USED_OPERATOR.findall(text)}
         opens_std = ("std",) in declared.namespace_lines
         return FileUses(
             by_name=dict(by_name),
@@ -97,5 +99,6 @@ class UsesReader:
             qualifiers=mentions.qualifiers,
             scopes=set[str]().union(*mentions.qualifiers.values(), *declared.namespace_lines),
             has_templates="template" in text,
-            whole_namespaces={*_WHOLE_NAMESPACE.findall(text), *_USED_OPERATOR.findall(text)},
+            whole_namespaces=whole,
+            namespaces_in_view=whole.union(*declared.namespace_lines),
         )

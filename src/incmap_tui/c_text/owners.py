@@ -229,6 +229,16 @@ class Owners:
             return False
         return is_free and mention.name in self._own_names(node)
 
+    def is_out_of_view(self, path: str, mention: Mention, uses: FileUses) -> bool:
+        """Tell whether a file has the name only in a namespace that a plain mention misses."""
+        namespace = self.declared(path).namespace_of.get(mention.name)
+        is_other = bool(namespace) and namespace not in uses.namespaces_in_view
+        return (
+            is_other
+            and mention.access == Access.PLAIN
+            and mention.name not in self.declared(path).macros
+        )
+
     def _extended_by(self, path: str) -> set[str]:
         """Return the names to which a file adds an operator, a specialisation or a body."""
         declared, uses = self.declared(path), self.uses_of(path)

@@ -5,8 +5,8 @@ from functools import cache
 
 from incmap_tui.c_text.file_uses import FileUses
 from incmap_tui.c_text.mentions import Access, Mention, Usage
-from incmap_tui.c_text.standard_names import FOUND_BY_ARGUMENTS, c_form, standard_headers
-from incmap_tui.c_text.system_headers import is_in_table, iso_names_of, table_entry
+from incmap_tui.c_text.standard_names import FOUND_BY_ARGUMENTS, standard_headers
+from incmap_tui.c_text.system_headers import is_in_table, is_of_c, iso_names_of, table_entry
 
 IOSFWD = "<iosfwd>"
 
@@ -37,7 +37,7 @@ def global_standard_names() -> frozenset[str]:
 @cache
 def is_of_cxx(node: str) -> bool:
     """Tell whether a node is one of C++'s own standard headers, such as <map> but not <cstdio>."""
-    return is_in_table(node) and not c_form(node[1:-1]).endswith(".h")
+    return is_in_table(node) and not is_of_c(node)
 
 
 @cache

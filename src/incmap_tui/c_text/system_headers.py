@@ -35,6 +35,11 @@ def is_in_table(node: str) -> bool:
     return table_entry(node) is not _NOT_IN_TABLE
 
 
+def is_of_c(node: str) -> bool:
+    """Tell a header such as `<stdio.h>`, `<cstdio>` or `<zlib.h>` from one of C++."""
+    return c_form(node[1:-1]).endswith(".h")
+
+
 def iso_names_of(node: str) -> frozenset[str]:
     """Return the names that the standards of C and C++ give a header, without those of POSIX."""
     return table_entry(f"<{cxx_form(node[1:-1])}>").in_std

@@ -362,3 +362,32 @@ def test_a_fake_c_library_is_an_open_choice_in_its_own_tests_and_none_in_others(
     write_files(top, stubs | tests | others)
     assert ask("deps", "q.c")["all"] == ["<stdio.h>"]
     assert "may mean <stdio.h>" in ask("deps", "t.c")["gaps"][0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "is_complete"),
+    [
+        ("TOP = .\nOWN := $(TOP)/custom\nCFLAGS = -I$(OWN)/core -Icore/src", False),
+        ("CFLAGS = -Icustom/core", False),
+        ("CFLAGS = -Icore/src -Icustom/core", True),
+        ("CFLAGS = -I$(BOARD)/include", True),
+    ],
+)
+def test_a_folder_that_a_build_file_names_first_is_a_rival(top, ask, flags, is_complete):
+    headers = ["core/src/api/types.h", "core/src/plugin/plugin.h", "custom/core/plugin/plugin.h"]
+    source = '#include "api/types.h"\n#include "plugin/plugin.h"\n'
+    write_files(top, dict.fromkeys(headers, "") | {"core/src/dev/a.c": source, "Makefile": flags})
+    assert ask("deps", "a.c")["complete"] == is_complete
+    assert ask("rdeps", "custom/core/plugin/plugin.h")["complete"] == is_complete
+
+
+def test_a_configuration_that_nothing_would_get_is_a_rival(top, ask):
+    headers = dict.fromkeys(["third_party/gsm/inc/config.h", "third_party/own/gsm/config.h"], "")
+    write_files(top, headers | {"third_party/gsm/src/a.c": '#include "config.h"\n'})
+    assert "may mean third_party/own/gsm/config.h" in ask("deps", "a.c")["gaps"][0]
+
+
+def test_a_vendored_librarys_quoted_name_is_its_own_unless_it_is_a_standard_one(edges):
+    headers = dict.fromkeys(["deps/srtp/crypto/include/err.h", "deps/srtp/x/include/time.h"], "")
+    found = edges(headers | {"deps/srtp/glue/a.c": '#include "err.h"\n#include "time.h"\n'})
+    assert [target for _, target in found] == ["deps/srtp/crypto/include/err.h", "<time.h>"]

@@ -42,6 +42,8 @@ class Supply:
             is_sure = is_library(node) or not (is_in_table(node) or is_in_table(header))
             if not is_sure:
                 return owns_by_the_standard(node, mention, uses)
+        elif self._owners.is_out_of_view(node, mention, uses):
+            return False
         return self._owners.owns(node, mention, uses)
 
     def stands_in(self, node: str, header: str, mention: Mention, uses: FileUses) -> bool:

@@ -1,5 +1,6 @@
 """Whether one mention of a name would be left undeclared by the headers that a cut takes away."""
 
+from itertools import filterfalse
 from typing import NamedTuple
 
 from incmap_tui.c_text.conditions import Conditions, exclude_each_other, together
@@ -17,6 +18,7 @@ from incmap_tui.c_text.system_headers import (
     is_external,
     is_in_table,
     is_library,
+    is_of_c,
     is_same_header,
     iso_names_of,
 )
@@ -154,6 +156,14 @@ class UseJudge:
         has_other_source = use.is_compiled and lost not in self._routes.read_as_built(use.within)
         return _Wanted(owner, is_doubt=bool(wrappers) or has_other_source)
 
+    def _is_the_projects(self, use: UseInFile) -> bool:
+        """Tell whether a kept file declares a system's name too, and where the mention finds it."""
+        kept, mention = self._kept(use, as_built=False), use.mention
+        if not self._losses.is_declared_among(kept, mention.name):
+            return False
+        files = list(filterfalse(is_external, kept.with_name(mention.name)))
+        return not (files and all(self._owners.is_out_of_view(f, mention, use.uses) for f in files))
+
     def _wanted_from_external(self, use: UseInFile, header: str) -> _Wanted | None:
         """Judge a mention of a name that a lost header outside the project has."""
         owners, mention, uses = self._owners, use.mention, use.uses
@@ -170,15 +180,15 @@ class UseJudge:
         if mention.is_member:
             return None
         if owner := standard_owner(mention, uses):
-            if self._losses.is_declared_among(self._kept(use, as_built=False), mention.name):
+            if self._is_the_projects(use):
                 return None
             return self._wanted_owner(use, owner, header, by_chance=True)
         # A name of the C++ library's insides, such as `length`, is far likelier the file's own.
-        if use.is_compiled or mention.access != Access.PLAIN or not header.endswith(".h>"):
+        if use.is_compiled or mention.access != Access.PLAIN or not is_of_c(header):
+            return None
+        if self._is_the_projects(use):
             return None
         kept = self._kept(use, as_built=False)
-        if self._losses.is_declared_among(kept, mention.name):
-            return None
         return None if self._supply.is_given_here(kept, mention.name) else _Wanted(header)
 
     def _surely_reads_standard_owner(self, use: UseInFile) -> bool:

@@ -50,7 +50,7 @@ def _part_served_by(build_file: str) -> str | None:
 
 class BundledCopies:
     def __init__(self, builds: BuildFiles) -> None:
-        late = (f"{folder}/" for folder in late_folders(builds))
+        late = (folder for folder in late_folders(builds) if folder != "/")
         # A plain `include/` has the project's own headers.
         self._late_folders = tuple(f"/{folder}" for folder in late if home_of(folder))
         # The build files that look for each library or header, by its plain name.

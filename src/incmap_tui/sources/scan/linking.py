@@ -24,7 +24,7 @@ WaysByInclude = dict[tuple[str, str], list[Choices]]
 
 # These are a platform's or the build's.
 _OF_NO_SUBMODULE = re.compile(
-    r"(?i)(?:config|tchar|conio|sal|io|direct|process(?:env|threadsapi)?|arm_(?:neon|acle|sve|fp16)"
+    r"(?i)(?:config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?|arm_(?:neon|acle|sve|fp16)"
     r"|altivec|TargetConditionals|AvailabilityMacros|(?:CommonCrypto|CoreFoundation|CoreServices"
     r"|Foundation|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
 )
@@ -80,7 +80,7 @@ class Linker:
         other_fits: dict[str, list[str]] = {}
         for each, found, choosing in meanings:
             include, choices, _ = each
-            target, origin, _, others, _ = found
+            target, origin, _, others, _, _ = found
             key = self._key_of(target) if target else external_key(clean(include.spelling))
             if key not in lines:
                 node.includes[key], lines[key] = origin, include.line

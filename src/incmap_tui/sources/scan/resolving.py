@@ -69,6 +69,7 @@ class Resolution(NamedTuple):
     folder: str | None = None  # the one that must be searched, where nothing else has the name
     others: Sequence[str] = ()  # what it may mean as well
     is_missing: bool = False  # it was looked for in vain, and so counts as an external
+    passed_over: Sequence[str] = ()  # the configurations that seem to be for other source files
 
 
 class Outside(Enum):

@@ -1,4 +1,4 @@
-"""What a build takes from the system if that has it."""
+"""Where a build looks for headers: in which folders, and for which on the system."""
 
 import re
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from incmap_tui.sources.scan.build_files.texts import (
     FILE_NAME,
     BuildFiles,
-    with_wildcards,
 )
 
 _LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
+_SEARCH_FOLDERS = re.compile(
+    r"""-I(?<![\w-]-I) ?([^\s'";]+)|(?:include_directories|INCLUDE_DIRECTORIES)\s*\(([^()]*)"""
+)
 _SYSTEM_LIBRARY = re.compile(
     r"""(?i)\b(?:(?:find_package|dependency|AC_CHECK_LIB)\s*\(|"""
     r"""pkg-config[)}]? +(?:--[\w-]+ +)+"""
@@ -24,12 +26,24 @@ _OWN_SEARCH = re.compile(
 )
 
 
+def _end_of_folder(builds: BuildFiles, path: str, words: str) -> str:
+    """Return as much of the end of a folder's path as is known, with a final slash."""
+    known = builds.with_values(path, words).rpartition("*")[2].rpartition("../")[2]
+    return known.strip('./)">') + "/"
+
+
 def late_folders(builds: BuildFiles) -> Iterator[str]:
     """Yield the end of the path of each folder that is searched after the system's."""
-    for text in builds.texts.values():
-        for words in _LATE_FOLDER.findall(text):
-            if folder := with_wildcards(words).rpartition("*")[2].strip("./)"):
-                yield folder
+    for path, text in builds.texts.items():
+        yield from (_end_of_folder(builds, path, words) for words in _LATE_FOLDER.findall(text))
+
+
+def search_folders(builds: BuildFiles) -> Iterator[tuple[str, list[str]]]:
+    """Yield each build file with the ends of the folders that it has searched, in its order."""
+    for path, text in builds.texts.items():
+        given = (words for found in _SEARCH_FOLDERS.findall(text) for words in found)
+        words = dict.fromkeys(word for each in given for word in each.split())
+        yield path, [_end_of_folder(builds, path, word) for word in words]
 
 
 def sought_on_the_system(builds: BuildFiles) -> Iterator[tuple[str, str]]:

@@ -64,6 +64,19 @@ class BuildFiles:
                 found["".join(groups[::2])][path].append("".join(groups[1::2]))
         return found
 
+    def with_values(self, path: str, words: str) -> str:
+        """Put in the value of each variable that has only one, and a wildcard for any other."""
+
+        def value_of(variable: re.Match[str]) -> str:
+            by_file = self._values.get("".join(variable.groups("")), {})
+            values = by_file.get(path) or [each for own in by_file.values() for each in own]
+            is_one_word = len(values) == 1 and len(values[0].split()) == 1
+            return values[0].strip().strip('"') if is_one_word else variable[0]
+
+        for _ in range(_LONGEST_CHAIN):
+            words = _VARIABLE.sub(value_of, words[:LONGEST_LINE])
+        return with_wildcards(words)
+
     def names_behind(self, path: str, words: str) -> list[str]:
         """List the headers that some words name, or else those that their variables do."""
         waiting, seen = [words], set[str]()

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from operator import ne
 
 from incmap_tui.model.file_types import is_test_folder
 from incmap_tui.model.text import folder_with_slash
@@ -70,3 +71,9 @@ def folder_of_platforms(folder: str) -> str:
     """Return `arch/` for `arch/x86/include/`, or "" if the folder is not the usual platform's."""
     found = _USUAL_PLATFORM.search(folder)
     return folder_with_slash(folder[: found.start()]) if found else ""
+
+
+def are_variants(first: str, second: str) -> bool:
+    """Tell whether two paths differ in just one name, as those of two platforms do."""
+    names, others = first.split("/"), second.split("/")
+    return len(names) == len(others) and sum(map(ne, names, others)) == 1

@@ -1,14 +1,15 @@
 """Every meaning of every include, with the views that give it that meaning."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
 from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.reading import ScannedInclude
-from incmap_tui.sources.scan.resolving import OUTSIDE, Ambiguity, Resolution
+from incmap_tui.sources.scan.resolving import CHOSEN, OUTSIDE, Ambiguity, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues
+from incmap_tui.sources.scan.search_paths.named_folders import NamedFolders
 from incmap_tui.sources.scan.search_paths.search_path import SearchPath
 from incmap_tui.sources.scan.search_paths.views import Site, find_views
 from incmap_tui.sources.scan.trees import Tree
@@ -35,9 +36,12 @@ class Meanings:
     ) -> None:
         self._follower, self._given = follower, _folders_for_parts(tree, settings)
         self.clues = SearchClues(follower.index.files, follower.followed)
+        self._named = NamedFolders(follower.builds)
         sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}
+        if sources:
+            self._reopen_for_unincluded(choices.values())
         self.views = find_views(choices)
         self.settled: set[str] = set()
         if not follower.has_twin_modules:
@@ -55,7 +59,20 @@ class Meanings:
 
     def _search_path(self, path: str) -> SearchPath:
         given = [folder for part, folder in self._given if (path + "/").startswith(part)]
-        return SearchPath(self.clues, path, given)
+        return SearchPath(self.clues, self._named, path, given)
+
+    def _reopen_for_unincluded(self, choices: Collection[dict[Site, Resolution]]) -> None:
+        """A configuration that no file would get is there for something, so it may be meant."""
+        files = self.clues.files
+        lookups = (each.lookup for own in self._follower.followed.values() for each in own)
+        paths = {found.path for found in lookups if isinstance(found, Resolution)}
+        paths.update(found.path for own in choices for found in own.values())
+        included = {files[path] for path in paths if path}
+        for own in choices:
+            for site, found in own.items():
+                idle = [path for path in found.passed_over if files[path] not in included]
+                if idle and not found.others:
+                    own[site] = found._replace(origin=CHOSEN, others=idle)
 
     def _add(self, site: Site, found: Resolution) -> None:
         """Of several source files that choose one path, keep the choice that is least sure."""

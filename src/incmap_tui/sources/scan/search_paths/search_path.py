@@ -5,7 +5,13 @@ from collections.abc import Collection, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from incmap_tui.model.file_types import is_test_folder, side_part, vendor_folder_of
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
+from incmap_tui.model.file_types import (
+    is_configuration_header,
+    is_test_folder,
+    side_part,
+    vendor_folder_of,
+)
 from incmap_tui.model.text import folder_with_slash, shared_parts
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
@@ -21,6 +27,7 @@ from incmap_tui.sources.scan.resolving import (
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, places_of_bits
 from incmap_tui.sources.scan.search_paths.examples import examples_serving
 from incmap_tui.sources.scan.search_paths.folder_names import (
+    are_variants,
     folder_of_platforms,
     holds_example,
     home_of,
@@ -31,6 +38,7 @@ from incmap_tui.sources.scan.search_paths.folder_names import (
     platform_rank,
     telling_names,
 )
+from incmap_tui.sources.scan.search_paths.named_folders import NamedFolders
 from incmap_tui.sources.scan.search_paths.views import Site
 
 _NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
@@ -72,9 +80,12 @@ def _may_override(folder: str, default: str, folders: Collection[str]) -> bool:
 class SearchPath:
     """It grows as it is used, since each choice suggests the folder for the next."""
 
-    def __init__(self, clues: SearchClues, source: str, given: Sequence[str]) -> None:
+    def __init__(
+        self, clues: SearchClues, named: NamedFolders, source: str, given: Sequence[str]
+    ) -> None:
         """`given` are the folders that the user has named for this source file."""
         self._clues, self._source, self._given = clues, source, given
+        self._named = named
         self._folder = folder_with_slash(source)
         self._beside = clues.shown_beside[self._folder]
         self._c_libraries = {
@@ -116,8 +127,11 @@ class SearchPath:
             return True
         return is_include_folder(folder) and any(map(folder.startswith, self._c_libraries.values()))
 
-    def _instead_of_system(self, folders: list[str], *, is_quoted: bool) -> list[str]:
-        hiding = list(filter(self._hides_system, folders))
+    def _instead_of_system(self, folders: list[str], ambiguity: Ambiguity) -> list[str]:
+        hiding, is_quoted = list(filter(self._hides_system, folders)), ambiguity.is_quoted
+        is_own_name = is_quoted and ambiguity.ending not in STANDARD_HEADERS
+        if is_own_name and not hiding and vendor_folder_of(library := side_part(self._source)):
+            return [f for f in folders if f.startswith(library) and is_include_folder(f)]
         if hiding and is_quoted and self._c_libraries.keys() >= set(hiding):
             # Such a project names its C library in brackets, and its other headers in quotes.
             others = [folder for folder in folders if folder not in self._clues.c_libraries]
@@ -169,18 +183,18 @@ class SearchPath:
         best = likely[0]
         if len(likely) > 1:
             best = max(likely, key=lambda folder: self._rank(includer, ambiguity, folder))
-        rivals = [
-            fits[f]
-            for f in folders
-            if files[fits[f]] != files[fits[best]]
-            if self._is_rival(f, best) or _may_override(f, best, fits)
-        ]
+        rivals = [f for f in folders if self._is_rival(f, best) or _may_override(f, best, fits)]
+        rest = [] if ambiguity.outside == Outside.UNLESS_SEARCHED else self._contenders(fits)
+        rivals += (f for f in rest if self._named.may_come_first(self._source, f, best))
+        others = [fits[f] for f in dict.fromkeys(rivals) if files[fits[f]] != files[fits[best]]]
         if not is_fallback(best):
             self._guessed.add(best)
-        origin = CHOSEN if rivals else ambiguity.least_sure
+        origin = CHOSEN if others else ambiguity.least_sure
         if not _is_exact(ambiguity, best):
             origin = OTHER_CASE
-        return Resolution(fits[best], origin, others=rivals)
+        configurations = rest if is_configuration_header(ambiguity.ending) else []
+        passed = [fits[f] for f in configurations if not are_variants(f, best)]
+        return Resolution(fits[best], origin, others=others, passed_over=passed)
 
     def _choose_in_product(self, includer: str, ambiguity: Ambiguity) -> Resolution:
         fits, folders = ambiguity.fits, self._contenders(ambiguity.fits)
@@ -191,10 +205,7 @@ class SearchPath:
         if ambiguity.outside == Outside.UNLESS_NEAR:
             folders, origin = list(filter(self._may_search, possible)), GENERATED
         else:
-            folders, origin = (
-                self._instead_of_system(possible, is_quoted=ambiguity.is_quoted),
-                OUTSIDE,
-            )
+            folders, origin = (self._instead_of_system(possible, ambiguity), OUTSIDE)
         if folders:
             return self._best_of(folders, includer, ambiguity)
         if any(self._clues.includes_next(fits[f]) for f in possible if not vendor_folder_of(f)):
