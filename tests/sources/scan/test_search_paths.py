@@ -391,3 +391,12 @@ def test_a_vendored_librarys_quoted_name_is_its_own_unless_it_is_a_standard_one(
     headers = dict.fromkeys(["deps/srtp/crypto/include/err.h", "deps/srtp/x/include/time.h"], "")
     found = edges(headers | {"deps/srtp/glue/a.c": '#include "err.h"\n#include "time.h"\n'})
     assert [target for _, target in found] == ["deps/srtp/crypto/include/err.h", "<time.h>"]
+
+
+def test_a_tests_idle_configuration_is_no_rival_to_an_examples(top, ask):
+    configurations = dict.fromkeys(
+        ["examples/a/src/usb_config.h", "test/fuzz/x/y/usb_config.h"], ""
+    )
+    library = {"src/usb.h": '#include "usb_config.h"\n'}
+    write_files(top, configurations | library | {"examples/a/src/main.c": '#include "usb.h"\n'})
+    assert ask("deps", "main.c")["complete"]

@@ -193,7 +193,9 @@ class SearchPath:
         if not _is_exact(ambiguity, best):
             origin = OTHER_CASE
         configurations = rest if is_configuration_header(ambiguity.ending) else []
-        passed = [fits[f] for f in configurations if not are_variants(f, best)]
+        passed = [
+            fits[f] for f in configurations if not (are_variants(f, best) or is_test_folder(f))
+        ]
         return Resolution(fits[best], origin, others=others, passed_over=passed)
 
     def _choose_in_product(self, includer: str, ambiguity: Ambiguity) -> Resolution:
