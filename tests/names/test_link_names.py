@@ -41,6 +41,7 @@ LIBRARY = {
         ("<vector>", "std::vector<int> v;", "for std::vector", ["std::vector"]),
         ("<vector>", "int vector;", "no name seen", []),
         ("<math.h>", "namespace log { struct Reader; }\nlog::Reader* r;", "no name seen", []),
+        ("<termios.h>", "int n = tcgetwinsize(0, 0);", "for tcgetwinsize", ["tcgetwinsize"]),
         ("<math.h>", "double d = log(2);", "for log", ["log"]),
         ("<unheard/of.h>", "int n = unheard();", "its names are not known", []),
     ],
