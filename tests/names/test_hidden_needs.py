@@ -497,3 +497,9 @@ def test_a_namesake_in_a_namespace_does_not_stand_in_for_the_systems(rows_of, mo
     code = f'{INCLUDE}#include <cstring>\nbool same = {name}("a", "b") == util::{name}("a", "b");\n'
     rows = rows_of("", big=big, files={"user.cpp": code}, weight="bytes")
     assert ("user.cpp", "<cstring>") not in rows
+
+
+def test_no_part_of_the_systems_headers_is_moved_below_a_macro_of_a_keyword(rows_of):
+    user = f"{INCLUDE}#define extern\n#include <ostream>\nstd::ostream *out;\n"
+    rows = rows_of("", big=f"#include <iostream>\n{BIG}", files={"user.cpp": user})
+    assert ("user.cpp", "big.h") not in rows

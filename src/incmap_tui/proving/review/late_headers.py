@@ -35,20 +35,29 @@ class LateHeaders:
             return self._owners.has(node, word)
         return word in self._owners.uses_of(node).all_by_name
 
-    def _moved_below(self, path: str, line: int, edited: EditedGraph) -> list[str]:
+    def _lost_and_later(
+        self, path: str, line: int, edited: EditedGraph
+    ) -> tuple[set[str], set[str]]:
+        """Return what a file no longer reads above a line, and what it first reads below it."""
         old, new = (
             set(graph.nodes_in(read_before(graph, path, path, line, ()).possibly))
             for graph in (self._unedited, edited)
         )
-        return sorted((old - new).intersection(edited.nodes_in(edited.possibly_read(path))))
+        return old - new, set(edited.nodes_in(edited.possibly_read(path))) - new
+
+    def _moved_with(self, word: str, lost: set[str], later: set[str]) -> str | None:
+        moved = lost & later
+        if any(self._has_word(node, word) for node in filter(is_external, lost)):
+            moved.update(filter(is_external, later))  # two externals may share a header
+        return next((node for node in sorted(moved) if self._has_word(node, word)), None)
 
     def objection(self, cut: Cut, edited: EditedGraph) -> str:
-        name_of, moved_below = self._graph.name_of, cache(self._moved_below)
+        name_of, lost_and_later = self._graph.name_of, cache(self._lost_and_later)
         for path in self._graph.leading_to(cut.includer):
             for define in self._between_includes(path):
                 includes = self._graph.text_of(path).directives
                 last = max(each.line for each in includes if each.line < define.line)
-                for node in moved_below(path, last, edited):
-                    if self._has_word(node, macro := macro_of(define)):
-                        return f"{name_of(path)} would read {name_of(node)} below #define {macro}"
+                macro = macro_of(define)
+                if node := self._moved_with(macro, *lost_and_later(path, last, edited)):
+                    return f"{name_of(path)} would read {name_of(node)} below #define {macro}"
         return ""
