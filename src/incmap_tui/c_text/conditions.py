@@ -75,7 +75,6 @@ def read_test(word: str, argument: str) -> MacroTest:
     return MacroTest(argument, holds)
 
 
-@lru_cache(maxsize=4096)
 def parts_of(test: MacroTest) -> Conditions:
     """Take a test apart: `A && B` holds where each does, and `A || B` fails where each does."""
     outline = _outline(test.text)
