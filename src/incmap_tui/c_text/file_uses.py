@@ -55,7 +55,7 @@ class UsesReader:
         return {name for text in texts for name in _MACRO_IN_LOWER_CASE.findall(text)}
 
     @cached_property
-    def some_header_uses_std(self) -> bool:
+    def _some_header_uses_std(self) -> bool:
         return any(_uses_std(self._text_of(path)) for path in filter(is_header, self._files))
 
     def _may_be_c(self, path: str) -> bool:
@@ -92,7 +92,7 @@ class UsesReader:
             by_name=dict(by_name),
             lines=mentions.lines,
             tests=[mention for mention in mentions.lines if mention.usage == Usage.TEST],
-            sees_std=self.some_header_uses_std or _uses_std(text) or opens_std,
+            sees_std=self._some_header_uses_std or _uses_std(text) or opens_std,
             all_by_name=dict(all_by_name),
             variables=mentions.variables,
             typed=mentions.typed,

@@ -68,6 +68,8 @@ class EditedGraph:
 
     def _reach(self, start: str, known: dict[str, int], fits: Callable[[IncludeLink], bool]) -> int:
         """Follow the links that fit. For a file inside a cycle, the result may be too small."""
+        if start in known:
+            return known[start]
         stack: list[tuple[str, list[str] | None]] = [(start, None)]
         while stack:
             node, targets = stack.pop()
@@ -82,12 +84,10 @@ class EditedGraph:
 
     def surely_read(self, path: str) -> int:
         """Return the file and all that it includes on every platform."""
-        if path in self._sure:
-            return self._sure[path]
         return self._reach(path, self._sure, lambda link: link.is_certain and not link.conditions)
 
     def possibly_read(self, path: str) -> int:
-        return self._possible.get(path) or self._reach(path, self._possible, lambda link: True)
+        return self._reach(path, self._possible, lambda link: True)
 
     def edits_read_by(self, path: str) -> Edits:
         paths = self.nodes_in(self.possibly_read(path) & self._edited_files)

@@ -22,7 +22,7 @@ from incmap_tui.sources.scan.build_files.searching import (
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import is_system_name
-from incmap_tui.sources.scan.search_paths.folder_names import home_of
+from incmap_tui.sources.scan.search_paths.folder_names import home_of, is_vague
 
 BUNDLED = Origin(Evidence.LIKELY, 6, "from the project's copy, though the system may have one")
 
@@ -50,9 +50,7 @@ def _part_served_by(build_file: str) -> str | None:
 
 class BundledCopies:
     def __init__(self, builds: BuildFiles) -> None:
-        late = (folder for folder in late_folders(builds) if folder != "/")
-        # A plain `include/` has the project's own headers.
-        self._late_folders = tuple(f"/{folder}" for folder in late if home_of(folder))
+        self._late_folders = tuple(f"/{end}" for end in late_folders(builds) if not is_vague(end))
         # The build files that look for each library or header, by its plain name.
         self._askers: dict[str, list[str]] = defaultdict(list)
         self._libraries: set[str] = set()

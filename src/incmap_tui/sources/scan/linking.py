@@ -24,9 +24,10 @@ WaysByInclude = dict[tuple[str, str], list[Choices]]
 
 # These are a platform's or the build's.
 _OF_NO_SUBMODULE = re.compile(
-    r"(?i)(?:config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?|arm_(?:neon|acle|sve|fp16)"
-    r"|altivec|TargetConditionals|AvailabilityMacros|(?:CommonCrypto|CoreFoundation|CoreServices"
-    r"|Foundation|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
+    r"(?i)(?:config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?"
+    r"|arm_(?:neon|acle|sve|fp16)|altivec|TargetConditionals|AvailabilityMacros"
+    r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation"
+    r"|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
 )
 _DOCS = re.compile(r"(?i)(?:^|/)docs?(?:/|$)")
 _condition_text = lru_cache(maxsize=1 << 12)(condition_text)

@@ -89,9 +89,10 @@ class RecordBuilder:
     def _note_unread_headers(self, node: NodeRecord, path: str) -> None:
         for (include, _, _), found, _ in self._meanings.in_file(path):
             name = base_name(include.spelling)
-            is_guess = found.origin.evidence != Evidence.STATED
-            may_be_made = not found.path or (is_guess and self._printed.is_made_elsewhere(name))
-            doubt = self._doubts.get(name, "") if may_be_made else ""
+            doubt = self._doubts.get(name, "")
+            if doubt and found.path:
+                is_guess = found.origin.evidence != Evidence.STATED
+                doubt = doubt if is_guess and self._printed.is_made_elsewhere(name) else ""
             if doubt := doubt or self._surroundings.doubt_about(path, include, found):
                 node.known, node.gap = Known.SOME, f"{path}:{include.line}: {doubt}"
                 return

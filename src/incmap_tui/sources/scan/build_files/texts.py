@@ -64,12 +64,16 @@ class BuildFiles:
                 found["".join(groups[::2])][path].append("".join(groups[1::2]))
         return found
 
+    def _values_of(self, path: str, variable: str) -> list[str]:
+        """List the values that a build file gives a variable, or else those that any does."""
+        by_file = self._values.get(variable, {})
+        return by_file.get(path) or [each for own in by_file.values() for each in own]
+
     def with_values(self, path: str, words: str) -> str:
         """Put in the value of each variable that has only one, and a wildcard for any other."""
 
         def value_of(variable: re.Match[str]) -> str:
-            by_file = self._values.get("".join(variable.groups("")), {})
-            values = by_file.get(path) or [each for own in by_file.values() for each in own]
+            values = self._values_of(path, "".join(variable.groups("")))
             is_one_word = len(values) == 1 and len(values[0].split()) == 1
             return values[0].strip().strip('"') if is_one_word else variable[0]
 
@@ -85,9 +89,7 @@ class BuildFiles:
                 return names
             variables = sorted({name for each in waiting for name in _variables_in(each)} - seen)
             seen.update(variables)
-            waiting = []
-            for values in (self._values.get(variable, {}) for variable in variables):
-                waiting += values.get(path) or [each for own in values.values() for each in own]
+            waiting = [value for name in variables for value in self._values_of(path, name)]
         return []
 
 

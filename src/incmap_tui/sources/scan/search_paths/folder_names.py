@@ -77,3 +77,8 @@ def are_variants(first: str, second: str) -> bool:
     """Tell whether two paths differ in just one name, as those of two platforms do."""
     names, others = first.split("/"), second.split("/")
     return len(names) == len(others) and sum(map(ne, names, others)) == 1
+
+
+def is_vague(end: str) -> bool:
+    """Tell the end of a path that many folders have, such as `include/`, or that is not known."""
+    return home_of(end) in ("", "/")

@@ -40,7 +40,7 @@ class Meanings:
         sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}
-        if sources:
+        if any(found.passed_over for own in choices.values() for found in own.values()):
             self._reopen_for_unincluded(choices.values())
         self.views = find_views(choices)
         self.settled: set[str] = set()

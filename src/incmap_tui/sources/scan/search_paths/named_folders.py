@@ -5,7 +5,7 @@ from functools import cache, cached_property
 from incmap_tui.model.text import folder_with_slash
 from incmap_tui.sources.scan.build_files.searching import search_folders
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
-from incmap_tui.sources.scan.search_paths.folder_names import home_of
+from incmap_tui.sources.scan.search_paths.folder_names import is_vague
 
 
 class NamedFolders:
@@ -17,7 +17,7 @@ class NamedFolders:
     def _ends(self) -> dict[str, list[str]]:
         """Map build files to the ends of their folders, but for those as vague as `include/`."""
         return {
-            path: [f"/{end}" for end in ends if home_of(end) not in ("", "/")]
+            path: [f"/{end}" for end in ends if not is_vague(end)]
             for path, ends in search_folders(self._builds)
         }
 
