@@ -156,3 +156,34 @@ def test_a_wrapper_with_include_next_may_hide_the_systems_header(top, ask):
 def test_a_path_from_here_names_the_file_at_the_top(top, ask):
     write_files(top, {"a.c": '#include "a.h"\n', "a.h": "", "other/a.c": ""})
     assert ask("deps", "./a.c") == ask("deps", "a.c")
+
+
+def setting(header):
+    return f'#define TABLE "{header}"\n#include "expand.h"\n'
+
+
+X_MACRO = {"expand.h": "#include TABLE\n", "a.def": "", "b.def": ""}
+
+
+def test_each_source_file_gets_the_header_that_it_names_for_another_to_include(top, ask):
+    write_files(top, X_MACRO | {"a.c": setting("a.def"), "b.c": '#include "b.h"\n'})
+    write_files(top, {"b.h": setting("b.def")})
+    found = ask("deps", "a.c")
+    assert (found["all"], found["complete"]) == (["a.def", "expand.h"], True)
+    assert ask("deps", "b.c")["all"] == ["b.def", "b.h", "expand.h"]
+    assert ask("rdeps", "a.def")["all"] == ["a.c", "expand.h"]
+
+
+def test_a_source_file_that_does_not_set_the_macro_leaves_it_unknown(top, ask):
+    write_files(top, X_MACRO | {"a.c": setting("a.def"), "b.c": '#include "expand.h"\n'})
+    assert "a.def" in ask("deps", "a.c")["all"]
+    found = ask("deps", "b.c")
+    assert (found["all"], found["complete"]) == (["expand.h"], False)
+
+
+def test_an_edit_that_brings_the_macros_user_is_seen_through_the_cache(top, ask):
+    source = '#define TABLE "a.def"\n#include "mid.h"\n'
+    write_files(top, X_MACRO | {"a.c": source, "mid.h": "", "other.h": '#include "expand.h"\n'})
+    assert ask("rdeps", "other.h")["all"] == []
+    write_files(top, {"mid.h": '#include "expand.h"\n'})
+    assert "a.c" in ask("rdeps", "a.def")["all"]

@@ -18,6 +18,7 @@ from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
+from incmap_tui.sources.scan.outer_macros import DefinersBySource, OuterMacros, SourceReaders
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
 from incmap_tui.sources.scan.redefined import find_redefined, macro_of
@@ -70,6 +71,9 @@ class Follower:
         self.by_unknown_macro: dict[str, list[ScannedInclude]] = defaultdict(list)
         # The files that define what an include by a macro means, by its file, line and meaning.
         self.definers: dict[tuple[str, int, str], set[str]] = defaultdict(set)
+        # For each line whose macro is set from outside, the definers that each source file reads.
+        self.set_from_outside: dict[tuple[str, int], DefinersBySource] = {}
+        self._outer = OuterMacros()
         self.not_taken: Counter[str] = Counter()  # the includes of each file that flags rule out
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._given_forced = settings.forced
@@ -152,6 +156,7 @@ class Follower:
         self.redefined = found
         for path in changed:
             self.by_unknown_macro.pop(path, None)
+            self._outer.definers.pop(path, None)
             self.not_taken[path] = 0
             self._follow_file(path)
         return bool(changed)
@@ -166,9 +171,35 @@ class Follower:
                 if meaning.form == Form.MACRO:
                     self.by_unknown_macro[path].append(meaning)
                 else:
-                    self._follow(path, [meaning])
-                    self.definers[path, meaning.line, meaning.spelling].add(definer)
-            self.followed[path].sort(key=lambda each: each.include.line)
+                    self._follow_meaning(path, meaning, definer)
+
+    def _follow_meaning(self, path: str, meaning: ScannedInclude, definer: str) -> None:
+        self._follow(path, [meaning])
+        self.definers[path, meaning.line, meaning.spelling].add(definer)
+        self.followed[path].sort(key=lambda each: each.include.line)
+
+    def _expand_outer_macros(self) -> bool:
+        """Follow the macros that are set before a file is included. Tell if any was new."""
+        if not self.by_unknown_macro:
+            return False
+        includes_of = cache(self._possible_includes)
+        macro_includes = MacroIncludes(self._reader.texts, includes_of, self._macros)
+        readers = SourceReaders(self.followed, includes_of)
+        found = self._outer.new_meanings(self.by_unknown_macro, macro_includes, readers)
+        for path, meaning, definer in found:
+            self._follow_meaning(path, meaning, definer)
+        return bool(found)
+
+    def _settle_outer_macros(self) -> None:
+        """A macro is known if every source file sets it, and the file has no default of its own."""
+        readers = SourceReaders(self.followed, self._possible_includes)
+        for path, line, by_source in self._outer.by_source(readers):
+            self.set_from_outside[path, line] = by_source
+            own = (each for key, each in self.definers.items() if key[:2] == (path, line))
+            unknown = [each for each in self.by_unknown_macro[path] if each.line == line]
+            has_no_default = self._outer.definers[path][line] == set().union(*own)
+            if all(by_source.values()) and has_no_default and len(unknown) == 1:
+                self.by_unknown_macro[path].remove(unknown[0])
 
     def _follow_symlinks(self, named: set[str]) -> None:
         """Look again beside each symlink by which a file is included, as a compiler does."""
@@ -284,7 +315,7 @@ class Follower:
                 self._expand_macros()
             elif self.templates.names and self._follow_templates():
                 continue
-            elif not (self._flags and self._reopen_branches()):
+            elif not (self._expand_outer_macros() or (self._flags and self._reopen_branches())):
                 return named
 
     def follow_all(self) -> None:
@@ -301,3 +332,5 @@ class Follower:
         if self._tree.links:
             self._follow_symlinks(named)
             self._read_all_that_is_named()
+        if self._outer.definers:
+            self._settle_outer_macros()

@@ -1,4 +1,4 @@
-"""What `#include NAME` means, where the file or something that it includes defines NAME."""
+"""What `#include NAME` means, by the definitions of NAME that are read with its file."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -70,6 +70,30 @@ class MacroIncludes:
             definitions = self._definitions(path, name, include.line) if steps else []
         if not definitions or self._may_be_overridden(path, name, definitions):
             yield include, path
+        yield from self._meant_by(path, include, definitions, steps)
+
+    def from_outside(
+        self, path: str, include: ScannedInclude, read_together: Callable[[str, str], bool]
+    ) -> Iterator[tuple[ScannedInclude, str]]:
+        """Yield the meanings that come from the other files which a source file reads with it."""
+        definitions = [
+            (other, definition)
+            for other in self._definers.get(include.spelling, ())
+            if read_together(path, other) and other not in self._read_by(path)
+            for definition in self._texts[other].definitions
+            if definition.name == include.spelling and TARGET.fullmatch(definition.value)
+            if left_open(definition.choices, self._given) is not None
+        ]
+        return self._meant_by(path, include, definitions, 0)
+
+    def _meant_by(
+        self,
+        path: str,
+        include: ScannedInclude,
+        definitions: list[tuple[str, Definition]],
+        steps: int,
+    ) -> Iterator[tuple[ScannedInclude, str]]:
+        name = include.spelling
         for definer, definition in definitions:
             # A default under `#ifndef NAME` is what a build gets unless it says otherwise.
             choices = [each for each in definition.choices if name not in each.argument]

@@ -53,7 +53,7 @@ def find_influences(
         list(follower.guessed_prefixes),
         follower.templates.configured,
         {folder: [nodes[path] for path in paths] for folder, paths in clues.finders.items()},
-        [nodes[path] for path in sensitive.union(defining)],
+        [nodes[path] for path in sensitive.union(defining, follower.by_unknown_macro)],
     )
 
 

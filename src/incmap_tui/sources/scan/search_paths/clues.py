@@ -5,7 +5,7 @@ A file *shows* that a folder is searched if it, or something it includes, finds 
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
 from incmap_tui.c_text.directives import Form
 from incmap_tui.model.file_types import is_source, is_test_folder, side_part
@@ -50,10 +50,16 @@ def _spread_upwards(own: Mapping[str, int], includers: _Includers) -> dict[str, 
 
 class SearchClues:
     def __init__(
-        self, files: Mapping[str, str], followed: Mapping[str, Sequence[Followed]]
+        self,
+        files: Mapping[str, str],
+        followed: Mapping[str, Sequence[Followed]],
+        varying: Container[tuple[str, int]],
     ) -> None:
-        """`files` maps every path that leads to a file to that file's own path."""
-        self.files, self._followed = files, followed
+        """`files` maps every path that leads to a file to that file's own path.
+
+        `varying` has the files and lines that name another header for each source file.
+        """
+        self.files, self._followed, self._varying = files, followed, varying
         self.sources = sorted(filter(is_source, followed))
         self.ambiguities: dict[Site, Ambiguity] = {
             (path, place): each.lookup
@@ -87,7 +93,9 @@ class SearchClues:
         for path, own in self._followed.items():
             for each in own:
                 folder = folder_shown_by(each)
-                if folder in bit_of and not is_fallback(folder):
+                if folder not in bit_of or is_fallback(folder):
+                    continue
+                if (path, each.include.line) not in self._varying:
                     own_folders[path] |= bit_of[folder]
                     self.finders[folder].add(path)
                     if not each.include.quoted:
@@ -103,11 +111,11 @@ class SearchClues:
         includers, sure_includers = defaultdict(list), defaultdict(list)
         waiting, seen = list(self.sources), set(self.sources)
         for path in waiting:
-            for _, choices, lookup in self._followed[path]:
+            for include, choices, lookup in self._followed[path]:
                 targets = [self.files[each] for each in paths_of(lookup)]
                 if targets and isinstance(lookup, Resolution):
                     includers[targets[0]].append(path)
-                    if not choices:
+                    if not (choices or (path, include.line) in self._varying):
                         sure_includers[targets[0]].append(path)
                 waiting += set(targets) - seen
                 seen.update(targets)

@@ -35,14 +35,14 @@ class Meanings:
         self, tree: Tree, follower: Follower, settings: Settings, progress: Progress
     ) -> None:
         self._follower, self._given = follower, _folders_for_parts(tree, settings)
-        self.clues = SearchClues(follower.index.files, follower.followed)
+        self.clues = SearchClues(follower.index.files, follower.followed, follower.set_from_outside)
         self._named = NamedFolders(follower.builds)
         sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}
         if any(found.passed_over for own in choices.values() for found in own.values()):
             self._reopen_for_unincluded(choices.values())
-        self.views = find_views(choices)
+        self.views = find_views(self._meant_by_each(choices))
         self.settled: set[str] = set()
         if not follower.has_twin_modules:
             self.settled = {source for source, own in choices.items() if _is_settled(own)}
@@ -60,6 +60,19 @@ class Meanings:
     def _search_path(self, path: str) -> SearchPath:
         given = [folder for part, folder in self._given if (path + "/").startswith(part)]
         return SearchPath(self.clues, self._named, path, given)
+
+    def _meant_by_each(
+        self, choices: Mapping[str, Mapping[Site, Resolution]]
+    ) -> dict[str, dict[Site, str | None]]:
+        """List what source files can disagree on: a path, or who defines an include's macro."""
+        meant: dict[str, dict[Site, str | None]] = {
+            source: {site: found.path for site, found in choices.get(source, {}).items()}
+            for source in self.clues.sources
+        }
+        for (path, line), by_source in self._follower.set_from_outside.items():
+            for source, definers in by_source.items():
+                meant[source][path, -line] = " ".join(definers)  # no include has such a place
+        return meant
 
     def _reopen_for_unincluded(self, choices: Collection[dict[Site, Resolution]]) -> None:
         """A configuration that no file would get is there for something, so it may be meant."""

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from incmap_tui.sources.scan.resolving import Resolution
-
 Site = tuple[str, int]
 """An ambiguous include: its file, and its place among that file's includes."""
 
@@ -18,12 +16,12 @@ class Views(NamedTuple):
     choosing: dict[Site, dict[str | None, int]]
 
 
-def find_views(choices: Mapping[str, Mapping[Site, Resolution]]) -> Views:
+def find_views(choices: Mapping[str, Mapping[Site, str | None]]) -> Views:
     """Find few views for the choices of each source file."""
     meanings: dict[Site, set[str | None]] = defaultdict(set)
     for own in choices.values():
-        for site, found in own.items():
-            meanings[site].add(found.path)
+        for site, path in own.items():
+            meanings[site].add(path)
     choosing: dict[Site, dict[str | None, int]] = {
         site: dict.fromkeys(paths, 0) for site, paths in meanings.items() if len(paths) > 1
     }
@@ -32,7 +30,7 @@ def find_views(choices: Mapping[str, Mapping[Site, Resolution]]) -> Views:
     decided = dict.fromkeys(choosing, 0)  # the views that have made a choice there
     of_source = {}
     for source, own in choices.items():
-        disputed = [(site, found.path) for site, found in own.items() if site in choosing]
+        disputed = [(site, path) for site, path in own.items() if site in choosing]
         clashing = 0
         for site, path in disputed:
             clashing |= decided[site] & ~choosing[site][path]
