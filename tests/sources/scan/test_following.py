@@ -174,6 +174,11 @@ def test_each_source_file_gets_the_header_that_it_names_for_another_to_include(t
     assert ask("rdeps", "a.def")["all"] == ["a.c", "expand.h"]
 
 
+def test_such_an_include_is_marked_as_deduced(edges):
+    found = edges(X_MACRO | {"a.c": setting("a.def")})
+    assert found["expand.h", "a.def"]["evidence"] == "deduced"
+
+
 def test_a_source_file_that_does_not_set_the_macro_leaves_it_unknown(top, ask):
     write_files(top, X_MACRO | {"a.c": setting("a.def"), "b.c": '#include "expand.h"\n'})
     assert "a.def" in ask("deps", "a.c")["all"]

@@ -52,6 +52,7 @@ HARMLESS = {
     "d.cmake": "set(PCH <map>)\ntarget_precompile_headers(${NAME} PRIVATE ${PCH})",
     "e.cmake": "target_precompile_headers(${NAME} REUSE_FROM ${OTHER})",
     "src/meson.build": "foreach f : flags\n  if f == '-include'\n    skip = true\n",
+    "b.mk": "ASFLAGS = --include $(OBJ)/roms/\nPLACES = /etc/gcc-$(ARCH)-include $(MORE)\n",
     "README.md": "Give -include compat.h.",
 }
 
@@ -199,3 +200,36 @@ def test_advice_keeps_what_a_file_gets_only_through_a_forced_header(top, ask, fo
     rows = [row for row in ask("cuts", "--advice")["cuts"] if row["source"] == "mid.h"]
     leaves_it_without = any("uses_big.c" not in json.dumps(row["add_to"]) for row in rows)
     assert leaves_it_without != bool(forced)
+
+
+FOR_THE_APP = {
+    "app/a.vcxproj": '<ForcedIncludeFiles>pch.h</ForcedIncludeFiles><C Include="ui\\main.c"/>',
+    "app/a.xcodeproj/project.pbxproj": "path = main.c;\nGCC_PREFIX_HEADER = pch.h;\n",
+    "app/a.pro": "SOURCES += $$PWD/ui/main.c\nPRECOMPILED_HEADER = pch.h\n",
+    "Makefile": "obj/%.o: app/ui/%.c\n\t@mkdir -p obj\n\t$(CC) -include app/pch.h -c $<\n",
+    "GNUmakefile": "app/ui/main.o: CFLAGS += -include app/pch.h\n",
+}
+FOR_MORE = {
+    "app/a.vcxproj": FOR_THE_APP["app/a.vcxproj"] + '<C Include="..\\src\\a.c"/>',
+    "app/b.vcxproj": FOR_THE_APP["app/a.vcxproj"] + '<Import Project="..\\shared.vcxitems"/>',
+    "app/a.xcodeproj/project.pbxproj": "path = main.c; path = a.c;\nGCC_PREFIX_HEADER = pch.h;\n",
+    "app/a.pri": FOR_THE_APP["app/a.pro"],
+    "Makefile": FOR_THE_APP["Makefile"] + "obj/%.o: src/%.c\n\t$(CC) -include app/pch.h -c $<\n",
+    "app/Makefile": "%.o: $(SRC)/%.c\n\t$(CC) -include pch.h -c $<\n",
+    "app/GNUmakefile": "VPATH = ../src\nui/main.o a.o: CFLAGS += -include pch.h\n",
+    "GNUmakefile": "app: app/ui/main.c $(MORE)\n\t$(CC) -include app/pch.h $^\n",
+}
+APP = {"app/ui/main.c": "", "app/pch.h": "", "all.pro": "include(app/a.pri)\nSOURCES += src/a.c\n"}
+
+
+@pytest.mark.parametrize("build_file", FOR_THE_APP)
+def test_a_flag_holds_only_for_the_source_files_of_its_project_or_rule(top, ask, build_file):
+    write_files(top, {**PROJECT, **APP, build_file: FOR_THE_APP[build_file]})
+    assert ask("deps", "a.c")["complete"]
+    assert "may force app/pch.h" in ask("deps", "main.c")["gaps"][0]
+
+
+@pytest.mark.parametrize("build_file", FOR_MORE)
+def test_a_project_or_rule_may_reach_outside_its_folder(top, ask, build_file):
+    write_files(top, {**PROJECT, **APP, build_file: FOR_MORE[build_file]})
+    assert "may force app/pch.h" in ask("deps", "a.c")["gaps"][0]

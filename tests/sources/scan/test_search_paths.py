@@ -400,3 +400,34 @@ def test_a_tests_idle_configuration_is_no_rival_to_an_examples(top, ask):
     library = {"src/usb.h": '#include "usb_config.h"\n'}
     write_files(top, configurations | library | {"examples/a/src/main.c": '#include "usb.h"\n'})
     assert ask("deps", "main.c")["complete"]
+
+
+@pytest.mark.parametrize(
+    ("build_file", "flags", "meant"),
+    [
+        ("Makefile", "CFLAGS += -I$(srcdir)/custom \\\n  -Icore/src", "custom"),
+        ("CMakeLists.txt", "include_directories(${CMAKE_SOURCE_DIR}/custom core/src)", "custom"),
+        ("Makefile", "CFLAGS += -I$(PART)/src -Icore/$(DIR) -Icustom", "core/src"),
+        ("Makefile", "other.o: CFLAGS += -Icustom", "core/src"),
+        ("Makefile", "ifdef OWN\n  CFLAGS += -Icustom\nendif", "core/src"),
+        ("CMakeLists.txt", "target_include_directories(other PRIVATE custom)", "core/src"),
+    ],
+)
+def test_a_folder_that_all_of_a_build_searches_first_is_taken(top, ask, build_file, flags, meant):
+    headers = empty("core/src/plugin/plugin.h", "custom/plugin/plugin.h")
+    write_files(top, headers | {"core/src/dev/a.c": '#include "plugin/plugin.h"\n'})
+    write_files(top, {build_file: flags})
+    assert ask("deps", "a.c")["all"] == [f"{meant}/plugin/plugin.h"]
+
+
+def test_another_parts_header_that_has_a_prefix_is_no_rival(top, ask):
+    headers = empty("core/debugger/debugger.h", "ext/include/acme-ext/debugger.h")
+    write_files(top, headers | {"core/parser/a.c": '#include "debugger.h"\n', "ext/b.c": ""})
+    found = ask("deps", "a.c")
+    assert (found["all"], found["complete"]) == (["core/debugger/debugger.h"], True)
+
+
+def test_of_several_boards_the_one_that_runs_here_is_shown(top, ask):
+    write_files(top, empty("cpu/z1/conf.h", "cpu/native/conf.h") | {"os/a.c": includes("<conf.h>")})
+    found = ask("deps", "a.c")
+    assert (found["all"], found["complete"]) == (["cpu/native/conf.h"], False)

@@ -27,6 +27,7 @@ from incmap_tui.sources.scan.resolving import (
     DECLARED,
     MISSING,
     ONLY_FIT,
+    SET_OUTSIDE,
     TEMPLATE,
     Ambiguity,
     IncludeResolver,
@@ -47,6 +48,14 @@ class Followed(NamedTuple):
     include: ScannedInclude
     choices: Choices  # those on the way to it that -D and -U do not decide
     lookup: Lookup
+
+
+def _as_deduced(each: Followed, line: int) -> Followed:
+    """Mark the includes of one line as resting on a macro that is set outside their file."""
+    found = each.lookup
+    if each.include.line != line or isinstance(found, Ambiguity):
+        return each
+    return each._replace(lookup=found._replace(origin=max(found.origin, SET_OUTSIDE)))
 
 
 class Follower:
@@ -188,6 +197,8 @@ class Follower:
         found = self._outer.new_meanings(self.by_unknown_macro, macro_includes, readers)
         for path, meaning, definer in found:
             self._follow_meaning(path, meaning, definer)
+        for path, line in {(path, meaning.line) for path, meaning, _ in found}:
+            self.followed[path] = [_as_deduced(each, line) for each in self.followed[path]]
         return bool(found)
 
     def _settle_outer_macros(self) -> None:

@@ -65,6 +65,21 @@ def _files_forced(index: TreeIndex, builds: BuildFiles, flag: ForcingFlag) -> li
     return paths
 
 
+def _part_of(index: TreeIndex, flag: ForcingFlag) -> str:
+    """Return the folder that has all the source files of a flag, or "" if they are not known."""
+    paths = []
+    for folder, name in flag.sources:
+        path = index.joined(folder, name)
+        if "*" in name:
+            paths += matching(index.files, path)
+        elif path in index.files:
+            paths.append(path)
+        else:
+            fits = list(index.ending_in(name).values())
+            paths += [each for each in fits if each.startswith(folder)] or fits
+    return common_folder(paths)
+
+
 def _find_forcings(index: TreeIndex, builds: BuildFiles, settled: set[str]) -> dict[str, Forcing]:
     """Map each file that a flag may force in to the flag that has the widest reach."""
     found: dict[str, Forcing] = {}
@@ -73,6 +88,7 @@ def _find_forcings(index: TreeIndex, builds: BuildFiles, settled: set[str]) -> d
             part, earlier = side_part(flag.build_file), found.get(path)
             if path != UNNAMED and side_part(path) != part:
                 part = ""
+            part = max(part, _part_of(index, flag), key=len)
             if earlier is None or not part.startswith(earlier.part):
                 widest = common_folder([part, earlier.part]) if earlier else part
                 found[path] = Forcing(widest, clean(f"{flag.build_file}:{flag.line}"))

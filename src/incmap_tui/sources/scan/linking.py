@@ -1,6 +1,5 @@
 """From the meanings of a file's `#include` lines to its links, one for each file that it names."""
 
-import re
 import sys
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -8,28 +7,19 @@ from functools import cache, lru_cache
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
 from incmap_tui.c_text.directives import Form
 from incmap_tui.model.evidence import Evidence
-from incmap_tui.model.file_types import is_test_folder, is_test_or_example
 from incmap_tui.model.graph import Known
 from incmap_tui.model.project import GET_SUBMODULES, Note
-from incmap_tui.model.text import clean, first_few, folder_of
+from incmap_tui.model.text import clean, first_few
 from incmap_tui.sources.interface import NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.following import Followed
 from incmap_tui.sources.scan.resolving import OTHER_CASE, Resolution, is_system_name
 from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
+from incmap_tui.sources.scan.submodules import MissingSubmodules
 from incmap_tui.sources.scan.templates import Templates
-from incmap_tui.sources.scan.trees import Tree
 
 WaysByInclude = dict[tuple[str, str], list[Choices]]
 """For each conditional include, by the keys of its two ends, the choices that lead to its lines."""
 
-# These are a platform's or the build's.
-_OF_NO_SUBMODULE = re.compile(
-    r"(?i)(?:config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?"
-    r"|arm_(?:neon|acle|sve|fp16)|altivec|TargetConditionals|AvailabilityMacros"
-    r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation"
-    r"|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
-)
-_DOCS = re.compile(r"(?i)(?:^|/)docs?(?:/|$)")
 _condition_text = lru_cache(maxsize=1 << 12)(condition_text)
 
 
@@ -38,23 +28,14 @@ def key_of(path: str) -> str:
 
 
 class Linker:
-    def __init__(self, tree: Tree, templates: Templates, *, has_views: bool) -> None:
-        self._tree, self._has_views = tree, has_views
+    def __init__(
+        self, submodules: MissingSubmodules, templates: Templates, *, has_views: bool
+    ) -> None:
+        self._submodules, self._has_views = submodules, has_views
         self._templates = templates
         self._key_of = cache(lambda path: key_of(templates.index.files[path]))
         self.notes: list[Note] = []
         self.ways: WaysByInclude = {}
-
-    def _submodules_for(self, includer: str, spelling: str) -> list[str]:
-        """List the missing submodules that may have a header. Docs and tests serve no product."""
-        missing = self._tree.missing_submodules
-        if not missing or _OF_NO_SUBMODULE.fullmatch(spelling) or self._templates.fitting(spelling):
-            return []
-        if is_test_or_example(includer) or _DOCS.search(includer):
-            return missing
-        return [
-            each for each in missing if not (is_test_folder(folder_of(each)) or _DOCS.search(each))
-        ]
 
     def _note_doubts(self, node: NodeRecord, path: str, each: Followed, found: Resolution) -> None:
         line, spelling = each.include.line, each.include.spelling
@@ -64,11 +45,12 @@ class Linker:
             return
         if each.include.quoted:
             self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
-        if not node.gap and (submodules := first_few(self._submodules_for(path, spelling))):
+        submodules = self._submodules.that_may_have(path, each.include)
+        if submodules and not (node.gap or self._templates.fitting(spelling)):
             node.known = Known.SOME
             node.gap = (
                 f"{path}:{line}: {spelling} may lie in a submodule that is not checked out"
-                f" ({submodules}). {GET_SUBMODULES}"
+                f" ({first_few(submodules)}). {GET_SUBMODULES}"
             )
 
     def link(

@@ -19,6 +19,7 @@ from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
+from incmap_tui.sources.scan.submodules import MissingSubmodules, installed_libraries
 from incmap_tui.sources.scan.surroundings import Rest, Surroundings
 from incmap_tui.sources.scan.trees import Tree
 
@@ -61,7 +62,9 @@ class RecordBuilder:
         self._settings, self._progress = settings, progress
         self._meanings = Meanings(tree, follower, settings, progress)
         has_views = bool(self._meanings.views.choosing)
-        self._linker = Linker(tree, follower.templates, has_views=has_views)
+        installed = installed_libraries(follower.builds) if tree.missing_submodules else []
+        submodules = MissingSubmodules(tree.missing_submodules, installed)
+        self._linker = Linker(submodules, follower.templates, has_views=has_views)
         self._notes, self.ways = self._linker.notes, self._linker.ways
         self.clues = self._meanings.clues
         self._surroundings = Surroundings(tree, follower.index, rest)

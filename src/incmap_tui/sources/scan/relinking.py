@@ -23,6 +23,7 @@ from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.resolving import IncludeResolver, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, folder_shown_by
 from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
+from incmap_tui.sources.scan.submodules import MissingSubmodules
 from incmap_tui.sources.scan.templates import Configured, Templates
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
@@ -162,7 +163,8 @@ class Relinker:
         if before is None or after is None or old.definitions or index.probed:
             return None
         record = NodeRecord(key=key_of(path))
-        linker = Linker(self._tree, self._resolver.templates, has_views=False)
+        submodules = MissingSubmodules(self._tree.missing_submodules, ())  # a gap is refused below
+        linker = Linker(submodules, self._resolver.templates, has_views=False)
         linker.link(record, path, after)
         has_new_origin = not set(record.includes.values()).issubset(graph.origin_table)
         if linker.notes or record.gap or has_new_origin:

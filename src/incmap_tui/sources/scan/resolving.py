@@ -35,6 +35,7 @@ OUTSIDE = Origin(Evidence.STATED, 3, "by a line that names no file of the projec
 ONLY_FIT = Origin(Evidence.DEDUCED, 1, "from the only file that fits")
 DECLARED = Origin(Evidence.DEDUCED, 2, "from the file that declares the module")
 TEMPLATE = Origin(Evidence.DEDUCED, 3, "from the template that the build makes the header of")
+SET_OUTSIDE = Origin(Evidence.DEDUCED, 4, "from a macro that is set outside the file")
 IN_USE = Origin(Evidence.LIKELY, 1, "from a folder that its source file seems to search")
 OTHER_CASE = Origin(Evidence.LIKELY, 2, "from a file whose name differs only in case")
 PREFIXED = Origin(Evidence.LIKELY, 3, "by dropping a prefix that is no folder")

@@ -1,10 +1,11 @@
 """The flags and settings that force a header into source files."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from incmap_tui.model.file_types import is_header
+from incmap_tui.sources.scan.build_files.targets import NamedSource, is_makefile, sources_at
 from incmap_tui.sources.scan.build_files.texts import (
     ASSIGNMENT,
     LONGEST_LINE,
@@ -13,7 +14,7 @@ from incmap_tui.sources.scan.build_files.texts import (
     names_in,
 )
 
-_FLAG = r"(?<![\w/.-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI(?![A-Z]{2}|le))"
+_FLAG = r"(?<![\w/.)}-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI(?![A-Z]{2}|le))"
 # IDEs, qmake, Meson and their like have settings in place of a flag.
 _SETTING = (
     r"(?i:forced?_?inc\w*|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|set_pc\w*header)"
@@ -27,6 +28,7 @@ _FORCING = re.compile(
     r"|(?:(?<!DISABLE_)(?i:precompile_headers)\b[ \t]*\(?|AH_(?:TOP|BOTTOM)\()"
     r"(?P<several>[^()]{0,4000}))"
 )
+_FOLDER = re.compile(r"""[=\s]*[^\s"']*/\**(?![^\s"'])""")
 _NEXT_FLAG = re.compile(r"""[\s"'](?:-|/[A-Z][A-Za-z]?[\s"'])""")
 # These commands have such a flag too, or compile no source file with it.
 _OTHER_USE = re.compile(
@@ -45,6 +47,7 @@ class ForcingFlag(NamedTuple):
     build_file: str
     line: int
     names: list[str]  # of the headers; none if a variable hides them
+    sources: Sequence[NamedSource] = ()  # the only ones that it is for, where that shows
 
 
 def _line_round(text: str, place: int) -> tuple[str, str]:
@@ -90,6 +93,8 @@ class _FlagFinder:
         before, after = _line_round(text, found.start())
         if found["flag"] == "-include" and not (before.strip() or path.endswith(OF_CMAKE)):
             return not any(map(is_header, names_in(words)))  # make has such a directive
+        if found["flag"] == "--include" and _FOLDER.match(words):  # as an assembler has
+            return True
         if _COMPARISON.search(before) or self._is_never_called(text, found.start()):
             return True
         if found["several"]:  # a project that precompiles only on request does not rely on it
@@ -106,12 +111,14 @@ class _FlagFinder:
         if found["flag"] and words.strip('=" ') in ("", ")"):
             yield from self._uses_of_flag(before)
             return
-        self._seen.add((path, words))
+        sources = sources_at(self._builds, path, found.start())
+        if not (sources and is_makefile(path)):  # another rule may have the flag too
+            self._seen.add((path, words))
         names = self._builds.names_behind(path, words)
         is_quoted = found["flag"] and before.endswith(("'", '"', ","))
         is_hidden = (found["flag"] or found["several"]) and ("$" in words or "%" in words)
         if names or is_quoted or is_hidden:
-            yield ForcingFlag(path, text.count("\n", 0, found.start()) + 1, names)
+            yield ForcingFlag(path, text.count("\n", 0, found.start()) + 1, names, sources)
 
 
 def forcing_flags(builds: BuildFiles) -> Iterator[ForcingFlag]:

@@ -12,6 +12,14 @@ _LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
 _SEARCH_FOLDERS = re.compile(
     r"""-I(?<![\w-]-I) ?([^\s'";]+)|(?:include_directories|INCLUDE_DIRECTORIES)\s*\(([^()]*)"""
 )
+# These hold for every source file, unless they are indented, as under a condition.
+_GENERAL_SETTING = re.compile(
+    r"(?m)^(?:(?:override +)?(?:AM_|ALL_)?(?:(?:C|CXX|CPP|INC)FLAGS(?:_ALL)?|INC(?:LUDES?)?)"
+    r"[ \t]*[:+]?=(?:.*\\\n)*.*|(?i:include_directories)\s*\([^()]*)"
+)
+_OWN_FOLDER = re.compile(
+    r"\$[({](?:(?:top_)?srcdir|CURDIR|(?:TOP|ROOT)_?(?:DIR)?|\w*_SOURCE_DIR)[)}]", re.I
+)
 _SYSTEM_LIBRARY = re.compile(
     r"""(?i)\b(?:(?:find_package|dependency|AC_CHECK_LIB)\s*\(|"""
     r"""pkg-config[)}]? +(?:--[\w-]+ +)+"""
@@ -38,12 +46,27 @@ def late_folders(builds: BuildFiles) -> Iterator[str]:
         yield from (_end_of_folder(builds, path, words) for words in _LATE_FOLDER.findall(text))
 
 
+def _folders_in(text: str) -> list[str]:
+    given = (words for found in _SEARCH_FOLDERS.findall(text) for words in found)
+    return list(dict.fromkeys(word for each in given for word in each.split()))
+
+
+def general_folders(builds: BuildFiles, path: str) -> list[str]:
+    """List the folders that a build file has all its source files search, in their order.
+
+    Each starts from the build file's own folder, and may have wildcards.
+    """
+    settings = "\n".join(_GENERAL_SETTING.findall(builds.texts[path]))
+    return [
+        builds.with_values(path, _OWN_FOLDER.sub(".", words.strip('"')))
+        for words in _folders_in(settings)
+    ]
+
+
 def search_folders(builds: BuildFiles) -> Iterator[tuple[str, list[str]]]:
     """Yield each build file with the ends of the folders that it has searched, in its order."""
     for path, text in builds.texts.items():
-        given = (words for found in _SEARCH_FOLDERS.findall(text) for words in found)
-        words = dict.fromkeys(word for each in given for word in each.split())
-        yield path, [_end_of_folder(builds, path, word) for word in words]
+        yield path, [_end_of_folder(builds, path, words) for words in _folders_in(text)]
 
 
 def sought_on_the_system(builds: BuildFiles) -> Iterator[tuple[str, str]]:

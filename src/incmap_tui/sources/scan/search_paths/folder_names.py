@@ -13,6 +13,7 @@ _HOST_FOLDERS = frozenset(["tools", "scripts", "host", "hosttools"])
 _EXAMPLE = re.compile("example|sample|demo", re.I)
 _TESTS = re.compile(r"(?:unit[-_]?)?tests?|testing|mocks?|fakes?", re.I)
 _USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
+_MAY_RUN_HERE = re.compile(r"(?:^|/)(?:native|i[36]86)/", re.I)
 _FOLDERS_KEPT = 1 << 14
 
 
@@ -63,8 +64,8 @@ def is_fallback(folder: str) -> bool:
 def platform_rank(folder: str) -> int:
     """Rank the commonest platform first, since code for all platforms has to be shown on one."""
     if _USUAL_PLATFORM.search(folder):
-        return 2
-    return int(is_fallback(folder))
+        return 3
+    return 2 if is_fallback(folder) else int(bool(_MAY_RUN_HERE.search(folder)))
 
 
 def folder_of_platforms(folder: str) -> str:

@@ -62,7 +62,7 @@ class _Rank(NamedTuple):
     nearness_to_source: int
     is_usual_search_folder: bool
     platform: int
-    shortness: int
+    shortness: tuple[int, int]
 
 
 def _is_exact(ambiguity: Ambiguity, folder: str) -> bool:
@@ -164,7 +164,7 @@ class SearchPath:
             nearness_to_source=shared_parts(self._source.split("/"), names),
             is_usual_search_folder=is_usual,
             platform=platform_rank(folder),
-            shortness=-len(path),
+            shortness=(-len(names), -len(path)),
         )
 
     def _is_rival(self, folder: str, best: str) -> bool:
@@ -173,19 +173,29 @@ class SearchPath:
             return self._searches(folder) or self._depth_of_home(folder) >= 0
         if self._depth_of_home(best) > 0:  # then another part's own file is no rival
             return self._may_search(folder) or not self._clues.has_sources(home_of(folder))
-        return True
+        # Another part's `include/acme/x.h` is named as `acme/x.h`.
+        top = self._source.partition("/")[0] + "/"
+        is_in_own_part = best.startswith(top) and not folder.startswith(top)
+        return not (is_in_own_part and is_below_headers(folder) and not self._may_search(folder))
+
+    def _highest(self, folders: list[str], includer: str, ambiguity: Ambiguity) -> str:
+        if len(folders) == 1:
+            return folders[0]
+        return max(folders, key=lambda folder: self._rank(includer, ambiguity, folder))
 
     def _best_of(self, folders: list[str], includer: str, ambiguity: Ambiguity) -> Resolution:
         fits, files = ambiguity.fits, self._clues.files
         # A folder that may be searched beats all others, which then need no rank.
         likely = list(filter(self._may_search, folders)) or folders
         likely = [f for f in likely if not self._is_named_from_above(ambiguity, f)] or likely
-        best = likely[0]
-        if len(likely) > 1:
-            best = max(likely, key=lambda folder: self._rank(includer, ambiguity, folder))
+        best = self._highest(likely, includer, ambiguity)
         rivals = [f for f in folders if self._is_rival(f, best) or _may_override(f, best, fits)]
         rest = [] if ambiguity.outside == Outside.UNLESS_SEARCHED else self._contenders(fits)
         rivals += (f for f in rest if self._named.may_come_first(self._source, f, best))
+        first = self._named.searched_first(self._folder, [*rivals, best])
+        if first and best not in first:
+            rivals.insert(0, best)
+            best = self._highest(first, includer, ambiguity)
         others = [fits[f] for f in dict.fromkeys(rivals) if files[fits[f]] != files[fits[best]]]
         if not is_fallback(best):
             self._guessed.add(best)
