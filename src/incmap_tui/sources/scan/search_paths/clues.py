@@ -85,7 +85,8 @@ class SearchClues:
             self._find_c_libraries()
 
     def _spread_clues(self) -> None:
-        bit_of = {folder: 1 << place for place, folder in enumerate(self._folders)}
+        places = enumerate(self._folders)
+        bit_of = {folder: 1 << place for place, folder in places if not is_fallback(folder)}
         own_sites: dict[str, int] = defaultdict(int)
         own_folders: dict[str, int] = defaultdict(int)
         for place, (path, _) in enumerate(self.sites):
@@ -93,9 +94,7 @@ class SearchClues:
         for path, own in self._followed.items():
             for each in own:
                 folder = folder_shown_by(each)
-                if folder not in bit_of or is_fallback(folder):
-                    continue
-                if (path, each.include.line) not in self._varying:
+                if folder in bit_of and (path, each.include.line) not in self._varying:
                     own_folders[path] |= bit_of[folder]
                     self.finders[folder].add(path)
                     if not each.include.quoted:
