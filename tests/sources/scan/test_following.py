@@ -192,3 +192,16 @@ def test_an_edit_that_brings_the_macros_user_is_seen_through_the_cache(top, ask)
     assert ask("rdeps", "other.h")["all"] == []
     write_files(top, {"mid.h": '#include "expand.h"\n'})
     assert "a.c" in ask("rdeps", "a.def")["all"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"Makefile": 'CFLAGS = -DCFG=\\"own.h\\"\n'},
+        {"a.c": '#define CFG QUOTED(own.h)\n#include "l.h"\n'},
+    ],
+)
+def test_a_default_may_be_replaced_by_a_build_or_through_another_macro(top, ask, other):
+    files = {"l.h": '#ifndef CFG\n#define CFG "usual.h"\n#endif\n#include CFG\n', "usual.h": ""}
+    write_files(top, files | other)
+    assert "#include CFG" in ask("deps", "l.h")["gaps"][0]

@@ -431,3 +431,52 @@ def test_of_several_boards_the_one_that_runs_here_is_shown(top, ask):
     write_files(top, empty("cpu/z1/conf.h", "cpu/native/conf.h") | {"os/a.c": includes("<conf.h>")})
     found = ask("deps", "a.c")
     assert (found["all"], found["complete"]) == (["cpu/native/conf.h"], False)
+
+
+@pytest.mark.parametrize(
+    ("build_file", "flags"),
+    [
+        ("CMakeLists.txt", "set(D override include)\ntarget_include_directories(a PRIVATE ${D})"),
+        ("Makefile", "D = override include\nOWN = $(addprefix -I,$(D))"),
+        ("Makefile", "D = override include\nOWN = $(D:%=-I%)"),
+        ("Makefile", "OWN = -Iinclude -iquote override"),
+        ("meson.build", "inc = include_directories('override', 'include')"),
+        ("mk/flags.mk", "CFLAGS = -Ioverride -Iinclude"),
+        ("build/x86/Makefile", "CFLAGS = -I../../override -I../../include"),
+    ],
+)
+def test_an_order_of_folders_is_seen_however_it_is_written(top, ask, build_file, flags):
+    headers = empty("include/api.h", "include/util.h", "override/util.h")
+    commit(top, headers | {"src/a.c": '#include "api.h"\n#include "util.h"\n', build_file: flags})
+    assert "override/util.h" in ask("deps", "a.c")["gaps"][0]
+
+
+@pytest.mark.parametrize(
+    ("flags", "spelling", "meant", "is_complete"),
+    [
+        ("INC_DIRS = -Iboot -Ilib", '"string.h"', "lib/string.h", True),
+        ("INC_DIRS = -Iboot -Ilib", "<string.h>", "<string.h>", False),
+        ("ifdef BARE\n  CFLAGS = -Ilib\nendif", '"string.h"', "<string.h>", False),
+        ("ifdef OLD\n  CFLAGS = -Ilib\nendif", "<string.h>", "<string.h>", True),
+        ("CFLAGS = -Iboot", '"string.h"', "<string.h>", True),
+        ("CFLAGS = -Itests", '"tests.h"', "tests/tests.h", True),
+        ("unit: CFLAGS = -Itests", '"tests.h"', "<tests.h>", False),
+        ("CFLAGS = -Itests/fakes", '"hal.h"', "<hal.h>", False),
+    ],
+)
+def test_a_build_may_search_a_folder_that_would_be_passed_over(
+    top, ask, flags, spelling, meant, is_complete
+):
+    headers = empty("lib/string.h", "tests/tests.h", "tests/fakes/hal.h")
+    write_files(top, headers | {"boot/a.c": f"#include {spelling}\n", "Makefile": flags})
+    found = ask("deps", "a.c")
+    assert (found["all"], found["complete"]) == ([meant], is_complete)
+
+
+def test_a_header_that_git_ignores_is_not_taken_for_its_namesake(top, ask):
+    sources = {"tool/a.c": '#include "version.h"\n', "xen/b.c": '#include "xen/version.h"\n'}
+    commit(top, sources | {"include/xen/version.h": "", ".gitignore": "/include/version.h\n"})
+    assert ask("deps", "a.c")["all"] == ["<version.h>"]
+    assert ask("rdeps", "xen/version.h")["all"] == ["xen/b.c"]
+    commit(top, {".gitignore": "/dist/version.h\n"})  # that is a copy
+    assert ask("deps", "a.c")["all"] == ["include/xen/version.h"]

@@ -30,3 +30,20 @@ def test_a_missing_submodule_is_blamed_only_for_what_it_may_have(
     git(top, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{submodule}")
     assert ask("deps", "a.c")["complete"] == is_complete
     assert not ask("rdeps", "a.c")["complete"]
+
+
+@pytest.mark.parametrize(
+    ("submodule", "namesake", "is_complete"),
+    [
+        ("ext/log", "other/log.h", False),
+        ("ext/fast", "tools/x/log.h", False),
+        ("ext/fast", "other/log.h", True),
+        ("ext/log", "src/util/log.h", True),
+    ],
+)
+def test_a_far_namesake_may_stand_for_a_submodules_header(
+    top, ask, submodule, namesake, is_complete
+):
+    commit(top, {"src/a.c": '#include "log.h"\n', namesake: ""})
+    git(top, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{submodule}")
+    assert ask("deps", "a.c")["complete"] == is_complete

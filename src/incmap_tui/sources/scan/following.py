@@ -1,6 +1,5 @@
 """Reading a tree's files, and looking up each include as far as that needs no search path."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from functools import cache
@@ -10,7 +9,7 @@ from incmap_tui.c_text.branches import Choices, left_open
 from incmap_tui.c_text.directives import Form
 from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.evidence import FORCED
-from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_c_family, is_header, is_source
+from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_c_family, is_source
 from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
 from incmap_tui.model.settings import Settings
@@ -28,19 +27,17 @@ from incmap_tui.sources.scan.resolving import (
     MISSING,
     ONLY_FIT,
     SET_OUTSIDE,
-    TEMPLATE,
     Ambiguity,
     IncludeResolver,
     Lookup,
     Resolution,
-    is_system_name,
     paths_of,
 )
+from incmap_tui.sources.scan.template_includes import TemplateIncludes
 from incmap_tui.sources.scan.templates import Templates, find_configured
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 
-_STANDS_FOR_INCLUDES = re.compile(r"(?i)(?=.*[@$]).*(?:include|header|\.h)")
 _NAMING_A_FILE = (Form.INCLUDE, Form.INCLUDE_NEXT)
 
 
@@ -170,10 +167,12 @@ class Follower:
             self._follow_file(path)
         return bool(changed)
 
+    def _macro_includes(self) -> MacroIncludes:
+        includes_of = cache(self._possible_includes)
+        return MacroIncludes(self._reader.texts, includes_of, self._macros, self.builds)
+
     def _expand_macros(self) -> None:
-        macro_includes = MacroIncludes(
-            self._reader.texts, cache(self._possible_includes), self._macros
-        )
+        macro_includes = self._macro_includes()
         waiting, self._by_macro = self._by_macro, []
         for path, include in waiting:
             for meaning, definer in macro_includes.meanings_of(path, include):
@@ -191,10 +190,8 @@ class Follower:
         """Follow the macros that are set before a file is included. Tell if any was new."""
         if not self.by_unknown_macro:
             return False
-        includes_of = cache(self._possible_includes)
-        macro_includes = MacroIncludes(self._reader.texts, includes_of, self._macros)
-        readers = SourceReaders(self.followed, includes_of)
-        found = self._outer.new_meanings(self.by_unknown_macro, macro_includes, readers)
+        readers = SourceReaders(self.followed, self._possible_includes)
+        found = self._outer.new_meanings(self.by_unknown_macro, self._macro_includes(), readers)
         for path, meaning, definer in found:
             self._follow_meaning(path, meaning, definer)
         for path, line in {(path, meaning.line) for path, meaning, _ in found}:
@@ -253,38 +250,9 @@ class Follower:
                 if is_only_fit and include.form == Form.INCLUDE:
                     own[place] = Followed(include, choices, Resolution(path, ONLY_FIT))
 
-    def _includes_project_files(self, template: str, besides: Collection[str] = ()) -> bool:
-        (text,) = self._reader.read([template]).values()
-        unknown = (each.spelling for each in text.includes if each.form == Form.MACRO)
-        return any(map(_STANDS_FOR_INCLUDES.match, unknown)) or any(
-            paths_of(self._resolver.look_up(template, include.spelling, include.quoted))
-            for include in text.includes
-            if include.form == Form.INCLUDE and not is_system_name(include.spelling)
-            if include.spelling not in besides
-        )
-
-    def _rival_template(self, header: str) -> str | None:
-        """Find a template beside a header that includes a file of the project which that lacks."""
-        for template in (header + suffix for suffix in TEMPLATE_SUFFIXES):
-            if template in self.index.files and header in self.followed:
-                known = {each.include.spelling for each in self.followed[header]}
-                return template if self._includes_project_files(template, known) else None
-        return None
-
     def _follow_templates(self) -> bool:
         """Let a template stand for its header, if it leads on to other files. Tell if any does."""
-        leads_on, rival_of = cache(self._includes_project_files), cache(self._rival_template)
-
-        def with_template(path: str, spelling: str, found: Resolution) -> Resolution | None:
-            if found.path:
-                rival = rival_of(found.path) if found.origin == ONLY_FIT else None
-                return found._replace(origin=CHOSEN, others=[rival]) if rival else None
-            templates = self._resolver.templates_of(path, spelling)
-            if path in templates or not any(is_header(t) or leads_on(t) for t in templates):
-                return None
-            first, *others = templates
-            return Resolution(first, CHOSEN if others else TEMPLATE, others=others)
-
+        with_template = TemplateIncludes(self._reader, self._resolver).with_template
         is_any = False
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
@@ -333,8 +301,9 @@ class Follower:
         self._forced, possible = find_forced_files(
             self._tree, self.index, self.builds, self._given_forced
         )
+        leads_on = TemplateIncludes(self._reader, self._resolver).leads_on
         for path, forcing in possible.items():
-            if not path.endswith(TEMPLATE_SUFFIXES) or self._includes_project_files(path):
+            if not path.endswith(TEMPLATE_SUFFIXES) or leads_on(path):
                 self.forcings[path] = forcing
         forced = self.forcings.keys() - {UNNAMED}
         self._read(sorted(forced.union(filter(is_c_family, self._tree.states))))

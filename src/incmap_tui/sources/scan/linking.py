@@ -1,7 +1,7 @@
 """From the meanings of a file's `#include` lines to its links, one for each file that it names."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from incmap_tui.c_text.branches import Choices, condition_text, simplified
@@ -27,6 +27,15 @@ def key_of(path: str) -> str:
     return sys.intern("/" + path)  # no external's key starts so
 
 
+def _note_submodules(node: NodeRecord, path: str, each: Followed, paths: Sequence[str]) -> None:
+    if paths and not node.gap:
+        node.known = Known.SOME
+        node.gap = (
+            f"{path}:{each.include.line}: {each.include.spelling} may lie in a submodule that is"
+            f" not checked out ({first_few(paths)}). {GET_SUBMODULES}"
+        )
+
+
 class Linker:
     def __init__(
         self, submodules: MissingSubmodules, templates: Templates, *, has_views: bool
@@ -45,13 +54,8 @@ class Linker:
             return
         if each.include.quoted:
             self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
-        submodules = self._submodules.that_may_have(path, each.include)
-        if submodules and not (node.gap or self._templates.fitting(spelling)):
-            node.known = Known.SOME
-            node.gap = (
-                f"{path}:{line}: {spelling} may lie in a submodule that is not checked out"
-                f" ({first_few(submodules)}). {GET_SUBMODULES}"
-            )
+        if not (self._templates.fitting(spelling) or self._templates.ignored_as(spelling)):
+            _note_submodules(node, path, each, self._submodules.that_may_have(path, each.include))
 
     def link(
         self, node: NodeRecord, path: str, meanings: Iterable[tuple[Followed, Resolution, int]]
@@ -82,6 +86,9 @@ class Linker:
                 other_fits[key] = list(map(self._key_of, others))
             if target is None or origin is OTHER_CASE:
                 self._note_doubts(node, path, each, found)
+            elif self._submodules.paths and origin.evidence != Evidence.STATED:
+                rivals = self._submodules.that_may_replace(path, include, target)
+                _note_submodules(node, path, each, rivals)
         if 0 in lines.values():  # a forced header has no line
             lines = {key: line for key, line in lines.items() if line}
         conditions = {}

@@ -1,5 +1,6 @@
 """What `#include NAME` means, by the definitions of NAME that are read with its file."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache
@@ -9,6 +10,7 @@ from incmap_tui.c_text.directives import TARGET, Form
 from incmap_tui.c_text.evaluating import Macros
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import base_name
+from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.reading import Definition, ScannedFile, ScannedInclude
 
 _LONGEST_CHAIN = 8  # of macros that stand for other macros
@@ -20,8 +22,9 @@ class MacroIncludes:
         texts: Mapping[str, ScannedFile],
         includes_of: Callable[[str], set[str]],
         given: Macros,
+        builds: BuildFiles,
     ) -> None:
-        self._texts, self._given = texts, given
+        self._texts, self._given, self._builds = texts, given, builds
         self._definers: dict[str, list[str]] = defaultdict(list)
         for path, text in texts.items():
             for name in {definition.name for definition in text.definitions}:
@@ -49,10 +52,13 @@ class MacroIncludes:
         ]
 
     def _may_be_overridden(self, path: str, name: str, found: list[tuple[str, Definition]]) -> bool:
-        """Tell whether there are only defaults, and some other file defines the macro as well."""
+        """Tell whether there are only defaults, and another file or a build may set the macro."""
         for _, definition in found:
             if not any(name in choice.argument for choice in definition.choices):
                 return False
+        naming = (text for text in self._builds.texts.values() if name in text)
+        if any(re.search(rf"(?:\b|[-/]D){re.escape(name)}=", text) for text in naming):
+            return True
         return not self._read_by(path).issuperset(self._definers[name])
 
     def meanings_of(

@@ -30,8 +30,11 @@ _BATCHES_FOR_A_POOL = 6
 _MOST_PROCESSES = 8
 _LFS_POINTER = "version https://git-lfs."
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
-_HEADER_NAME = re.compile(r'"[^"\s]+\.\w+"|<[\w./+-]+>')
-_DEFINES_HEADER = re.compile(r'define[ \t]++\w++[ \t\\\n]++(?:"[^"\s]+\.[a-zA-Z]\w*"|<[\w./+-]+>)')
+_STRINGIFIED = r"\w++\([\w./-]+\.h\w{0,2}\)"
+_HEADER_NAME = re.compile(rf'"[^"\s]+\.\w+"|<[\w./+-]+>|{_STRINGIFIED}')
+_DEFINES_HEADER = re.compile(
+    rf'define[ \t]++\w++[ \t\\\n]++(?:"[^"\s]+\.[a-zA-Z]\w*"|<[\w./+-]+>|{_STRINGIFIED})'
+)
 _DEFINES_RESERVED = re.compile(r"define[ \t]+(_[A-Z_]\w*)")
 
 

@@ -59,7 +59,9 @@ _OF_WINDOWS = re.compile(
     r"(?i)(?:win(?:dows|sock2?|crypt|base|error|ioctl|nt)|ws2tcpip|crtdbg|shlobj|shlwapi|shellapi"
     r"|psapi)\.h"
 )
-_FOR_ONE_PLATFORM = re.compile(r"(?:^|/)(?:win(?:32|64|dows)?|msvc\w*|vs\d*|vms|os2|msdos)/", re.I)
+FOR_ONE_PLATFORM = re.compile(
+    r"(?i)(?:^|[/.])(?:win(?:32|64|dows)?|msvc\w*|mingw\w*|vs\d*|vms|os2|msdos|xcode|android)(?:/|$)"
+)
 
 
 class Resolution(NamedTuple):
@@ -181,6 +183,11 @@ class IncludeResolver:
 
     def _may_be_generated(self, ending: str, fits: dict[str, str]) -> bool:
         """Tell whether the build may make a header of this name, other than those that fit."""
+        # One that git ignores may also be a mere copy, but not of a header in a folder below it.
+        for made in self.templates.ignored_as(ending):
+            folder = made.removesuffix(ending)
+            if folder and all(path.startswith(folder) for path in fits.values()):
+                return True
         for template in self.templates.fitting(ending):
             if without_template_suffix(template) not in fits.values():  # else it is made already
                 return True
@@ -188,7 +195,7 @@ class IncludeResolver:
         if "/" in ending or not ending.endswith("config.h"):
             return False
         return all(
-            _FOR_ONE_PLATFORM.search(path) or (ending == "config.h" and vendor_folder_of(path))
+            FOR_ONE_PLATFORM.search(path) or (ending == "config.h" and vendor_folder_of(path))
             for path in fits.values()
         )
 

@@ -4,7 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 
 from incmap_tui.c_text.branches import Choices
-from incmap_tui.model.file_types import is_test_folder, is_test_or_example
+from incmap_tui.model.file_types import (
+    is_side_folder,
+    is_test_folder,
+    is_test_or_example,
+    vendor_folder_of,
+)
 from incmap_tui.model.text import base_name, folder_of, folder_with_slash
 from incmap_tui.sources.scan.build_files.searching import sought_on_the_system
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
@@ -12,10 +17,10 @@ from incmap_tui.sources.scan.reading import ScannedInclude
 
 # These are a platform's or the build's.
 _OF_NO_SUBMODULE = re.compile(
-    r"(?i)(?:config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?"
+    r"(?i)(?:(?:\.\./)*config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?"
     r"|arm_(?:neon|acle|sve|fp16)|altivec|TargetConditionals|AvailabilityMacros"
     r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation"
-    r"|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
+    r"|arpa|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
 )
 _DOCS = re.compile(r"(?i)(?:^|/)docs?(?:/|$)")
 _MACRO_OF_A_PLATFORM = re.compile(
@@ -56,17 +61,17 @@ def installed_libraries(builds: BuildFiles) -> list[str]:
 
 class MissingSubmodules:
     def __init__(self, paths: Sequence[str], installed: Iterable[str]) -> None:
-        self._paths, self._installed = paths, frozenset(installed)
+        self.paths, self._installed = paths, frozenset(installed)
 
     def _serving(self, includer: str) -> Sequence[str]:
         """Docs and tests serve no product."""
         if is_test_or_example(includer) or _DOCS.search(includer):
-            return self._paths
-        return [p for p in self._paths if not (is_test_folder(folder_of(p)) or _DOCS.search(p))]
+            return self.paths
+        return [p for p in self.paths if not (is_test_folder(folder_of(p)) or _DOCS.search(p))]
 
     def that_may_have(self, includer: str, include: ScannedInclude) -> Sequence[str]:
         spelling = include.spelling
-        if not self._paths or _OF_NO_SUBMODULE.fullmatch(spelling):
+        if not self.paths or _OF_NO_SUBMODULE.fullmatch(spelling):
             return []
         serving = self._serving(includer)
         alike = [path for path in serving if _is_named_alike(path, spelling)]
@@ -80,3 +85,13 @@ class MissingSubmodules:
             for path in others
             if base_name(path) != "gnulib" or includer.startswith(folder_with_slash(path))
         ]
+
+    def that_may_replace(self, includer: str, include: ScannedInclude, path: str) -> Sequence[str]:
+        """List those that may have the header which a file of the project was taken for."""
+        if path.startswith(includer.partition("/")[0] + "/"):
+            return []
+        serving = self.that_may_have(includer, include)
+        if is_side_folder(folder_of(path)) and not vendor_folder_of(path):
+            return [] if is_side_folder(folder_of(includer)) else serving
+        name = re.compile(rf"(?i)(?:lib)?{_stem(include.spelling)}[-_.\d]*")
+        return [each for each in serving if name.fullmatch(base_name(each))]

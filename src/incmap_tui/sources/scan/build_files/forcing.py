@@ -17,18 +17,20 @@ from incmap_tui.sources.scan.build_files.texts import (
 _FLAG = r"(?<![\w/.)}-])(?:--?include(?![-_]|dir)|-imacros|--preinclude|[/-]FI(?![A-Z]{2}|le))"
 # IDEs, qmake, Meson and their like have settings in place of a flag.
 _SETTING = (
-    r"(?i:forced?_?inc\w*|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|set_pc\w*header)"
+    r"(?i:forced?_?inc\w*|PreInclude|PREFIX_HEADER|PRECOMPILED_HEADER\b|set_pc\w*header"
+    r'|pchheader)|valueType="includeFiles">\s*'
     r"""|_pch['"]?[ \t]*:"""
 )
 # An argument may be quoted, or put together by a call, or follow on the next line.
 _FORCING = re.compile(
-    r"(?=[-/_][-iFp]|[fF][oO]|[pP][rR]|set_|AH_)"  # this passes over most places quickly
+    r"(?=[-/_][-iFp]|[fF][oO]|[pP][rRc]|set_|AH_|valueT)"  # this passes over most places quickly
     rf"""(?:(?:(?P<flag>{_FLAG})|{_SETTING})(?:["',]|</name>| --c\w*opt=)*[ \t]*\\?\n?"""
     r"(?=(?P<one>.{0,300}))"
     r"|(?:(?<!DISABLE_)(?i:precompile_headers)\b[ \t]*\(?|AH_(?:TOP|BOTTOM)\()"
     r"(?P<several>[^()]{0,4000}))"
 )
-_FOLDER = re.compile(r"""[=\s]*[^\s"']*/\**(?![^\s"'])""")
+# An assembler's flag names a folder, and that of `mysql_config` nothing.
+_NO_HEADER = re.compile(r"""\s*[)|`]|\s*2>|[=\s]*[^\s"']*/\**(?![^\s"'])""")
 _NEXT_FLAG = re.compile(r"""[\s"'](?:-|/[A-Z][A-Za-z]?[\s"'])""")
 # These commands have such a flag too, or compile no source file with it.
 _OTHER_USE = re.compile(
@@ -93,7 +95,7 @@ class _FlagFinder:
         before, after = _line_round(text, found.start())
         if found["flag"] == "-include" and not (before.strip() or path.endswith(OF_CMAKE)):
             return not any(map(is_header, names_in(words)))  # make has such a directive
-        if found["flag"] == "--include" and _FOLDER.match(words):  # as an assembler has
+        if found["flag"] == "--include" and _NO_HEADER.match(words):
             return True
         if _COMPARISON.search(before) or self._is_never_called(text, found.start()):
             return True

@@ -15,10 +15,11 @@ from incmap_tui.storage.git import enclosing_repository
 _BUILD_FILE = re.compile(
     r"(?:GNU|BSD)?[Mm]ake(?:file|rules|config).*|Make\..*|CMakeLists\.txt|CMakePresets\.json|Kbuild.*"
     r"|meson\.build|configure\.(?:ac|in)|BUILD|BUCK|SCons\w+|wscript|Jam\w+.*|platformio\.ini"
-    r"|(?:pre|x)make.*\.lua|compile_flags\.txt|build.*\.(?:sh|bat|zig)|setup\.py|\.bazelrc"
+    r"|configure(?:\.sh)?|Make(?:conf|vars).*|Tupfile|\.cproject|\.gitignore"
+    r"|(?:pre|x)make.*\.lua|compile_flags\.txt|build.*\.(?:sh|bat|zig|rs)|setup\.py|\.bazelrc"
     r"|.*(?:make|flags|rules).*\.inc|.*\.(?:mk|mak|make|cmake)(?:\.in)?"
     r"|.*\.(?:am|rsp|vcx?proj|(?:vs)?props|pr[io]|bazel|bzl|gni?|gypi?|bp|pbxproj|xcconfig"
-    r"|uvprojx?|ewp)"
+    r"|uvprojx?|ewp|cbp|podspec|tup)"
 )
 # Other build files read these, so they can hold for more than their own folder.
 _SHARED_SUFFIXES = (".mk", ".mak", ".cmake", ".pri", ".props", ".bzl", ".gni", ".gypi")

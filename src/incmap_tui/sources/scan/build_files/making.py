@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from incmap_tui.model.file_types import is_c_family
-from incmap_tui.model.text import base_name
+from incmap_tui.model.file_types import is_c_family, vendor_folder_of
+from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.build_files.texts import (
     LONGEST_LINE,
     OF_CMAKE,
@@ -27,6 +27,7 @@ _LINES_OF_A_RULE = re.compile(r".{0,1000}(?:\n[ \t].{0,1000}){0,6}")
 _CMAKE_WRITING = re.compile(r"\bCONTENT\b|\((?:WRITE|APPEND)\b")
 _CONFIGURING = re.compile(r"(?i)\b(?:configure_file|vcs_tag)\s*\(((?:[^()]|\([^()]*\)){0,2000})")
 _MESON_FILE = r"""\b{}\s*:[^,]*?'([^']*)'\)?\s*(?:,|$)"""
+_PLAIN_HEADER = re.compile(r"[\w./-]+\.h(?:h|pp|xx)?")
 _AUTOCONF_PAIR = re.compile(r"(?<![\w./-])([\w./-]+\.h\w*):([\w./-]+)")  # the template is second
 
 
@@ -70,6 +71,14 @@ def configured_files(builds: BuildFiles) -> Iterator[tuple[str, str, str]]:
                 files = [each[1] for each in found if each]
             if len(files) == 2:
                 yield path, files[0], files[1]
+
+
+def ignored_headers(builds: BuildFiles) -> Iterator[str]:
+    """Yield each header that git is told by name to ignore. Its folder is `*` if it may be any."""
+    for path, text in builds.ignore_lists.items():
+        # A project may have a ready copy of what a vendored library would make.
+        for name in () if vendor_folder_of(path) else filter(_PLAIN_HEADER.fullmatch, text.split()):
+            yield folder_with_slash(path) + name.lstrip("/") if "/" in name else f"*/{name}"
 
 
 def named_beside(builds: BuildFiles, build_file: str, name: str) -> list[str]:

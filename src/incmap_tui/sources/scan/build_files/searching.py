@@ -9,12 +9,18 @@ from incmap_tui.sources.scan.build_files.texts import (
 )
 
 _LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
+_IN_BRACKETS = r"(?:[^()]|\([^()]*\))*"
 _SEARCH_FOLDERS = re.compile(
-    r"""-I(?<![\w-]-I) ?([^\s'";]+)|(?:include_directories|INCLUDE_DIRECTORIES)\s*\(([^()]*)"""
+    rf"""\((?:addprefix -I *|patsubst %, *-I%),({_IN_BRACKETS})"""
+    rf"""|\(foreach \w+, *([^,]*), *-I|\$\((\w+):%=-I%"""
+    r"""|-(?:I|isystem)(?<![\w-]-I) ?([^\s'";]+)"""
+    r"""|(?:include_directories|INCLUDE_DIRECTORIES)\s*\(([^()]*)"""
 )
+_QUOTED_FOLDER = re.compile(r"""-iquote ?([^\s'";]+)""")  # it comes first wherever it stands
 # These hold for every source file, unless they are indented, as under a condition.
 _GENERAL_SETTING = re.compile(
-    r"(?m)^(?:(?:override +)?(?:AM_|ALL_)?(?:(?:C|CXX|CPP|INC)FLAGS(?:_ALL)?|INC(?:LUDES?)?)"
+    r"(?m)^(?:(?:override +)?(?:AM_|ALL_)?(?:(?:C|CXX|CPP|INC)FLAGS(?:_ALL)?"
+    r"|INC(?:LUDES?)?(?:_?DIRS)?)"
     r"[ \t]*[:+]?=(?:.*\\\n)*.*|(?i:include_directories)\s*\([^()]*)"
 )
 _OWN_FOLDER = re.compile(
@@ -46,9 +52,12 @@ def late_folders(builds: BuildFiles) -> Iterator[str]:
         yield from (_end_of_folder(builds, path, words) for words in _LATE_FOLDER.findall(text))
 
 
-def _folders_in(text: str) -> list[str]:
-    given = (words for found in _SEARCH_FOLDERS.findall(text) for words in found)
-    return list(dict.fromkeys(word for each in given for word in each.split()))
+def _folders_in(builds: BuildFiles, path: str, text: str) -> list[str]:
+    given = _QUOTED_FOLDER.findall(text)
+    for added, each, variable, *others in _SEARCH_FOLDERS.findall(text):
+        given += [added, each, f"$({variable})" if variable else "", *others]
+    words = (word.strip("\"',") for word in builds.words_behind(path, " ".join(given)))
+    return list(dict.fromkeys(filter(None, words)))
 
 
 def general_folders(builds: BuildFiles, path: str) -> list[str]:
@@ -58,15 +67,18 @@ def general_folders(builds: BuildFiles, path: str) -> list[str]:
     """
     settings = "\n".join(_GENERAL_SETTING.findall(builds.texts[path]))
     return [
-        builds.with_values(path, _OWN_FOLDER.sub(".", words.strip('"')))
-        for words in _folders_in(settings)
+        builds.with_values(path, _OWN_FOLDER.sub(".", words))
+        for words in _folders_in(builds, path, settings)
     ]
 
 
 def search_folders(builds: BuildFiles) -> Iterator[tuple[str, list[str]]]:
     """Yield each build file with the ends of the folders that it has searched, in its order."""
     for path, text in builds.texts.items():
-        yield path, [_end_of_folder(builds, path, words) for words in _folders_in(text)]
+        yield (
+            path,
+            [_end_of_folder(builds, path, words) for words in _folders_in(builds, path, text)],
+        )
 
 
 def sought_on_the_system(builds: BuildFiles) -> Iterator[tuple[str, str]]:

@@ -69,6 +69,8 @@ def sources_at(builds: BuildFiles, path: str, place: int) -> list[NamedSource]:
     if path.endswith(_OF_QMAKE):
         files = sorted(_qmake_files_round(builds, path))
         return [source for each in files for source in _listed_in(builds, each)]
+    if base_name(path) == "configure":
+        return [(folder_with_slash(path), "*")]
     if is_makefile(path):
         return [(folder_with_slash(path), name) for name in _of_rule(text, place)]
     return []

@@ -12,8 +12,10 @@ _FOLDERS_OF_HEADERS = _INCLUDE_FOLDERS | {"public", "private", "src", "headers"}
 _HOST_FOLDERS = frozenset(["tools", "scripts", "host", "hosttools"])
 _EXAMPLE = re.compile("example|sample|demo", re.I)
 _TESTS = re.compile(r"(?:unit[-_]?)?tests?|testing|mocks?|fakes?", re.I)
+_FAKES = re.compile("mock|fake|stub|shim|support|double", re.I)
 _USUAL_PLATFORM = re.compile(r"x86|amd64|linux|posix|unix", re.I)
 _MAY_RUN_HERE = re.compile(r"(?:^|/)(?:native|i[36]86)/", re.I)
+_COMMON_ELSEWHERE = re.compile(r"/(?:qemu|aarch64|arm64)/", re.I)
 _FOLDERS_KEPT = 1 << 14
 
 
@@ -55,17 +57,24 @@ def holds_example(folder: str) -> bool:
     return all(map(_EXAMPLE.search, names[:1])) and not any(map(_TESTS.fullmatch, names[1:]))
 
 
+def holds_fakes(folder: str) -> bool:
+    return _FAKES.search(folder) is not None
+
+
 def is_fallback(folder: str) -> bool:
     """Tell a folder such as `arch/generic/`, which is searched only after a platform's own."""
     return folder.endswith("/generic/")
 
 
 @lru_cache(_FOLDERS_KEPT)
-def platform_rank(folder: str) -> int:
+def platform_rank(folder: str) -> tuple[bool, ...]:
     """Rank the commonest platform first, since code for all platforms has to be shown on one."""
-    if _USUAL_PLATFORM.search(folder):
-        return 3
-    return 2 if is_fallback(folder) else int(bool(_MAY_RUN_HERE.search(folder)))
+    return (
+        bool(_USUAL_PLATFORM.search(folder)),
+        is_fallback(folder),
+        bool(_MAY_RUN_HERE.search(folder)),
+        bool(_COMMON_ELSEWHERE.search(folder)),
+    )
 
 
 def folder_of_platforms(folder: str) -> str:

@@ -36,7 +36,7 @@ class Meanings:
     ) -> None:
         self._follower, self._given = follower, _folders_for_parts(tree, settings)
         self.clues = SearchClues(follower.index.files, follower.followed, follower.set_from_outside)
-        self._named = NamedFolders(follower.builds)
+        self._named = NamedFolders(follower.builds, follower.index.files)
         sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}

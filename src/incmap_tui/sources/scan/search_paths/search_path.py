@@ -1,7 +1,7 @@
 """One source file's search path, and what it makes of each include that several files fit."""
 
 from bisect import bisect
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from incmap_tui.model.file_types import (
 from incmap_tui.model.text import folder_with_slash, shared_parts
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
+    FOR_ONE_PLATFORM,
     GENERATED,
     OTHER_CASE,
     OUTSIDE,
@@ -30,6 +31,7 @@ from incmap_tui.sources.scan.search_paths.folder_names import (
     are_variants,
     folder_of_platforms,
     holds_example,
+    holds_fakes,
     home_of,
     is_below_headers,
     is_fallback,
@@ -61,7 +63,7 @@ class _Rank(NamedTuple):
     nearness_to_includer: int
     nearness_to_source: int
     is_usual_search_folder: bool
-    platform: int
+    platform: tuple[bool, ...]
     shortness: tuple[int, int]
 
 
@@ -208,6 +210,13 @@ class SearchPath:
         ]
         return Resolution(fits[best], origin, others=others, passed_over=passed)
 
+    def _named_for_quotes(self, folders: Iterable[str], ambiguity: Ambiguity) -> list[str]:
+        """Keep the folders that the build surely searches, if the include asks for no system's."""
+        if not ambiguity.is_quoted or is_for_host(self._source):
+            return []
+        usual = filterfalse(FOR_ONE_PLATFORM.search, folders)
+        return [folder for folder in usual if self._named.is_searched(self._source, folder)]
+
     def _choose_in_product(self, includer: str, ambiguity: Ambiguity) -> Resolution:
         fits, folders = ambiguity.fits, self._contenders(ambiguity.fits)
         if ambiguity.outside == Outside.NEVER:
@@ -218,9 +227,14 @@ class SearchPath:
             folders, origin = list(filter(self._may_search, possible)), GENERATED
         else:
             folders, origin = (self._instead_of_system(possible, ambiguity), OUTSIDE)
-        if folders:
+        if folders := folders or self._named_for_quotes(possible, ambiguity):
             return self._best_of(folders, includer, ambiguity)
-        if any(self._clues.includes_next(fits[f]) for f in possible if not vendor_folder_of(f)):
+        is_wrapped = any(
+            self._clues.includes_next(fits[f]) for f in possible if not vendor_folder_of(f)
+        )
+        # A folder that is named under a condition mostly has another platform's missing headers.
+        is_named = self._named.may_be_searched if ambiguity.is_quoted else self._named.is_searched
+        if is_wrapped or any(is_named(self._source, folder) for folder in possible):
             origin = GENERATED
         return Resolution(None, origin if possible else OUTSIDE, others=[fits[f] for f in possible])
 
@@ -243,6 +257,13 @@ class SearchPath:
         found = self._choose(includer, ambiguity.usual)
         if found.is_missing and not own and (tests := side_part(self._source)):
             own = [folder for folder in self._contenders(fits) if folder.startswith(tests)]
+        elif found.is_missing and not own and ambiguity.is_quoted:
+            # The product may have a part that is called `tests`, as a memory tester has.
+            own = [
+                f for f in self._contenders(fits) if self._named.may_be_searched(self._source, f)
+            ]
+            if real := self._named_for_quotes(filterfalse(holds_fakes, own), ambiguity):
+                return self._best_of(real, includer, ambiguity)
         # A fake never answers the product's include, but it has lost a choice.
         is_open = found.is_missing and bool(own)
         if not own and (serving := set(examples_serving(includer, ambiguity))):
