@@ -116,3 +116,13 @@ def test_another_builds_copy_does_not_settle_a_header_that_cmake_writes(top, ask
     writing = 'file(WRITE ${CMAKE_BINARY_DIR}/made.h "#include <${BOARD}.h>")'
     write_files(top, PROJECT | {"CMakeLists.txt": writing, "bazel/made.h": ""})
     assert "may make made.h" in ask("deps", "a.c")["gaps"][0]
+
+
+def test_a_script_that_the_build_runs_may_write_an_ignored_header(top, ask):
+    files = {"a.c": '#include "release.h"\n', "version.h": "", ".gitignore": "release.h\n"}
+    files |= {"Makefile": "\nmade := $(shell ./stamp.sh)\n", "stamp.sh": "date > release.h\n"}
+    commit(top, files)
+    assert ask("deps", "a.c")["complete"]
+    commit(top, {"stamp.sh": 'echo "#include \\"version.h\\"" >> release.h\n'})
+    (gap,) = ask("deps", "a.c")["gaps"]
+    assert "Makefile:2 may make release.h, with an include of version.h" in gap

@@ -1,12 +1,19 @@
 """The includes of the project's files that a build prints into the files that it makes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import cache
 from itertools import filterfalse
 
 from incmap_tui.model.file_types import is_c_family, is_header
-from incmap_tui.sources.scan.build_files.making import MakingRule, rules_by_output, written_by
+from incmap_tui.model.text import base_name
+from incmap_tui.sources.scan.build_files.making import (
+    MakingRule,
+    ignored_headers,
+    rules_by_output,
+    written_by,
+)
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.tree_index import TreeIndex
@@ -16,6 +23,8 @@ from incmap_tui.storage.files import to_text
 _PRINTED_INCLUDE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]([\w./+-]+)""")
 _INCLUDE_OF_A_VARIABLE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]?[\w./-]*[$%{@]""")
 _FILE_NAME = re.compile(r"\w[\w.+-]*\.\w+")
+_SCRIPT = re.compile(r"(?<![\w-])[\w-]++\.sh\b")
+_WRITTEN = re.compile(r"""> *"?([\w./${}-]+)""")
 _MOST_NAMESAKES = 4  # a script's name that more files have says nothing
 
 
@@ -24,11 +33,23 @@ class PrintedIncludes:
         self._tree, self._index, self._builds = tree, index, builds
         self.probed: set[str] = set()  # the full paths of the scripts that were read
         self._text_of = cache(self._read)
-        self._rules = rules_by_output(builds)
+        self._rules = self._scripts_by_output() | rules_by_output(builds)
 
     def _read(self, path: str) -> str:
         self.probed.add(self._tree.full_path(path))
         return "".join(to_text(data) for _, data in self._tree.readable([path]))
+
+    def _scripts_by_output(self) -> dict[str, list[MakingRule]]:
+        """Find the scripts of the build that write to a header which git ignores."""
+        names = {base_name(path) for path in ignored_headers(self._builds)}
+        found = defaultdict(list)
+        for build_file, text in self._builds.texts.items() if names else ():
+            for script in _SCRIPT.finditer(text):
+                rule = MakingRule(build_file, 0, script[0])
+                written = _WRITTEN.findall("\n".join(self._texts_behind(rule, ())))
+                for name in sorted(names.intersection(map(base_name, written))):
+                    found[name].append(rule._replace(line=text.count("\n", 0, script.start()) + 1))
+        return dict(found)
 
     def _texts_behind(self, rule: MakingRule, known: Container[str]) -> list[str]:
         """Return a rule's own text, and those of the scripts and grammars that it names."""
