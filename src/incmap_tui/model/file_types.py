@@ -88,6 +88,11 @@ def is_test_folder(path: str) -> bool:
     return any(map(_TEST_FOLDER.fullmatch, path.split("/")))
 
 
+def is_docs_folder(path: str) -> bool:
+    """Tell whether a folder holds documentation, or lies in one that does."""
+    return not {"doc", "docs"}.isdisjoint(path.lower().split("/"))
+
+
 def is_test_or_example(path: str) -> bool:
     """Tell by its path whether a file is a test, an example or a benchmark."""
     folder, _, name = path.rpartition("/")

@@ -44,6 +44,7 @@ FORCING = {
 HARMLESS = {
     "idle.cmake": "macro(force)\n  add_compile_options(-include compat.h)\nendmacro()",
     "Makefile": "-include $(DEPS)\nHEADERS = compat.h\n# CFLAGS += -include compat.h\n",
+    "deps.mk": "$(eval -include $(deps-y))\n",
     "GNUmakefile": "CFLAGS += -include config.h -include stdint.h -MF compat.h\n",
     "CMakeLists.txt": "add_library(a src/FIFO.h include/compat.h)\n-Wmissing-include-dirs compat.h",
     "a.vcxproj": "<!-- <ForcedIncludeFiles>compat.h</ForcedIncludeFiles> -->",

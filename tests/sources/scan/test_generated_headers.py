@@ -126,3 +126,40 @@ def test_a_script_that_the_build_runs_may_write_an_ignored_header(top, ask):
     commit(top, {"stamp.sh": 'echo "#include \\"version.h\\"" >> release.h\n'})
     (gap,) = ask("deps", "a.c")["gaps"]
     assert "Makefile:2 may make release.h, with an include of version.h" in gap
+
+
+PORT = "INCLUDES += -I$(CORE)/port -I$(CORE)/lib\n"
+
+
+@pytest.mark.parametrize(
+    ("builds", "meant"),
+    [
+        ({"mk/Makefile.common": PORT + "SOURCES += $(CORE)/lib/a.c"}, "port/lib.h"),
+        ({"Makefile": PORT, "sources.mk": "SOURCES = $(wildcard lib/*.c)"}, "port/lib.h"),
+        ({"Makefile": PORT + "all:\n\tmake -C lib"}, "<lib.h>"),
+        (
+            {"Makefile": PORT + "S = lib/a.c", "configure.ac": "AC_CONFIG_HEADERS(lib/lib.h)"},
+            "<lib.h>",
+        ),
+        ({"Makefile": PORT + "S = lib/a.c\nlib/lib.h: lib/lib.h.in"}, "<lib.h>"),
+    ],
+)
+def test_a_build_that_compiles_a_library_itself_may_have_its_header_ready(top, ask, builds, meant):
+    files = {"lib/a.c": '#include "lib.h"\n', "lib/lib.h.in": "", "port/lib.h": ""}
+    write_files(top, files | builds)
+    found = ask("deps", "a.c")
+    assert (found["all"], found["complete"]) == ([meant], meant == "<lib.h>")
+    assert ask("rdeps", "port/lib.h")["all"] == ([] if meant == "<lib.h>" else ["lib/a.c"])
+
+
+def test_a_templates_rivalry_is_not_hidden_by_a_settled_choice_elsewhere(top, ask):
+    files = {"a.c": '#include "api.h"\n', "inc/api.h": "", "inc/api.h.in": '#include "b.h"\n'}
+    write_files(top, files | {"inc/b.h": "", "c.c": "#include <string.h>\n", "x/string.h": ""})
+    assert "may mean inc/api.h.in" in ask("deps", "a.c")["gaps"][0]
+
+
+def test_a_stand_in_for_the_docs_is_no_rival_of_a_generated_header(top, ask):
+    files = {"src/util/a.c": '#include "conf.h"\n', "src/conf.h.in": "", "docs/api/conf.h": ""}
+    write_files(top, files)
+    found = ask("deps", "a.c")
+    assert (found["all"], found["complete"]) == (["<conf.h>"], True)

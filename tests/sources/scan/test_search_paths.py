@@ -455,7 +455,11 @@ def test_an_order_of_folders_is_seen_however_it_is_written(top, ask, build_file,
     ("flags", "spelling", "meant", "is_complete"),
     [
         ("INC_DIRS = -Iboot -Ilib", '"string.h"', "lib/string.h", True),
-        ("INC_DIRS = -Iboot -Ilib", "<string.h>", "<string.h>", False),
+        ("INC_DIRS = -Iboot -Ilib", "<string.h>", "lib/string.h", True),
+        ("INC_DIRS = -Iboot -iquote lib", "<string.h>", "<string.h>", True),
+        ("CFLAGS = -I$(HERE)/boot -I$(HERE)/lib", "<string.h>", "lib/string.h", True),
+        ("CFLAGS = -I$(SDK)/hal -I$(SDK)/lib", "<string.h>", "<string.h>", True),
+        ("CFLAGS = -I$(OBJ_DIR)/boot -I$(OBJ_DIR)/lib", "<string.h>", "<string.h>", True),
         ("ifdef BARE\n  CFLAGS = -Ilib\nendif", '"string.h"', "<string.h>", False),
         ("ifdef OLD\n  CFLAGS = -Ilib\nendif", "<string.h>", "<string.h>", True),
         ("CFLAGS = -Iboot", '"string.h"', "<string.h>", True),
@@ -480,3 +484,40 @@ def test_a_header_that_git_ignores_is_not_taken_for_its_namesake(top, ask):
     assert ask("rdeps", "xen/version.h")["all"] == ["xen/b.c"]
     commit(top, {".gitignore": "/dist/version.h\n"})  # that is a copy
     assert ask("deps", "a.c")["all"] == ["include/xen/version.h"]
+
+
+def test_a_part_with_its_own_makefile_may_keep_the_systems_library(top, ask):
+    sources = dict.fromkeys(["core/a.c", "util/b.c", "tests/c.c"], "#include <string.h>\n")
+    builds = {"Makefile": "CFLAGS = -Ilibc/include", "util/Makefile": "all: b.o ../core/a.o"}
+    write_files(top, sources | builds | empty("libc/include/string.h"))
+    core = ask("deps", "a.c")
+    assert core["all"] == ["libc/include/string.h"]
+    assert "but may mean <string.h>" in core["gaps"][0]
+    for source in ("util/b.c", "tests/c.c"):
+        found = ask("deps", source)
+        assert (found["all"], found["complete"]) == (["<string.h>"], False)
+
+
+def test_the_top_folders_variable_is_not_a_subfolder(top, ask):
+    files = {
+        "src/a.c": '#include "string.h"\n',
+        "src/Makefile.am": "AM_CPPFLAGS = -I$(top_srcdir)/lib",
+    }
+    write_files(top, files | empty("lib/string.h"))
+    assert ask("deps", "a.c")["all"] == ["lib/string.h"]
+
+
+def test_an_exact_name_in_a_searched_folder_beats_a_nearer_one_in_another_case(top, ask):
+    files = {"src/gl/a.c": "#include <EGL/egl.h>\n", **empty("include/EGL/egl.h", "src/egl/egl.h")}
+    write_files(top, files | {"CMakeLists.txt": "include_directories(include)\n"})
+    assert ask("deps", "a.c")["all"] == ["include/EGL/egl.h"]
+
+
+def test_leading_dots_need_a_folder_to_climb_from(top, ask):
+    write_files(
+        top, {"lib/a.c": '#include "../../options.h"\n', **empty("dep/options.h", "dep/x/x.h")}
+    )
+    assert ask("deps", "a.c")["all"] == ["<../../options.h>"]
+    assert not ask("rdeps", "dep/options.h")["complete"]
+    write_files(top, empty("dep/x/y/y.h"))
+    assert ask("deps", "a.c")["all"] == ["dep/options.h"]

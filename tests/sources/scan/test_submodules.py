@@ -20,6 +20,8 @@ ON_WINDOWS = "#ifdef _WIN32\n#include <wtypes.h>\n#endif\n"
         ("deps/theft", ON_WINDOWS.replace("_WIN32", "__cplusplus"), False),
         ("deps/win-compat", ON_WINDOWS, False),
         ("deps/jit/gnulib", "#include <other.h>\n", True),
+        ("testsuite", "#include <other.h>\n", True),
+        ("deps/benchmark", "#include <benchmark/benchmark.h>\n", False),
         ("gnulib", "#include <other.h>\n", False),
     ],
 )

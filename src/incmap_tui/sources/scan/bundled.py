@@ -20,9 +20,9 @@ from incmap_tui.sources.scan.build_files.searching import (
     words_of_searches,
 )
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
+from incmap_tui.sources.scan.folder_names import home_of, is_vague
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import is_system_name
-from incmap_tui.sources.scan.search_paths.folder_names import home_of, is_vague
 
 BUNDLED = Origin(Evidence.LIKELY, 6, "from the project's copy, though the system may have one")
 

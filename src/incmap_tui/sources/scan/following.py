@@ -12,11 +12,13 @@ from incmap_tui.model.evidence import FORCED
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_c_family, is_source
 from incmap_tui.model.graph import Forcing
 from incmap_tui.model.progress import Progress, with_progress
+from incmap_tui.model.reachable import reachable
 from incmap_tui.model.settings import Settings
 from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.build_files.texts import BuildFiles
 from incmap_tui.sources.scan.forced_files import UNNAMED, find_forced_files
 from incmap_tui.sources.scan.macro_includes import MacroIncludes
+from incmap_tui.sources.scan.named_folders import NamedFolders
 from incmap_tui.sources.scan.outer_macros import DefinersBySource, OuterMacros, SourceReaders
 from incmap_tui.sources.scan.prefixes import find_prefixes
 from incmap_tui.sources.scan.reading import ScannedInclude, TextReader
@@ -73,6 +75,8 @@ class Follower:
         self.builds, self.index = builds, TreeIndex(tree)
         self.templates = Templates(self.index, find_configured(self.index, builds))
         self._resolver = IncludeResolver(tree, settings, self.templates)
+        self.named = NamedFolders(builds, self.index.files)
+        self._template_includes = TemplateIncludes(reader, self._resolver, self.named)
         self.followed: dict[str, list[Followed]] = {}
         self.by_unknown_macro: dict[str, list[ScannedInclude]] = defaultdict(list)
         # The files that define what an include by a macro means, by its file, line and meaning.
@@ -153,6 +157,19 @@ class Follower:
 
     def _possible_includes(self, path: str) -> set[str]:
         return {self.index.files[target] for target in self._named_by.get(path, ())}
+
+    def reaching_fixed_choices(self) -> set[str]:
+        """Find the files that may reach a choice which no search path can settle."""
+        choosing = [
+            path
+            for path, own in self.followed.items()
+            if any(isinstance(e.lookup, Resolution) and e.lookup.origin == CHOSEN for e in own)
+        ]
+        includers = defaultdict(set)
+        for path in self.followed if choosing else ():
+            for target in self._possible_includes(path):
+                includers[target].add(path)
+        return reachable(choosing, includers.__getitem__)
 
     def _reopen_branches(self) -> bool:
         """Follow again the files in which a flag's macro may change. Tell if there were any."""
@@ -252,7 +269,7 @@ class Follower:
 
     def _follow_templates(self) -> bool:
         """Let a template stand for its header, if it leads on to other files. Tell if any does."""
-        with_template = TemplateIncludes(self._reader, self._resolver).with_template
+        with_template = self._template_includes.with_template
         is_any = False
         for path, own in self.followed.items():
             for place, (include, choices, lookup) in enumerate(own):
@@ -301,9 +318,8 @@ class Follower:
         self._forced, possible = find_forced_files(
             self._tree, self.index, self.builds, self._given_forced
         )
-        leads_on = TemplateIncludes(self._reader, self._resolver).leads_on
         for path, forcing in possible.items():
-            if not path.endswith(TEMPLATE_SUFFIXES) or leads_on(path):
+            if not path.endswith(TEMPLATE_SUFFIXES) or self._template_includes.leads_on(path):
                 self.forcings[path] = forcing
         forced = self.forcings.keys() - {UNNAMED}
         self._read(sorted(forced.union(filter(is_c_family, self._tree.states))))

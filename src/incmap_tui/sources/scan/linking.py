@@ -42,7 +42,8 @@ class Linker:
     ) -> None:
         self._submodules, self._has_views = submodules, has_views
         self._templates = templates
-        self._key_of = cache(lambda path: key_of(templates.index.files[path]))
+        files = templates.index.files
+        self._key_of = cache(lambda path: key_of(files[path]) if path in files else path)
         self.notes: list[Note] = []
         self.ways: WaysByInclude = {}
 

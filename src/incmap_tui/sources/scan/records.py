@@ -18,6 +18,7 @@ from incmap_tui.sources.scan.linking import Linker, key_of
 from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
+from incmap_tui.sources.scan.resolving import CHOSEN
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
 from incmap_tui.sources.scan.submodules import MissingSubmodules, installed_libraries
 from incmap_tui.sources.scan.surroundings import Rest, Surroundings
@@ -39,10 +40,15 @@ def names_only(tree: Tree) -> FolderRecord:
 
 
 def _keep_only_unincluded_namesakes(nodes: Collection[NodeRecord]) -> None:
-    """Name a project's own `string.h` beside the system's only if nothing else explains it."""
+    """Name a project's own `string.h` beside the system's only if it may well be meant.
+
+    That is so if a build searches its folder, or if nothing else explains why it is there.
+    """
     unincluded = {node.key for node in nodes}.difference(*(node.includes for node in nodes))
     for node in nodes:
         for key in list(filter(is_external_key, node.other_fits)):
+            if node.includes[key] == CHOSEN:
+                continue
             node.other_fits[key] = [each for each in node.other_fits[key] if each in unincluded]
             if not node.other_fits[key]:
                 del node.other_fits[key]

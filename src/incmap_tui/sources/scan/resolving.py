@@ -70,7 +70,7 @@ class Resolution(NamedTuple):
     path: str | None  # as it was found, perhaps through a symlink; None for an external
     origin: Origin
     folder: str | None = None  # the one that must be searched, where nothing else has the name
-    others: Sequence[str] = ()  # what it may mean as well
+    others: Sequence[str] = ()  # what it may mean as well: paths, or an external's key
     is_missing: bool = False  # it was looked for in vain, and so counts as an external
     passed_over: Sequence[str] = ()  # the configurations that seem to be for other source files
 
@@ -225,6 +225,8 @@ class IncludeResolver:
             rest, without_prefix = self._fits_without_prefix(spelling)
             if without_prefix:
                 ending, fits, origin = rest, without_prefix, PREFIXED
+        if fits and not any(self.index.can_climb_to(folder, spelling) for folder in fits):
+            return MISSING._replace(others=list(fits.values()))
         usable, aside = {}, {}
         for folder, path in fits.items():
             if self.index.files[path] == barred:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from incmap_tui.c_text.branches import Choices
 from incmap_tui.model.file_types import (
+    is_docs_folder,
     is_side_folder,
     is_test_folder,
     is_test_or_example,
@@ -22,7 +23,6 @@ _OF_NO_SUBMODULE = re.compile(
     r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation"
     r"|arpa|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
 )
-_DOCS = re.compile(r"(?i)(?:^|/)docs?(?:/|$)")
 _MACRO_OF_A_PLATFORM = re.compile(
     r"_(?!_(?:cplusplus|GNUC|linux|x86|SSE|AVX))\w+|WIN(?:32|64)|VMS|defined"
 )
@@ -63,17 +63,22 @@ class MissingSubmodules:
     def __init__(self, paths: Sequence[str], installed: Iterable[str]) -> None:
         self.paths, self._installed = paths, frozenset(installed)
 
-    def _serving(self, includer: str) -> Sequence[str]:
-        """Docs and tests serve no product."""
-        if is_test_or_example(includer) or _DOCS.search(includer):
+    def _serving(self, includer: str, spelling: str) -> Sequence[str]:
+        """Docs and tests serve no product, though a library may be called `benchmark`."""
+        if is_test_or_example(includer) or is_docs_folder(includer):
             return self.paths
-        return [p for p in self.paths if not (is_test_folder(folder_of(p)) or _DOCS.search(p))]
+        return [
+            path
+            for path in self.paths
+            if not is_docs_folder(path)
+            if not is_test_folder(folder_of(path) if _is_named_alike(path, spelling) else path)
+        ]
 
     def that_may_have(self, includer: str, include: ScannedInclude) -> Sequence[str]:
         spelling = include.spelling
         if not self.paths or _OF_NO_SUBMODULE.fullmatch(spelling):
             return []
-        serving = self._serving(includer)
+        serving = self._serving(includer, spelling)
         alike = [path for path in serving if _is_named_alike(path, spelling)]
         is_of_a_platform = not include.quoted and _is_for_one_platform(tuple(include.choices))
         if is_of_a_platform or _stem(spelling) in self._installed:

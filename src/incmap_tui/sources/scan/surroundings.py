@@ -14,9 +14,9 @@ from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import base_name, ends_with_path
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.build_files.listing import folders_of_the_checkout_above
+from incmap_tui.sources.scan.folder_names import home_of
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import Resolution, is_system_name
-from incmap_tui.sources.scan.search_paths.folder_names import home_of
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.sources.source_folders import walk

@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import cache, cached_property
 
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES
-from incmap_tui.model.text import base_name, ends_with_path, path_endings
+from incmap_tui.model.text import base_name, ends_with_path, folder_with_slash, path_endings
 from incmap_tui.sources.checkout import spelled_ending
 from incmap_tui.sources.scan.trees import Tree
 from incmap_tui.storage.files import file_state
@@ -102,6 +102,21 @@ class TreeIndex:
         """Return the names, in lower case, of the files that a build could make from templates."""
         templates = [name for name in self._by_name if name.endswith(TEMPLATE_SUFFIXES)]
         return {name.removesuffix(suffix) for name in templates for suffix in TEMPLATE_SUFFIXES}
+
+    @cached_property
+    def _depths_below(self) -> dict[str, int]:
+        """Map each folder to how many levels of folders lie below it."""
+        depths: dict[str, int] = defaultdict(int)
+        for folder in set(map(folder_with_slash, self.files)):
+            for depth in range(1, folder.count("/") + 1):
+                folder = folder_with_slash(folder[:-1])
+                depths[folder] = max(depths[folder], depth)
+        return depths
+
+    def can_climb_to(self, folder: str, spelling: str) -> bool:
+        """Tell whether a folder has others deep enough below it for a spelling's leading dots."""
+        steps = posixpath.normpath(spelling).count("../") if spelling.startswith(".") else 0
+        return not steps or folder in ("", "../") or steps <= self._depths_below.get(folder, 0)
 
     def in_any_case(self, path: str) -> str | None:
         """Return the listed path that equals this one but for letter case, if there is one."""

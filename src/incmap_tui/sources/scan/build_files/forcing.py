@@ -93,7 +93,8 @@ class _FlagFinder:
     def _forces_nothing(self, path: str, found: re.Match[str], words: str) -> bool:
         text = self._texts[path]
         before, after = _line_round(text, found.start())
-        if found["flag"] == "-include" and not (before.strip() or path.endswith(OF_CMAKE)):
+        is_first_word = not before.strip() or before.rstrip().endswith("$(eval")
+        if found["flag"] == "-include" and is_first_word and not path.endswith(OF_CMAKE):
             return not any(map(is_header, names_in(words)))  # make has such a directive
         if found["flag"] == "--include" and _NO_HEADER.match(words):
             return True

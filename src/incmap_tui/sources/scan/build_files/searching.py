@@ -3,10 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from incmap_tui.sources.scan.build_files.texts import (
-    FILE_NAME,
-    BuildFiles,
-)
+from incmap_tui.sources.scan.build_files.texts import FILE_NAME, BuildFiles, with_wildcards
 
 _LATE_FOLDER = re.compile(r"""-idirafter[\s"',=]*([^\s"'>;,]+)""")
 _IN_BRACKETS = r"(?:[^()]|\([^()]*\))*"
@@ -22,9 +19,6 @@ _GENERAL_SETTING = re.compile(
     r"(?m)^(?:(?:override +)?(?:AM_|ALL_)?(?:(?:C|CXX|CPP|INC)FLAGS(?:_ALL)?"
     r"|INC(?:LUDES?)?(?:_?DIRS)?)"
     r"[ \t]*[:+]?=(?:.*\\\n)*.*|(?i:include_directories)\s*\([^()]*)"
-)
-_OWN_FOLDER = re.compile(
-    r"\$[({](?:(?:top_)?srcdir|CURDIR|(?:TOP|ROOT)_?(?:DIR)?|\w*_SOURCE_DIR)[)}]", re.I
 )
 _SYSTEM_LIBRARY = re.compile(
     r"""(?i)\b(?:(?:find_package|dependency|AC_CHECK_LIB)\s*\(|"""
@@ -42,8 +36,8 @@ _OWN_SEARCH = re.compile(
 
 def _end_of_folder(builds: BuildFiles, path: str, words: str) -> str:
     """Return as much of the end of a folder's path as is known, with a final slash."""
-    known = builds.with_values(path, words).rpartition("*")[2].rpartition("../")[2]
-    return known.strip('./)">') + "/"
+    known = with_wildcards(builds.with_values(path, words)).rpartition("*")[2]
+    return known.rpartition("../")[2].strip('./)">') + "/"
 
 
 def late_folders(builds: BuildFiles) -> Iterator[str]:
@@ -60,16 +54,10 @@ def _folders_in(builds: BuildFiles, path: str, text: str) -> list[str]:
     return list(dict.fromkeys(filter(None, words)))
 
 
-def general_folders(builds: BuildFiles, path: str) -> list[str]:
-    """List the folders that a build file has all its source files search, in their order.
-
-    Each starts from the build file's own folder, and may have wildcards.
-    """
+def general_folders(builds: BuildFiles, path: str, *, quoted: bool) -> list[str]:
+    """List the folders that a build file has all its source files search, in their order."""
     settings = "\n".join(_GENERAL_SETTING.findall(builds.texts[path]))
-    return [
-        builds.with_values(path, _OWN_FOLDER.sub(".", words))
-        for words in _folders_in(builds, path, settings)
-    ]
+    return _folders_in(builds, path, settings if quoted else _QUOTED_FOLDER.sub("", settings))
 
 
 def search_folders(builds: BuildFiles) -> Iterator[tuple[str, list[str]]]:

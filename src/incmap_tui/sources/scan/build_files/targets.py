@@ -4,7 +4,7 @@ import re
 
 from incmap_tui.model.file_types import is_source
 from incmap_tui.model.reachable import reachable
-from incmap_tui.model.text import base_name, folder_with_slash
+from incmap_tui.model.text import base_name, ends_with_path, folder_with_slash
 from incmap_tui.sources.scan.build_files.texts import BuildFiles, with_wildcards
 
 NamedSource = tuple[str, str]
@@ -28,6 +28,16 @@ def is_makefile(path: str) -> bool:
 def _sources_in(words: str) -> list[str]:
     paths = _PATH.findall(with_wildcards(words.replace("$$", "$")).replace("%", "*"))
     return list(filter(is_source, paths))
+
+
+def lists_source_in(builds: BuildFiles, path: str, folder: str) -> bool:
+    """Tell whether a build file names a source file by a path that may lead into a folder."""
+    words = (word for word in builds.texts[path].split() if is_source(word.rstrip(")")))
+    for name in (name for word in words for name in _sources_in(builds.with_values(path, word))):
+        known = folder_with_slash(name).rpartition("*")[2].lstrip("./")
+        if known and ends_with_path(folder, known):
+            return True
+    return False
 
 
 def _listed_in(builds: BuildFiles, path: str) -> list[NamedSource]:

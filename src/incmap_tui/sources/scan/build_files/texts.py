@@ -77,7 +77,7 @@ class BuildFiles:
         return by_file.get(path) or [each for own in by_file.values() for each in own]
 
     def with_values(self, path: str, words: str) -> str:
-        """Put in the value of each variable that has only one, and a wildcard for any other."""
+        """Put in the value of each variable that has only one."""
 
         def value_of(variable: re.Match[str]) -> str:
             values = self._values_of(path, "".join(variable.groups("")))
@@ -86,7 +86,7 @@ class BuildFiles:
 
         for _ in range(_LONGEST_CHAIN):
             words = _VARIABLE.sub(value_of, words[:LONGEST_LINE])
-        return with_wildcards(words)
+        return words
 
     def words_behind(self, path: str, words: str, steps: int = _LONGEST_CHAIN) -> Iterator[str]:
         """Yield some words, with the file's own values in place of each that is one variable."""

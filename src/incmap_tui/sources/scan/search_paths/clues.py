@@ -10,9 +10,9 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from incmap_tui.c_text.directives import Form
 from incmap_tui.model.file_types import is_source, is_test_folder, side_part
 from incmap_tui.model.text import base_name, common_folder, folder_with_slash
+from incmap_tui.sources.scan.folder_names import is_below_headers, is_fallback
 from incmap_tui.sources.scan.following import Followed
 from incmap_tui.sources.scan.resolving import Ambiguity, Outside, Resolution, in_product, paths_of
-from incmap_tui.sources.scan.search_paths.folder_names import is_below_headers, is_fallback
 from incmap_tui.sources.scan.search_paths.views import Site
 
 _CORE_OF_A_LIBC = ("stdio.h", "stdlib.h", "string.h")

@@ -1,8 +1,8 @@
 """The headers that examples give to the library which they are built with."""
 
 from incmap_tui.model.file_types import is_configuration_header
+from incmap_tui.sources.scan.folder_names import holds_example, home_of
 from incmap_tui.sources.scan.resolving import Ambiguity, Lookup, Resolution
-from incmap_tui.sources.scan.search_paths.folder_names import holds_example, home_of
 
 
 def _folders_of(lookup: Lookup | None) -> list[str]:

@@ -9,7 +9,6 @@ from incmap_tui.sources.scan.following import Followed, Follower
 from incmap_tui.sources.scan.reading import ScannedInclude
 from incmap_tui.sources.scan.resolving import CHOSEN, OUTSIDE, Ambiguity, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues
-from incmap_tui.sources.scan.search_paths.named_folders import NamedFolders
 from incmap_tui.sources.scan.search_paths.search_path import SearchPath
 from incmap_tui.sources.scan.search_paths.views import Site, find_views
 from incmap_tui.sources.scan.trees import Tree
@@ -36,16 +35,15 @@ class Meanings:
     ) -> None:
         self._follower, self._given = follower, _folders_for_parts(tree, settings)
         self.clues = SearchClues(follower.index.files, follower.followed, follower.set_from_outside)
-        self._named = NamedFolders(follower.builds, follower.index.files)
         sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
         choices = {source: self._search_path(source).choose_all() for source in in_turn}
         if any(found.passed_over for own in choices.values() for found in own.values()):
             self._reopen_for_unincluded(choices.values())
         self.views = find_views(self._meant_by_each(choices))
-        self.settled: set[str] = set()
-        if not follower.has_twin_modules:
-            self.settled = {source for source, own in choices.items() if _is_settled(own)}
+        self.settled = {source for source, own in choices.items() if _is_settled(own)}
+        if self.settled:
+            self.settled -= follower.reaching_fixed_choices()
         self._by_site: dict[Site, dict[str | None, Resolution]] = defaultdict(dict)
         for own in choices.values():
             for site, found in own.items():
@@ -59,7 +57,7 @@ class Meanings:
 
     def _search_path(self, path: str) -> SearchPath:
         given = [folder for part, folder in self._given if (path + "/").startswith(part)]
-        return SearchPath(self.clues, self._named, path, given)
+        return SearchPath(self.clues, self._follower.named, path, given)
 
     def _meant_by_each(
         self, choices: Mapping[str, Mapping[Site, Resolution]]

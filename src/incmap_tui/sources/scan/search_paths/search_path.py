@@ -8,11 +8,27 @@ from typing import NamedTuple
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.file_types import (
     is_configuration_header,
+    is_docs_folder,
     is_test_folder,
     side_part,
     vendor_folder_of,
 )
-from incmap_tui.model.text import folder_with_slash, shared_parts
+from incmap_tui.model.text import clean, folder_with_slash, shared_parts
+from incmap_tui.sources.interface import external_key
+from incmap_tui.sources.scan.folder_names import (
+    are_variants,
+    folder_of_platforms,
+    holds_example,
+    holds_fakes,
+    home_of,
+    is_below_headers,
+    is_fallback,
+    is_for_host,
+    is_include_folder,
+    platform_rank,
+    telling_names,
+)
+from incmap_tui.sources.scan.named_folders import NamedFolders
 from incmap_tui.sources.scan.resolving import (
     CHOSEN,
     FOR_ONE_PLATFORM,
@@ -27,20 +43,6 @@ from incmap_tui.sources.scan.resolving import (
 )
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, places_of_bits
 from incmap_tui.sources.scan.search_paths.examples import examples_serving
-from incmap_tui.sources.scan.search_paths.folder_names import (
-    are_variants,
-    folder_of_platforms,
-    holds_example,
-    holds_fakes,
-    home_of,
-    is_below_headers,
-    is_fallback,
-    is_for_host,
-    is_include_folder,
-    platform_rank,
-    telling_names,
-)
-from incmap_tui.sources.scan.search_paths.named_folders import NamedFolders
 from incmap_tui.sources.scan.search_paths.views import Site
 
 _NEAREST_COMPARED = 16  # on each side of the source file, in the order of paths
@@ -187,6 +189,9 @@ class SearchPath:
 
     def _best_of(self, folders: list[str], includer: str, ambiguity: Ambiguity) -> Resolution:
         fits, files = ambiguity.fits, self._clues.files
+        exact = [folder for folder in folders if _is_exact(ambiguity, folder)]
+        if len(exact) < len(folders) and self._named_by_build(exact, ambiguity):
+            folders = exact  # a compiler on Linux finds no other
         # A folder that may be searched beats all others, which then need no rank.
         likely = list(filter(self._may_search, folders)) or folders
         likely = [f for f in likely if not self._is_named_from_above(ambiguity, f)] or likely
@@ -210,12 +215,32 @@ class SearchPath:
         ]
         return Resolution(fits[best], origin, others=others, passed_over=passed)
 
-    def _named_for_quotes(self, folders: Iterable[str], ambiguity: Ambiguity) -> list[str]:
-        """Keep the folders that the build surely searches, if the include asks for no system's."""
-        if not ambiguity.is_quoted or is_for_host(self._source):
-            return []
-        usual = filterfalse(FOR_ONE_PLATFORM.search, folders)
-        return [folder for folder in usual if self._named.is_searched(self._source, folder)]
+    def _is_surely_searched(self, folder: str, ambiguity: Ambiguity) -> bool:
+        if ambiguity.is_quoted:
+            return self._named.is_searched(self._source, folder, quoted=True)
+        return self._named.is_searched_by_own_build(self._source, folder)
+
+    def _named_by_build(self, folders: Iterable[str], ambiguity: Ambiguity) -> list[str]:
+        """Keep the folders that the build surely searches for this source file."""
+        usual = () if is_for_host(self._source) else filterfalse(FOR_ONE_PLATFORM.search, folders)
+        exact = (folder for folder in usual if _is_exact(ambiguity, folder))
+        return [folder for folder in exact if self._is_surely_searched(folder, ambiguity)]
+
+    def _outside(self, folders: list[str], ambiguity: Ambiguity) -> Resolution:
+        """Take a name for that of a header outside the project, though these folders have it."""
+        source, fits, is_quoted = self._source, ambiguity.fits, ambiguity.is_quoted
+        is_wrapped = any(
+            self._clues.includes_next(fits[f]) for f in folders if not vendor_folder_of(f)
+        )
+        # A folder that is named under a condition mostly has another platform's missing headers.
+        is_named = is_quoted and any(self._named.may_be_searched(source, f) for f in folders)
+        if any(self._named.is_searched(source, f, quoted=is_quoted) for f in folders):
+            origin = GENERATED if is_for_host(source) else CHOSEN
+        elif is_wrapped or is_named or (folders and ambiguity.outside == Outside.UNLESS_NEAR):
+            origin = GENERATED
+        else:
+            origin = OUTSIDE
+        return Resolution(None, origin, others=[fits[folder] for folder in folders])
 
     def _choose_in_product(self, includer: str, ambiguity: Ambiguity) -> Resolution:
         fits, folders = ambiguity.fits, self._contenders(ambiguity.fits)
@@ -224,19 +249,19 @@ class SearchPath:
         wraps = self._clues.wraps_system_header
         possible = [folder for folder in folders if not wraps(fits[folder], ambiguity.ending)]
         if ambiguity.outside == Outside.UNLESS_NEAR:
-            folders, origin = list(filter(self._may_search, possible)), GENERATED
+            folders = list(filter(self._may_search, possible))
         else:
-            folders, origin = (self._instead_of_system(possible, ambiguity), OUTSIDE)
-        if folders := folders or self._named_for_quotes(possible, ambiguity):
+            folders = self._instead_of_system(possible, ambiguity)
+        if folders:
             return self._best_of(folders, includer, ambiguity)
-        is_wrapped = any(
-            self._clues.includes_next(fits[f]) for f in possible if not vendor_folder_of(f)
-        )
-        # A folder that is named under a condition mostly has another platform's missing headers.
-        is_named = self._named.may_be_searched if ambiguity.is_quoted else self._named.is_searched
-        if is_wrapped or any(is_named(self._source, folder) for folder in possible):
-            origin = GENERATED
-        return Resolution(None, origin if possible else OUTSIDE, others=[fits[f] for f in possible])
+        if folders := self._named_by_build(possible, ambiguity):
+            found = self._best_of(folders, includer, ambiguity)
+            if ambiguity.is_quoted or not self._named.has_several_makefiles:
+                return found
+            # Another of them may compile this source file too, and for the host.
+            outside = external_key(clean(ambiguity.ending))
+            return found._replace(origin=CHOSEN, others=[*found.others, outside])
+        return self._outside(list(filterfalse(is_docs_folder, possible)), ambiguity)
 
     def _choose(self, includer: str, ambiguity: Lookup) -> Resolution:
         if isinstance(ambiguity, Resolution):
@@ -262,7 +287,7 @@ class SearchPath:
             own = [
                 f for f in self._contenders(fits) if self._named.may_be_searched(self._source, f)
             ]
-            if real := self._named_for_quotes(filterfalse(holds_fakes, own), ambiguity):
+            if real := self._named_by_build(filterfalse(holds_fakes, own), ambiguity):
                 return self._best_of(real, includer, ambiguity)
         # A fake never answers the product's include, but it has lost a choice.
         is_open = found.is_missing and bool(own)
