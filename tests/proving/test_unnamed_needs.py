@@ -84,6 +84,26 @@ def test_what_a_header_adds_to_the_names_of_others(case, offer, code, name):
 
 
 @pytest.mark.parametrize(
+    "trait", ["{ using type = Big; }", "{ typedef Big type; }", ": Is<Big> {}"]
+)
+@pytest.mark.parametrize(
+    ("code", "is_needed"),
+    [("void t(Base *b) { cast<1>(b); }", True), ("void t(Base *b) { plain(b); }", False)],
+)
+def test_a_template_may_get_a_class_from_a_trait(case, trait, code, is_needed):
+    files = {"a.h": '#include "big.h"\n#include "cast.h"\n', "t.cpp": f'#include "a.h"\n{code}\n'}
+    files["big.h"] = '#include "by_id.h"\nstruct Big : Base {};\n'
+    files["by_id.h"] = (
+        ONCE + f"struct Base {{}};\nstruct Big;\ntemplate <> struct ById<1> {trait};\n"
+    )
+    files["cast.h"] = """#include "by_id.h"
+void plain(Base *base);
+template <int ID> auto cast(Base *base) { return static_cast<typename ById<ID>::type *>(base); }
+"""
+    assert ("t.cpp:2 may need big.h for cast" in case(files).objection("big.h")) == is_needed
+
+
+@pytest.mark.parametrize(
     ("header", "code"),
     [
         ("new", "int *p = new (place) int;"),

@@ -36,6 +36,7 @@ from incmap_tui.c_text.system_headers import (
     table_entry,
 )
 from incmap_tui.c_text.tokens import stretches_of, words_in
+from incmap_tui.c_text.traits import templates_in, traits_in
 from incmap_tui.model.file_types import is_configuration_header, is_header
 from incmap_tui.model.progress import Progress, no_progress, with_progress
 
@@ -69,6 +70,8 @@ class Owners:
         self.names_of = cache(self._note_names_of)
         self._nodes_by_name: dict[str, list[str]] = defaultdict(list)
         self.extended_by = cache(self._extended_by)
+        self.traits_in = cache(lambda path: traits_in(text_of(path)))
+        self.templates_in = cache(lambda path: set(templates_in(text_of(path))))
         self.with_brought = cache(self._with_brought)
         self.only_gathers = cache(self._only_gathers)
         self.unexplained_mentions = cache(self._unexplained_mentions)

@@ -27,6 +27,9 @@ def _detail_lines(graph: Graph, advice: Advice) -> Iterator[str]:
         yield f"it saves that only under {condition}"
     if advice.remedy == Remedy.SPLIT:
         yield f"move {first_few(advice.moved_lines, _SPANS_SHOWN)} to {advice.new_header}"
+    for file, line, _, added in advice.changes if advice.remedy == Remedy.DECLARE else ():
+        if file == graph.ids[advice.edge[0]] and added:
+            yield f"before line {line}, write {' '.join(added.split())}"
     if advice.add_to[1:] or (advice.add_to and advice.replaces):
         files = first_few(advice.add_to, 3)
         yield f"add an include to {files}"

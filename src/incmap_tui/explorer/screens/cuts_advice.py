@@ -89,11 +89,16 @@ def describe_advice(page: PaneContext, advice: Advice) -> Listing:
     ]
     for file_id, changes in by_file.items():
         is_includer = file_id == graph.ids[advice.edge[0]]
-        parts.append(_file_row(workspace, file_id, advice.line if is_includer else changes[0].line))
+        line = advice.line if is_includer else changes[0].line
+        parts.append(_file_row(workspace, file_id, line))
         if is_includer:
             parts.append(note(f"- #include {advice.spelling}", "warning"))
             parts += [note(f"- {lines}", "warning") for lines in advice.moved_lines]
-        parts += _added_rows(changes)
+        for change in changes:
+            if change.added and change.line != line:
+                parts.append(note(f"before line {change.line}:"))
+                line = change.line
+            parts += _added_rows([change])
     if new_text:
         parts += _new_header_rows(advice, new_text)
     parts += [BLANK, *wrap(ADVICE_CAVEAT, page.width)]

@@ -70,6 +70,31 @@ class Clues:
         for _ in range(_LONGEST_CHAIN):
             if types:
                 types = self._follow(types, paths)
+        self._through_traits = self._follow_traits(paths)
+
+    def _follow_traits(self, paths: Collection[str]) -> dict[str, set[Clue]]:
+        """Find the templates that may get a lost class from a trait, which has only declared it."""
+        owners, edited = self._owners, self._edited
+        definers = {name: node for node in self._own for name in owners.declared(node).classes}
+        with_templates = [path for path in paths if owners.uses_of(path).has_templates]
+        traits: dict[str, set[str]] = defaultdict(set)
+        for path in with_templates:
+            for name in owners.uses_of(path).all_by_name.keys() & definers.keys():
+                if not edited.surely_read(path) & edited.bit_of(definers[name]):
+                    for trait in owners.traits_in(path).get(name, ()):
+                        traits[trait].add(definers[name])
+        found: dict[str, set[Clue]] = defaultdict(set)
+        for path in with_templates if traits else ():
+            for trait in owners.uses_of(path).all_by_name.keys() & traits.keys():
+                for name in owners.templates_in(path):
+                    found[name].update(Clue(node, node) for node in traits[trait])
+        return found
+
+    def _by_trait(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
+        by_name = self._owners.uses_of(path).by_name
+        for name in sorted(by_name.keys() & self._through_traits.keys()):
+            for clue in sorted(self._through_traits[name]):
+                yield from ((mention, clue) for mention in by_name[name])
 
     def _follow(self, types: dict[str, set[Clue]], paths: Collection[str]) -> dict[str, set[Clue]]:
         """Note the names that lead to one of the types, and return those that hold one."""
@@ -161,7 +186,7 @@ class Clues:
 
     def found_in(self, path: str, within: str) -> Iterator[tuple[Mention, Clue]]:
         """Find the clues in a file, where it is read as a part of the file `within`."""
-        for find in (self._by_type, self._by_using, self._by_namespace):
+        for find in (self._by_type, self._by_trait, self._by_using, self._by_namespace):
             yield from (pair for pair in find(path, within) if not pair[0].is_declarator)
         # A declaration may give its definition a linkage, as `extern` does to a constant.
         for mention, clue in self._by_namesake(path):
