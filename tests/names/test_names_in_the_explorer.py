@@ -6,6 +6,7 @@ import pytest
 
 from driving import User
 from incmap_tui.explorer.background.tasks import Pacer
+from incmap_tui.explorer.screens.cuts_advice import advice_so_far
 from incmap_tui.queries.names import find_purpose
 from support import DEMO, copy_of_demo
 
@@ -89,3 +90,37 @@ def test_no_pane_waits_for_names(checkout, monkeypatch):
         patch.setattr(Pacer, "_is_repaint_due", lambda _: True)
         assert workspace.when_idle(find_purpose, edge[::-1]) is None
     user.jump("main.cpp").press("j").wait_for("for grow, Big")
+
+
+def test_a_declaration_is_shown_with_its_own_line(checkout, incmap):
+    files = {
+        "big.h": "namespace n {\nclass Big {};\n}\n" + "//\n" * 50,
+        "a.cpp": '#include "a.h"\n',
+    }
+    top = checkout(files | {"a.h": '#include "big.h"\nnamespace n {\nvoid use(Big *big);\n}\n'})
+    user = User(top, scan=True, weight="lines").press("c")
+    assert 'a.h:2 - #include "big.h" before line 4: + class Big;' in user.pane("detail")
+    printed = incmap("cuts", "--advice", "--weight", "lines", "--scan", top).out
+    assert "before line 4, write class Big;" in printed
+
+
+def test_a_new_header_is_shown_whole_and_without_its_tabs(checkout):
+    rare = (
+        "struct Rare {\n\tBig big;\n\tint " + ", ".join(f"field{n}" for n in range(30)) + ";\n};\n"
+    )
+    files = {f"u{n}.cpp": '#include "a.h"\nint n = small();\n' for n in range(4)}
+    files |= {"a.h": f'#include "big.h"\nint small();\n{rare}', "big.h": FILES["big.h"]}
+    detail = User(checkout(files), scan=True, weight="lines").press("c").pane("detail")
+    assert "+ struct Rare { + Big big;" in detail
+    assert "field29;" in detail
+
+
+def test_the_rows_stay_while_more_are_looked_for(user, monkeypatch):
+    user.press("c").wait_for("Remove big.h")
+    workspace = user.explorer.workspace
+    when_idle = workspace.when_idle
+    monkeypatch.setattr(
+        workspace, "when_idle", lambda query, *rest: None if rest else when_idle(query)
+    )
+    rows, has_ended = advice_so_far(workspace, 40)
+    assert ([row.spelling for row in rows], has_ended) == (['"big.h"'], False)

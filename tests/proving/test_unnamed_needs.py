@@ -205,3 +205,13 @@ def test_a_struct_of_the_system_is_had_through_other_names(case, header, code, i
     files["t.cpp"] = f'#include "a.h"\n{code}\n'
     objection = case(files, system={"<zip.h>": "struct zip { int count; };"}).objection(header)
     assert bool(objection) == is_needed, objection
+
+
+def test_an_object_may_be_handed_out_by_a_header_under_an_if(case):
+    files = {"a.h": '#include "big.h"\n#ifndef FOR_DOCS\n#include "kept.h"\n#endif\n'}
+    files |= {
+        "kept.h": "class Big;\nusing Item = Big *;\n",
+        "big.h": "struct Big { int weigh(); };\n",
+    }
+    files["t.cpp"] = '#include "a.h"\nint t() { return by_id<1>()->weigh(); }\n'
+    assert "t.cpp:2 may need big.h for" in case(files).objection("big.h")

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 
 
 @project_wide
-def find_advice_so_far(scope: Scope) -> dict[tuple[AppliedPlan, int | None], list[Advice]]:
-    """A ranking that is under way leaves its rows here, by its plan and its limit."""
+def find_advice_so_far(scope: Scope) -> dict[AppliedPlan, list[Advice]]:
+    """A ranking leaves its rows here as it goes. They stay until a longer one has as many."""
     return {}
 
 
@@ -68,8 +68,7 @@ def _rank(scope: Scope, plan: AppliedPlan, limit: int | None) -> RankedAdvice:
         ranker.suppose(edge)
     best: list[Advice] = []
     for best in ranker.rank(cuts, limit):
-        so_far[plan, limit] = best
-    so_far.pop((plan, limit), None)
+        so_far[plan] = max(best, so_far.get(plan, []), key=len)
     return RankedAdvice(best, ranker.is_cut_short)
 
 
@@ -79,7 +78,8 @@ def rank_advice(scope: Scope, plan: AppliedPlan, limit: int | None) -> RankedAdv
     weighting = scope.ask(find_weighting)
     question = repr((plan.cuts, plan.keeps_in_order, limit, weighting, scope.settings))
     rows, is_cut_short = kept_answer(scope, question, partial(_rank, scope, plan, limit))
-    return RankedAdvice(list(map(_from_json, rows)), is_cut_short)
+    scope.ask(find_advice_so_far)[plan] = advice = list(map(_from_json, rows))
+    return RankedAdvice(advice, is_cut_short)
 
 
 def ranking_of(scope: Scope, plan: AppliedPlan, rows: list[Advice]) -> CutRanking:

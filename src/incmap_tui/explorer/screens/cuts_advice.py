@@ -23,7 +23,7 @@ def advice_so_far(workspace: Workspace, limit: int) -> tuple[list[Advice], bool]
     """Return the advice that has been found, and whether the search has ended."""
     if (found := workspace.when_idle(rank_advice, workspace.plan, limit)) is not None:
         return found.rows, True
-    return (workspace.when_idle(find_advice_so_far) or {}).get((workspace.plan, limit), []), False
+    return (workspace.when_idle(find_advice_so_far) or {}).get(workspace.plan, []), False
 
 
 def _sentence(workspace: Workspace, advice: Advice) -> list[Span]:
@@ -57,16 +57,17 @@ def _file_row(workspace: Workspace, file_id: str, line: int) -> Row:
     return Row(left, key=RowKey("change", file_id), link=ShowUse(graph.keys[node], line), node=node)
 
 
-def _added_rows(changes: list[Change]) -> Iterator[Row]:
+def _added_rows(changes: list[Change], width: int) -> Iterator[Row]:
     for line in (line for change in changes for line in lines_of(change.added) if line.strip()):
-        yield note(f"+ {line}", "good")
+        text = f"+ {line.expandtabs(4)}"
+        yield from wrap(text, width, "good") if len(text) > width else [note(text, "good")]
 
 
-def _new_header_rows(advice: Advice, text: list[Change]) -> list[Row]:
-    lines = list(_added_rows(text))
+def _new_header_rows(advice: Advice, text: list[Change], width: int) -> list[Row]:
+    lines = list(_added_rows(text, width))
     if (more := len(lines) - _LINES_SHOWN) > 0:
         lines[_LINES_SHOWN:] = [note(f"  and {more:,} more lines")]
-    return [BLANK, heading("The new header"), note(advice.new_header, ""), *lines]
+    return [BLANK, heading("The new header"), *wrap(advice.new_header, width, ""), *lines]
 
 
 def describe_advice(page: PaneContext, advice: Advice) -> Listing:
@@ -98,8 +99,8 @@ def describe_advice(page: PaneContext, advice: Advice) -> Listing:
             if change.added and change.line != line:
                 parts.append(note(f"before line {change.line}:"))
                 line = change.line
-            parts += _added_rows([change])
+            parts += _added_rows([change], page.width)
     if new_text:
-        parts += _new_header_rows(advice, new_text)
+        parts += _new_header_rows(advice, new_text, page.width)
     parts += [BLANK, *wrap(ADVICE_CAVEAT, page.width)]
     return Listing(parts, Caption(advice.remedy.capitalize()))

@@ -92,12 +92,15 @@ class Supply:
         others = filterfalse(was_checked, kept.externals)
         return not any(self._owners.gives_here(node, name) for node in others)
 
-    def lacks_member(self, mention: Mention, header: str, kept: NodeSet) -> bool:
-        """Tell whether a member may be that of a lost class, whose object a kept file hands out."""
+    def lacks_member(self, mention: Mention, header: str, kept: NodeSet, near: NodeSet) -> bool:
+        """Tell whether a member may be that of a lost class, whose object another file hands out.
+
+        `near` are the nodes that the file may still read, on any branch.
+        """
         owners, declared = self._owners, self._owners.declared(header)
         if header in kept or mention.name not in declared.members:
             return False
-        used = (owners.uses_of(file).by_name.keys() for file in kept.files)
+        used = (owners.uses_of(file).by_name.keys() for file in near.files if file != header)
         if all(names.isdisjoint(declared.classes) for names in used):
             return False
         if mention.access == Access.ARROW:

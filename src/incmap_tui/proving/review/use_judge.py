@@ -106,7 +106,8 @@ class UseJudge:
         if is_owner:
             is_lacking = not self._is_still_owned(use, header, kept)
         elif mention.is_member:
-            is_lacking = self._supply.lacks_member(mention, header, kept)
+            near = self._losses.near(use.within)
+            is_lacking = self._supply.lacks_member(mention, header, kept, near)
             is_common = mention.access == Access.DOT and mention.name in COMMON_MEMBERS
             if is_common and use.path not in self._compiled:
                 is_lacking = False  # if it is the lost class's, a clue leads there
