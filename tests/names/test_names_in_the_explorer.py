@@ -98,10 +98,11 @@ def test_a_declaration_is_shown_with_its_own_line(checkout, incmap):
         "a.cpp": '#include "a.h"\n',
     }
     top = checkout(files | {"a.h": '#include "big.h"\nnamespace n {\nvoid use(Big *big);\n}\n'})
+    printed = incmap("cuts", "--advice", "--weight", "lines").out
+    assert "before line 4, write class Big;" in printed
+    assert "No line count" not in printed
     user = User(top, scan=True, weight="lines").press("c")
     assert 'a.h:2 - #include "big.h" before line 4: + class Big;' in user.pane("detail")
-    printed = incmap("cuts", "--advice", "--weight", "lines", "--scan", top).out
-    assert "before line 4, write class Big;" in printed
 
 
 def test_a_new_header_is_shown_whole_and_without_its_tabs(checkout):

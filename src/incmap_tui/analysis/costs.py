@@ -79,7 +79,7 @@ class Weighting:
                 text += f" No size for {count_of(self.unweighed, 'other header')}."
             return text
         text += "; not compile time."
-        if self.unit == LINES:
+        if self.unit == LINES and self.unweighed:
             text += f" No line count for {count_of(self.unweighed, 'file')}, externals included."
             if not any(self.weights):
                 text += " Give the source tree with --source DIR."
