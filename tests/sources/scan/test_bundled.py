@@ -81,3 +81,12 @@ def test_a_copy_may_lie_in_any_folder_of_its_name(top, ask, build_file, header, 
     write_files(top, files)
     answer = ask("deps", "a.c")
     assert (answer["all"], answer["complete"]) == ([header], not is_open)
+
+
+def test_a_contribution_to_a_bundled_library_may_get_the_systems_copy(top, ask):
+    sources = dict.fromkeys(
+        ["deps/zlib/contrib/zip/a.c", "deps/zlib/sub/b.c"], '#include "zlib.h"\n'
+    )
+    write_files(top, sources | {"deps/zlib/zlib.h": "", "CMakeLists.txt": "find_package(ZLIB)\n"})
+    assert "may mean <zlib.h>" in ask("deps", "a.c")["gaps"][0]
+    assert ask("deps", "b.c")["complete"]

@@ -241,3 +241,10 @@ def test_a_flag_holds_only_for_the_source_files_of_its_project_or_rule(top, ask,
 def test_a_project_or_rule_may_reach_outside_its_folder(top, ask, build_file):
     write_files(top, {**PROJECT, **APP, build_file: FOR_MORE[build_file]})
     assert "may force app/pch.h" in ask("deps", "a.c")["gaps"][0]
+
+
+def test_a_namesake_that_has_a_prefix_is_not_the_forced_header(top, ask):
+    headers = dict.fromkeys(["cpu/ppc.h", "include/acme/ppc.h"], "")
+    write_files(top, headers | {"a.c": "", "Makefile": "CFLAGS = -include ppc.h\n"})
+    (gap,) = ask("deps", "a.c")["gaps"]
+    assert "may force cpu/ppc.h" in gap

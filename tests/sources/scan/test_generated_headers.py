@@ -163,3 +163,20 @@ def test_a_stand_in_for_the_docs_is_no_rival_of_a_generated_header(top, ask):
     write_files(top, files)
     found = ask("deps", "a.c")
     assert (found["all"], found["complete"]) == (["<conf.h>"], True)
+
+
+def test_one_platforms_copy_is_not_the_header_that_a_command_writes(top, ask):
+    writing = "execute_process(COMMAND sh probe OUTPUT_FILE ${CMAKE_BINARY_DIR}/host.h)\n"
+    files = {"src/a.c": '#include "host.h"\n', "msvc/host.h": "", "CMakeLists.txt": writing}
+    write_files(top, files)
+    assert ask("deps", "a.c")["all"] == ["<host.h>"]
+    assert not ask("rdeps", "msvc/host.h")["complete"]
+
+
+@pytest.mark.parametrize("program", ["sh et/compile.sh", "../et/compile"])
+def test_a_maker_is_followed_through_a_variable_and_a_shell_script(top, ask, program):
+    files = {"a.c": '#include "errors.h"\n', "et/compile.sh": "awk -f $DIR/header.awk $1\n"}
+    files |= {"et/header.awk": 'BEGIN { print "#include <et/base.h>" }', "et/base.h": ""}
+    rule = f"COMPILE = {program}\nerrors.h: errors.et\n\t$(COMPILE) $<\n"
+    write_files(top, files | {"Makefile": rule})
+    assert "may make errors.h, with an include of et/base.h" in ask("deps", "a.c")["gaps"][0]

@@ -521,3 +521,16 @@ def test_leading_dots_need_a_folder_to_climb_from(top, ask):
     assert not ask("rdeps", "dep/options.h")["complete"]
     write_files(top, empty("dep/x/y/y.h"))
     assert ask("deps", "a.c")["all"] == ["dep/options.h"]
+
+
+@pytest.mark.parametrize(
+    ("build_file", "flags"),
+    [
+        ("meson.build", "inc = include_directories(['.', 'include/acme'])"),
+        ("CMakeLists.txt", "include_directories(. include/acme)"),
+    ],
+)
+def test_a_subfolder_inherits_the_search_folders_above_it(top, ask, build_file, flags):
+    files = {"tools/a.c": '#include "data.h"\n', **empty("src/data.h", "include/acme/data.h")}
+    write_files(top, files | {build_file: flags, f"tools/{build_file}": ""})
+    assert ask("deps", "a.c")["all"] == ["include/acme/data.h"]

@@ -49,3 +49,21 @@ def test_a_far_namesake_may_stand_for_a_submodules_header(
     commit(top, {"src/a.c": '#include "log.h"\n', namesake: ""})
     git(top, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},{submodule}")
     assert ask("deps", "a.c")["complete"] == is_complete
+
+
+@pytest.mark.parametrize(
+    ("arguments", "spelling", "is_complete"),
+    [
+        ('a EXPORT_FILE_NAME "${PROJECT_BINARY_DIR}/include/acme/api.h"', "acme/api.h", True),
+        ("Acme", "acme_export.h", True),
+        ("core BASE_NAME Acme", "acme_export.h", True),
+        ("core", "acme_export.h", False),
+    ],
+)
+def test_a_header_that_cmake_writes_lies_in_no_submodule(
+    top, ask, arguments, spelling, is_complete
+):
+    making = f"generate_export_header({arguments})\n"
+    commit(top, {"a.c": f'#include "{spelling}"\n', "CMakeLists.txt": making})
+    git(top, "update-index", "--add", "--cacheinfo", f"160000,{'1' * 40},external/addon")
+    assert ask("deps", "a.c")["complete"] == is_complete

@@ -107,4 +107,6 @@ class BundledCopies:
         if is_test_folder(folder) and is_system_name(spelling):  # only some tests get such a fake
             return not includer.startswith(folder)
         copy = self._copy_in(folder, first_name, include.quoted)
-        return bool(copy) and not includer.startswith(copy)
+        # What others have contributed to a library is built on it, and is no part of it.
+        is_inside = includer.startswith(copy) and not includer.startswith(copy + "contrib/")
+        return bool(copy) and not is_inside

@@ -19,6 +19,7 @@ from incmap_tui.model.text import base_name, clean, common_folder, folder_with_s
 from incmap_tui.sources.scan.build_files.forcing import ForcingFlag, forcing_flags
 from incmap_tui.sources.scan.build_files.making import named_beside
 from incmap_tui.sources.scan.build_files.texts import OUTPUT, BuildFiles
+from incmap_tui.sources.scan.folder_names import is_below_headers
 from incmap_tui.sources.scan.resolving import is_system_name
 from incmap_tui.sources.scan.tree_index import TreeIndex
 from incmap_tui.sources.scan.trees import Tree
@@ -46,7 +47,9 @@ def _files_named(index: TreeIndex, build_file: str, name: str) -> list[str]:
         return [beside]
     for ending in () if is_system_name(name) else path_endings(name):
         for suffix in suffixes:
-            fits = list(index.ending_in(ending + suffix).values())
+            by_folder = index.ending_in(ending + suffix)
+            usual = [path for place, path in by_folder.items() if not is_below_headers(place)]
+            fits = usual or list(by_folder.values())
             own = [path for path in fits if side_part(path) in parts]
             if not (own or is_configuration_header(name)):  # such a one is mostly generated
                 own = fits

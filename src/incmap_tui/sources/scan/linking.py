@@ -55,7 +55,7 @@ class Linker:
             return
         if each.include.quoted:
             self.notes.append(Note("nowhere", f"{path}:{line}", f'"{spelling}"'))
-        if not (self._templates.fitting(spelling) or self._templates.ignored_as(spelling)):
+        if not (self._templates.fitting(spelling) or self._templates.made_as(spelling)):
             _note_submodules(node, path, each, self._submodules.that_may_have(path, each.include))
 
     def link(

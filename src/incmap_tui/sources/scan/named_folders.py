@@ -10,11 +10,12 @@ from incmap_tui.model.text import base_name, folder_with_slash
 from incmap_tui.sources.scan.build_files.locating import located
 from incmap_tui.sources.scan.build_files.searching import general_folders, search_folders
 from incmap_tui.sources.scan.build_files.targets import lists_source_in
-from incmap_tui.sources.scan.build_files.texts import BuildFiles
+from incmap_tui.sources.scan.build_files.texts import OF_CMAKE, BuildFiles
 from incmap_tui.sources.scan.folder_names import is_vague
 from incmap_tui.sources.scan.resolving import FOR_ONE_PLATFORM
 from incmap_tui.sources.source_folders import folders_above
 
+_INHERITING = (*OF_CMAKE, "meson.build")
 _MAKEFILE = re.compile(r"(?i)(?:gnu)?makefile(?:\.am|\.in)?")  # it need not take flags from above
 
 
@@ -87,11 +88,11 @@ class NamedFolders:
         return [path for path in paths if (folder or "./") in self._patterns(path, quoted)]
 
     def _find_general(self, part: str) -> list[str]:
-        """List those of the nearest build files at or above a folder."""
+        """List those of the nearest build files at or above a folder, and what they inherit."""
         own = [path for path in self._builds.texts if folder_with_slash(path) == part]
-        if not own:
-            return self._general(folder_with_slash(part[:-1])) if part else []
-        return [pattern for path in own for pattern in self._patterns(path, True)]
+        inherits = all(path.endswith(_INHERITING) for path in own)
+        above = self._general(folder_with_slash(part[:-1])) if part and inherits else []
+        return [*above, *(pattern for path in own for pattern in self._patterns(path, True))]
 
     def _find_general_place(self, part: str, folder: str) -> int | None:
         patterns = enumerate(self._general(part))

@@ -23,6 +23,8 @@ from incmap_tui.storage.files import to_text
 _PRINTED_INCLUDE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]([\w./+-]+)""")
 _INCLUDE_OF_A_VARIABLE = re.compile(r"""#[ \t]*include[ \t]*\\?["<]?[\w./-]*[$%{@]""")
 _FILE_NAME = re.compile(r"\w[\w.+-]*\.\w+")
+_PROGRAM = re.compile(r"/([\w-]+)(?!\S)")
+_OF_SHELL_SCRIPTS, _OF_FILTERS = (".sh", ".sh.in"), (".awk", ".sed", ".pl", ".py")
 _SCRIPT = re.compile(r"(?<![\w-])[\w-]++\.sh\b")
 _WRITTEN = re.compile(r"""> *"?([\w./${}-]+)""")
 _MOST_NAMESAKES = 4  # a script's name that more files have says nothing
@@ -51,15 +53,24 @@ class PrintedIncludes:
                     found[name].append(rule._replace(line=text.count("\n", 0, script.start()) + 1))
         return dict(found)
 
-    def _texts_behind(self, rule: MakingRule, known: Container[str]) -> list[str]:
-        """Return a rule's own text, and those of the scripts and grammars that it names."""
-        texts = [rule.text, written_by(self._builds, rule)]
-        for name in sorted(set(_FILE_NAME.findall(rule.text))):
+    def _files_named_in(self, text: str) -> Iterator[str]:
+        """Yield the scripts and grammars. A program with no suffix may be made from a script."""
+        names = set(_FILE_NAME.findall(text))
+        names.update(name + end for name in _PROGRAM.findall(text) for end in _OF_SHELL_SCRIPTS)
+        for name in sorted(names):
             fits = () if is_c_family(name) else self._index.ending_in(name).values()
             if len(fits) <= _MOST_NAMESAKES:
-                paths = (self._index.files[path] for path in fits)
-                texts += (self._text_of(path) for path in paths if path not in known)
-        return texts
+                yield from (self._index.files[path] for path in fits)
+
+    def _texts_behind(self, rule: MakingRule, known: Container[str]) -> list[str]:
+        """Return a rule's own text, those of the files that it names, and of what they run."""
+        words = " ".join(self._builds.words_behind(rule.build_file, rule.text))
+        paths = list(self._files_named_in(f"{rule.text} {words}"))
+        for script in [path for path in paths if path.endswith(_OF_SHELL_SCRIPTS)]:
+            named = self._files_named_in(self._text_of(script))
+            paths += (path for path in named if path.endswith(_OF_FILTERS))
+        texts = [self._text_of(path) for path in dict.fromkeys(paths) if path not in known]
+        return [rule.text, written_by(self._builds, rule), *texts]
 
     def _printed_by(self, rule: MakingRule, known: Container[str] = ()) -> Iterator[str]:
         for name in _PRINTED_INCLUDE.findall("\n".join(self._texts_behind(rule, known))):

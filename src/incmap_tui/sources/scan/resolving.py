@@ -183,10 +183,12 @@ class IncludeResolver:
 
     def _may_be_generated(self, ending: str, fits: dict[str, str]) -> bool:
         """Tell whether the build may make a header of this name, other than those that fit."""
+        is_for_one_platform = all(map(FOR_ONE_PLATFORM.search, fits.values()))
         # One that git ignores may also be a mere copy, but not of a header in a folder below it.
-        for made in self.templates.ignored_as(ending):
+        for made in self.templates.made_as(ending):
             folder = made.removesuffix(ending)
-            if folder and all(path.startswith(folder) for path in fits.values()):
+            is_above = folder and all(path.startswith(folder) for path in fits.values())
+            if is_above or is_for_one_platform:
                 return True
         for template in self.templates.fitting(ending):
             if without_template_suffix(template) not in fits.values():  # else it is made already

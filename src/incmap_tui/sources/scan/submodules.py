@@ -18,10 +18,10 @@ from incmap_tui.sources.scan.reading import ScannedInclude
 
 # These are a platform's or the build's.
 _OF_NO_SUBMODULE = re.compile(
-    r"(?i)(?:(?:\.\./)*config|winapifamily|xtl|tchar|conio|sal|io|direct|process(?:env|threadsapi)?"
-    r"|arm_(?:neon|acle|sve|fp16)|altivec|TargetConditionals|AvailabilityMacros"
-    r"|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation"
-    r"|arpa|mach|machine|mach-o|libkern|linux|sys|netinet6?)/\w+)\.h"
+    r"(?i)(?:(?:\.\./)*config|winapifamily|_mingw\w*|xtl|tchar|conio|sal|io|direct"
+    r"|process(?:env|threadsapi)?|arm_(?:neon|acle|sve|fp16)|altivec"
+    r"|TargetConditionals|AvailabilityMacros|(?:CommonCrypto|CoreFoundation|CoreServices|Foundation"
+    r"|arpa|mach|machine|mach-o|libkern|linux|scsi|sys|netinet6?)/\w+)\.h"
 )
 _MACRO_OF_A_PLATFORM = re.compile(
     r"_(?!_(?:cplusplus|GNUC|linux|x86|SSE|AVX))\w+|WIN(?:32|64)|VMS|defined"

@@ -7,14 +7,19 @@ from fnmatch import fnmatchcase
 from incmap_tui.model.file_types import TEMPLATE_SUFFIXES, is_header, vendor_folder_of
 from incmap_tui.model.text import base_name, ends_with_path, folder_with_slash, shared_parts
 from incmap_tui.sources.checkout import spelled_ending
-from incmap_tui.sources.scan.build_files.making import configured_files, ignored_headers
+from incmap_tui.sources.scan.build_files.making import (
+    configured_files,
+    ignored_headers,
+    written_headers,
+)
 from incmap_tui.sources.scan.build_files.texts import OUTPUT, BuildFiles
 from incmap_tui.sources.scan.tree_index import TreeIndex
 
 Configured = tuple[str, str]
 """A header's path in the build folder, where a `*` is a variable, and the path of its template.
 
-One that git ignores has its path in the checkout, and "" for a template.
+One that git ignores has its path in the checkout. It has "" for a template, as has one that a
+command writes.
 """
 
 
@@ -34,23 +39,24 @@ def find_configured(index: TreeIndex, builds: BuildFiles) -> Iterator[Configured
         if is_known and (path := _template_named(index, build_file, template)):
             yield header, index.files[path]
     yield from ((path, "") for path in ignored_headers(builds) if path not in index.files)
+    yield from ((path, "") for path in written_headers(builds))
 
 
 class Templates:
     def __init__(self, index: TreeIndex, configured: Iterable[Configured]) -> None:
         self.index, self.configured = index, list(configured)
         self._by_name: dict[str, list[Configured]] = defaultdict(list)
-        self._ignored: dict[str, list[str]] = defaultdict(list)
+        self._made: dict[str, list[str]] = defaultdict(list)
         for header, template in self.configured:
             if template:
                 self._by_name[base_name(header)].append((header, template))
             else:
-                self._ignored[base_name(header)].append(header)
+                self._made[base_name(header)].append(header)
         self.names = index.template_names | set(map(str.lower, self._by_name))  # of the headers
 
-    def ignored_as(self, ending: str) -> list[str]:
-        """List the headers of this spelling that git ignores, and that a build therefore makes."""
-        namesakes = self._ignored.get(base_name(ending), ())
+    def made_as(self, ending: str) -> list[str]:
+        """List the headers of this spelling that git ignores, or that a command writes."""
+        namesakes = self._made.get(base_name(ending), ())
         return [path for path in namesakes if ends_with_path(path, ending)]
 
     def fitting(self, spelling: str) -> list[str]:

@@ -19,7 +19,7 @@ from incmap_tui.sources.scan.build_files.texts import (
 _MAKING = re.compile(
     r"^(?![^\n=:]*\.o\b)(?=[^\n=:#]*\.[ch])(?P<targets>[^\s=:#][^\n=:#]{0,1000}+):(?!=)"
     r"|^[ \t]*(?P<case>[\w./-]+\.h)\)"
-    r"""|(?:>|\s-o|\bOUTPUT|\((?:WRITE|APPEND)|\boutput *:)"""
+    r"""|(?:>|\s-o|\bOUTPUT(?:_FILE)?|\((?:WRITE|APPEND)|\boutput *:)"""
     r"""[\s'"\[]*(?P<output>[^\s'"<>]{1,200}\.[ch]\w{0,2})\b""",
     re.M,
 )
@@ -28,6 +28,8 @@ _CMAKE_WRITING = re.compile(r"\bCONTENT\b|\((?:WRITE|APPEND)\b")
 _CONFIGURING = re.compile(r"(?i)\b(?:configure_file|vcs_tag)\s*\(((?:[^()]|\([^()]*\)){0,2000})")
 _MESON_FILE = r"""\b{}\s*:[^,]*?'([^']*)'\)?\s*(?:,|$)"""
 _PLAIN_HEADER = re.compile(r"[\w./-]+\.h(?:h|pp|xx)?")
+_CMAKE_OUTPUT = re.compile(r"""\b(?:OUTPUT(?:_FILE)?|EXPORT_FILE_NAME)\s+"?([^\s"()]+)""")
+_EXPORT_HEADER = re.compile(r"(?is)\bgenerate_export_header\s*\(\s*(?:[^()]*BASE_NAME\s+)?(\w+)")
 _AUTOCONF_PAIR = re.compile(r"(?<![\w./-])([\w./-]+\.h\w*):([\w./-]+)")  # the template is second
 
 
@@ -79,6 +81,14 @@ def ignored_headers(builds: BuildFiles) -> Iterator[str]:
         # A project may have a ready copy of what a vendored library would make.
         for name in () if vendor_folder_of(path) else filter(_PLAIN_HEADER.fullmatch, text.split()):
             yield folder_with_slash(path) + name.lstrip("/") if "/" in name else f"*/{name}"
+
+
+def written_headers(builds: BuildFiles) -> Iterator[str]:
+    """Yield each header that CMake writes with no template. A `*` stands for its start."""
+    for text in (text for path, text in builds.texts.items() if path.endswith(OF_CMAKE)):
+        names = [with_wildcards(path).rpartition("*")[2] for path in _CMAKE_OUTPUT.findall(text)]
+        names += (f"{target.lower()}_export.h" for target in _EXPORT_HEADER.findall(text))
+        yield from (f"*/{name.lstrip('/')}" for name in filter(_PLAIN_HEADER.fullmatch, names))
 
 
 def named_beside(builds: BuildFiles, build_file: str, name: str) -> list[str]:

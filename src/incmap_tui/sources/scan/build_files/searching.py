@@ -18,7 +18,7 @@ _QUOTED_FOLDER = re.compile(r"""-iquote ?([^\s'";]+)""")  # it comes first where
 _GENERAL_SETTING = re.compile(
     r"(?m)^(?:(?:override +)?(?:AM_|ALL_)?(?:(?:C|CXX|CPP|INC)FLAGS(?:_ALL)?"
     r"|INC(?:LUDES?)?(?:_?DIRS)?)"
-    r"[ \t]*[:+]?=(?:.*\\\n)*.*|(?i:include_directories)\s*\([^()]*)"
+    r"[ \t]*[:+]?=(?:.*\\\n)*.*|(?:\w+ *= *)?(?i:include_directories)\s*\([^()]*)"
 )
 _SYSTEM_LIBRARY = re.compile(
     r"""(?i)\b(?:(?:find_package|dependency|AC_CHECK_LIB)\s*\(|"""
@@ -50,7 +50,7 @@ def _folders_in(builds: BuildFiles, path: str, text: str) -> list[str]:
     given = _QUOTED_FOLDER.findall(text)
     for added, each, variable, *others in _SEARCH_FOLDERS.findall(text):
         given += [added, each, f"$({variable})" if variable else "", *others]
-    words = (word.strip("\"',") for word in builds.words_behind(path, " ".join(given)))
+    words = (word.strip("\"',[]") for word in builds.words_behind(path, " ".join(given)))
     return list(dict.fromkeys(filter(None, words)))
 
 
