@@ -503,3 +503,25 @@ def test_no_part_of_the_systems_headers_is_moved_below_a_macro_of_a_keyword(rows
     user = f"{INCLUDE}#define extern\n#include <ostream>\nstd::ostream *out;\n"
     rows = rows_of("", big=f"#include <iostream>\n{BIG}", files={"user.cpp": user})
     assert ("user.cpp", "big.h") not in rows
+
+
+def test_another_headers_using_directive_does_not_stand_in_for_a_using_declaration(rows_of):
+    user = f"{INCLUDE}#include <atomic>\natomic<int> count;\n"
+    files = {"user.cpp": user, "apart.h": "using namespace std;\n"}
+    rows = rows_of("", big="#include <atomic>\nusing std::atomic;\n", files=files)
+    assert ("user.cpp", "big.h") not in rows
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        {"CMakeLists.txt": "target_precompile_headers(other PRIVATE all.h)\n"},
+        {"maybe.h": '#ifdef WITH_ALL\n#include "all.h"\n#endif\n'},
+    ],
+    ids=["forced", "conditional"],
+)
+def test_a_header_that_may_be_read_does_not_give_a_pasted_name(rows_of, more):
+    user = f'{INCLUDE}#include "maybe.h"\n#define KEY(name) KEY_##name\nint key = KEY(SPACE);\n'
+    files = {"user.cpp": user, "all.h": INCLUDE, "maybe.h": ""} | more
+    rows = rows_of("", big="enum Key { KEY_SPACE };\n", files=files)
+    assert ("user.cpp", "big.h") not in rows

@@ -113,7 +113,8 @@ class Doubts:
         if is_ordinary and not is_built:  # all the words of such a file add up to too many names
             pasted = chain(pasted, unseen.pasted_from_arguments(path, within, names))
         for mention, name in pasted:
-            if not self._finder.is_explained(within, name):
+            kept = self._finder.losses.kept(path, within, mention.conditions, False)
+            if not self._finder.is_given_by(kept, name):
                 for header in loss.by_name[name]:
                     if self._owners.has(header, name):
                         yield mention, header, f"{name}, which {mention} may paste together"

@@ -19,6 +19,7 @@ from incmap_tui.proving.review.clues import Clues
 from incmap_tui.proving.review.late_includes import LateIncludes
 from incmap_tui.proving.review.links import IncludeLink
 from incmap_tui.proving.review.losses import LostHeaders
+from incmap_tui.proving.review.node_set import NodeSet
 from incmap_tui.proving.review.use_judge import Knowledge, Need, UseInFile, UseJudge
 from incmap_tui.proving.review.weak_clues import WeakClues
 
@@ -43,11 +44,14 @@ class NeedFinder:
     def are_ordinary(self, path: str, within: str) -> bool:
         return self._graph.project.is_ordinary(path) and self._graph.project.is_ordinary(within)
 
+    def is_given_by(self, nodes: NodeSet, name: str) -> bool:
+        has_owner = any(self._owners.has(node, name) for node in nodes.with_name(name))
+        return has_owner or nodes.has_in_externals(name)
+
     def _find_explained(self, path: str, name: str) -> bool:
         """Tell whether any header that the file may read is known to have the name."""
-        near = self.losses.near(path)
-        is_given = any(self._owners.has(node, name) for node in near.with_name(name))
-        return is_given or near.has_in_externals(name) or name in self._namespaces_near(path)
+        is_given = self.is_given_by(self.losses.near(path), name)
+        return is_given or name in self._namespaces_near(path)
 
     def _find_namespaces_near(self, path: str) -> set[str]:
         declared = map(self._owners.declared, self.losses.near(path).files)

@@ -57,6 +57,9 @@ class Supply:
             return False
         if is_external(header):
             return self._stands_in_for_external(node, header, mention, uses)
+        if is_external(node):
+            # Another header's `using namespace std` may not be read with this file.
+            uses = uses._replace(sees_std="std" in uses.namespaces_in_view)
         if not owners.owns(node, mention, uses):
             return False
         if not is_external(node):
