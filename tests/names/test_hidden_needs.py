@@ -525,3 +525,13 @@ def test_a_header_that_may_be_read_does_not_give_a_pasted_name(rows_of, more):
     files = {"user.cpp": user, "all.h": INCLUDE, "maybe.h": ""} | more
     rows = rows_of("", big="enum Key { KEY_SPACE };\n", files=files)
     assert ("user.cpp", "big.h") not in rows
+
+
+def test_a_kept_header_may_lean_on_the_cut_one_though_it_includes_the_name_under_an_if(rows_of):
+    files = {
+        "count.h": f"#pragma once\ntypedef int Count;\n{FILLER}",
+        "leans.h": '#pragma once\n#ifdef ALONE\n#include "count.h"\n#endif\nCount total();\n',
+        "user.cpp": f'{INCLUDE}#include "leans.h"\nint n = total();\n',
+    }
+    rows = rows_of("", big='#include "count.h"\n#include "leans.h"\n', files=files)
+    assert ("user.cpp", "big.h") not in rows
