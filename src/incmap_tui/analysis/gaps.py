@@ -35,8 +35,16 @@ def choices_above(graph: Graph, nodes: Collection[int]) -> list[Edge]:
     return [*lost.union(edge for edge in graph.open_choices if edge[1] in nodes)]
 
 
-def _may_get(graph: Graph, node: int, header: int) -> bool:
-    return is_source(graph.ids[node]) and graph.ids[node].startswith(graph.forcings[header].part)
+def _may_get(graph: Graph, nodes: Iterable[int], header: int) -> bool:
+    """Tell whether one of these nodes is a source file that may get a header unseen."""
+    part, _, through = graph.forcings[header]
+    sources = (n for n in nodes if is_source(graph.ids[n]) and graph.ids[n].startswith(part))
+    if not through:
+        return next(sources, None) is not None
+    reached = reachable(sources, lambda node: set(graph.includes[node]))
+    # A view that hides a system header cannot tell who includes it.
+    ways = (graph.by_id.get(name) for name in through)
+    return bool(reached) and any(n in reached or n is None or n in graph.excluded for n in ways)
 
 
 def _is_among(graph: Graph, header: int, nodes: Collection[int]) -> bool:
@@ -57,7 +65,7 @@ def forcings_above(graph: Graph, nodes: Collection[int], reached: Container[int]
         header
         for header in graph.forcings
         if _is_among(graph, header, nodes)
-        if any(n not in reached and _may_get(graph, n, header) for n in graph.files())
+        if _may_get(graph, (n for n in graph.files() if n not in reached), header)
     ]
 
 
@@ -67,7 +75,7 @@ def forcings_below(graph: Graph, starts: Collection[int], reached: Container[int
         header
         for header in graph.forcings
         if header not in reached and header not in graph.excluded
-        if any(_may_get(graph, start, header) for start in starts)
+        if _may_get(graph, starts, header)
     ]
 
 
@@ -83,7 +91,10 @@ def forcings_between(graph: Graph, starts: Collection[int], ends: Set[int]) -> l
 
 def forcing_in_words(graph: Graph, header: int) -> str:
     name = "a header of unknown name" if header == WHOLE_PROJECT else graph.ids[header]
-    return f"{graph.forcings[header].place} may force {name} into source files."
+    _, place, through = graph.forcings[header]
+    if through:
+        return f"{place} includes {through[0]}, which may include {name} in place of the system's."
+    return f"{place} may force {name} into source files."
 
 
 def _choice_in_words(graph: Graph, edge: Edge) -> str:

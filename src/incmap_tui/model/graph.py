@@ -66,10 +66,11 @@ class Compilation(NamedTuple):
 
 
 class Forcing(NamedTuple):
-    """A build file names a header for a flag such as `-include`, so source files may get it."""
+    """Source files may get a header by a flag such as `-include`, or from a system header."""
 
     part: str  # the folder of those source files, with its slash; "" for the top
-    place: str  # the build file and the line
+    place: str  # the file and the line that has the flag, or includes the first system header
+    through: list[str]  # the ids of the system headers that lead to it
 
 
 _SAME_WITHOUT_EDGES = (

@@ -46,7 +46,10 @@ def _view(value: object) -> int:
 
 def _read_forcing(fields: dict[str, Any]) -> Forcing | None:
     found = fields.get("may_be_forced")
-    return Forcing(_text(found, "part"), _text(found, "place")) if found else None
+    if not found:
+        return None
+    through = [clean(name) for name in found.get("through", ()) if isinstance(name, str)]
+    return Forcing(_text(found, "part"), _text(found, "place"), through)
 
 
 def _read_node(fields: dict[str, Any]) -> NodeRecord:

@@ -94,7 +94,7 @@ def _find_forcings(index: TreeIndex, builds: BuildFiles, settled: set[str]) -> d
             part = max(part, _part_of(index, flag), key=len)
             if earlier is None or not part.startswith(earlier.part):
                 widest = common_folder([part, earlier.part]) if earlier else part
-                found[path] = Forcing(widest, clean(f"{flag.build_file}:{flag.line}"))
+                found[path] = Forcing(widest, clean(f"{flag.build_file}:{flag.line}"), [])
     return found
 
 

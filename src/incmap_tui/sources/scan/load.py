@@ -145,7 +145,7 @@ def load_scan(folders: Sequence[str], loading: Loading) -> Project:
     if stored:
         influences = None
         # Each of these depends on all that a file reaches.
-        has_doubts = builder.has_unread_headers or builder.has_copies
+        has_doubts = builder.has_unread_headers or builder.has_copies or builder.has_shadows
         if not (systems or settings.macros or settings.forced or has_doubts):
             defining = (path for path in follower.followed if reader.texts[path].definitions)
             influences = find_influences(project.graph, tree, follower, builder.clues, defining)

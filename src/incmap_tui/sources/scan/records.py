@@ -20,9 +20,12 @@ from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import CHOSEN
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
+from incmap_tui.sources.scan.shadowing import Shadows
 from incmap_tui.sources.scan.submodules import MissingSubmodules, installed_libraries
 from incmap_tui.sources.scan.surroundings import Rest, Surroundings
+from incmap_tui.sources.scan.system_headers import system_graph
 from incmap_tui.sources.scan.trees import Tree
+from incmap_tui.sources.scan.weighing import languages_of
 
 
 def _named_node(path: str) -> NodeRecord:
@@ -79,6 +82,7 @@ class RecordBuilder:
         self.has_unread_headers = bool(self._doubts or rest.paths)
         self._bundled = BundledCopies(follower.builds)
         self.has_copies = self._bundled.are_among(follower.followed)
+        self.has_shadows = False  # until the record is built
 
     @property
     def reserved_macros(self) -> set[str]:
@@ -144,10 +148,23 @@ class RecordBuilder:
             self._note_unread_headers(node, path)
         return node
 
+    def _note_shadows(self, nodes: Mapping[str, NodeRecord]) -> None:
+        shadows = Shadows(self._follower.index, self._meanings, nodes)
+        if not shadows:
+            return
+        language, use_cache = languages_of(self._follower.followed)[0], self._settings.use_cache
+        system = system_graph(shadows.externals, self._tree.top, language, use_cache=use_cache)
+        self.has_shadows = bool(system)
+        given = {self._tree.own_folder(file).removesuffix("/") for file, _ in self._settings.forced}
+        for path, forcing in shadows.find(system).items():
+            if path not in given and (node := nodes.get(key_of(path))):
+                node.forcing = node.forcing or forcing
+
     def build(self) -> FolderRecord:
         paths = with_progress(list(self._follower.followed), "Linking files", self._progress)
         nodes = {node.key: node for node in map(self._node, paths)}
         _keep_only_unincluded_namesakes(nodes.values())
+        self._note_shadows(nodes)
         counts = {
             "source files and headers": len(nodes),
             "includes in branches that are not taken": self._follower.not_taken.total(),

@@ -23,6 +23,7 @@ from incmap_tui.sources.scan.reading import ScannedFile
 from incmap_tui.sources.scan.resolving import IncludeResolver, Resolution
 from incmap_tui.sources.scan.search_paths.clues import SearchClues, folder_shown_by
 from incmap_tui.sources.scan.search_paths.meanings import ALL_VIEWS
+from incmap_tui.sources.scan.shadowing import folders_like_the_systems
 from incmap_tui.sources.scan.submodules import MissingSubmodules
 from incmap_tui.sources.scan.templates import Configured, Templates
 from incmap_tui.sources.scan.tree_index import TreeIndex
@@ -81,6 +82,7 @@ class Relinker:
         templates = Templates(TreeIndex(tree), influences.configured)
         self._resolver = IncludeResolver(tree, settings, templates)
         self._resolver.guessed_prefixes = influences.guessed_prefixes
+        self._like_the_systems = folders_like_the_systems(templates.index)
 
     def _plain_lines(self, path: str, text: ScannedFile) -> list[_Line] | None:
         """Resolve a file's includes. Return None unless each has one meaning, and no doubt."""
@@ -107,6 +109,13 @@ class Relinker:
                 if not may_have_prefix(spelling) or spelling in named:
                     return True
         return False
+
+    def _may_show_shadows(self, line: _Line) -> bool:
+        """Tell whether a line has a folder searched that system headers may take files from."""
+        include, path = line[0].include, line[1].path
+        if include.quoted or not path:
+            return False
+        return path.removesuffix(include.spelling) in self._like_the_systems
 
     def _clues_in(self, lines: list[_Line]) -> set[tuple[str | None, bool]]:
         shown = ((folder_shown_by(each), each.include.quoted) for each, _, _ in lines)
@@ -146,7 +155,7 @@ class Relinker:
                 continue  # an external may be new, but none may be left over
             if found.path and (found.path.endswith(base_name(path)) or not is_c_family(found.path)):
                 return False
-            if not self._is_named_by_another(graph, line):
+            if self._may_show_shadows(line) or not self._is_named_by_another(graph, line):
                 return False
         return self._clues_in(changed) <= self._clues_in(kept) and self._brings_nothing_new(
             graph, graph.by_id[path], kept, changed

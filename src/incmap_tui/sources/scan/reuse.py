@@ -80,7 +80,9 @@ class _Edits:
         project = with_weights(project, node, new)
         if old.includes == new.includes:
             return project
-        if node in project.graph.gaps or any(note.path.startswith(path) for note in project.notes):
+        places = [note.path for note in project.notes]
+        places += [forcing.place for forcing in project.graph.forcings.values()]
+        if node in project.graph.gaps or any(place.startswith(path) for place in places):
             return None
         if _without_places(old.includes) == _without_places(new.includes):
             return with_lines(project, node, old, new)

@@ -4,7 +4,8 @@ import json
 import os
 import re
 import shutil
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from contextlib import suppress
 from typing import NamedTuple
 
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
@@ -28,6 +29,7 @@ xmmintrin.h emmintrin.h smmintrin.h nmmintrin.h immintrin.h x86intrin.h arm_neon
 """
 _TIMEOUT = 60.0  # seconds
 _MOST_ATTEMPTS = 8
+_PLAIN_NAME = re.compile(r"[\w./+-]+")
 
 
 class SystemHeader(NamedTuple):
@@ -179,3 +181,28 @@ class SystemHeaderReader:
         if entry:
             entry.write_bytes(json.dumps(found).encode())
         return found
+
+
+def find_libraries(names: Iterable[str], folders: Sequence[str], top: str) -> dict[str, str]:
+    """Map each name to its path, if these folders have it outside the checkout."""
+    libraries = {}
+    for name in filter(_PLAIN_NAME.fullmatch, names):
+        paths = (os.path.join(folder, name) for folder in folders)
+        path = next(filter(os.path.isfile, paths), None)
+        if path and not os.path.realpath(path).startswith(top + "/"):
+            libraries[name] = path
+    return libraries
+
+
+def system_graph(
+    names: Set[str], top: str, language: str, *, use_cache: bool
+) -> Mapping[str, SystemHeader]:
+    """Return the standard headers and these others by name, or none if no compiler lists them."""
+    if compiler := find_compiler():
+        with suppress(FormatError):
+            reader = SystemHeaderReader(compiler, language, use_cache=use_cache)
+            headers = reader.standard_headers()
+            if libraries := find_libraries(names - headers.by_name.keys(), headers.folders, top):
+                headers = reader.with_libraries(libraries, (), top)
+            return headers.by_name
+    return {}

@@ -16,14 +16,13 @@ from incmap_tui.model.settings import Settings
 from incmap_tui.model.units import BYTES, LINES, in_c
 from incmap_tui.sources.interface import FolderRecord, NodeRecord, external_key, is_external_key
 from incmap_tui.sources.scan.linking import WaysByInclude
-from incmap_tui.sources.scan.system_headers import SystemHeaderReader, SystemHeaders
+from incmap_tui.sources.scan.system_headers import SystemHeaderReader, SystemHeaders, find_libraries
 
 _BY_COMPILER = Origin(
     Evidence.STATED, 5, "by the local compiler, inside a header outside the project"
 )
 # Compilers and their makefiles own these names, apart from those that only ask a question.
 _RESERVED = re.compile(r"\b(?!__has_|__is_)(?:_[A-Z_]\w*|WIN32|WIN64)\b")
-_PLAIN_NAME = re.compile(r"[\w./+-]+")
 
 Skipped = dict[str, set[str]]
 """For each file's key, the keys of the includes that are not taken."""
@@ -101,11 +100,8 @@ class Weigher:
         libraries = {}
         if self._settings.wants_costs:
             names = self._libraries_read(language, is_first=not self._headers)
-            for name in filter(_PLAIN_NAME.fullmatch, names - headers.by_name.keys()):
-                paths = (os.path.join(folder, name) for folder in (*given, *headers.folders))
-                path = next(filter(os.path.isfile, paths), None)
-                if path and not os.path.realpath(path).startswith(top + "/"):
-                    libraries[name] = path
+            folders = [*given, *headers.folders]
+            libraries = find_libraries(names - headers.by_name.keys(), folders, top)
         if libraries:
             headers = reader.with_libraries(libraries, given, top)
             self.probed.update(libraries.values())

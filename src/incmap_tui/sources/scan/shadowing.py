@@ -1,0 +1,113 @@
+"""The project's files that a system header may include, in place of another system header.
+
+A folder that is searched for names in brackets is searched for those of system headers too. So
+with a copy of `linux/errno.h` there, a file that includes `<errno.h>` reads the copy.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+
+from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
+from incmap_tui.model.file_types import is_source
+from incmap_tui.model.graph import Forcing
+from incmap_tui.model.reachable import reachable
+from incmap_tui.model.text import clean, common_folder
+from incmap_tui.sources.interface import NodeRecord, external_key, is_external_key
+from incmap_tui.sources.scan.linking import key_of
+from incmap_tui.sources.scan.search_paths.meanings import Meanings
+from incmap_tui.sources.scan.system_headers import SystemHeader
+from incmap_tui.sources.scan.tree_index import TreeIndex
+
+_OF_THE_C_LIBRARY = [*STANDARD_HEADERS, "alloca.h", "features.h", "sys/cdefs.h"]
+_OF_THE_KERNEL = ("/linux/", "/asm/", "/asm-generic/")
+
+Way = tuple[str, str]
+"""The keys of a file, and of a system header that it includes."""
+
+
+def folders_like_the_systems(index: TreeIndex) -> set[str]:
+    """List the folders that have a system header's name. Only for those is the compiler asked."""
+    folders = {
+        folder
+        for name in _OF_THE_C_LIBRARY
+        for folder, path in index.ending_in(name).items()
+        if path == folder + name
+    }
+    for name in _OF_THE_KERNEL:
+        paths = (path for path in index.files if name in "/" + path)
+        folders.update(path[: f"/{path}".rindex(name)] for path in paths)
+    return folders
+
+
+class Shadows:
+    def __init__(
+        self, index: TreeIndex, meanings: Meanings, nodes: Mapping[str, NodeRecord]
+    ) -> None:
+        self._files, self._nodes = index.files, nodes
+        self._searchers: dict[str, set[str]] = defaultdict(set)  # by folder, as keys
+        folders = folders_like_the_systems(index)
+        starts = tuple(map(key_of, folders))
+        for key, node in nodes.items() if folders else ():
+            if any(target.startswith(starts) for target in node.includes):
+                self._note_searches(key, meanings, folders)
+
+    def __bool__(self) -> bool:
+        return bool(self._searchers)
+
+    def _note_searches(self, key: str, meanings: Meanings, folders: Collection[str]) -> None:
+        for (include, _, _), found, _ in meanings.in_file(key[1:]):
+            if found.path and not include.quoted and found.path.endswith(include.spelling):
+                folder = found.path.removesuffix(include.spelling)
+                if folder in folders:
+                    self._searchers[folder].add(key)
+
+    def _is_whole_library(self, folder: str) -> bool:
+        """Tell whether a folder has a C library, which leaves the system's headers unused."""
+        node = self._nodes.get(key_of(self._files.get(folder + "stdio.h", "")))
+        return node is not None and external_key("stdio.h") not in node.includes
+
+    @cached_property
+    def _includers(self) -> dict[str, set[str]]:
+        includers = defaultdict(set)
+        for key, node in self._nodes.items():
+            for target in node.includes:
+                includers[target].add(key)
+        return dict(includers)
+
+    @property
+    def externals(self) -> set[str]:
+        return {key[1:-1] for key in self._includers if is_external_key(key)}
+
+    def _sources_above(self, keys: Iterable[str]) -> list[str]:
+        return [key[1:] for key in reachable(keys, self._includers.get) if is_source(key)]
+
+    def _ways_in(self, folder: str, system: Mapping[str, SystemHeader]) -> dict[str, list[Way]]:
+        """Map a folder's files to the includes of system headers that lead to their names."""
+        sources = map(key_of, self._sources_above(self._searchers[folder]))
+        read = reachable(sources, lambda key: self._nodes[key].includes.keys() & self._nodes.keys())
+        inner = {name: set(header.includes) for name, header in system.items()}
+        ways: dict[str, list[Way]] = defaultdict(list)
+        for outer in system:
+            holders = sorted(read.intersection(self._includers.get(external_key(outer), ())))
+            for name in reachable([outer], inner.get) - {outer} if holders else ():
+                if path := self._files.get(folder + name):
+                    ways[path] += [(holder, external_key(outer)) for holder in holders]
+        return ways
+
+    def find(self, system: Mapping[str, SystemHeader]) -> dict[str, Forcing]:
+        """Map each such file to the source files that may get it, and to the ways in."""
+        found = {}
+        for folder, searchers in sorted(self._searchers.items()):
+            if self._is_whole_library(folder):
+                continue
+            searching = common_folder(self._sources_above(searchers))
+            for path, ways in self._ways_in(folder, system).items():
+                above = self._sources_above(holder for holder, _ in ways)
+                part = common_folder(source for source in above if source.startswith(searching))
+                holder, outer = min(ways)
+                node = self._nodes[holder]
+                place = f"{node.shown}:{(node.lines or {}).get(outer, 1)}"
+                others = sorted({key for _, key in ways} - {outer})
+                found[path] = Forcing(clean(part), place, [outer, *others])
+        return found
