@@ -93,7 +93,7 @@ def forcing_in_words(graph: Graph, header: int) -> str:
     name = "a header of unknown name" if header == WHOLE_PROJECT else graph.ids[header]
     _, place, through = graph.forcings[header]
     if through:
-        return f"{place} includes {through[0]}, which may include {name} in place of the system's."
+        return f"{through[0]} may include the project's {name}, as at {place}."
     return f"{place} may force {name} into source files."
 
 

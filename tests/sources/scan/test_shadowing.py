@@ -20,7 +20,7 @@ PROJECT = {
     COPY: "",
 }
 GAP = (
-    f"src/a.c:2 includes <sys/socket.h>, which may include {COPY} in place of the system's."
+    f"<sys/socket.h> may include the project's {COPY}, as at src/a.c:2."
     " Give --build, or forced in .incmap.toml"
 )
 
@@ -46,7 +46,7 @@ def test_a_header_of_no_standard_brings_a_copy_too(compiler, top, ask):
     text = "#include <linux/ours.h>\n#include <linux/rtnetlink.h>\n"
     write_files(top, {"a.c": text, "uapi/linux/ours.h": "", "uapi/linux/if_link.h": ""})
     (gap,) = ask("deps", "a.c")["gaps"]
-    assert gap.startswith("a.c:2 includes <linux/rtnetlink.h>, which may include uapi/linux/if_l")
+    assert gap.startswith("<linux/rtnetlink.h> may include the project's uapi/linux/if_link.h,")
 
 
 def test_the_copy_is_not_listed_as_unincluded(compiler, top, incmap):
