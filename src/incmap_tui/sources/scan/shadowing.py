@@ -7,6 +7,7 @@ with a copy of `linux/errno.h` there, a file that includes `<errno.h>` reads the
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
+from itertools import filterfalse
 
 from incmap_tui.c_text.standard_headers import STANDARD_HEADERS
 from incmap_tui.model.file_types import is_source
@@ -46,10 +47,11 @@ class Shadows:
     ) -> None:
         self._files, self._nodes = index.files, nodes
         self._searchers: dict[str, set[str]] = defaultdict(set)  # by folder, as keys
-        folders = folders_like_the_systems(index)
+        folders = set(filterfalse(self._is_whole_library, folders_like_the_systems(index)))
         starts = tuple(map(key_of, folders))
-        for key, node in nodes.items() if folders else ():
-            if any(target.startswith(starts) for target in node.includes):
+        inside = {key for key in nodes if key.startswith(starts)}
+        for key, node in nodes.items():
+            if not inside.isdisjoint(node.includes):
                 self._note_searches(key, meanings, folders)
 
     def __bool__(self) -> bool:
@@ -99,8 +101,6 @@ class Shadows:
         """Map each such file to the source files that may get it, and to the ways in."""
         found = {}
         for folder, searchers in sorted(self._searchers.items()):
-            if self._is_whole_library(folder):
-                continue
             searching = common_folder(self._sources_above(searchers))
             for path, ways in self._ways_in(folder, system).items():
                 above = self._sources_above(holder for holder, _ in ways)
