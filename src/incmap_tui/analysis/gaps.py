@@ -89,12 +89,17 @@ def forcings_between(graph: Graph, starts: Collection[int], ends: Set[int]) -> l
     ]
 
 
-def forcing_in_words(graph: Graph, header: int) -> str:
+def forcing_in_words(graph: Graph, header: int, read: Collection[int] = ()) -> str:
+    """Of the includes of system headers that lead to a header, name one in a file of `read`."""
     name = "a header of unknown name" if header == WHOLE_PROJECT else graph.ids[header]
     _, place, through = graph.forcings[header]
-    if through:
-        return f"{through[0]} may include the project's {name}, as at {place}."
-    return f"{place} may force {name} into source files."
+    if not through:
+        return f"{place} may force {name} into source files."
+    outer = through[0]
+    edges = ((n, target) for n in read if not graph.is_external(n) for target in graph.includes[n])
+    if edge := min((edge for edge in edges if graph.ids[edge[1]] in through), default=None):
+        place, outer = f"{graph.ids[edge[0]]}:{graph.lines.get(edge, 1)}", graph.ids[edge[1]]
+    return f"{outer} may include the project's {name}, as at {place}."
 
 
 def _choice_in_words(graph: Graph, edge: Edge) -> str:
@@ -108,11 +113,15 @@ def _choice_in_words(graph: Graph, edge: Edge) -> str:
 
 
 def causes_of_gaps(
-    graph: Graph, lacking: Iterable[int], choices: Collection[Edge], forcings: Iterable[int]
+    graph: Graph,
+    lacking: Iterable[int],
+    choices: Collection[Edge],
+    forcings: Iterable[int],
+    read: Collection[int] = (),
 ) -> tuple[str, ...]:
     """Give the first few reasons: files with unknown includes, forced headers and open choices."""
     gaps = list(dict.fromkeys(graph.gaps[node] for node in lacking if node in graph.gaps))
-    gaps += [f"{forcing_in_words(graph, header)} {FORCING_REMEDY}" for header in forcings]
+    gaps += [f"{forcing_in_words(graph, header, read)} {FORCING_REMEDY}" for header in forcings]
     words = [
         *gaps[:_CAUSES_GIVEN],
         *(_choice_in_words(graph, e) for e in sorted(choices)[:_CAUSES_GIVEN]),

@@ -97,7 +97,8 @@ def reach(
     likely = bool(graph.likely_edges) and len(depth_of) != len(
         depths(graph.certain.neighbours(direction), starts, limit, progress)
     )
-    causes = causes_of_gaps(graph, lacking, choices, forcings)
+    read = followed if direction == Direction.INCLUDES else ()
+    causes = causes_of_gaps(graph, lacking, choices, forcings, read)
     trust = Trust(complete and not (choices or forcings), likely, causes)
     return Reach(depth_of, len(depth_of) - len(set(starts)), trust)
 

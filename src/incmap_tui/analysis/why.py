@@ -154,7 +154,7 @@ def trust_in_why(graph: Graph, source: int, target: int, progress: Progress = no
     return Trust(
         not (lacking or choices or forcings),
         any(a in between and b in between for a, b in graph.likely_edges),
-        causes_of_gaps(graph, lacking, choices, forcings),
+        causes_of_gaps(graph, lacking, choices, forcings, below),
     )
 
 

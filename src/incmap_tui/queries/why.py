@@ -116,7 +116,7 @@ def explain_between(
         lacking.append(WHOLE_PROJECT)
     choices = choices_below(graph, sources, below)
     forcings = forcings_between(graph, sources, targets)
-    causes = causes_of_gaps(graph, lacking, choices, forcings)
+    causes = causes_of_gaps(graph, lacking, choices, forcings, below)
     trust = Trust(not (lacking or choices or forcings), False, causes)
     nodes = chain_between(graph, sources, targets)
     if not nodes:

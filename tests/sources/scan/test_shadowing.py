@@ -29,8 +29,10 @@ def test_answers_that_the_copy_could_change_are_incomplete(compiler, top, ask):
     write_files(top, PROJECT)
     read = subprocess.check_output(["c++", "-xc", "-M", "-Iuapi", "src/b.c"], text=True)
     assert COPY in read.split()
-    for question in (["deps", "a.c"], ["deps", "b.c"], ["rdeps", COPY], ["why", "b.c", COPY]):
+    for question in (["deps", "a.c"], ["rdeps", COPY], ["why", "a.c", COPY]):
         assert ask(*question)["gaps"] == [GAP]
+    for question in (["deps", "b.c"], ["why", "b.c", COPY]):
+        assert ask(*question)["gaps"] == [GAP.replace("a.c:2", "b.h:1")]
     for question in (["deps", "c.c"], ["deps", "plain.c"], ["rdeps", "b.h"], ["rdeps", "ours.h"]):
         assert ask(*question)["complete"]
 
@@ -40,6 +42,24 @@ def test_hiding_the_system_header_keeps_the_doubt(compiler, top, ask):
     flags = "--exclude", "<sys/*>"
     assert ask("deps", "a.c", *flags)["gaps"] == [GAP]
     assert ask("rdeps", COPY, *flags)["gaps"] == [GAP]
+
+
+@pytest.mark.parametrize(
+    ("files", "flags"),
+    [
+        ({}, ["-I", "uapi"]),
+        ({"Makefile": "CFLAGS += -Iuapi\n"}, []),
+        ({".incmap.toml": 'include-for = [["tools", "uapi"]]\n'}, []),
+    ],
+)
+def test_a_folder_that_is_named_needs_no_other_clue(compiler, top, ask, files, flags):
+    write_files(top, PROJECT | {"src/a.c": ""} | files)
+    assert ask("deps", "c.c", *flags)["gaps"] == [GAP.replace("src/a.c:2", "tools/c.c:1")]
+
+
+def test_there_is_no_doubt_if_all_that_may_get_the_copy_include_it(compiler, top, ask):
+    write_files(top, {"a.c": "#include <linux/posix_types.h>\n#include <sys/socket.h>\n", COPY: ""})
+    assert ask("top")["complete"]
 
 
 def test_a_header_of_no_standard_brings_a_copy_too(compiler, top, ask):

@@ -107,9 +107,11 @@ class NamedFolders:
     def may_be_searched(self, source: str, folder: str) -> bool:
         return bool(self._naming(source, folder))
 
+    def all_parts_searching(self, folder: str, *, quoted: bool) -> list[str]:
+        return list(map(self._part_served_by, self._searching(folder, quoted)))
+
     def _parts_searching(self, source: str, folder: str, quoted: bool) -> list[str]:
-        parts = map(self._part_served_by, self._searching(folder, quoted))
-        return list(filter(source.startswith, parts))
+        return list(filter(source.startswith, self.all_parts_searching(folder, quoted=quoted)))
 
     def is_searched(self, source: str, folder: str, *, quoted: bool) -> bool:
         """Tell whether a build names a folder for all its source files, and under no condition."""

@@ -19,7 +19,7 @@ from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import CHOSEN
-from incmap_tui.sources.scan.search_paths.meanings import Meanings
+from incmap_tui.sources.scan.search_paths.meanings import Meanings, folders_for_parts
 from incmap_tui.sources.scan.shadowing import Shadows
 from incmap_tui.sources.scan.submodules import MissingSubmodules, installed_libraries
 from incmap_tui.sources.scan.surroundings import Rest, Surroundings
@@ -149,7 +149,9 @@ class RecordBuilder:
         return node
 
     def _note_shadows(self, nodes: Mapping[str, NodeRecord]) -> None:
-        shadows = Shadows(self._follower.index, self._meanings, nodes)
+        searched = [("", self._tree.own_folder(each)) for each in self._settings.include_folders]
+        searched += folders_for_parts(self._tree, self._settings)
+        shadows = Shadows(self._follower, self._meanings, nodes, searched)
         if not shadows:
             return
         language, use_cache = languages_of(self._follower.followed)[0], self._settings.use_cache

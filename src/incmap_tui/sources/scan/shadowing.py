@@ -5,7 +5,7 @@ with a copy of `linux/errno.h` there, a file that includes `<errno.h>` reads the
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 
@@ -15,6 +15,7 @@ from incmap_tui.model.graph import Forcing
 from incmap_tui.model.reachable import reachable
 from incmap_tui.model.text import clean, common_folder
 from incmap_tui.sources.interface import NodeRecord, external_key, is_external_key
+from incmap_tui.sources.scan.following import Follower
 from incmap_tui.sources.scan.linking import key_of
 from incmap_tui.sources.scan.search_paths.meanings import Meanings
 from incmap_tui.sources.scan.system_headers import SystemHeader
@@ -43,26 +44,39 @@ def folders_like_the_systems(index: TreeIndex) -> set[str]:
 
 class Shadows:
     def __init__(
-        self, index: TreeIndex, meanings: Meanings, nodes: Mapping[str, NodeRecord]
+        self,
+        follower: Follower,
+        meanings: Meanings,
+        nodes: Mapping[str, NodeRecord],
+        given: Sequence[tuple[str, str]],
     ) -> None:
-        self._files, self._nodes = index.files, nodes
-        self._searchers: dict[str, set[str]] = defaultdict(set)  # by folder, as keys
-        folders = set(filterfalse(self._is_whole_library, folders_like_the_systems(index)))
-        starts = tuple(map(key_of, folders))
-        inside = {key for key in nodes if key.startswith(starts)}
-        for key, node in nodes.items():
-            if not inside.isdisjoint(node.includes):
-                self._note_searches(key, meanings, folders)
+        """`given` has the user's search folders, each after the part of the tree that it is for."""
+        self._files, self._nodes = follower.index.files, nodes
+        folders = set(filterfalse(self._is_whole_library, folders_like_the_systems(follower.index)))
+        searchers = self._find_searchers(meanings, folders)
+        self._parts: dict[str, tuple[str, ...]] = {}  # those that search each folder
+        for folder in sorted(folders):
+            parts = [part for part, each in given if each == folder]
+            parts += follower.named.all_parts_searching(folder, quoted=False)
+            if folder in searchers and (sources := self._sources_above(searchers[folder])):
+                parts.append(common_folder(sources))
+            if parts:
+                self._parts[folder] = tuple(parts)
 
     def __bool__(self) -> bool:
-        return bool(self._searchers)
+        return bool(self._parts)
 
-    def _note_searches(self, key: str, meanings: Meanings, folders: Collection[str]) -> None:
-        for (include, _, _), found, _ in meanings.in_file(key[1:]):
-            if found.path and not include.quoted and found.path.endswith(include.spelling):
-                folder = found.path.removesuffix(include.spelling)
-                if folder in folders:
-                    self._searchers[folder].add(key)
+    def _find_searchers(self, meanings: Meanings, folders: Collection[str]) -> dict[str, set[str]]:
+        """Map folders to the keys of the files that find a name in brackets there."""
+        starts = tuple(map(key_of, folders))
+        inside = {key for key in self._nodes if key.startswith(starts)}
+        keys = [key for key, node in self._nodes.items() if not inside.isdisjoint(node.includes)]
+        searchers = defaultdict(set)
+        for key in keys:
+            for (include, _, _), found, _ in meanings.in_file(key[1:]):
+                if found.path and not include.quoted and found.path.endswith(include.spelling):
+                    searchers[found.path.removesuffix(include.spelling)].add(key)
+        return searchers
 
     def _is_whole_library(self, folder: str) -> bool:
         """Tell whether a folder has a C library, which leaves the system's headers unused."""
@@ -81,12 +95,13 @@ class Shadows:
     def externals(self) -> set[str]:
         return {key[1:-1] for key in self._includers if is_external_key(key)}
 
-    def _sources_above(self, keys: Iterable[str]) -> list[str]:
-        return [key[1:] for key in reachable(keys, self._includers.get) if is_source(key)]
+    def _sources_above(self, keys: Iterable[str]) -> set[str]:
+        return {key[1:] for key in reachable(keys, self._includers.get) if is_source(key)}
 
     def _ways_in(self, folder: str, system: Mapping[str, SystemHeader]) -> dict[str, list[Way]]:
         """Map a folder's files to the includes of system headers that lead to their names."""
-        sources = map(key_of, self._sources_above(self._searchers[folder]))
+        parts = self._parts[folder]
+        sources = [key for key in self._nodes if is_source(key) and key[1:].startswith(parts)]
         read = reachable(sources, lambda key: self._nodes[key].includes.keys() & self._nodes.keys())
         inner = {name: set(header.includes) for name, header in system.items()}
         ways: dict[str, list[Way]] = defaultdict(list)
@@ -98,16 +113,16 @@ class Shadows:
         return ways
 
     def find(self, system: Mapping[str, SystemHeader]) -> dict[str, Forcing]:
-        """Map each such file to the source files that may get it, and to the ways in."""
+        """Map each such file to the source files that may get it unseen, and to the ways in."""
         found = {}
-        for folder, searchers in sorted(self._searchers.items()):
-            searching = common_folder(self._sources_above(searchers))
+        for folder, parts in self._parts.items():
             for path, ways in self._ways_in(folder, system).items():
                 above = self._sources_above(holder for holder, _ in ways)
-                part = common_folder(source for source in above if source.startswith(searching))
-                holder, outer = min(ways)
-                node = self._nodes[holder]
-                place = f"{node.shown}:{(node.lines or {}).get(outer, 1)}"
-                others = sorted({key for _, key in ways} - {outer})
-                found[path] = Forcing(clean(part), place, [outer, *others])
+                unseen = above - self._sources_above([key_of(path)])
+                if sources := [source for source in unseen if source.startswith(parts)]:
+                    holder, outer = min(ways)
+                    node = self._nodes[holder]
+                    place = f"{node.shown}:{(node.lines or {}).get(outer, 1)}"
+                    others = sorted({key for _, key in ways} - {outer})
+                    found[path] = Forcing(clean(common_folder(sources)), place, [outer, *others])
         return found
