@@ -88,6 +88,7 @@ class Follower:
         self._modules: dict[str, list[str]] = defaultdict(list)  # the files that declare each
         self._given_forced = settings.forced
         self._forced: list[tuple[str, str]] = []  # as `ForcedFiles.given`
+        self.settled_by_key: set[str] = set()  # as `ForcedFiles.settled`
         self.forcings: dict[str, Forcing] = {}  # those of the build files that are still open
         self._by_macro: list[tuple[str, ScannedInclude]] = []  # not expanded yet
         # For each file, every path that an include could lead to, as it spells its way there.
@@ -315,7 +316,7 @@ class Follower:
                 return named
 
     def follow_all(self) -> None:
-        self._forced, possible = find_forced_files(
+        self._forced, possible, self.settled_by_key = find_forced_files(
             self._tree, self.index, self.builds, self._given_forced
         )
         for path, forcing in possible.items():

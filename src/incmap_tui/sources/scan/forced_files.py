@@ -33,6 +33,7 @@ _MOST_FITS = 8  # a name with a variable in it that fits more files says nothing
 class ForcedFiles(NamedTuple):
     given: list[tuple[str, str]]  # each file, with the folder of the source files that get it
     possible: dict[str, Forcing]
+    settled: set[str]  # the files that the key `forced` names
 
 
 def _files_named(index: TreeIndex, build_file: str, name: str) -> list[str]:
@@ -115,4 +116,5 @@ def find_forced_files(
         else:  # it may be a build file above the tree
             settled.add(os.path.relpath(tree.full_path(path), tree.top))
     found = _find_forcings(index, builds, settled)
-    return ForcedFiles(pairs, {path: each for path, each in found.items() if path not in settled})
+    possible = {path: each for path, each in found.items() if path not in settled}
+    return ForcedFiles(pairs, possible, settled)

@@ -19,7 +19,7 @@ from incmap_tui.sources.scan.printed_includes import PrintedIncludes
 from incmap_tui.sources.scan.reading import PLACEHOLDER, ScannedFile
 from incmap_tui.sources.scan.redefined import macro_of
 from incmap_tui.sources.scan.resolving import CHOSEN
-from incmap_tui.sources.scan.search_paths.meanings import Meanings, folders_for_parts
+from incmap_tui.sources.scan.search_paths.meanings import Meanings
 from incmap_tui.sources.scan.shadowing import Shadows
 from incmap_tui.sources.scan.submodules import MissingSubmodules, installed_libraries
 from incmap_tui.sources.scan.surroundings import Rest, Surroundings
@@ -150,16 +150,15 @@ class RecordBuilder:
 
     def _note_shadows(self, nodes: Mapping[str, NodeRecord]) -> None:
         searched = [("", self._tree.own_folder(each)) for each in self._settings.include_folders]
-        searched += folders_for_parts(self._tree, self._settings)
+        searched += self._meanings.given
         shadows = Shadows(self._follower, self._meanings, nodes, searched)
         if not shadows:
             return
         language, use_cache = languages_of(self._follower.followed)[0], self._settings.use_cache
         system = system_graph(shadows.externals, self._tree.top, language, use_cache=use_cache)
         self.has_shadows = bool(system)
-        given = {self._tree.own_folder(file).removesuffix("/") for file, _ in self._settings.forced}
         for path, forcing in shadows.find(system).items():
-            if path not in given and (node := nodes.get(key_of(path))):
+            if path not in self._follower.settled_by_key and (node := nodes.get(key_of(path))):
                 node.forcing = node.forcing or forcing
 
     def build(self) -> FolderRecord:

@@ -98,25 +98,27 @@ class Shadows:
     def _sources_above(self, keys: Iterable[str]) -> set[str]:
         return {key[1:] for key in reachable(keys, self._includers.get) if is_source(key)}
 
-    def _ways_in(self, folder: str, system: Mapping[str, SystemHeader]) -> dict[str, list[Way]]:
+    def _ways_in(self, folder: str, inner: Mapping[str, set[str]]) -> dict[str, list[Way]]:
         """Map a folder's files to the includes of system headers that lead to their names."""
         parts = self._parts[folder]
         sources = [key for key in self._nodes if is_source(key) and key[1:].startswith(parts)]
         read = reachable(sources, lambda key: self._nodes[key].includes.keys() & self._nodes.keys())
-        inner = {name: set(header.includes) for name, header in system.items()}
         ways: dict[str, list[Way]] = defaultdict(list)
-        for outer in system:
+        for outer in inner:
             holders = sorted(read.intersection(self._includers.get(external_key(outer), ())))
-            for name in reachable([outer], inner.get) - {outer} if holders else ():
+            if not holders:
+                continue
+            for name in reachable([outer], inner.get) - {outer}:
                 if path := self._files.get(folder + name):
                     ways[path] += [(holder, external_key(outer)) for holder in holders]
         return ways
 
     def find(self, system: Mapping[str, SystemHeader]) -> dict[str, Forcing]:
         """Map each such file to the source files that may get it unseen, and to the ways in."""
+        inner = {name: set(header.includes) for name, header in system.items()}
         found = {}
         for folder, parts in self._parts.items():
-            for path, ways in self._ways_in(folder, system).items():
+            for path, ways in self._ways_in(folder, inner).items():
                 above = self._sources_above(holder for holder, _ in ways)
                 unseen = above - self._sources_above([key_of(path)])
                 if sources := [source for source in unseen if source.startswith(parts)]:

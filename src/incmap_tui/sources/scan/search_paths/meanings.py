@@ -16,7 +16,7 @@ from incmap_tui.sources.scan.trees import Tree
 ALL_VIEWS = -1
 
 
-def folders_for_parts(tree: Tree, settings: Settings) -> list[tuple[str, str]]:
+def _folders_for_parts(tree: Tree, settings: Settings) -> list[tuple[str, str]]:
     """Return the user's search folders for parts of the tree, the smallest part first."""
     pairs = [
         (tree.own_part(part), tree.own_folder(folder)) for part, folder in settings.include_for
@@ -33,7 +33,7 @@ class Meanings:
     def __init__(
         self, tree: Tree, follower: Follower, settings: Settings, progress: Progress
     ) -> None:
-        self._follower, self._given = follower, folders_for_parts(tree, settings)
+        self._follower, self.given = follower, _folders_for_parts(tree, settings)
         self.clues = SearchClues(follower.index.files, follower.followed, follower.set_from_outside)
         sources = self.clues.sources if self.clues.sites else []
         in_turn = with_progress(sources, "Working out search paths", progress)
@@ -56,7 +56,7 @@ class Meanings:
             self._readers = self._find_readers()
 
     def _search_path(self, path: str) -> SearchPath:
-        given = [folder for part, folder in self._given if (path + "/").startswith(part)]
+        given = [folder for part, folder in self.given if (path + "/").startswith(part)]
         return SearchPath(self.clues, self._follower.named, path, given)
 
     def _meant_by_each(
